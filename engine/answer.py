@@ -1,0 +1,62 @@
+"""What a seat sends: a move, with speech and a private note beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from engine.errors import IllegalMove
+
+MAX_SPEECH = 600
+MAX_NOTE = 2000
+CUT_MARK = "…[cut]"
+
+Talk = Literal["none", "public", "private"]
+
+
+class Move(BaseModel):
+    """The base of every move. A subclass narrows `type` to a `Literal`; its docstring is shown to players."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    type: str
+
+
+@dataclass(slots=True)
+class Answer:
+    """A move, with speech for the seats in `to` (empty: everyone) and a note (empty: keep the last)."""
+
+    move: Move
+    say: str = ""
+    to: Sequence[int] = ()
+    note: str = ""
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"move": self.move.model_dump(), "say": self.say, "to": list(self.to), "note": self.note}
+
+
+def cut(text: str, limit: int) -> str:
+    """`text` within its limit. Half a surrogate pair, which JSON allows and UTF-8 does not, becomes `?`."""
+    if len(text) > limit:
+        text = text[:limit] + CUT_MARK
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+def tidy(answer: Answer, talk: Talk) -> Answer:
+    """The answer as it counts: cut to length, and with no speech at a silent table."""
+    if not (answer.say or answer.to or answer.note):
+        return answer
+    say = "" if talk == "none" else cut(answer.say, MAX_SPEECH)
+    to = sorted(set(answer.to)) if say else ()
+    return replace(answer, say=say, to=to, note=cut(answer.note, MAX_NOTE))
+
+
+def check_listeners(to: Sequence[int], seats: int, talk: Talk) -> None:
+    """A whisper that cannot be delivered is refused: it must never become a broadcast."""
+    if talk == "public" and to:
+        raise IllegalMove("no_whispers", "This table allows no whispers. Leave `to` empty to speak to all.")
+    if talk == "private" and any(not 0 <= listener < seats for listener in to):
+        raise IllegalMove(
+            "no_such_seat", f"`to` may name only seats 0 to {seats - 1}. Leave it empty to speak to all."
+        )

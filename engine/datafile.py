@@ -1,0 +1,92 @@
+"""Reading the TOML and JSON files that users write, however their editor saved them."""
+
+import codecs
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError
+from engine.validation import brief
+
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 32
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decode(raw: bytes, where: str) -> str:
+    """Text with plain line ends, from UTF-8 or from any Unicode encoding that marks itself."""
+    encoding = next((name for mark, name in _MARKS if raw.startswith(mark)), "utf-8-sig")
+    try:
+        text = raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{where}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+    if "\0" in text[:100]:
+        raise InputError(f"{where}: this is not UTF-8 text; save the file as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(min(limit, path.stat().st_size or limit) + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}; check the path") from None
+    if len(raw) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit:,} bytes; is it the right file?")
+    return raw
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    return decode(read_bytes(path, limit), str(path))
+
+
+def too_deep(value: object, limit: int = MAX_DEPTH) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return limit == 0 or any(too_deep(item, limit - 1) for item in inner)
+
+
+def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"key {brief(key)} is given twice")
+        table[key] = value
+    return table
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    """The keys and values in a file: JSON if it begins with a brace, otherwise TOML."""
+    text = read_text(path)
+    syntax = "JSON" if text.lstrip().startswith("{") else "TOML"
+    nested = InputError(f"{path} nests deeper than {MAX_DEPTH} levels; is it the right file?")
+    try:
+        table: dict[str, Any] = (
+            json.loads(text, object_pairs_hook=_no_repeats) if syntax == "JSON" else tomllib.loads(text)
+        )
+    except RecursionError:
+        raise nested from None
+    except ValueError as error:
+        raise InputError(f"{path} is not valid {syntax}: {error}; {_likely_mend(text, error)}") from None
+    if too_deep(table):
+        raise nested
+    return table
+
+
+def _likely_mend(text: str, error: ValueError) -> str:
+    if any(word in str(error) for word in ("Unescaped", "hex value", "escape")):
+        return "write a path with / or in 'single quotes'"
+    if any(quote in text for quote in "\u201c\u201d\u2018\u2019"):
+        return "use straight quotes, not curly ones"
+    if "\u00a0" in text:
+        return "replace non-breaking spaces with plain ones"
+    return "mend that line"

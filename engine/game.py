@@ -1,0 +1,134 @@
+"""A game's rules as a whole: how to set it up, and what can be done with a view alone."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar
+
+from pydantic import ValidationError
+
+from engine.answer import Answer, Move
+from engine.datafile import read_table
+from engine.errors import IllegalMove, InputError
+from engine.setup import Content, Options, Setup
+from engine.state import State, View
+from engine.validation import brief, explain, fold, unknown, validated
+
+
+class Game(ABC):
+    id: ClassVar[str]
+    title: ClassVar[str]
+    seat_counts: ClassVar[range]
+    moves: ClassVar[tuple[type[Move], ...]]
+    rules_version: ClassVar[int] = 1  # raise it whenever the same moves could give other events
+    options_model: ClassVar[type[Options]] = Options
+    content_model: ClassVar[type[Content]] = Content
+    content_file: ClassVar[Path | None] = None
+    rules: ClassVar[str] = ""  # the rules in words, for a game that has no prompt templates
+    scores_are_shares: ClassVar[bool] = False  # games differ in length, so compare shares of the total
+
+    _last_setup: Setup | None = None
+
+    @abstractmethod
+    def new_state(self, setup: Setup, seed: int) -> State: ...
+
+    @abstractmethod
+    def default_move(self, view: View) -> Move:
+        """The move made for a seat that gives no valid answer."""
+
+    @abstractmethod
+    def sample_move(self, view: View, rng: Random) -> Move:
+        """A random legal move."""
+
+    @abstractmethod
+    def resample(self, view: View, rng: Random) -> State:
+        """A full state that agrees with the view, with everything hidden from it invented."""
+
+    def check_setup(self, setup: Setup) -> None:  # noqa: B027
+        """Raise `InputError` if the options, components and seat count do not go together."""
+
+    def start(self, seats: int, seed: int, options: Mapping[str, Any] | None = None) -> State:
+        return self.new_state(self.setup(seats, options), seed)
+
+    def setup(
+        self, seats: int, options: Mapping[str, Any] | None = None, content: Mapping[str, Any] | None = None
+    ) -> Setup:
+        """Check a table. The option `content` names a file, which is not read if `content` is given."""
+        if seats not in self.seat_counts:
+            low, high = self.seat_counts[0], self.seat_counts[-1]
+            counts = f"{low} to {high}" if low < high else str(low)
+            raise InputError(f"{self.id} needs {counts} players, not {seats}")
+        given = dict(options or {})
+        known = [*self.options_model.model_fields, "content"]
+        path = None
+        for name in list(given):
+            if fold(name) not in known:
+                raise InputError(unknown(f"{self.id} option", name, known))
+            if fold(name) == "content":
+                path = given.pop(name)
+        checked = validated(self.options_model, given, f"{self.id} options")
+        setup = Setup(self.id, seats, checked, self._components(content, path))
+        self.check_setup(setup)
+        return setup
+
+    def stored_setup(self, seats: int, options: Mapping[str, Any], content: Mapping[str, Any]) -> Setup:
+        """The set-up that a view or a transcript spells out. The last is kept, as they come in runs."""
+        last = self._last_setup
+        if last is None or (last.seats, last.plain_options, last.plain_content) != (seats, options, content):
+            last = self._last_setup = self.setup(seats, options, content)
+        return last
+
+    def setup_of(self, view: View) -> Setup:
+        return self.stored_setup(view["seats"], view["options"], view["content"])
+
+    def _components(self, content: Mapping[str, Any] | None, path: object) -> Content:
+        if content is not None:
+            return validated(self.content_model, content, f"{self.id} content")
+        if path is None:
+            return self._built_in_content
+        if not isinstance(path, str | Path):
+            raise InputError(f"{self.id} option content should be the path of a file, not {brief(path)}")
+        return validated(self.content_model, read_table(Path(path)), str(path))
+
+    @cached_property
+    def _built_in_content(self) -> Content:
+        table = read_table(self.content_file) if self.content_file else {}
+        return validated(self.content_model, table, f"{self.id} content")
+
+    @cached_property
+    def move_models(self) -> dict[str, type[Move]]:
+        """Each move's model, by its `type`."""
+        return {model.model_fields["type"].default: model for model in self.moves}
+
+    def read_move(self, raw: object) -> Move:
+        """A move from exact JSON data. Raises `IllegalMove` with the code `malformed`."""
+        if isinstance(raw, Move):
+            return raw
+        if not isinstance(raw, dict) or not isinstance(raw.get("type"), str):
+            raise IllegalMove("malformed", 'A move is an object with a "type". Send one from the menu.')
+        model = self.move_models.get(raw["type"])
+        if model is None:
+            raise IllegalMove("malformed", f"There is an {unknown('move', raw['type'], self.move_models)}")
+        try:
+            return model.model_validate(raw)
+        except ValidationError as error:
+            raise IllegalMove("malformed", f"In `{raw['type']}`, {explain(error)}.") from None
+
+    def read_answer(self, raw: object) -> Answer:
+        """An answer from an `Answer`, a `Move`, `{"move": …, "say": …}`, or the same written flat."""
+        if isinstance(raw, Answer):
+            return raw
+        if not isinstance(raw, dict):
+            return Answer(self.read_move(raw))
+        say, to, note = (raw.get(key) for key in _BESIDE_THE_MOVE)
+        if not (isinstance(say, str | None) and isinstance(note, str | None)):
+            raise IllegalMove("malformed", "`say` and `note` must be text.")
+        if to is not None and not (isinstance(to, list | tuple) and all(type(seat) is int for seat in to)):
+            raise IllegalMove("malformed", "`to` must be a list of seat numbers, or [] to speak to all.")
+        move = raw["move"] if "move" in raw else {k: v for k, v in raw.items() if k not in _BESIDE_THE_MOVE}
+        return Answer(self.read_move(move), say or "", to or (), note or "")
+
+
+_BESIDE_THE_MOVE = ("say", "to", "note")

@@ -1,0 +1,1 @@
+"""The Jinja templates that prompts are built from. Installed as `arena.prompts`."""
