@@ -1,0 +1,121 @@
+"""Travel cards, recruit sets and boss cards, and the stop that cancels them."""
+
+from engine.boss.bargaining import drop_proposal, drop_proposal_if_unsupplied
+from engine.boss.content import CLAN, INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL
+from engine.boss.moves import Attack, PlayRecruit, PlayTravel
+from engine.boss.position import Deal, PendingAttack, Position
+from engine.state import Decision
+
+
+def travel_card(hand: list[str], investor: str) -> str | None:
+    """The matching card is spent before a wild."""
+    if TRAVEL[investor] in hand:
+        return TRAVEL[investor]
+    return WILD_TRAVEL if WILD_TRAVEL in hand else None
+
+
+def travel_targets(state: Position, deal: Deal, seat: int) -> list[tuple[str, int, str]]:
+    """Each investor, holder and `board` or `clan` that this seat has a card for. Its own count too."""
+    hand = state.hands[seat]
+    reach = INVESTORS if WILD_TRAVEL in hand else [name for name, card in TRAVEL.items() if card in hand]
+    targets = []
+    for investor in reach:
+        for holder in range(state.seats):
+            if investor in state.boards[holder] and investor not in deal.away:
+                targets.append((investor, holder, "board"))
+            if investor in deal.laid[holder]:
+                targets.append((investor, holder, "clan"))
+    return targets
+
+
+def recruit_targets(state: Position, seat: int) -> list[str]:
+    """From the centre while any board lies there, otherwise from another seat."""
+    if state.hands[seat].count("recruit") < RECRUIT_SET:
+        return []
+    return state.centre() or [investor for investor in INVESTORS if investor not in state.boards[seat]]
+
+
+def can_attack(state: Position, deal: Deal, seat: int) -> bool:
+    return "boss" in state.hands[seat] or bool(
+        recruit_targets(state, seat) or travel_targets(state, deal, seat)
+    )
+
+
+def launch(state: Position, seat: int, move: Attack) -> None:
+    """The cards are spent whatever comes next, and a reaction opens before they take effect."""
+    victim: int | None
+    if isinstance(move, PlayTravel):
+        victim, cards = move.seat, [travel_card(state.hands[seat], move.investor) or WILD_TRAVEL]
+    elif isinstance(move, PlayRecruit):
+        victim, cards = state.owner(move.investor), ["recruit"] * RECRUIT_SET
+    else:
+        assert state.deal is not None
+        victim, cards = state.deal.boss, ["boss"]
+    state.spend(seat, cards)
+    state.attack = PendingAttack(seat, move, victim)
+    if state.deal:
+        state.deal.disturbed = True
+    state.tell("attacked", {**attack_facts(state.attack), "cards": cards})
+    state.pending = reaction_decision(state, seat)
+
+
+def reaction_decision(state: Position, attacker: int) -> Decision:
+    """A seat without a stop could only pass, so it is not asked."""
+    able = [seat for seat in state.after(attacker) if "stop" in state.hands[seat]]
+    return Decision("reaction", tuple(able), hidden=True)
+
+
+def attack_facts(attack: PendingAttack) -> dict[str, object]:
+    move = attack.move
+    return {
+        "seat": attack.seat,
+        "card": move.type.removeprefix("play_"),
+        "victim": attack.victim,
+        "investor": move.investor if isinstance(move, PlayTravel | PlayRecruit) else None,
+        "target": move.target if isinstance(move, PlayTravel) else None,
+    }
+
+
+def stop(state: Position, seat: int, attack: PendingAttack) -> None:
+    """A stop opens no reaction of its own, so it cannot be stopped."""
+    state.spend(seat, ["stop"])
+    state.tell("attack_stopped", {**attack_facts(attack), "seat": seat, "attacker": attack.seat})
+
+
+def take_effect(state: Position, attack: PendingAttack) -> None:
+    """Each attack that takes effect gives the deal one more round."""
+    deal, move = state.deal, attack.move
+    state.tell("attack_landed", attack_facts(attack))
+    if isinstance(move, PlayRecruit):
+        _recruit(state, attack, move)
+    if deal is None:
+        return
+    deal.rounds_left += 1
+    if isinstance(move, PlayTravel):
+        _travel(state, deal, move)
+    elif not isinstance(move, PlayRecruit):
+        _take_over(state, deal, attack.seat)
+    drop_proposal_if_unsupplied(state, deal)
+
+
+def _recruit(state: Position, attack: PendingAttack, move: PlayRecruit) -> None:
+    """A travelling board stays out for this turn under its new owner."""
+    if attack.victim is not None:
+        state.boards[attack.victim] -= {move.investor}
+    state.boards[attack.seat] |= {move.investor}
+
+
+def _travel(state: Position, deal: Deal, move: PlayTravel) -> None:
+    if move.target == "board":
+        deal.away |= {move.investor}
+    else:
+        deal.laid[move.seat] -= {move.investor}
+        state.discards.append(CLAN[move.investor])
+
+
+def _take_over(state: Position, deal: Deal, seat: int) -> None:
+    """Offers and the proposal were made to the old boss. Cards already played stay in force."""
+    deal.boss = seat
+    deal.rounds_left = max(deal.rounds_left, 2)
+    deal.offers.clear()
+    drop_proposal(state, deal, "new_boss")

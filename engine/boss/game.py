@@ -1,0 +1,50 @@
+"""I'm the Boss! as a `Game`."""
+
+from pathlib import Path
+from random import Random
+from typing import cast
+
+from engine.answer import Move
+from engine.boss import sampling
+from engine.boss.content import BossContent, BossOptions
+from engine.boss.moves import MOVES
+from engine.boss.resample import resample
+from engine.boss.state import BossState
+from engine.boss.turns import set_up
+from engine.boss.view import BossView
+from engine.errors import InputError
+from engine.game import Game
+from engine.setup import Setup
+from engine.state import View
+
+
+class Boss(Game):
+    id = "boss"
+    title = "I'm the Boss!"
+    seat_counts = range(3, 7)
+    moves = MOVES
+    options_model = BossOptions
+    content_model = BossContent
+    content_file = Path(__file__).with_name("board.toml")
+    scores_are_shares = True
+
+    def check_setup(self, setup: Setup) -> None:
+        if cast(BossOptions, setup.options).boards_each == 2 and setup.seats != 3:
+            raise InputError(f"boards_each=2 is for three seats, not {setup.seats}; leave it at 1")
+
+    def new_state(self, setup: Setup, seed: int) -> BossState:
+        state = BossState(setup, seed)
+        set_up(state)
+        return state
+
+    def default_move(self, view: View) -> Move:
+        return self.read_move(sampling.default_move(cast(BossView, view)))
+
+    def sample_move(self, view: View, rng: Random) -> Move:
+        return self.read_move(sampling.sample_move(cast(BossView, view), rng))
+
+    def resample(self, view: View, rng: Random) -> BossState:
+        return resample(self.setup_of(view), cast(BossView, view), rng)
+
+
+BOSS = Boss()

@@ -1,0 +1,160 @@
+"""What is on the table. The rules that change it are in the modules beside this one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, cast
+
+from engine.answer import Answer
+from engine.boss.content import CLAN, INVESTORS, BossContent, BossOptions
+from engine.boss.moves import Attack, Propose
+from engine.setup import Setup
+from engine.state import Decision, Result, State
+
+NONE: frozenset[str] = frozenset()
+
+
+class StandingOffer(NamedTuple):
+    investors: frozenset[str]
+    ask: int
+
+
+class Proposal(NamedTuple):
+    number: int
+    terms: Propose
+    accepted: frozenset[int]
+
+    @property
+    def agreed(self) -> bool:
+        return len(self.accepted) == len(self.terms.partners)
+
+    def amount_for(self, seat: int) -> int | None:
+        """What this seat would be paid, or None if it is no partner."""
+        for partner in self.terms.partners:
+            if partner.seat == seat:
+                return partner.amount
+        return None
+
+
+class Sealed(NamedTuple):
+    """An answer waiting for its moment, with what it meant when it was given."""
+
+    seat: int
+    answer: Answer
+    lays: frozenset[str] = NONE  # the clan cards that an offer needed
+    owner: int | None = None  # who held the board that a recruit set names
+
+
+class Round(NamedTuple):
+    """A `table` round or a `last_call` whose answers are being applied."""
+
+    kind: str
+    opener: int  # the boss when it began
+    step: int
+
+
+class PendingAttack(NamedTuple):
+    """An attack that waits to see whether it is stopped."""
+
+    seat: int
+    move: Attack
+    victim: int | None
+
+
+@dataclass(slots=True)
+class Deal:
+    number: int
+    boss: int
+    needs: str
+    pot: int
+    rounds_left: int
+    laid: list[frozenset[str]]  # clan cards, by seat
+    rounds_used: int = 0
+    away: frozenset[str] = NONE  # travelling boards
+    offers: dict[int, StandingOffer] = field(default_factory=dict)
+    proposal: Proposal | None = None
+    round: Round | None = None
+    sealed: list[Sealed] = field(default_factory=list)
+    disturbed: bool = False  # this round brought an offer or an attack
+
+    def copy(self) -> "Deal":
+        return replace(self, laid=self.laid.copy(), offers=self.offers.copy(), sealed=self.sealed.copy())
+
+
+class Position(State):
+    def __init__(self, setup: Setup, seed: int) -> None:
+        super().__init__(setup, seed)
+        self.options = cast(BossOptions, setup.options)
+        self.content = cast(BossContent, setup.content)
+        self.hands: list[list[str]] = [[] for _ in range(self.seats)]  # oldest card first
+        self.deck: list[str] = []  # drawn from the end
+        self.discards: list[str] = []
+        self.boards = [NONE] * self.seats
+        self.money = [0] * self.seats
+        self.marker = 0
+        self.covered: list[int] = []  # one space for each done deal
+        self.turn = 0
+        self.active = 0  # whose turn it is
+        self.idle_turns = 0
+        self.deals_opened = 0
+        self.proposals_made = 0
+        self.deal: Deal | None = None
+        self.attack: PendingAttack | None = None
+        self.pending: Decision | None = None
+        self.outcome: Result | None = None
+
+    def decision(self) -> Decision | None:
+        return self.pending
+
+    def result(self) -> Result | None:
+        return self.outcome
+
+    def detach(self) -> None:
+        self.hands = [hand.copy() for hand in self.hands]
+        self.deck = self.deck.copy()
+        self.discards = self.discards.copy()
+        self.boards = self.boards.copy()
+        self.money = self.money.copy()
+        self.covered = self.covered.copy()
+        self.deal = self.deal and self.deal.copy()
+
+    def after(self, seat: int) -> list[int]:
+        """The other seats, clockwise from this one's left."""
+        return [*range(seat + 1, self.seats), *range(seat)]
+
+    def centre(self) -> list[str]:
+        held = NONE.union(*self.boards)
+        return [investor for investor in INVESTORS if investor not in held]
+
+    def owner(self, investor: str) -> int | None:
+        for seat, boards in enumerate(self.boards):
+            if investor in boards:
+                return seat
+        return None
+
+    def at_home(self, deal: Deal, seat: int) -> frozenset[str]:
+        return self.boards[seat] - deal.away
+
+    def supply(self, deal: Deal, seat: int) -> frozenset[str]:
+        """The investors that a seat has on the table: boards at home, and laid clan cards."""
+        return (self.boards[seat] - deal.away) | deal.laid[seat]
+
+    def supplies(self, deal: Deal) -> list[list[str]]:
+        return [
+            sorted((boards - deal.away) | laid) for boards, laid in zip(self.boards, deal.laid, strict=True)
+        ]
+
+    def clans_in_hand(self, seat: int) -> list[str]:
+        hand = self.hands[seat]
+        return [investor for investor, card in CLAN.items() if card in hand]
+
+    def spend(self, seat: int, cards: list[str]) -> None:
+        for card in cards:
+            self.hands[seat].remove(card)
+        self.discards += cards
+
+    def tell(self, kind: str, facts: Mapping[str, Any], audience: tuple[int, ...] | None = None) -> None:
+        """Emit an event. Within a deal it carries the deal's and the round's numbers."""
+        if deal := self.deal:
+            self.emit({"type": kind, "deal": deal.number, "round": deal.rounds_used, **facts}, audience)
+        else:
+            self.emit({"type": kind, **facts}, audience)

@@ -1,0 +1,73 @@
+"""The rules of I'm the Boss! behind the interface that every game has."""
+
+from collections.abc import Collection, Mapping
+from random import Random
+from typing import Any
+
+from engine.answer import Answer, Move
+from engine.boss import steps
+from engine.boss.attacks import reaction_decision
+from engine.boss.checks import check_move
+from engine.boss.content import CARDS_DRAWN, CLAN, HAND_LIMIT
+from engine.boss.deals import last_call_decision, table_decision
+from engine.boss.menus import menu_for
+from engine.boss.position import NONE, Position
+from engine.boss.view import visible
+from engine.chance import shuffled
+from engine.menu import Menu
+from engine.state import Decision
+
+
+class BossState(Position):
+    def menu(self, seat: int) -> Menu:
+        assert self.pending is not None
+        return menu_for(self, seat, self.pending.kind)
+
+    def visible(self, seat: int | None) -> Mapping[str, Any]:
+        return visible(self, seat)
+
+    def check_move(self, seat: int, move: Move) -> None:
+        assert self.pending is not None
+        check_move(self, seat, move, self.pending.kind)
+
+    def advance(self, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
+        assert self.pending is not None
+        steps.advance(self, self.pending.kind, answers)
+
+    def reseed(self, seed: int) -> None:
+        super().reseed(seed)
+        self.deck = shuffled(self.chance.next("deck"), self.deck)
+
+    def ask(self, kind: str) -> None:
+        """Open a decision, working out from the position who is asked."""
+        if self.attack:
+            self.pending = reaction_decision(self, self.attack.seat)
+        elif self.deal is None:
+            self.pending = Decision(kind, (self.active,))
+        elif kind == "boss":
+            self.pending = Decision(kind, (self.deal.boss,))
+        else:
+            self.pending = (table_decision if kind == "table" else last_call_decision)(self, self.deal)
+
+    def check_invariants(self) -> None:
+        laid = [CLAN[investor] for clans in (self.deal.laid if self.deal else ()) for investor in clans]
+        cards = [*self.deck, *self.discards, *laid, *(card for hand in self.hands for card in hand)]
+        assert sorted(cards) == sorted(self.content.deck), "a card was lost or made"
+        pots = [
+            self.content.spaces[space].shares * tile.price
+            for space, tile in zip(self.covered, self.content.tiles, strict=False)
+        ]
+        assert sum(self.money) == sum(pots) and min(self.money) >= 0, "payouts do not equal pots"
+        assert sum(map(len, self.boards)) == len(NONE.union(*self.boards)), "a board has two owners"
+        assert self.marker not in self.covered, "the marker is on a covered space"
+        discarding = self.pending is not None and self.pending.kind == "hand_limit"
+        assert discarding or max(map(len, self.hands)) <= HAND_LIMIT, "a hand is over the limit"
+
+    def vary_secrets(self, seat: int, rng: Random) -> None:
+        """Swap the hand with cards that the next draw cannot reach."""
+        if self.pending is None or (self.deal and any(sealed.seat == seat for sealed in self.deal.sealed)):
+            return
+        held = len(self.hands[seat])
+        mixed = shuffled(rng, self.hands[seat] + self.deck[:-CARDS_DRAWN])
+        self.hands[seat], self.deck[:-CARDS_DRAWN] = mixed[:held], mixed[held:]
+        self.ask(self.pending.kind)
