@@ -1,0 +1,32 @@
+"""What an agent is: one method from an observation to an answer."""
+
+from collections.abc import Awaitable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Protocol
+
+from engine.answer import Answer, Move
+from engine.state import View
+
+
+@dataclass(slots=True)
+class Observation:
+    """All that a seat knows at one decision. An agent keeps nothing else between decisions."""
+
+    view: View
+    events: Sequence[Mapping[str, Any]]  # every one that this seat has seen, each with its `step`
+    note: str
+    seed: int  # for this decision's random choices
+    names: Sequence[str] | None = None  # who sits where, only if the user asked for that to be shown
+    mistakes: list[dict[str, str]] = field(default_factory=list)  # `kind` and `reason` of earlier tries
+
+    def as_dict(self) -> dict[str, Any]:
+        """JSON data; `Observation(**data)` reads it back."""
+        return {item.name: getattr(self, item.name) for item in fields(self)}
+
+
+Reply = Answer | Move | dict[str, Any]
+
+
+class Agent(Protocol):
+    def act(self, observation: Observation) -> Reply | Awaitable[Reply]:
+        """An answer, such as `{"move": {"type": "pass"}, "say": "Not today."}`. May be `async`."""

@@ -1,0 +1,49 @@
+"""From a player's settings to something that can hold a seat."""
+
+from importlib import import_module
+from typing import Any, Protocol, cast
+
+from arena.agents.player import Player
+from arena.agents.services import Services
+from arena.agents.settings import OPERATION, PlayerSettings
+from arena.record.format import Record
+from engine.errors import InputError
+from engine.game import Game
+from engine.setup import fingerprint
+
+# Loaded on first use, so that a game of bots never imports an HTTP client.
+_KINDS = {
+    "bot": "arena.agents.scripted",
+    "model": "arena.agents.model.player",
+    "file": "arena.agents.custom.player",
+}
+
+
+class _Kind(Protocol):
+    def make_player(self, settings: PlayerSettings, game: Game, services: Services) -> Player:
+        """Raises `InputError` for anything that can be known to be wrong without a paid call."""
+
+    def versions(self, settings: PlayerSettings, game: Game) -> dict[str, Any]:
+        """What identifies the player beyond its settings: a bot's `version`, a hash of its `prompts`."""
+
+
+def _kind(settings: PlayerSettings) -> _Kind:
+    return cast(_Kind, import_module(_KINDS[settings.kind]))
+
+
+def make_player(settings: PlayerSettings, game: Game, services: Services) -> Player:
+    if settings.kind in _KINDS:
+        return _kind(settings).make_player(settings, game, services)
+    if services.outside is None:
+        raise InputError(f"a {settings.kind} player cannot be seated here; use `arena serve`")
+    return services.outside(settings)
+
+
+def describe(settings: PlayerSettings, game: Game) -> Record:
+    """The player as a transcript names it."""
+    given = settings.given()
+    versions = _kind(settings).versions(settings, game) if settings.kind in _KINDS else {}
+    # A prompt folder counts by what it holds, which is in `versions`, and not by where it is.
+    rated = {key: value for key, value in given.items() if key not in OPERATION and key != "prompts"}
+    identity = fingerprint([settings.spec, rated, versions])
+    return {"name": settings.name, "spec": settings.spec, "settings": given, **versions, "identity": identity}

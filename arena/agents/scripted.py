@@ -1,0 +1,84 @@
+"""Seating scripted bots. Each game lists its own; `random` plays any game."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from arena.agents.agent import Observation
+from arena.agents.player import Ask, InstantPlayer, Player
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings
+from arena.games import find_game, game_part
+from engine.answer import Answer
+from engine.errors import InputError
+from engine.game import Game
+from engine.validation import unknown
+
+
+@dataclass(frozen=True)
+class Bot:
+    """`act(observation)` gives an answer. A bot with `simulations` looks ahead, and gets that count too."""
+
+    act: Callable[..., Answer]
+    about: str
+    version: int = 1  # raise it whenever the bot's play changes, so that old and new games are not pooled
+    simulations: int | None = None
+
+
+def _play_at_random(observation: Observation) -> Answer:
+    view = observation.view
+    return Answer(find_game(view["game"]).sample_move(view, Random(observation.seed)))
+
+
+RANDOM = Bot(_play_at_random, "Makes any legal move.")
+
+
+def bots_of(game_id: str) -> Mapping[str, Bot]:
+    return {"random": RANDOM, **(game_part(game_id, "bots") or {})}
+
+
+def _find_bot(settings: PlayerSettings, game: Game) -> Bot:
+    bots = bots_of(game.id)
+    if settings.spec not in bots:
+        known = [*bots, "human", "PROVIDER/MODEL", "FILE.py:Class"]
+        raise InputError(unknown(f"{game.id} player", settings.spec, known))
+    bot = bots[settings.spec]
+    for key in settings.given():
+        if key != "simulations" or bot.simulations is None:
+            raise InputError(f"player {settings.name!r}: {settings.spec} does not use {key}; remove it")
+    return bot
+
+
+class _QuickBot(InstantPlayer):
+    def __init__(self, bot: Bot) -> None:
+        self._act = bot.act
+
+    def answer(self, observation: Observation) -> Answer:
+        return self._act(observation)
+
+
+class _ThinkingBot(Player):
+    """Thinks off the event loop, where it would hold up other seats' calls."""
+
+    def __init__(self, bot: Bot, simulations: int, executor: Executor | None) -> None:
+        self._bot = bot
+        self._simulations = simulations
+        self._executor = executor
+
+    async def attempt(self, ask: Ask) -> None:
+        run = asyncio.get_running_loop().run_in_executor
+        ask.accept(await run(self._executor, self._bot.act, ask.observation, self._simulations))
+
+
+def make_player(settings: PlayerSettings, game: Game, services: Services) -> Player:
+    bot = _find_bot(settings, game)
+    if bot.simulations is None:
+        return _QuickBot(bot)
+    return _ThinkingBot(bot, settings.simulations or bot.simulations, services.executor)
+
+
+def versions(settings: PlayerSettings, game: Game) -> dict[str, Any]:
+    return {"version": _find_bot(settings, game).version}

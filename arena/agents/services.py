@@ -1,0 +1,23 @@
+"""What the players of many matches share."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Self
+
+from arena.agents.player import Player
+from arena.agents.settings import PlayerSettings
+from arena.providers.gate import Gate
+
+
+@dataclass
+class Services:
+    gate: Gate = field(default_factory=Gate)  # every model call passes through it
+    executor: Executor | None = None  # where slow bots think; None is a thread
+    outside: Callable[[PlayerSettings], Player] | None = None  # seats `human` and `remote` players
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.gate.aclose()

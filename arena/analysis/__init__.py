@@ -1,0 +1,1 @@
+"""What transcripts say: scores, ratings, metrics and reports. Never calls a model or an agent."""

@@ -1,0 +1,99 @@
+"""Arguments that several commands share, and how their text is read."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.agents.settings import PlayerSettings
+
+GameId = Annotated[str, typer.Argument(metavar="GAME", help="boss, furnace, or a game that you installed.")]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A transcript.")]
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Transcripts, or folders of them.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+GameOptions = Annotated[
+    list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="A game option; repeatable.")
+]
+With = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--with",
+        metavar="WHO.SETTING=VALUE",
+        help="A player's setting, such as 0.temperature=0.7. WHO is a name or a seat; repeatable.",
+    ),
+]
+NewSeats = Annotated[
+    list[str] | None,
+    typer.Option("--seat", metavar="N=SPEC", help="Put another player in seat N; repeatable."),
+]
+Trust = Annotated[
+    bool,
+    typer.Option("--trust", help="Use the Python files, URLs and key variables that the transcript names."),
+]
+
+_TEXT_SETTINGS = ("name", "persona", "prompts", "reasoning_effort", "base_url", "api_key_env")
+
+
+def pairs(texts: Sequence[str] | None, flag: str, shape: str) -> dict[str, str]:
+    found = {}
+    for text in texts or ():
+        key, equals, value = text.partition("=")
+        if not (key.strip() and equals):
+            raise InputError(f"{flag} takes {shape}, not {text!r}")
+        found[key.strip()] = value.strip()
+    return found
+
+
+def game_options(texts: Sequence[str] | None) -> dict[str, str]:
+    return pairs(texts, "--set", "OPTION=VALUE")
+
+
+def new_seats(texts: Sequence[str] | None) -> dict[int, "PlayerSettings"]:
+    from arena.agents.settings import parse_player
+
+    seats = {}
+    for seat, spec in pairs(texts, "--seat", "N=SPEC").items():
+        if not seat.isdecimal():
+            raise InputError(f"--seat takes N=SPEC with a seat number, such as 1=fair, not {seat!r}")
+        seats[int(seat)] = parse_player(spec)
+    return seats
+
+
+def setting_value(key: str, text: str) -> Any:
+    """A table as JSON or inline TOML; anything else stays text, which the setting's own type converts."""
+    import json
+
+    if key in _TEXT_SETTINGS or not text.startswith("{"):
+        return text
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        try:
+            return tomllib.loads(f"value = {text}")["value"]
+        except (ValueError, RecursionError):
+            raise InputError(f'{key} should be a table, such as {{"input": 1, "output": 4}}') from None
+
+
+def with_settings(players: Sequence["PlayerSettings"], texts: Sequence[str] | None) -> list["PlayerSettings"]:
+    """The players with each `WHO.SETTING=VALUE` applied. With no `WHO.`, it goes to every model."""
+    changed = list(players)
+    for target, text in pairs(texts, "--with", "WHO.SETTING=VALUE").items():
+        who, _, key = target.rpartition(".")  # a model's name may hold dots; a setting's never does
+        seats = [
+            seat
+            for seat, player in enumerate(players)
+            if (who in (str(seat), player.name) if who else player.kind == "model")
+        ]
+        if not seats:
+            names = ", ".join(dict.fromkeys(player.name for player in players))
+            raise InputError(
+                f"--with {target} names no player; begin it with a seat number or one of {names}"
+            )
+        for seat in seats:
+            changed[seat] = changed[seat].changed({key: setting_value(key, text)})
+    return changed

@@ -1,0 +1,70 @@
+"""The entry point: gathers the commands, and turns errors into one line and an exit code."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from arena.errors import Stopped
+from arena.text import one_line
+from arena.version import VERSION
+from engine.errors import InputError
+
+COMMANDS = {
+    "Play": ["demo", "play", "resume", "tournament", "serve", "mcp"],
+    "Study": ["show", "score", "report", "export", "find", "fork"],
+    "Check": ["rules", "doctor", "verify"],
+}
+
+app = typer.Typer(
+    name="arena",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"arena {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def arena(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Language models, bots and people negotiate in board games. Start with: arena demo"""
+
+
+for panel, names in COMMANDS.items():
+    for name in names:
+        if find_spec(f"arena.cli.commands.{name}"):
+            app.command(name, rich_help_panel=panel)(import_module(f"arena.cli.commands.{name}").command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows is not UTF-8 unless told, and players speak any language.
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app()
+    except InputError as error:
+        _fail(f"error: {error}", 2)
+    except Stopped as stop:
+        _fail(f"stopped: {stop}", 1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        _fail(f"error: {error.filename or 'the system'}: {error.strerror or error}", 1)
+
+
+def _fail(message: str, code: int) -> None:
+    print(one_line(message), file=sys.stderr)
+    sys.exit(code)

@@ -1,0 +1,27 @@
+"""Errors that front ends turn into one line and an exit code."""
+
+from importlib.util import find_spec
+
+from engine.errors import InputError
+
+
+class Stopped(Exception):
+    """Play cannot go on now, through no fault of a player. Nothing is lost, and it can be resumed.
+
+    `reason` is a stable word, such as `outage`, `budget`, `disk` or `interrupted`.
+    """
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(reason, message)
+        self.reason = reason
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def require_extra(extra: str, module: str, purpose: str) -> None:
+    if find_spec(module) is None:
+        raise InputError(
+            f'{purpose} needs the {extra!r} extra; in the project\'s folder, run: pip install ".[{extra}]"'
+        )

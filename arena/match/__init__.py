@@ -1,0 +1,1 @@
+"""The orchestrator: ask seats, check answers, apply, record."""

@@ -1,0 +1,111 @@
+"""Running one match: ask all the seats of a decision at once, check, ask again, fall back, apply."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from arena.agents.player import Ask, InstantPlayer, Mistake, Player
+from arena.errors import Stopped
+from arena.record.format import Record
+from arena.record.recorded import RecordedGame
+from engine.errors import IllegalMove
+from engine.state import Decision, Result
+
+_STEPS_BETWEEN_BREATHS = 16  # bots never wait, so a table of them must let other matches run now and then
+
+
+class Match:
+    """`on_step` gets the records of each step once they are written, secrets included.
+
+    A window in which it is a secret who is asked takes at least `window_seconds`, even when empty.
+    """
+
+    def __init__(
+        self,
+        recorded: RecordedGame,
+        players: Sequence[Player],
+        on_step: Callable[[list[Record]], None] | None = None,
+        window_seconds: float = 0.0,
+    ) -> None:
+        self.recorded = recorded
+        self.players = list(players)
+        self.on_step = on_step
+        self.window_seconds = window_seconds
+        self._stop: Stopped | None = None
+
+    def stop_soon(self, reason: str, message: str) -> None:
+        """Stop before the next step. Answers on their way are still written."""
+        self._stop = self._stop or Stopped(reason, message)
+
+    async def run(self) -> Result:
+        """Play to the end. Raises `Stopped`, after writing why, if the match must be resumed later."""
+        try:
+            return await self._play()
+        except Stopped as stop:
+            self._mark_stopped(stop.reason, stop.message)
+            raise
+        except asyncio.CancelledError:
+            self._mark_stopped("interrupted", "interrupted")
+            raise
+        finally:
+            for player in self.players:
+                await player.aclose()
+
+    async def _play(self) -> Result:
+        state = self.recorded.state
+        while (decision := state.decision()) is not None:
+            if self._stop:
+                raise self._stop
+            await self._collect_answers(decision)
+            records = self.recorded.advance()
+            if self.on_step:
+                self.on_step(records)
+            if state.step % _STEPS_BETWEEN_BREATHS == 0:
+                await asyncio.sleep(0)
+        result = state.result()
+        assert result is not None
+        return result
+
+    async def _collect_answers(self, decision: Decision) -> None:
+        slow: list[Ask] = []
+        for seat in self.recorded.waiting():
+            ask, player = Ask(self.recorded, seat), self.players[seat]
+            if isinstance(player, InstantPlayer):
+                _ask_at_once(player, ask)
+            else:
+                slow.append(ask)
+        waits = [self._ask_until_answered(ask) for ask in slow]
+        if decision.hidden and self.window_seconds:
+            waits.append(asyncio.sleep(self.window_seconds))
+        if len(waits) == 1:
+            await waits[0]
+        elif waits:
+            # One seat's outage must not cancel the others' calls: they are paid for.
+            for outcome in await asyncio.gather(*waits, return_exceptions=True):
+                if isinstance(outcome, BaseException):
+                    raise outcome
+
+    async def _ask_until_answered(self, ask: Ask) -> None:
+        while not ask.answered:
+            player = self.players[ask.seat]  # looked up each time, as a seat can change hands
+            if len(ask.observation.mistakes) > player.retries:
+                ask.accept_default("fallback")
+                return
+            try:
+                await player.attempt(ask)
+            except IllegalMove as refusal:
+                ask.note_mistake(Mistake.of(refusal))
+            except Mistake as mistake:
+                ask.note_mistake(mistake)
+
+    def _mark_stopped(self, reason: str, message: str) -> None:
+        with suppress(Stopped):  # a full disk has no room for the reason either
+            self.recorded.mark_stopped(reason, message)
+
+
+def _ask_at_once(player: InstantPlayer, ask: Ask) -> None:
+    try:
+        ask.accept(player.answer(ask.observation))
+    except IllegalMove as refusal:
+        ask.note_mistake(Mistake.of(refusal))
+        ask.accept_default("fallback")

@@ -1,0 +1,75 @@
+"""Getting a match ready: a new one, or one that stopped. Bad input is refused before anything is written."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from arena.agents.roster import describe, make_player
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings, stored_player
+from arena.games import find_game
+from arena.match.orchestrator import Match
+from arena.record.header import new_header
+from arena.record.recorded import RecordedGame
+from arena.record.replay import replay
+from arena.record.transcript import Transcript
+from arena.record.write import Sink, TranscriptFile
+from engine.errors import InputError
+from engine.setup import Setup
+
+
+@contextmanager
+def new_match(
+    setup: Setup,
+    players: Sequence[PlayerSettings],
+    services: Services,
+    out: Path | Sink,
+    seed: int | None = None,
+    **header_fields: Any,
+) -> Iterator[Match]:
+    """A match at step 0. Given a path, it holds that new file until the block ends."""
+    game = find_game(setup.game)
+    seated = [make_player(settings, game, services) for settings in players]
+    header = new_header(setup, [describe(settings, game) for settings in players], seed, **header_fields)
+    if isinstance(out, Path):
+        with TranscriptFile.create(out) as file:
+            yield Match(RecordedGame(header, file), seated)
+    else:
+        yield Match(RecordedGame(header, out), seated)
+
+
+def continue_match(
+    transcript: Transcript, players: Sequence[PlayerSettings], services: Services, sink: Sink
+) -> Match:
+    """The match where the transcript ends. A seat whose player is not the same one gets a `seat_change`."""
+    game = find_game(transcript.header["game"])
+    seated = [make_player(settings, game, services) for settings in players]
+    described = [describe(settings, game) for settings in players]
+    recorded = replay(transcript, sink)
+    if recorded.state.decision() is not None:
+        for seat, (was, now) in enumerate(zip(recorded.players, described, strict=True)):
+            if (was["name"], was["identity"]) != (now["name"], now["identity"]):
+                recorded.change_seat(seat, now)
+    return Match(recorded, seated)
+
+
+def stored_players(
+    transcript: Transcript, trust: bool, replaced: Mapping[int, PlayerSettings] | None = None
+) -> list[PlayerSettings]:
+    """The players that a transcript names, with the user's own in the seats of `replaced`."""
+    stored = transcript.players
+    replaced = replaced or {}
+    for seat in replaced:
+        if not 0 <= seat < len(stored):
+            raise InputError(f"there is no seat {seat}; this match has seats 0 to {len(stored) - 1}")
+    players = []
+    for seat, seated in enumerate(stored):
+        settings = replaced.get(seat) or stored_player(seated)
+        if seat not in replaced and not trust and (risks := settings.needs_trust()):
+            raise InputError(
+                f"seat {seat} of {transcript.path or 'the transcript'} names {' and '.join(risks)}; "
+                f"add --trust if you trust this file, or give the player yourself with --seat {seat}=SPEC"
+            )
+        players.append(settings)
+    return players

@@ -1,0 +1,1 @@
+"""The transcript format: write, read, replay and verify."""

@@ -1,0 +1,189 @@
+"""The records of a transcript. docs/transcripts.md says what each field means.
+
+These types check lines as they are read. Fields that they do not name are kept and ignored.
+"""
+
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+FORMAT = 1
+
+Record = dict[str, Any]
+Source = Literal["agent", "fallback", "timeout", "forced"]
+DEFAULTED: tuple[Source, ...] = ("fallback", "timeout")
+
+Index = Annotated[int, Field(ge=0)]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+@with_config(ConfigDict(extra="allow", strict=True))
+class Open(TypedDict):
+    pass
+
+
+class Typed(Open):
+    type: str
+
+
+class Seated(Open):
+    """A player, as the header and `seat_change` describe it."""
+
+    name: str
+    spec: str
+    identity: str  # a hash of all that makes it the player that is rated
+    settings: dict[str, Any]
+
+
+class Versions(Open):
+    package: str
+    rules: int
+    prompts: NotRequired[str]
+
+
+class Parent(Open):
+    match_id: str
+    step: Index
+
+
+class Header(Open):
+    record: Literal["header"]
+    format: int
+    match_id: str
+    game: str
+    seed: int
+    options: dict[str, Any]
+    players: Annotated[list[Seated], Field(min_length=1)]
+    content: dict[str, Any]
+    content_hash: str
+    versions: Versions
+    started: NotRequired[str]
+    names_shown: NotRequired[bool]
+    tournament: NotRequired[str]
+    block: NotRequired[Index]
+    rotation: NotRequired[Index]
+    condition: NotRequired[str]
+    parent: NotRequired[Parent]
+
+
+class AtStep(Open):
+    step: Index
+
+
+class BySeat(AtStep):
+    seat: Index
+
+
+class Problem(Open):
+    """What was wrong with one attempt at an answer."""
+
+    kind: str  # unreadable, illegal, cut_off or refused; for a custom agent also error or hung
+    reason: str
+
+
+class MoveRecord(BySeat):
+    record: Literal["move"]
+    decision: str
+    move: Typed
+    say: str
+    to: list[int]
+    note: str
+    legal: list[str]
+    source: Source
+    mistakes: NotRequired[list[Problem]]
+
+
+class EventRecord(AtStep):
+    record: Literal["event"]
+    event: Typed
+    audience: list[int] | None
+
+
+class RequestRecord(BySeat):
+    record: Literal["request"]
+    id: Index
+    attempt: Index
+    prompt: Any
+    reserved: Dollars | None
+
+
+class TokenCounts(Open):
+    """`input` includes `cached` and `cache_write`; `output` includes `reasoning`. None: not reported."""
+
+    input: Index | None
+    cached: Index | None
+    cache_write: Index | None
+    output: Index | None
+    reasoning: Index | None
+
+
+class CallRecord(BySeat):
+    record: Literal["call"]
+    request: Index
+    attempt: Index
+    reply: str
+    reasoning: str
+    model: str
+    mode: str
+    usage: TokenCounts
+    cost: Dollars | None
+    latency: float
+    problem: Problem | None
+
+
+class FaultRecord(BySeat):
+    """A request that got no reply. `refused`: the provider turned it down, so it cost nothing."""
+
+    record: Literal["fault"]
+    request: Index
+    reason: str
+    refused: bool
+
+
+class ChatRecord(BySeat):
+    record: Literal["chat"]
+    id: str
+    say: str
+    to: list[int]
+
+
+class SeatChangeRecord(BySeat):
+    record: Literal["seat_change"]
+    player: Seated
+
+
+class ReseedRecord(AtStep):
+    record: Literal["reseed"]
+    seed: int
+
+
+class StoppedRecord(AtStep):
+    record: Literal["stopped"]
+    reason: str
+    message: str
+
+
+class ResultRecord(Open):
+    record: Literal["result"]
+    scores: list[int]
+    ranks: list[int]
+    reason: str
+
+
+AnyRecord = Annotated[
+    Header
+    | MoveRecord
+    | EventRecord
+    | RequestRecord
+    | CallRecord
+    | FaultRecord
+    | ChatRecord
+    | SeatChangeRecord
+    | ReseedRecord
+    | StoppedRecord
+    | ResultRecord,
+    Field(discriminator="record"),
+]
+
+PAID = ("request", "call", "fault")

@@ -1,0 +1,146 @@
+"""Finding and reading transcripts. A torn last line is dropped; any other damage names its line."""
+
+import codecs
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from arena.record.format import FORMAT, AnyRecord, Record
+from arena.record.transcript import Transcript
+from engine.datafile import decode, read_bytes
+from engine.errors import InputError
+from engine.validation import brief, explain
+
+MAX_BYTES = 256_000_000
+WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_MEND = "restore the file from a copy"
+
+
+class NeverStarted(InputError):
+    """The file holds no whole line: its writer died before the header was out, so nothing was played."""
+
+
+@cache
+def _checker() -> TypeAdapter[Any]:
+    return TypeAdapter(AnyRecord)
+
+
+def read_transcript(path: Path) -> Transcript:
+    return parse_transcript(read_bytes(path, MAX_BYTES), path)
+
+
+def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
+    name = str(path or "transcript")
+    if raw.startswith(WIDE_MARKS):
+        raw = decode(raw, name).encode()
+    rows = raw.removeprefix(codecs.BOM_UTF8).splitlines()
+    validate = _checker().validator.validate_json
+    records: list[Record] = []
+    lines: list[int] = []
+    torn = False
+    for number, row in enumerate(rows, 1):
+        if not row or row.isspace():
+            continue
+        try:
+            records.append(validate(row))
+            lines.append(number)
+        except ValidationError as error:
+            unfinished = number == len(rows) and not raw.endswith((b"\n", b"\r"))
+            torn = unfinished and error.errors()[0]["type"] == "json_invalid" and _could_be_torn(row, records)
+            if not torn:
+                _refuse_newer_format(records[0] if records else _loose(row), name)
+                raise InputError(f"{name}, line {number}: {_damage(error, first=not records)}") from None
+    if not records:
+        raise NeverStarted(f"{name} holds no match; delete it and start again")
+    transcript = Transcript(records, path, lines, torn)
+    _refuse_newer_format(transcript.header, name)
+    _check_order_and_seats(transcript)
+    return transcript
+
+
+def _could_be_torn(row: bytes, earlier: list[Record]) -> bool:
+    opening = b'{"record":"header"'
+    return bool(earlier) or opening.startswith(row[: len(opening)])
+
+
+def _loose(row: bytes) -> object:
+    with suppress(ValueError):
+        return from_json(row)
+    return None
+
+
+def _refuse_newer_format(header: object, name: str) -> None:
+    version = header.get("format") if isinstance(header, dict) else None
+    if isinstance(version, int) and version != FORMAT:
+        raise InputError(f"{name} has format {version} and this version reads format {FORMAT}; upgrade arena")
+
+
+def _damage(error: ValidationError, first: bool) -> str:
+    detail = error.errors()[0]
+    if detail["type"] == "union_tag_invalid":
+        return f"{brief(detail['ctx']['tag'])} is not a kind of record; {_MEND}"
+    if detail["type"] in ("json_invalid", "union_tag_not_found", "dict_type"):
+        if first:
+            return "this is not a transcript's header; give a .jsonl file that arena wrote"
+        return f"this is not one whole JSON record in UTF-8; {_MEND}"
+    return f"{explain(error).removesuffix('; add it')}; {_MEND}"
+
+
+def _check_order_and_seats(transcript: Transcript) -> None:
+    def damaged(index: int, what: str) -> InputError:
+        return InputError(f"{transcript.place(index)}: {what}; {_MEND}")
+
+    if transcript.header["record"] != "header":
+        raise damaged(0, "the header is missing")
+    seats = len(transcript.header["players"])
+    last = len(transcript.records) - 1
+    for index, record in enumerate(transcript.records):
+        kind = record["record"]
+        if kind == "event":
+            continue
+        if kind == "header":
+            if index:
+                raise damaged(index, "a second header, but a file holds one match")
+        elif kind == "result":
+            if index != last:
+                raise damaged(index + 1, "a record follows the result")
+            if not len(record["scores"]) == len(record["ranks"]) == seats:
+                raise damaged(index, f"the result is not for {seats} seats")
+        elif kind not in ("stopped", "reseed") and record["seat"] >= seats:
+            raise damaged(index, f"there is no seat {record['seat']}")
+
+
+def find_transcripts(paths: Iterable[Path]) -> list[Path]:
+    """The files named, and the transcripts anywhere in the folders named, each once."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if path.is_dir():
+            files = [file for file in sorted(path.rglob("*")) if _looks_like_transcript(file)]
+            if not files:
+                raise InputError(f"there is no transcript (*.jsonl) in {path}; check the path")
+        elif path.exists():
+            files = [path]
+        else:
+            raise InputError(f"{path} does not exist; check the path")
+        for file in files:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def _looks_like_transcript(file: Path) -> bool:
+    """Other JSON Lines, such as an export, are passed over. A damaged transcript is not."""
+    if file.suffix.lower() != ".jsonl" or file.name.startswith("._") or not file.is_file():
+        return False
+    with suppress(OSError), file.open("rb") as opened:
+        line = opened.readline(1_000_000)
+        if b'"record"' not in line[:100]:
+            first = _loose(line)
+            return (
+                not isinstance(first, dict) or "record" in first or ("match_id" in first and "seed" in first)
+            )
+    return True

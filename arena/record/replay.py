@@ -1,0 +1,149 @@
+"""Playing a transcript's moves through the engine again, and checking every record on the way."""
+
+import json
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from arena.games import find_game
+from arena.record.format import DEFAULTED, PAID, Record
+from arena.record.recorded import RecordedGame
+from arena.record.transcript import Transcript
+from arena.record.write import Sink
+from engine.errors import IllegalMove, InputError
+from engine.setup import fingerprint
+from engine.validation import brief
+
+
+class Mismatch(InputError):
+    """A transcript does not replay. The message names the first line that differs."""
+
+
+class OtherRules(Mismatch):
+    """It does not replay, and was played under another version of the rules, so it need not be damaged."""
+
+
+class _Differs(Exception):
+    pass
+
+
+class _Expected(deque[Record]):
+    """A sink for what the engine writes during a replay, until it is matched with a stored record."""
+
+    def write(self, records: Sequence[Record]) -> None:
+        self.extend(records)
+
+
+def replay(
+    transcript: Transcript,
+    sink: Sink | None = None,
+    on_step: Callable[[RecordedGame], None] | None = None,
+) -> RecordedGame:
+    """The game where the transcript ends. `on_step` sees it at the start and after every step.
+
+    With a `sink`, play can go on: records that a crash left unwritten go there first.
+    """
+    header = transcript.header
+    game = find_game(header["game"])
+    expected = _Expected()
+    index = 0
+    try:
+        if fingerprint(header["content"]) != header["content_hash"]:
+            raise _Differs("the content does not match its hash")
+        recorded = RecordedGame(header, expected)
+        expected.popleft()
+        if on_step:
+            on_step(recorded)
+        for index in range(1, len(transcript.records)):
+            _catch_up(recorded, transcript.records[index], expected, on_step)
+            _replay_record(recorded, transcript.records[index], expected)
+    except (_Differs, IllegalMove, InputError) as error:
+        what = f"the engine refuses this: {error}" if isinstance(error, IllegalMove) else str(error)
+        if (played := header["versions"]["rules"]) != game.rules_version:
+            raise OtherRules(
+                f"{transcript.place(index)}: played under version {played} of the rules, and this is version "
+                f"{game.rules_version}; it can still be shown and scored. To replay it, use arena "
+                f"{brief(header['versions']['package'])}"
+            ) from None
+        raise Mismatch(f"{transcript.place(index)}: {what}") from None
+    if sink is not None:
+        recorded.sink = sink
+        if expected:
+            sink.write(list(expected))
+    return recorded
+
+
+def _catch_up(
+    recorded: RecordedGame,
+    record: Record,
+    expected: _Expected,
+    on_step: Callable[[RecordedGame], None] | None,
+) -> None:
+    """Take the steps that come before this record. Some, such as empty windows, leave no line."""
+    state = recorded.state
+    made_by_a_step = record["record"] in ("event", "result")
+    while not expected and state.decision() is not None and not recorded.waiting():
+        if not made_by_a_step and state.step >= record["step"]:
+            return
+        recorded.advance()
+        if on_step:
+            on_step(recorded)
+
+
+def _replay_record(recorded: RecordedGame, record: Record, expected: _Expected) -> None:
+    kind = record["record"]
+    if kind not in ("event", "result"):
+        if expected:
+            raise _Differs(f"the replay has {_name(expected[0])} here, not {_name(record)}")
+        if record["step"] != recorded.state.step:
+            raise _Differs(f"this is for step {record['step']}, but the replay is at {recorded.state.step}")
+        _repeat(recorded, record)
+    if not expected:
+        waits = f"waits for seats {recorded.waiting()}" if recorded.waiting() else "has ended"
+        raise _Differs(f"the replay {waits} here, so there is no {_name(record)}")
+    made = expected.popleft()
+    if made != record:
+        if _name(made) != _name(record):
+            raise _Differs(f"the replay has {_name(made)} here, not {_name(record)}")
+        _compare(made, record, "")
+
+
+def _repeat(recorded: RecordedGame, record: Record) -> None:
+    """Do again what the record says that someone did."""
+    match record["record"]:
+        case "move":
+            seat, game = record["seat"], recorded.game
+            answer = game.read_answer(record)
+            recorded.submit(seat, answer, record["source"])
+            if record["source"] in DEFAULTED and answer.move != game.default_move(recorded.state.view(seat)):
+                raise _Differs(f"a move marked {record['source']} is not the default move")
+        case "chat":
+            recorded.chat(record["seat"], record["say"], record["to"], record["id"])
+        case "seat_change":
+            recorded.change_seat(record["seat"], record["player"])
+        case "reseed":
+            recorded.reseed(record["seed"])
+        case "stopped":
+            recorded.mark_stopped(record["reason"], record["message"])
+        case kind if kind in PAID:
+            recorded.add_paid(record)
+
+
+def _compare(made: Any, stored: Any, path: str) -> None:
+    """Fields that only the stored record has are ignored: a later version may have added them."""
+    if isinstance(made, dict) and isinstance(stored, dict):
+        for key, value in made.items():
+            if key not in stored:
+                raise _Differs(f"{path}{key} is missing")
+            _compare(value, stored[key], f"{path}{key}.")
+    elif made != stored:
+        raise _Differs(f"{path[:-1]} is {_shown(stored)}, but the replay gives {_shown(made)}")
+
+
+def _shown(value: object) -> str:
+    text = json.dumps(value)
+    return text if len(text) <= 120 else text[:119] + "…"
+
+
+def _name(record: Record) -> str:
+    return f"event {brief(record['event']['type'])}" if record["record"] == "event" else str(record["record"])

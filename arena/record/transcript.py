@@ -1,0 +1,55 @@
+"""A transcript in memory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.record.format import Record
+from engine.state import speech_event
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """The records of one match, header first. It is data: nothing here runs what it names."""
+
+    records: Sequence[Record]
+    path: Path | None = None
+    lines: Sequence[int] = ()  # each record's line in the file, which may have blank ones
+    torn: bool = False  # a half-written last line was left out
+
+    @property
+    def header(self) -> Record:
+        return self.records[0]
+
+    @property
+    def result(self) -> Record | None:
+        return self.records[-1] if self.records[-1]["record"] == "result" else None
+
+    @property
+    def players(self) -> list[Record]:
+        """Who holds each seat now, after any change of player."""
+        players = list(self.header["players"])
+        for change in self.of("seat_change"):
+            players[change["seat"]] = change["player"]
+        return players
+
+    def of(self, *kinds: str) -> list[Record]:
+        return [record for record in self.records if record["record"] in kinds]
+
+    def events(self) -> Iterator[tuple[Record, list[int] | None]]:
+        """Each stored event with its `step` and its audience. Free chat comes as speech."""
+        for record in self.records:
+            if record["record"] == "event":
+                yield {**record["event"], "step": record["step"]}, record["audience"]
+            elif record["record"] == "chat":
+                data, audience = speech_event(record["id"], record["seat"], record["say"], record["to"])
+                yield {**data, "step": record["step"]}, None if audience is None else list(audience)
+
+    def before(self, step: int) -> "Transcript":
+        """The match as it stood when `step` began."""
+        kept = [record for record in self.records[1:] if record.get("step", step) < step]
+        return Transcript([self.header, *kept], self.path, self.lines[: len(kept) + 1])
+
+    def place(self, index: int) -> str:
+        """Where a record is, for an error message."""
+        return f"{self.path or 'transcript'}, line {self.lines[index] if self.lines else index + 1}"

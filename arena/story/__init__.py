@@ -1,0 +1,1 @@
+"""Events as plain sentences, for terminals, pages and prompts."""

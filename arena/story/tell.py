@@ -1,0 +1,51 @@
+"""One event as one sentence, in any game."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from arena.games import game_part
+from arena.text import listed, quoted
+
+Tone = Literal["heading", "move", "attack", "money", "speech", "private", "quiet"]
+
+
+class Line(NamedTuple):
+    """Plain text, never markup. A front end picks a look for the tone."""
+
+    text: str
+    tone: Tone = "move"
+
+
+Happened = Mapping[str, Any]
+Teller = Callable[[Happened, Sequence[str]], Line | None]
+
+
+def seat_names(seats: int) -> list[str]:
+    """What players are called at a table where nobody knows who sits where."""
+    return [f"Seat {seat}" for seat in range(seats)]
+
+
+def player_names(players: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Names with their seats, which tell apart one player in several seats."""
+    return [f"{player['name']} ({seat})" for seat, player in enumerate(players)]
+
+
+def tell(game_id: str, event: Happened, names: Sequence[str]) -> Line | None:
+    """The event in words, or None if it is not worth a line."""
+    teller: Teller | None = (game_part(game_id, "story") or {}).get(event["type"])
+    try:
+        return (_speech if event["type"] == "speech" else teller or _any_event)(event, names)
+    except (LookupError, TypeError, ValueError, AttributeError):
+        # A stored event may come from other rules than today's. It is still shown, as it stands.
+        return _any_event(event, names)
+
+
+def _speech(event: Happened, names: Sequence[str]) -> Line:
+    verb = f"whispers to {listed([names[seat] for seat in event['to']])}" if event["to"] else "says"
+    return Line(f"{names[event['seat']]} {verb}: {quoted(event['say'])}", "speech")
+
+
+def _any_event(event: Happened, _names: Sequence[str]) -> Line:
+    details = [f"{key} {json.dumps(value)}" for key, value in event.items() if key not in ("type", "step")]
+    return Line(f"{event['type']}: {', '.join(details)}" if details else event["type"])

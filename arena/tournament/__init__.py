@@ -1,0 +1,1 @@
+"""Many matches from one file: schedule, run, resume and budget."""
