@@ -46,6 +46,10 @@ class Game(ABC):
     def resample(self, view: View, rng: Random) -> State:
         """A full state that agrees with the view, with everything hidden from it invented."""
 
+    def preview(self, view: View, move: Move) -> dict[str, Any] | None:
+        """What a move would lead to, where that is certain and worth showing. May raise `IllegalMove`."""
+        return None
+
     def check_setup(self, setup: Setup) -> None:  # noqa: B027
         """Raise `InputError` if the options, components and seat count do not go together."""
 

@@ -1,7 +1,7 @@
 """Running one match: ask all the seats of a decision at once, check, ask again, fall back, apply."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from arena.agents.player import Ask, InstantPlayer, Mistake, Player
@@ -17,7 +17,8 @@ _STEPS_BETWEEN_BREATHS = 16  # bots never wait, so a table of them must let othe
 class Match:
     """`on_step` gets the records of each step once they are written, secrets included.
 
-    A window in which it is a secret who is asked takes at least `window_seconds`, even when empty.
+    A window in which it is a secret who is asked takes at least `window_seconds`, even when empty,
+    and `during_window` is awaited in each such window, once its seats have been asked.
     """
 
     def __init__(
@@ -31,6 +32,7 @@ class Match:
         self.players = list(players)
         self.on_step = on_step
         self.window_seconds = window_seconds
+        self.during_window: Callable[[], Awaitable[None]] | None = None
         self._stop: Stopped | None = None
 
     def stop_soon(self, reason: str, message: str) -> None:
@@ -74,9 +76,11 @@ class Match:
                 _ask_at_once(player, ask)
             else:
                 slow.append(ask)
-        waits = [self._ask_until_answered(ask) for ask in slow]
+        waits: list[Awaitable[None]] = [self._ask_until_answered(ask) for ask in slow]
         if decision.hidden and self.window_seconds:
             waits.append(asyncio.sleep(self.window_seconds))
+        if decision.hidden and self.during_window:
+            waits.append(self.during_window())
         if len(waits) == 1:
             await waits[0]
         elif waits:

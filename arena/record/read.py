@@ -140,7 +140,5 @@ def _looks_like_transcript(file: Path) -> bool:
         line = opened.readline(1_000_000)
         if b'"record"' not in line[:100]:
             first = _loose(line)
-            return (
-                not isinstance(first, dict) or "record" in first or ("match_id" in first and "seed" in first)
-            )
+            return not isinstance(first, dict) or "record" in first or "content_hash" in first
     return True

@@ -1,0 +1,39 @@
+"""What a user's agent did, as JSON data, whether it ran in a worker process or in this one."""
+
+import traceback
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from engine.answer import Answer
+
+MAX_REPLY_BYTES = 100_000
+DEFAULT_TIMEOUT = 60.0
+
+Outcome = dict[str, Any]  # {"reply": …}, or a mistake's {"kind": …, "reason": …}
+
+
+def of_reply(reply: object) -> Outcome:
+    """Passing through JSON checks even an `Answer` whose fields hold the wrong things."""
+    if isinstance(reply, Answer):
+        reply = {"move": reply.move, "say": reply.say, "to": reply.to, "note": reply.note}
+    try:
+        encoded = to_json(reply)
+        if len(encoded) <= MAX_REPLY_BYTES:
+            return {"reply": from_json(encoded)}
+        problem = f"is over {MAX_REPLY_BYTES:,} bytes long"
+    except ValueError:
+        problem = "is not JSON data"
+    return {"kind": "unreadable", "reason": f'The answer {problem}. Return {{"move": {{"type": …}}}}.'}
+
+
+def of_error(error: BaseException) -> Outcome:
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    message = str(error)[:300].encode("utf-8", "replace").decode()
+    return {"kind": "error", "reason": f"{type(error).__name__}: {message}{place}"}
+
+
+def of_hang(seconds: float) -> Outcome:
+    return {"kind": "hung", "reason": f"No answer came in {seconds:g} s, which is this player's `timeout`."}

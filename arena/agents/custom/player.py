@@ -1,0 +1,98 @@
+"""Seating a user's agent. One that raises, hangs or talks nonsense makes a mistake, and harms nobody else."""
+
+import asyncio
+import inspect
+from abc import abstractmethod
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from arena.agents.agent import Agent, Observation
+from arena.agents.custom.outcome import DEFAULT_TIMEOUT, Outcome, of_error, of_hang, of_reply
+from arena.agents.custom.pool import WorkerPool
+from arena.agents.player import Ask, Mistake, Player
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings
+from arena.threads import in_daemon_thread
+from engine.datafile import read_bytes
+from engine.errors import InputError
+from engine.game import Game
+
+DEFAULT_WORKERS = 4
+_SETTINGS = ("retries", "timeout", "max_in_flight")
+
+
+class _CustomPlayer(Player):
+    def __init__(self, settings: PlayerSettings) -> None:
+        self.retries = settings.retries
+        self._seconds = settings.timeout or DEFAULT_TIMEOUT
+
+    @abstractmethod
+    async def _act(self, observation: Observation) -> Outcome: ...
+
+    async def attempt(self, ask: Ask) -> None:
+        outcome = await self._act(ask.observation)
+        if "reply" not in outcome:
+            if outcome["kind"] == "hung":
+                ask.note_mistake(Mistake(**outcome))
+                ask.accept_default("fallback")  # asking again would only hold up the table as long again
+                return
+            raise Mistake(**outcome)
+        ask.accept(outcome["reply"])
+
+
+class _FilePlayer(_CustomPlayer):
+    def __init__(self, settings: PlayerSettings, pool: WorkerPool) -> None:
+        super().__init__(settings)
+        self._pool = pool
+
+    async def _act(self, observation: Observation) -> Outcome:
+        return await self._pool.act(observation, self._seconds)
+
+
+class ObjectPlayer(_CustomPlayer):
+    """An agent that a Python program passed in. It runs in this process, on a copy of the observation."""
+
+    def __init__(self, settings: PlayerSettings, agent: Agent) -> None:
+        super().__init__(settings)
+        self._agent = agent
+
+    async def _act(self, observation: Observation) -> Outcome:
+        own_copy = Observation(**from_json(to_json(observation.as_dict())))
+        clock = asyncio.timeout(self._seconds)
+        try:
+            async with clock:
+                reply = await in_daemon_thread(lambda: self._agent.act(own_copy))
+                return of_reply(await reply if inspect.isawaitable(reply) else reply)
+        except (Exception, SystemExit) as error:
+            return of_hang(self._seconds) if clock.expired() else of_error(error)
+
+
+def _locate(settings: PlayerSettings) -> tuple[Path, str]:
+    file, _, class_name = settings.spec.rpartition(":")
+    if not (file.lower().endswith(".py") and class_name.isidentifier()):
+        raise InputError(f"player {settings.name!r}: name the class too, as FILE.py:Class")
+    return Path(file).expanduser(), class_name
+
+
+def make_player(settings: PlayerSettings, game: Game, services: Services) -> Player:
+    for key in settings.given():
+        if key not in _SETTINGS:
+            raise InputError(f"player {settings.name!r}: a Python agent does not use {key}; remove it")
+    if settings.spec not in services.workers:
+        path, class_name = _locate(settings)
+        read_bytes(path)  # says plainly what is wrong with a path
+        pool = WorkerPool(path.resolve(), class_name, settings.max_in_flight or DEFAULT_WORKERS)
+        if reason := pool.warm_up().get("reason"):
+            pool.close()
+            raise InputError(f"cannot load {settings.spec}: {reason}")
+        services.workers[settings.spec] = pool
+    return _FilePlayer(settings, services.workers[settings.spec])
+
+
+def versions(settings: PlayerSettings, game: Game) -> dict[str, Any]:
+    """An edited agent is another player. Line ends do not count, as they vary between checkouts."""
+    source = read_bytes(_locate(settings)[0]).replace(b"\r\n", b"\n")
+    return {"version": sha256(source).hexdigest()[:16]}
