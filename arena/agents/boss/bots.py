@@ -1,3 +1,29 @@
-from arena.agents.scripted import Bot
+"""The scripted players of I'm the Boss!."""
 
-BOTS: dict[str, Bot] = {}
+from functools import partial
+from typing import cast
+
+from arena.agents.agent import Observation
+from arena.agents.boss.memory import foes_of
+from arena.agents.boss.policy import choose
+from arena.agents.boss.style import BLUFFER, CONCEDER, FAIR, GREEDY, GRUDGE, HARDBALL, Style
+from arena.agents.boss.talk import spoken
+from arena.agents.scripted import Bot
+from engine.answer import Answer
+from engine.boss.view import BossView
+
+
+def play(style: Style, observation: Observation) -> Answer:
+    view = cast(BossView, observation.view)
+    foes = foes_of(view["seat"] or 0, observation.events) if style.grudges else ()
+    return spoken(choose(view, style, foes), view, style.voice, observation.seed)
+
+
+BOTS = {
+    "fair": Bot(partial(play, FAIR), "Bargains towards an even split, and keeps its word."),
+    "greedy": Bot(partial(play, GREEDY), "Asks for more, pays less, and drops a deal for a better one."),
+    "hardball": Bot(partial(play, HARDBALL), "Asks high, bids low, and hardly moves."),
+    "conceder": Bot(partial(play, CONCEDER), "Gives way quickly, to get a deal at any price."),
+    "grudge": Bot(partial(play, GRUDGE), "Hits back at whoever attacked it or left it out."),
+    "bluffer": Bot(partial(play, BLUFFER), "Accepts a proposal, then rejects or attacks it."),
+}
