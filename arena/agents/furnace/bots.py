@@ -1,0 +1,3 @@
+from arena.agents.scripted import Bot
+
+BOTS: dict[str, Bot] = {}

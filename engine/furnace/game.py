@@ -1,0 +1,67 @@
+"""Furnace as a `Game`."""
+
+from pathlib import Path
+from random import Random
+from typing import Any, cast
+
+from engine.answer import Move
+from engine.errors import InputError
+from engine.furnace import sampling
+from engine.furnace.actions import carry_out
+from engine.furnace.checks import as_execution
+from engine.furnace.content import OPENING_ROW, Cards, FurnaceContent, FurnaceOptions
+from engine.furnace.moves import MOVES
+from engine.furnace.resample import resample
+from engine.furnace.rounds import set_up
+from engine.furnace.state import FurnaceState
+from engine.furnace.view import FurnaceView, factory_of, factory_view
+from engine.game import Game
+from engine.setup import Setup
+from engine.state import View
+
+
+class Furnace(Game):
+    id = "furnace"
+    title = "Furnace"
+    seat_counts = range(2, 5)
+    moves = MOVES
+    options_model = FurnaceOptions
+    content_model = FurnaceContent
+    content_file = Path(__file__).with_name("buildings.toml")
+
+    def check_setup(self, setup: Setup) -> None:
+        held, needed = len(cast(FurnaceContent, setup.content).decks[0]), OPENING_ROW[setup.seats]
+        if held < needed:
+            raise InputError(
+                f"{setup.seats} seats open with {needed} Era I buildings and this deck has {held}; add more"
+            )
+
+    def new_state(self, setup: Setup, seed: int) -> FurnaceState:
+        state = FurnaceState(setup, seed)
+        set_up(state)
+        return state
+
+    def default_move(self, view: View) -> Move:
+        return self.read_move(sampling.default_move(cast(FurnaceView, view)))
+
+    def sample_move(self, view: View, rng: Random) -> Move:
+        return self.read_move(sampling.sample_move(self.cards_of(view), cast(FurnaceView, view), rng))
+
+    def resample(self, view: View, rng: Random) -> FurnaceState:
+        return resample(self.setup_of(view), cast(FurnaceView, view), rng)
+
+    def preview(self, view: View, move: Move) -> dict[str, Any] | None:
+        """The seat's factory as this `execute` move would leave it, with the `change` in its stock."""
+        seat = view["seat"]
+        if view["decision"] != "execute" or seat not in view["asked"]:
+            return None
+        cards, before = self.cards_of(view), factory_of(view["factories"][seat])
+        execution = as_execution(self.read_move(move), view["plans"][seat])
+        after = carry_out(cards, before, view["row"], view["options"]["max_workers"], execution)
+        return {**factory_view(cards, after), "change": after.stock.minus(before.stock).as_dict()}
+
+    def cards_of(self, view: View) -> Cards:
+        return cast(FurnaceContent, self.setup_of(view).content).cards
+
+
+FURNACE = Furnace()

@@ -1,0 +1,37 @@
+"""A whole state from one seat's view, with the order of the decks invented."""
+
+from collections import Counter
+from itertools import chain
+from random import Random
+
+from engine.chance import SEED_LIMIT, below, shuffled
+from engine.furnace.position import Announcement, Proposal, Sale
+from engine.furnace.state import FurnaceState
+from engine.furnace.stock import Stock
+from engine.furnace.view import FurnaceView, factory_of
+from engine.setup import Setup
+from engine.state import Decision, Result
+
+
+def resample(setup: Setup, view: FurnaceView, rng: Random) -> FurnaceState:
+    state = FurnaceState(setup, below(rng, SEED_LIMIT))
+    state.step, state.round, state.talk = view["step"], view["round"], view["talk"]
+    state.factories = [factory_of(seen) for seen in view["factories"]]
+    state.row, state.discards = list(view["row"]), list(view["discards"])
+    state.plans = tuple(view["plans"] or ())
+    state.sold = [Sale(sale["seat"], sale["building"]) for sale in view["sold"]]
+    state.announcements = [
+        Announcement(word["action"], tuple(word["buildings"]), word["outcome"]) if word else None
+        for word in view["announcements"]
+    ]
+    state.proposals_made = view["proposals_made"]
+    for terms in view["proposals"]:
+        number, give, take = terms["proposal"], Stock(**terms["give"]), Stock(**terms["take"])
+        state.proposals[number] = Proposal(number, terms["seat"], terms["partner"], give, take)
+    seen = Counter(chain(state.row, state.discards, *(factory.buildings for factory in state.factories)))
+    state.decks = [shuffled(rng, (Counter(deck) - seen).elements()) for deck in state.content.decks]
+    if view["decision"] is None:
+        state.outcome = Result.highest_wins(state.scores(), "resampled")
+    else:
+        state.pending = Decision(view["decision"], tuple(view["asked"] or ()))
+    return state

@@ -1,0 +1,56 @@
+"""The rules of Furnace behind the interface that every game has."""
+
+from collections.abc import Collection, Mapping
+from itertools import chain
+from random import Random
+from typing import Any
+
+from engine.answer import Answer, Move
+from engine.chance import shuffled
+from engine.furnace import rounds
+from engine.furnace.checks import check_move
+from engine.furnace.content import COLUMNS, OPENING_ROW
+from engine.furnace.menus import menu_for
+from engine.furnace.position import Position
+from engine.furnace.view import visible
+from engine.menu import Menu
+
+
+class FurnaceState(Position):
+    def menu(self, seat: int) -> Menu:
+        assert self.pending is not None
+        return menu_for(self, seat, self.pending.kind)
+
+    def visible(self, seat: int | None) -> Mapping[str, Any]:
+        return visible(self)
+
+    def check_move(self, seat: int, move: Move) -> None:
+        assert self.pending is not None
+        check_move(self, seat, move, self.pending.kind)
+
+    def advance(self, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
+        assert self.pending is not None
+        rounds.advance(self, self.pending.kind, answers, defaulted)
+
+    def reseed(self, seed: int) -> None:
+        super().reseed(seed)
+        rounds.shuffle_decks(self)
+
+    def check_invariants(self) -> None:
+        built = [factory.buildings for factory in self.factories]
+        everywhere = chain(*self.decks, self.row, self.discards, *built)
+        assert sorted(everywhere) == sorted(chain(*self.content.decks)), "a card was lost or made"
+        assert min(min(factory.stock) for factory in self.factories) >= 0, "a stock is negative"
+        assert max(map(len, built)) <= COLUMNS, "a factory has too many buildings"
+        pairs = [(proposal.seat, proposal.partner) for proposal in self.proposals.values()]
+        assert len(set(pairs)) == len(pairs), "a seat has two proposals to one partner"
+        assert self.talk or not pairs, "a proposal outlived the talk"
+        if self.pending:
+            size = OPENING_ROW[self.seats] if self.round == 1 else self.seats + 1
+            assert len(self.row) + len(self.sold) == size, "the row has the wrong length"
+
+    def vary_secrets(self, seat: int, rng: Random) -> None:
+        """No seat holds a secret between steps, so shuffle the cards that the next refill cannot reach."""
+        reach = OPENING_ROW[self.seats]
+        for deck in self.decks:
+            deck[:-reach] = shuffled(rng, deck[:-reach])
