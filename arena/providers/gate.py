@@ -1,9 +1,135 @@
-"""The one gate that every model call passes through."""
+"""The one gate that every model call passes through. Cheap to import and to make: bot games have one."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from arena.errors import Stopped
+from arena.providers.admission import Admission, Claim, LocalAdmission, no_price
+from arena.providers.budget import Budget
+from arena.providers.exchange import Fault, Question, Reply
+from arena.providers.limits import Limits
+from arena.providers.waiting import OpenCall, Wait
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.providers.connections import Connections
+    from arena.providers.health import Health
+    from arena.providers.model import Model
+
+
+class Journal(Protocol):
+    """Where a call is written down. Each method is called at once, before anything else is awaited."""
+
+    def sending(self, reserved: float | None) -> None: ...
+
+    def failed(self, fault: Fault) -> None: ...
+
+    def answered(self, reply: Reply) -> None: ...
+
+
+@dataclass(slots=True)
+class Tally:
+    """What has passed through one gate."""
+
+    calls: int = 0  # replies that arrived
+    retries: int = 0  # requests sent again after a fault
+    faults: int = 0
+    spent: float = 0.0  # dollars, with what was spent before; a request never answered counts as reserved
+    unpriced: int = 0  # replies whose cost is not known
+
+    @property
+    def cost(self) -> float | None:
+        return None if self.unpriced else self.spent
 
 
 class Gate:
+    """`cap` is in dollars and includes `spent`. Given an `admission`, that keeps the cap and the limits."""
+
+    def __init__(
+        self, cap: float | None = None, spent: float = 0.0, *, admission: Admission | None = None
+    ) -> None:
+        self.cap = cap
+        self.tally = Tally(spent=spent)
+        self.closed: Stopped | None = None
+        self._limits = Limits()
+        self.admission = admission or LocalAdmission(Budget(cap, spent), self._limits)
+        self._open: dict[OpenCall, None] = {}  # a set that keeps its order
+        self._health: dict[tuple[str, str, str], Health] = {}
+        self._connections: Connections | None = None
+        self._trunk: Gate | None = None
+
+    def branch(self, cap: float | None = None, spent: float = 0.0) -> "Gate":
+        """A gate with its own cap, counts and closing, which shares this one's limits and connections."""
+        trunk = self._trunk or self
+        gate = Gate(cap, spent, admission=LocalAdmission(Budget(cap, spent), trunk._limits))
+        gate._trunk = trunk
+        return gate
+
+    def check(self, model: "Model") -> None:
+        """Refuse a model whose calls could not be held to the cap."""
+        if self.cap is not None and model.price is None:
+            raise InputError(no_price(model.spec))
+
+    async def call(
+        self,
+        model: "Model",
+        question: Question,
+        journal: Journal | None = None,
+        who: str = "",
+        match: str = "",
+    ) -> Reply:
+        """The model's reply, after as many tries as its patience allows. Otherwise raises `Stopped`."""
+        from arena.providers.calling import Call
+        from arena.providers.health import Health
+
+        if self.closed:
+            raise Stopped(self.closed.reason, self.closed.message)
+        body = model.body(question)
+        claim: Claim = {
+            "match": match,
+            "provider": model.provider,
+            "model": model.spec,
+            "dollars": model.greatest_cost(body),
+            "max_in_flight": model.max_in_flight,
+            "usual_in_flight": model.preset.in_flight,
+            "calls_per_minute": model.calls_per_minute,
+        }
+        route = (model.url, model.name, model.key)
+        health = self._health.get(route) or self._health.setdefault(route, Health(model.spec))
+        opened = OpenCall(who or model.spec, claim)
+        health.join(opened)
+        self._open[opened] = None
+        try:
+            call = Call(model, body, opened, health, self.admission, self._pool(), self.tally, journal)
+            return await call.until_answered()
+        finally:
+            del self._open[opened]
+            health.part(opened)
+
+    def waits(self) -> list[Wait]:
+        """Every open call, the oldest first."""
+        return [opened.shown(self.admission.why) for opened in list(self._open)]
+
+    def down(self) -> dict[str, Stopped]:
+        """The specs of the models that were given up on and have not answered since, each with the reason."""
+        return {health.spec: health.down for health in list(self._health.values()) if health.down}
+
     def close(self, reason: str, message: str) -> None:
         """Let calls in flight finish, and raise `Stopped` for every call that has not been sent."""
+        self.closed = self.closed or Stopped(reason, message)
+        for opened in list(self._open):
+            opened.interrupt(self.closed)
 
     async def aclose(self) -> None:
-        """Close the connections."""
+        """Close the connections. A branch has none of its own."""
+        connections, self._connections = self._connections, None
+        if connections:
+            await connections.aclose()
+
+    def _pool(self) -> "Connections":
+        owner = self._trunk or self
+        if owner._connections is None:
+            from arena.providers.connections import Connections
+
+            owner._connections = Connections()
+        return owner._connections

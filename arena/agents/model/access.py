@@ -1,0 +1,129 @@
+"""From a player's settings to a model that can be called. All that is wrong here is found before paying."""
+
+import re
+import secrets
+from collections.abc import Callable
+
+from arena.agents.model.journal import RecordJournal
+from arena.agents.model.schema import portable_schema
+from arena.agents.settings import PlayerSettings, Price
+from arena.providers.address import base_address, is_private
+from arena.providers.environment import variable
+from arena.providers.exchange import Mode, Question, Reply, dig
+from arena.providers.gate import Gate
+from arena.providers.model import Model
+from arena.providers.presets import PRESETS, Preset
+from arena.providers.prices import Rates
+from arena.record.format import Record
+from engine.errors import InputError
+from engine.game import Game
+from engine.validation import unknown
+
+_PROBE_TOKENS = 64
+# Setting these behind our back would make the stored prompt, or the reserved cost, untrue.
+_NOT_EXTRA = {
+    "remove it": "model messages contents system systemInstruction stream n generationConfig.candidateCount",
+    "use max_tokens": "max_tokens max_completion_tokens generationConfig.maxOutputTokens options.num_predict",
+}
+
+
+def model_of(settings: PlayerSettings, need_key: bool = True) -> Model:
+    """Without `need_key`, a missing key is let pass: for estimates, which make no call."""
+    try:
+        return _model(settings, need_key)
+    except InputError as error:
+        raise InputError(f"player {settings.name!r}: {error}") from None
+
+
+def _model(settings: PlayerSettings, need_key: bool) -> Model:
+    provider, _, name = settings.spec.partition("/")
+    if provider not in PRESETS:
+        raise InputError(unknown("provider", provider, PRESETS))
+    if not name.strip() or not name.isprintable():
+        raise InputError(f"name a model after the slash, as in {provider}/MODEL")
+    _check_settings(settings)
+    preset = PRESETS[provider]
+    address = base_address(preset, settings.base_url)
+    local = preset.local or is_private(address.hostname or "")
+    key_variable, key = _key(settings, preset, need_key and bool(settings.api_key_env or not local))
+    return Model(
+        preset,
+        name.strip(),
+        address,
+        _mode(settings, preset, local),
+        settings.max_tokens or preset.max_tokens,
+        key,
+        key_variable,
+        reasoning_effort=(settings.reasoning_effort or "").strip().lower() or None,
+        temperature=settings.temperature,
+        extra_body=settings.extra_body,
+        context=settings.context,
+        timeout=settings.timeout or Model.timeout,
+        patience=settings.patience,
+        max_in_flight=settings.max_in_flight,
+        calls_per_minute=settings.calls_per_minute,
+        rates=_rates(settings.price) if settings.price else None,
+    )
+
+
+def _check_settings(settings: PlayerSettings) -> None:
+    if settings.simulations is not None:
+        raise InputError("a model does not use simulations; remove it")
+    for mend, fields in _NOT_EXTRA.items() if settings.extra_body else ():
+        for field in fields.split():
+            *tables, last = field.split(".")
+            if isinstance(table := dig(settings.extra_body, *tables), dict) and last in table:
+                raise InputError(f"extra_body may not set {field}; {mend}")
+
+
+def _key(settings: PlayerSettings, preset: Preset, needed: bool) -> tuple[str | None, str]:
+    names = (settings.api_key_env,) if settings.api_key_env else preset.key_variables
+    for name in names:
+        if key := variable(name):
+            if not re.fullmatch("[!-~]+", key):
+                raise InputError(f"{name} holds a space or another character that no key has; paste it again")
+            return name, key
+    if needed:
+        raise InputError(f"{names[0]} is not set; put the key in the environment, or in a .env file here")
+    return None, ""
+
+
+def _mode(settings: PlayerSettings, preset: Preset, local: bool) -> Mode:
+    if settings.output_mode in preset.lacks:
+        others = " or ".join(mode for mode in ("schema", "json", "prompt") if mode not in preset.lacks)
+        raise InputError(f"{preset.name} has no output_mode {settings.output_mode}; use {others}")
+    usual: Mode = "narrowed" if local else "schema"
+    return settings.output_mode or ("json" if usual in preset.lacks else usual)
+
+
+def _rates(price: Price) -> Rates:
+    cached = price.input if price.cached is None else price.cached
+    written = price.input if price.cache_write is None else price.cache_write
+    return Rates(price.input, price.output, cached, written)
+
+
+async def probe(
+    settings: PlayerSettings,
+    gate: Gate,
+    game: Game | None = None,
+    write: Callable[[Record], None] | None = None,
+) -> Reply:
+    """One small call, which shows that the address, key, model and settings work. It may well be cut off.
+
+    With a `game`, its schema is tried too. `write` gets the records of the call, for `spend`.
+    """
+    model = model_of(settings)
+    gate.check(model)
+    effort = model.reasoning_effort or ""
+    thinking = int(effort) if effort.isdecimal() else 0  # the limit must be above a budget for thinking
+    model.max_tokens = min(model.max_tokens, _PROBE_TOKENS + thinking)
+    schema = portable_schema(game) if game and model.mode in ("schema", "narrowed") else None
+    question = Question(
+        "This is a test of the connection.", "", "Reply with a short JSON object.", (), schema
+    )
+
+    def number_request() -> tuple[int, list[Record]]:
+        return secrets.randbits(48), list(question.messages())
+
+    journal = RecordJournal(write, number_request, {"step": 0, "seat": 0}, 0, model.mode) if write else None
+    return await gate.call(model, question, journal, settings.name)

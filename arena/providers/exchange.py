@@ -1,0 +1,121 @@
+"""What goes to a model and what comes back, in the same terms for every provider."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict
+
+Json = dict[str, Any]
+Mode = Literal["schema", "narrowed", "json", "prompt"]
+Ending = Literal["finished", "cut_off", "refused"]
+
+
+@dataclass(slots=True)
+class Question:
+    """A prompt, steadiest part first. `steady` and `latest` are the two halves of the first user message."""
+
+    system: str
+    steady: str
+    latest: str
+    turns: Sequence[dict[str, str]] = ()  # earlier replies and their corrections: `role` and `content`
+    schema: Json | None = None
+
+    def messages(self) -> list[dict[str, str]]:
+        return [
+            {"role": "system", "content": self.system},
+            {"role": "user", "content": self.steady + self.latest},
+            *self.turns,
+        ]
+
+
+class Usage(TypedDict):
+    """`input` includes `cached` and `cache_write`; `output` includes `reasoning`. None: not reported."""
+
+    input: int | None
+    cached: int | None
+    cache_write: int | None
+    output: int | None
+    reasoning: int | None
+
+
+def usage_of(
+    input: object = None,
+    output: object = None,
+    *,
+    cached: object = None,
+    cache_write: object = None,
+    reasoning: object = None,
+) -> Usage:
+    return {
+        "input": _tokens(input),
+        "cached": _tokens(cached),
+        "cache_write": _tokens(cache_write),
+        "output": _tokens(output),
+        "reasoning": _tokens(reasoning),
+    }
+
+
+def _tokens(value: object) -> int | None:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 10**9:
+        return None
+    return int(value)
+
+
+def total(*values: object) -> int | None:
+    """The sum of the counts that were reported, or None if none was."""
+    counts = [count for count in map(_tokens, values) if count is not None]
+    return sum(counts) if counts else None
+
+
+def dig(data: Any, *path: str | int) -> Any:
+    """The value at `path`, or None: servers leave out, or set to null, almost anything."""
+    try:
+        for key in path:
+            data = data[key]
+    except (LookupError, TypeError):
+        return None
+    return data
+
+
+def text_at(data: Any, *path: str | int) -> str:
+    value = dig(data, *path)
+    return value if isinstance(value, str) else ""
+
+
+def list_at(data: Any, *path: str | int) -> list[Any]:
+    value = dig(data, *path)
+    return value if isinstance(value, list) else []
+
+
+@dataclass(slots=True)
+class Reply:
+    text: str
+    ending: Ending
+    usage: Usage
+    reasoning: str = ""
+    model: str = ""  # the version that answered
+    cost: float | None = None
+    latency: float = 0.0
+
+
+FaultKind = Literal["outage", "rate_limit", "key", "billing", "context", "request"]
+
+
+@dataclass(eq=False)
+class Fault(Exception):
+    """A request that got no reply. It is never the player's doing."""
+
+    kind: FaultKind
+    summary: str  # in our words, and short
+    detail: str = ""  # in the server's
+    refused: bool = True  # turned down or never delivered, so it cost nothing
+    retry_after: float | None = None
+    unreachable: bool = False
+    usage: Usage | None = None  # of a failure that was billed
+    cost: float | None = None
+
+    @property
+    def transient(self) -> bool:
+        return self.kind in ("outage", "rate_limit")
+
+    def __str__(self) -> str:
+        return f"{self.summary}: {self.detail}" if self.detail else self.summary

@@ -1,0 +1,129 @@
+"""One model at one address, with all that is needed to call it and to price the call."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from urllib.parse import SplitResult, quote
+
+from pydantic_core import to_json
+
+from arena.providers.address import is_private
+from arena.providers.exchange import Fault, Json, Mode, Question, Usage
+from arena.providers.presets import Preset
+from arena.providers.prices import Pricing, Rates, list_price
+from arena.version import VERSION
+
+_SHORTEST_SECRET = 8  # below that it is a placeholder, such as "none", and may be a word of a move
+_TOKENS_ADDED_BY_PROVIDERS = 500  # chat templates, and the text that presents a schema
+
+
+@dataclass
+class Model:
+    preset: Preset
+    name: str
+    address: SplitResult = field(repr=False)
+    mode: Mode
+    max_tokens: int
+    key: str = field(default="", repr=False)
+    key_variable: str | None = None  # where the key came from
+    reasoning_effort: str | None = None
+    temperature: float | None = None
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    context: int | None = None
+    timeout: float = 600.0
+    patience: float | None = None
+    max_in_flight: int | None = None
+    calls_per_minute: float | None = None
+    rates: Rates | None = None
+
+    def __post_init__(self) -> None:
+        self.spec = f"{self.preset.name}/{self.name}"
+        self.host = self.address.netloc.lower()
+        self.provider = f"{self.preset.name}@{self.host}"
+        self.private = is_private(self.address.hostname or "")
+        self.local = self.private or self.preset.local
+        self.url = self.address._replace(path=self.preset.wire.path(self.address.path, self.name)).geturl()
+
+    @cached_property
+    def headers(self) -> dict[str, str]:
+        return {
+            "content-type": "application/json",
+            "accept": "application/json",
+            "accept-encoding": "identity",  # so that the limit on size is one on memory too
+            "user-agent": f"boardroom-arena/{VERSION}",
+            **self.preset.wire.headers(self),
+        }
+
+    def body(self, question: Question) -> bytes:
+        body = self.preset.wire.body(self, question)
+        return to_json(_merged(body, self.extra_body) if self.extra_body else body)
+
+    @cached_property
+    def price(self) -> Pricing | None:
+        if self.rates or not self.preset.price_list:
+            return self.rates
+        return list_price(self.preset.price_list, self.name)
+
+    def estimate(self, input_tokens: int, output_tokens: int, cached: int = 0) -> float | None:
+        """Dollars for one call of this size."""
+        return self.price.cost(input_tokens, output_tokens, cached) if self.price else None
+
+    def greatest_cost(self, body: bytes) -> float | None:
+        """No tokeniser makes more than one token of a byte."""
+        most_read = len(body) + _TOKENS_ADDED_BY_PROVIDERS
+        return self.price.ceiling(most_read, self.max_tokens) if self.price else None
+
+    def cost(self, usage: Usage, reported: float | None = None) -> float | None:
+        """By the user's own price, else as the provider reported it, else by the list, else unknown."""
+        read, written = usage["input"], usage["output"]
+        if read is None or written is None or (reported is not None and not self.rates) or not self.price:
+            return reported
+        return round(self.price.cost(read, written, usage["cached"] or 0, usage["cache_write"] or 0), 12)
+
+    def scrub(self, text: str) -> str:
+        return self._key_pattern.sub("[key]", text) if self._key_pattern else text
+
+    @cached_property
+    def _key_pattern(self) -> re.Pattern[str] | None:
+        """The key as it is, and as JSON and URLs write it."""
+        if len(self.key) < _SHORTEST_SECRET:
+            return None
+        forms = (self.key, self.key.replace("/", "\\/"), quote(self.key, safe=""))
+        return re.compile("|".join(map(re.escape, dict.fromkeys(forms))))
+
+    def mend(self, fault: Fault) -> str:
+        """What the user can do about a fault that stopped a match."""
+        if fault.kind == "key":
+            variable = self.key_variable or self.preset.key_variables[0]
+            return f"{'check' if self.key else 'set'} the key in {variable}"
+        if fault.kind == "billing":
+            return "add credit or raise the quota with the provider"
+        if fault.kind == "context":
+            return "give the model a larger context" + (
+                " with `context`" if self.preset.name == "ollama" else ""
+            )
+        if fault.unreachable:
+            return f"check {'that the server is running' if self.local else 'the network'}, and its address"
+        if fault.kind == "rate_limit":
+            return "try again later, or lower max_in_flight or calls_per_minute"
+        if fault.kind == "outage":
+            return "try again later"
+        if re.search("schema|response_format|grammar", fault.detail, re.IGNORECASE):
+            looser = "prompt" if self.mode == "json" or "json" in self.preset.lacks else "json"
+            return f"try output_mode {looser}"
+        return "check the model's name, its address and its settings"
+
+
+def _merged(body: Json, extra: Mapping[str, Any]) -> Json:
+    """Tables are merged key by key, and a null takes a field out."""
+    merged = dict(body)
+    for key, value in extra.items():
+        if value is None:
+            merged.pop(key, None)
+        elif isinstance(value, dict) and isinstance(merged.get(key), dict):
+            merged[key] = _merged(merged[key], value)
+        else:
+            merged[key] = value
+    return merged

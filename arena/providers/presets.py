@@ -1,0 +1,96 @@
+"""The providers that a spec can name. A new one that speaks a known wire format is one entry here."""
+
+from dataclasses import dataclass
+
+from arena.providers import anthropic, chat, gemini, ollama
+from arena.providers.exchange import Mode
+from arena.providers.wire import Wire
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    wire: Wire
+    base_url: str | None
+    url_variable: str
+    key_variables: tuple[str, ...]  # the first that is set is used
+    price_list: str | None = None  # its id in genai-prices
+    local: bool = False
+    root: str = ""  # the path of the API, for a base URL that has none
+    in_flight: int = 256
+    max_tokens: int = 8192
+    lacks: tuple[Mode, ...] = ()
+
+
+_ALL = (
+    Preset("openai", chat, "https://api.openai.com/v1", "OPENAI_BASE_URL", ("OPENAI_API_KEY",), "openai"),
+    Preset(
+        "azure", chat, None, "AZURE_OPENAI_ENDPOINT", ("AZURE_OPENAI_API_KEY",), "azure", root="/openai/v1"
+    ),
+    Preset(
+        "openrouter",
+        chat,
+        "https://openrouter.ai/api/v1",
+        "OPENROUTER_BASE_URL",
+        ("OPENROUTER_API_KEY",),
+        "openrouter",
+    ),
+    Preset(
+        "deepseek",
+        chat,
+        "https://api.deepseek.com",
+        "DEEPSEEK_BASE_URL",
+        ("DEEPSEEK_API_KEY",),
+        "deepseek",
+        lacks=("schema", "narrowed"),
+    ),
+    Preset(
+        "anthropic",
+        anthropic,
+        "https://api.anthropic.com",
+        "ANTHROPIC_BASE_URL",
+        ("ANTHROPIC_API_KEY",),
+        "anthropic",
+        lacks=("json",),
+    ),
+    Preset(
+        "gemini",
+        gemini,
+        "https://generativelanguage.googleapis.com",
+        "GEMINI_BASE_URL",
+        ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+        "google",
+    ),
+    Preset(
+        "ollama",
+        ollama,
+        "http://localhost:11434",
+        "OLLAMA_HOST",
+        ("OLLAMA_API_KEY",),
+        local=True,
+        in_flight=8,
+        max_tokens=4096,
+    ),
+    Preset(
+        "vllm",
+        chat,
+        "http://localhost:8000",
+        "VLLM_BASE_URL",
+        ("VLLM_API_KEY",),
+        local=True,
+        root="/v1",
+        max_tokens=4096,
+    ),
+    Preset(
+        "llamacpp",
+        chat,
+        "http://localhost:9931",
+        "LLAMACPP_BASE_URL",
+        ("LLAMA_API_KEY",),
+        local=True,
+        root="/v1",
+        in_flight=8,
+        max_tokens=4096,
+    ),
+)
+PRESETS = {preset.name: preset for preset in _ALL}

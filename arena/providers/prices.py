@@ -1,0 +1,84 @@
+"""What tokens cost: at the user's own rates, or by the list that genai-prices bundles."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelPrice
+
+
+class Pricing(Protocol):
+    def cost(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float:
+        """Dollars for one call. `input` includes `cached` and `cache_write`."""
+
+    def ceiling(self, input: int, output: int) -> float:
+        """The most that one call of this size can cost."""
+
+
+@dataclass(frozen=True)
+class Rates:
+    """Dollars a million tokens."""
+
+    input: float
+    output: float
+    cached: float
+    cache_write: float
+
+    def cost(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float:
+        fresh = max(0, input - cached - cache_write)
+        reading = fresh * self.input + cached * self.cached + cache_write * self.cache_write
+        return (reading + output * self.output) / 1e6
+
+    def ceiling(self, input: int, output: int) -> float:
+        return (input * max(self.input, self.cached, self.cache_write) + output * self.output) / 1e6
+
+
+class ListPrice:
+    """A listed price may depend on the length of the prompt, the date and the time of day."""
+
+    def __init__(self, provider_id: str, model: str) -> None:
+        """Raises `LookupError` if the model has no price there."""
+        from genai_prices import Usage, calc_price  # takes half a second
+
+        self._listing = calc_price(Usage(input_tokens=1), model, provider_id=provider_id).model
+        self._ceilings: dict[tuple[int, int, int], float] = {}
+        if not self.cost(1000, 1000):
+            raise LookupError(model)  # an entry with no figures is not a promise that it is free
+
+    def cost(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float:
+        return _charge(self._listing.get_prices(datetime.now(UTC)), input, output, cached, cache_write)
+
+    def ceiling(self, input: int, output: int) -> float:
+        now = datetime.now(UTC)
+        input += -input % 1024
+        key = (input, output, now.toordinal())
+        if key not in self._ceilings:
+            ahead = (self._listing.get_prices(now + timedelta(hours=hours)) for hours in range(26))
+            self._ceilings[key] = max(
+                _charge(prices, input, output, 0, written)
+                for prices in {id(prices): prices for prices in ahead}.values()
+                for written in (0, input)
+            )
+        return self._ceilings[key]
+
+
+def _charge(prices: "ModelPrice", input: int, output: int, cached: int, cache_write: int) -> float:
+    from genai_prices import Usage
+
+    usage = Usage(
+        input_tokens=max(input, cached + cache_write),
+        output_tokens=output,
+        cache_read_tokens=cached,
+        cache_write_tokens=cache_write,
+    )
+    return float(prices.calc_price(usage)["total_price"])
+
+
+@cache
+def list_price(provider_id: str, model: str) -> ListPrice | None:
+    try:
+        return ListPrice(provider_id, model)
+    except LookupError:
+        return None
