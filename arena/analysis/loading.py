@@ -1,0 +1,171 @@
+"""Reading many transcripts: each match once, a few in memory at a time, and nothing hidden."""
+
+import codecs
+import json
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from dataclasses import dataclass, field
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic_core import from_json
+
+from arena.analysis.summary import Summary, summarise
+from arena.errors import Stopped
+from arena.record.read import find_transcripts, read_transcript
+from arena.record.transcript import Transcript
+from engine.errors import InputError
+
+T = TypeVar("T")
+
+PARALLEL_FROM_BYTES = 40_000_000  # below this, starting processes costs more than it saves
+_BATCH = 16
+_MAX_WORKERS = 8  # each holds an interpreter; more would be waiting for the disk
+_HEADER_BYTES = 1_000_000
+
+
+class Damaged(NamedTuple):
+    path: Path
+    problem: str  # one line that names the file
+
+
+@dataclass
+class LeftOut:
+    """What was found and not used. Whoever prints results prints this too."""
+
+    damaged: list[Damaged] = field(default_factory=list)
+    copies: int = 0
+    forks: int = 0
+
+
+_Read = tuple[list[tuple[Summary, Any]], LeftOut]
+
+
+class Matches:
+    """The matches in some files and folders. `left_out` is whole once `read` has run to its end.
+
+    `parallel` uses all cores when there is much to read. It starts processes that import the main
+    module again, so it is for commands, and for scripts with an `if __name__ == "__main__"`.
+    """
+
+    def __init__(self, paths: Iterable[Path | str], forks: bool = False, parallel: bool = False) -> None:
+        self.files = find_transcripts(map(Path, paths))
+        self.forks = forks
+        self.parallel = parallel
+        self.left_out = LeftOut()
+
+    def summaries(self) -> list[Summary]:
+        return [summary for summary, _ in self.read(_nothing)]
+
+    def read(self, work: Callable[[Transcript], T]) -> Iterator[tuple[Summary, T]]:
+        """Each match's summary and `work(transcript)`, in the order of the files, unfinished ones too.
+
+        `work` and its result must pickle. If it raises `InputError`, the file is listed as damaged.
+        """
+        self.left_out = left_out = LeftOut()
+        found = False
+        for matches, more in self._read_all(work):
+            left_out.damaged += more.damaged
+            left_out.copies += more.copies
+            left_out.forks += more.forks
+            found = found or bool(matches)
+            yield from matches
+        if left_out.damaged and not found and not left_out.forks:
+            others = len(left_out.damaged) - 1
+            raise InputError(
+                left_out.damaged[0].problem
+                + (f" (the other {others:,} cannot be read either)" if others else "")
+            )
+
+    def _read_all(self, work: Callable[[Transcript], Any]) -> Iterator[_Read]:
+        copies: dict[str | Path, list[Path]] = {}
+        for file in self.files:
+            copies.setdefault(_match_id(file) or file, []).append(file)
+        matches = list(copies.values())
+        workers = min(_cores(), _MAX_WORKERS, len(matches) // _BATCH)
+        if not self.parallel or workers < 2 or sum(map(_size, self.files)) < PARALLEL_FROM_BYTES:
+            yield from (_read_match(files, work, self.forks) for files in matches)
+            return
+        pending: deque[Future[list[_Read]]] = deque()
+        ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)  # the parent hears it, and ends the workers
+        pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, ignore_ctrl_c)
+        try:
+            for start in range(0, len(matches), _BATCH):
+                pending.append(pool.submit(_read_batch, matches[start : start + _BATCH], work, self.forks))
+                if len(pending) > 2 * workers:
+                    yield from pending.popleft().result()
+            while pending:
+                yield from pending.popleft().result()
+        except BrokenProcessPool:
+            raise Stopped("worker", "a process that read transcripts died; free some memory") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _nothing(transcript: Transcript) -> None:
+    return None
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _size(file: Path) -> int:
+    with suppress(OSError):
+        return file.stat().st_size
+    return 0
+
+
+def _match_id(file: Path) -> str | None:
+    """From the first line alone where that works, so that copies are known before any is read whole."""
+    with suppress(OSError, ValueError, TypeError, KeyError), file.open("rb") as opened:
+        return str(from_json(opened.readline(_HEADER_BYTES).removeprefix(codecs.BOM_UTF8))["match_id"])
+    with suppress(InputError):
+        return str(read_transcript(file).header["match_id"])
+    return None
+
+
+def _read_batch(matches: list[list[Path]], work: Callable[[Transcript], Any], forks: bool) -> list[_Read]:
+    return [_read_match(files, work, forks) for files in matches]
+
+
+def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: bool) -> _Read:
+    """The files share a match id."""
+    left_out = LeftOut()
+    transcripts = []
+    for file in sorted(files):
+        try:
+            transcripts.append(read_transcript(file))
+        except InputError as error:
+            left_out.damaged.append(Damaged(file, str(error)))
+    distinct = _without_copies(transcripts) if len(transcripts) > 1 else transcripts
+    left_out.copies = len(transcripts) - len(distinct)
+    found = []
+    for transcript in distinct:
+        if "parent" in transcript.header and not forks:
+            left_out.forks += 1
+            continue
+        try:
+            found.append((summarise(transcript), work(transcript)))
+        except InputError as error:
+            path = transcript.path or files[0]
+            left_out.damaged.append(
+                Damaged(path, str(error) if str(path) in str(error) else f"{path}: {error}")
+            )
+    return found, left_out
+
+
+def _without_copies(transcripts: list[Transcript]) -> list[Transcript]:
+    """A copy holds no move that a longer one lacks. Two runs of one tournament share ids, yet differ."""
+    kept: list[tuple[Transcript, set[str]]] = []
+    for transcript in sorted(transcripts, key=lambda each: (each.result is None, -len(each.records))):
+        moves = {json.dumps(move, sort_keys=True) for move in transcript.of("move")}
+        if not any(moves <= others for _, others in kept):
+            kept.append((transcript, moves))
+    return [transcript for transcript, _ in kept]

@@ -1,0 +1,182 @@
+"""From the ranks of a table's matches to ratings, gaps and tiers, claiming only what the matches show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.analysis.ratings.fit import POINTS, Wins, fit, fit_without_each, win_matrix
+from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate, Floats, interval, standard_error
+from arena.analysis.ratings.student import ALPHA, two_sided_p
+from arena.analysis.ratings.tiers import holm, tiers
+
+CENTRE = 1000.0
+
+Pair = tuple[str, str]
+Outcome = tuple[int, Mapping[Pair, float]]  # a match's seed, and the weight of each (winner, loser)
+Extreme = Literal["unbeaten", "winless", "one_sided"]
+
+
+@dataclass(frozen=True)
+class Rating:
+    name: str
+    estimate: Estimate
+    tiers: tuple[int, ...]  # from 1; empty when no gap could be tested
+    extreme: Extreme | None  # its results have no finite best fit, so the rating only orders it
+
+
+@dataclass(frozen=True)
+class Gap:
+    better: str
+    worse: str
+    estimate: Estimate
+    p: float  # after Holm's correction for all the pairs of the group
+
+    @property
+    def told_apart(self) -> bool:
+        return self.p < ALPHA
+
+
+@dataclass(frozen=True)
+class Group:
+    """Players whom matches connect, best first. Ratings of different groups cannot be compared."""
+
+    ratings: list[Rating]
+    gaps: list[Gap]
+
+
+def pair_wins(players: Sequence[str | None], ranks: Sequence[int]) -> dict[Pair, float]:
+    """Each player's games against the others add up to one, and a tie is half a win. None is not rated."""
+    held = Counter(player for player in players if player is not None)
+    seated = [(player, rank) for player, rank in zip(players, ranks, strict=True) if player is not None]
+    wins: dict[Pair, float] = defaultdict(float)
+    for one, own in seated:
+        for other, theirs in seated:
+            if one != other and own <= theirs:
+                wins[one, other] += (1 if own < theirs else 0.5) / ((len(held) - 1) * held[one] * held[other])
+    return wins
+
+
+def rate(outcomes: Iterable[Outcome]) -> list[Group]:
+    """The largest group first. The order of the outcomes changes nothing, not even the rounding."""
+    blocks: dict[int, dict[Pair, float]] = {}
+    for seed, pairs in sorted((seed, sorted(wins.items())) for seed, wins in outcomes if wins):
+        block = blocks.setdefault(seed, defaultdict(float))
+        for pair, weight in pairs:
+            block[pair] += weight
+    groups = connected({pair for block in blocks.values() for pair in block})
+    return [_Fitted(names, _among(names, blocks.values())).group() for names in groups]
+
+
+def connected(pairs: Iterable[Pair]) -> list[list[str]]:
+    """The groups of players that these meetings join, the largest first."""
+    group_of: dict[str, set[str]] = {}
+    for one, other in pairs:
+        ours, theirs = group_of.setdefault(one, {one}), group_of.setdefault(other, {other})
+        if ours is not theirs:
+            ours |= theirs
+            group_of.update(dict.fromkeys(theirs, ours))
+    groups = {id(group): group for group in group_of.values()}.values()
+    return sorted(map(sorted, groups), key=lambda group: (-len(group), group))
+
+
+def _among(names: Sequence[str], blocks: Iterable[Mapping[Pair, float]]) -> list[Wins]:
+    index = {name: number for number, name in enumerate(names)}
+    numbered = (
+        {
+            (index[winner], index[loser]): weight
+            for (winner, loser), weight in block.items()
+            if winner in index
+        }
+        for block in blocks
+    )
+    return [block for block in numbered if block]
+
+
+def _comparable(wins: Floats) -> NDArray[np.bool_]:
+    """Whether a chain of wins or ties leads each way between two players. If not, their gap has no bound."""
+    reach = (wins > 0) | np.eye(len(wins), dtype=bool)
+    for via in range(len(wins)):
+        reach |= reach[:, via, None] & reach[via]
+    both_ways: NDArray[np.bool_] = reach & reach.T
+    return both_ways
+
+
+class _Fitted:
+    """One connected group, with its players by number."""
+
+    def __init__(self, names: Sequence[str], blocks: Sequence[Wins]) -> None:
+        self.names = names
+        self.blocks = len(blocks)
+        self.wins = win_matrix(blocks, len(names))
+        self.comparable = _comparable(self.wins)
+        self.met = np.zeros_like(
+            self.wins, dtype=int
+        )  # blocks that two shared; on the diagonal, that one played
+        for block in blocks:
+            present = sorted({player for pair in block for player in pair})
+            self.met[np.ix_(present, present)] += 1
+        strength = fit(self.wins)
+        fits = POINTS * np.vstack([strength, fit_without_each(blocks, self.wins, strength)])
+        # An unbeaten or winless player's rating is arbitrary, so it must not move the zero of the others.
+        self.core = self.comparable[self.comparable.sum(axis=1).argmax()]
+        zero = fits[:, self.core if self.core.sum() > 1 else slice(None)].mean(axis=1, keepdims=True)
+        self.points, self.left_out = np.round(fits[0] - zero[0], 6) + CENTRE, fits[1:] - zero[1:]
+
+    def group(self) -> Group:
+        order = sorted(range(len(self.names)), key=lambda player: -self.points[player])
+        pairs = list(combinations(order, 2))
+        tested = [self._gap(better, worse) for better, worse in pairs]
+        adjusted = holm([1.0 if p is None else p for _, p in tested])
+        gaps = {
+            pair: Gap(self.names[pair[0]], self.names[pair[1]], estimate, p)
+            for pair, (estimate, _), p in zip(pairs, tested, adjusted, strict=True)
+        }
+        runs = tiers(len(order), lambda high, low: gaps[order[high], order[low]].told_apart)
+        if all(p is None for _, p in tested):
+            runs = []
+        return Group(list(self._ratings(order, runs)), list(gaps.values()))
+
+    def _ratings(self, order: Sequence[int], runs: Sequence[range]) -> Iterator[Rating]:
+        for place, player in enumerate(order):
+            value, extreme = float(self.points[player]), self._extreme(player)
+            played = int(self.met[player, player])
+            bare = Estimate(value, blocks=played)
+            found = bare if extreme else interval(value, self.left_out[:, player], self._evidence(player))
+            in_tiers = tuple(number for number, run in enumerate(runs, 1) if place in run)
+            yield Rating(
+                self.names[player], Estimate(value, found.low, found.high, played), in_tiers, extreme
+            )
+
+    def _extreme(self, player: int) -> Extreme | None:
+        if not self.wins[:, player].any():
+            return "unbeaten"
+        if not self.wins[player].any():
+            return "winless"
+        return None if self.core[player] and self.core.sum() > 1 else "one_sided"
+
+    def _evidence(self, *players: int) -> int:
+        """The blocks behind an interval. A player who sat out most of them is known by its own alone."""
+        played = min(int(self.met[player, player]) for player in players)
+        return self.blocks if 2 * played > self.blocks and played >= MIN_BLOCKS else played
+
+    def _gap(self, better: int, worse: int) -> tuple[Estimate, float | None]:
+        value, blocks = float(self.points[better] - self.points[worse]), self._evidence(better, worse)
+        if not self.comparable[better, worse]:
+            # One of them won every meeting, so a sign test on the blocks that they shared is exact.
+            shared = int(self.met[better, worse]) if self.wins[better, worse] else 0
+            return Estimate(value, blocks=blocks), min(
+                1.0, 2.0 ** (1 - shared)
+            ) if shared >= MIN_BLOCKS else None
+        left_out = self.left_out[:, better] - self.left_out[:, worse]
+        error = standard_error(value, left_out, blocks)
+        if error is not None:
+            return interval(value, left_out, blocks), two_sided_p(value / error, blocks - 1)
+        # With no spread, every block told the same story: a sign test again.
+        return Estimate(value, blocks=blocks), None if blocks < MIN_BLOCKS else 2.0 ** (
+            1 - blocks
+        ) if value else 1.0

@@ -1,0 +1,161 @@
+"""A player's line in a table, and the plain totals behind it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from arena.analysis.ratings.jackknife import SHARE, UNBOUNDED, Bounds, Estimate, mean
+from arena.analysis.ratings.rate import Extreme, Rating
+from arena.analysis.summary import SeatSummary, Summary, Who
+
+
+class Held(NamedTuple):
+    """The seats that one player held in one match."""
+
+    match: Summary
+    seats: list[int]
+
+    def average(self, of_seat: Callable[[Summary, int], float]) -> float:
+        return math.fsum(of_seat(self.match, seat) for seat in self.seats) / len(self.seats)
+
+
+def score(match: Summary, seat: int) -> float:
+    return match.scores[seat]
+
+
+def win(match: Summary, seat: int) -> float:
+    best = min(match.ranks)
+    return (match.ranks[seat] == best) / match.ranks.count(best)
+
+
+def share(match: Summary, seat: int) -> float:
+    total = sum(match.scores)
+    return match.scores[seat] / total if total else 1 / len(match.scores)
+
+
+@dataclass(frozen=True)
+class Row:
+    """`cost` covers unfinished matches too, as they were paid for. All else is from finished ones."""
+
+    name: str
+    spec: str
+    matches: int
+    wins: float
+    score: Estimate
+    share: Estimate | None
+    win_share: Estimate
+    decisions: int
+    first_try: int
+    fallbacks: int
+    timeouts: int
+    modes: tuple[str, ...]
+    cost: float | None
+    cost_per_match: float | None
+    rated: Rating | None = None
+    group: int | None = None  # from 1: which set of connected players its rating belongs to
+
+    @property
+    def rating(self) -> Estimate:
+        return self.rated.estimate if self.rated else Estimate()
+
+    @property
+    def extreme(self) -> Extreme | None:
+        return self.rated.extreme if self.rated else None
+
+    @property
+    def tiers(self) -> tuple[int, ...]:
+        return self.rated.tiers if self.rated else ()
+
+    @property
+    def legal_rate(self) -> float | None:
+        return self.first_try / self.decisions if self.decisions else None
+
+    @property
+    def fallback_rate(self) -> float | None:
+        return self.fallbacks / self.decisions if self.decisions else None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "spec": self.spec,
+            "rating": self.rating.value,
+            "low": self.rating.low,
+            "high": self.rating.high,
+            "extreme": self.extreme,
+            "tiers": list(self.tiers),
+            "group": self.group,
+            "matches": self.matches,
+            "blocks": self.score.blocks,
+            "wins": self.wins,
+            **_flat("win_share", self.win_share),
+            **_flat("mean_score", self.score),
+            **_flat("score_share", self.share or Estimate()),
+            "decisions": self.decisions,
+            "legal_rate": self.legal_rate,
+            "fallbacks": self.fallbacks,
+            "fallback_rate": self.fallback_rate,
+            "timeouts": self.timeouts,
+            "output_modes": list(self.modes),
+            "cost": self.cost,
+            "cost_per_match": self.cost_per_match,
+        }
+
+
+def _flat(key: str, estimate: Estimate) -> dict[str, float | None]:
+    return {key: estimate.value, f"{key}_low": estimate.low, f"{key}_high": estimate.high}
+
+
+def seats_held(match: Summary, labels: Mapping[Who, str]) -> dict[str, Held]:
+    held: dict[str, Held] = {}
+    for seat, who in enumerate(match.players):
+        held.setdefault(labels[who], Held(match, [])).seats.append(seat)
+    return held
+
+
+def plain_rows(matches: Iterable[Summary], labels: Mapping[Who, str], shares: bool) -> list[Row]:
+    """Rows with no ratings, by win share and then by score."""
+    by_player: dict[str, list[Held]] = defaultdict(list)
+    for match in matches:
+        for label, held in seats_held(match, labels).items():
+            by_player[label].append(held)
+    rows = [_row(label, by_player[label], who.spec, shares) for who, label in labels.items()]
+    return sorted(
+        rows, key=lambda row: (not row.matches, -(row.win_share.value or 0), -(row.score.value or 0))
+    )
+
+
+def _row(label: str, everything: Sequence[Held], spec: str, shares: bool) -> Row:
+    finished = [held for held in everything if held.match.finished]
+    seats = _seats(finished)
+
+    def averaged(of_seat: Callable[[Summary, int], float], bounds: Bounds) -> Estimate:
+        return mean(((held.match.seed, held.average(of_seat)) for held in finished), bounds)
+
+    paid = _cost(seats)
+    return Row(
+        name=label,
+        spec=spec,
+        matches=len(finished),
+        wins=math.fsum(win(held.match, seat) for held in finished for seat in held.seats),
+        score=averaged(score, UNBOUNDED),
+        share=averaged(share, SHARE) if shares else None,
+        win_share=averaged(win, SHARE),
+        decisions=sum(seat.decisions for seat in seats),
+        first_try=sum(seat.first_try for seat in seats),
+        fallbacks=sum(seat.fallbacks for seat in seats),
+        timeouts=sum(seat.timeouts for seat in seats),
+        modes=tuple(sorted({mode for seat in seats for mode in seat.modes})),
+        cost=_cost(_seats(everything)),
+        cost_per_match=paid / len(seats) if seats and paid is not None else None,
+    )
+
+
+def _seats(matches: Iterable[Held]) -> list[SeatSummary]:
+    return [held.match.seats[seat] for held in matches for seat in held.seats]
+
+
+def _cost(seats: Sequence[SeatSummary]) -> float | None:
+    known = [seat.cost for seat in seats if seat.cost is not None]
+    return math.fsum(known) if len(known) == len(seats) else None

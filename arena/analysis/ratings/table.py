@@ -1,0 +1,153 @@
+"""All that is known of the matches that may be rated together."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from arena.analysis.ratings.jackknife import SHARE, Estimate, ratio
+from arena.analysis.ratings.rate import Gap, Group, Outcome, Pair, pair_wins, rate
+from arena.analysis.ratings.rows import Row, plain_rows
+from arena.analysis.summary import Summary, TableKey, Who, rated_labels
+
+
+@dataclass(frozen=True)
+class Refit:
+    """The ratings again, with each match that a seat stopped counted as that seat's loss to all others."""
+
+    failures: dict[str, int]
+    ratings: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class Table:
+    key: TableKey
+    title: str
+    labels: dict[Who, str]
+    rows: list[Row]  # best first, group by group
+    gaps: list[Gap]
+    head_to_head: dict[Pair, Estimate]  # how often the first finished above the second; a tie is half
+    finished: int
+    unfinished: int
+    blocks: int  # seeds, which is what the intervals count
+    incomplete_blocks: int
+    refit: Refit | None
+
+    @property
+    def groups(self) -> list[list[Row]]:
+        numbers = sorted({row.group for row in self.rows if row.group})
+        return [[row for row in self.rows if row.group == number] for number in numbers]
+
+    @property
+    def has_shares(self) -> bool:
+        return any(row.share for row in self.rows)
+
+    def as_json(self) -> dict[str, Any]:
+        key = self.key
+        return {
+            "title": self.title,
+            "game": key.game,
+            "kind": key.kind,
+            "seats": key.seats,
+            "options": json.loads(key.options),
+            "content_hash": key.content,
+            "rules": key.rules,
+            "copies": key.copies,
+            "condition": key.condition or None,
+            "matches": {"finished": self.finished, "unfinished": self.unfinished},
+            "blocks": self.blocks,
+            "incomplete_blocks": self.incomplete_blocks,
+            "rows": [row.as_json() for row in self.rows],
+            "gaps": [
+                {"better": gap.better, "worse": gap.worse, **gap.estimate.as_json(), "p": gap.p}
+                for gap in self.gaps
+            ],
+            "head_to_head": [
+                {"player": player, "other": other, **estimate.as_json()}
+                for (player, other), estimate in self.head_to_head.items()
+            ],
+            "failing_seat_last": self.refit
+            and [
+                {"name": name, **estimate.as_json(), "failures": self.refit.failures.get(name, 0)}
+                for name, estimate in self.refit.ratings.items()
+            ],
+        }
+
+
+def build_table(key: TableKey, title: str, matches: Sequence[Summary], shares: bool) -> Table:
+    labels = rated_labels(who for match in matches for who in match.players)
+    finished = [match for match in matches if match.finished]
+    outcomes = [(match.seed, pair_wins(_rated(match, labels), match.ranks)) for match in finished]
+    groups = rate(outcomes)
+    return Table(
+        key=key,
+        title=title,
+        labels=labels,
+        rows=_ranked(plain_rows(matches, labels, shares), groups),
+        gaps=[gap for group in groups for gap in group.gaps],
+        head_to_head=_head_to_head(outcomes),
+        finished=len(finished),
+        unfinished=len(matches) - len(finished),
+        blocks=len({match.seed for match in finished}),
+        incomplete_blocks=_incomplete_blocks(finished, key.seats),
+        refit=_refit(matches, labels, outcomes),
+    )
+
+
+def _rated(match: Summary, labels: Mapping[Who, str]) -> list[str | None]:
+    return [None if who.mixed else labels[who] for who in match.players]
+
+
+def _ranked(rows: Sequence[Row], groups: Sequence[Group]) -> list[Row]:
+    unrated = {row.name: row for row in rows}
+    rated = [
+        replace(unrated.pop(rating.name), rated=rating, group=number)
+        for number, group in enumerate(groups, 1)
+        for rating in group.ratings
+    ]
+    return [*rated, *unrated.values()]
+
+
+def _head_to_head(outcomes: Iterable[Outcome]) -> dict[Pair, Estimate]:
+    meetings: dict[Pair, list[tuple[int, float, float]]] = defaultdict(list)
+    for seed, wins in outcomes:
+        for one, other in {(min(pair), max(pair)) for pair in wins}:
+            won, lost = wins.get((one, other), 0.0), wins.get((other, one), 0.0)
+            meetings[one, other].append((seed, won / (won + lost), 1))
+            meetings[other, one].append((seed, lost / (won + lost), 1))
+    return {pair: ratio(meetings[pair], SHARE) for pair in sorted(meetings)}
+
+
+def _incomplete_blocks(finished: Iterable[Summary], seats: int) -> int:
+    """Those in which some rotation was played less often than another, so that seats are not balanced."""
+    played: dict[object, Counter[int | None]] = defaultdict(Counter)
+    for match in finished:
+        if match.block:
+            played[match.block][match.rotation] += 1
+    return sum(len(rotations) < seats or len(set(rotations.values())) > 1 for rotations in played.values())
+
+
+def _refit(
+    matches: Iterable[Summary], labels: Mapping[Who, str], outcomes: Sequence[Outcome]
+) -> Refit | None:
+    """Leaving out the matches that a player stopped flatters it, if it tends to fail when it is losing."""
+    failures: Counter[str] = Counter()
+    forfeits: list[Outcome] = []
+    for match in matches:
+        if not match.failing:
+            continue
+        players = _rated(match, labels)
+        failing = {player for seat in match.failing if (player := players[seat])}
+        wins = pair_wins(players, [1 + (player in failing) for player in players])
+        # Nothing is known of how the other seats would have finished among themselves.
+        lost = {
+            pair: weight for pair, weight in wins.items() if pair[1] in failing and pair[0] not in failing
+        }
+        if lost:
+            failures.update(failing)
+            forfeits.append((match.seed, lost))
+    if not (forfeits and outcomes):
+        return None
+    ratings = {each.name: each.estimate for group in rate([*outcomes, *forfeits]) for each in group.ratings}
+    return Refit(dict(sorted(failures.items())), ratings)

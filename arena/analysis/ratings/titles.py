@@ -1,0 +1,44 @@
+"""Naming a table by what sets it apart. A game that is not installed still gets a name."""
+
+import json
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+
+from arena.analysis.summary import TableKey
+from arena.games import find_game
+from arena.text import count, one_line
+from engine.errors import InputError
+from engine.game import Game
+
+_KINDS = {"blocks": "", "loose": "loose matches, not seat-balanced", "forks": "forks"}
+
+
+def installed_game(game_id: str) -> Game | None:
+    with suppress(InputError):
+        return find_game(game_id)
+    return None
+
+
+def title(key: TableKey, all_keys: Collection[TableKey]) -> str:
+    siblings = [other for other in all_keys if other.game == key.game]
+    parts = [key.game, key.condition, count(key.seats, "seat"), " ".join(_notable_options(key, siblings))]
+    if len({other.content for other in siblings}) > 1:
+        parts.append(f"content {key.content[:6]}")
+    if len({other.rules for other in siblings}) > 1:
+        parts.append(f"rules version {key.rules}")
+    parts += ["with copies" if key.copies else "", _KINDS[key.kind]]
+    return one_line(" · ".join(filter(None, parts)))
+
+
+def _notable_options(key: TableKey, siblings: Collection[TableKey]) -> list[str]:
+    """Those that are not the game's default, or that another table of this game sets otherwise."""
+    others: list[dict[str, Any]] = [json.loads(other.options) for other in siblings]
+    if game := installed_game(key.game):
+        fields = game.options_model.model_fields
+        others.append({name: field.get_default(call_default_factory=True) for name, field in fields.items()})
+    return [
+        f"{name}={value if isinstance(value, str) else json.dumps(value)}"
+        for name, value in json.loads(key.options).items()
+        if any(name not in other or other[name] != value for other in others)
+    ]

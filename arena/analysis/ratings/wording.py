@@ -1,0 +1,168 @@
+"""Figures as people read them, the same in the terminal, in Markdown and in the report."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from arena.analysis.loading import LeftOut
+from arena.analysis.ratings.experiments import Experiment, Shift
+from arena.analysis.ratings.jackknife import Estimate
+from arena.analysis.ratings.rows import Row
+from arena.analysis.ratings.table import Table
+from arena.analysis.summary import Summary
+from arena.record.spend import dollars
+from arena.text import count, one_line
+
+_MEASURES = {"mean_score": "Score", "score_share": "Share", "win_share": "Wins"}
+
+
+class Grid(NamedTuple):
+    """Cells of plain text. The first `labels` columns hold words, and the others numbers."""
+
+    head: list[str]
+    rows: list[list[str]]
+    labels: int = 1
+
+
+def percent(value: float | None, digits: int = 0) -> str:
+    """Never 0% for something that happened, nor 100% for something that did not always."""
+    if value is None:
+        return "-"
+    shown, step = f"{value:.{digits}%}", 10**-digits
+    if 0 < value < 1 and float(shown[:-1]) in (0, 100):
+        return f"<{step:g}%" if value < 0.5 else f">{100 - step:g}%"
+    return shown
+
+
+def number(value: float | None, digits: int = 1, sign: bool = False) -> str:
+    if value is None:
+        return "-"
+    rounded = round(value, digits) + 0.0  # adding zero drops the sign of a negative zero
+    return f"{rounded:{'+' if sign and rounded else ''}.{digits}f}"
+
+
+def span(estimate: Estimate, shown: Callable[[float], str] = lambda value: number(value, 0)) -> str:
+    if estimate.low is None or estimate.high is None:
+        return "-"
+    return f"{shown(estimate.low)} to {shown(estimate.high)}"
+
+
+def rating_span(row: Row) -> str:
+    return row.extreme.replace("_", "-") if row.extreme else span(row.rating)
+
+
+def tier(row: Row) -> str:
+    return "-".join(map(str, dict.fromkeys([*row.tiers[:1], *row.tiers[-1:]]))) or "-"
+
+
+def ratings_grid(table: Table) -> Grid:
+    columns: dict[str, Callable[[Row], str]] = {"Player": lambda row: row.name}
+    if len(table.groups) > 1:
+        columns["Group"] = lambda row: str(row.group or "-")
+    if table.groups:
+        columns["Rating"] = lambda row: number(row.rating.value, 0)
+        columns["95% interval"] = rating_span
+        columns["Tier"] = tier
+    columns["Matches"] = lambda row: f"{row.matches:,}"
+    columns["Wins"] = lambda row: percent(row.win_share.value)
+    columns["Score"] = lambda row: number(row.score.value)
+    if table.has_shares:
+        columns["Share"] = lambda row: percent(row.share.value if row.share else None, 1)
+    return _grid(columns, table.rows)
+
+
+def conduct_grid(table: Table) -> Grid | None:
+    """None where nobody erred and nothing was paid for, as at a table of bots."""
+    if all(row.first_try == row.decisions and row.cost == 0 and not row.modes for row in table.rows):
+        return None
+    columns: dict[str, Callable[[Row], str]] = {
+        "Player": lambda row: row.name,
+        "Output": lambda row: ", ".join(row.modes) or "-",
+        "Legal": lambda row: percent(row.legal_rate, 1),
+        "Fallbacks": lambda row: (
+            f"{row.fallbacks:,} ({percent(row.fallback_rate, 1)})" if row.fallbacks else "0"
+        ),
+    }
+    if any(row.timeouts for row in table.rows):
+        columns["Time-outs"] = lambda row: f"{row.timeouts:,}"
+    columns["Cost"] = lambda row: dollars(row.cost)
+    columns["A match"] = lambda row: dollars(row.cost_per_match) if row.matches else "-"
+    return _grid(columns, table.rows)._replace(labels=2)
+
+
+def _grid(columns: dict[str, Callable[[Row], str]], rows: Sequence[Row]) -> Grid:
+    return Grid(list(columns), [[cell(row) for cell in columns.values()] for row in rows])
+
+
+def head_to_head_grid(table: Table) -> Grid | None:
+    """Columns are numbered like the rows, since names are too long to stand side by side."""
+    names = [row.name for row in table.rows if row.rated]
+    rows = [
+        [
+            f"{place}. {name}",
+            *(percent(table.head_to_head.get((name, other), Estimate()).value) for other in names),
+        ]
+        for place, name in enumerate(names, 1)
+    ]
+    return Grid(["Finished above", *map(str, range(1, len(names) + 1))], rows) if rows else None
+
+
+def gaps_grid(table: Table) -> Grid | None:
+    """Each player against the next one down. The JSON has every pair."""
+    below = {row.name: after.name for row, after in zip(table.rows, table.rows[1:], strict=False)}
+    rows = [
+        [
+            gap.better,
+            gap.worse,
+            number(gap.estimate.value, 0),
+            span(gap.estimate),
+            "yes" if gap.told_apart else "no",
+        ]
+        for gap in table.gaps
+        if below.get(gap.better) == gap.worse
+    ]
+    tested = any(row.tiers for row in table.rows)
+    return Grid(["Player", "Next", "Gap", "95% interval", "Told apart"], rows, labels=2) if tested else None
+
+
+def experiment_grid(experiment: Experiment) -> Grid:
+    head = ["Player", "Measure", experiment.baseline, experiment.condition, "Difference", "95% interval"]
+    return Grid(head, [_shift_cells(shift) for shift in experiment.shifts], labels=2)
+
+
+def _shift_cells(shift: Shift) -> list[str]:
+    scale, digits, unit = (1, 2, "") if shift.measure == "mean_score" else (100, 1, "%")
+
+    def signed(value: float | None) -> str:
+        return number(scale * (value or 0), digits, sign=True)
+
+    levels = [number(scale * value, digits) + unit for value in (shift.baseline, shift.value)]
+    change = [signed(shift.difference.value), span(shift.difference, signed)]
+    return [shift.player or "(whole table)", _MEASURES[shift.measure], *levels, *change]
+
+
+def experiment_extent(experiment: Experiment) -> str:
+    blocks = experiment.shifts[-1].difference.blocks
+    said = f"{count(experiment.pairs, 'pair')} of matches in {count(blocks, 'block')}"
+    return said + (f"; {experiment.unpaired:,} more have no partner yet" if experiment.unpaired else "")
+
+
+def unfinished_lines(matches: Sequence[Summary], each: int) -> Iterator[str]:
+    """Up to `each` matches for each reason, then how many more there are."""
+    by_reason: dict[str | None, list[Summary]] = {}
+    for match in matches:
+        by_reason.setdefault(match.stopped, []).append(match)
+    for reason, stopped in by_reason.items():
+        for match in stopped[:each]:
+            failing = ", ".join(f"{match.players[seat].name} in seat {seat}" for seat in match.failing)
+            yield f"{match.path or match.match_id}: {reason}" + (f" ({failing})" if failing else "")
+        if len(stopped) > each:
+            yield f"and {len(stopped) - each:,} more: {reason}"
+
+
+def left_out_lines(left_out: LeftOut) -> Iterator[str]:
+    for damaged in left_out.damaged:
+        yield f"Damaged, so left out: {one_line(damaged.problem)}"
+    if left_out.copies:
+        yield f"Left out {count(left_out.copies, 'copy', 'copies')}: each match counts once."
+    if left_out.forks:
+        yield f"Left out {count(left_out.forks, 'fork')}; add --forks to include them."

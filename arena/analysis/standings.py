@@ -1,0 +1,115 @@
+"""Standings: every table that some matches make up, with what was unfinished or left out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from arena.analysis.loading import LeftOut
+from arena.analysis.ratings.experiments import Experiment, experiments
+from arena.analysis.ratings.notes import notes
+from arena.analysis.ratings.rows import Row, plain_rows
+from arena.analysis.ratings.table import Table, build_table
+from arena.analysis.ratings.titles import installed_game, title
+from arena.analysis.summary import Summary, TableKey, rated_labels
+
+_KIND_ORDER = ("blocks", "loose", "forks")
+
+
+@dataclass(frozen=True)
+class Standings:
+    tables: list[Table]
+    games: dict[str, list[Row]]  # a game's one table; if it has several, their totals with no ratings
+    experiments: list[Experiment]
+    unfinished: list[Summary]
+    left_out: LeftOut
+
+    @property
+    def finished(self) -> int:
+        return sum(table.finished for table in self.tables)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "matches": {"finished": self.finished, "unfinished": len(self.unfinished)},
+            "games": {game: [row.as_json() for row in rows] for game, rows in self.games.items()},
+            "tables": [{**table.as_json(), "notes": notes(table)} for table in self.tables],
+            "experiments": [experiment.as_json() for experiment in self.experiments],
+            "unfinished": [_unfinished_json(match) for match in self.unfinished],
+            "damaged": [{"path": str(path), "problem": problem} for path, problem in self.left_out.damaged],
+            "left_out": {"copies": self.left_out.copies, "forks": self.left_out.forks},
+        }
+
+
+def standings(
+    summaries: Iterable[Summary], planned: Iterable[Summary] = (), left_out: LeftOut | None = None
+) -> Standings:
+    """`planned` may hold a whole plan: those of its matches that have no summary count as unfinished."""
+    left_out = left_out or LeftOut()
+    matches = list(summaries)
+    matches += _not_begun(planned, matches, left_out)
+    by_table: dict[TableKey, list[Summary]] = defaultdict(list)
+    for match in matches:
+        by_table[match.table].append(match)
+    baselines = {match.table for match in matches if match.baseline}
+    keys = sorted(
+        by_table, key=lambda key: (key.game, _KIND_ORDER.index(key.kind), key not in baselines, key)
+    )
+    tables = [build_table(key, title(key, keys), by_table[key], _has_shares(key.game)) for key in keys]
+    return Standings(
+        tables=tables,
+        games={game: _game_rows(game, tables, matches) for game in dict.fromkeys(key.game for key in keys)},
+        experiments=experiments(matches, _has_shares),
+        unfinished=sorted((match for match in matches if not match.finished), key=_listing_order),
+        left_out=left_out,
+    )
+
+
+def _has_shares(game_id: str) -> bool:
+    game = installed_game(game_id)
+    return game is not None and game.scores_are_shares
+
+
+def _place(match: Summary) -> object:
+    return match.table.game, match.table.condition, match.block, match.rotation
+
+
+def _not_begun(planned: Iterable[Summary], begun: Sequence[Summary], left_out: LeftOut) -> list[Summary]:
+    taken = {_place(match) for match in begun}
+    damaged = {path for path, _ in left_out.damaged}
+    missing = {_place(match): match for match in planned if _place(match) not in taken}
+    return [
+        replace(match, stopped="damaged") if match.path in damaged else match for match in missing.values()
+    ]
+
+
+def _game_rows(game: str, tables: Sequence[Table], matches: Sequence[Summary]) -> list[Row]:
+    own = [table for table in tables if table.key.game == game]
+    if len(own) == 1:
+        return own[0].rows
+    labels = rated_labels(who for table in own for who in table.labels)
+    return plain_rows((match for match in matches if match.table.game == game), labels, _has_shares(game))
+
+
+def _listing_order(match: Summary) -> tuple[Any, ...]:
+    return (
+        not match.failing,
+        match.stopped,
+        match.table,
+        match.block or (),
+        match.rotation or 0,
+        match.match_id,
+    )
+
+
+def _unfinished_json(match: Summary) -> dict[str, Any]:
+    return {
+        "match_id": match.match_id,
+        "path": match.path and str(match.path),
+        "game": match.table.game,
+        "condition": match.table.condition or None,
+        "block": match.block and match.block.number,
+        "rotation": match.rotation,
+        "players": [who.name for who in match.players],
+        "reason": match.stopped,
+        "failing_seats": list(match.failing),
+    }

@@ -1,0 +1,185 @@
+"""The little that standings need to know of a match. It comes from stored records, never from the rules."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from sys import intern
+from typing import Literal, NamedTuple
+
+from arena.record.format import PAID, Record
+from arena.record.spend import spend
+from arena.record.transcript import Transcript
+from arena.text import one_line
+
+Kind = Literal["blocks", "loose", "forks"]
+
+NO_REASON = "not ended"  # still running, or killed
+_NOBODYS_FAULT = ("budget", "interrupted", "disk")
+
+
+class TableKey(NamedTuple):
+    """Matches are rated together only if all of this is the same."""
+
+    game: str
+    kind: Kind
+    seats: int
+    options: str  # as JSON, with sorted keys
+    content: str
+    rules: int
+    copies: bool  # some player holds several seats, and copies can favour each other
+    condition: str
+
+
+class Who(NamedTuple):
+    """A player as it is rated. A seat that several players shared is a `mixed` one, which gets no rating."""
+
+    name: str
+    identity: str
+    spec: str
+    mixed: bool = False
+
+
+class Block(NamedTuple):
+    tournament: str
+    number: int
+    seed: int
+
+
+class SeatSummary(NamedTuple):
+    decisions: int = 0  # moves that the seat was asked for, so not the forced ones
+    first_try: int = 0  # of those, legal at the first attempt
+    fallbacks: int = 0
+    timeouts: int = 0
+    modes: tuple[str, ...] = ()  # how a model's replies were constrained
+    cost: float | None = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    match_id: str
+    path: Path | None
+    table: TableKey
+    seed: int  # its own, or its block's: intervals leave out all the matches of one seed together
+    block: Block | None
+    rotation: int | None
+    players: tuple[Who, ...]
+    seats: tuple[SeatSummary, ...]
+    scores: tuple[int, ...] = ()
+    ranks: tuple[int, ...] = ()
+    stopped: str | None = None  # why it is unfinished
+    failing: tuple[int, ...] = ()  # the seats that an unfinished match could get no answer from
+    baseline: bool = False  # its condition is the one that the others are compared with
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.ranks)
+
+
+def summarise(transcript: Transcript) -> Summary:
+    header, result = transcript.header, transcript.result
+    # What a fork took over from its parent was played, and paid for, there.
+    start = header["parent"]["step"] if "parent" in header else 0
+    by_seat: list[list[Record]] = [[] for _ in header["players"]]
+    for record in transcript.of("move", "seat_change", *PAID):
+        if record["step"] >= start or record["record"] == "seat_change":
+            by_seat[record["seat"]].append(record)
+    players = tuple(map(_holder, header["players"], by_seat))
+    table = _table_key(header, players)
+    in_block = table.kind == "blocks"
+    seed = header["block_seed"] if type(header.get("block_seed")) is int else header["seed"]
+    stopped, failing = (None, ()) if result else _why_unfinished(transcript, by_seat)
+    return Summary(
+        match_id=header["match_id"],
+        path=transcript.path,
+        table=table,
+        seed=seed,
+        block=Block(header.get("tournament", ""), header["block"], seed) if in_block else None,
+        rotation=header.get("rotation") if in_block else None,
+        players=players,
+        seats=tuple(map(_seat_summary, by_seat)),
+        scores=tuple(result["scores"]) if result else (),
+        ranks=tuple(result["ranks"]) if result else (),
+        stopped=stopped,
+        failing=failing,
+        baseline=header.get("baseline") is True,
+    )
+
+
+def rated_labels(players: Iterable[Who]) -> dict[Who, str]:
+    """A label for each player of one table. Players who share a name get part of their identity too."""
+    distinct = sorted(set(players))
+    namesakes = Counter(who.name for who in distinct)
+    labels: dict[Who, str] = {}
+    for who in distinct:
+        label = who.name
+        if namesakes[label] > 1:
+            label = f"{who.name} ({one_line(who.identity[:6])})"
+            while label in namesakes or label in labels.values():
+                label += "'"
+        labels[who] = label
+    return labels
+
+
+def _table_key(header: Record, players: Sequence[Who]) -> TableKey:
+    return TableKey(
+        game=intern(one_line(header["game"])),
+        kind="forks" if "parent" in header else "blocks" if "block" in header else "loose",
+        seats=len(players),
+        options=intern(json.dumps(header["options"], sort_keys=True)),
+        content=intern(header["content_hash"]),
+        rules=header["versions"]["rules"],
+        copies=len(set(players)) < len(players),
+        condition=one_line(header.get("condition", "")),
+    )
+
+
+def _who(seated: Record) -> Who:
+    return Who(*(intern(one_line(seated[key])) for key in ("name", "identity", "spec")))
+
+
+def _holder(first: Record, records: Sequence[Record]) -> Who:
+    """Whoever played the seat. One who was replaced before acting, or came after the last act, did not."""
+    now = _who(first)
+    acted: dict[Who, None] = {}
+    for record in records:
+        if record["record"] == "seat_change":
+            was, now = now, _who(record["player"])
+            if was.identity == now.identity and was in acted:  # a person who gave a name
+                acted = {now if who == was else who: None for who in acted}
+        elif record["record"] == "call" or record.get("source", "forced") != "forced":
+            acted[now] = None
+    if len(acted) < 2:
+        return next(iter(acted), now)
+    names, identities, specs, _ = zip(*acted, strict=True)
+    return Who(" → ".join(names), "".join(reversed(identities)), " → ".join(specs), mixed=True)
+
+
+def _seat_summary(records: Sequence[Record]) -> SeatSummary:
+    moves = [record for record in records if record["record"] == "move" and record["source"] != "forced"]
+    paid = [record for record in records if record["record"] in PAID]
+    sources = Counter(move["source"] for move in moves)
+    return SeatSummary(
+        decisions=len(moves),
+        first_try=sum(move["source"] == "agent" and not move.get("mistakes") for move in moves),
+        fallbacks=sources["fallback"],
+        timeouts=sources["timeout"],
+        modes=tuple(sorted({one_line(record["mode"]) for record in paid if record["record"] == "call"})),
+        cost=spend(paid).cost if paid else 0.0,
+    )
+
+
+def _why_unfinished(
+    transcript: Transcript, by_seat: Sequence[Sequence[Record]]
+) -> tuple[str, tuple[int, ...]]:
+    last = transcript.records[-1]
+    reason = one_line(last["reason"]) if last["record"] == "stopped" else NO_REASON
+    if reason in _NOBODYS_FAULT or reason == NO_REASON:
+        return reason, ()
+    unanswered = (
+        seat
+        for seat, records in enumerate(by_seat)
+        if records and records[-1]["record"] in ("request", "fault") and records[-1]["step"] == last["step"]
+    )
+    return reason, tuple(unanswered)

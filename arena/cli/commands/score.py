@@ -1,0 +1,53 @@
+from typing import Annotated
+
+import typer
+
+from arena.cli.arguments import Json, Paths
+from arena.cli.formats import Format
+from engine.errors import InputError
+
+
+def command(
+    paths: Paths,
+    as_json: Json = False,
+    shape: Annotated[
+        Format | None,
+        typer.Option(
+            "--format", case_sensitive=False, help="How to print the standings; a table by default."
+        ),
+    ] = None,
+    metrics: Annotated[
+        bool, typer.Option("--metrics", help="Add each player's negotiation metrics.")
+    ] = False,
+    forks: Annotated[bool, typer.Option("--forks", help="Include forks, in tables of their own.")] = False,
+) -> None:
+    """Rate the players of some transcripts, with 95% intervals."""
+    from rich.text import Text
+
+    from arena.analysis.study import study
+    from arena.cli.output import print_json, results
+    from arena.cli.standings import print_standings
+    from arena.text import one_line
+
+    if as_json and shape not in (None, Format.JSON):
+        raise InputError(f"--json and --format {shape} ask for different things; give one of them")
+    shape = Format.JSON if as_json else shape or Format.TABLE
+    if metrics and shape not in (Format.TABLE, Format.JSON):
+        raise InputError(f"--metrics prints as a table or as JSON, not as {shape}; leave out --format")
+    found = study(paths, metrics, forks, parallel=True)
+    if shape is Format.JSON:
+        print_json(found.as_json())
+        return
+    console = results()
+    print_standings(console, found.standings, shape)
+    if metrics:
+        from arena.cli.metrics import print_metrics
+
+        for table in found.standings.tables:
+            if table.key in found.findings:
+                console.print(Text(f"\nMetrics: {table.title}", style="bold cyan"))
+                print_metrics(console, found.findings[table.key])
+        for problem in found.unmeasured:
+            console.print(
+                Text(f"Rated, but not measured: {one_line(problem)}", style="yellow"), soft_wrap=True
+            )
