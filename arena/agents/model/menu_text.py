@@ -1,0 +1,74 @@
+"""A menu as a model reads it: each legal move as JSON, with its allowed values in angle brackets."""
+
+import json
+from inspect import getdoc
+
+from engine.game import Game
+from engine.menu import Allowed, Menu
+
+_MAX_REMEMBERED = 4096
+_remembered: dict[int, tuple[object, str]] = {}
+
+
+def about_move(game: Game, move_type: str) -> str:
+    model = game.move_models[move_type]
+    return " ".join((getdoc(model) or "").split()) if model.__doc__ else ""
+
+
+def menu_in_words(game: Game, menu: Menu) -> str:
+    forms: dict[str, list[str]] = {}
+    for item in menu:
+        # Games hand out the same entries again and again. Keeping one alive keeps its id its own.
+        if (known := _remembered.get(id(item))) is None:
+            if len(_remembered) >= _MAX_REMEMBERED:
+                _remembered.clear()
+            form = _in_words({"properties": {"type": {"enum": [item["type"]]}, **item["fields"]}})
+            known = _remembered[id(item)] = (item, form)
+        forms.setdefault(item["type"], []).append(known[1])
+    return "\n".join(
+        f"- {name}: {about_move(game, name)}".rstrip(": ") + "".join(f"\n  {form}" for form in written)
+        for name, written in forms.items()
+    )
+
+
+def _values(allowed: Allowed) -> list[str]:
+    return [json.dumps(value, ensure_ascii=False) for value in allowed["enum"]]
+
+
+def _range(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low} to {high}"
+
+
+def _in_words(allowed: Allowed) -> str:
+    if "anyOf" in allowed:
+        return _choice([_in_words(choice) for choice in allowed["anyOf"]])
+    if "enum" in allowed:
+        return _choice(_values(allowed))
+    if "properties" in allowed:
+        return (
+            "{"
+            + ", ".join(f'"{name}": {_in_words(each)}' for name, each in allowed["properties"].items())
+            + "}"
+        )
+    if "maxItems" in allowed:
+        return _list(allowed)
+    if "minimum" in allowed and "maximum" in allowed:
+        low, high = allowed["minimum"], allowed["maximum"]
+        return str(low) if low == high else f"<{_range(low, high)}>"
+    return f"<{allowed.get('type', 'any value')}>"
+
+
+def _choice(forms: list[str]) -> str:
+    return forms[0] if len(forms) == 1 else f"<{' or '.join(forms)}>"
+
+
+def _list(allowed: Allowed) -> str:
+    most = allowed["maxItems"]
+    if most == 0:
+        return "[]"
+    items, length = allowed["items"], _range(allowed.get("minItems", 0), most)
+    if "enum" in items:
+        repeats = "" if allowed.get("uniqueItems") or most == 1 else "; may repeat"
+        return f"[<{length} of {', '.join(_values(items))}{repeats}>]"
+    forms = [_in_words(choice) for choice in items.get("anyOf", [items])]
+    return f"[<{length} of:" + "".join(f"\n    {form}" for form in forms) + ">]"
