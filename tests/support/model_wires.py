@@ -1,0 +1,68 @@
+"""The server's side of the four wire formats, written apart from the adapters that it tests."""
+
+from typing import NamedTuple
+
+_PATHS = {
+    "/chat/completions": "chat",
+    "/v1/messages": "anthropic",
+    ":generateContent": "gemini",
+    "/api/chat": "ollama",
+}
+_STOP_WORDS = {
+    "chat": {"finished": "stop", "cut_off": "length", "refused": "content_filter"},
+    "anthropic": {"finished": "end_turn", "cut_off": "max_tokens", "refused": "refusal"},
+    "gemini": {"finished": "STOP", "cut_off": "MAX_TOKENS", "refused": "SAFETY"},
+    "ollama": {"finished": "stop", "cut_off": "length", "refused": "stop"},
+}
+
+
+class Request(NamedTuple):
+    wire: str
+    model: str
+    messages: list[str]  # the system text, the first user message, then any further turns
+
+
+def wire_of(path):
+    return next((wire for ending, wire in _PATHS.items() if path.partition("?")[0].endswith(ending)), None)
+
+
+def read_request(path, body):
+    wire = wire_of(path)
+    if wire == "gemini":
+        contents = [turn["parts"] for turn in (body["systemInstruction"], *body["contents"])]
+        model = path.rpartition("/")[2].partition(":")[0]
+    else:
+        contents = [body["system"]] if "system" in body else []
+        contents += [message["content"] for message in body["messages"]]
+        model = body["model"]
+    texts = [each if isinstance(each, str) else "".join(part["text"] for part in each) for each in contents]
+    return Request(wire, model, texts)
+
+
+def response_for(request, text, ending="finished", reasoning=""):
+    """A token is four characters."""
+    read, written = sum(map(len, request.messages)) // 4, len(text) // 4 + 1
+    stop, version = _STOP_WORDS[request.wire][ending], f"{request.model}-0001"
+    if request.wire == "chat":
+        message = {"role": "assistant", "content": text, "reasoning": reasoning}
+        usage = {"prompt_tokens": read, "completion_tokens": written}
+        return {"model": version, "choices": [{"message": message, "finish_reason": stop}], "usage": usage}
+    if request.wire == "anthropic":
+        content = [{"type": "thinking", "thinking": reasoning}, {"type": "text", "text": text}]
+        usage = {"input_tokens": read, "output_tokens": written}
+        return {"type": "message", "model": version, "content": content, "stop_reason": stop, "usage": usage}
+    if request.wire == "gemini":
+        content = {"role": "model", "parts": [{"text": reasoning, "thought": True}, {"text": text}]}
+        return {
+            "modelVersion": version,
+            "candidates": [{"content": content, "finishReason": stop}],
+            "usageMetadata": {"promptTokenCount": read, "candidatesTokenCount": written},
+        }
+    return {
+        "model": version,
+        "message": {"role": "assistant", "content": text, "thinking": reasoning},
+        "done": True,
+        "done_reason": stop,
+        "prompt_eval_count": read,
+        "eval_count": written,
+    }
