@@ -1,0 +1,1 @@
+"""The replay viewer, and the drawing code that it shares with live tables."""

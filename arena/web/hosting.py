@@ -1,0 +1,73 @@
+"""`arena serve`: tables until the host stops it."""
+
+import asyncio
+import logging
+import os
+import signal
+from pathlib import Path
+
+from arena.text import count
+from arena.web.desk import Desk
+from arena.web.house import House
+from arena.web.server import checked_public_url, is_loopback, serving
+from arena.web.tables import Tables
+from arena.web.tokens import new_token
+from engine.errors import InputError
+
+TOKEN_VARIABLE = "ARENA_HOST_TOKEN"
+_SHORTEST_ON_A_NETWORK = 16
+
+log = logging.getLogger("arena.web")
+
+
+async def host_tables(folder: Path, house: House, host: str, port: int, public_url: str | None) -> None:
+    given = os.environ.get(TOKEN_VARIABLE, "").strip()
+    _check_token(given, exposed=bool(public_url) or not is_loopback(host))
+    token = given or new_token()
+    desk = Desk()
+    tables = Tables(folder, desk, token, house)
+    tables.public_url = public_url and checked_public_url(public_url)
+    async with serving(desk, host, port, tables.public_url, tables) as url:
+        try:
+            restored = tables.restore()
+            stopping = _on_signal()
+            # A token that the host chose is not printed: output often ends in a log.
+            print(f"Boardroom Arena is serving at {url}")
+            print(f"Host token: {f'as in {TOKEN_VARIABLE}' if given else token}")
+            print(f"Lobby: {tables.public_url or url}/{'' if given else '#' + token}", flush=True)
+            log.info(
+                "Transcripts go to %s. Ctrl-C stops the server; open tables go on at its next start.", folder
+            )
+            if restored:
+                log.info("Going on with %s.", count(restored, "open table"))
+            if host in ("0.0.0.0", "::") and not public_url:
+                log.info(
+                    "Open the lobby by this machine's network address: links are made from that address."
+                )
+            await stopping.wait()
+            log.info("Stopping once the model calls in flight are in. Ctrl-C again stops at once.")
+        finally:
+            await tables.aclose()
+
+
+def _check_token(token: str, exposed: bool) -> None:
+    if not (token.isascii() and token.isprintable()):
+        raise InputError(f"{TOKEN_VARIABLE} goes in an HTTP header; use ASCII letters, digits and marks")
+    if token and exposed and len(token) < _SHORTEST_ON_A_NETWORK:
+        raise InputError(
+            f"{TOKEN_VARIABLE} could be guessed from the network; "
+            f"use {_SHORTEST_ON_A_NETWORK} characters or more, or unset it to get a fresh one"
+        )
+
+
+def _on_signal() -> asyncio.Event:
+    """Set by the first Ctrl-C or SIGTERM. The second ends the process, which transcripts are safe from."""
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+
+    def first(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        loop.call_soon_threadsafe(stopping.set)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, first)
+    return stopping
