@@ -81,6 +81,15 @@ class Position(State):
         stock, buildings = self.factories[seat]
         self.factories[seat] = Factory(stock.plus(amounts), buildings)
 
+    def rebuild(self, seat: int, factory: Factory) -> tuple[str, ...]:
+        """Give a seat the factory that its card made. The new buildings leave the row, and are returned."""
+        bought = factory.buildings[len(self.factories[seat].buildings) :]
+        self.factories[seat] = factory
+        for name in bought:
+            self.row.remove(name)
+            self.sold.append(Sale(seat, name))
+        return bought
+
     def stocks(self) -> list[dict[str, int]]:
         return [factory.stock.as_dict() for factory in self.factories]
 

@@ -6,10 +6,10 @@ from typing import Any, cast
 from engine.answer import Answer
 from engine.chance import shuffled
 from engine.furnace import moves, talk
-from engine.furnace.actions import carry_out, without
+from engine.furnace.actions import carry_out
 from engine.furnace.content import OPENING_ROW
 from engine.furnace.factory import income, score, score_parts
-from engine.furnace.position import Position, Sale
+from engine.furnace.position import Position
 from engine.state import Decision, Result
 
 _DONE = {"extract": "extracted", "trade": "exchanged", "produce": "produced", "buy": "bought"}
@@ -68,10 +68,8 @@ def _reveal_plans(state: Position, answers: Mapping[int, Answer], defaulted: Col
 
 def _execute(state: Position, seat: int, answer: Answer, defaulted: bool) -> None:
     move, before = cast(moves.Execution, answer.move), state.factories[seat]
-    state.factories[seat] = after = carry_out(state.cards, before, state.row, state.options.max_workers, move)
-    bought = after.buildings[len(before.buildings) :]
-    state.row = without(state.row, bought)
-    state.sold += [Sale(seat, name) for name in bought]
+    after = carry_out(state.cards, before, state.row, state.options.max_workers, move)
+    bought = state.rebuild(seat, after)
     state.speak(seat, answer)
     outcome = {
         "change": after.stock.minus(before.stock).as_dict(),
@@ -83,7 +81,7 @@ def _execute(state: Position, seat: int, answer: Answer, defaulted: bool) -> Non
     if seat + 1 < state.seats:
         state.pending = Decision("execute", (seat + 1,))
     else:
-        _prepare(state)
+        prepare(state)
 
 
 def _work_done(move: moves.Execution) -> dict[str, Any]:
@@ -92,7 +90,7 @@ def _work_done(move: moves.Execution) -> dict[str, Any]:
     return {"buildings": list(move.buildings)} if isinstance(move, moves.Buy) else {"steps": list(move.steps)}
 
 
-def _prepare(state: Position) -> None:
+def prepare(state: Position) -> None:
     last_round = state.round == state.options.rounds
     before = len(state.row)
     ran_out = not last_round and _refill_row(state)

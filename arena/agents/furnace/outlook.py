@@ -1,0 +1,102 @@
+"""What a factory will score if it buys nothing more. All values here are in tenths of a point."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from engine.furnace.content import Cards, Line
+from engine.furnace.factory import building_points, exchanges, income, mined, production_lines
+from engine.furnace.stock import Stock
+
+POINT = 10
+_HORIZON = 4  # rounds beyond these are taken to go like them
+
+
+def unrounded(stock: Stock) -> int:
+    return 5 * (stock[0] + stock[1]) + 2 * stock[2] + POINT * stock[3]
+
+
+class Step(NamedTuple):
+    gain: int
+    name: str
+    input: Stock
+    change: Stock
+
+
+class Economy(NamedTuple):
+    """What follows from a set of buildings, whatever the stock."""
+
+    points: int
+    income: Stock
+    extracted: int  # the value of a round in the mines
+    steps: Mapping[str, tuple[Step, ...]]  # for `produce` and `trade`: those that gain, best first
+    worthwhile: tuple[tuple[Step, ...], ...]  # the same, for the cards that can beat extracting
+
+
+def economy_of(cards: Cards, workers: int, buildings: tuple[str, ...]) -> Economy:
+    extracted = max(unrounded(mined(cards, buildings, iron, workers - iron)) for iron in range(workers + 1))
+    steps = {
+        "produce": _gainful(production_lines(cards, buildings)),
+        "trade": _gainful(exchanges(cards, buildings)),
+    }
+    worthwhile = tuple(each for each in steps.values() if each and each[0].gain * workers > extracted)
+    points = POINT * building_points(cards, buildings)
+    return Economy(points, income(cards, buildings), extracted, steps, worthwhile)
+
+
+def _gainful(lines: Mapping[str, Line]) -> tuple[Step, ...]:
+    changes = {name: line.output.minus(line.input) for name, line in lines.items()}
+    steps = [Step(unrounded(change), name, lines[name].input, change) for name, change in changes.items()]
+    return tuple(sorted((step for step in steps if step.gain > 0), key=lambda step: -step.gain))
+
+
+def outlook(economy: Economy, workers: int, stock: Stock, rounds: int) -> int:
+    """The final score with `rounds` more cards to play, this round's income being still to come.
+
+    Goods keep, so the best order is to extract for some rounds and then to work what was mined.
+    """
+    horizon = min(rounds, _HORIZON)
+    best = horizon * economy.extracted
+    for mining in range(horizon if economy.worthwhile else 0):
+        iron, coal, dollars, _ = (
+            held + paid * mining for held, paid in zip(stock, economy.income, strict=True)
+        )
+        gain, unnamed = mining * economy.extracted, mining * workers
+        for _ in range(horizon - mining):
+            iron, coal, dollars = (
+                iron + economy.income[0],
+                coal + economy.income[1],
+                dollars + economy.income[2],
+            )
+            gain, iron, coal, dollars, unnamed = max(
+                [_work(steps, workers, gain, iron, coal, dollars, unnamed) for steps in economy.worthwhile]
+            )
+        best = max(best, gain)
+    return (
+        economy.points
+        + unrounded(stock)
+        + (rounds + 1) * unrounded(economy.income)
+        + best * rounds // horizon
+    )
+
+
+def _work(
+    steps: tuple[Step, ...], workers: int, gain: int, iron: int, coal: int, dollars: int, unnamed: int
+) -> tuple[int, int, int, int, int]:
+    """One round, each worker on the best step that can be paid for. Plain numbers, as this is the hot loop.
+
+    `unnamed` goods are yet to be mined, so they can be iron or coal, whichever is short.
+    """
+    for _ in range(workers):
+        for value, _name, needs, change in steps:
+            no_iron = needs[0] - iron if needs[0] > iron else 0
+            no_coal = needs[1] - coal if needs[1] > coal else 0
+            if no_iron + no_coal <= unnamed and needs[2] <= dollars:
+                unnamed -= no_iron + no_coal
+                iron += no_iron + change[0]
+                coal += no_coal + change[1]
+                dollars += change[2]
+                gain += value
+                break
+        else:
+            break
+    return gain, iron, coal, dollars, unnamed
