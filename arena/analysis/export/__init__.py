@@ -1,0 +1,1 @@
+"""Transcripts as tidy tables, and as chats for fine-tuning."""

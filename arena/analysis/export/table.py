@@ -1,0 +1,34 @@
+"""How an exported table is declared. The declaration is also its data dictionary."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+Row = dict[str, Any]
+Kind = Literal["text", "integer", "number", "boolean"]
+
+
+class Column(NamedTuple):
+    name: str
+    kind: Kind
+    about: str
+
+
+MATCH_ID = Column("match_id", "text", "The match. Joins every table.")
+STEP = Column("step", "integer", "The step; `arena show FILE --from STEP` opens it.")
+SEAT = Column("seat", "integer", "The seat, from 0. With `match_id`, joins `seats`.")
+PLAYER = Column("player", "text", "The name of whoever held the seat at that step.")
+SOURCE = Column(
+    "source", "text", "`agent`, or how the move was made for it: `fallback`, `timeout`, `forced`."
+)
+INHERITED = Column("inherited", "boolean", "In a fork: copied from the parent, so not a new observation.")
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` takes a log of one match. It leaves out `match_id`, `player` and `inherited`, which are added."""
+
+    name: str
+    about: str
+    columns: Sequence[Column]
+    rows: Callable[[Any], Iterable[Row]]

@@ -1,0 +1,110 @@
+"""A match of I'm the Boss! as deals and choices. `reading.py` builds it from the stored records."""
+
+from dataclasses import dataclass, field
+
+from arena.record.format import Record
+
+ATTACKS = frozenset({"play_travel", "play_recruit", "play_boss"})
+
+
+@dataclass(slots=True, eq=False)
+class Choice:
+    """One move, with what the seat could see when it gave it."""
+
+    seat: int
+    step: int
+    decision: str
+    move: Record
+    legal: list[str]
+    source: str
+    money: list[int]
+    deal: "Deal | None" = None
+    boss: int | None = None
+    proposal: "Proposal | None" = None
+    had_accepted: bool = False
+    offers: "dict[int, Offer]" = field(default_factory=dict)
+    threat: "Attack | None" = None  # what a reaction is to
+    lapsed: bool = False
+
+    @property
+    def counts(self) -> bool:
+        """The player's own doing, and it took effect."""
+        return self.source == "agent" and not self.lapsed
+
+
+@dataclass(slots=True, eq=False)
+class Offer:
+    choice: Choice
+    round: int
+    boss: int
+    investors: list[str]
+    ask: int
+    laid: list[str]
+
+
+@dataclass(slots=True, eq=False)
+class Proposal:
+    choice: Choice
+    number: int
+    round: int
+    own: list[str]
+    amounts: dict[int, int]  # by partner
+    investors: dict[int, list[str]]
+    keeps: int
+    accepted: dict[int, Choice]  # by the `accept`, or the `offer`, that gave each partner's word
+    agreed: bool = False  # at any time
+
+
+@dataclass(slots=True, eq=False)
+class Acceptance:
+    """A partner's word on one proposal, until it was kept, broken, or overtaken by events."""
+
+    choice: Choice
+    proposal: Proposal
+    amount: int
+    until: int = -1  # the step at which it ended
+    broken_by: Choice | None = None
+    dropped_by: Choice | None = None  # the boss's next proposal, if it left this partner out
+
+
+@dataclass(slots=True, eq=False)
+class Attack:
+    choice: Choice
+    card: str
+    victim: int | None
+    investor: str | None
+    stopped_by: int | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Deal:
+    number: int
+    step: int
+    opener: int
+    space: int
+    needs: str
+    pot: int
+    opening_supply: list[list[str]]
+    boss: int
+    clans_held: list[list[str]] = field(default_factory=list)
+    rounds: int = 0
+    choices: list[Choice] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
+    proposals: list[Proposal] = field(default_factory=list)
+    acceptances: list[Acceptance] = field(default_factory=list)
+    attacks: list[Attack] = field(default_factory=list)
+    cards_spent: list[tuple[Choice, int]] = field(default_factory=list)
+    last_lead: Choice | None = None  # the boss's last move
+    end: int | None = None  # the step at which it was done or failed
+    closed: Proposal | None = None  # the proposal that was paid
+    payouts: list[int] = field(default_factory=list)
+    supply: list[list[str]] = field(default_factory=list)  # when it ended
+
+
+@dataclass(slots=True)
+class BossLog:
+    seats: int
+    choices: list[Choice]  # only those that count
+    deals: list[Deal]  # all, the last of which may be open
+    ended: list[tuple[Deal, int]]  # each with its last step
+    done: list[tuple[Deal, Proposal, int]]  # the same, where no part of the split was forced

@@ -1,0 +1,69 @@
+"""All that is measured in one game, and where each sum sits in a seat's row of numbers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from arena.analysis.metrics.common import COMMON
+from arena.analysis.metrics.definitions import CurveOf, GameMetrics, Metric
+from arena.games import game_part
+from arena.record.transcript import Transcript
+from engine.errors import InputError
+
+
+class PlacedMetric(NamedTuple):
+    part: int
+    start: int
+    group: str
+    metric: Metric
+
+
+class PlacedCurve(NamedTuple):
+    part: int
+    start: int  # two sums for each band follow
+    curve: CurveOf
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    parts: list[GameMetrics]  # the game's own, if it has any, and then the common ones
+    metrics: list[PlacedMetric]
+    curves: list[PlacedCurve]
+    width: int
+
+
+def own_metrics(game_id: str) -> GameMetrics | None:
+    """None for a game that has none, or is not installed here: its transcripts can still be studied."""
+    found: GameMetrics | None = None
+    with suppress(InputError):
+        found = game_part(game_id, "metrics")
+    return found
+
+
+@cache
+def catalogue(game_id: str) -> Catalogue:
+    parts = [part for part in (own_metrics(game_id), COMMON) if part]
+    metrics, curves, width = [], [], 0
+    for number, part in enumerate(parts):
+        for group, members in part.groups.items():
+            for metric in members:
+                metrics.append(PlacedMetric(number, width, group, metric))
+                width += metric.estimator.width
+        for curve in part.curves:
+            curves.append(PlacedCurve(number, width, curve))
+            width += 2 * len(curve.bands)
+    return Catalogue(parts, metrics, curves, width)
+
+
+@contextmanager
+def events_of(transcript: Transcript) -> Iterator[None]:
+    """Reading a transcript does not check what is inside its events, so damage there shows when they are used."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise InputError(
+            f"{transcript.path or 'the transcript'}: its events do not fit together "
+            f"({type(error).__name__}: {error}); `arena verify` names the line"
+        ) from error

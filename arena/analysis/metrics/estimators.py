@@ -1,0 +1,63 @@
+"""How samples become a figure. Each estimator needs only sums, so matches add up in any order."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+
+class Sample(NamedTuple):
+    """One chance that a seat had, and what it made of it. `step` is when that became known."""
+
+    seat: int
+    step: int
+    amount: float
+    of: float = 1
+
+
+class Trial(NamedTuple):
+    """A chance that was taken or not, `after` something had happened or otherwise."""
+
+    seat: int
+    step: int
+    taken: bool
+    after: bool
+
+
+class Dot(NamedTuple):
+    seat: int
+    step: int
+    x: float
+    y: float
+    given: float
+
+
+class Estimator(NamedTuple):
+    width: int
+    terms: Callable[..., Sequence[float]]  # what one sample, without its seat and step, adds to the sums
+    value: Callable[..., Any]  # from the sums, which may be arrays
+    denominators: tuple[int, ...] = ()  # the sums that must each reach `FEWEST` for there to be an interval
+
+
+def _dot_terms(x: float, y: float, g: float) -> Sequence[float]:
+    return y, 1, x, g, x * x, g * g, x * g, x * y, g * y
+
+
+def _slope(y: Any, n: Any, x: Any, g: Any, xx: Any, gg: Any, xg: Any, xy: Any, gy: Any) -> Any:
+    """The least-squares slope of y on x, with `given` held fixed. It is not a number if x never varies."""
+    xx, gg, xg, xy, gy = xx - x * x / n, gg - g * g / n, xg - x * g / n, xy - x * y / n, gy - g * y / n
+    gg = gg + (gg < _ROUNDING)  # a `given` that never varies explains nothing
+    spread = xx - xg * xg / gg
+    return (xy - xg * gy / gg) / (spread * (spread > _ROUNDING))
+
+
+_ROUNDING = 1e-9
+FEWEST = 10  # with fewer samples, one side of a contrast often has no spread, and its interval is too narrow
+
+# The first two sums are always the count and the denominator that are shown.
+MEAN = Estimator(2, lambda amount, of: (amount, of), lambda amount, of: amount / of)
+CONTRAST = Estimator(
+    4,
+    lambda taken, after: (taken, 1, 0, 0) if after else (0, 0, taken, 1),
+    lambda taken, chances, taken_otherwise, others: taken / chances - taken_otherwise / others,
+    denominators=(1, 3),
+)
+SLOPE = Estimator(9, _dot_terms, _slope, denominators=(1,))

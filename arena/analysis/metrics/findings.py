@@ -1,0 +1,108 @@
+"""What the metrics found at one table. Plain data, the same for every game."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Unit = Literal["share", "share_gap", "number", "gap", "dollars"]
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """`count` of `of` chances. For a plain rate or mean, `value` is `count / of`.
+
+    The 95% interval is None when there is too little to go on, or no block differs from another.
+    """
+
+    value: float
+    low: float | None
+    high: float | None
+    count: float
+    of: float
+    blocks: int
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One metric, for each player that had a chance to show it."""
+
+    key: str
+    label: str
+    about: str
+    group: str
+    unit: Unit
+    per: str  # what `of` counts
+    headline: bool
+    players: dict[str, Estimate]
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    x: float
+    label: str
+    estimate: Estimate
+
+
+@dataclass(frozen=True)
+class Curve:
+    """For each player, a line. A point with nothing behind it is left out."""
+
+    key: str
+    label: str
+    x_label: str
+    y_label: str
+    x_unit: Unit
+    y_unit: Unit
+    players: dict[str, list[Point]]
+
+
+@dataclass(frozen=True)
+class PairTable:
+    """`cells[actor][other]`. A player meets itself only where it held two seats."""
+
+    key: str
+    label: str
+    about: str
+    unit: Unit
+    cells: dict[str, dict[str, Estimate]]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """`text` is plain text that holds players' names. `size` compares moments of one kind."""
+
+    kind: str
+    label: str
+    size: float
+    text: str
+    player: str
+    seat: int
+    match_id: str
+    path: str | None
+    step: int
+
+
+@dataclass(frozen=True)
+class Findings:
+    players: list[str]
+    matches: int
+    blocks: int
+    measures: list[Measure]
+    curves: list[Curve]
+    pairs: list[PairTable]
+    timeline: Curve | None
+    moments: list[Moment]  # kind by kind, the most notable first
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def shown(value: float | None, unit: Unit) -> str:
+    """A value as people read it: `42%`, `+3.1%`, `1.25`, `-0.40` or `$0.0031`."""
+    if value is None:
+        return "-"
+    if unit == "dollars":
+        return f"${value:,.2f}" if abs(value) >= 1 or not value else f"${value:.2g}"
+    scaled, digits = (value * 100, 1) if unit.startswith("share") else (value, 2 if abs(value) < 100 else 0)
+    rounded = round(scaled, digits) + 0.0  # adding zero drops the sign of a negative zero
+    sign = "+" if unit.endswith("gap") and rounded else ""
+    return f"{rounded:{sign},.{digits}f}{'%' if unit.startswith('share') else ''}"

@@ -1,0 +1,106 @@
+"""One match, boiled down to sums that are small enough to keep for thousands of matches."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.analysis.metrics.catalogue import Catalogue, catalogue, events_of
+from arena.analysis.metrics.definitions import Meeting, MomentsOf
+from arena.analysis.metrics.estimators import MEAN
+from arena.analysis.metrics.findings import Moment
+from arena.record.transcript import Transcript
+from arena.story.tell import player_names
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Measures:
+    game: str
+    sums: Floats  # by seat, then by place in the game's catalogue
+    pairs: Floats  # by seat, other seat, table, and then taken and chances
+    timeline: Floats | None  # by seat, then x
+    moments: list[Moment]  # the most notable of each kind
+
+
+def measure(transcript: Transcript) -> Measures:
+    """Raises `InputError` if the stored events make no sense."""
+    game = transcript.header["game"]
+    known, since = catalogue(game), first_own_steps(transcript)
+    with events_of(transcript):
+        logs = [part.read(transcript) for part in known.parts]
+        parts = list(zip(known.parts, logs, strict=True))
+        pairs = [_pair_sums(table.meetings(log), since) for part, log in parts for table in part.pairs]
+        timeline = known.parts[0].timeline
+        moments = [_moment(kind, log, transcript, since) for part, log in parts for kind in part.moments]
+        return Measures(
+            game,
+            np.array(_sums(known, logs, since), dtype=float),
+            np.array(pairs, dtype=float).transpose(1, 2, 0, 3),
+            np.array(timeline.values(logs[0]), dtype=float) if timeline else None,
+            [moment for moment in moments if moment],
+        )
+
+
+def first_own_steps(transcript: Transcript) -> list[int]:
+    """By seat, the step from which its play is its last player's, and not copied from a parent match."""
+    header = transcript.header
+    holders = [player["identity"] for player in header["players"]]
+    since = [header["parent"]["step"] if "parent" in header else 0] * len(holders)
+    unanswered = [0] * len(holders)
+    for record in transcript.of("move", "seat_change"):
+        seat = record["seat"]
+        if record["record"] == "move":
+            unanswered[seat] = record["step"] + 1
+        elif record["player"]["identity"] != holders[seat]:  # otherwise it is only a new name
+            holders[seat] = record["player"]["identity"]
+            since[seat] = max(since[seat], record["step"], unanswered[seat])
+    return since
+
+
+def _sums(known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> list[list[float]]:
+    rows = [[0.0] * known.width for _ in since]
+    for part, start, _, metric in known.metrics:
+        samples: Iterable[Any] = metric.samples(logs[part])
+        if metric.estimator is MEAN:  # most samples are of this kind, and it is three times as quick
+            for seat, step, amount, of in samples:
+                if step >= since[seat]:
+                    rows[seat][start] += amount
+                    rows[seat][start + 1] += of
+            continue
+        for seat, step, *numbers in samples:
+            if step >= since[seat]:
+                for place, term in enumerate(metric.estimator.terms(*numbers), start):
+                    rows[seat][place] += term
+    for part, start, curve in known.curves:
+        edges = [band.below for band in curve.bands[:-1]]
+        for seat, step, x, taken in curve.responses(logs[part]):
+            if step >= since[seat]:
+                place = start + 2 * bisect_right(edges, x)
+                rows[seat][place] += taken
+                rows[seat][place + 1] += 1
+    return rows
+
+
+def _pair_sums(meetings: Iterable[Meeting], since: Sequence[int]) -> list[list[list[int]]]:
+    cells = [[[0, 0] for _ in since] for _ in since]
+    for seat, step, other, taken in meetings:
+        if step >= max(since[seat], since[other]):
+            cells[seat][other][0] += taken
+            cells[seat][other][1] += 1
+    return cells
+
+
+def _moment(kind: MomentsOf, log: Any, transcript: Transcript, since: Sequence[int]) -> Moment | None:
+    players = transcript.players
+    found = [notable for notable in kind.find(log, player_names(players)) if notable.step >= max(since)]
+    if not found:
+        return None
+    seat, step, size, text = max(found, key=lambda notable: notable.size)
+    path = str(transcript.path) if transcript.path else None
+    name, match_id = players[seat]["name"], transcript.header["match_id"]
+    return Moment(kind.key, kind.label, float(size), text, name, seat, match_id, path, step)
