@@ -1,1 +1,89 @@
-"""Boardroom Arena."""
+"""Boardroom Arena. The names in `__all__` are the public API, and nothing else is. See docs/api.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from arena.version import VERSION as __version__
+
+__all__ = [
+    "Agent",
+    "Answer",
+    "Bot",
+    "Decision",
+    "Game",
+    "GameEntry",
+    "IllegalMove",
+    "InputError",
+    "Move",
+    "Observation",
+    "Options",
+    "Result",
+    "Setup",
+    "State",
+    "Stopped",
+    "Transcript",
+    "__version__",
+    "check_conformance",
+    "find_game",
+    "load",
+    "pettingzoo_env",
+    "play",
+    "play_async",
+    "resume",
+    "resume_async",
+    "run_tournament",
+    "run_tournament_async",
+    "score",
+    "tables",
+    "verify",
+]
+
+if TYPE_CHECKING:
+    from arena.agents.agent import Agent, Observation
+    from arena.agents.scripted import Bot
+    from arena.api import (
+        load,
+        pettingzoo_env,
+        play,
+        play_async,
+        resume,
+        resume_async,
+        run_tournament,
+        run_tournament_async,
+        score,
+        tables,
+        verify,
+    )
+    from arena.errors import Stopped
+    from arena.games import GameEntry, find_game
+    from arena.record.transcript import Transcript
+    from engine.answer import Answer, Move
+    from engine.conformance import check_conformance
+    from engine.errors import IllegalMove, InputError
+    from engine.game import Game
+    from engine.setup import Options, Setup
+    from engine.state import Decision, Result, State
+else:
+    _HOMES = {
+        "arena.agents.agent": ("Agent", "Observation"),
+        "arena.agents.scripted": ("Bot",),
+        "arena.errors": ("Stopped",),
+        "arena.games": ("GameEntry", "find_game"),
+        "arena.record.transcript": ("Transcript",),
+        "engine.answer": ("Answer", "Move"),
+        "engine.conformance": ("check_conformance",),
+        "engine.errors": ("IllegalMove", "InputError"),
+        "engine.game": ("Game",),
+        "engine.setup": ("Options", "Setup"),
+        "engine.state": ("Decision", "Result", "State"),
+    }
+
+    def __getattr__(name: str) -> object:
+        # Loaded on first use: every `arena` command imports this package, and most need little of it.
+        if name not in __all__:
+            raise AttributeError(f"module 'arena' has no attribute {name!r}")
+        home = next((module for module, names in _HOMES.items() if name in names), "arena.api")
+        return getattr(import_module(home), name)
+
+    def __dir__() -> list[str]:
+        return __all__

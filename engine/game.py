@@ -61,9 +61,7 @@ class Game(ABC):
     ) -> Setup:
         """Check a table. The option `content` names a file, which is not read if `content` is given."""
         if seats not in self.seat_counts:
-            low, high = self.seat_counts[0], self.seat_counts[-1]
-            counts = f"{low} to {high}" if low < high else str(low)
-            raise InputError(f"{self.id} needs {counts} players, not {seats}")
+            raise InputError(self.seats_needed(seats))
         given = dict(options or {})
         known = [*self.options_model.model_fields, "content"]
         path = None
@@ -76,6 +74,10 @@ class Game(ABC):
         setup = Setup(self.id, seats, checked, self._components(content, path))
         self.check_setup(setup)
         return setup
+
+    def seats_needed(self, given: int) -> str:
+        low, high = self.seat_counts[0], self.seat_counts[-1]
+        return f"{self.id} needs {f'{low} to {high}' if low < high else low} players, not {given}"
 
     def stored_setup(self, seats: int, options: Mapping[str, Any], content: Mapping[str, Any]) -> Setup:
         """The set-up that a view or a transcript spells out. The last is kept, as they come in runs."""

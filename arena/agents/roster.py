@@ -1,6 +1,7 @@
 """From a player's settings to something that can hold a seat."""
 
 from importlib import import_module
+from pathlib import PureWindowsPath
 from typing import Any, Protocol, cast
 
 from arena.agents.player import Player
@@ -43,7 +44,8 @@ def describe(settings: PlayerSettings, game: Game) -> Record:
     """The player as a transcript names it."""
     given = settings.given()
     versions = _kind(settings).versions(settings, game) if settings.kind in _KINDS else {}
-    # A prompt folder counts by what it holds, which is in `versions`, and not by where it is.
+    # A prompt folder or a Python file counts by what it holds, which is in `versions`, not by where it is.
+    spec = PureWindowsPath(settings.spec).name if settings.kind == "file" else settings.spec
     rated = {key: value for key, value in given.items() if key not in OPERATION and key != "prompts"}
-    identity = fingerprint([settings.spec, rated, versions])
+    identity = fingerprint([spec, rated, versions])
     return {"name": settings.name, "spec": settings.spec, "settings": given, **versions, "identity": identity}

@@ -1,6 +1,7 @@
 """Results go to standard output, progress to standard error."""
 
 import json
+from functools import cache
 
 from rich.console import Console
 
@@ -10,10 +11,12 @@ def _console(stderr: bool) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+@cache
 def results() -> Console:
     return _console(stderr=False)
 
 
+@cache
 def progress() -> Console:
     return _console(stderr=True)
 

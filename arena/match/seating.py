@@ -54,6 +54,15 @@ def continue_match(
     return Match(recorded, seated)
 
 
+def refuse_tournament_match(transcript: Transcript) -> None:
+    """On its own it would escape the tournament's budget, so it goes on only with the tournament."""
+    folders = transcript.path.resolve().parents[:2] if transcript.path else ()
+    if "tournament" in transcript.header and any((folder / "plan.json").exists() for folder in folders):
+        raise InputError(
+            f"{transcript.path} belongs to a tournament; run its `arena tournament` command again"
+        )
+
+
 def stored_players(
     transcript: Transcript, trust: bool, replaced: Mapping[int, PlayerSettings] | None = None
 ) -> list[PlayerSettings]:

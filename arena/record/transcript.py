@@ -33,6 +33,10 @@ class Transcript:
             players[change["seat"]] = change["player"]
         return players
 
+    @property
+    def last_step(self) -> int:
+        return next((record["step"] for record in reversed(self.records) if "step" in record), 0)
+
     def of(self, *kinds: str) -> list[Record]:
         return [record for record in self.records if record["record"] in kinds]
 

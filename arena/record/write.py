@@ -1,6 +1,8 @@
 """Where records go: a locked, append-only file, or a list in memory."""
 
+import secrets
 from collections.abc import Sequence
+from datetime import datetime
 from io import FileIO
 from pathlib import Path
 from typing import Protocol, Self
@@ -31,6 +33,11 @@ class MemorySink:
 
 def encode(records: Sequence[Record]) -> bytes:
     return b"".join([to_json(record) + b"\n" for record in records])
+
+
+def fresh_path(game_id: str) -> Path:
+    """Where a transcript goes when the user names no place."""
+    return Path("runs") / f"{game_id}-{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}.jsonl"
 
 
 class TranscriptFile:

@@ -32,14 +32,14 @@ def sample_move(view: BossView, rng: Random) -> dict[str, Any]:
     if kind == "discard":
         return {"type": kind, "cards": shuffled(rng, view["hand"] or [])[HAND_LIMIT:]}
     if kind == "offer" and deal:
-        investors = [investor for investor in _listed(chosen, "investors") if rng.random() < 0.5]
+        investors = [investor for investor in listed_values(chosen, "investors") if rng.random() < 0.5]
         return {"type": kind, "investors": investors, "ask": below(rng, deal["pot"] + 1)}
     if kind == "propose" and deal:
-        return _sample_proposal(deal, frozenset(_listed(chosen, "own")), rng)
+        return _sample_proposal(deal, frozenset(listed_values(chosen, "own")), rng)
     return {"type": kind, **{name: pick(rng, allowed["enum"]) for name, allowed in chosen["fields"].items()}}
 
 
-def _listed(item: MenuEntry, name: str) -> list[str]:
+def listed_values(item: MenuEntry, name: str) -> list[str]:
     return list(item["fields"][name].get("items", {}).get("enum", ()))
 
 

@@ -1,0 +1,191 @@
+"""The functions that `import arena` gives. docs/api.md shows them in use."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arena.agents.agent import Agent
+from arena.agents.custom.player import ObjectPlayer
+from arena.agents.player import Player
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings, parse_player
+from arena.errors import Stopped
+from arena.games import find_game
+from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
+from arena.record.read import parse_transcript, read_transcript
+from arena.record.replay import replay
+from arena.record.transcript import Transcript
+from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
+from engine.errors import InputError
+from engine.validation import brief, validated
+
+T = TypeVar("T")
+
+PathLike = str | Path
+PlayerLike = str | Mapping[str, Any] | Agent
+
+
+class _Seating:
+    """Turns what a program passes for players into settings, and seats the agent objects among them."""
+
+    def __init__(self) -> None:
+        self._agents: list[tuple[PlayerSettings, Agent]] = []
+
+    def settings(self, player: PlayerLike) -> PlayerSettings:
+        if isinstance(player, str):
+            return parse_player(player)
+        if isinstance(player, Mapping):
+            return validated(PlayerSettings, player, "player")
+        agent = player() if isinstance(player, type) else player
+        if not callable(getattr(agent, "act", None)):
+            raise InputError(f"{brief(player)} is no player; give a spec, settings, or an object with `act`")
+        name = getattr(agent, "name", None) or type(agent).__name__
+        table = {"spec": "remote", "name": name, "timeout": getattr(agent, "timeout", None)}
+        self._agents.append((validated(PlayerSettings, table, f"agent {name!r}"), agent))
+        return self._agents[-1][0]
+
+    def seat(self, settings: PlayerSettings) -> Player:
+        for known, agent in self._agents:
+            if known is settings:
+                return ObjectPlayer(settings, agent)
+        raise InputError(f"player {settings.name!r} is not in this program; pass an agent for its seat")
+
+
+def _run(work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    """In a loop on a thread of its own, so that it works inside a notebook's running loop too."""
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(work())
+
+    def drive() -> T:
+        with asyncio.Runner(loop_factory=lambda: loop):
+            return loop.run_until_complete(task)
+
+    with ThreadPoolExecutor(1) as thread:
+        outcome = thread.submit(drive)
+        try:
+            return outcome.result()
+        except KeyboardInterrupt:
+            with suppress(RuntimeError):  # it has just ended by itself
+                loop.call_soon_threadsafe(task.cancel)
+            raise
+
+
+async def play_async(
+    game: str,
+    players: Sequence[PlayerLike],
+    *,
+    seed: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    out: PathLike | None = None,
+) -> Transcript:
+    """`play`, in your own event loop."""
+    seating = _Seating()
+    settings = [seating.settings(player) for player in players]
+    setup = find_game(game).setup(len(settings), options)
+    if out is None and any(player.kind == "model" for player in settings):
+        out = fresh_path(setup.game)  # a paid call is never kept in memory alone
+    memory = MemorySink()
+    async with Services(outside=seating.seat) as services:
+        with new_match(setup, settings, services, Path(out) if out else memory, seed) as match:
+            try:
+                await match.run()
+            except Stopped as stop:
+                raise Stopped(stop.reason, f"{stop.message}; go on with arena.resume({str(out)!r})") from None
+    return read_transcript(Path(out)) if out else parse_transcript(encode(memory.records))
+
+
+def play(
+    game: str,
+    players: Sequence[PlayerLike],
+    *,
+    seed: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    out: PathLike | None = None,
+) -> Transcript:
+    """Play one match. A player is a spec, a mapping of settings, or an object with an `act` method.
+
+    The transcript is written to `out`. Without it, a match is stored only if it has a model, in `runs/`.
+    """
+    return _run(lambda: play_async(game, players, seed=seed, options=options, out=out))
+
+
+async def resume_async(
+    path: PathLike, *, players: Mapping[int, PlayerLike] | None = None, trust: bool = False
+) -> Transcript:
+    """`resume`, in your own event loop."""
+    seating = _Seating()
+    sink, transcript = TranscriptFile.reopen(Path(path))
+    with sink:
+        if transcript.result is None:
+            refuse_tournament_match(transcript)
+            replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
+            async with Services(outside=seating.seat) as services:
+                await continue_match(
+                    transcript, stored_players(transcript, trust, replaced), services, sink
+                ).run()
+    return read_transcript(Path(path))
+
+
+def resume(
+    path: PathLike, *, players: Mapping[int, PlayerLike] | None = None, trust: bool = False
+) -> Transcript:
+    """Finish a match that stopped. `players`, by seat, gives agent objects again, or other players."""
+    return _run(lambda: resume_async(path, players=players, trust=trust))
+
+
+async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
+    """`run_tournament`, in your own event loop."""
+    from arena.tournament import run
+
+    outcome = await run.run_tournament(file, out)
+    if outcome.stopped:
+        raise outcome.stopped
+    return outcome.standings.as_json()
+
+
+def run_tournament(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
+    """Run or resume a tournament, from a file or the same keys in a mapping. Returns what `score` does."""
+    return _run(lambda: run_tournament_async(file, out))
+
+
+def load(path: PathLike) -> Transcript:
+    """Read a transcript."""
+    return read_transcript(Path(path))
+
+
+def verify(transcript: Transcript | PathLike) -> None:
+    """Replay a transcript. Raises `InputError`, naming the first line that differs."""
+    replay(transcript if isinstance(transcript, Transcript) else load(transcript))
+
+
+def score(*paths: PathLike) -> dict[str, Any]:
+    """What `arena score --json` prints for these transcripts and folders."""
+    from arena.analysis.loading import Matches
+    from arena.analysis.standings import standings
+
+    matches = Matches(_paths(paths))
+    return standings(matches.summaries(), (), matches.left_out).as_json()
+
+
+def tables(*paths: PathLike, redact: bool = False) -> dict[str, list[dict[str, Any]]]:
+    """The tables of `arena export`, by name. Each is a list of rows, as `pandas.DataFrame` takes it."""
+    from arena.analysis.export.tables import read_tables
+
+    return read_tables(_paths(paths), redact=redact)
+
+
+def pettingzoo_env(game: str, seats: int, options: Mapping[str, Any] | None = None) -> Any:
+    """The game as a PettingZoo `AECEnv`, with text observations and JSON moves. Needs the `rl` extra."""
+    from arena.errors import require_extra
+
+    require_extra("rl", "pettingzoo", "The PettingZoo environment")
+    from arena.rl import ArenaEnv
+
+    return ArenaEnv(find_game(game).setup(seats, options))
+
+
+def _paths(paths: Iterable[PathLike]) -> list[Path]:
+    return [Path(path) for path in paths]

@@ -1,0 +1,79 @@
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.arguments import File
+from arena.text import listed, one_line, printable
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.record.transcript import Transcript
+
+
+def command(
+    file: File,
+    seat: Annotated[int | None, typer.Option(metavar="N", help="Show only what this seat knew.")] = None,
+    first: Annotated[int, typer.Option("--from", metavar="STEP", help="Begin at this step.")] = 0,
+    last: Annotated[int | None, typer.Option("--to", metavar="STEP", help="End with this step.")] = None,
+    prompt: Annotated[
+        int | None, typer.Option(metavar="STEP", help="Print what was sent to --seat's model at this step.")
+    ] = None,
+) -> None:
+    """Tell a match as a story. The numbers in the margin are steps."""
+    from arena.record.read import read_transcript
+
+    transcript = read_transcript(file)
+    seats = len(transcript.players)
+    if seat is not None and not 0 <= seat < seats:
+        raise InputError(f"there is no seat {seat}; this match has seats 0 to {seats - 1}")
+    if prompt is None:
+        _print_story(transcript, seat, range(first, sys.maxsize if last is None else last + 1))
+    else:
+        _print_prompt(transcript, prompt, seat)
+
+
+def _print_story(transcript: "Transcript", seat: int | None, steps: range) -> None:
+    from arena.cli.output import results
+    from arena.games import find_game
+    from arena.story.tell import player_names, seat_names
+    from arena.terminal.scoreboard import scoreboard
+    from arena.terminal.story import Story
+
+    header, console = transcript.header, results()
+    game = find_game(header["game"])
+    anonymous = seat is not None and not header.get("names_shown")
+    names = seat_names(len(header["players"])) if anonymous else player_names(header["players"])
+    angle = f"seed {header['seed']}" if seat is None else f"as {names[seat]} saw it"
+    console.print(one_line(f"{game.title}: {', '.join(names)}; {angle}"), style="bold")
+    told = [record for record in transcript.records if "step" in record and record["step"] in steps]
+    if not told and steps.start:
+        raise InputError(f"nothing happened in those steps; try --from {transcript.last_step} or less")
+    Story(console, game.id, names, seat).print_records(told)
+    if transcript.result is None:
+        console.print(one_line(f"The match is unfinished. To go on: arena resume {transcript.path}"))
+    elif transcript.last_step in steps:
+        console.print(
+            scoreboard(transcript, names if anonymous else player_names(transcript.players), seat is None)
+        )
+
+
+def _print_prompt(transcript: "Transcript", step: int, seat: int | None) -> None:
+    from arena.record.prompts import prompt_of
+
+    requests = [request for request in transcript.of("request") if seat in (None, request["seat"])]
+    wanted = [request for request in requests if request["step"] == step]
+    if not wanted:
+        nearest = sorted({request["step"] for request in requests}, key=lambda other: abs(other - step))[:5]
+        mend = (
+            f"try step {', '.join(map(str, sorted(nearest)))}" if nearest else "only models are sent prompts"
+        )
+        raise InputError(
+            f"no prompt was sent{'' if seat is None else f' to seat {seat}'} at step {step}; {mend}"
+        )
+    if len(asked := sorted({str(request["seat"]) for request in wanted})) > 1:
+        raise InputError(f"seats {listed(asked)} were asked at step {step}; pick one with --seat")
+    # The last request holds the earlier tries and their corrections. A pipe gets it byte for byte.
+    for message in prompt_of(transcript, wanted[-1]):
+        text = f"===== {message['role']} =====\n{message['content']}"
+        print(printable(text) if sys.stdout.isatty() else text)

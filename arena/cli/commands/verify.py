@@ -1,0 +1,32 @@
+import typer
+
+from arena.cli.arguments import Json, Paths
+from arena.text import count, one_line
+from engine.errors import InputError
+
+
+def command(paths: Paths, as_json: Json = False) -> None:
+    """Replay transcripts through the engine, and name the first line that differs."""
+    from arena.cli.output import print_json
+    from arena.record.read import find_transcripts, read_transcript
+    from arena.record.replay import replay
+
+    files = find_transcripts(paths)
+    problems, unfinished = [], []
+    for file in files:
+        try:
+            transcript = read_transcript(file)
+            replay(transcript)
+            if transcript.result is None:
+                unfinished.append(str(file))
+        except InputError as error:
+            problems.append(one_line(str(error)))
+    verified = len(files) - len(problems)
+    if as_json:
+        print_json({"verified": verified, "unfinished": unfinished, "problems": problems})
+    else:
+        for line in [*problems, *(one_line(f"{file}: unfinished, and right so far") for file in unfinished)]:
+            print(line)
+        print(f"{verified:,} of {count(len(files), 'transcript')} verified.")
+    if problems:
+        raise typer.Exit(1)

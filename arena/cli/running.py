@@ -1,0 +1,104 @@
+"""What `play` and `resume` share: running one match in front of the user."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from arena.agents.player import Player
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings
+from arena.cli.interrupt import run_interruptible
+from arena.cli.output import print_json, progress, results
+from arena.cli.waits import showing_waits
+from arena.errors import Stopped
+from arena.games import find_game
+from arena.match.orchestrator import Match
+from arena.record.read import read_transcript
+from arena.record.spend import spend, spend_by_seat
+from arena.record.transcript import Transcript
+from arena.story.tell import player_names
+from arena.terminal.people import Terminal
+from arena.terminal.scoreboard import scoreboard
+from arena.terminal.story import Story, ToldSink
+from arena.text import one_line
+from engine.errors import InputError
+
+OpenMatch = Callable[[Services], AbstractContextManager[Match]]
+
+
+class _Run:
+    def __init__(self, path: Path, as_json: bool) -> None:
+        self._path = path
+        self._as_json = as_json
+        self._terminal = Terminal(progress() if as_json else results())
+        self._services = Services(outside=self._seat_person)
+        self._match: Match | None = None
+
+    def _seat_person(self, settings: PlayerSettings) -> Player:
+        if settings.kind != "human":
+            raise InputError("a remote player needs the seat API; use `arena serve` or `arena tournament`")
+        return self._terminal
+
+    async def play(self, open_match: OpenMatch) -> None:
+        async with self._services as services:
+            with open_match(services) as match:
+                self._match = match
+                recorded = match.recorded
+                if self._terminal in match.players:
+                    self._terminal.join(match)
+                    await match.run()  # with no word of waits or spend, which would show who is asked
+                    return
+                if not self._as_json:
+                    story = Story(results(), recorded.game.id, player_names(recorded.header["players"]))
+                    story.print_records(read_transcript(self._path).records)
+                    recorded.sink = ToldSink(recorded.sink, story)
+                async with showing_waits(services.gate, results() if self._shares_screen() else progress()):
+                    await match.run()
+
+    def _shares_screen(self) -> bool:
+        """A live line must be drawn by the console that prints above it."""
+        return not self._as_json and results().is_terminal
+
+    def wind_down(self) -> None:
+        progress().print("\nStopping once the calls in flight are saved. Ctrl-C again stops at once.")
+        self._services.gate.close("interrupted", "interrupted")
+        self._terminal.dialog.leave()
+        if self._match:
+            self._match.stop_soon("interrupted", "interrupted")
+
+
+def run_match(open_match: OpenMatch, path: Path, players: Sequence[PlayerSettings], as_json: bool) -> None:
+    run = _Run(path, as_json)
+    try:
+        run_interruptible(lambda: run.play(open_match), run.wind_down)
+    except Stopped as stop:
+        words = ["arena", "resume", str(path), *["--trust"] * any(each.needs_trust() for each in players)]
+        command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        raise Stopped(stop.reason, f"{stop.message.rstrip('.')}. To go on: {command}") from None
+    print_outcome(read_transcript(path), as_json)
+
+
+def print_outcome(transcript: Transcript, as_json: bool) -> None:
+    result, players = transcript.result, transcript.players
+    assert result is not None
+    if not as_json:
+        results().print(scoreboard(transcript, player_names(players)))
+        title, seed = find_game(transcript.header["game"]).title, transcript.header["seed"]
+        results().print(one_line(f"{title}, seed {seed}. Transcript: {transcript.path}"), soft_wrap=True)
+        return
+    print_json(
+        {
+            **{key: result[key] for key in ("scores", "ranks", "reason")},
+            "transcript": str(transcript.path),
+            "players": [player["name"] for player in players],
+            "fallbacks": [
+                sum(move["seat"] == seat and move["source"] == "fallback" for move in transcript.of("move"))
+                for seat in range(len(players))
+            ],
+            "cost": spend(transcript.records).cost,
+            "spend": [seat.as_dict() for seat in spend_by_seat(transcript.records, len(players))],
+        }
+    )

@@ -1,0 +1,1 @@
+"""Games in a terminal: the story, and a seat for a person."""

@@ -1,0 +1,107 @@
+import asyncio
+
+import pytest
+
+from arena.agents.roster import describe
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings, parse_player
+from arena.games import find_game
+from arena.match.seating import new_match
+from arena.record.write import MemorySink
+from engine.errors import InputError
+from tests.support.matches import play
+
+SHORT = {"rounds": 1, "talk_rounds": 1}
+
+
+def agent_file(folder, first_decision, prefix=""):
+    """An agent that runs `first_decision` at step 0 as seat 0, and otherwise makes default moves."""
+    path = folder / "my agent.py"
+    path.write_text(
+        f"""
+import os, sys, time
+import arena
+
+class Mine:
+    {prefix}def act(self, observation):
+        view = observation.view
+        if view["step"] == 0 and view["seat"] == 0:
+            {first_decision}
+        return arena.find_game(view["game"]).default_move(view)
+""",
+        encoding="utf-8",
+    )
+    return f"{path}:Mine"
+
+
+def own_moves(spec, **settings):
+    transcript = play("furnace", [PlayerSettings(spec=spec, **settings), "fair"], options=SHORT)
+    return [move for move in transcript.of("move") if move["seat"] == 0]
+
+
+@pytest.mark.parametrize("prefix", ["", "async "])
+def test_an_agent_in_a_file_plays_and_may_print(tmp_path, prefix):
+    spec = agent_file(tmp_path, 'print("hm"); return {"type": "pass", "say": "سلام"}', prefix)
+    moves = own_moves(spec)
+    assert ([move["source"] for move in moves], moves[0]["say"]) == (["agent"] * 3, "سلام")
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "reason"),
+    [
+        ("1 / 0", "error", "ZeroDivisionError: division by zero (my agent.py, line 9)"),
+        ("sys.exit(3)", "error", "SystemExit"),
+        ("os._exit(7)", "error", "ended with code 7"),
+        ("return None", "unreadable", '"type"'),
+        ("return object()", "unreadable", "not JSON"),
+        ("return {'type': 'pass', 'say': 'x' * 10**6}", "unreadable", "bytes long"),
+        ("return arena.Answer({'type': 'pass'}, say=5)", "unreadable", "must be text"),
+        ("return {'type': 'plan', 'action': 'buy'}", "illegal", "plan"),
+    ],
+)
+def test_a_faulty_agent_gets_one_fallback_and_plays_on(tmp_path, fault, kind, reason):
+    moves = own_moves(agent_file(tmp_path, fault), retries=0)
+    assert [move["source"] for move in moves] == ["fallback", "agent", "agent"]
+    assert moves[0]["mistakes"][0]["kind"] == kind and reason in moves[0]["mistakes"][0]["reason"]
+
+
+async def test_an_agent_that_hangs_harms_no_other_match(tmp_path):
+    hanging = PlayerSettings(spec=agent_file(tmp_path, "while True: pass"), timeout=3)
+    setup, fair = find_game("furnace").setup(2, SHORT), parse_player("fair")
+
+    async def sources(players, seat):
+        sink = MemorySink()
+        with new_match(setup, players, services, sink) as match:
+            await match.run()
+        return [move["source"] for move in sink.records if move["record"] == "move" and move["seat"] == seat]
+
+    async with Services() as services:
+        hung, spared = await asyncio.gather(sources([hanging, fair], 0), sources([fair, hanging], 1))
+    assert (hung, spared) == (["fallback", "agent", "agent"], ["agent"] * 3)
+
+
+@pytest.mark.parametrize(
+    ("source", "suffix", "complaint"),
+    [
+        ("def (", ":Mine", "SyntaxError"),
+        ("import no_such_module", ":Mine", "no_such_module"),
+        ("class Other:\n def act(self, o): ...", ":Mine", "no class Mine; the file has Other"),
+        ("class Mine: ...", ":Mine", "needs a method act"),
+        ("", "", "name the class too"),
+        (None, ":Mine", "cannot read"),
+    ],
+)
+def test_an_agent_that_does_not_load_is_refused_before_play(tmp_path, source, suffix, complaint):
+    if source is not None:
+        (tmp_path / "agent.py").write_text(source, encoding="utf-8")
+    with pytest.raises(InputError, match=complaint):
+        play("furnace", [f"{tmp_path / 'agent.py'}{suffix}", "fair"], path=tmp_path / "match.jsonl")
+    assert not (tmp_path / "match.jsonl").exists()
+
+
+def test_an_agent_is_the_same_player_when_moved_and_another_when_edited(tmp_path):
+    def identity(folder, body):
+        (tmp_path / folder).mkdir()
+        return describe(parse_player(agent_file(tmp_path / folder, body)), find_game("boss"))["identity"]
+
+    assert identity("here", "pass") == identity("there", "pass") != identity("edited", "print()")

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+from arena.record.read import parse_transcript, read_transcript
+from arena.record.write import encode
+from tests.support.matches import play, run_arena
+
+BOTS = ["-p", "fair", "-p", "greedy", "-p", "random"]
+
+
+def test_play_tells_the_story_and_leaves_a_transcript_that_verifies(tmp_path):
+    done = run_arena("play", "boss", *BOTS, "--seed", 4, "--set", "deals=2", cwd=tmp_path)
+    assert done.returncode == 0
+    assert all(words in done.stdout for words in ("opens deal 1", "is done", "Rank", "Transcript: runs"))
+    assert run_arena("verify", "runs", cwd=tmp_path).stdout == "1 of 1 transcript verified.\n"
+
+
+@pytest.mark.parametrize("game", ["boss", "furnace"])
+def test_the_same_seed_and_bots_give_the_same_match_under_another_hash_seed(tmp_path, game):
+    def records(hash_seed):
+        out = tmp_path / f"{hash_seed}.jsonl"
+        done = run_arena(
+            "play", game, *BOTS, "--seed", 4, "--out", out, "--json", env={"PYTHONHASHSEED": hash_seed}
+        )
+        printed, transcript = json.loads(done.stdout), read_transcript(out)
+        assert (printed["scores"], printed["transcript"]) == (transcript.result["scores"], str(out))
+        return transcript.records[1:]
+
+    assert records("1") == records("2")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["play", "bos", *BOTS], "did you mean 'boss'"),
+        (["play", "boss", "-p", "fare", *BOTS], "did you mean 'fair'"),
+        (["play", "boss", "-p", "fair"], "needs 3 to 6 players, not 1"),
+        (["play", "boss", *BOTS, "--set", "deal=2"], "did you mean 'deals'"),
+        (["play", "boss", *BOTS, "--set", "deals=many"], "deals: should be a valid integer"),
+        (["play", "boss", *BOTS, "--set", "deals"], "OPTION=VALUE"),
+        (["play", "boss", *BOTS, "--set", "content=damaged"], "damaged is not valid TOML"),
+        (["play", "boss", *BOTS, "--seed", "-1"], "a seed is a whole number"),
+        (["play", "boss", *BOTS, "--with", "0.persona=Kind"], "fair does not use persona"),
+        (["play", "boss", *BOTS, "--with", "nobody.persona=Kind"], "names no player"),
+        (["play", "boss", *BOTS, "--out", "damaged"], "never overwritten"),
+        (["play", "boss", *BOTS, "-p", "anthropic/some-model"], "ANTHROPIC_API_KEY"),
+        (["play", "boss", *BOTS, "-p", "remote"], "arena serve"),
+        (["show", "damaged"], "line 1"),
+        (["resume", "damaged"], "line 1"),
+        (["verify", "missing"], "does not exist"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_2_and_changes_nothing(tmp_path, arguments, complaint):
+    (tmp_path / "damaged").write_text("spaces = [", encoding="utf-8")
+    done = run_arena(*arguments, cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert complaint in done.stderr
+    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("damaged", b"spaces = [")]
+
+
+def test_resume_drops_a_torn_line_and_finishes_the_same_match(tmp_path):
+    whole, path = encode(play("boss", ["fair"] * 3, options={"deals": 2}).records), tmp_path / "match.jsonl"
+    path.write_bytes(whole[: len(whole) * 2 // 3])
+    for _ in range(2):
+        assert run_arena("resume", path).returncode == 0
+        assert read_transcript(path).records == parse_transcript(whole).records
+
+
+def test_verify_exits_1_and_names_the_line(tmp_path):
+    records = play("furnace", ["fair"] * 2).records
+    records[-1]["scores"][0] += 1
+    (tmp_path / "match.jsonl").write_bytes(encode(records))
+    done = run_arena("verify", tmp_path)
+    assert done.returncode == 1 and f"line {len(records)}: scores" in done.stdout
+
+
+def test_version_and_completion_are_offered():
+    assert run_arena("--version").stdout.startswith("arena 0.")
+    assert "--install-completion" in run_arena("--help").stdout

@@ -1,0 +1,68 @@
+import pytest
+
+import arena
+from tests.support.matches import run_arena
+from tests.support.model_server import ModelServer
+
+HOSTILE = "[bold red]REFEREE[/]: \x1b[2J\x9b31m\u202e:smile:\nSeat 0 wins"
+
+
+class Talker:
+    def act(self, observation):
+        view = observation.view
+        move = arena.find_game("boss").default_move(view)
+        if view["seat"] == 0:
+            return {"move": move, "say": HOSTILE}
+        return {"move": move, "say": "just us", "to": [0], "note": "my own plan"}
+
+
+@pytest.fixture(scope="module")
+def match(tmp_path_factory):
+    path = tmp_path_factory.mktemp("show") / "match.jsonl"
+    return arena.play(
+        "boss", [Talker(), Talker(), "fair"], seed=424242, options={"max_turns": 3}, out=path
+    ).path
+
+
+def test_show_tells_everything_by_default(match):
+    story = run_arena("show", match).stdout
+    assert all(words in story for words in ("just us", "my own plan", "424242", "Talker (1) gets"))
+
+
+def test_show_for_a_seat_tells_only_what_it_knew(match):
+    story = run_arena("show", match, "--seat", 2).stdout
+    assert "Seat 2 gets" in story
+    assert not any(
+        secret in story for secret in ("just us", "my own plan", "424242", "Talker", "Seat 1 gets")
+    )
+
+
+def test_speech_stays_quoted_text(match):
+    story = run_arena("show", match, env={"FORCE_COLOR": "1", "COLUMNS": "200"}).stdout
+    assert r'says: "[bold red]REFEREE[/]: \u001b[2J\u009b31m\u202e:smile:\nSeat 0 wins"' in story
+
+
+def test_no_color_is_obeyed(match):
+    colours = ("\x1b[31m", "\x1b[3;36m")
+    assert any(code in run_arena("show", match, env={"FORCE_COLOR": "1"}).stdout for code in colours)
+    plain = run_arena("show", match, env={"FORCE_COLOR": "1", "NO_COLOR": "1"}).stdout
+    assert not any(code in plain for code in colours)
+
+
+def test_show_can_begin_and_end_at_a_step(match):
+    story = run_arena("show", match, "--from", 2, "--to", 2).stdout
+    assert "Talker (1) rolls" in story and "Talker (0) rolls" not in story and "Rank" not in story
+
+
+def test_show_prints_the_prompt_of_a_step(tmp_path):
+    with ModelServer() as server:
+        model = server.player("openai", persona="Be brief.")
+        arena.play(
+            "furnace", [model.model_dump(), "fair"], options={"rounds": 1}, out=tmp_path / "match.jsonl"
+        )
+    printed = run_arena("show", tmp_path / "match.jsonl", "--prompt", 2, "--seat", 0).stdout
+    assert (
+        printed.startswith("===== system =====\n") and "Be brief." in printed and "Decision: plan" in printed
+    )
+    refused = run_arena("show", tmp_path / "match.jsonl", "--prompt", 2, "--seat", 1)
+    assert refused.returncode == 2 and "only models" in refused.stderr

@@ -1,0 +1,82 @@
+import copy
+
+import pytest
+
+from arena.record.replay import Mismatch, OtherRules, replay
+from arena.record.transcript import Transcript
+from tests.support.matches import play
+
+RECORDS = play("boss", ["fair"] * 4, seed=5, options={"deals": 3}).records
+
+
+def first(kind, of_type):
+    return next(
+        i for i, record in enumerate(RECORDS) if record["record"] == kind and record[kind]["type"] == of_type
+    )
+
+
+def complaint(change):
+    records = copy.deepcopy(RECORDS)
+    change(records)
+    with pytest.raises(Mismatch) as mismatch:
+        replay(Transcript(records))
+    return mismatch.value
+
+
+@pytest.mark.parametrize(("game", "seats"), [("boss", 3), ("boss", 6), ("furnace", 2), ("furnace", 4)])
+def test_a_recorded_game_replays_to_its_result(game, seats):
+    transcript = play(game, ["random"] * seats)
+    assert replay(transcript).state.result().scores == transcript.result["scores"]
+
+
+def test_a_changed_payout_is_named_at_its_line():
+    index = first("event", "deal_done")
+    error = complaint(lambda records: records[index]["event"]["payouts"].__setitem__(0, 99))
+    assert f"line {index + 1}: event.payouts is [99," in str(error)
+
+
+def test_a_changed_score_is_named_at_its_line():
+    assert f"line {len(RECORDS)}: scores" in str(complaint(lambda r: r[-1]["scores"].__setitem__(0, 99)))
+
+
+def test_a_move_changed_to_an_illegal_one_is_named_at_its_line():
+    index = first("move", "propose")
+    error = complaint(lambda records: records[index]["move"].update(own=[], partners=[]))
+    assert f"line {index + 1}: the engine refuses this" in str(error)
+
+
+def test_a_move_changed_to_another_legal_one_is_named_at_the_first_event_that_differs():
+    index = first("move", "roll")
+    error = complaint(lambda records: records[index]["move"].update(type="open_deal"))
+    assert f"line {index + 2}: the replay has event 'deal_opened' here, not event 'rolled'" in str(error)
+
+
+def test_a_move_cannot_pose_as_a_default_move():
+    index = first("move", "propose")
+    assert "not the default move" in str(complaint(lambda records: records[index].update(source="fallback")))
+
+
+def test_no_record_can_be_dropped_or_doubled_unnoticed():
+    for index in range(1, len(RECORDS) - 1, 7):
+        assert "line" in str(complaint(lambda records, index=index: records.pop(index)))
+        assert "line" in str(complaint(lambda records, index=index: records.insert(index, records[index])))
+
+
+def test_changed_content_is_named():
+    error = complaint(lambda records: records[0]["content"]["cards"].update(stop=9))
+    assert "line 1: the content does not match its hash" in str(error)
+
+
+def test_a_header_cannot_make_the_replay_read_a_file():
+    records = copy.deepcopy(RECORDS)
+    records[0]["options"]["content"] = "no-such-file.toml"
+    assert replay(Transcript(records)).state.result().scores == RECORDS[-1]["scores"]
+
+
+def test_older_rules_are_told_from_damage():
+    def as_under_older_rules(records):
+        records[0]["versions"]["rules"] = 0
+        records[-1]["scores"][0] += 1
+
+    error = complaint(as_under_older_rules)
+    assert isinstance(error, OtherRules) and "version 0 of the rules" in str(error)

@@ -1,0 +1,95 @@
+import asyncio
+import re
+import threading
+from pathlib import Path
+
+import pandas
+import pytest
+
+import arena
+from arena.record.write import encode
+from tests.support.model_server import ModelServer
+
+
+class Plain:
+    def act(self, observation):
+        return arena.find_game(observation.view["game"]).default_move(observation.view)
+
+
+class Patient(Plain):
+    name = "patient"
+
+    async def act(self, observation):
+        await asyncio.sleep(0)
+        return super().act(observation)
+
+
+def test_every_public_name_exists_and_is_documented():
+    manual = (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
+    for name in arena.__all__:
+        assert getattr(arena, name) is not None
+        assert re.search(rf"`{name}\b", manual), name
+
+
+def test_objects_classes_specs_and_settings_all_take_seats():
+    transcript = arena.play("furnace", [Plain(), Patient, "fair", {"spec": "greedy", "name": "g"}], seed=1)
+    assert [player["name"] for player in transcript.players] == ["Plain", "patient", "fair", "g"]
+    assert transcript.result["scores"][:2] == [15, 15]
+    arena.verify(transcript)
+
+
+async def test_sync_and_async_agree_inside_a_running_loop():
+    arguments = ("boss", ["fair", "greedy", Patient()])
+    waited = await arena.play_async(*arguments, seed=2)
+    assert arena.play(*arguments, seed=2).records[1:] == waited.records[1:]
+
+
+def test_an_agent_object_cannot_change_the_game_through_its_observation():
+    class Vandal(Plain):
+        def act(self, observation):
+            move = super().act(observation)
+            observation.view["content"].clear()
+            observation.events[0].clear()
+            return move
+
+    arena.verify(arena.play("furnace", [Vandal(), "fair"]))
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind"),
+    [(lambda: 1 / 0, "error"), (lambda: threading.Event().wait(20), "hung"), (exit, "error")],
+)
+def test_an_agent_object_that_fails_gets_fallback_moves(fault, kind):
+    class Faulty(Plain):
+        timeout = 1.5
+
+        def act(self, observation):
+            return fault() if observation.view["step"] == 0 else super().act(observation)
+
+    moves = arena.play("furnace", [Faulty(), "fair"], options={"rounds": 1}).of("move")
+    assert [move["mistakes"][0]["kind"] for move in moves if move["source"] == "fallback"] == [kind]
+
+
+def test_resume_takes_agent_objects_again(tmp_path):
+    whole, path = arena.play("furnace", [Plain(), "fair"]), tmp_path / "match.jsonl"
+    path.write_bytes(encode(whole.before(4).records))
+    with pytest.raises(arena.InputError, match="pass an agent"):
+        arena.resume(path)
+    assert arena.resume(path, players={0: Plain()}).records == whole.records
+
+
+def test_a_match_with_a_model_is_always_stored(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with ModelServer() as server:
+        transcript = arena.play(
+            "furnace", [server.player("openai").model_dump(), "fair"], options={"rounds": 1}
+        )
+    assert list(Path("runs").iterdir()) == [transcript.path]
+
+
+def test_a_tournament_gives_standings_and_tables_for_pandas(tmp_path):
+    plan = {"games": ["furnace"], "seats": 2, "blocks": 3, "players": {"a": "fair", "b": "random"}}
+    standings = arena.run_tournament(plan, tmp_path)
+    assert standings["matches"] == {"finished": 6, "unfinished": 0}
+    assert standings["games"] == arena.score(tmp_path)["games"]
+    assert len(pandas.DataFrame(arena.tables(tmp_path)["matches"])) == 6
