@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +13,7 @@ from arena.agents.roster import describe
 from arena.agents.settings import PlayerSettings, parse_player
 from arena.games import find_game, game_ids
 from arena.record.format import Record
+from arena.record.plan import PlannedMatch
 from engine.chance import SEED_LIMIT
 from engine.datafile import read_table
 from engine.errors import InputError
@@ -63,7 +64,7 @@ class Keys(UserModel):
     blocks: Whole = Field(10, ge=1, le=MAX_MATCHES)
     seed: Whole | None = Field(None, ge=0, lt=SEED_LIMIT)
     fresh_seeds: bool = False
-    concurrency: Whole | None = Field(None, ge=1, le=10_000)
+    concurrency: Whole = Field(64, ge=1, le=10_000)
     budget: Annotated[float | None, BeforeValidator(_dollars)] = Field(None, ge=0)
     options: dict[str, Any] = Field(default_factory=dict)
     conditions: dict[str, _Condition] = Field(default_factory=dict, max_length=100)
@@ -83,6 +84,15 @@ class Tournament:
     source: str  # what error messages call the file
     keys: Keys
     tables: dict[str, dict[str, Table]]  # by game, then by condition, which is "" if there are none
+
+    def seated(self, match: PlannedMatch) -> list[PlayerSettings]:
+        players = self.tables[match.game][match.condition].players
+        return [players[name] for name in match.players]
+
+    def entrants(self, matches: Iterable[PlannedMatch]) -> list[tuple[str, PlayerSettings]]:
+        """Each game and player that these matches need, once for each condition."""
+        needed = {(match.game, match.condition, name): None for match in matches for name in match.players}
+        return [(game, self.tables[game][condition].players[name]) for game, condition, name in needed]
 
 
 def load_tournament(file: str | Path | Mapping[str, Any]) -> Tournament:

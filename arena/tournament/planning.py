@@ -166,7 +166,8 @@ def remarks(plan: Plan, stored: Plan | None) -> Iterator[str]:
     if stored:
         added = sum(1 for _ in plan.matches()) - sum(1 for _ in stored.matches())
         if added:
-            yield f"The plan {'grows' if added > 0 else 'shrinks'} by {count(abs(added), 'match', 'matches')}."
+            change = "grows" if added > 0 else "shrinks"
+            yield f"The plan {change} by {count(abs(added), 'match', 'matches')}."
     for name in plan.dropped:
         yield f"{name} is dropped, as it is no longer in the file. Its open matches count as unfinished."
     for game_id, game in plan.games.items():

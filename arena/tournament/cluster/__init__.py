@@ -1,0 +1,1 @@
+"""Matches on a Dask cluster. One coordinator keeps the folder, the budget and the limits."""

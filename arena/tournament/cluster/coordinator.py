@@ -1,0 +1,177 @@
+"""Keeping a link to every worker of a Dask cluster, as they come and go, and handing out matches."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import distributed
+
+from arena.agents.settings import PlayerSettings
+from arena.errors import Stopped
+from arena.providers.admission import Admission
+from arena.providers.waiting import Wait
+from arena.record.transcript import Transcript
+from arena.record.write import Sink
+from arena.text import count, one_line
+from arena.tournament.cluster.link import Link
+from arena.tournament.cluster.worker import serve
+from arena.tournament.job import Ending, Job
+from engine.errors import InputError
+
+CONNECT_SECONDS = 10.0
+WORKERLESS_SECONDS = 600.0  # a batch system can take minutes to start a worker
+_POLL_SECONDS = 0.5
+_GOODBYE_SECONDS = 3.0
+
+
+@asynccontextmanager
+async def cluster_at(
+    address: str, admission: Admission, note: Callable[[str], None]
+) -> AsyncIterator["Cluster"]:
+    if not address.strip():  # Dask would start a cluster of its own, open to the network
+        raise InputError("--dask needs the scheduler's address, such as tcp://127.0.0.1:8786")
+    try:
+        client = await distributed.Client(
+            address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS
+        )
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address} ({error}); check the address") from None
+    cluster = Cluster(client, admission, note)
+    try:
+        yield cluster
+    finally:
+        await cluster.aclose()
+        await client.close()
+
+
+class Cluster:
+    def __init__(self, client: Any, admission: Admission, note: Callable[[str], None]) -> None:
+        self._client = client
+        self._admission = admission
+        self._note = note
+        self._tending: dict[str, asyncio.Task[None]] = {}  # by the worker's address
+        self._ready: dict[str, Link] = {}
+        self._unfit: dict[str, str] = {}  # with the reason
+        self._waits: dict[str, list[Wait]] = {}
+        self._checks: list[tuple[PlayerSettings, str]] = []  # which a worker that joins later must pass too
+        self._stop: Stopped | None = None
+        self._polling = asyncio.create_task(self._poll())
+
+    async def check(self, player: PlayerSettings, game: str) -> None:
+        self._checks.append((player, game))
+        await self._idlest()
+        for address, link in list(self._ready.items()):
+            try:
+                with suppress(Stopped):  # it has just been lost
+                    await link.channel.call("check", [(player, game)])
+            except InputError as error:
+                raise InputError(f"on the worker at {address}: {error}") from None
+
+    async def probe(self, player: PlayerSettings, game: str, sink: Sink) -> None:
+        await (await self._idlest()).lend(sink, "probe", player, game)
+
+    async def play(self, job: Job, earlier: Transcript | None, sink: Sink) -> Ending:
+        try:
+            ending: Ending = await (await self._idlest()).lend(sink, "play", job, earlier)
+        except Stopped as stop:
+            return Ending(stop)
+        except InputError as error:
+            return Ending(Stopped("cluster", str(error)))
+        return ending
+
+    def stop(self, stop: Stopped) -> None:
+        self._stop = self._stop or stop
+        for link in self._ready.values():
+            link.channel.tell("stop", stop)
+
+    def waits(self) -> list[Wait]:
+        return [wait for waits in self._waits.values() for wait in waits]
+
+    async def aclose(self) -> None:
+        self._polling.cancel()
+        self._stop = self._stop or Stopped("cluster", "the run has ended")
+        for link in self._ready.values():
+            link.channel.say_goodbye()
+        tasks = list(self._tending.values())
+        if tasks:
+            await asyncio.wait(tasks, timeout=_GOODBYE_SECONDS)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(self._polling, *tasks, return_exceptions=True)
+
+    async def _idlest(self) -> Link:
+        try:
+            async with asyncio.timeout(WORKERLESS_SECONDS):
+                while not (self._stop or self._ready):
+                    if self._unfit and not self._tending:
+                        raise InputError(next(iter(self._unfit.values())))
+                    await asyncio.sleep(0.05)
+        except TimeoutError:
+            raise Stopped("cluster", "the cluster has no workers; start some") from None
+        if self._stop:
+            raise Stopped(self._stop.reason, self._stop.message)
+        return min(self._ready.values(), key=lambda link: link.load)
+
+    async def _poll(self) -> None:
+        known = None
+        while True:
+            try:
+                workers = set(await self._client.nthreads())
+            except Exception:  # Dask has many ways to say that its connection has closed
+                self.stop(Stopped("cluster", "the Dask scheduler is gone; start it again"))
+                workers = set()
+            if len(workers) != known and not self._stop:
+                known = len(workers)
+                self._note(
+                    f"The cluster has {count(known, 'worker')}." + ("" if known else " Waiting for one.")
+                )
+            for address in self._tending.keys() - workers:
+                if not self._tending[address].cancelling():
+                    self._tending[address].cancel()
+            for address in () if self._stop else workers - self._tending.keys() - self._unfit.keys():
+                task = self._tending[address] = asyncio.create_task(self._tend(address))
+                task.add_done_callback(lambda _, address=address: self._tending.pop(address))  # type: ignore[misc]
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def _tend(self, address: str) -> None:
+        """One worker's link, from start to end."""
+        up, down = (f"arena-{secrets.token_hex(8)}" for _ in range(2))
+        queues = [await distributed.Queue(name, client=self._client) for name in (down, up)]
+        link = Link(queues[0], queues[1], self._admission)
+        task = self._client.submit(serve, up, down, workers=[address], pure=False)
+        parts = [asyncio.create_task(part) for part in (link.run(), self._use(address, link), _awaited(task))]
+        try:
+            done, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
+            for error in filter(None, (part.exception() for part in done)):
+                if not isinstance(error, Stopped | distributed.KilledWorker) and not self._stop:
+                    self._unfit[address] = one_line(f"the worker at {address} cannot play: {error}")
+                    self._note(f"Left out: {self._unfit[address]}")
+        finally:
+            self._ready.pop(address, None)
+            self._waits.pop(address, None)
+            link.channel.say_goodbye()
+            for part in parts:
+                part.cancel()
+            await asyncio.gather(*parts, return_exceptions=True)
+            with suppress(Exception):  # the scheduler may be gone
+                task.release()
+                for queue in queues:
+                    queue.close()
+
+    async def _use(self, address: str, link: Link) -> None:
+        passed = None
+        while passed != len(self._checks):
+            passed = len(self._checks)
+            await link.channel.call("check", self._checks.copy())
+        self._ready[address] = link
+        if self._stop:
+            link.channel.say_goodbye()
+        while True:
+            self._waits[address] = await link.channel.call("waits")
+            await asyncio.sleep(_POLL_SECONDS)
+
+
+async def _awaited(task: Any) -> None:
+    await task

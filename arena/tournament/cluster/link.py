@@ -1,0 +1,86 @@
+"""The coordinator's side of one worker: the leases that it holds, and the money that it has reserved."""
+
+import asyncio
+from itertools import count
+from typing import Any
+
+from arena.errors import Stopped
+from arena.providers.admission import Admission, Claim
+from arena.record.format import Record
+from arena.record.write import Sink
+from arena.tournament.cluster.channel import LEASE_SECONDS, Channel, Queue
+
+
+class Link:
+    """When it ends, so do all its leases: whatever that worker still sends is never read."""
+
+    def __init__(self, down: Queue, up: Queue, admission: Admission, lease: float = LEASE_SECONDS) -> None:
+        self._account = _Account(admission)
+        self._leases = count()
+        self.channel = Channel(down, up, self._account, lease)
+
+    @property
+    def load(self) -> int:
+        return len(self._account.sinks)
+
+    async def run(self) -> None:
+        try:
+            await self.channel.run()
+        finally:
+            await self._account.close()
+
+    async def lend(self, sink: Sink, method: str, *arguments: object) -> Any:
+        """Call the worker, and let it write to `sink` until it answers."""
+        lease = next(self._leases)
+        self._account.sinks[lease] = sink
+        try:
+            return await self.channel.call(method, lease, *arguments)
+        finally:
+            del self._account.sinks[lease]
+
+
+class _Account:
+    """All but `close` are what the worker can call."""
+
+    def __init__(self, admission: Admission) -> None:
+        self.sinks: dict[int, Sink] = {}
+        self._admission = admission
+        self._asking: dict[int, asyncio.Task[Any] | None] = {}
+        self._granted: dict[int, int] = {}  # our tickets, by the worker's
+        self._cleared: set[int] = set()  # those that it was told it may send
+        self._full: Stopped | None = None
+
+    def write(self, lease: int, records: list[Record]) -> None:
+        try:
+            if sink := self.sinks.get(lease):
+                sink.write(records)
+        except Stopped as stop:
+            self._full = stop
+
+    async def reserve(self, ticket: int, claim: Claim) -> None:
+        self._asking[ticket] = asyncio.current_task()
+        try:
+            self._granted[ticket] = await self._admission.reserve(claim)
+        finally:
+            del self._asking[ticket]
+
+    async def stored(self, ticket: int) -> None:
+        """Messages keep their order, so the request's record has been through `write` by now."""
+        if self._full:
+            raise self._full
+        self._cleared.add(ticket)
+
+    async def settle(self, ticket: int, dollars: float | None, answered: bool) -> None:
+        self._cleared.discard(ticket)
+        if asking := self._asking.get(ticket):
+            asking.cancel()
+        elif ticket in self._granted:
+            await self._admission.settle(self._granted.pop(ticket), dollars, answered)
+
+    async def slow_down(self, ticket: int, seconds: float) -> None:
+        await self._admission.slow_down(self._granted[ticket], seconds)
+
+    async def close(self) -> None:
+        """A call that may have been sent counts as spent, as it does in its transcript."""
+        for ticket in list(self._granted):
+            await self.settle(ticket, None if ticket in self._cleared else 0.0, answered=False)

@@ -1,0 +1,105 @@
+"""A worker's side: play the matches that it is handed, and ask the coordinator before every call."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import count
+
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings
+from arena.errors import Stopped
+from arena.providers.admission import Claim
+from arena.providers.gate import Gate
+from arena.providers.waiting import Wait
+from arena.record.format import Record
+from arena.record.transcript import Transcript
+from arena.tournament.cluster.channel import Channel, Queue
+from arena.tournament.executors import InLoop
+from arena.tournament.job import Ending, Job
+from arena.tournament.pool import ProcessPool
+
+
+def serve(up: str, down: str) -> None:
+    """The Dask task. It lasts as long as the run, on an event loop of its own."""
+    import distributed
+
+    worker = distributed.get_worker()
+    distributed.secede()  # it mostly waits, so the worker keeps its thread for other users
+
+    async def connected() -> None:
+        async with distributed.Client(
+            worker.scheduler.address, asynchronous=True, set_as_default=False, security=worker.security
+        ) as client:
+            queues = [await distributed.Queue(name, client=client) for name in (up, down)]
+            await Worker(queues[0], queues[1], worker.state.nthreads).run()
+            for queue in queues:
+                queue.close()
+
+    asyncio.run(connected())
+
+
+class Worker:
+    """Its public methods are what the coordinator can call."""
+
+    def __init__(self, up: Queue, down: Queue, thinkers: int) -> None:
+        self._channel = Channel(up, down, self)
+        self._thinkers = ProcessPool(thinkers)
+        self._here = InLoop(Services(Gate(admission=_AskTheCoordinator(self._channel)), self._thinkers))
+
+    async def run(self) -> None:
+        with self._thinkers:
+            async with self._here.services:
+                await self._channel.run()
+
+    async def check(self, players: Sequence[tuple[PlayerSettings, str]]) -> None:
+        for player, game in players:
+            await self._here.check(player, game)
+
+    async def probe(self, lease: int, player: PlayerSettings, game: str) -> None:
+        await self._here.probe(player, game, _Stream(self._channel, lease))
+
+    async def play(self, lease: int, job: Job, earlier: Transcript | None) -> Ending:
+        return await self._here.play(job, earlier, _Stream(self._channel, lease))
+
+    async def waits(self) -> list[Wait]:
+        return self._here.waits()
+
+    def stop(self, stop: Stopped) -> None:
+        self._here.stop(stop)
+
+
+class _Stream:
+    def __init__(self, channel: Channel, lease: int) -> None:
+        self._channel = channel
+        self._lease = lease
+
+    def write(self, records: Sequence[Record]) -> None:
+        self._channel.tell("write", self._lease, records)
+
+
+class _AskTheCoordinator:
+    """Tickets are numbered here, so that one can be handed back before it is known to be granted."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._tickets = count()
+
+    async def reserve(self, claim: Claim) -> int:
+        ticket = next(self._tickets)
+        try:
+            await self._channel.call("reserve", ticket, claim)
+        except asyncio.CancelledError:
+            await self.settle(ticket, 0.0)
+            raise
+        return ticket
+
+    async def stored(self, ticket: int) -> None:
+        await self._channel.call("stored", ticket)
+
+    async def settle(self, ticket: int, dollars: float | None, answered: bool = False) -> None:
+        self._channel.tell("settle", ticket, dollars, answered)
+
+    async def slow_down(self, ticket: int, seconds: float) -> None:
+        self._channel.tell("slow_down", ticket, seconds)
+
+    def why(self, claim: Claim) -> str:
+        return ""

@@ -1,0 +1,130 @@
+"""Keeping every lane full until nothing is left that can be played."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from arena.errors import Stopped
+from arena.record.format import Record
+from arena.record.plan import Plan, PlannedMatch
+from arena.tournament.executors import Venue, WatchedFile
+from arena.tournament.file import Tournament
+from arena.tournament.folder import Played
+from arena.tournament.job import Ending, Job
+from arena.tournament.lane import Bench, Lane
+
+Play = Callable[[Job], Awaitable[Ending]]
+
+_MOST_MISHAPS = 5  # a match that loses more workers or requests than this is probably their cause
+_LOOK_AGAIN_SECONDS = 0.5  # players start ailing, and end their rest, with time alone
+
+
+class Dispatcher:
+    def __init__(
+        self, tournament: Tournament, plan: Plan, folder: Path, played: Played, note: Callable[[str], None]
+    ) -> None:
+        self.lanes: dict[Lane, Play] = {}
+        self.on_stop: list[Callable[[Stopped], None]] = []
+        self.halted: Stopped | None = None
+        self.stops: dict[str, Stopped] = {}  # why each match that stopped in this run did, by its name
+        self.counts: Counter[str] = Counter()  # of this run's calls, faults and unpriced calls
+        self._tournament = tournament
+        self._plan = plan
+        self._folder = folder
+        self._played = played
+        self._note = note
+        self._noted: set[object] = set()
+        self._bench = Bench()
+        self._mishaps: Counter[str] = Counter()
+        self._news = asyncio.Event()
+
+    def stop(self, stop: Stopped) -> None:
+        """Start nothing more, and stop each match once its calls in flight are written."""
+        if self.halted is None:
+            self.halted = stop
+            for tell in self.on_stop:
+                tell(stop)
+
+    def why_unfinished(self) -> Stopped | None:
+        spent = [stop for stop in self.stops.values() if stop.reason == "budget"]
+        return self.halted or next(iter([*spent[-1:], *self.stops.values()]), None)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                for lane in () if self.halted else self.lanes:
+                    for match in lane.starts(self._bench):
+                        tasks.create_task(self._see_through(lane, match))
+                if not any(lane.running for lane in self.lanes):
+                    return
+                self._news.clear()
+                timer = asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, self._news.set)
+                await self._news.wait()
+                timer.cancel()
+
+    def at(self, venue: Venue) -> Play:
+        """Matches that are played at `venue` and written here."""
+
+        async def play(job: Job) -> Ending:
+            on_stored = partial(self._note_calls, job.match.players)
+            with WatchedFile(job.match.path(self._folder), on_stored, self.stop) as file:
+                return file.ended(await venue.play(job, file.so_far(), file))
+
+        return play
+
+    async def _see_through(self, lane: Lane, match: PlannedMatch) -> None:
+        was_new = match.name not in self._played.summaries
+        self.stops.pop(match.name, None)
+        try:
+            ending = await self.lanes[lane](Job.of(match, self._tournament, self._plan))
+        except Stopped as stop:
+            ending = Ending(stop)
+        if ending.summary:
+            self._played.add(match, ending.summary)
+        finished = self._played.is_finished(match)
+        lane.end(match, whole=was_new and finished)
+        if finished:
+            self._bench.finished(match.players)
+        elif ending.stop:
+            self.stops[match.name] = ending.stop
+            for player in ending.culprits:
+                self._bench.stopped(player, ending.stop, was_new)
+            if self._worth_another_try(match, ending.stop):
+                lane.try_later(match)
+            self._heed(ending.stop)
+            self._mention(match, ending.stop, ending.culprits)
+        self._news.set()
+
+    def _worth_another_try(self, match: PlannedMatch, stop: Stopped) -> bool:
+        if stop.reason == "outage" and not self._bench.ailing().isdisjoint(match.players):
+            return True  # once the player has rested, if other matches keep the run going for so long
+        self._mishaps[match.name] += 1
+        return stop.reason in ("outage", "worker") and self._mishaps[match.name] < _MOST_MISHAPS
+
+    def _heed(self, stop: Stopped) -> None:
+        """What one match's stop means for the others."""
+        if stop.reason in ("disk", "changed", "cluster"):
+            self.stop(stop)
+        elif stop.reason == "budget":
+            # Open matches go on while a call still fits, and those without a model cost nothing.
+            tables = [table for tables in self._tournament.tables.values() for table in tables.values()]
+            self._bench.send_off({n for t in tables for n, who in t.players.items() if who.kind == "model"})
+
+    def _mention(self, match: PlannedMatch, stop: Stopped, culprits: frozenset[str]) -> None:
+        """Once for each cause, which may stop hundreds of matches."""
+        cause = (stop.reason, None if stop.reason == "budget" else culprits)
+        if not self.halted and cause not in self._noted:
+            self._noted.add(cause)
+            self._note(f"{match.name} stopped: {stop}")
+
+    def _note_calls(self, players: Sequence[str], records: Sequence[Record]) -> None:
+        for record in records:
+            if (kind := record["record"]) == "call":
+                self.counts["calls"] += 1
+                self.counts["unpriced"] += record["cost"] is None
+                self._bench.answered(players[record["seat"]])
+            elif kind == "fault":
+                self.counts["faults"] += 1
+                self._bench.faulted(players[record["seat"]])

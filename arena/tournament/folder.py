@@ -1,0 +1,143 @@
+"""A tournament's folder: its lock, its small files, and what its transcripts say has been done."""
+
+import os
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from arena.analysis.summary import Summary, summarise
+from arena.errors import Stopped
+from arena.record.lock import try_lock
+from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, Plan, PlannedMatch, read_plan
+from arena.record.read import NeverStarted, read_transcript
+from arena.record.spend import Spend, spend
+from arena.record.transcript import Transcript
+from engine.errors import InputError
+
+LOCK_FILE = ".lock"
+_CHUNK = 32_768
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Make the folder, and keep other runs out of it."""
+    try:
+        (folder / MATCHES_FOLDER).mkdir(parents=True, exist_ok=True)
+        lock = (folder / LOCK_FILE).open("ab")
+    except (NotADirectoryError, FileExistsError, FileNotFoundError, PermissionError) as error:
+        raise InputError(f"cannot use {folder} as a folder: {error.strerror}; choose another --out") from None
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+    with lock:
+        if not try_lock(lock.fileno()):
+            raise InputError(f"{folder} is in use by another run; wait for it, or stop it")
+        yield
+
+
+def cannot_write(path: Path, error: OSError) -> Stopped:
+    mend = "lower concurrency" if "open files" in str(error) else "free some space"
+    return Stopped("disk", f"cannot write {path}: {error.strerror}; {mend}")
+
+
+def store(path: Path, data: object) -> None:
+    """Replace a file whole or not at all."""
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("wb") as file:
+            file.write(to_json(data, indent=1) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise cannot_write(path, error) from None
+
+
+def stored_plan(folder: Path) -> Plan | None:
+    """The plan that binds this folder. Until a match has begun, none does."""
+    if not any((folder / MATCHES_FOLDER).glob("*.jsonl")):
+        return None
+    if not (folder / PLAN_FILE).exists():
+        raise InputError(f"{folder} holds matches but no {PLAN_FILE}; restore it, or choose another --out")
+    return read_plan(folder)
+
+
+class Ballast:
+    """Disk space held back, so that replies already paid for can be written when the disk fills."""
+
+    def __init__(self, folder: Path, size: int) -> None:
+        self._file = None
+        try:
+            self._file = tempfile.TemporaryFile(dir=folder, buffering=0)  # noqa: SIM115
+            for _ in range(size // _CHUNK):
+                self._file.write(os.urandom(_CHUNK))  # zeros take no room on a disk that compresses
+        except OSError:
+            self.release()
+
+    def release(self) -> None:
+        if self._file:
+            self._file.close()
+
+
+class Played:
+    """A summary of each match that has begun. Nothing larger is kept, however many there are."""
+
+    def __init__(self) -> None:
+        self.summaries: dict[str, Summary] = {}  # by the match's name
+        self.finished = 0
+        self.spend = Spend()  # of earlier runs
+        self.unpriced: defaultdict[str, Spend] = defaultdict(
+            Spend
+        )  # those with tokens but no cost, by player
+        self._shared: dict[Any, Any] = {}
+
+    def read(self, folder: Path, plan: Plan) -> None:
+        for match in plan.matches():
+            if transcript := _transcript_of(match, folder):
+                self.add(match, summarise(transcript))
+                self.spend += spend(transcript.records)
+                for call in transcript.of("call"):
+                    if call["cost"] is None and call["usage"]["input"] is not None:
+                        self.unpriced[match.players[call["seat"]]].add_outcome(call, None)
+
+    def add(self, match: PlannedMatch, summary: Summary) -> None:
+        self.finished += summary.finished - self.is_finished(match)
+        one_copy = self._shared.setdefault
+        self.summaries[match.name] = replace(
+            summary,
+            table=one_copy(summary.table, summary.table),
+            players=tuple(one_copy(who, who) for who in summary.players),
+            seats=tuple(seat if seat.cost else one_copy(seat, seat) for seat in summary.seats),
+        )
+
+    def is_finished(self, match: PlannedMatch) -> bool:
+        return (summary := self.summaries.get(match.name)) is not None and summary.finished
+
+    def to_play(self, plan: Plan) -> list[PlannedMatch]:
+        """Begun matches first, then the rest of their blocks: only whole blocks are balanced."""
+        dropped, begun = set(plan.dropped), self.summaries
+        blocks = {(match.game, match.block) for match in plan.matches() if match.name in begun}
+        left = [m for m in plan.matches() if not self.is_finished(m) and dropped.isdisjoint(m.players)]
+        return sorted(left, key=lambda m: (m.name not in begun, (m.game, m.block) not in blocks))
+
+
+def _transcript_of(match: PlannedMatch, folder: Path) -> Transcript | None:
+    path = match.path(folder)
+    if not path.exists():
+        return None
+    try:
+        transcript = read_transcript(path)
+    except NeverStarted:
+        return None
+    except InputError as error:
+        raise InputError(f"{error}, or delete it to play that match again") from None
+    if transcript.header["match_id"] != match.id:
+        raise InputError(f"{path} is not this tournament's match {match.id}; move it out of the folder")
+    return transcript

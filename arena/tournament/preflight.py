@@ -1,0 +1,88 @@
+"""Finding what is wrong with a player before a night's money depends on it."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from pydantic import BaseModel
+from pydantic_core import from_json
+
+from arena.agents.settings import PlayerSettings
+from arena.errors import Stopped
+from arena.record.format import CallRecord, FaultRecord, Record, RequestRecord
+from arena.record.spend import Spend, spend
+from arena.tournament.executors import Venue
+from arena.tournament.folder import store
+from engine.datafile import read_text
+from engine.errors import InputError
+from engine.setup import fingerprint
+from engine.validation import validated
+
+PREFLIGHT_FILE = "preflight.json"
+
+_MAX_BYTES = 64_000_000
+_PATIENCE = 10.0  # seconds: someone is still at the keyboard
+_USERS_FAULT = ("key", "request", "context")
+# What a provider could refuse. Players who differ in nothing else share one call.
+_SENT = ("base_url", "api_key_env", "output_mode", "reasoning_effort", "temperature", "extra_body")
+
+
+class _Log(BaseModel):
+    passed: list[str] = []
+    records: list[RequestRecord | CallRecord | FaultRecord] = []
+
+
+class Preflight:
+    """Keeps its calls in the folder, so that they count against the budget and are not made again."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._path = (folder or Path()) / PREFLIGHT_FILE
+        self._passed: list[str] = []
+        self._records: list[Record] = []
+        if folder and self._path.exists():
+            where = f"{self._path} is damaged, so delete it"
+            try:
+                log = validated(_Log, from_json(read_text(self._path, _MAX_BYTES)), where)
+            except ValueError as error:
+                raise InputError(f"{where}: {error}") from None
+            self._passed, self._records = log.passed, [dict(record) for record in log.records]
+
+    @property
+    def spend(self) -> Spend:
+        return spend(self._records)
+
+    def unchecked(self, entrants: Iterable[tuple[str, PlayerSettings]]) -> list[tuple[str, PlayerSettings]]:
+        """One game and player for each model that has not answered from this folder."""
+        first: dict[str, tuple[str, PlayerSettings]] = {}
+        for game, player in entrants:
+            if player.kind == "model" and _key(player) not in self._passed:
+                first.setdefault(_key(player), (game, player))
+        return list(first.values())
+
+    async def call_each(self, unchecked: Sequence[tuple[str, PlayerSettings]], venue: Venue) -> None:
+        calls = (self._call(game, player, venue) for game, player in unchecked)
+        for failure in await asyncio.gather(*calls, return_exceptions=True):
+            if failure:
+                raise failure
+
+    async def _call(self, game: str, player: PlayerSettings, venue: Venue) -> None:
+        patience = _PATIENCE if player.patience is None else min(player.patience, _PATIENCE)
+        try:
+            await venue.probe(player.model_copy(update={"patience": patience}), game, self)
+        except Stopped as stop:
+            if stop.reason in ("budget", "disk", "interrupted"):
+                raise
+            message = f"players.{player.name} failed its test call, so no match was started: {stop}"
+            raise (
+                InputError(message) if stop.reason in _USERS_FAULT else Stopped(stop.reason, message)
+            ) from None
+        self._passed.append(_key(player))
+        self.write([])
+
+    def write(self, records: Sequence[Record]) -> None:
+        self._records += records
+        store(self._path, {"passed": self._passed, "records": self._records})
+
+
+def _key(player: PlayerSettings) -> str:
+    return fingerprint([player.spec, *(getattr(player, key) for key in _SENT)])

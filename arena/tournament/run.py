@@ -1,0 +1,229 @@
+"""One run of a tournament: read the folder, check the players, and play what is left."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from arena.agents.services import Services
+from arena.analysis.planned import planned_matches
+from arena.analysis.standings import Standings, standings
+from arena.errors import Stopped, require_extra
+from arena.providers.admission import LocalAdmission
+from arena.providers.budget import Budget
+from arena.providers.gate import Gate
+from arena.providers.waiting import Wait
+from arena.record.plan import PLAN_FILE, PlannedMatch
+from arena.text import count
+from arena.tournament.dispatch import Dispatcher, Play
+from arena.tournament.executors import InLoop, Venue, play_scripted
+from arena.tournament.file import load_tournament
+from arena.tournament.folder import Ballast, locked, store
+from arena.tournament.lane import Lane
+from arena.tournament.openfiles import matches_that_fit
+from arena.tournament.pool import ProcessPool, cores
+from arena.tournament.survey import Survey, survey
+
+if TYPE_CHECKING:
+    from arena.tournament.guests import Invitation
+
+_WATCH_SECONDS = 0.25
+_BALLAST_A_MATCH = 65_536  # bytes
+
+
+@dataclass(frozen=True)
+class Outcome:
+    standings: Standings
+    stopped: Stopped | None  # None: every match that can be played is finished
+    folder: Path
+    spent: float | None  # dollars over all runs of the folder; None if some price is unknown
+
+
+async def run_tournament(
+    file: str | Path | Mapping[str, Any],
+    out: str | Path,
+    *,
+    dask: str | None = None,
+    host: str = "127.0.0.1",
+    port: int = 0,
+    watch: Callable[["Run"], None] | None = None,
+) -> Outcome:
+    """Play a tournament, or the rest of it. Prints nothing; `watch` sees the run a few times a second.
+
+    Bad input raises `InputError`. A run that stops for any other reason returns, and can be run again.
+    `host` and `port` are where the seats of `human` and `remote` players are served.
+    """
+    if dask is not None:
+        require_extra("dask", "distributed", "--dask")
+    tournament, folder = load_tournament(file), Path(out)
+    with locked(folder):
+        run = Run(survey(tournament, folder), folder)
+        watching = asyncio.create_task(_keep_showing(run, watch)) if watch else None
+        try:
+            if watch:
+                watch(run)
+            await run.play(dask, host, port)
+        except Stopped as stop:
+            run.stop(stop.reason, stop.message)
+        finally:
+            if watching and not watching.cancel():
+                watching.result()
+        if watch:
+            watch(run)
+        stopped = run.dispatcher.why_unfinished() if run.finished < run.total else None
+        return Outcome(run.standings(), stopped, folder, run.spent)
+
+
+async def _keep_showing(run: "Run", watch: Callable[["Run"], None]) -> None:
+    while True:
+        await asyncio.sleep(_WATCH_SECONDS)
+        watch(run)
+
+
+class Run:
+    """What a dashboard can read, and `stop`."""
+
+    def __init__(self, found: Survey, folder: Path) -> None:
+        self.survey = found
+        self.folder = folder
+        self.total = found.played.finished + len(found.left)  # a dropped player's open matches do not count
+        self.playing = False  # not while the players are checked
+        self.notes = list(found.notes)  # only ever added to
+        self.invitations: list[Invitation] = []
+        self.budget = Budget(found.tournament.keys.budget, found.charged)
+        self.dispatcher = Dispatcher(found.tournament, found.plan, folder, found.played, self.notes.append)
+        self._venues: list[Venue] = []
+
+    @property
+    def finished(self) -> int:
+        return self.survey.played.finished
+
+    @property
+    def running(self) -> int:
+        return sum(len(lane.running) for lane in self.dispatcher.lanes)
+
+    @property
+    def spent(self) -> float | None:
+        return None if self.survey.unpriced or self.dispatcher.counts["unpriced"] else self.budget.spent
+
+    def seconds_left(self) -> float | None:
+        times = [lane.seconds_left() for lane in self.dispatcher.lanes]
+        return None if None in times else max(filter(None, times), default=0.0)
+
+    def waits(self) -> list[Wait]:
+        return [wait for venue in self._venues for wait in venue.waits()]
+
+    def standings(self, with_plan: bool = True) -> Standings:
+        plan, summaries = self.survey.plan, list(self.survey.played.summaries.values())
+        some_not_begun = with_plan and len(summaries) < sum(1 for _ in plan.matches())
+        return standings(summaries, planned_matches(plan, self.folder) if some_not_begun else ())
+
+    def stop(self, reason: str, message: str) -> None:
+        """Let the calls in flight finish and be written, and then end the run."""
+        self.dispatcher.stop(Stopped(reason, message))
+
+    async def play(self, dask: str | None, host: str, port: int) -> None:
+        found, dispatcher = self.survey, self.dispatcher
+        kinds = _by_kind(found, on_cluster=dask is not None)
+        async with AsyncExitStack() as stack:
+            admission = LocalAdmission(self.budget)
+            gate = Gate(self.budget.cap, admission=admission)
+            thinkers = stack.enter_context(ProcessPool(cores()))
+            services = await stack.enter_async_context(Services(gate, thinkers))
+            venue: Venue = self._opened(here := InLoop(services))
+            if dask is not None and kinds["live"]:
+                from arena.tournament.cluster.coordinator import cluster_at
+
+                joined = cluster_at(dask, admission, self.notes.append)
+                venue = self._opened(await stack.enter_async_context(joined))
+            await self._check(kinds["live"], venue)
+            await self._check(kinds["human"] + kinds["remote"], here)
+            await self._call_models(venue)
+            if dispatcher.halted:
+                return
+            store(self.folder / PLAN_FILE, found.plan)
+            at_once = self._matches_at_once(kinds)
+            if kinds["live"] or kinds["human"] or kinds["remote"]:
+                ballast = Ballast(self.folder, min(at_once, 256) * _BALLAST_A_MATCH)
+                stack.callback(ballast.release)
+                dispatcher.on_stop.append(lambda _: ballast.release())
+            self._add_lane(Lane(at_once), kinds["live"], dispatcher.at(venue))
+            self._add_scripted(kinds["scripted"], stack)
+            if kinds["human"] or kinds["remote"]:
+                await self._add_guests(kinds, at_once, stack, services, host, port)
+            self.playing = True
+            await dispatcher.run()
+
+    def _opened(self, venue: Venue) -> Venue:
+        self._venues.append(venue)
+        self.dispatcher.on_stop.append(venue.stop)
+        if self.dispatcher.halted:
+            venue.stop(self.dispatcher.halted)
+        return venue
+
+    async def _check(self, matches: Sequence[PlannedMatch], venue: Venue) -> None:
+        for game, player in self.survey.tournament.entrants(matches):
+            if player.kind in ("model", "file"):
+                await venue.check(player, game)
+
+    async def _call_models(self, venue: Venue) -> None:
+        found = self.survey
+        if unchecked := found.preflight.unchecked(found.tournament.entrants(found.left)):
+            self.notes.append(f"Checking {count(len(unchecked), 'model')}, with one small call each.")
+            await found.preflight.call_each(unchecked, venue)
+
+    def _matches_at_once(self, kinds: Mapping[str, list[PlannedMatch]]) -> int:
+        wanted = self.survey.tournament.keys.concurrency
+        lanes = [len(kinds["live"]), len(kinds["remote"])]
+        seats = max(game.seats for game in self.survey.plan.games.values())
+        # A socket for each seat, and two files, since a match that waits out an outage gives up its place.
+        fit = matches_that_fit(min(wanted, max(*lanes, 1)), (seats + 2) * max(1, sum(map(bool, lanes))))
+        if fit < min(wanted, max(lanes)):
+            self.notes.append(f"The limit of open files allows {fit} matches at once; `ulimit -n` raises it.")
+        return fit
+
+    def _add_lane(self, lane: Lane, matches: Sequence[PlannedMatch], play: Play) -> None:
+        lane.queue.extend(matches)
+        self.dispatcher.lanes[lane] = play
+
+    def _add_scripted(self, matches: Sequence[PlannedMatch], stack: AsyncExitStack) -> None:
+        concurrency = self.survey.tournament.keys.concurrency
+        pool = stack.enter_context(ProcessPool(min(cores(), concurrency)))
+        self.dispatcher.on_stop.append(lambda _: pool.wind_up())
+        lane = Lane(min(2 * cores(), concurrency))  # one more in line, so that no worker waits for us
+        self._add_lane(lane, matches, lambda job: play_scripted(pool, job, job.match.path(self.folder)))
+
+    async def _add_guests(
+        self,
+        kinds: Mapping[str, list[PlannedMatch]],
+        at_once: int,
+        stack: AsyncExitStack,
+        services: Services,
+        host: str,
+        port: int,
+    ) -> None:
+        from arena.tournament.guests import hosting
+
+        entrants = self.survey.tournament.entrants(kinds["human"] + kinds["remote"])
+        invited = [player for _, player in entrants if player.kind in ("human", "remote")]
+        guests = await stack.enter_async_context(
+            hosting(invited, self.survey.plan.tournament, services, host, port)
+        )
+        self.dispatcher.on_stop.append(guests.stop)
+        self.invitations = guests.invitations
+        people = [player.name for player in invited if player.kind == "human"]
+        self._add_lane(Lane(at_once, people), kinds["human"], self.dispatcher.at(guests))
+        self._add_lane(Lane(at_once), kinds["remote"], self.dispatcher.at(guests))
+
+
+def _by_kind(found: Survey, on_cluster: bool) -> dict[str, list[PlannedMatch]]:
+    """Each kind has a lane of its own, so that a slow kind never holds up another."""
+    kinds: dict[str, list[PlannedMatch]] = {"human": [], "remote": [], "live": [], "scripted": []}
+    for match in found.left:
+        seated = {player.kind for player in found.tournament.seated(match)}
+        scripted = seated == {"bot"} and not on_cluster
+        guest = "human" if "human" in seated else "remote" if "remote" in seated else ""
+        kinds[guest or ("scripted" if scripted else "live")].append(match)
+    return kinds
