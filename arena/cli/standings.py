@@ -22,7 +22,7 @@ from arena.cli.formats import Format
 from arena.cli.output import print_json, progress
 from arena.text import count, one_line
 
-__all__ = ["Format", "print_left_out", "print_standings", "ratings_table"]
+__all__ = ["Format", "print_left_out", "print_remarks", "print_standings", "ratings_table"]
 
 _LISTED = 5
 _NARROWEST_NAME = 10
@@ -38,7 +38,7 @@ def print_standings(console: Console, standings: Standings, format: Format = For
         print_json(standings.as_json())
     elif format is Format.CSV:
         console.file.write(_csv(standings))
-        _print_remarks(progress(), standings)
+        print_remarks(progress(), standings)
     elif format is Format.MARKDOWN:
         console.file.write("\n".join(_markdown(standings)))
     else:
@@ -81,10 +81,10 @@ def _print_tables(console: Console, standings: Standings) -> None:
         console.print()
     if any(row.tiers for table in standings.tables for row in table.rows):
         console.print(Text(_LEGEND, style="dim"))
-    _print_remarks(console, standings)
+    print_remarks(console, standings)
 
 
-def _print_remarks(console: Console, standings: Standings) -> None:
+def print_remarks(console: Console, standings: Standings) -> None:
     console.print(_totals(standings))
     for line in wording.unfinished_lines(standings.unfinished, _LISTED):
         console.print(Text(f"  {one_line(line)}"), soft_wrap=True)
@@ -96,7 +96,7 @@ def _totals(standings: Standings) -> str:
         f"{count(standings.finished, 'match', 'matches')} finished, {len(standings.unfinished):,} unfinished"
     )
     if len(standings.unfinished) > _LISTED:
-        return f"{said} (--json lists them all):"
+        return f"{said} (`arena score --json` lists them all):"
     return said + (":" if standings.unfinished else ".")
 
 

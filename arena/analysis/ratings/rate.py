@@ -35,6 +35,7 @@ class Gap:
     worse: str
     estimate: Estimate
     p: float  # after Holm's correction for all the pairs of the group
+    one_sided: bool  # all results between them went one way, so the gap's size is arbitrary
 
     @property
     def told_apart(self) -> bool:
@@ -133,7 +134,7 @@ class _Fitted:
         tested = [self._gap(better, worse) for better, worse in pairs]
         adjusted = holm([1.0 if p is None else p for _, p in tested])
         gaps = {
-            pair: Gap(self.names[pair[0]], self.names[pair[1]], estimate, p)
+            pair: Gap(self.names[pair[0]], self.names[pair[1]], estimate, p, not self.comparable[pair])
             for pair, (estimate, _), p in zip(pairs, tested, adjusted, strict=True)
         }
         runs = tiers(len(order), lambda high, low: gaps[order[high], order[low]].told_apart)

@@ -133,7 +133,7 @@ def _row(label: str, everything: Sequence[Held], spec: str, shares: bool) -> Row
     def averaged(of_seat: Callable[[Summary, int], float], bounds: Bounds) -> Estimate:
         return mean(((held.match.seed, held.average(of_seat)) for held in finished), bounds)
 
-    paid = _cost(seats)
+    paid = total_cost([seat.cost for seat in seats])
     return Row(
         name=label,
         spec=spec,
@@ -147,7 +147,7 @@ def _row(label: str, everything: Sequence[Held], spec: str, shares: bool) -> Row
         fallbacks=sum(seat.fallbacks for seat in seats),
         timeouts=sum(seat.timeouts for seat in seats),
         modes=tuple(sorted({mode for seat in seats for mode in seat.modes})),
-        cost=_cost(_seats(everything)),
+        cost=total_cost([seat.cost for seat in _seats(everything)]),
         cost_per_match=paid / len(seats) if seats and paid is not None else None,
     )
 
@@ -156,6 +156,6 @@ def _seats(matches: Iterable[Held]) -> list[SeatSummary]:
     return [held.match.seats[seat] for held in matches for seat in held.seats]
 
 
-def _cost(seats: Sequence[SeatSummary]) -> float | None:
-    known = [seat.cost for seat in seats if seat.cost is not None]
-    return math.fsum(known) if len(known) == len(seats) else None
+def total_cost(costs: Sequence[float | None]) -> float | None:
+    """Unknown if any part is."""
+    return None if None in costs else math.fsum(filter(None, costs))

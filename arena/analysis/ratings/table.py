@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from arena.analysis.ratings.jackknife import SHARE, Estimate, ratio
@@ -38,6 +39,12 @@ class Table:
     def groups(self) -> list[list[Row]]:
         numbers = sorted({row.group for row in self.rows if row.group})
         return [[row for row in self.rows if row.group == number] for number in numbers]
+
+    @property
+    def neighbours(self) -> list[Gap]:
+        """Each player's gap to the next one down."""
+        adjacent = set(pairwise(row.name for row in self.rows))
+        return [gap for gap in self.gaps if (gap.better, gap.worse) in adjacent]
 
     @property
     def has_shares(self) -> bool:

@@ -35,8 +35,8 @@ def _notable_options(key: TableKey, siblings: Collection[TableKey]) -> list[str]
     """Those that are not the game's default, or that another table of this game sets otherwise."""
     others: list[dict[str, Any]] = [json.loads(other.options) for other in siblings]
     if game := installed_game(key.game):
-        fields = game.options_model.model_fields
-        others.append({name: field.get_default(call_default_factory=True) for name, field in fields.items()})
+        with suppress(InputError):  # today's rules may not allow that many seats
+            others.append(game.setup(key.seats).plain_options)
     return [
         f"{name}={value if isinstance(value, str) else json.dumps(value)}"
         for name, value in json.loads(key.options).items()

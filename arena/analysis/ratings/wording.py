@@ -108,17 +108,15 @@ def head_to_head_grid(table: Table) -> Grid | None:
 
 def gaps_grid(table: Table) -> Grid | None:
     """Each player against the next one down. The JSON has every pair."""
-    below = {row.name: after.name for row, after in zip(table.rows, table.rows[1:], strict=False)}
     rows = [
         [
             gap.better,
             gap.worse,
-            number(gap.estimate.value, 0),
-            span(gap.estimate),
+            "-" if gap.one_sided else number(gap.estimate.value, 0),
+            "one-sided" if gap.one_sided else span(gap.estimate),
             "yes" if gap.told_apart else "no",
         ]
-        for gap in table.gaps
-        if below.get(gap.better) == gap.worse
+        for gap in table.neighbours
     ]
     tested = any(row.tiers for row in table.rows)
     return Grid(["Player", "Next", "Gap", "95% interval", "Told apart"], rows, labels=2) if tested else None
@@ -166,3 +164,7 @@ def left_out_lines(left_out: LeftOut) -> Iterator[str]:
         yield f"Left out {count(left_out.copies, 'copy', 'copies')}: each match counts once."
     if left_out.forks:
         yield f"Left out {count(left_out.forks, 'fork')}; add --forks to include them."
+
+
+def unmeasured_lines(problems: Sequence[str]) -> Iterator[str]:
+    return (f"Rated, but not measured: {one_line(problem)}" for problem in problems)

@@ -24,10 +24,10 @@ def command(
     """Rate the players of some transcripts, with 95% intervals."""
     from rich.text import Text
 
+    from arena.analysis.ratings.wording import unmeasured_lines
     from arena.analysis.study import study
     from arena.cli.output import print_json, results
     from arena.cli.standings import print_standings
-    from arena.text import one_line
 
     if as_json and shape not in (None, Format.JSON):
         raise InputError(f"--json and --format {shape} ask for different things; give one of them")
@@ -47,7 +47,5 @@ def command(
             if table.key in found.findings:
                 console.print(Text(f"\nMetrics: {table.title}", style="bold cyan"))
                 print_metrics(console, found.findings[table.key])
-        for problem in found.unmeasured:
-            console.print(
-                Text(f"Rated, but not measured: {one_line(problem)}", style="yellow"), soft_wrap=True
-            )
+        for line in unmeasured_lines(found.unmeasured):
+            console.print(Text(line, style="yellow"), soft_wrap=True)

@@ -1,0 +1,128 @@
+"""The four kinds of plot, as data. The page and the figure files draw the same ones."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+# Readable on white and on near-black alike.
+PALETTE = ("#2f6fde", "#e8710a", "#0f9d84", "#d6409f", "#8a63d2", "#b59410", "#d64545", "#35a7d9", "#7a8599")
+_LABEL_WIDTH, _LABEL_HEIGHT = 30, 6  # in hundredths of a plot
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: list[tuple[float, str]]
+    label: str = ""
+    log: bool = False
+
+    def at(self, value: float) -> float:
+        """From 0 to 100. A value off the axis lands on its edge."""
+        scale = math.log if self.log else float
+        inside = min(max(value, self.low), self.high)
+        return round(100 * (scale(inside) - scale(self.low)) / (scale(self.high) - scale(self.low)), 2)
+
+
+class Mark(NamedTuple):
+    """One estimate. `x` places it in plots that have a second axis."""
+
+    label: str
+    colour: str
+    value: float
+    low: float | None
+    high: float | None
+    text: str
+    detail: str  # the interval and what it rests on
+    x: float = 0.0
+    unbounded: bool = False  # the true value may lie any way further out
+
+
+@dataclass(frozen=True)
+class Chart:
+    kind: ClassVar[str]
+    key: str
+    title: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Dots(Chart):
+    kind = "dots"
+    axis: Axis
+    marks: list[Mark]
+    reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Lines(Chart):
+    kind = "lines"
+    x: Axis
+    y: Axis
+    series: list[list[Mark]]
+
+
+@dataclass(frozen=True)
+class Scatter(Chart):
+    kind = "scatter"
+    x: Axis
+    y: Axis
+    marks: list[Mark]
+
+    def label_heights(self) -> list[float]:
+        """From 0 to 100. Marks come best first, and a label moves down if it would cover an earlier one."""
+        placed: list[tuple[float, float]] = []
+        for mark in self.marks:
+            across, height = self.x.at(mark.x), self.y.at(mark.value)
+            near = [taken - _LABEL_HEIGHT for other, taken in placed if abs(other - across) < _LABEL_WIDTH]
+            placed.append((across, min([height, *near])))
+        return [height for _, height in placed]
+
+
+class Cell(NamedTuple):
+    heat: float  # from -1 to 1
+    text: str
+    detail: str
+    clear: bool = False  # its interval leaves out an even share
+
+
+@dataclass(frozen=True)
+class Heat(Chart):
+    kind = "heat"
+    names: list[str]
+    cells: list[list[Cell | None]]
+
+
+def reach(marks: Iterable[Mark]) -> list[float]:
+    return [end for mark in marks for end in (mark.value, mark.low, mark.high) if end is not None]
+
+
+def linear_axis(values: Iterable[float], label: str = "", unit: str = "number", steps: int = 5) -> Axis:
+    """An axis that holds the values and ends on round numbers."""
+    numbers = list(values) or [0.0]
+    low, high = min(numbers), max(numbers)
+    if math.isclose(low, high, abs_tol=1e-9):
+        low, high = (0.0, 1.0) if abs(low) < 1e-9 else (min(0.0, low), max(0.0, high))
+    rough = (high - low) / steps
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.8)
+    ticks = [step * n for n in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
+    return Axis(ticks[0], ticks[-1], [(tick, _tick(tick, unit)) for tick in ticks], label)
+
+
+def dollar_axis(values: Iterable[float], label: str) -> Axis:
+    """Prices differ by powers of ten. If some player is free, it gets a place of its own at the left end."""
+    amounts = list(values)
+    paid = [amount for amount in amounts if amount > 0]
+    first, last = math.floor(math.log10(min(paid))), math.floor(math.log10(max(paid))) + 1
+    ticks = [(10.0**power, f"${10.0**power:.{max(0, -power)}f}") for power in range(first, last + 1)]
+    if len(paid) < len(amounts):
+        ticks.insert(0, (10.0 ** (first - 0.6), "free"))
+    return Axis(ticks[0][0], ticks[-1][0], ticks, label, log=True)
+
+
+def _tick(value: float, unit: str) -> str:
+    scaled = round(value * (100 if unit.startswith("share") else 1), 10) + 0.0
+    digits = f"{scaled:{'+' if unit.endswith('gap') and scaled else ''}.10f}".rstrip("0").removesuffix(".")
+    return f"${digits}" if unit == "dollars" else digits + "%" * unit.startswith("share")

@@ -1,0 +1,193 @@
+"""The report's plots as SVG and PDF files, for a paper."""
+
+import textwrap
+import warnings
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis as DrawnAxis
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
+
+from arena.analysis.report.charts import PALETTE, Axis, Chart, Dots, Heat, Lines, Mark, Scatter
+from arena.analysis.report.sections import slug
+
+_BASE_FONT = "DejaVu Sans"  # comes with matplotlib
+_MUTED = "#5d6779"
+_MARKERS = "osD^vP<X>"  # so that lines can be told apart in a grey print
+_HEAT = LinearSegmentedColormap.from_list("heat", [PALETTE[1], "#f4f5f8", PALETTE[0]])
+_NO_DATES: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # `$x$` in a name is text
+    "text.usetex": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "arena",
+    "pdf.fonttype": 42,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#b6bcc8",
+    "axes.axisbelow": True,
+    "grid.color": "#e6e8ee",
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+}
+
+
+def write_figures(
+    sections: Sequence[tuple[str, str, list[Chart]]], folder: Path
+) -> tuple[list[Path], list[str]]:
+    """From each section's key, title and charts. Returns the files, and any warnings."""
+    fonts, missing = _fonts_for(set(repr(sections)))
+    folder.mkdir(parents=True, exist_ok=True)
+    files = []
+    with matplotlib.rc_context({**_STYLE, "font.family": [*fonts, "sans-serif"]}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        for key, title, charts in sections:
+            for chart in charts:
+                figure = _figure(chart, title)
+                for suffix, metadata in _NO_DATES.items():
+                    files.append(folder / f"{key}-{slug(chart.key)}.{suffix}")
+                    figure.savefig(files[-1], metadata=metadata, bbox_inches="tight")
+    lacking = (
+        f"No installed font has {' '.join(sorted(missing)[:10])}, so the PDFs show boxes there; use the SVGs."
+    )
+    return files, [lacking] if missing else []
+
+
+def _fonts_for(characters: set[str]) -> tuple[list[str], set[str]]:
+    """Installed fonts that have these characters between them, and those that none has."""
+    missing = {each for each in characters if not each.isascii()}
+    fonts = [_BASE_FONT]
+    regular = [
+        font for font in font_manager.fontManager.ttflist if (font.style, font.weight) == ("normal", 400)
+    ]
+    for font in sorted(
+        regular, key=lambda font: (font.name != _BASE_FONT, "Sans" not in font.name, font.name)
+    ):
+        if not missing:
+            break
+        with suppress(OSError, RuntimeError):
+            face = FT2Font(font.fname)
+            found = {each for each in missing if face.get_char_index(ord(each))}
+            if found and face.scalable and "Last Resort" not in font.name:
+                fonts.append(font.name)
+                missing -= found
+    return list(dict.fromkeys(fonts)), missing
+
+
+def _figure(chart: Chart, table_title: str) -> Figure:
+    figure = Figure(figsize=(5, 3.2))
+    axes = figure.add_axes((0, 0, 1, 1))
+    match chart:
+        case Dots():
+            figure.set_size_inches(4.2, 0.2 + 0.28 * len(chart.marks))
+            _dots(axes, chart)
+        case Heat():
+            figure.set_size_inches(0.62 * len(chart.names), 0.4 * len(chart.names))
+            _heat(axes, chart)
+        case Lines():
+            _lines(axes, chart)
+        case Scatter():
+            _scatter(axes, chart)
+    about = [*textwrap.wrap(table_title, 80), *textwrap.wrap(chart.about, 80)]
+    above: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "bottom"}
+    axes.annotate("\n".join(about), (0, 1), (0, 8), fontsize=7.5, color=_MUTED, **above)
+    axes.annotate(chart.title, (0, 1), (0, 11 + 9.5 * len(about)), fontsize=11, **above)
+    return figure
+
+
+def _scale(drawn: DrawnAxis, axis: Axis) -> None:
+    """Every axis runs from 0 to 100, as in the page."""
+    drawn.set_ticks([axis.at(value) for value, _ in axis.ticks], [text for _, text in axis.ticks])
+    drawn.set_label_text(axis.label)
+    drawn.grid(True)
+
+
+def _frame(axes: Axes, across: Axis, up: Axis) -> None:
+    _scale(axes.xaxis, across)
+    _scale(axes.yaxis, up)
+    axes.set(xlim=(-3, 103), ylim=(-2, 102))
+
+
+def _point(axes: Axes, x: float, y: float, mark: Mark, shape: str = "o", size: float = 6) -> None:
+    face = "white" if mark.low is None else mark.colour
+    axes.plot(x, y, shape, color=mark.colour, markerfacecolor=face, markersize=size)
+
+
+def _dots(axes: Axes, chart: Dots) -> None:
+    axis = chart.axis
+    _scale(axes.xaxis, axis)
+    if chart.reference is not None:
+        axes.axvline(axis.at(chart.reference), color=_MUTED, linewidth=0.8)
+    for row, mark in enumerate(chart.marks):
+        if mark.low is not None and mark.high is not None:
+            axes.plot([axis.at(mark.low), axis.at(mark.high)], [row, row], color=mark.colour, linewidth=2)
+        outwards = ">" if mark.value > (chart.reference or 0) else "<"
+        _point(axes, axis.at(mark.value), row, mark, outwards if mark.unbounded else "o")
+        axes.text(105, row, mark.detail if mark.unbounded else mark.text, va="center")
+    axes.set_yticks(range(len(chart.marks)), [mark.label for mark in chart.marks])
+    axes.set(xlim=(-3, 103), ylim=(len(chart.marks) - 0.4, -0.6))
+    axes.spines["left"].set_visible(False)
+
+
+def _ends(axis: Axis, ends: Iterable[float | None]) -> list[float]:
+    return [np.nan if end is None else axis.at(end) for end in ends]
+
+
+def _lines(axes: Axes, chart: Lines) -> None:
+    _frame(axes, chart.x, chart.y)
+    handles = []
+    for line, shape in zip(chart.series, _MARKERS, strict=False):
+        xs, colour = [chart.x.at(mark.x) for mark in line], line[0].colour
+        lows, highs = (
+            _ends(chart.y, (mark.low for mark in line)),
+            _ends(chart.y, (mark.high for mark in line)),
+        )
+        axes.fill_between(xs, lows, highs, color=colour, alpha=0.1, linewidth=0)
+        ys = [chart.y.at(mark.value) for mark in line]
+        handles += axes.plot(xs, ys, color=colour, marker=shape, markersize=4)
+        for x, y, mark in zip(xs, ys, line, strict=True):
+            if mark.low is None:
+                _point(axes, x, y, mark, shape, 4)
+    axes.legend(handles, [line[0].label for line in chart.series], loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _scatter(axes: Axes, chart: Scatter) -> None:
+    _frame(axes, chart.x, chart.y)
+    for mark, height in zip(chart.marks, chart.label_heights(), strict=True):
+        x = chart.x.at(mark.x)
+        axes.plot([x, x], _ends(chart.y, (mark.low, mark.high)), color=mark.colour, linewidth=2, alpha=0.5)
+        _point(axes, x, chart.y.at(mark.value), mark)
+        axes.text(
+            x + 2,
+            height,
+            mark.label + f" ({mark.detail.partition(';')[0]})" * mark.unbounded,
+            va="center",
+            color=mark.colour,
+        )
+
+
+def _heat(axes: Axes, chart: Heat) -> None:
+    heat = [[np.nan if cell is None else 0.75 * cell.heat for cell in row] for row in chart.cells]
+    axes.pcolormesh(np.array(heat), cmap=_HEAT, vmin=-1, vmax=1, edgecolors="white", linewidth=1.5)
+    for y, row in enumerate(chart.cells):
+        for x, cell in enumerate(row):
+            if cell:
+                weight = "bold" if cell.clear else "normal"
+                axes.text(
+                    x + 0.5, y + 0.5, cell.text, ha="center", va="center", weight=weight, family=_BASE_FONT
+                )
+    middles = np.arange(len(chart.names)) + 0.5
+    axes.set_xticks(middles, chart.names, rotation=35, ha="right", rotation_mode="anchor")
+    axes.set_yticks(middles, chart.names)
+    axes.invert_yaxis()
+    axes.spines[:].set_visible(False)

@@ -1,0 +1,142 @@
+"""The plots of a table's ratings, and of an experiment."""
+
+from collections.abc import Mapping, Sequence
+
+from arena.analysis.ratings import wording
+from arena.analysis.ratings.experiments import Experiment
+from arena.analysis.ratings.jackknife import Estimate
+from arena.analysis.ratings.notes import unit
+from arena.analysis.ratings.rate import CENTRE
+from arena.analysis.ratings.rows import Row
+from arena.analysis.ratings.table import Table
+from arena.analysis.report.charts import (
+    PALETTE,
+    Axis,
+    Cell,
+    Dots,
+    Heat,
+    Mark,
+    Scatter,
+    dollar_axis,
+    linear_axis,
+    reach,
+)
+from arena.record.spend import dollars
+from arena.text import count, listed
+
+Colours = Mapping[str, str]
+_NEUTRAL = PALETTE[-1]
+_SHIFTS = {
+    "mean_score": ("Score", "gap"),
+    "score_share": ("Share", "share_gap"),
+    "win_share": ("Wins", "share_gap"),
+}
+
+
+def _interval(said: str) -> str:
+    return "no interval" if said == "-" else f"95% interval {said}"
+
+
+def _rating_mark(row: Row, colours: Colours, x: float = 0.0) -> Mark:
+    rating = row.rating
+    detail = wording.rating_span(row) if row.extreme else _interval(wording.span(rating))
+    text = wording.number(rating.value, 0)
+    return Mark(
+        row.name,
+        colours[row.name],
+        rating.value or 0,
+        rating.low,
+        rating.high,
+        text,
+        detail,
+        x,
+        bool(row.extreme),
+    )
+
+
+def _rating_axis(marks: Sequence[Mark]) -> Axis:
+    """An unbeaten player's rating is arbitrary, so it may not squeeze the others into a corner."""
+    bounded = [mark for mark in marks if not mark.unbounded]
+    ends = [CENTRE - 20, CENTRE + 20, *reach(bounded or marks)]
+    spare = (max(ends) - min(ends)) / 10
+    beyond = [
+        max(ends) + spare if mark.value > CENTRE else min(ends) - spare for mark in marks if mark.unbounded
+    ]
+    return linear_axis(ends + beyond if bounded else ends, "Rating")
+
+
+def ratings_chart(rows: Sequence[Row], colours: Colours, key: str) -> Dots:
+    marks = [_rating_mark(row, colours) for row in rows]
+    return Dots(key, "Ratings", "With 95% intervals.", _rating_axis(marks), marks, CENTRE)
+
+
+def gaps_chart(table: Table, colours: Colours) -> Dots | None:
+    marks = [
+        Mark(
+            f"{gap.better} over {gap.worse}",
+            colours[gap.better] if gap.told_apart else _NEUTRAL,
+            gap.estimate.value or 0,
+            gap.estimate.low,
+            gap.estimate.high,
+            wording.number(gap.estimate.value, 0, sign=True) + "*" * gap.told_apart,
+            _interval(wording.span(gap.estimate)),
+        )
+        for gap in table.neighbours
+        if gap.estimate.low is not None
+    ]
+    about = "Each player's lead over the next. A star: told apart, after allowing for all the pairs compared."
+    axis = linear_axis([0, *reach(marks)], "Rating points", "gap", steps=4)
+    return Dots("gaps", "Gaps", about, axis, marks, 0) if marks else None
+
+
+def head_to_head_chart(table: Table) -> Heat | None:
+    def cell(found: Estimate | None) -> Cell | None:
+        if found is None or found.value is None:
+            return None
+        clear = found.low is not None and found.high is not None and not found.low <= 0.5 <= found.high
+        detail = f"{_interval(wording.span(found, wording.percent))}, {count(found.blocks, unit(table))}"
+        return Cell(2 * found.value - 1, wording.percent(found.value), detail, clear)
+
+    names = [row.name for row in table.rows if row.rated]
+    cells = [[cell(table.head_to_head.get((name, other))) for other in names] for name in names]
+    about = "How often the row finished above the column. Bold: its 95% interval leaves out 50%."
+    return Heat("head-to-head", "Head to head", about, names, cells) if names else None
+
+
+def cost_chart(rows: Sequence[Row], colours: Colours, key: str) -> Scatter | None:
+    costs = [(row, row.cost_per_match) for row in rows if row.cost_per_match is not None]
+    if not any(cost for _, cost in costs):
+        return None
+    marks = [
+        mark._replace(detail=f"{mark.detail}; {dollars(cost)} a match")
+        for row, cost in costs
+        for mark in [_rating_mark(row, colours, cost)]
+    ]
+    about = "Dollars for one seat in one match. Up and to the left is better."
+    if unknown := [row.name for row in rows if row.cost_per_match is None]:
+        about += f" Not shown, as the cost is unknown: {listed(unknown)}."
+    across = dollar_axis((mark.x for mark in marks), "Cost of a match (log scale)")
+    return Scatter(key, "Rating against cost", about, across, _rating_axis(marks), marks)
+
+
+def experiment_charts(experiment: Experiment, colours: Colours) -> list[Dots]:
+    marks: dict[str, list[Mark]] = {}
+    for shift, cells in zip(experiment.shifts, wording.experiment_grid(experiment).rows, strict=True):
+        label, _, _, _, change, interval = cells
+        found = shift.difference
+        colour = colours.get(shift.player or "", _NEUTRAL)
+        mark = Mark(label, colour, found.value or 0, found.low, found.high, change, _interval(interval))
+        marks.setdefault(shift.measure, []).append(mark)
+    about = f"{experiment.condition} less {experiment.baseline}, on the same seeds and seats."
+    return [
+        Dots(
+            measure,
+            title,
+            about,
+            linear_axis([0, *reach(marks[measure])], "Difference", kind, 3),
+            marks[measure],
+            0,
+        )
+        for measure, (title, kind) in _SHIFTS.items()
+        if measure in marks
+    ]

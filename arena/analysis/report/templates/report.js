@@ -1,0 +1,55 @@
+"use strict";
+
+// A click on a name in a legend brings its line forward.
+for (const legend of document.querySelectorAll(".legend")) {
+  legend.addEventListener("click", (event) => {
+    const button = event.target.closest("button");
+    if (!button) return;
+    const chosen = button.ariaPressed === "true" ? null : button.dataset.series;
+    for (const each of legend.parentElement.querySelectorAll("[data-series]")) {
+      each.classList.toggle("faded", chosen !== null && each.dataset.series !== chosen);
+      if (each.matches("button")) each.ariaPressed = String(each.dataset.series === chosen);
+    }
+  });
+}
+
+// The address says which replay is open, at which step and as which seat, so it can be shared.
+const stage = document.getElementById("stage");
+let viewer = null;
+let opening = 0;
+
+function remember(fields) {
+  history.replaceState(null, "", fields ? `#${new URLSearchParams(fields)}` : location.href.split("#")[0]);
+}
+
+async function followAddress() {
+  const turn = ++opening;
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const replay = asked.get("replay");
+  const packed = document.getElementById(`packed-${replay}`);
+  viewer?.destroy();
+  viewer = null;
+  if (!packed) return stage.close();
+  const place = document.createElement("div");
+  document.getElementById("viewer").replaceChildren(place);
+  document.getElementById("stage-name").textContent = document.getElementById(`name-${replay}`).textContent;
+  if (!stage.open) stage.showModal();
+  const seat = asked.get("seat") ?? "all";
+  const mounted = await ArenaViewer.mount(place, packed.textContent, {
+    step: Number(asked.get("step")) || 0,
+    seat: /^\d+$/.test(seat) ? Number(seat) : seat,
+    onChange: (now) => turn === opening && remember({ replay, step: now.step, seat: now.seat }),
+  });
+  if (turn === opening) viewer = mounted;
+  else mounted.destroy();
+}
+
+if (stage) {
+  stage.addEventListener("close", () => {
+    if (stage.open || !location.hash.startsWith("#replay=")) return;
+    remember(null);
+    followAddress();
+  });
+  addEventListener("hashchange", followAddress);
+  followAddress();
+}

@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.arguments import Paths
+
+
+def command(
+    paths: Paths,
+    out: Annotated[Path, typer.Option("--out", metavar="FILE.html", help="Where to write it.")] = Path(
+        "report.html"
+    ),
+    figures: Annotated[
+        Path | None, typer.Option("--figures", metavar="DIR", help="Also write each plot as SVG and PDF.")
+    ] = None,
+    forks: Annotated[bool, typer.Option("--forks", help="Include forks, in tables of their own.")] = False,
+) -> None:
+    """Write one HTML file of ratings, negotiation profiles and replays. It works offline."""
+    from arena.analysis.report.write import write_report
+    from arena.cli.output import progress, results
+    from arena.cli.standings import print_remarks
+    from arena.text import count, one_line
+
+    console = progress()
+    with console.status("Reading transcripts and drawing the report"):
+        written = write_report(paths, out, figures, forks, parallel=True)
+    print_remarks(console, written.standings)
+    for warning in written.warnings:
+        console.print(warning, style="yellow")
+    said = [f"Wrote {out}, with {count(written.replays, 'replay')}."]
+    if figures is not None:
+        said.append(f"Wrote {count(len(written.figures) // 2, 'figure')} to {figures}, as SVG and PDF.")
+    results().print("\n".join(map(one_line, said)), soft_wrap=True)
