@@ -11,14 +11,16 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from arena.analysis.find.search import show_command
 from arena.analysis.metrics.findings import Estimate, Findings, Unit, shown
 from arena.text import one_line
 
 _GAP = 2
-_LABEL = 22
+_LABEL = 20
+_CELL = 13
 _WIDEST_NAME = 24
 _LEGEND = (
-    "Under each value is its 95% interval, where the blocks give one, and beside it the number of chances. "
+    "Under each value is its 95% interval, where the blocks give one, and n is the number of chances. "
     "Default and forced moves are left out. --json adds counts, and docs/metrics.md defines each metric."
 )
 
@@ -33,15 +35,11 @@ def print_metrics(console: Console, findings: Findings) -> None:
     sections = list(_sections(findings))
     if not sections:
         return
-    widest = max(
-        _cell_width(row, found) for _, rows in sections for row in rows for found in row.cells.values()
-    )
-    width = max(widest, min(_WIDEST_NAME, max(cell_len(one_line(name)) for name in findings.players)))
     room = console.width - _LABEL
-    width = max(
-        widest, min(width, room // len(findings.players) - _GAP)
-    )  # long names fold before columns split
+    names = min(_WIDEST_NAME, max(cell_len(one_line(name)) for name in findings.players))
+    usual = max(_CELL, min(names, room // len(findings.players) - _GAP))  # names fold before columns split
     for title, rows in sections:
+        width = max(usual, *(_cell_width(row, found) for row in rows for found in row.cells.values()))
         players = [player for player in findings.players if any(player in row.cells for row in rows)]
         for some in _even_parts(players, max(1, room // (width + _GAP))):
             console.print(_table(title, rows, some, width, console.width), crop=False)
@@ -71,7 +69,14 @@ def _even_parts(players: Sequence[str], most: int) -> list[Sequence[str]]:
 
 def _lines(row: _Row, found: Estimate) -> tuple[str, str, str]:
     ends = [shown(end, row.unit).removesuffix("%") for end in (found.low, found.high) if end is not None]
-    return shown(found.value, row.unit), f" of {found.of:,.0f}", "..".join(ends)
+    return shown(found.value, row.unit), f" n={_short(found.of)}", "..".join(ends)
+
+
+def _short(number: float) -> str:
+    if number < 1000:
+        return f"{number:.0f}"
+    scaled, suffix = (number / 1000, "k") if number < 999_500 else (number / 1e6, "M")
+    return f"{scaled:.{int(scaled < 9.95)}f}{suffix}"
 
 
 def _cell_width(row: _Row, found: Estimate) -> int:
@@ -88,7 +93,7 @@ def _cell(row: _Row, player: str) -> Text:
 
 def _table(title: str, rows: Sequence[_Row], players: Sequence[str], width: int, room: int) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-    label_width = max(_LABEL, min(30, room - len(players) * (width + _GAP)))
+    label_width = max(_LABEL, min(29, room - len(players) * (width + _GAP)))
     table.width = label_width + len(players) * (width + _GAP)
     table.add_column(Text(title), width=label_width, overflow="fold", header_style="bold cyan")
     for player in players:
@@ -108,10 +113,3 @@ def _print_moments(console: Console, findings: Findings) -> None:
             console.print(Text(f"  {show_command(moment.path, moment.step)}", style="dim"), soft_wrap=True)
     if findings.moments:
         console.print()
-
-
-def show_command(path: str, step: int) -> str:
-    """The command that opens a transcript at a step. Double quotes suit every shell."""
-    file = one_line(path)
-    plain = all(character.isalnum() or character in "_-./\\:" for character in file)
-    return f"arena show {file if plain else chr(34) + file + chr(34)} --from {step}"

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 Row = dict[str, Any]
-Kind = Literal["text", "integer", "number", "boolean"]
+Kind = Literal["text", "json", "integer", "number", "boolean"]  # `json` is written as text
 
 
 class Column(NamedTuple):
     name: str
     kind: Kind
     about: str
+    personal: bool = False  # free text, which may hold a person's name or an address
 
 
 MATCH_ID = Column("match_id", "text", "The match. Joins every table.")
 STEP = Column("step", "integer", "The step; `arena show FILE --from STEP` opens it.")
 SEAT = Column("seat", "integer", "The seat, from 0. With `match_id`, joins `seats`.")
-PLAYER = Column("player", "text", "The name of whoever held the seat at that step.")
+PLAYER = Column("player", "text", "The name of whoever held the seat at that step.", personal=True)
 SOURCE = Column(
     "source", "text", "`agent`, or how the move was made for it: `fallback`, `timeout`, `forced`."
 )
@@ -26,7 +27,10 @@ INHERITED = Column("inherited", "boolean", "In a fork: copied from the parent, s
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` takes a log of one match. It leaves out `match_id`, `player` and `inherited`, which are added."""
+    """`rows` takes a log of one match, and leaves `match_id`, `player` and `inherited` to be added.
+
+    Tables with one name are one table, with the columns of all.
+    """
 
     name: str
     about: str

@@ -59,7 +59,7 @@ def catalogue(game_id: str) -> Catalogue:
 
 @contextmanager
 def events_of(transcript: Transcript) -> Iterator[None]:
-    """Reading a transcript does not check what is inside its events, so damage there shows when they are used."""
+    """Reading a transcript does not check inside its events, so damage there shows when they are used."""
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:

@@ -30,19 +30,16 @@ class MatchLog:
 def read(transcript: Transcript) -> MatchLog:
     header = transcript.header
     asked, paid, chats, spoken, lapsed = [], [], [], set(), set()
-    last_step = 0
     for record in transcript.records:
         kind = record["record"]
         if kind == "event":
-            event, last_step = record["event"], record["step"]
+            event = record["event"]
             if event["type"] == "speech":
                 spoken.add(event["id"])
             elif event["type"] == "lapsed" and "seat" in event:
-                lapsed.add((event.get("given_at", last_step), event["seat"]))
-        elif kind == "move":
-            last_step = record["step"]
-            if record["source"] != "forced":
-                asked.append(record)
+                lapsed.add((event.get("given_at", record["step"]), event["seat"]))
+        elif kind == "move" and record["source"] != "forced":
+            asked.append(record)
         elif kind == "chat":
             chats.append(record)
         elif kind in PAID:
@@ -52,7 +49,7 @@ def read(transcript: Transcript) -> MatchLog:
         seats=len(header["players"]),
         talk=header["options"].get("talk", "private"),
         scores=transcript.result["scores"] if transcript.result else (),
-        last_step=last_step,
+        last_step=transcript.last_step,
         asked=asked,
         heard=heard,
         messages=heard + [chat for chat in chats if chat["id"] not in forced_speech(header)],

@@ -12,6 +12,7 @@ from arena.analysis.metrics.catalogue import Catalogue, catalogue, events_of
 from arena.analysis.metrics.definitions import Meeting, MomentsOf
 from arena.analysis.metrics.estimators import MEAN
 from arena.analysis.metrics.findings import Moment
+from arena.analysis.metrics.holders import Holders
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names
 
@@ -30,7 +31,7 @@ class Measures:
 def measure(transcript: Transcript) -> Measures:
     """Raises `InputError` if the stored events make no sense."""
     game = transcript.header["game"]
-    known, since = catalogue(game), first_own_steps(transcript)
+    known, since = catalogue(game), Holders(transcript).first_own_steps()
     with events_of(transcript):
         logs = [part.read(transcript) for part in known.parts]
         parts = list(zip(known.parts, logs, strict=True))
@@ -44,22 +45,6 @@ def measure(transcript: Transcript) -> Measures:
             np.array(timeline.values(logs[0]), dtype=float) if timeline else None,
             [moment for moment in moments if moment],
         )
-
-
-def first_own_steps(transcript: Transcript) -> list[int]:
-    """By seat, the step from which its play is its last player's, and not copied from a parent match."""
-    header = transcript.header
-    holders = [player["identity"] for player in header["players"]]
-    since = [header["parent"]["step"] if "parent" in header else 0] * len(holders)
-    unanswered = [0] * len(holders)
-    for record in transcript.of("move", "seat_change"):
-        seat = record["seat"]
-        if record["record"] == "move":
-            unanswered[seat] = record["step"] + 1
-        elif record["player"]["identity"] != holders[seat]:  # otherwise it is only a new name
-            holders[seat] = record["player"]["identity"]
-            since[seat] = max(since[seat], record["step"], unanswered[seat])
-    return since
 
 
 def _sums(known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> list[list[float]]:

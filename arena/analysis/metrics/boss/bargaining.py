@@ -105,12 +105,16 @@ def first_keep(log: BossLog) -> Samples:
         yield from (Sample(p.choice.seat, p.choice.step, p.keeps / deal.pot) for p in _first_proposals(deal))
 
 
-@metric("Low-balls", "share", "asks it first answered")
+@metric("Low-balls", "share", "partners first bid for")
 def lowball(log: BossLog) -> Samples:
-    """How often its first proposal paid a partner less than that partner's standing ask."""
-    for proposal in (proposal for deal in log.deals for proposal in _first_proposals(deal)):
-        seat, step = proposal.choice.seat, proposal.choice.step
-        yield from (Sample(seat, step, amount < offer.ask) for amount, offer in _met_offers(proposal))
+    """How often its first proposal paid a partner less than half of an even split by investors."""
+    for deal in log.deals:
+        for proposal in _first_proposals(deal):
+            needed = len(proposal.own) + sum(map(len, proposal.investors.values()))
+            for partner, amount in proposal.amounts.items():
+                if brought := len(proposal.investors[partner]):
+                    low = 2 * amount * needed < deal.pot * brought
+                    yield Sample(proposal.choice.seat, proposal.choice.step, low)
 
 
 @metric("Overpays", "share", "asks it answered")

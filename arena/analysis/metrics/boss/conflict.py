@@ -28,7 +28,7 @@ def broken_acceptance(log: BossLog) -> Samples:
 
 @metric("Drops a partner", "share", "acceptances it received")
 def dropped_partner(log: BossLog) -> Samples:
-    """How often, as boss, it replaced a standing proposal with one that left out a partner who had accepted."""
+    """How often, as boss, it replaced a standing proposal and left out a partner who had accepted."""
     for _, word in settled_words(log):
         yield Sample(word.proposal.choice.seat, word.until, bool(word.dropped_by))
 
@@ -130,7 +130,7 @@ def _harms(deal: Deal, seats: int) -> Acts:
 
 @metric("Retaliation", "share_gap", "chances after being harmed", CONTRAST, headline=True)
 def retaliation(log: BossLog) -> Iterator[Trial]:
-    """How often it attacked or left out a seat that did so to it in the deal before, less how often otherwise."""
+    """How often it attacked or left out a seat that did so to it a deal before, less how often otherwise."""
     for before, now in pairwise(_harms(deal, log.seats) for deal, _ in log.ended):
         for (seat, other), (step, harmed) in now.items():
             yield Trial(seat, step, harmed, before.get((other, seat), (0, False))[1])

@@ -1,0 +1,236 @@
+"""The tables that every game has."""
+
+from collections.abc import Iterator
+
+from arena.analysis.export.table import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
+from arena.analysis.metrics import common
+from arena.analysis.metrics.holders import Holders
+from arena.record.format import DEFAULTED
+from arena.record.spend import TOKENS, spend_by_seat
+from arena.record.transcript import Transcript
+
+
+def _seat_list(seats: list[int]) -> str:
+    return " ".join(map(str, seats))
+
+
+def _matches(transcript: Transcript) -> Iterator[Row]:
+    header, result = transcript.header, transcript.result
+    parent = header.get("parent", {})
+    copied = (
+        "game",
+        "seed",
+        "options",
+        "content_hash",
+        "tournament",
+        "block",
+        "rotation",
+        "condition",
+        "started",
+    )
+    yield {
+        **{key: header.get(key) for key in copied},
+        "file": str(transcript.path) if transcript.path else None,
+        "seats": len(header["players"]),
+        "rules_version": header["versions"]["rules"],
+        "parent": parent.get("match_id"),
+        "parent_step": parent.get("step"),
+        "finished": result is not None,
+        "reason": (result or transcript.records[-1]).get("reason"),
+    }
+
+
+def _seats(transcript: Transcript) -> Iterator[Row]:
+    players, result, holders = transcript.players, transcript.result, Holders(transcript)
+    asked = [move for move in transcript.of("move") if move["step"] >= holders.forked_at]
+    for seat, (player, spent) in enumerate(
+        zip(players, spend_by_seat(transcript.records, len(players)), strict=True)
+    ):
+        sources = [move["source"] for move in asked if move["seat"] == seat and move["source"] != "forced"]
+        yield {
+            "seat": seat,
+            "player": player["name"],
+            **{key: player[key] for key in ("spec", "identity", "settings")},
+            "changed_hands": holders.changed_hands(seat),
+            "score": result["scores"][seat] if result else None,
+            "rank": result["ranks"][seat] if result else None,
+            "decisions": len(sources),
+            "defaulted": sum(source in DEFAULTED for source in sources),
+            "calls": spent.calls,
+            "cost": spent.cost,
+        }
+
+
+def _moves(transcript: Transcript) -> Iterator[Row]:
+    lapsed = common.read(transcript).lapsed
+    for move in transcript.of("move"):
+        yield {
+            **{key: move[key] for key in ("step", "seat", "decision", "move", "say", "note", "source")},
+            "type": move["move"]["type"],
+            "to": _seat_list(move["to"]),
+            "legal": " ".join(move["legal"]),
+            "mistakes": len(move.get("mistakes", ())),
+            "lapsed": (move["step"], move["seat"]) in lapsed,
+        }
+
+
+def _messages(transcript: Transcript) -> Iterator[Row]:
+    forced = common.forced_speech(transcript.header)
+    moves = {f"{move['step']}.{move['seat']}": move for move in transcript.of("move") if move["say"]}
+    for event, _ in transcript.events():
+        if event["type"] == "speech":
+            move = moves.get(event["id"])
+            yield {
+                "step": (move or event)["step"],
+                "seat": event["seat"],
+                "message_id": event["id"],
+                "with_move": move["move"]["type"] if move else None,
+                "to": _seat_list(event["to"]),
+                "say": event["say"],
+                "source": move["source"] if move else "forced" if event["id"] in forced else "agent",
+            }
+
+
+def _calls(transcript: Transcript) -> Iterator[Row]:
+    copied = ("step", "seat", "request", "attempt", "model", "mode", "cost", "latency", "reply", "reasoning")
+    for call in transcript.of("call"):
+        problem = call["problem"] or {}
+        yield {
+            **{key: call[key] for key in copied},
+            **{f"{kind}_tokens": call["usage"][kind] for kind in TOKENS},
+            "problem": problem.get("kind"),
+            "problem_reason": problem.get("reason"),
+        }
+
+
+def final_scores(transcript: Transcript) -> Iterator[Row]:
+    """The payouts of a game that has none of its own."""
+    for seat, score in enumerate(transcript.result["scores"] if transcript.result else ()):
+        yield {"step": transcript.last_step, "seat": seat, "reason": "result", "amount": score}
+
+
+_WHO = (MATCH_ID, STEP, SEAT, PLAYER)
+_TO = Column("to", "text", "The seats whispered to, parted by spaces. Empty: everyone.")
+REQUEST = Column("request", "integer", "The request's number in its match.")
+SCORE = Column("score", "integer", "The seat's final score. Empty in an unfinished match.")
+RANK = Column("rank", "integer", "The seat's final rank. The best is 1, and equal scores share one.")
+_TOKENS_ABOUT = (
+    "Tokens read, cached ones included.",
+    "Tokens read from the provider's cache.",
+    "Tokens written to that cache.",
+    "Tokens written, reasoning included.",
+    "Tokens of reasoning.",
+)
+
+TABLES = (
+    Table(
+        "matches",
+        "One row for each match.",
+        (
+            MATCH_ID,
+            Column("game", "text", "The game's id."),
+            Column("file", "text", "The transcript. Empty when redacted."),
+            Column("seats", "integer", "The number of seats."),
+            Column("seed", "integer", "The seed. Matches that share one share their luck."),
+            Column("options", "json", "The game's options."),
+            Column("content_hash", "text", "Tells sets of components apart."),
+            Column("rules_version", "integer", "The version of the rules."),
+            Column("tournament", "text", "The tournament that it is part of.", personal=True),
+            Column("block", "integer", "Its block there: one seed and one line-up."),
+            Column("rotation", "integer", "Its rotation of the seats in that block."),
+            Column("condition", "text", "Its condition in an experiment, or a fork's change.", personal=True),
+            Column("parent", "text", "For a fork, the match that it came from."),
+            Column("parent_step", "integer", "For a fork, the step from which it is its own."),
+            Column("started", "text", "When it began, in UTC."),
+            Column("finished", "boolean", "Whether it has a result."),
+            Column("reason", "text", "Why it ended or stopped."),
+        ),
+        _matches,
+    ),
+    Table(
+        "seats",
+        "One row for each seat of each match. A fork's counts and cost are its own, without its parent's.",
+        (
+            MATCH_ID,
+            SEAT,
+            Column("player", "text", "The name of its last player.", personal=True),
+            Column("spec", "text", "That player's bot, model or file.", personal=True),
+            Column("identity", "text", "A hash of all that makes it the player that is rated."),
+            Column("settings", "json", "Its settings that are not the defaults.", personal=True),
+            Column("changed_hands", "boolean", "Whether another player held the seat before."),
+            SCORE,
+            RANK,
+            Column("decisions", "integer", "The moves that it was asked for."),
+            Column("defaulted", "integer", "Those where the default move was made for it."),
+            Column("calls", "integer", "The replies that its model gave."),
+            Column("cost", "number", "Dollars, with requests that got no reply. Empty if not known."),
+        ),
+        _seats,
+    ),
+    Table(
+        "moves",
+        "One row for each answer, secret and lapsed ones too.",
+        (
+            *_WHO,
+            Column("decision", "text", "The kind of decision."),
+            Column("type", "text", "The move's type."),
+            Column("move", "json", "The whole move.", personal=True),
+            Column("say", "text", "What it meant to say. `messages` has what was heard.", personal=True),
+            _TO,
+            Column("note", "text", "Its new private note. Empty: it kept the last.", personal=True),
+            Column("legal", "text", "The types of move that it could make, parted by spaces."),
+            SOURCE,
+            Column("mistakes", "integer", "The tries that failed first."),
+            Column("lapsed", "boolean", "It never took effect, as another seat's answer came first."),
+            INHERITED,
+        ),
+        _moves,
+    ),
+    Table(
+        "messages",
+        "One row for each speech that was heard. `step` is where it was given.",
+        (
+            *_WHO,
+            Column("message_id", "text", "Its id in its match."),
+            Column("with_move", "text", "The type of the move that it came with. Empty for free chat."),
+            _TO,
+            Column("say", "text", "The words.", personal=True),
+            SOURCE,
+            INHERITED,
+        ),
+        _messages,
+    ),
+    Table(
+        "calls",
+        "One row for each reply of a model. An empty count or cost was not reported.",
+        (
+            *_WHO,
+            REQUEST,
+            Column("attempt", "integer", "The mistakes before it in that decision."),
+            Column("model", "text", "The model version that answered.", personal=True),
+            Column("mode", "text", "How the reply was constrained."),
+            *(
+                Column(f"{k}_tokens", "integer", about)
+                for k, about in zip(TOKENS, _TOKENS_ABOUT, strict=True)
+            ),
+            Column("cost", "number", "Dollars."),
+            Column("latency", "number", "Seconds."),
+            Column("problem", "text", "`unreadable`, `illegal`, `cut_off` or `refused`. Empty if none."),
+            Column("problem_reason", "text", "What the model was told of it.", personal=True),
+            Column("reply", "text", "The raw reply.", personal=True),
+            Column("reasoning", "text", "Its reasoning, where the provider gave it.", personal=True),
+        ),
+        _calls,
+    ),
+    Table(
+        "payouts",
+        "What each seat gained, and when. In a finished match a seat's amounts add up to its score.",
+        (
+            *_WHO,
+            Column("reason", "text", "Its part in a deal, or `start`, `round` or `result`."),
+            Column("amount", "integer", "What it gained, in the units of the score."),
+            INHERITED,
+        ),
+        final_scores,
+    ),
+)

@@ -1,0 +1,119 @@
+"""Taking people's names and the addresses of endpoints out of what is shared."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from arena.analysis.export.table import Row, Table
+from arena.analysis.find.folding import folded, literal, spans
+from arena.record.format import Record
+from arena.record.read import read_transcript
+from engine.errors import InputError
+
+ADDRESS = "[address]"
+
+# Only ASCII, so that an address ends where a script with no spaces goes on.
+_ANY_ADDRESS = re.compile(
+    r"\b(?:https?|wss?):(?:\\?/){2}(?:\\/|[!#-&(*-;=?-\[\]_a-z~])*[\w/\]]"
+    r"|(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?(?!\d)"
+    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+    re.ASCII | re.IGNORECASE,
+)
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
+_LETTER = r"[^\W\d_\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u9fff]"  # of a script that parts its words
+_SHORTEST_PART = 3  # so that the "de" or "J." of a name does not take other words with it
+
+
+class Redactor:
+    """Each person becomes `person-1`, `person-2` and so on, the same in every match."""
+
+    def __init__(self, players: Iterable[Record]) -> None:
+        self._instead: dict[str, str] = {}  # by pattern
+        people: dict[str, str] = {}
+        for player in players:
+            name = " ".join(player["name"].split())
+            if player["spec"] == "human" and folded(name) != "human":
+                people.setdefault(name, f"person-{len(people) + 1}")
+            self._hide_places(player)
+        for name, alias in people.items():
+            self._hide(name, alias)
+        for name, alias in people.items():
+            for part in re.split(r"[\s.,_()\"-]+", name):
+                if len(part) >= _SHORTEST_PART or (part and _unspaced(part[0])):
+                    self._hide(part, alias)
+        longest_first = sorted(self._instead, key=len, reverse=True)
+        self._replacements = [self._instead[pattern] for pattern in longest_first]
+        self._pattern = re.compile("|".join(f"({pattern})" for pattern in longest_first) or "(?!)")
+
+    @classmethod
+    def for_files(cls, files: Iterable[Path]) -> Self:
+        """It knows the players of all the files, since one match's talk may name a person from another."""
+        players: dict[str, Record] = {}
+        for file in files:
+            with suppress(InputError):  # whoever reads them for their tables names the damaged ones
+                transcript = read_transcript(file)
+                for player in [
+                    *transcript.header["players"],
+                    *(c["player"] for c in transcript.of("seat_change")),
+                ]:
+                    players[json.dumps(player)] = player
+        return cls(players.values())
+
+    def _hide_places(self, player: Record) -> None:
+        settings = player["settings"]
+        with suppress(ValueError):
+            url = urlsplit(str(settings.get("base_url", "")))
+            for place in filter(None, (url.netloc, url.hostname)):
+                self._hide(place, ADDRESS)
+        # A folder's path often holds its owner's name.
+        paths = [str(settings.get("prompts", "")), *re.findall(r"(?i)^.+\.py(?=:|$)", player["spec"])]
+        for path in paths:
+            if (last := PureWindowsPath(path).name) != path:
+                self._hide(path, last)
+
+    def _hide(self, text: str, instead: str) -> None:
+        """As written, and as JSON spells it in a prompt or a reply."""
+        for spelling in (text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]):
+            if pattern := literal(spelling):
+                start = rf"(?:(?<!{_LETTER})|(?<=\\[nrt])|(?<=\\u....))" if _in_a_word(spelling[0]) else ""
+                end = f"(?!{_LETTER})" if _in_a_word(spelling[-1]) else ""
+                self._instead.setdefault(start + pattern + end, instead)
+
+    def clean(self, text: str) -> str:
+        text = _ANY_ADDRESS.sub(ADDRESS, text)
+        pieces, done = [], 0
+        for start, end, found in spans(self._pattern, text) if self._instead else ():
+            pieces += [text[done:start], self._replacements[(found.lastindex or 1) - 1]]
+            done = end
+        return "".join([*pieces, text[done:]])
+
+    def clean_row(self, row: Row, table: Table) -> None:
+        for column in table.columns:
+            if column.name == "file":
+                row[column.name] = None
+            elif column.personal and column.kind == "json":
+                row[column.name] = self._clean_data(row[column.name])
+            elif column.personal and row[column.name]:
+                row[column.name] = self.clean(row[column.name])
+
+    def _clean_data(self, data: Any) -> Any:
+        """A move's type and its one-letter values are the game's words, even if someone has that name."""
+        if isinstance(data, dict):
+            return {key: value if key == "type" else self._clean_data(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return [self._clean_data(item) for item in data]
+        return self.clean(data) if isinstance(data, str) and len(data) > 1 else data
+
+
+def _unspaced(character: str) -> bool:
+    return unicodedata.name(character, "").startswith(_UNSPACED)
+
+
+def _in_a_word(character: str) -> bool:
+    """Whether a letter next to it would make another word, as `Anne` is to `Ann`."""
+    return character.isalpha() and not _unspaced(character)

@@ -1,0 +1,112 @@
+"""Writing an export. Its files appear together at the end, so a failed run leaves the last export whole."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from arena.analysis.export.chats import INDEX, chats_of
+from arena.analysis.export.redact import Redactor
+from arena.analysis.export.table import Table
+from arena.analysis.export.tables import DICTIONARY, each_match, schema
+from arena.analysis.export.writers import CsvWriter, ParquetWriter, Writer
+from arena.analysis.loading import Matches
+from arena.errors import require_extra
+from engine.errors import InputError
+
+_CHATS = "chats.jsonl"
+_WRITERS: dict[str, Callable[[Path, Table], Writer]] = {"csv": CsvWriter, "parquet": ParquetWriter}
+
+
+@dataclass
+class Exported:
+    finished: int = 0
+    unfinished: list[str] = field(default_factory=list)  # their files
+    rows: Counter[str] = field(default_factory=Counter)  # by the name of the file
+
+    def count(self, finished: bool, path: Path | None) -> None:
+        if finished:
+            self.finished += 1
+        else:
+            self.unfinished.append(str(path))
+
+
+def export_tables(matches: Matches, out: Path, suffix: str, redact: bool = False) -> Exported:
+    """`suffix` is `csv` or `parquet`."""
+    if suffix == "parquet":
+        require_extra("parquet", "pyarrow", "writing Parquet")
+    done = Exported()
+    names = [f"{name}.{suffix}" for name in (DICTIONARY.name, *schema())]
+    with _staged(out, names, matches) as folder, ExitStack() as files:
+        writers: dict[str, Writer] = {}
+        for summary, tables in each_match(matches, redact):
+            done.count(summary.finished, summary.path)
+            for name, rows in tables.items():
+                if name not in writers:
+                    writer = _WRITERS[suffix](folder / f"{name}.{suffix}", schema()[name])
+                    writers[name] = files.enter_context(closing(writer))
+                writers[name].write(rows)
+                done.rows[f"{name}.{suffix}"] += len(rows)
+        _refuse_only_forks(done)
+        rows = list(DICTIONARY.rows([schema()[name] for name in writers]))
+        files.enter_context(closing(_WRITERS[suffix](folder / names[0], DICTIONARY))).write(rows)
+        done.rows[names[0]] = len(rows)
+    return done
+
+
+def export_chats(matches: Matches, out: Path, redact: bool = False) -> Exported:
+    done = Exported()
+    index_name = f"{INDEX.name}.csv"
+    with (
+        _staged(out, [index_name, _CHATS], matches) as folder,
+        (folder / _CHATS).open("w", encoding="utf-8", newline="\n") as lines,
+        closing(CsvWriter(folder / index_name, INDEX)) as index,
+    ):
+        work = partial(chats_of, redactor=Redactor.for_files(matches.files) if redact else None)
+        for summary, chats in matches.read(work):
+            done.count(summary.finished, summary.path)
+            for messages, about in chats:
+                lines.write(_one_line_of_json({"messages": messages}))
+                done.rows.update((_CHATS, index_name))
+                index.write([{**about, "line": done.rows[_CHATS]}])
+        _refuse_only_forks(done)
+        if not done.rows:
+            raise InputError(
+                "no model made a legal move in these matches, so there is no chat; try --format csv"
+            )
+    return done
+
+
+def _one_line_of_json(data: object) -> str:
+    """Some readers also break lines at these three characters."""
+    breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+    return json.dumps(data, ensure_ascii=False).translate(breaks) + "\n"
+
+
+def _refuse_only_forks(done: Exported) -> None:
+    if not (done.finished or done.unfinished):
+        raise InputError("these transcripts are all forks; add --forks to export them")
+
+
+@contextmanager
+def _staged(out: Path, names: list[str], matches: Matches) -> Iterator[Path]:
+    """A folder to write in, whose files then replace an earlier export. The first name marks one."""
+    held = [out / name for name in names if (out / name).exists()]
+    read = {file.resolve() for file in matches.files}
+    for file in held:
+        if out / names[0] not in held or file.resolve() in read:
+            raise InputError(f"{file} exists and is not part of an export; choose another folder")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        staging = TemporaryDirectory(prefix=".export-", dir=out)
+    except OSError as error:
+        raise InputError(f"cannot write in {out}: {error.strerror}; give a folder with --out") from None
+    with staging as name:
+        yield Path(name)
+        written = [file.replace(out / file.name) for file in sorted(Path(name).iterdir())]
+    for file in set(held) - set(written):
+        file.unlink()

@@ -1,0 +1,1 @@
+"""Searching what players said, noted and did."""

@@ -1,0 +1,165 @@
+"""Finding speech, notes and moves in transcripts, with what happened around them."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from arena.analysis.find.folding import folded, literal, spans
+from arena.analysis.metrics.holders import Holders
+from arena.record.format import Record
+from arena.record.transcript import Transcript
+from arena.story.tell import player_names, tell
+from arena.text import one_line
+from engine.errors import InputError
+from engine.state import speech_event
+from engine.validation import fold, unknown
+
+PLACES = ("speech", "notes", "moves")
+
+
+@dataclass(frozen=True)
+class Query:
+    """Empty text matches all that the other fields let through."""
+
+    text: str = ""
+    places: tuple[str, ...] = PLACES
+    player: str | None = None  # a name, a spec or a seat's number
+    move: str | None = None
+    game: str | None = None
+
+
+@dataclass(frozen=True)
+class Hit:
+    transcript: Transcript
+    index: int  # of its record
+    player: str
+    place: str
+    text: str
+    spans: list[tuple[int, int]]
+
+    @property
+    def record(self) -> Record:
+        return self.transcript.records[self.index]
+
+    @property
+    def unheard(self) -> bool:
+        """Speech that was dropped with its move, which lapsed or was a secret pass."""
+        return self.place == "speech" and self.record["record"] == "move" and self._told_at() == self.index
+
+    def context(self, lines: int) -> tuple[list[str], list[str]]:
+        """That many lines of the story before it, and after it."""
+        records, at = self.transcript.records, self._told_at()
+        before = islice(self._told(records[index] for index in range(at - 1, 0, -1)), lines)
+        after = islice(self._told(islice(records, at + 1, None)), lines)
+        return list(before)[::-1], list(after)
+
+    def _told_at(self) -> int:
+        """Speech is heard when its move applies, which may be after other seats' moves."""
+        record = self.record
+        if self.place == "speech" and record["record"] == "move":
+            speech_id = f"{record['step']}.{record['seat']}"
+            for index, later in enumerate(islice(self.transcript.records, self.index, None), self.index):
+                if later["record"] == "event" and later["event"].get("id") == speech_id:
+                    return index
+        return self.index
+
+    def _told(self, records: Iterable[Record]) -> Iterator[str]:
+        game, names = self.transcript.header["game"], player_names(self.transcript.players)
+        with suppress(InputError):  # a game that is not installed has no story
+            for record in records:
+                event = record.get("event")
+                if record["record"] == "chat":
+                    event = speech_event(record["id"], record["seat"], record["say"], record["to"]).data
+                if event and (line := tell(game, event, names)):
+                    yield line.text
+
+    def as_json(self, context: int) -> dict[str, Any]:
+        record, header = self.record, self.transcript.header
+        before, after = self.context(context)
+        return {
+            "transcript": str(self.transcript.path),
+            "match_id": header["match_id"],
+            "game": header["game"],
+            "step": record["step"],
+            "seat": record["seat"],
+            "player": self.player,
+            "in": self.place,
+            "text": self.text,
+            "to": record["to"] if self.place == "speech" else [],
+            "unheard": self.unheard,
+            "move": record.get("move"),
+            "source": record.get("source"),
+            "before": before,
+            "after": after,
+        }
+
+
+@dataclass
+class Search:
+    """One query over many matches. What forks share with their parent is found once."""
+
+    query: Query
+    _shared: set[tuple[str, int, int, str, int]] = field(default_factory=set)
+    _seen: dict[str, set[str]] = field(
+        default_factory=lambda: {"game": set(), "player": set(), "move": set()}
+    )
+
+    def hits(self, transcript: Transcript) -> Iterator[Hit]:
+        header, holders = transcript.header, Holders(transcript)
+        pattern = re.compile(literal(self.query.text))
+        for index, record in self._wanted_records(transcript, holders):
+            step, seat = record["step"], record["seat"]
+            origin = header["parent"]["match_id"] if step < holders.forked_at else header["match_id"]
+            for place in self.query.places:
+                text = _text_in(record, place)
+                if text and (found := self._matches(pattern, text)) is not None:
+                    key = (origin, step, seat, place, hash(record.get("id")))
+                    if key not in self._shared:
+                        self._shared.add(key)
+                        yield Hit(transcript, index, holders.at(seat, step)["name"], place, text, found)
+
+    def _matches(self, pattern: re.Pattern[str], text: str) -> list[tuple[int, int]] | None:
+        return ([span[:2] for span in spans(pattern, text)] or None) if pattern.pattern else []
+
+    def _wanted_records(self, transcript: Transcript, holders: Holders) -> Iterator[tuple[int, Record]]:
+        query, game = self.query, transcript.header["game"]
+        self._seen["game"].add(game)
+        if query.game and fold(query.game) != game:
+            return
+        for index, record in enumerate(transcript.records):
+            if record["record"] not in ("move", "chat"):
+                continue
+            if query.move:
+                self._seen["move"].update(record.get("legal", ()))
+            if query.player:
+                player = holders.at(record["seat"], record["step"])
+                known_as = (player["name"], player["spec"], str(record["seat"]))
+                self._seen["player"].update(known_as)
+                if folded(query.player) not in map(folded, known_as):
+                    continue
+            if not query.move or fold(query.move) == record.get("move", {}).get("type"):
+                yield index, record
+
+    def check_filters(self) -> None:
+        """After the last match: a filter that names nothing in them is a slip, and not an empty result."""
+        for what, known in self._seen.items():
+            wanted = getattr(self.query, what)
+            if wanted and known and fold(folded(wanted)) not in [fold(folded(name)) for name in known]:
+                raise InputError(f"in these transcripts, {unknown(what, wanted, sorted(known))}")
+
+
+def _text_in(record: Record, place: str) -> str:
+    if place == "moves":
+        return json.dumps(record["move"], ensure_ascii=False) if "move" in record else ""
+    return str(record.get("say" if place == "speech" else "note", ""))
+
+
+def show_command(path: object, step: int) -> str:
+    """The command that opens a transcript at a step. Double quotes suit every shell."""
+    file = one_line(str(path))
+    quoted = file if re.fullmatch(r"[\w./\\:-]+", file) else f'"{file}"'
+    return f"arena show {quoted} --from {step}"

@@ -1,0 +1,37 @@
+"""Who held each seat at each step, so that play is credited to whoever made it."""
+
+from arena.record.format import Record
+from arena.record.transcript import Transcript
+
+
+class Holders:
+    def __init__(self, transcript: Transcript) -> None:
+        header = transcript.header
+        self.forked_at: int = header["parent"]["step"] if "parent" in header else 0
+        self._spells: list[list[tuple[int, Record]]] = [[(0, player)] for player in header["players"]]
+        if transcript.of("seat_change"):
+            self._follow_changes(transcript)
+
+    def _follow_changes(self, transcript: Transcript) -> None:
+        unanswered = [0] * len(self._spells)
+        for record in transcript.of("move", "seat_change"):
+            seat, spells = record["seat"], self._spells[record["seat"]]
+            if record["record"] == "move":
+                unanswered[seat] = record["step"] + 1
+            elif record["player"]["identity"] == spells[-1][1]["identity"]:  # only a new name
+                spells[-1] = spells[-1][0], record["player"]
+            else:
+                spells.append((max(record["step"], unanswered[seat]), record["player"]))
+
+    def at(self, seat: int, step: int) -> Record:
+        for since, player in reversed(self._spells[seat]):
+            if since <= step:
+                return player
+        raise ValueError(f"there is no step {step}")
+
+    def changed_hands(self, seat: int) -> bool:
+        return len(self._spells[seat]) > 1
+
+    def first_own_steps(self) -> list[int]:
+        """By seat, the step from which its play is its last player's, and not copied from a parent match."""
+        return [max(self.forked_at, spells[-1][0]) for spells in self._spells]

@@ -1,0 +1,62 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.arguments import Json, Paths
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    PARQUET = "parquet"
+    CHAT = "chat"
+
+
+def command(
+    paths: Paths,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write in.")],
+    shape: Annotated[
+        Format,
+        typer.Option(
+            "--format", case_sensitive=False, help="Tidy tables, or chat JSON Lines for fine-tuning."
+        ),
+    ] = Format.CSV,
+    redact: Annotated[
+        bool, typer.Option("--redact", help="Take out people's names and endpoint addresses.")
+    ] = False,
+    forks: Annotated[bool, typer.Option("--forks", help="Include forks.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write transcripts as tidy tables with a data dictionary, or as chats for fine-tuning."""
+    from arena.analysis.export.write import export_chats, export_tables
+    from arena.analysis.loading import Matches
+    from arena.cli.output import print_json, progress, results
+    from arena.cli.standings import print_left_out
+    from arena.text import count, one_line
+
+    matches = Matches(paths, forks, parallel=True)
+    done = (
+        export_chats(matches, out, redact)
+        if shape is Format.CHAT
+        else export_tables(matches, out, shape, redact)
+    )
+    print_left_out(progress(), matches.left_out)
+    remarks = [f"Unfinished, and exported as far as it got: {path}" for path in done.unfinished]
+    if redact and (others := sorted(file.name for file in out.iterdir() if file.name not in done.rows)):
+        remarks.append(f"{out} holds more that this run did not write or redact, such as {others[0]}.")
+    for remark in remarks:
+        progress().print(one_line(remark), style="yellow", soft_wrap=True)
+    if as_json:
+        print_json(
+            {
+                "matches": {"finished": done.finished, "unfinished": len(done.unfinished)},
+                "damaged": [str(damaged.path) for damaged in matches.left_out.damaged],
+                "files": {str(out / name): rows for name, rows in done.rows.items()},
+            }
+        )
+        return
+    console, total = results(), count(done.finished + len(done.unfinished), "match", "matches")
+    console.print(one_line(f"Exported {total} to {out}{', redacted' * redact}:"), soft_wrap=True)
+    for name, rows in done.rows.items():
+        console.print(f"  {name:<22}{rows:>11,} {'row' if rows == 1 else 'rows'}")

@@ -1,0 +1,165 @@
+"""A match cut at one step, changed, and ready to be played on many times."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import Path
+
+from arena.agents.roster import describe
+from arena.agents.settings import PlayerSettings
+from arena.record.format import PAID, Record
+from arena.record.header import new_header
+from arena.record.recorded import RecordedGame
+from arena.record.replay import replay
+from arena.record.transcript import Transcript
+from arena.record.write import MemorySink
+from arena.text import listed, quoted
+from engine.chance import derive_seed
+from engine.errors import IllegalMove, InputError
+from engine.setup import fingerprint
+
+# Calls were paid for, and stops suffered, by the parent alone.
+_NOT_COPIED = (*PAID, "stopped")
+_KEPT_IN_HEADER = ("names_shown", "block_seed")
+
+
+@dataclass(frozen=True)
+class Forced:
+    """By seat: answers to the step's decision, and free talk that is heard before it."""
+
+    answers: Mapping[int, object] = field(default_factory=dict)
+    speech: Mapping[int, str] = field(default_factory=dict)
+    to: Sequence[int] = ()
+
+
+def cut(parent: Transcript, step: int) -> Transcript:
+    """The match as it stood just before any player answered at `step`, with none of its calls."""
+    first = parent.header.get("parent", {}).get("step", 0)
+    if 0 <= step < first:
+        raise InputError(f"this is a fork whose own play begins at step {first}; fork its parent instead")
+    start, written = parent.before(step), MemorySink()
+    recorded = replay(start, written)
+    while recorded.state.step < step and recorded.state.decision() and not recorded.waiting():
+        recorded.advance()  # a window in which nobody was asked leaves no line
+    if recorded.state.step != step or recorded.state.decision() is None:
+        raise InputError(f"there is no step {step}; this match has steps {first} to {parent.last_step}")
+    at_step = (record for record in parent.records if record.get("step") == step)
+    unanswered = takewhile(lambda record: record.get("source", "forced") == "forced", at_step)
+    records = [*start.records, *written.records, *(each for each in unanswered if each["record"] != "event")]
+    return Transcript([record for record in records if record["record"] not in _NOT_COPIED], parent.path)
+
+
+class Fork:
+    """Making one checks every change, and writes nothing. Its runs differ only in luck, if that is fresh."""
+
+    def __init__(
+        self,
+        start: Transcript,
+        step: int,
+        players: Sequence[PlayerSettings],
+        forced: Forced | None = None,
+        fresh_luck: bool = False,
+    ) -> None:
+        """`start` is what `cut` gives."""
+        self.step = step
+        self.players = list(players)
+        self.fresh_luck = fresh_luck
+        self.changes: list[str] = []  # in words
+        forced = forced or Forced()
+        replaced = [
+            ("move", step, seat) for seat in forced.answers
+        ]  # a fork's forced move can be forced anew
+        kept = [r for r in start.records if (r["record"], r.get("step"), r.get("seat")) not in replaced]
+        self._start = start = Transcript(kept, start.path)
+        self._added = MemorySink()
+        recorded = replay(start, MemorySink())
+        while recorded.state.step < step:
+            recorded.advance()
+        recorded.sink = self._added
+        self._setup = recorded.state.setup
+        self._change_seats(recorded)
+        self._force(recorded, forced)
+        # Time-outs, prices and addresses are no part of it, so they may change before it is resumed.
+        seated = [(player["name"], player["identity"]) for player in recorded.players]
+        forced_records = [record for record in self._added.records if record["record"] != "seat_change"]
+        self.key = fingerprint([start.header["match_id"], step, seated, forced_records, fresh_luck])
+
+    @property
+    def game(self) -> str:
+        return self._setup.game
+
+    @property
+    def always_the_same(self) -> bool:
+        """A bot's every choice comes from the match's luck."""
+        return not self.fresh_luck and all(player.kind == "bot" for player in self.players)
+
+    def path(self, out: Path, run: int) -> Path:
+        return out / f"fork-at-{self.step}-{self.key[:10]}-{run:03}.jsonl"
+
+    def opening(self, run: int) -> list[Record]:
+        """The records that a run begins with. Run n of any fork of this step gets the same fresh luck."""
+        old = self._start.header
+        luck = derive_seed(old["seed"], "fork", old["match_id"], self.step, run)
+        reseed = [{"record": "reseed", "step": self.step, "seed": luck}] if self.fresh_luck else []
+        said = [record["id"] for record in self._added.records if record["record"] == "chat"]
+        said += old.get("parent", {}).get("forced_speech", ())
+        parent = {"match_id": old["match_id"], "step": self.step, "key": self.key, "run": run}
+        header = new_header(
+            self._setup,
+            old["players"],
+            old["seed"],
+            **{name: old[name] for name in _KEPT_IN_HEADER if name in old},
+            condition=self._condition(),
+            parent={**parent, "forced_speech": said} if said else parent,
+        )
+        return [header, *self._start.records[1:], *reseed, *self._added.records]
+
+    def _condition(self) -> str:
+        """Forks with different changes are never scored in one table."""
+        parts = [self._start.header.get("condition"), *(self.changes or ["unchanged"])]
+        return "; ".join(filter(None, [*parts, "fresh luck" * self.fresh_luck]))
+
+    def _change_seats(self, recorded: RecordedGame) -> None:
+        for seat, (was, settings) in enumerate(zip(recorded.players.copy(), self.players, strict=True)):
+            now = describe(settings, recorded.game)
+            if (was["name"], was["identity"]) != (now["name"], now["identity"]):
+                recorded.change_seat(seat, now)
+                other = (
+                    f"{now['name']} ({now['identity'][:6]})" if now["name"] == was["name"] else now["name"]
+                )
+                self.changes.append(f"seat {seat} goes from {was['name']} to {other}")
+
+    def _force(self, recorded: RecordedGame, forced: Forced) -> None:
+        for seat in [*forced.speech, *forced.answers]:
+            if not 0 <= seat < len(self.players):
+                raise InputError(
+                    f"there is no seat {seat}; this match has seats 0 to {len(self.players) - 1}"
+                )
+        try:
+            for seat, words in sorted(forced.speech.items()):
+                chat_id = f"c{fingerprint([self._start.header['match_id'], self.step, seat])[:12]}"
+                recorded.chat(seat, words, forced.to, chat_id)
+                heard_by = f" to {listed([str(other) for other in forced.to])}" if forced.to else ""
+                self.changes.append(f"seat {seat} says {quoted(words)}{heard_by}")
+            for seat, raw in sorted(forced.answers.items()):
+                _check_asked(recorded, seat)
+                recorded.submit(seat, recorded.game.read_answer(raw), "forced")
+                self.changes.append(f"seat {seat} plays {_in_words(self._added.records[-1])}")
+        except IllegalMove as refusal:
+            raise InputError(f"seat {seat} cannot do that at step {self.step}: {refusal.message}") from None
+
+
+def _check_asked(recorded: RecordedGame, seat: int) -> None:
+    decision = recorded.state.decision()
+    if decision and seat not in decision.seats:
+        asked = listed([f"seat {each}" for each in sorted(decision.seats)]) or "nobody"
+        raise InputError(
+            f"step {recorded.state.step} is a `{decision.kind}` for {asked}, so seat {seat} has no move "
+            "to force; `arena show FILE` gives the steps"
+        )
+
+
+def _in_words(record: Record) -> str:
+    given = {**record["move"], **{key: record[key] for key in ("say", "to", "note") if record[key]}}
+    return json.dumps(given, ensure_ascii=False) if len(given) > 1 else str(given["type"])
