@@ -13,7 +13,7 @@ from engine.boss.view import AttackView, BossView, ProposalView
 PASS, PLAY_BOSS, PLAY_STOP = moves.Pass(), moves.PlayBoss(), moves.PlayStop()
 RECRUIT_MOVES = {name: moves.PlayRecruit.model_validate({"investor": name}) for name in INVESTORS}
 
-_TRAVEL_WORTH = 0.4  # of a boss card or a stop
+_TRAVEL_WORTH, _STOP_WORTH = 0.08, 0.5  # of a boss card
 
 
 @cache
@@ -116,7 +116,7 @@ def react(view: BossView, threat: AttackView, table: Table | None) -> Choice:
     if threat["card"] == "recruit":
         worth_stopping = threat["victim"] == view["seat"]
     else:
-        worth_stopping = table is not None and _at_stake(table, threat) > table.card_worth()
+        worth_stopping = table is not None and _at_stake(table, threat) > _STOP_WORTH * table.card_worth()
     return (PLAY_STOP, "stop") if worth_stopping else (PASS, "")
 
 

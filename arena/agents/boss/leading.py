@@ -37,14 +37,14 @@ def lead(table: Table) -> Choice:
     if proposal and agreed and not (plan and plan.settled and table.pot - plan.cost() > proposal["keeps"]):
         return CLOSE, "close"
     if plan is not None:
-        return plan.move(), _topic(table, plan)
+        return plan.move(), topic_of(table, plan)
     # Somebody may yet lay a clan card, above all when a new boss has heard no offer.
     if rounds_left > bool(table.deal["offers"]) and table.deal["round"] <= 2 * LONGEST_HAGGLE:
         return INVITE, "invite"
     return ABANDON, "abandon"
 
 
-def _topic(table: Table, plan: Plan) -> str:
+def topic_of(table: Table, plan: Plan) -> str:
     if not plan.partners:
         return "alone"
     if plan.settled:
@@ -78,10 +78,10 @@ def _priced(table: Table, own: tuple[str, ...], team: dict[int, list[str]], rate
     burden, cost, settled = 0.0, 0, True
     for seat, investors in team.items():
         even = table.share * len(investors)
-        if table.is_well_ahead(seat):
-            burden += even * style.envy
+        envy = table.envy_of(seat)
+        burden += even * (envy - 1)
         amount = max(1, int(rate * even + 0.5))
-        most = max(amount, style.ceiling * even + 0.5) if out_of_time else amount
+        most = max(amount, style.ceiling / envy * even + 0.5) if out_of_time else amount
         offer = table.offer_of(seat)
         ask = offer["ask"] if offer and all(name in offer["investors"] for name in investors) else None
         if ask is not None and ask <= most:

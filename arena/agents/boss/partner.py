@@ -20,7 +20,10 @@ def at_table(table: Table) -> Choice:
     proposal, part = table.proposal, table.part
     if proposal is None:
         investors = for_sale(table)
-        return attack(table, table.share * len(investors)) or _offer(table, investors)
+        choice = attack(table, table.share * len(investors))
+        if choice and choice[1] == "take_over" and table.deal["round"] == 1:
+            return PASS, ""  # the last boss card counts, so let the others show theirs first
+        return choice or _offer(table, investors)
     if part is None:
         return _undercut(table, proposal) or attack(table, 0) or (PASS, "")
     if not table.has_accepted():

@@ -6,11 +6,11 @@ from arena.agents.boss.lineups import investors_needed, shortfall, with_clans
 from arena.agents.boss.outlook import late_share
 from arena.agents.boss.style import Style
 from engine.answer import Move
-from engine.boss.content import HAND_LIMIT
 from engine.boss.view import BossView, DealView, OfferView, PartnerView
 
 Choice = tuple[Move, str]  # a move, and what to talk about while making it ("" is nothing)
 
+_CLAN_WORTH = 0.7  # in late shares
 LONGEST_HAGGLE = 4  # rounds; however many the options allow, a bot has made its last concession by then
 
 
@@ -34,6 +34,10 @@ class Table:
             if partner["seat"] == seat:
                 self.part = partner
 
+    @property
+    def late_share(self) -> float:
+        return late_share(self.view, self.share)
+
     def has_accepted(self) -> bool:
         return self.proposal is not None and self.seat in self.proposal["accepted"]
 
@@ -44,8 +48,13 @@ class Table:
         return None
 
     def able(self) -> frozenset[str]:
-        """All that this seat could supply, clan cards in hand included."""
-        return with_clans(frozenset(self.deal["supply"][self.seat]), self.hand)
+        """All that this seat would supply. In a cheap deal it keeps back clan cards that are not needed."""
+        supply = self.deal["supply"]
+        shown = frozenset(supply[self.seat])
+        able = with_clans(shown, self.hand)
+        if able != shown and self.deal["rounds_left"] and self.share < _CLAN_WORTH * self.late_share:
+            return shown | able.difference(*supply)
+        return able
 
     def takings_as_boss(self) -> float:
         """What this seat would keep as boss, paying a share for each investor that it lacks."""
@@ -55,13 +64,13 @@ class Table:
         return self.pot - self.share * shortfall(needs, able)
 
     def card_worth(self) -> float:
-        """The millions that a card must win to be played now. A full hand cannot be added to, so less."""
-        worth = self.style.thrift * late_share(self.view, self.share)
-        return worth / 2 if len(self.hand) >= HAND_LIMIT - 2 else worth
+        """The millions that a boss card must win to be played now, and not kept for dearer tiles."""
+        return self.style.thrift * self.late_share
 
-    def is_well_ahead(self, seat: int) -> bool:
+    def envy_of(self, seat: int) -> float:
+        """Above 1 for the seat that leads: whatever puts a player ahead is met with harder terms."""
         money = self.view["money"]
-        return money[seat] == max(money) and money[seat] - money[self.seat] > self.pot / 2
+        return 1 + self.style.envy if money[self.seat] < money[seat] == max(money) else 1
 
     def pressure(self, rounds_left: int) -> float:
         """From 0 in the first round to 1 when this is the last chance to agree."""
@@ -73,8 +82,7 @@ class Table:
     def ask_for(self, investors: int) -> int:
         style = self.style
         rate = style.first_ask + (style.last_ask - style.first_ask) * self.pressure(self.deal["rounds_left"])
-        if self.is_well_ahead(self.boss):
-            rate *= 1 + style.envy
+        rate *= self.envy_of(self.boss)
         return min(self.pot, max(1, int(rate * self.share * investors + 0.5)))
 
     def bid_rate(self) -> float:

@@ -12,6 +12,7 @@ from engine.boss.view import BossView
 OPEN_DEAL, ROLL, DRAW = moves.OpenDeal(), moves.Roll(), moves.Draw()
 
 _CLAN_CARD_TURNS_UP = 0.5  # the chance that somebody can stand in for an investor whose board nobody holds
+_FULL_HAND_GAIN = 0.45  # of a whole draw: a full hand still gets better cards, and recruit sets to play
 _KEEP_FIRST = {"boss": 5, "stop": 4, **dict.fromkeys(CLAN.values(), 3), WILD_TRAVEL: 2, "recruit": 2}
 
 
@@ -33,13 +34,13 @@ def _worth_opening(view: BossView, style: Style) -> bool:
         return False  # the die will probably find a better space
     if not (view["deck"] or view["discards"]) or view["idle_turns"] >= _longest_wait(view):
         return unseen <= 1
-    room = min(1, (HAND_LIMIT - len(hand)) / (HAND_LIMIT / 2))
+    room = min(1, max(_FULL_HAND_GAIN, (HAND_LIMIT - len(hand)) / (HAND_LIMIT / 2)))
     return bool(takings >= max(share, style.patience * room * late_share(view, share)))
 
 
 def _longest_wait(view: BossView) -> int:
     """Turns without a deal after which any deal will do, so that the game does not end for want of one."""
-    return int(min(2 * view["seats"], view["options"]["max_idle_turns"] - 2))
+    return int(min(3 * view["seats"], view["options"]["max_idle_turns"] - 2))
 
 
 def trim_hand(view: BossView) -> Choice:
