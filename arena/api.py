@@ -138,9 +138,9 @@ def resume(
 
 async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
     """`run_tournament`, in your own event loop."""
-    from arena.tournament import run
+    from arena.tournament.run import run_tournament as run
 
-    outcome = await run.run_tournament(file, out)
+    outcome = await run(file, out)
     if outcome.stopped:
         raise outcome.stopped
     return outcome.standings.as_json()

@@ -13,7 +13,7 @@ from arena.terminal.screen import Choice, screen_of
 from arena.text import listed, quoted
 from engine.errors import IllegalMove
 
-_KEYS = "? help · r rules · h hint · l log · s say · w whisper · n note · b back · q quit"
+_KEYS = "? help  r rules  h hint  l log  s say  w whisper  n note  b back  q quit"
 
 
 class Turn:
@@ -115,5 +115,6 @@ def _in_words(value: object) -> str:
             _in_words(item) if key == "type" else f"{key} {_in_words(item)}" for key, item in value.items()
         )
     if isinstance(value, list):
-        return ("; " if value and isinstance(value[0], dict) else " ").join(map(_in_words, value)) or "none"
+        items = [f"({_in_words(item)})" if isinstance(item, dict) else _in_words(item) for item in value]
+        return listed(items) or "none"
     return str(value).replace("_", " ")

@@ -1,0 +1,48 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.arguments import GameOptions, With, game_options, with_settings
+from arena.errors import require_extra
+from engine.errors import InputError
+
+
+def command(
+    link: Annotated[
+        str | None, typer.Argument(envvar="ARENA_SEAT_LINK", help="A seat's link. Without one, host a table.")
+    ] = None,
+    game: Annotated[str | None, typer.Option(help="The game to host; by default the first.")] = None,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--player", "-p", metavar="[NAME=]SPEC", help="The next seat; the client's is `remote`."
+        ),
+    ] = None,
+    options: GameOptions = None,
+    settings: With = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The transcript; by default in runs/.")
+    ] = None,
+) -> None:
+    """Let an MCP client take a seat, over stdio."""
+    require_extra("mcp", "mcp", "arena mcp")
+    import asyncio
+
+    from arena.agents.scripted import bots_of
+    from arena.agents.settings import parse_player
+    from arena.games import find_game, game_ids
+    from arena.mcp.run import host_table, join_table
+    from arena.record.write import fresh_path
+
+    if link:
+        if game or player or options or settings or out:
+            raise InputError("a link joins a table that exists; leave out the link, or the other options")
+        asyncio.run(join_table(link))
+        return
+    rules = find_game(game or game_ids()[0])
+    rivals = ["fair" if "fair" in bots_of(rules.id) else "random"] * (rules.seat_counts[0] - 1)
+    players = with_settings([parse_player(text) for text in player or ["mcp=remote", *rivals]], settings)
+    asyncio.run(
+        host_table(rules.setup(len(players), game_options(options)), players, out or fresh_path(rules.id))
+    )

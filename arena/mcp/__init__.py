@@ -1,0 +1,1 @@
+"""A seat for an MCP client, on top of the seat API."""

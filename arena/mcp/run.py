@@ -1,0 +1,104 @@
+"""Serving MCP over stdio, for a seat at someone's table or at a table of the client's own."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, aclosing, suppress
+from pathlib import Path
+
+from arena.agents.roster import make_player
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings
+from arena.errors import Stopped
+from arena.games import find_game, game_ids
+from arena.match.orchestrator import Match
+from arena.match.seating import continue_match, new_match
+from arena.mcp.seat import Seat, SeatError
+from arena.mcp.tools import build_server
+from arena.record.write import TranscriptFile
+from arena.web.desk import Desk
+from arena.web.outside import outside_player
+from arena.web.server import serving
+from engine.errors import InputError
+from engine.setup import Setup
+
+
+async def join_table(link: str) -> None:
+    async with aclosing(Seat(link)) as seat:
+        try:
+            await seat.matches()
+        except SeatError as error:
+            raise InputError(f"cannot take that seat: {error}") from None
+
+        async def take_seat() -> Seat:
+            return seat
+
+        await build_server([find_game(name) for name in game_ids()], take_seat).run_stdio_async()
+
+
+class _OwnTable:
+    """Opens at the first tool call: clients start their servers long before anyone means to play."""
+
+    def __init__(
+        self, setup: Setup, players: Sequence[PlayerSettings], out: Path, stack: AsyncExitStack
+    ) -> None:
+        self._setup, self._players, self._out, self._stack = setup, players, out, stack
+        self.services = Services(outside=outside_player)
+        self._desk = Desk()
+        self._opening = asyncio.Lock()
+        self._table: tuple[Seat, asyncio.Task[object]] | None = None
+
+    async def take_seat(self) -> Seat:
+        async with self._opening:
+            self._table = self._table or await self._open()
+        seat, playing = self._table
+        if playing.done():
+            playing.result()  # raises the reason, if the match stopped
+        return seat
+
+    async def _open(self) -> tuple[Seat, asyncio.Task[object]]:
+        stack, desk = self._stack, self._desk
+        match = self._new_or_unfinished_match()
+        token = desk.invite(next(player.name for player in self._players if player.kind == "remote"))
+        url = await stack.enter_async_context(serving(desk))
+        stack.enter_context(desk.serve(match))
+        playing: asyncio.Task[object] = asyncio.create_task(self._play(match))
+        stack.push_async_callback(self._wind_down, match, playing)
+        return await stack.enter_async_context(aclosing(Seat(f"{url}/table#{token}"))), playing
+
+    def _new_or_unfinished_match(self) -> Match:
+        if not self._out.exists():
+            return self._stack.enter_context(new_match(self._setup, self._players, self.services, self._out))
+        file, transcript = TranscriptFile.reopen(self._out)
+        self._stack.enter_context(file)
+        if transcript.result or (transcript.header["game"], len(transcript.players)) != (
+            self._setup.game,
+            self._setup.seats,
+        ):
+            file.close()
+            raise InputError(f"{self._out} holds a finished or another match; choose another --out")
+        return continue_match(transcript, self._players, self.services, file)
+
+    async def _play(self, match: Match) -> None:
+        await match.run()
+        await self._desk.finish()
+
+    async def _wind_down(self, match: Match, playing: asyncio.Task[object]) -> None:
+        reason = ("interrupted", "the MCP client left")
+        self.services.gate.close(*reason)
+        match.stop_soon(*reason)
+        self._desk.halt(*reason)
+        with suppress(Stopped):
+            await playing
+
+
+async def host_table(setup: Setup, players: Sequence[PlayerSettings], out: Path) -> None:
+    kinds = [player.kind for player in players]
+    if kinds.count("remote") != 1 or "human" in kinds:
+        raise InputError("give `-p remote` once, for the client's seat; for people too, use `arena serve`")
+    game = find_game(setup.game)
+    async with AsyncExitStack() as stack:
+        table = _OwnTable(setup, players, out, stack)
+        await stack.enter_async_context(table.services)
+        for player in players:
+            make_player(player, game, table.services)  # so that a bad player is refused at the start
+        await build_server([game], table.take_seat).run_stdio_async()
