@@ -70,7 +70,8 @@ class BossLayout(Layout):
     def position(self, view: View, render: Render) -> str:
         seen = cast(BossView, view)
         seats = [
-            f"Seat {seat}{' (you)' * (seat == seen['seat'])}: ${money}M, boards {_names(boards)}, {count(cards, 'card')}"
+            f"Seat {seat}{' (you)' * (seat == seen['seat'])}: ${money}M; boards: {_names(boards)}; "
+            f"{count(cards, 'card')} in hand"
             for seat, (money, boards, cards) in enumerate(
                 zip(seen["money"], seen["boards"], seen["hand_sizes"], strict=True)
             )
@@ -183,8 +184,9 @@ def _deal(view: BossView, deal: DealView, render: Render) -> str:
     seat, useful = cast(int, view["seat"]), usable(deal["needs"])
     sources = []
     for investor in useful:
+        at_home = [investor in boards and investor not in deal["away"] for boards in view["boards"]]
         holders = [
-            f"Seat {holder} ({'board' if investor in view['boards'][holder] and investor not in deal['away'] else 'clan card'})"
+            f"Seat {holder} ({'board' if at_home[holder] else 'clan card'})"
             for holder, supply in enumerate(deal["supply"])
             if investor in supply
         ]

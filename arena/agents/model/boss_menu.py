@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from itertools import combinations, islice, product
 
-from arena.agents.model.layout import MOST_FORMS, spelled_out
+from arena.agents.model.layout import spelled_out
 from engine.boss.content import HAND_LIMIT, lineups
 from engine.boss.view import BossView, DealView
 from engine.menu import Allowed, Menu, MenuEntry, between, either, entry, object_of, one_of
+
+_MOST_PROPOSALS = 64  # each takes up to a thousand characters of schema
+_IN_ANY_ORDER = 4  # investors; the schema spells out every order of so many
 
 
 def tightened(view: BossView) -> Menu:
@@ -14,6 +17,9 @@ def tightened(view: BossView) -> Menu:
     for item in view["menu"]:
         if item["type"] == "propose" and view["deal"]:
             menu += _proposals(item, view["deal"])
+        elif item["type"] == "offer" and len(able := _named(item["fields"]["investors"])) > _IN_ANY_ORDER:
+            sets = (each for size in range(len(able) + 1) for each in combinations(able, size))
+            menu.append(spelled_out(item, "investors", sets))
         elif item["type"] == "discard":
             hand = sorted(view["hand"] or ())
             menu.append(spelled_out(item, "cards", dict.fromkeys(combinations(hand, len(hand) - HAND_LIMIT))))
@@ -28,8 +34,8 @@ def _named(subset: Allowed) -> list[str]:
 
 def _proposals(loose: MenuEntry, deal: DealView) -> Menu:
     """One entry for each `own`, with every team that completes it. Only the sum of amounts is left open."""
-    forms = list(islice(_forms(loose, deal), MOST_FORMS + 1))
-    if len(forms) > MOST_FORMS:
+    forms = list(islice(_forms(loose, deal), _MOST_PROPOSALS + 1))
+    if len(forms) > _MOST_PROPOSALS:
         return [loose]
     teams: dict[tuple[str, ...], list[Allowed]] = {}
     for own, partners in forms:

@@ -15,10 +15,7 @@ _GOODS = ("iron", "coal", "dollars")
 
 
 def plainer(view: FurnaceView) -> Menu:
-    """One form of each move. The prompt says in words what the menu spells out case by case."""
-    menu, workers = view["menu"], view["options"]["max_workers"]
-    if menu and menu[0]["type"] == "extract":
-        return [entry("extract", iron=between(0, workers), coal=between(0, workers))]
+    """The move's description says "at least one thing each way" better than the menu's three forms do."""
     held = view["factories"][cast(int, view["seat"])]["stock"]
     return [
         entry(
@@ -29,7 +26,7 @@ def plainer(view: FurnaceView) -> Menu:
         )
         if item["type"] == "propose_trade"
         else item
-        for item in menu
+        for item in view["menu"]
     ]
 
 

@@ -14,9 +14,8 @@ from engine.menu import Menu, MenuEntry
 from engine.setup import Setup
 from engine.state import CommonView, View
 
-
-# Past so many forms of one move a grammar is slow to build, and the menu's own looser entry is used.
-MOST_FORMS = 200
+# Past so many, a grammar is slow to build, and the menu's own looser entry is used.
+_MOST_LISTS = 200
 
 
 class Render(Protocol):
@@ -73,8 +72,8 @@ class Layout:
 
 def spelled_out(loose: MenuEntry, field: str, lists: Iterable[Sequence[str]]) -> MenuEntry:
     """The entry with just these lists allowed for one field, if they are few enough."""
-    few = [list(each) for each in islice(lists, MOST_FORMS + 1)]
-    if len(few) > MOST_FORMS:
+    few = [list(each) for each in islice(lists, _MOST_LISTS + 1)]
+    if len(few) > _MOST_LISTS:
         return loose
     return {"type": loose["type"], "fields": {**loose["fields"], field: {"enum": few}}}
 

@@ -32,11 +32,11 @@ _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", **{char: char
 
 
 class Broken(ValueError):
-    """Not a value. `at` is how far the text made sense, which is its end if the value was cut off."""
+    """Not a value."""
 
-    def __init__(self, reason: str, at: int = 0) -> None:
-        super().__init__(reason)
-        self.at = at
+
+class CutOff(Broken):
+    """The text ends inside a value."""
 
 
 class TooLarge(ValueError):
@@ -63,25 +63,23 @@ class Parser:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._at = 0
+        self.at = 0
         self._values_left = MAX_VALUES
 
-    def value_at(self, start: int) -> tuple[Any, int]:
-        """The value that begins at `start`, and where it ends."""
-        self._at = start
-        try:
-            return self._value(MAX_DEPTH), self._at
-        except Broken as error:
-            raise Broken(str(error), self._at) from None
+    def value_at(self, start: int) -> Any:
+        """The value that begins at `start`. Afterwards `at` is its end, or how far it made sense."""
+        self.at = start
+        return self._value(MAX_DEPTH)
 
     def _peek(self) -> str:
-        gap = _GAP.match(self._text, self._at)
+        gap = _GAP.match(self._text, self.at)
         assert gap is not None
-        self._at = gap.end()
-        return self._text[self._at : self._at + 1]
+        self.at = gap.end()
+        return self._text[self.at : self.at + 1]
 
     def _expected(self, what: str) -> Broken:
-        return Broken(f"expected {what} at {brief(self._text[self._at : self._at + 20])}")
+        kind = Broken if self.at < len(self._text) else CutOff
+        return kind(f"expected {what} at {brief(self._text[self.at : self.at + 20])}")
 
     def _value(self, depth: int) -> Any:
         self._values_left -= 1
@@ -91,7 +89,7 @@ class Parser:
         if first in _CLOSERS:
             if depth == 0:
                 raise TooLarge(f"it nests deeper than {MAX_DEPTH} levels")
-            self._at += 1
+            self.at += 1
             items = self._items(_CLOSERS[first], depth - 1)
             return table_of(items) if first == "{" else items
         word = self._word("a value")
@@ -105,31 +103,31 @@ class Parser:
         items = []
         while self._peek() != closer:
             items.append(self._pair(depth) if closer == "}" else self._value(depth))
-            end = self._at
+            end = self.at
             following = self._peek()
             if following == ",":
-                self._at += 1
-            elif following != closer and not (following == '"' and "\n" in self._text[end : self._at]):
+                self.at += 1
+            elif following != closer and not (following == '"' and "\n" in self._text[end : self.at]):
                 raise self._expected(f"a comma or {closer}")
-        self._at += 1
+        self.at += 1
         return items
 
     def _pair(self, depth: int) -> tuple[str, Any]:
         key = self._word("a key")
         if self._peek() != ":":
             raise self._expected("a colon")
-        self._at += 1
+        self.at += 1
         return key, self._value(depth)
 
     def _word(self, what: str) -> str:
         """A string, in quotes or bare."""
-        quote = self._text[self._at : self._at + 1]
-        found = _STRINGS.get(quote, _BARE).match(self._text, self._at)
+        quote = self._text[self.at : self.at + 1]
+        found = _STRINGS.get(quote, _BARE).match(self._text, self.at)
         if found is None:
             if quote in _STRINGS:
-                self._at = len(self._text)
+                self.at = len(self._text)
             raise self._expected(what)
-        self._at = found.end()
+        self.at = found.end()
         if quote not in _STRINGS:
             return found[0]
         if _SWALLOWED_KEY.search(found[1]):

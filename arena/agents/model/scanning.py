@@ -1,10 +1,10 @@
 """Finding the JSON values in a reply, in one pass, and telling an answer from a mention of one."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from arena.agents.model.loose_json import MAX_VALUES, Broken, Parser, TooLarge
+from arena.agents.model.loose_json import MAX_VALUES, Broken, CutOff, Parser, TooLarge
 from arena.agents.player import Mistake
 
 _TAGS = "think|thinking|thought|thoughts|reasoning|analysis|scratchpad|reflection|seed:think"
@@ -21,8 +21,10 @@ _LANDMARK = re.compile(
 )
 _STRAY_KEY = re.compile(rf"[{_QUOTES}](?:to|say)[{_QUOTES}]\s*+:|\bto\W{{0,2}}[:=]\W{{0,4}}\d", re.IGNORECASE)
 
+_HUSH = re.compile(r"\b(?:whisper|private|secret)\w{0,3} (?:this |it |only )?to (?:seat )?\d", re.IGNORECASE)
+
 _CONTEXT = 200  # characters of prose on each side that say how a value is meant
-_FENCE = re.compile(r"(?:```\w*+|[\s*`])++\Z")
+_FILLER = " \t\r\n*`"
 _CLAUSE_BREAK = re.compile(r"[.!?;,\n]|\b(?:so|but|therefore|and)\b", re.IGNORECASE)
 _REPORTED = re.compile(
     r"\b(?:said|says|told|tells|wrote|writes|whispered|whispers|wants me|asked me|asks me|urges|suggests"
@@ -43,6 +45,7 @@ _DISCUSSED = re.compile(
 class Found:
     value: Any
     meant: bool  # False: a sentence quotes it, doubts it or talks about it
+    hushed: bool = False  # the prose around it speaks of a whisper
 
 
 def values_in(text: str) -> list[Found]:
@@ -50,33 +53,34 @@ def values_in(text: str) -> list[Found]:
     parser, at = Parser(text), 0
     found: list[Found] = []
     problem: Mistake | None = None
-    was_broken = False
+    was_broken = hushed = False
     for _ in range(MAX_VALUES):
         mark = _LANDMARK.search(text, at)
         prose = text[at : mark.start() if mark else None]
         # After a broken object, a brace left over shows that what seemed to follow it was inside it.
         if _STRAY_KEY.search(prose) or (was_broken and found and "}" in prose):
             problem = problem or Mistake("unreadable", "Part of the answer is outside its JSON object.")
+        hushed = hushed or bool(_HUSH.search(prose))
         if mark is None:
             if problem:
                 raise problem
-            return found
+            return [replace(each, hushed=hushed) for each in found]
         if mark["opens"]:
             at = _end_of_reasoning(text, mark)
         elif mark["closes"]:  # some chat templates open the reasoning themselves
-            found, problem, at = [], None, mark.end()
+            found, problem, hushed, at = [], None, False, mark.end()
         else:
             try:
-                value, at = parser.value_at(mark.start())
+                value, at = parser.value_at(mark.start()), parser.at
                 found.append(Found(value, _is_meant(prose[-_CONTEXT:], text[at : at + _CONTEXT])))
             except Broken as error:
-                at, was_broken = max(error.at, mark.start() + 1), True
-                problem = problem or _mistake(error, ended=error.at >= len(text))
+                at, was_broken = parser.at, True
+                problem = problem or _mistake(error)
     raise TooLarge(f"it holds more than {MAX_VALUES:,} parts")
 
 
-def _mistake(error: Broken, ended: bool) -> Mistake:
-    if ended:
+def _mistake(error: Broken) -> Mistake:
+    if isinstance(error, CutOff):
         return Mistake("cut_off", "The reply ends in the middle of its JSON.")
     return Mistake("unreadable", f"The JSON is broken: {error}.")
 
@@ -95,14 +99,14 @@ def _end_of_reasoning(text: str, opening: re.Match[str]) -> int:
 
 
 def _is_meant(before: str, after: str) -> bool:
-    if after and _DISCUSSED.match(after):
-        return False
-    if not before:
+    if before.strip() == after.strip() in ("", '"', "'"):  # nothing else is there
         return True
+    if _DISCUSSED.match(after):
+        return False
     line = before.rpartition("\n")[2]
     in_quotation = line.count('"') % 2 or line.count("\u201c") > line.count("\u201d")
     if in_quotation or line.lstrip().startswith("> "):
         return False
-    clause = _CLAUSE_BREAK.split(_FENCE.sub("", before))[-1]
+    clause = _CLAUSE_BREAK.split(before.rstrip(_FILLER).removesuffix("```json").rstrip(_FILLER))[-1]
     in_sentence = bool(line.strip()) and not clause.endswith(":")
     return not (_REPORTED.search(clause) or (in_sentence and _DOUBTED.search(clause)))

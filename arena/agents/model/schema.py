@@ -106,5 +106,5 @@ def _narrowed(allowed: Allowed) -> Shape:
         every = (list(chosen) for size in sizes for chosen in permutations(values, size))
         if len(lists := list(islice(every, _MOST_SPELLED_OUT + 1))) <= _MOST_SPELLED_OUT:
             return {"enum": lists}
-    bounds = {key: allowed[key] for key in ("minItems", "maxItems") if key in allowed}
+    bounds: Shape = {key: allowed[key] for key in ("minItems", "maxItems") if key in allowed}
     return {"type": "array", "items": _narrowed(allowed["items"]), **bounds}

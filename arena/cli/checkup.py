@@ -1,0 +1,72 @@
+"""What `arena doctor` prints."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from arena.cli.output import progress, results
+from arena.record.spend import dollars
+from arena.text import count, one_line
+
+Report = Mapping[str, Any]
+
+_ADVICE = {
+    "cut_off": "Replies were cut off: raise max_tokens, or lower reasoning_effort.",
+    "unreadable": "Replies could not be read: use output_mode=schema or narrowed, if the server has one.",
+    "illegal": "Moves broke the rules: in a game the model is told why, and asked again.",
+    "refused": "The model or its provider refused: look at the persona and any prompts of your own.",
+}
+
+
+def print_position(game_id: str, tried: Report) -> None:
+    problem = tried["problem"]
+    outcome = (
+        f"{problem['kind'].replace('_', ' ')}: {problem['reason']}" if problem else tried["move"]["type"]
+    )
+    line = f"{game_id + ' ' + tried['decision']:<18}{tried['latency']:>6.1f} s  "
+    progress().print(
+        Text.assemble((line, "dim"), (one_line(outcome), "yellow" if problem else "green")), soft_wrap=True
+    )
+
+
+def _number(tokens: int | None) -> str:
+    return "unknown" if tokens is None else f"{tokens:,}"
+
+
+def _rate(report: Report) -> str:
+    return f"{report['legal']} of {report['tried']} ({report['legal_rate']:.0%})"
+
+
+def _games_table(report: Report) -> Table:
+    table = Table("", box=box.SIMPLE_HEAD, pad_edge=False)
+    rows = {
+        f"Legal at the first try ({report['mode']} mode)": _rate,
+        "Median latency": lambda game: f"{game['latency']:.1f} s",
+        "Input tokens a call": lambda game: _number(game["tokens"]["input"]),
+        "Output tokens a call": lambda game: _number(game["tokens"]["output"]),
+        "Calls a game, for one seat": lambda game: f"about {game['calls_per_game']}",
+        "Estimated cost a game, for one seat": lambda game: dollars(game["cost_per_game"]),
+    }
+    for game_id, game in report["games"].items():
+        table.add_column(f"{game_id}, {game['seats']} seats", justify="right")
+    for label, cell in rows.items():
+        table.add_row(label, *map(cell, report["games"].values()))
+    return table
+
+
+def print_report(report: Report) -> None:
+    if not report["tried"]:
+        return
+    console = results()
+    key = f"the key in {report['key_variable']}" if report["key_variable"] else "no key"
+    console.print(Text(one_line(f"{report['spec']} answers at {report['host']}, with {key}."), "bold"))
+    console.print(_games_table(report))
+    for kind in report["problems"]:
+        console.print(_ADVICE[kind], style="yellow")
+    if any(game["cost_per_game"] is None for game in report["games"].values()):
+        console.print("For an estimate, the server must count tokens and the price must be known:")
+        console.print("  --with 'price={input = 0.1, output = 0.4}'   (dollars a million tokens)")
+    console.print(f"This check made {count(report['tried'], 'call')}; cost: {dollars(report['cost'])}.")
