@@ -161,20 +161,14 @@ async def give_name(request: Request, match: MatchId = None) -> Response:
     return json_response(_ACCEPTED)
 
 
-def _open_ask(place: Place) -> Ask:
-    if not place.live.asks(_seat_of(place)):
-        raise Refusal(409, "not_asked", "You have no decision to make now.")
-    return Ask(place.live.recorded, _seat_of(place))
-
-
 @router.post(
-    "/seat/preview", responses=gives(shapes.Preview, 403, 409), openapi_extra=takes(shapes.PreviewBody)
+    "/seat/preview", responses=gives(shapes.Preview, 403, 422), openapi_extra=takes(shapes.PreviewBody)
 )
 async def preview_move(request: Request, match: MatchId = None) -> Response:
     """Whether a move is legal and, where the game can tell, what it would lead to. Changes nothing."""
     place = find_place(request, match)
     body = await read_body(request, shapes.PreviewBody)
-    ask = _open_ask(place)
+    ask = Ask(place.live.recorded, _seat_of(place))
     try:
         preview = ask.recorded.game.preview(ask.observation.view, ask.check({"move": body.move}).move)
     except IllegalMove as refusal:
@@ -188,7 +182,9 @@ async def ask_for_hint(request: Request, match: MatchId = None) -> Response:
     place = find_place(request, match)
     if not place.live.rules.hints:
         raise Refusal(403, "no_hints", "This table gives no hints.")
-    ask = _open_ask(place)
+    if not place.live.asks(_seat_of(place)):
+        raise Refusal(409, "not_asked", "You have no decision to make now.")
+    ask = Ask(place.live.recorded, _seat_of(place))
     game = ask.recorded.game
     seen = replace(ask.observation, seed=ask.step)  # the seat's own seed is made from the match's
     bot = bots_of(game.id).get(_ADVISER)

@@ -1,0 +1,67 @@
+// A table of I'm the Boss!: the seats, the board, and the viewer's own hand.
+
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { lastSpeech, seatColour, seatTitle, thinking } from "../pieces.js";
+import { count, range, tally } from "../words.js";
+import { board } from "./board.js";
+import { card, cardChip, investorPiece, millions, moveInWords, token } from "./parts.js";
+
+const sorted = (hand) => [...tally(hand.toSorted())];
+
+function seatPanel(scene, seat) {
+  const { view } = scene;
+  const { deal } = view;
+  const leads = seat === (deal ? deal.boss : view.active) && view.decision !== null;
+  const pieces = [
+    ...view.boards[seat].map((investor) => investorPiece(investor, { away: deal?.away.includes(investor) })),
+    ...(deal?.laid[seat] ?? []).map((investor) => investorPiece(investor, { clan: true })),
+  ];
+  const hand = scene.views?.[seat].hand;
+  return h(
+    "section.seat",
+    { class: leads && "leads", vars: seatColour(seat), "aria-label": scene.names[seat] },
+    h("header", seatTitle(scene, seat), thinking(scene, seat)),
+    h(
+      "div.holdings",
+      h("div.investors", pieces.length ? pieces : h("small", "No investors")),
+      h(
+        "div.purse",
+        h("b.score", { key: view.money[seat] }, millions(view.money[seat])),
+        h("small", icon("cards"), ` ${count(view.hand_sizes[seat], "card")}`),
+      ),
+    ),
+    h("p.stance", stance(view, seat)),
+    hand && h("div.open-hand", sorted(hand).map(([name, copies]) => cardChip(name, copies))),
+    lastSpeech(scene, seat),
+  );
+}
+
+function stance({ deal, active, decision }, seat) {
+  if (!deal) return seat === active && decision !== null && h("span.tag.lead", icon("arrow"), "On turn");
+  if (seat === deal.boss) return h("span.tag.lead", icon("hat"), "The boss");
+  const offer = deal.offers.find((each) => each.seat === seat);
+  const offered = offer && (offer.investors.length ? offer.investors.map((each) => token(each)) : "peace");
+  return [
+    offer && h("span.tag", { key: "offer" }, "Offers ", offered, h("span", " for ", h("b", millions(offer.ask)))),
+    deal.proposal?.accepted.includes(seat) && h("span.tag.good", icon("check"), "In"),
+  ];
+}
+
+function ownHand({ view, onCard }) {
+  const cards = sorted(view.hand).map(([name, copies]) => card(name, copies, onCard?.(name)));
+  return h("section.hand", { "aria-label": "Your hand", tabindex: 0 }, cards.length ? cards : h("p", "No cards in hand."));
+}
+
+export const BOSS = {
+  draw: (scene) =>
+    h(
+      "div.stage.boss",
+      h("div.seats", range(scene.view.seats).map((seat) => seatPanel(scene, seat))),
+      board(scene),
+      scene.view.hand && ownHand(scene),
+    ),
+  moveInWords,
+  scoreInWords: millions,
+  chapterOf: (event) => (event.type === "deal_opened" ? `Deal ${event.deal}` : null),
+};

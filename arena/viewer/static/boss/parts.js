@@ -1,0 +1,128 @@
+// The components of I'm the Boss!: investors, what a space needs, cards and the die.
+
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { hidden } from "../pieces.js";
+import { listed, range } from "../words.js";
+
+// Each investor has a letter and an emblem as well as a colour.
+const INVESTORS = {
+  A: ["Aviation", "plane"],
+  B: ["Banking", "bank"],
+  C: ["Cinema", "reel"],
+  D: ["Diamonds", "gem"],
+  E: ["Electric", "bolt"],
+  F: ["Freight", "ship"],
+};
+const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+export const millions = (amount) => `$${amount}M`;
+export const inkOf = (investor) => ({ hue: `var(--investor-${investor})` });
+
+export function token(investor, state = null) {
+  return h("span.token", { class: state, vars: inkOf(investor), title: INVESTORS[investor][0] }, investor);
+}
+
+/** `A and 2 of DEF` is `[{ number: 1, among: ["A"] }, { number: 2, among: ["D", "E", "F"] }]`. */
+export function needGroups(needs) {
+  return [...needs.matchAll(/(?:(\d) of )?([A-F]+)/g)].map(([, number, among]) => ({
+    number: Number(number ?? 1),
+    among: [...among],
+  }));
+}
+
+export function needTokens(groups, stateOf = () => null) {
+  const group = ({ number, among }) => {
+    const tokens = among.map((investor) => token(investor, stateOf(investor)));
+    return among.length === number ? tokens : h("span.any-of", h("small", `${number} of`), tokens);
+  };
+  return h("span.needs", groups.map(group));
+}
+
+/** An investor board, or with `clan` a clan card that is laid on the table. */
+export function investorPiece(investor, { away = false, clan = false } = {}) {
+  const [trade, emblem] = INVESTORS[investor];
+  const label = `${clan ? "Clan card" : "Board"} ${investor}${away ? ", travelling" : ""}`;
+  return h(
+    "span.investor",
+    { key: label, class: [away && "away", clan && "clan"], vars: inkOf(investor), role: "img",
+      "aria-label": label, title: label },
+    h("b", investor),
+    icon(away ? "suitcase" : emblem),
+    h("small", away ? "away" : clan ? "clan" : trade),
+  );
+}
+
+export function cardFacts(name) {
+  const [kind, investor] = name.split("_");
+  if (kind === "clan") {
+    const text = `Stands in for ${investor} in a deal`;
+    return { kind, investor, title: `Clan ${investor}`, emblem: INVESTORS[investor][1], text };
+  }
+  if (investor === "wild") return { kind, title: "Travel: any", emblem: "suitcase", text: "Sends anyone away" };
+  return {
+    travel: { kind, investor, title: `Travel ${investor}`, emblem: "suitcase", text: `Sends ${investor} away` },
+    recruit: { kind, title: "Recruit", emblem: "recruit", text: "Three take a board" },
+    boss: { kind, title: "Boss", emblem: "hat", text: "Take over the deal" },
+    stop: { kind, title: "Stop", emblem: "stop", text: "Cancels an attack" },
+  }[kind];
+}
+
+export function card(name, copies, onclick) {
+  const { kind, investor, title, emblem, text } = cardFacts(name);
+  return h(
+    onclick ? "button.card" : "div.card",
+    { key: name, class: [`card-${kind}`, copies > 1 && "stacked"], vars: investor && inkOf(investor), onclick },
+    h("b", title),
+    h("span.art", icon(emblem)),
+    h("small", text),
+    copies > 1 && h("span.copies", `×${copies}`),
+  );
+}
+
+export function cardChip(name, copies = 1) {
+  const { kind, investor, title, emblem } = cardFacts(name);
+  return h(
+    "span.card-chip",
+    { class: `card-${kind}`, vars: investor && inkOf(investor), title },
+    icon(emblem),
+    title,
+    copies > 1 && ` ×${copies}`,
+  );
+}
+
+export function die(face, key) {
+  const pips = range(9).map((place) => h("i", { class: PIPS[face - 1].includes(place) && "pip" }));
+  return h("span.die", { key }, pips, hidden(`Rolled ${face}`));
+}
+
+export function attackInWords({ card: kind, victim, investor, target }, names) {
+  if (kind === "boss") return `take over the deal from ${names[victim]}`;
+  if (kind === "recruit") return `recruit board ${investor} from ${victim === null ? "the centre" : names[victim]}`;
+  return `send away ${names[victim]}’s ${target === "board" ? "board" : "clan card"} ${investor}`;
+}
+
+export function moveInWords(move, names) {
+  const share = ({ seat, amount, investors }) =>
+    `${names[seat]} ${millions(amount)} for ${listed(investors) || "peace"}`;
+  const words = {
+    open_deal: () => "Open the deal",
+    roll: () => "Roll the die",
+    draw: () => "Draw 3 cards",
+    discard: () => `Discard ${listed(move.cards.map((name) => cardFacts(name).title))}`,
+    offer: () => `Offer ${listed(move.investors) || "peace"} for ${millions(move.ask)}`,
+    propose: () =>
+      `Propose: bring ${listed(move.own) || "nobody"}, and pay ${listed(move.partners.map(share)) || "nobody"}`,
+    accept: () => `Accept proposal ${move.proposal}`,
+    reject: () => `Reject proposal ${move.proposal}`,
+    close: () => "Close the deal",
+    invite: () => "Hear the table again",
+    abandon: () => "Abandon the deal",
+    play_travel: () => `Travel: ${attackInWords({ ...move, card: "travel", victim: move.seat }, names)}`,
+    play_recruit: () => `Recruit board ${move.investor}`,
+    play_boss: () => "Take over as the boss",
+    play_stop: () => "Stop!",
+    pass: () => "Pass",
+  };
+  return words[move.type]();
+}

@@ -1,0 +1,95 @@
+// A table of Furnace: the round, the row of buildings, trades, and each seat's factory.
+
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { lastSpeech, named, seatBadge, seatColour, seatTitle, thinking } from "../pieces.js";
+import { count, range } from "../words.js";
+import { actionFace, building, goods, moveInWords, stockOf, titlesOf } from "./parts.js";
+
+const COLUMNS = 4;
+const PHASES = { talk: "Talk", plan: "Plan in secret", execute: "Reveal and act" };
+
+function market({ view, onCard, chosen = [] }) {
+  const { rounds, talk_rounds: talks } = view.options;
+  const phase = ([kind, title]) =>
+    h("li", { "aria-current": kind === view.decision ? "step" : null }, title, kind === "talk" && view.talk > 0 && ` ${view.talk}/${talks}`);
+  const forSale = (id, place) => {
+    const copy = view.row.slice(0, place).filter((other) => other === id).length;
+    const picked = chosen.filter((other) => other === id).length > copy;
+    return building(view.content, id, { key: `${id} ${copy}`, onclick: onCard?.(id, picked), chosen: picked });
+  };
+  return h(
+    "section.market",
+    { "aria-label": "The row of buildings" },
+    h(
+      "header",
+      h("h2", view.decision === null ? "Game over" : ["Round ", view.round, h("small", ` of ${rounds}`)]),
+      h("ol.phases", Object.entries(PHASES).filter(([kind]) => talks || kind !== "talk").map(phase)),
+      h("small.decks", icon("cards"), ` Era I: ${view.decks[0]} · Era II: ${view.decks[1]}`),
+    ),
+    h("div.for-sale", view.row.length ? view.row.map(forSale) : h("p", "Every building is sold.")),
+  );
+}
+
+export function tradeTerms({ seat, partner, give, take }, names) {
+  const side = (who, what) => h("span.side", seatBadge(who), named(names, who), " gives ", goods(what));
+  return h("span.terms", side(seat, give), icon("swap"), side(partner, take));
+}
+
+function planCard({ view, waiting, sealed }, seat) {
+  const action = view.plans?.[seat];
+  if (action) return h("div.plan.revealed", { key: "up", class: `does-${action}` }, actionFace(action));
+  if (seat === view.seat && sealed?.type === "plan") {
+    return h("div.plan", { class: `does-${sealed.action}` }, actionFace(sealed.action), h("small", "secret"));
+  }
+  const down = view.decision === "plan" && waiting && !waiting.includes(seat);
+  return down ? h("div.plan.down", { key: "down" }, icon("lock"), h("b", "Chosen")) : h("div.plan.empty", h("small", "No card yet"));
+}
+
+function word({ announcements, content }, seat) {
+  const said = announcements[seat];
+  if (!said) return null;
+  const [tone, mark] = { kept: ["good", "check"], broken: ["bad", "cross"] }[said.outcome] ?? [null, "talk"];
+  const what = said.buildings.length ? `${said.action} ${titlesOf(content, said.buildings)}` : said.action;
+  return h("span.tag", { class: tone }, icon(mark), said.outcome ? `Said ${what}: ${said.outcome}` : `Says ${what}`);
+}
+
+function factory(scene, seat) {
+  const { view } = scene;
+  const { stock, buildings, score, parts } = view.factories[seat];
+  const sources = Object.entries(parts).map(([name, points]) => `${name} ${points}`).join(", ");
+  const column = (place) =>
+    buildings[place]
+      ? building(view.content, buildings[place], { key: `built ${place}`, owned: true })
+      : h("div.plot", { role: "img", "aria-label": "An empty column" }, icon("works"));
+  return h(
+    "section.seat.factory",
+    { class: view.decision === "execute" && view.asked[0] === seat && "leads", vars: seatColour(seat), "aria-label": scene.names[seat] },
+    h(
+      "header",
+      seatTitle(scene, seat),
+      word(view, seat),
+      thinking(scene, seat),
+      h("span.total", { title: `Points from ${sources}` }, h("b.score", { key: score }, score), h("small", "points")),
+    ),
+    h("div.yard", stockOf(stock), planCard(scene, seat)),
+    h("div.columns", range(COLUMNS).map(column)),
+    lastSpeech(scene, seat),
+  );
+}
+
+export const FURNACE = {
+  draw(scene) {
+    const { view, names } = scene;
+    const trade = (each) => h("li", { key: each.proposal }, h("small", `Trade ${each.proposal}`), tradeTerms(each, names));
+    return h(
+      "div.stage.furnace",
+      market(scene),
+      view.proposals.length > 0 && h("ul.trades", { "aria-label": "Trades on offer" }, view.proposals.map(trade)),
+      h("div.factories", range(view.seats).map((seat) => factory(scene, seat))),
+    );
+  },
+  moveInWords,
+  scoreInWords: (score) => count(score, "point"),
+  chapterOf: (event) => (event.type === "round_started" ? `Round ${event.round}` : null),
+};

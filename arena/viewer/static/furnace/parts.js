@@ -1,0 +1,127 @@
+// The components of Furnace: goods, buildings and the four action cards.
+
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { count, listed, range, spelled, tally } from "../words.js";
+
+export const GOODS = ["iron", "coal", "dollars", "tokens"];
+
+export const ACTIONS = {
+  extract: { emblem: "pick", text: "Each worker digs 1 iron or 1 coal" },
+  trade: { emblem: "swap", text: "Each worker buys or sells 1 iron or coal" },
+  produce: { emblem: "gear", text: "Each worker runs one of your buildings" },
+  buy: { emblem: "works", text: "Each worker buys a building from the row" },
+};
+
+function goodInWords(name, amount) {
+  return name === "dollars" ? `$${amount}` : name === "tokens" ? count(amount, "score token") : `${amount} ${name}`;
+}
+
+const present = (amounts) => GOODS.filter((name) => amounts[name]);
+
+export const goodsInWords = (amounts) =>
+  listed(present(amounts).map((name) => goodInWords(name, amounts[name]))) || "nothing";
+
+export function good(name, amount) {
+  const label = goodInWords(name, amount);
+  const face = name === "dollars" ? `$${amount}` : [icon(name === "tokens" ? "star" : name), amount];
+  return h("span.good-chip", { class: name, role: "img", "aria-label": label, title: label }, face);
+}
+
+export const goods = (amounts) => present(amounts).map((name) => good(name, amounts[name]));
+
+export function stockOf(stock, change = {}) {
+  const pile = (name) =>
+    h(
+      "div.pile",
+      good(name, stock[name]),
+      h("small", change[name] ? h("b", `${change[name] > 0 ? "+" : "−"}${Math.abs(change[name])} `) : null, name),
+    );
+  return h("div.stock", GOODS.map(pile));
+}
+
+function effectOf({ kind, amount }) {
+  const [first, second] = kind.split("_");
+  if (second === "mine") return ["pick", `Up to +${amount} ${first} when you extract`];
+  return {
+    sell: ["swap", `${spelled(second ?? "")} sells for $${amount} more`],
+    buy: ["swap", `${spelled(second ?? "")} costs $${amount} less`],
+    discount: ["works", `Later buildings cost $${amount} less`],
+    tokens: ["star", `Comes with ${count(amount, "score token")}`],
+    points: ["star", `+${amount} for each other ${kind.endsWith("line") ? "producer" : "building"}`],
+  }[first];
+}
+
+export function productionLine({ input, output }) {
+  return h("span.line", goods(input), h("span", { role: "img", "aria-label": "makes" }, icon("arrow")), goods(output));
+}
+
+function abilities(entry) {
+  return [
+    present(entry.output).length > 0 && productionLine(entry),
+    present(entry.income).length > 0 && h("span.line", goods(entry.income), " a round"),
+    entry.effect && h("span", effectOf(entry.effect)[1]),
+  ];
+}
+
+function emblemOf(entry) {
+  return present(entry.output).length ? "gear" : entry.effect ? effectOf(entry.effect)[0] : "clock";
+}
+
+/** A skyline that is always the same for one name, so that each building has a face of its own. */
+function skyline(id) {
+  let luck = [...id].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65521, 7) + 1;
+  const below = (limit) => (luck = (luck * 17 + 11) % 65521) % limit;
+  const shapes = { walls: "", windows: "", smoke: "" };
+  for (const place of range(3)) {
+    const [x, top] = [24 + place * 24, 20 + below(10)];
+    const roof = ["l12 -8l12 8", "l12 -6v6l12 -6v6", "h24", "q12 -14 24 0"][below(4)];
+    shapes.walls += `M${x} 44V${top}${roof}V44z`;
+    shapes.windows += range(3).map((pane) => `M${x + 4 + pane * 6} ${top + 4}h3v5h-3z`).join("");
+    if (place === 1 || below(2)) {
+      const [at, tip] = [x + 3 + below(14), 7 + below(6)];
+      shapes.walls += `M${at} 44L${at + 1} ${tip}h3l1 ${44 - tip}z`;
+      shapes.smoke += `M${at + 2} ${tip}q2 -7 10 -6t14 -3q2 7 -9 7t-15 2z`;
+    }
+  }
+  const paths = ["smoke", "walls", "windows"].map((part) => h(`path.${part}`, { d: shapes[part] }));
+  return h("svg.skyline", { viewBox: "0 0 120 44", preserveAspectRatio: "xMidYMax meet", "aria-hidden": true }, paths);
+}
+
+export function building(content, id, { key, onclick, chosen, owned } = {}) {
+  const entry = content.buildings[id];
+  return h(
+    onclick ? "button.building" : "div.building",
+    { key, class: [`era-${entry.era}`, chosen && "chosen"], onclick, "aria-pressed": onclick && Boolean(chosen) },
+    h("span.picture", skyline(id), h("span.kind", icon(emblemOf(entry))), h("span.era", "I".repeat(entry.era))),
+    h("span.points", { role: "img", "aria-label": count(entry.points, "point"), title: "Points" }, entry.points),
+    h("b.title", chosen && icon("check"), entry.name),
+    h("span.does", abilities(entry)),
+    !owned && h("span.cost", h("small", "Cost"), goods(entry.cost)),
+  );
+}
+
+export function actionFace(action) {
+  return [icon(ACTIONS[action].emblem), h("b", spelled(action))];
+}
+
+export const titlesOf = (content, ids) => listed(ids.map((id) => content.buildings[id].name));
+
+export function moveInWords(move, names, { content }) {
+  const repeated = (name) =>
+    listed([...tally(move.steps)].map(([step, times]) => `${name(step)} ×${times}`)) || "nothing";
+  const words = {
+    announce: () =>
+      `Announce ${move.action}${move.buildings.length ? ` (${titlesOf(content, move.buildings)})` : ""}`,
+    propose_trade: () => `Offer ${names[move.seat]} ${goodsInWords(move.give)} for ${goodsInWords(move.take)}`,
+    accept: () => `Accept trade ${move.proposal}`,
+    reject: () => `Reject trade ${move.proposal}`,
+    pass: () => "Pass",
+    plan: () => `Plan to ${move.action}`,
+    extract: () => `Extract with ${move.iron} on iron and ${move.coal} on coal`,
+    trade: () => `Trade: ${repeated((step) => step.replace("_", " "))}`,
+    produce: () => `Produce: ${repeated((step) => content.buildings[step].name)}`,
+    buy: () => `Buy ${titlesOf(content, move.buildings) || "nothing"}`,
+  };
+  return words[move.type]();
+}

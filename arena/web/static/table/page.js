@@ -1,0 +1,112 @@
+// Laying out one match: the game, the panel of moves, and talk.
+
+import { h, keepingAtEnd } from "../../../viewer/static/dom.js";
+import { drawingOf } from "../../../viewer/static/drawings.js";
+import { drawLog } from "../../../viewer/static/log.js";
+import { controlsOf } from "../controls/controls.js";
+import { barButton, show, topBar } from "../frame.js";
+import { Guide } from "./guide.js";
+import { movePanel } from "./panel.js";
+import { Session } from "./session.js";
+import { Talk } from "./talk.js";
+
+const find = (selector) => document.querySelector(selector);
+
+export class TablePage {
+  constructor(token, match, openMatch) {
+    const draw = () => this.draw();
+    this.session = new Session(token, match, draw);
+    this.talk = new Talk(this.session);
+    this.guide = new Guide(this.session);
+    Object.assign(this, { openMatch, others: [], moreToCome: false, folded: false, shownDecision: null });
+    this.ticking = setInterval(() => this.session.deadline && this.draw(), 500);
+    document.onkeydown = (event) => this.onKey(event);
+  }
+
+  leave() {
+    this.session.leaving.abort();
+    clearInterval(this.ticking);
+  }
+
+  isOnlyMatch() {
+    return this.session.seen?.table.id === this.session.match;
+  }
+
+  setOthers(others, done) {
+    Object.assign(this, { others, moreToCome: !done && !this.isOnlyMatch() });
+    this.draw();
+  }
+
+  onKey(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog")) return;
+    const act = {
+      "?": () => this.guide.openRules(),
+      t: () => this.talk.focus(),
+      m: () => find(".move-panel h2").focus(),
+    }[event.key];
+    if (!act || !this.session.seen) return;
+    event.preventDefault();
+    act();
+  }
+
+  /** What a game's controls work with. */
+  turn(controls) {
+    const { session } = this;
+    const { view, table } = session.seen;
+    const draft = session.draftFor(controls.draftKey(view));
+    return {
+      view,
+      names: table.names,
+      sealed: table.sealed,
+      draft,
+      entries: (type) => view.menu.filter((entry) => entry.type === type),
+      edit: (changes) => {
+        this.folded = false;
+        session.edit({ ...draft, ...changes });
+      },
+      send: (move) => session.send(move),
+      preview: (move) => session.preview(move),
+    };
+  }
+
+  draw() {
+    const { session } = this;
+    if (!session.seen) return;
+    const { view, table } = session.seen;
+    const [drawing, controls] = [drawingOf(view.game), controlsOf(view.game)];
+    const turn = this.turn(controls);
+    const isNew = session.decision && session.decision.id !== this.shownDecision;
+    if (isNew) Object.assign(this, { shownDecision: session.decision.id, folded: false });
+    const scene = {
+      view,
+      names: table.names,
+      events: session.entries.map((entry) => entry.event),
+      waiting: table.waiting,
+      sealed: table.sealed,
+      windowSeconds: table.window_seconds,
+      ...(session.decision && controls.onTable?.(turn)),
+    };
+    document.title = `${session.decision ? "● Your move · " : ""}${table.title}`;
+    keepingAtEnd(() => find(".log"), () =>
+      show(
+        topBar(
+          [table.title, view.seat === null && h("small.watching", "watching")],
+          this.talk.button(),
+          barButton("Rules", "book", () => this.guide.openRules()),
+        ),
+        h(
+          "main.table",
+          drawing.draw(scene),
+          movePanel(this, turn, controls, drawing),
+          h("section.panel.chat", { "aria-label": "Log and talk" }, drawLog(session.entries, table.names), this.talk.form()),
+        ),
+        this.guide.dialog(controls),
+      ),
+    );
+    this.guide.settle();
+    // Someone who is typing or reading keeps the focus.
+    if (isNew && !document.activeElement.closest("input, select, dialog, .chat")) {
+      find(".move-panel h2").focus({ preventScroll: true });
+    }
+  }
+}
