@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from statistics import mean
 from typing import Any, NamedTuple
 
@@ -31,7 +32,7 @@ class Manner(NamedTuple):
     cached: bool
 
 
-TERSE = Manner("fair", words=0, characters_a_token=4.0, output_tokens=30, calls_a_decision=1.0, cached=True)
+TERSE = Manner("fair", words=0, characters_a_token=4.5, output_tokens=30, calls_a_decision=1.0, cached=True)
 WORDY = Manner(
     "random", words=250, characters_a_token=3.0, output_tokens=2000, calls_a_decision=1.3, cached=False
 )
@@ -44,7 +45,7 @@ _GAMES_SAMPLED = 3
 
 
 class _Seat(NamedTuple):
-    """What one seat is sent in an average game."""
+    """What one seat is sent in one game."""
 
     decisions: float
     characters: float  # a prompt
@@ -140,17 +141,16 @@ def _use(player: PlayerSettings, seat: _Seat, manner: Manner) -> Use:
 
 
 def _sampled(setup: Setup, player: PlayerSettings) -> list[_Seat]:
-    """The terse and the wordy seat. Either bot may make the longer game, so the lengths are sorted."""
+    """The least and the most that a seat was sent. Either bot may make the longer game."""
     prompter = Prompter(find_game(setup.game), player)
-    seats, lengths = [], []
-    for manner in (TERSE, WORDY):
+    seats = []
+    for manner, seed in product((TERSE, WORDY), range(_GAMES_SAMPLED)):
         bot = bots_of(setup.game).get(manner.bot, RANDOM)
-        bot = bot if bot.simulations is None else RANDOM
-        games = [list(_prompt_sizes(setup, prompter, bot, manner, seed)) for seed in range(_GAMES_SAMPLED)]
-        sizes = [size for game in games for size in game] or [(0, 0)]
-        lengths += [len(game) / setup.seats for game in games]
-        seats.append(_Seat(0, mean(whole for whole, _ in sizes), mean(again for _, again in sizes)))
-    return [seats[0]._replace(decisions=min(lengths)), seats[1]._replace(decisions=max(lengths))]
+        sizes = list(_prompt_sizes(setup, prompter, RANDOM if bot.simulations else bot, manner, seed))
+        seats.append(_Seat(len(sizes) / setup.seats, *map(mean, zip(*sizes or [(0, 0)], strict=True))))
+    shortest, longest = (end(seats, key=lambda seat: seat.characters) for end in (min, max))
+    decisions = [seat.decisions for seat in seats]
+    return [shortest._replace(decisions=min(decisions)), longest._replace(decisions=max(decisions))]
 
 
 def _prompt_sizes(

@@ -14,6 +14,7 @@ from arena.agents.settings import PlayerSettings, parse_player
 from arena.games import find_game, game_ids
 from arena.record.format import Record
 from arena.record.plan import PlannedMatch
+from arena.text import quoted
 from engine.chance import SEED_LIMIT
 from engine.datafile import read_table
 from engine.errors import InputError
@@ -204,6 +205,8 @@ def _players(table: Mapping[str, Any], base: Path) -> dict[str, PlayerSettings]:
         if not isinstance(given, str | Mapping):
             raise InputError(f'{place}: should be a spec, such as "fair", or a table, not {brief(given)}')
         settings = {"spec": given} if isinstance(given, str) else _folded(given, place)
+        if rest := next((key for key in settings if str(key)[:1].isdigit()), None):
+            raise InputError(f"{place}: put a name with a dot in quotes, as in {quoted(f'{name}.{rest}')}")
         if settings.get("name", name) != name:
             raise InputError(f"{place}: the key is the player's name; remove `name`")
         player = _located(validated(PlayerSettings, settings | {"name": name}, place), base)

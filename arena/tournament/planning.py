@@ -89,7 +89,8 @@ def _grown(game: str, tournament: Tournament, stored: Plan) -> GamePlan:
     for _ in range(asked - (before.asked if before else 0)):
         add_block()
     earlier = {name: terms.players for name, terms in before.conditions.items()} if before else {}
-    conditions = {name: _terms(table, earlier.get(name, baseline)) for name, table in tables.items()}
+    in_order = dict.fromkeys([*stored.conditions, *tables])  # the baseline stays what the headers say it is
+    conditions = {name: _terms(tables[name], earlier.get(name, baseline)) for name in in_order}
     return GamePlan(seats=first.setup.seats, asked=asked, conditions=conditions, blocks=blocks)
 
 

@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from time import monotonic
 from typing import Any
 
 import distributed
@@ -22,6 +23,7 @@ from engine.errors import InputError
 
 CONNECT_SECONDS = 10.0
 WORKERLESS_SECONDS = 600.0  # a batch system can take minutes to start a worker
+_GATHERING_SECONDS = 30.0
 _POLL_SECONDS = 0.5
 _GOODBYE_SECONDS = 3.0
 
@@ -57,17 +59,20 @@ class Cluster:
         self._waits: dict[str, list[Wait]] = {}
         self._checks: list[tuple[PlayerSettings, str]] = []  # which a worker that joins later must pass too
         self._stop: Stopped | None = None
+        self._gathering_ends = monotonic() + _GATHERING_SECONDS
         self._polling = asyncio.create_task(self._poll())
 
     async def check(self, player: PlayerSettings, game: str) -> None:
+        """A worker that cannot seat the player is left out. That is an error only if all are."""
         self._checks.append((player, game))
-        await self._idlest()
         for address, link in list(self._ready.items()):
             try:
                 with suppress(Stopped):  # it has just been lost
                     await link.channel.call("check", [(player, game)])
             except InputError as error:
-                raise InputError(f"on the worker at {address}: {error}") from None
+                self._leave_out(address, error)
+                link.channel.say_goodbye()
+        await self._idlest()
 
     async def probe(self, player: PlayerSettings, game: str, sink: Sink) -> None:
         await (await self._idlest()).lend(sink, "probe", player, game)
@@ -104,7 +109,7 @@ class Cluster:
     async def _idlest(self) -> Link:
         try:
             async with asyncio.timeout(WORKERLESS_SECONDS):
-                while not (self._stop or self._ready):
+                while not self._stop and (not self._ready or self._still_gathering()):
                     if self._unfit and not self._tending:
                         raise InputError(next(iter(self._unfit.values())))
                     await asyncio.sleep(0.05)
@@ -113,6 +118,10 @@ class Cluster:
         if self._stop:
             raise Stopped(self._stop.reason, self._stop.message)
         return min(self._ready.values(), key=lambda link: link.load)
+
+    def _still_gathering(self) -> bool:
+        """Otherwise the first worker to answer would get all the matches."""
+        return len(self._ready) < len(self._tending) and monotonic() < self._gathering_ends
 
     async def _poll(self) -> None:
         known = None
@@ -146,8 +155,7 @@ class Cluster:
             done, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
             for error in filter(None, (part.exception() for part in done)):
                 if not isinstance(error, Stopped | distributed.KilledWorker) and not self._stop:
-                    self._unfit[address] = one_line(f"the worker at {address} cannot play: {error}")
-                    self._note(f"Left out: {self._unfit[address]}")
+                    self._leave_out(address, error)
         finally:
             self._ready.pop(address, None)
             self._waits.pop(address, None)
@@ -159,6 +167,11 @@ class Cluster:
                 task.release()
                 for queue in queues:
                     queue.close()
+
+    def _leave_out(self, address: str, error: BaseException) -> None:
+        self._ready.pop(address, None)
+        self._unfit[address] = one_line(f"the worker at {address} cannot play: {error}")
+        self._note(f"Left out, {self._unfit[address]}")
 
     async def _use(self, address: str, link: Link) -> None:
         passed = None

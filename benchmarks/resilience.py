@@ -1,0 +1,169 @@
+"""Tournaments at full size: concurrency, kills, a cap, a lost Dask worker, and growth in time and memory.
+
+    python -m benchmarks.resilience [concurrency] [kills] [cap] [dask] [scale]
+
+Models are played by a loopback server. It exits with 1 if a result is wrong or a ratio is over its limit.
+"""
+
+import argparse
+import os
+import signal
+import sys
+import tempfile
+import time
+from functools import cached_property
+from pathlib import Path
+
+from arena.record.spend import dollars
+from tests.support.model_server import ModelServer
+from tests.support.tournaments import (
+    games_played,
+    kill_repeatedly,
+    local_cluster,
+    models,
+    open_requests,
+    replies_stored,
+    run,
+    running,
+    saved,
+    sent,
+    transcripts,
+    without_costs,
+)
+
+BOTS = {
+    "games": ["boss", "furnace"],
+    "seed": 1,
+    "players": ["fair", "greedy", "hardball", "grudge", "random"],
+}
+KILLS = 10
+
+
+class Trials:
+    """Each public method prints its figures, and says whether they are as they should be."""
+
+    def __init__(self, scratch, server):
+        self._scratch = scratch
+        self._server = server
+        self._tournament = {
+            "games": ["boss", "furnace"],
+            "blocks": 25,
+            "seed": 1,
+            "concurrency": 64,
+            "options": {"boss": {"deals": 2}},
+            "players": {
+                **models(server, "ab", max_in_flight=256),
+                "fair": "fair",
+                "greedy": "greedy",
+                "random": "random",
+            },
+        }
+
+    def _logged(self, action):
+        before = len(self._server.log())
+        return action(), sent(self._server.log()[before:])
+
+    @cached_property
+    def _unbroken(self):
+        folder = self._scratch / "unbroken"
+        outcome, requests = self._logged(lambda: run(self._tournament, folder))
+        print(
+            f"unbroken: {outcome.standings.finished} matches, {requests.total():,} requests, {dollars(outcome.spent)}"
+        )
+        return outcome, requests, games_played(folder), replies_stored(folder)
+
+    def _like_unbroken(self, label, outcome, requests):
+        clean, clean_requests, clean_games, clean_replies = self._unbroken
+        same = without_costs(outcome.standings.as_json()) == without_costs(clean.standings.as_json())
+        same &= (
+            games_played(outcome.folder) == clean_games and replies_stored(outcome.folder) == clean_replies
+        )
+        twice, in_flight = requests - clean_requests, open_requests(outcome.folder)
+        print(
+            f"{label}: same standings and games, all verified: {same}; {twice.total()} requests sent twice, "
+            f"{(twice - in_flight).total()} of them not among the {in_flight.total()} in flight"
+        )
+        return same and twice <= in_flight
+
+    def concurrency(self):
+        one, many = (
+            run({**BOTS, "blocks": 25, "concurrency": n}, self._scratch / f"at-{n}") for n in (1, 64)
+        )
+        same = one.standings.as_json() == many.standings.as_json()
+        same &= games_played(one.folder) == games_played(many.folder)
+        print(f"concurrency 1 and 64: {one.standings.finished} matches, same standings and games: {same}")
+        return same
+
+    def kills(self):
+        file, folder = saved(self._tournament, self._scratch / "killed.json"), self._scratch / "killed"
+        between = self._unbroken[1].total() // (KILLS + 3)
+
+        def killed_and_finished():
+            kill_repeatedly(file, folder, self._server, KILLS, between)
+            return run(file, folder)
+
+        return self._like_unbroken(f"killed {KILLS} times", *self._logged(killed_and_finished))
+
+    def cap(self):
+        cap, folder = self._unbroken[0].spent / 3, self._scratch / "capped"
+        capped, first = self._logged(lambda: run({**self._tournament, "budget": cap}, folder))
+        reserved = max(request["reserved"] for each in transcripts(folder) for request in each.of("request"))
+        print(
+            f"cap of {dollars(cap)}: stopped for {capped.stopped.reason}, {dollars(cap - capped.spent)} under it; "
+            f"the largest reservation was {dollars(reserved)}"
+        )
+        raised, second = self._logged(lambda: run({**self._tournament, "budget": cap * 4}, folder))
+        return (
+            self._like_unbroken("cap raised", raised, first + second) and 0 <= cap - capped.spent < reserved
+        )
+
+    def dask(self):
+        half = self._unbroken[1].total() // 2
+        with local_cluster() as cluster:
+            victims = [next(iter(cluster.workers.values())).pid]
+
+            def watch(run):
+                if victims and run.dispatcher.counts["calls"] > half:
+                    os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
+
+            folder, address = self._scratch / "dask", cluster.scheduler_address
+            played = self._logged(lambda: run(self._tournament, folder, dask=address, watch=watch))
+        return self._like_unbroken("two Dask workers, one killed", *played) and not victims
+
+    def scale(self):
+        if not hasattr(os, "wait4"):
+            print("scale: not measured, as this system does not report a child's peak memory")
+            return True
+        small, large = (self._measured(blocks) for blocks in (25, 250))
+        clock, cpu, memory = (big / little for big, little in zip(large, small, strict=True))
+        print(
+            f"2,000 matches against 200: {clock:.1f} times the time, {cpu:.1f} the CPU, {memory:.2f} the peak memory"
+        )
+        return clock <= 11 and memory <= 1.3
+
+    def _measured(self, blocks):
+        file = saved({**BOTS, "blocks": blocks}, self._scratch / "scale.json")
+        began = time.perf_counter()
+        with running(file, "--out", self._scratch / f"scale-{blocks}") as process:
+            process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+
+
+def main():
+    # A child's peak memory starts at its parent's, so `scale` goes first, while this process is small.
+    known = ["scale", "concurrency", "kills", "cap", "dask"]
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("trials", nargs="*", help=f"some of {', '.join(known)}; all by default")
+    wanted = parser.parse_args().trials or known
+    if not set(wanted) <= set(known):
+        parser.error(f"choose from {', '.join(known)}")
+    with tempfile.TemporaryDirectory() as scratch, ModelServer(process=True, latency=0.02) as server:
+        trials = Trials(Path(scratch), server)
+        passed = [getattr(trials, name)() for name in known if name in wanted]
+    sys.exit(0 if all(passed) else 1)
+
+
+if __name__ == "__main__":
+    main()
