@@ -136,7 +136,8 @@ def _table_key(header: Record, players: Sequence[Who]) -> TableKey:
 
 
 def _who(seated: Record) -> Who:
-    return Who(*(intern(one_line(seated[key])) for key in ("name", "identity", "spec")))
+    name, identity, spec = (intern(one_line(seated[key])) for key in ("name", "identity", "spec"))
+    return Who(name, identity, spec)
 
 
 def _holder(first: Record, records: Sequence[Record]) -> Who:

@@ -1,5 +1,6 @@
 """The report's plots as SVG and PDF files, for a paper."""
 
+import json
 import textwrap
 import warnings
 from collections.abc import Iterable, Sequence
@@ -46,7 +47,7 @@ def write_figures(
     sections: Sequence[tuple[str, str, list[Chart]]], folder: Path
 ) -> tuple[list[Path], list[str]]:
     """From each section's key, title and charts. Returns the files, and any warnings."""
-    fonts, missing = _fonts_for(set(repr(sections)))
+    fonts, missing = _fonts_for(set(json.dumps(sections, default=vars, ensure_ascii=False)))
     folder.mkdir(parents=True, exist_ok=True)
     files = []
     with matplotlib.rc_context({**_STYLE, "font.family": [*fonts, "sans-serif"]}), warnings.catch_warnings():

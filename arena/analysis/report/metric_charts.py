@@ -68,4 +68,4 @@ def pairs_chart(pairs: PairTable, players: list[str]) -> Heat | None:
         return Cell(0.8 * found.value / most, percent(found.value), detail(found, pairs.unit, "chances"))
 
     cells = [[cell(pairs.cells.get(actor, {}).get(other)) for other in players] for actor in players]
-    return Heat(pairs.key, pairs.label, pairs.about, players, cells)
+    return Heat(pairs.key, pairs.label, f"{pairs.about} The row acts.", players, cells)

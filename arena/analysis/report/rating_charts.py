@@ -84,7 +84,7 @@ def gaps_chart(table: Table, colours: Colours) -> Dots | None:
         for gap in table.neighbours
         if gap.estimate.low is not None
     ]
-    about = "Each player's lead over the next. A star: told apart, after allowing for all the pairs compared."
+    about = "Each player's lead over the next. A star: told apart, by Holm's test."
     axis = linear_axis([0, *reach(marks)], "Rating points", "gap", steps=4)
     return Dots("gaps", "Gaps", about, axis, marks, 0) if marks else None
 
