@@ -25,7 +25,7 @@ def carry_out(
     return Factory(stock, factory.buildings)
 
 
-def lines_for(cards: Cards, buildings: tuple[str, ...], action: str) -> dict[str, Line]:
+def lines_for(cards: Cards, buildings: tuple[str, ...], action: str) -> Mapping[str, Line]:
     """The steps that a `trade` or a `produce` can name."""
     return exchanges(cards, buildings) if action == "trade" else production_lines(cards, buildings)
 

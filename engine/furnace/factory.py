@@ -1,5 +1,7 @@
 """One seat's factory: what its buildings do, and what it scores."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.furnace.content import Cards, Line
@@ -38,13 +40,17 @@ def rates(cards: Cards, buildings: tuple[str, ...]) -> dict[str, int]:
     return own
 
 
-def exchanges(cards: Cards, buildings: tuple[str, ...]) -> dict[str, Line]:
-    rate = rates(cards, buildings)
+def exchanges(cards: Cards, buildings: tuple[str, ...]) -> Mapping[str, Line]:
+    return _exchanges_at(**rates(cards, buildings))
+
+
+@lru_cache(maxsize=256)
+def _exchanges_at(sell_iron: int, sell_coal: int, buy_iron: int, buy_coal: int) -> Mapping[str, Line]:
     return {
-        "sell_iron": Line(Stock(iron=1), Stock(dollars=rate["sell_iron"])),
-        "sell_coal": Line(Stock(coal=1), Stock(dollars=rate["sell_coal"])),
-        "buy_iron": Line(Stock(dollars=rate["buy_iron"]), Stock(iron=1)),
-        "buy_coal": Line(Stock(dollars=rate["buy_coal"]), Stock(coal=1)),
+        "sell_iron": Line(Stock(iron=1), Stock(dollars=sell_iron)),
+        "sell_coal": Line(Stock(coal=1), Stock(dollars=sell_coal)),
+        "buy_iron": Line(Stock(dollars=buy_iron), Stock(iron=1)),
+        "buy_coal": Line(Stock(dollars=buy_coal), Stock(coal=1)),
     }
 
 

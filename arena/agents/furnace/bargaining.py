@@ -13,7 +13,7 @@ from engine.furnace.view import ProposalView
 
 Pair = tuple[str, str]  # the good that it gets, and the good that it pays with
 
-_LOTS = {"iron": (1, 2, 4), "coal": (1, 2, 4), "dollars": (2, 5, 10)}  # of about equal worth
+_LOTS = {"iron": (1, 2, 4, 6), "coal": (1, 2, 4, 6), "dollars": (2, 5, 10, 15)}  # of about equal worth
 _PAIRS = list(permutations(_LOTS, 2))
 _WISHES = 3  # how many of its best swaps it tries on the other seats
 
@@ -29,11 +29,10 @@ class Swap(NamedTuple):
 
     @property
     def share(self) -> float:
-        return (
-            self.gain / (self.gain + self.their_gain)
-            if self.gain > 0 < self.their_gain
-            else float(self.gain >= self.their_gain)
-        )
+        """Its part of what the two gain."""
+        if min(self.gain, self.their_gain) <= 0:
+            return float(self.gain >= self.their_gain)
+        return self.gain / (self.gain + self.their_gain)
 
     def move(self) -> moves.ProposeTrade:
         give, take = (moves.Goods(**side.goods()) for side in (self.give, self.take))
@@ -131,5 +130,6 @@ def may_propose(table: Table) -> bool:
     return bool(table.view["options"]["trading"]) and not table.last_talk
 
 
-def awaits_answer(table: Table) -> bool:
-    return any(terms["seat"] == table.seat for terms in table.view["proposals"])
+def awaited(table: Table) -> list[int]:
+    """The seats that have yet to answer its own proposals."""
+    return [terms["partner"] for terms in table.view["proposals"] if terms["seat"] == table.seat]

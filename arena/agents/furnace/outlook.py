@@ -1,10 +1,11 @@
 """What a factory will score if it buys nothing more. All values here are in tenths of a point."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.furnace.content import Cards, Line
-from engine.furnace.factory import building_points, exchanges, income, mined, production_lines
+from engine.furnace.factory import bonus, building_points, exchanges, income, mined, production_lines
 from engine.furnace.stock import Stock
 
 POINT = 10
@@ -33,19 +34,22 @@ class Economy(NamedTuple):
 
 
 def economy_of(cards: Cards, workers: int, buildings: tuple[str, ...]) -> Economy:
-    extracted = max(unrounded(mined(cards, buildings, iron, workers - iron)) for iron in range(workers + 1))
+    iron = min(workers, bonus(cards, buildings, "iron_mine"))
+    extracted = unrounded(mined(cards, buildings, iron, workers - iron))
     steps = {
-        "produce": _gainful(production_lines(cards, buildings)),
-        "trade": _gainful(exchanges(cards, buildings)),
+        "produce": _gainful(tuple(production_lines(cards, buildings).items())),
+        "trade": _gainful(tuple(exchanges(cards, buildings).items())),
     }
     worthwhile = tuple(each for each in steps.values() if each and each[0].gain * workers > extracted)
     points = POINT * building_points(cards, buildings)
     return Economy(points, income(cards, buildings), extracted, steps, worthwhile)
 
 
-def _gainful(lines: Mapping[str, Line]) -> tuple[Step, ...]:
-    changes = {name: line.output.minus(line.input) for name, line in lines.items()}
-    steps = [Step(unrounded(change), name, lines[name].input, change) for name, change in changes.items()]
+@lru_cache(maxsize=1024)
+def _gainful(lines: tuple[tuple[str, Line], ...]) -> tuple[Step, ...]:
+    steps = [
+        Step(unrounded(change := makes.minus(needs)), name, needs, change) for name, (needs, makes) in lines
+    ]
     return tuple(sorted((step for step in steps if step.gain > 0), key=lambda step: -step.gain))
 
 

@@ -8,7 +8,7 @@ from arena.agents.furnace.outlook import POINT, economy_of, outlook
 from engine.furnace import moves
 from engine.furnace.actions import lines_for
 from engine.furnace.content import COLUMNS, Cards, FurnaceContent, FurnaceOptions
-from engine.furnace.factory import Factory, mined, price, score, with_building
+from engine.furnace.factory import Factory, income, mined, price, score, with_building
 from engine.setup import Setup
 
 Row = tuple[str, ...]
@@ -57,10 +57,10 @@ class Planner:
         self._work_options = lru_cache(maxsize=_REMEMBERED // 8)(self._work)
 
     def _value(self, factory: Factory, left: int) -> int:
-        economy = self.economy(factory.buildings)
+        stock, buildings = factory
         if left:
-            return outlook(economy, self.workers, factory.stock, left)
-        return POINT * score(self.cards, Factory(factory.stock.plus(economy.income), factory.buildings))
+            return outlook(self.economy(buildings), self.workers, stock, left)
+        return POINT * score(self.cards, Factory(stock.plus(income(self.cards, buildings)), buildings))
 
     def _options(self, factory: Factory, row: Row, left: int) -> tuple[Option, ...]:
         """Best first, with at least one for each card."""

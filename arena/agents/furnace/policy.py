@@ -73,22 +73,24 @@ def _bluff(table: Table, meant: Option) -> Option:
 
 def _talk(table: Table, style: Style) -> Choice:
     foes = _foes(table, style)
-    offers = bargaining.received(table)
+    meant = _intention(table, style)
+    news = announcement(table, _bluff(table, meant) if style.bluffs else meant)
+    offers = [(terms, swap) for terms, swap in bargaining.received(table) if terms["seat"] not in foes]
     for terms, swap in offers:
-        if swap and swap.partner not in foes and bargaining.acceptable(swap, style):
+        if swap and bargaining.acceptable(swap, style):
+            # An earlier seat's answer comes first, and may use up the same goods.
+            if not table.last_talk and any(seat < table.seat for seat in bargaining.awaited(table)):
+                return news or Choice(moves.Pass())
             return Choice(moves.Accept(proposal=terms["proposal"]), "accept")
     if bargaining.may_propose(table):
         for terms, _ in offers:
-            if terms["seat"] not in foes:
-                prices = bargaining.price_list(table, [terms["seat"]], bargaining.reversed_pair(terms))
-                if counter := bargaining.asking_price(table, prices, style):
-                    return Choice(counter.move(), "counter")
-        if not offers and not bargaining.awaits_answer(table):
+            prices = bargaining.price_list(table, [terms["seat"]], bargaining.reversed_pair(terms))
+            if counter := bargaining.asking_price(table, prices, style):
+                return Choice(counter.move(), "counter")
+        if not offers and not bargaining.awaited(table):
             prices = bargaining.price_list(table, [seat for seat in table.others if seat not in foes])
             if opening := bargaining.asking_price(table, prices, style):
                 return Choice(opening.move(), "propose")
-    meant = _intention(table, style)
-    news = announcement(table, _bluff(table, meant) if style.bluffs else meant)
     return refusal_or(table, news, foes)
 
 

@@ -73,7 +73,7 @@ def _trade(table: Table, simulations: int) -> Choice | None:
         best = _best_trial(table, [Trial(), *(Trial(swap=swap) for _, swap in offers)], simulations // 2)
         if best:
             return Choice(moves.Accept(proposal=offers[best - 1][0]["proposal"]), "accept")
-    if not bargaining.may_propose(table) or bargaining.awaits_answer(table):
+    if not bargaining.may_propose(table) or bargaining.awaited(table):
         return None
     prices = [
         swap

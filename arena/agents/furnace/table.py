@@ -67,7 +67,9 @@ class Table:
         if len(plans) + could_speak < 2:
             return frozenset()
         return frozenset(
-            seat for seat in self.others if seat not in spoke and all(each[seat] == "extract" for each in plans)
+            seat
+            for seat in self.others
+            if seat not in spoke and all(each[seat] == "extract" for each in plans)
         )
 
     def believed(self, seat: int) -> AnnouncementView | None:
