@@ -67,9 +67,7 @@ class Fork:
         self.fresh_luck = fresh_luck
         self.changes: list[str] = []  # in words
         forced = forced or Forced()
-        replaced = [
-            ("move", step, seat) for seat in forced.answers
-        ]  # a fork's forced move can be forced anew
+        replaced = [("move", step, seat) for seat in forced.answers]  # in case the parent had forced them
         kept = [r for r in start.records if (r["record"], r.get("step"), r.get("seat")) not in replaced]
         self._start = start = Transcript(kept, start.path)
         self._added = MemorySink()

@@ -62,7 +62,7 @@ def _seats(transcript: Transcript) -> Iterator[Row]:
 
 
 def _moves(transcript: Transcript) -> Iterator[Row]:
-    lapsed = common.read(transcript).lapsed
+    lapsed = common.lapses(transcript.of("event"))
     for move in transcript.of("move"):
         yield {
             **{key: move[key] for key in ("step", "seat", "decision", "move", "say", "note", "source")},

@@ -96,7 +96,7 @@ def each_match(matches: Matches, redact: bool) -> Iterator[tuple[Summary, Tables
 def read_tables(
     paths: Path | str | Iterable[Path | str], *, redact: bool = False, forks: bool = False
 ) -> dict[str, list[dict[str, Any]]]:
-    """The tables of `arena export`, each a list of rows: `pandas.DataFrame(read_tables("runs")["deals"])`.
+    """The tables of `arena export`, each a list of rows: `pandas.DataFrame(tables["deals"])`.
 
     A damaged transcript is left out with a warning that names it.
     """

@@ -1,6 +1,7 @@
 """Finding speech, notes and moves in transcripts, with what happened around them."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -103,7 +104,7 @@ class Search:
     """One query over many matches. What forks share with their parent is found once."""
 
     query: Query
-    _shared: set[tuple[str, int, int, str, int]] = field(default_factory=set)
+    _searched: dict[str, float] = field(default_factory=dict)  # by match: the step up to which it has been
     _seen: dict[str, set[str]] = field(
         default_factory=lambda: {"game": set(), "player": set(), "move": set()}
     )
@@ -111,16 +112,17 @@ class Search:
     def hits(self, transcript: Transcript) -> Iterator[Hit]:
         header, holders = transcript.header, Holders(transcript)
         pattern = re.compile(literal(self.query.text))
+        parent = header.get("parent", {}).get("match_id", "")
+        own_from, inherited_from = (self._searched.get(match, 0) for match in (header["match_id"], parent))
+        self._searched |= {parent: max(inherited_from, holders.forked_at), header["match_id"]: math.inf}
         for index, record in self._wanted_records(transcript, holders):
             step, seat = record["step"], record["seat"]
-            origin = header["parent"]["match_id"] if step < holders.forked_at else header["match_id"]
+            if step < own_from or step < min(inherited_from, holders.forked_at):
+                continue
             for place in self.query.places:
                 text = _text_in(record, place)
                 if text and (found := self._matches(pattern, text)) is not None:
-                    key = (origin, step, seat, place, hash(record.get("id")))
-                    if key not in self._shared:
-                        self._shared.add(key)
-                        yield Hit(transcript, index, holders.at(seat, step)["name"], place, text, found)
+                    yield Hit(transcript, index, holders.at(seat, step)["name"], place, text, found)
 
     def _matches(self, pattern: re.Pattern[str], text: str) -> list[tuple[int, int]] | None:
         return ([span[:2] for span in spans(pattern, text)] or None) if pattern.pattern else []

@@ -1,62 +1,86 @@
 """What can be measured in any game: outcomes, speech, the quality of replies, and cost."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from arena.analysis.metrics.definitions import GameMetrics, Meeting, PairsOf, metric
 from arena.analysis.metrics.estimators import Sample
+from arena.analysis.metrics.holders import Holders
 from arena.record.format import DEFAULTED, PAID, Record
 from arena.record.spend import spend_by_seat
 from arena.record.transcript import Transcript
 
 Samples = Iterator[Sample]
+BySeat = list[list[Record]]
 
 
 @dataclass(frozen=True)
 class MatchLog:
+    """The lists are by seat, and hold only what the seat's last player did in this match itself.
+
+    So a metric can count a seat's many moves in one sample, which is much quicker than a sample for each.
+    """
+
     seats: int
     talk: str
     scores: Sequence[int]
     last_step: int
-    asked: list[Record]  # the moves that a player was asked for, so not the forced ones
-    heard: list[Record]  # those of them whose speech was heard
-    messages: list[Record]  # those again, and free chat
-    lapsed: set[tuple[int, int]]  # step and seat
+    asked: BySeat  # the moves that it was asked for, so not the forced ones
+    answers: BySeat  # those of them that were its own
+    messages: BySeat  # those whose speech was heard, and free chat
+    calls: BySeat
+    lapsed: set[tuple[int, int]]
     paid: list[Record]
-    calls: list[Record]
+
+    def has_lapsed(self, move: Record) -> bool:
+        return (move["step"], move["seat"]) in self.lapsed
+
+    def mean(self, records: BySeat, amount: Callable[[Record], float]) -> Samples:
+        for seat, own in enumerate(records):
+            yield Sample(seat, self.last_step, sum(map(amount, own)), len(own))
 
 
 def read(transcript: Transcript) -> MatchLog:
-    header = transcript.header
-    asked, paid, chats, spoken, lapsed = [], [], [], set(), set()
+    header, since = transcript.header, Holders(transcript).first_own_steps()
+    by_kind: defaultdict[str, list[Record]] = defaultdict(list)
     for record in transcript.records:
-        kind = record["record"]
-        if kind == "event":
-            event = record["event"]
-            if event["type"] == "speech":
-                spoken.add(event["id"])
-            elif event["type"] == "lapsed" and "seat" in event:
-                lapsed.add((event.get("given_at", record["step"]), event["seat"]))
-        elif kind == "move" and record["source"] != "forced":
-            asked.append(record)
-        elif kind == "chat":
-            chats.append(record)
-        elif kind in PAID:
-            paid.append(record)
-    heard = [move for move in asked if move["say"] and f"{move['step']}.{move['seat']}" in spoken]
+        by_kind[record["record"]].append(record)
+
+    def by_seat(records: Iterable[Record]) -> BySeat:
+        seats: BySeat = [[] for _ in since]
+        for record in records:
+            if record["step"] >= since[record["seat"]]:
+                seats[record["seat"]].append(record)
+        return seats
+
+    spoken = {each["event"]["id"] for each in by_kind["event"] if each["event"]["type"] == "speech"}
+    own = [move for move in by_kind["move"] if move["source"] == "agent"]
+    heard = [move for move in own if move["say"] and f"{move['step']}.{move['seat']}" in spoken]
+    chats = [chat for chat in by_kind["chat"] if chat["id"] not in forced_speech(header)]
     return MatchLog(
-        seats=len(header["players"]),
+        seats=len(since),
         talk=header["options"].get("talk", "private"),
         scores=transcript.result["scores"] if transcript.result else (),
         last_step=transcript.last_step,
-        asked=asked,
-        heard=heard,
-        messages=heard + [chat for chat in chats if chat["id"] not in forced_speech(header)],
-        lapsed=lapsed,
-        paid=paid,
-        calls=[record for record in paid if record["record"] == "call"],
+        asked=by_seat([move for move in by_kind["move"] if move["source"] != "forced"]),
+        answers=by_seat(own),
+        messages=by_seat(heard + chats),
+        calls=by_seat(by_kind["call"]),
+        lapsed=lapses(by_kind["event"]),
+        paid=[record for kind in PAID for record in by_kind[kind]],
     )
+
+
+def lapses(events: Iterable[Record]) -> set[tuple[int, int]]:
+    """The step and seat of each answer that an event of type `lapsed` names."""
+    return {
+        (event.get("given_at", record["step"]), event["seat"])
+        for record in events
+        if (event := record["event"])["type"] == "lapsed" and "seat" in event
+    }
 
 
 def forced_speech(header: Record) -> Sequence[str]:
@@ -98,56 +122,51 @@ def table_gini(log: MatchLog) -> Samples:
 def speech_rate(log: MatchLog) -> Samples:
     """How many of its own moves carried speech that was heard, at tables with talk."""
     if log.talk != "none":
-        yield from (Sample(move["seat"], move["step"], 1, 0) for move in log.heard)
-        for move in log.asked:
-            if move["source"] == "agent" and (move["step"], move["seat"]) not in log.lapsed:
-                yield Sample(move["seat"], move["step"], 0)
+        for seat, answers in enumerate(log.answers):
+            heard = sum(said["record"] == "move" for said in log.messages[seat])
+            yield Sample(seat, log.last_step, heard, len(answers) - sum(map(log.has_lapsed, answers)))
 
 
 @metric("Whispers", "share", "messages")
 def whisper_share(log: MatchLog) -> Samples:
     """How many of its messages were whispered, at tables that allow it."""
     if log.talk == "private":
-        yield from (Sample(said["seat"], said["step"], bool(said["to"])) for said in log.messages)
+        yield from log.mean(log.messages, lambda said: bool(said["to"]))
 
 
 @metric("Characters a message", "number", "messages")
 def speech_length(log: MatchLog) -> Samples:
     """The mean length of its messages."""
-    return (Sample(said["seat"], said["step"], len(said["say"])) for said in log.messages)
+    return log.mean(log.messages, lambda said: len(said["say"]))
 
 
 @metric("Valid at the first try", "share", "decisions")
 def first_try(log: MatchLog) -> Samples:
     """Decisions that it answered with no mistake."""
-    for move in log.asked:
-        yield Sample(move["seat"], move["step"], move["source"] == "agent" and not move.get("mistakes"))
+    return log.mean(log.asked, lambda move: move["source"] == "agent" and not move.get("mistakes"))
 
 
 @metric("Valid when asked again", "share", "decisions")
 def retried(log: MatchLog) -> Samples:
     """Decisions that it answered after one mistake or more."""
-    for move in log.asked:
-        yield Sample(move["seat"], move["step"], move["source"] == "agent" and bool(move.get("mistakes")))
+    return log.mean(log.asked, lambda move: move["source"] == "agent" and bool(move.get("mistakes")))
 
 
 @metric("Defaulted", "share", "decisions")
 def defaulted(log: MatchLog) -> Samples:
     """Decisions where the default move was made for it, after mistakes or a time-out."""
-    return (Sample(move["seat"], move["step"], move["source"] in DEFAULTED) for move in log.asked)
+    return log.mean(log.asked, lambda move: move["source"] in DEFAULTED)
 
 
 @metric("Lapsed", "share", "answers")
 def lapsed(log: MatchLog) -> Samples:
     """Its answers that never took effect, as another seat's came first. Passes are left out."""
-    for move in log.asked:
-        if move["source"] == "agent" and move["move"]["type"] != "pass":
-            yield Sample(move["seat"], move["step"], (move["step"], move["seat"]) in log.lapsed)
+    acts = [[move for move in answers if move["move"]["type"] != "pass"] for answers in log.answers]
+    return log.mean(acts, log.has_lapsed)
 
 
 def _replies_that_were(log: MatchLog, problem: str) -> Samples:
-    for call in log.calls:
-        yield Sample(call["seat"], call["step"], bool(call["problem"]) and call["problem"]["kind"] == problem)
+    return log.mean(log.calls, lambda call: (call["problem"] or {}).get("kind") == problem)
 
 
 @metric("Unreadable replies", "share", "calls")
@@ -179,19 +198,18 @@ def cost(log: MatchLog) -> Samples:
 @metric("Output tokens a call", "number", "calls")
 def output_tokens(log: MatchLog) -> Samples:
     """Tokens in a reply, reasoning included, where the provider reported them."""
-    for call in log.calls:
-        if call["usage"]["output"] is not None:
-            yield Sample(call["seat"], call["step"], call["usage"]["output"])
+    metered = [[call for call in calls if call["usage"]["output"] is not None] for calls in log.calls]
+    return log.mean(metered, lambda call: call["usage"]["output"])
 
 
 @metric("Seconds a call", "number", "calls")
 def latency(log: MatchLog) -> Samples:
     """How long a reply took."""
-    return (Sample(call["seat"], call["step"], call["latency"]) for call in log.calls)
+    return log.mean(log.calls, lambda call: call["latency"])
 
 
 def _whispers(log: MatchLog) -> Iterator[Meeting]:
-    for said in log.messages:
+    for said in chain(*log.messages):
         if said["to"]:
             others = (other for other in range(log.seats) if other != said["seat"])
             yield from (Meeting(said["seat"], said["step"], other, other in said["to"]) for other in others)

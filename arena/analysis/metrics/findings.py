@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from arena.record.spend import dollars
+
 Unit = Literal["share", "share_gap", "number", "gap", "dollars"]
 
 
@@ -101,7 +103,7 @@ def shown(value: float | None, unit: Unit) -> str:
     if value is None:
         return "-"
     if unit == "dollars":
-        return f"${value:,.2f}" if abs(value) >= 1 or not value else f"${value:.2g}"
+        return dollars(value)
     scaled, digits = (value * 100, 1) if unit.startswith("share") else (value, 2 if abs(value) < 100 else 0)
     rounded = round(scaled, digits) + 0.0  # adding zero drops the sign of a negative zero
     sign = "+" if unit.endswith("gap") and rounded else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import itemgetter
 
 from arena.analysis.metrics.boss.log import ATTACKS, Acceptance, BossLog, Choice, Deal
 from arena.analysis.metrics.common import Samples
@@ -98,13 +99,17 @@ def _attacks(deal: Deal, seats: int) -> Acts:
 
     A boss card can hit only the boss. `legal` does not say whom the other cards could reach.
     """
-    acts: Acts = {}
+    chances: dict[tuple[int, int | None], int] = {}  # by seat and target, which is None for anyone
     for choice in deal.choices:
-        if choice.counts and not ATTACKS.isdisjoint(choice.legal):
+        if not ATTACKS.isdisjoint(choice.legal) and choice.counts:
             anyone = "play_travel" in choice.legal or "play_recruit" in choice.legal
-            for other in range(seats):
-                if other != choice.seat and (anyone or other == choice.boss):
-                    acts[choice.seat, other] = choice.step, False
+            chances[choice.seat, None if anyone else choice.boss] = choice.step
+    acts: Acts = {
+        (seat, other): (step, False)
+        for (seat, target), step in sorted(chances.items(), key=itemgetter(1))
+        for other in range(seats)
+        if other != seat and target in (None, other)
+    }
     for attack in deal.attacks:
         if attack.choice.counts and attack.victim is not None and attack.victim != attack.choice.seat:
             acts[attack.choice.seat, attack.victim] = attack.choice.step, True

@@ -52,4 +52,5 @@ def broken_words(log: FurnaceLog, names: Names) -> Iterator[Notable]:
 
 
 def scores(log: FurnaceLog) -> list[tuple[int, ...]]:
-    return list(zip(log.start["scores"], *(each.scores for each in log.rounds if each.scores), strict=True))
+    start = log.start.get("scores", [0] * log.seats)
+    return list(zip(start, *(each.scores for each in log.rounds if each.scores), strict=True))

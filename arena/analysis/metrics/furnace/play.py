@@ -45,8 +45,7 @@ def buy_rate(log: FurnaceLog) -> Samples:
 @metric("Score over always extracting", "gap", "matches", headline=True)
 def over_extracting(log: FurnaceLog) -> Samples:
     """Its final score less what extracting in every round would have scored."""
-    last = log.rounds[-1]
-    if log.finished and last.end is not None:
+    if log.finished and (last := log.rounds[-1]).end is not None:
         mined = len(log.rounds) * log.header["options"]["max_workers"]
         for seat, stock in enumerate(log.start["stocks"]):
             idle = (stock["iron"] + stock["coal"] + mined) // GOODS_A_POINT + stock[
