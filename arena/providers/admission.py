@@ -3,14 +3,13 @@
 Arguments and results are plain JSON data, so that one coordinator can admit the calls of many workers.
 """
 
-from contextlib import ExitStack
 from itertools import count
 from time import monotonic
 from typing import NamedTuple, Protocol, TypedDict
 
 from arena.errors import Stopped
 from arena.providers.budget import Budget
-from arena.providers.limits import Limits, ModelLane, ProviderLane
+from arena.providers.limits import Limits, ModelLane, ProviderLane, enter_lanes
 
 
 class Claim(TypedDict):
@@ -62,13 +61,13 @@ class LocalAdmission:
         reserved = claim["dollars"] or 0.0
         provider, model = self.limits.lanes(claim["provider"], claim["model"])
         provider.restrict(claim["max_in_flight"], claim["usual_in_flight"], claim["calls_per_minute"])
-        # Money comes last, so that calls queued at one provider tie up none of it.
-        with ExitStack() as undo:
-            for lane in (model, provider):
-                await lane.enter()
-                undo.callback(lane.leave)
+        await enter_lanes(provider, model)
+        try:  # money comes last, so that calls queued at one provider tie up none of it
             await self.budget.enter(reserved)
-            undo.pop_all()
+        except BaseException:
+            provider.leave()
+            model.leave()
+            raise
         ticket = next(self._tickets)
         self._held[ticket] = _Held(provider, model, reserved, monotonic())
         return ticket
@@ -86,7 +85,7 @@ class LocalAdmission:
 
     async def slow_down(self, ticket: int, seconds: float) -> None:
         if held := self._held.get(ticket):
-            held.model.slow_down(held.since, seconds)
+            held.model.slow_down(held.since, seconds, held.provider.in_flight)
 
     def why(self, claim: Claim) -> str:
         provider, model = self.limits.lanes(claim["provider"], claim["model"])

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 PATIENCE = 120.0
 _PATIENCE_IF_NEVER_REACHED = 10.0  # more likely a wrong address than an outage
+_FAULTS_OF_AN_OUTAGE = 4  # one time-out can outlast the patience by itself
 _FAULTS_OF_ITS_OWN = 8  # so many, while other calls are answered, point to this very request
 _ON_A_FAULT = retry_if_exception_type(Fault)
 
@@ -79,7 +80,7 @@ class Call:
             self.health.answered()
             self.tally.calls += 1
             self.tally.unpriced += cost is None
-            if self.journal:
+            if self.journal is not None:
                 self.journal.answered(reply)
             return reply
         finally:
@@ -90,7 +91,7 @@ class Call:
         if self.opened.stop:
             raise self.opened.stop
         self.opened.phase = "answering"
-        if self.journal:
+        if self.journal is not None:
             self.journal.sending(reserved)
         await self.admission.stored(ticket)
         self.tally.retries += self.opened.faults > 0
@@ -99,7 +100,7 @@ class Call:
         self.tally.faults += 1
         self.opened.faults += 1
         self.opened.last_fault = fault.summary
-        if self.journal:
+        if self.journal is not None:
             self.journal.failed(fault)
         self._stop_if_hopeless(fault)
         if fault.kind == "rate_limit":
@@ -113,10 +114,10 @@ class Call:
                 self.health.give_up(stop)
             raise stop
         patience, failing = self._patience(fault), self.health.failed()
-        if (fault.retry_after or 0.0) > patience:
+        if (fault.retry_after or 0.0) > patience > 0:
             what = f"asks to wait {duration(fault.retry_after or 0.0)}"
-        elif failing >= patience:
-            what = f"gave no reply for {duration(failing)}"
+        elif not patience or (failing >= patience and self.health.faults_in_a_row >= _FAULTS_OF_AN_OUTAGE):
+            what = f"gave no reply for {duration(failing)}" if patience else "gave no reply"
         elif fault.kind == "outage" and self._failed_alone_for(patience):
             tries = count(self.opened.faults, "try", "tries")
             raise Stopped(

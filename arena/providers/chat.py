@@ -42,7 +42,7 @@ def body(model: "Model", question: Question) -> Json:
     request: Json = {"model": model.name, "messages": _messages(model, question)}
     request[_limit_name(model)] = model.max_tokens
     if question.schema is not None:
-        named = {"name": "move", "strict": model.mode == "schema" or model.local, "schema": question.schema}
+        named = {"name": "move", "strict": model.mode == "schema", "schema": question.schema}
         request["response_format"] = {"type": "json_schema", "json_schema": named}
     elif model.mode == "json":
         request["response_format"] = {"type": "json_object"}

@@ -11,7 +11,8 @@ class Health:
         self.spec = spec
         self.down: Stopped | None = None
         self.has_answered = False
-        self._failing_since: float | None = None
+        self.faults_in_a_row = 0
+        self._failing_since = 0.0
         self._calls: set[OpenCall] = set()
         self._trial: OpenCall | None = None
 
@@ -28,17 +29,19 @@ class Health:
         if call is self._trial:
             self._trial = None
         if not self._calls and not self.down:
-            self._failing_since = None  # time in which nobody asked is no evidence of an outage
+            self.faults_in_a_row = 0  # time in which nobody asked is no evidence of an outage
 
     def answered(self) -> None:
         self.has_answered = True
-        self.down = self._failing_since = None
+        self.down = None
+        self.faults_in_a_row = 0
 
     def failed(self) -> float:
         """Seconds for which every try has failed."""
         now = monotonic()
-        if self._failing_since is None:
+        if not self.faults_in_a_row:
             self._failing_since = now
+        self.faults_in_a_row += 1
         return now - self._failing_since
 
     def give_up(self, stop: Stopped) -> None:

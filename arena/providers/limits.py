@@ -46,6 +46,11 @@ class ProviderLane(_Lane):
         if calls_per_minute:
             self._spacing = max(self._spacing, 60 / calls_per_minute)
 
+    def step_back(self) -> None:
+        """Leave without having sent, so the next call need not keep its distance."""
+        self._opens = 0.0
+        self.leave()
+
     def why(self) -> str:
         if self.in_flight >= self.width:
             return f"at the limit of {self.width:g} in flight"
@@ -57,17 +62,35 @@ class ModelLane(_Lane):
 
     def __init__(self) -> None:
         super().__init__()
+        self.refusals = 0
         self._narrowed = -inf
 
-    def slow_down(self, sent: float, seconds: float) -> None:
+    def slow_down(self, sent: float, seconds: float, at_provider: int) -> None:
         now = monotonic()
+        self.refusals += 1
         self._opens = max(self._opens, now + seconds)
         if sent > self._narrowed:  # a burst of refusals is one signal, not many
             self._narrowed = now
-            self.width = max(1.0, min(self.width, self.in_flight) / 2)
+            self.width = max(1.0, min(self.width, self.in_flight, at_provider) / 2)
 
     def speed_up(self) -> None:
         self.width += 0.5
+
+
+async def enter_lanes(provider: ProviderLane, model: ModelLane) -> None:
+    """The model's lane comes first, so that one that must pause takes no room from the provider's others."""
+    while True:
+        await model.enter()
+        refusals = model.refusals
+        try:
+            await provider.enter()
+        except BaseException:
+            model.leave()
+            raise
+        if model.refusals == refusals:
+            return
+        provider.step_back()  # a 429 came while it queued, and holds for this call too
+        model.leave()
 
 
 class Limits:

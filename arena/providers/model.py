@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-from urllib.parse import SplitResult, quote
+from urllib.parse import SplitResult
 
 from pydantic_core import to_json
 
@@ -15,6 +15,7 @@ from arena.providers.presets import Preset
 from arena.providers.prices import Pricing, Rates, list_price
 from arena.version import VERSION
 
+_MODES: tuple[Mode, ...] = ("narrowed", "schema", "json", "prompt")  # the most demanding first
 _SHORTEST_SECRET = 8  # below that it is a placeholder, such as "none", and may be a word of a move
 _TOKENS_ADDED_BY_PROVIDERS = 500  # chat templates, and the text that presents a schema
 
@@ -87,11 +88,11 @@ class Model:
 
     @cached_property
     def _key_pattern(self) -> re.Pattern[str] | None:
-        """The key as it is, and as JSON and URLs write it."""
+        """The key with any of its characters escaped, as in JSON or a URL."""
         if len(self.key) < _SHORTEST_SECRET:
             return None
-        forms = (self.key, self.key.replace("/", "\\/"), quote(self.key, safe=""))
-        return re.compile("|".join(map(re.escape, dict.fromkeys(forms))))
+        forms = (rf"(?:\\?{re.escape(each)}|(?i:(?:\\u00|%){ord(each):x}))" for each in self.key)
+        return re.compile("".join(forms))
 
     def mend(self, fault: Fault) -> str:
         """What the user can do about a fault that stopped a match."""
@@ -111,8 +112,9 @@ class Model:
         if fault.kind == "outage":
             return "try again later"
         if re.search("schema|response_format|grammar", fault.detail, re.IGNORECASE):
-            looser = "prompt" if self.mode == "json" or "json" in self.preset.lacks else "json"
-            return f"try output_mode {looser}"
+            looser = _MODES[_MODES.index(self.mode) + 1 :]
+            if others := [mode for mode in looser if mode not in self.preset.lacks]:
+                return f"try output_mode {others[0]}"
         return "check the model's name, its address and its settings"
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import httpx
 
 from arena.providers.connections import Connections
-from arena.providers.exchange import Fault, Reply, usage_of
+from arena.providers.exchange import Fault, Reply, dig, usage_of
 from arena.providers.faults import blocked_prompt, error_in, fault_of
 from arena.providers.model import Model
 from arena.text import one_line
@@ -34,7 +34,7 @@ async def send(model: Model, body: bytes, connections: Connections) -> Reply:
         )
         if fault.usage:
             fault.cost = model.cost(fault.usage)
-        fault.__context__ = None  # the library's own error may quote the request
+        fault.args, fault.__context__ = (), None  # both still hold the text as it came
         raise
     reply.text, reply.reasoning = _storable(model, reply.text), _storable(model, reply.reasoning)
     reply.model = _storable(model, reply.model)[:200] or model.name
@@ -91,6 +91,7 @@ def _read(model: Model, response: httpx.Response, content: bytearray) -> Reply:
     except (ValueError, RecursionError):
         data = None
     status = response.status_code
+    metered = bool(dig(data, "usage"))  # the model had begun, so the error may be billed
     if response.is_success:
         if not isinstance(data, dict):
             what = "a web page in place of a reply" if text.lstrip().startswith("<") else "broken JSON"
@@ -101,4 +102,6 @@ def _read(model: Model, response: httpx.Response, content: bytearray) -> Reply:
         status, data = inner
     if blocked_prompt(status, data):
         return Reply("", "refused", usage_of(0, 0))
-    raise fault_of(status, response.headers, data, text, inside=response.is_success)
+    fault = fault_of(status, response.headers, data, text, inside=response.is_success)
+    fault.refused &= not metered
+    raise fault

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 # Any other move weighs 1. These lean towards deals, so that games hold some and end.
-_WEIGHTS = {"open_deal": 4, "offer": 4, "propose": 30, "accept": 20, "close": 500, "abandon": 0.1}
+_WEIGHTS = {"offer": 4, "propose": 30, "accept": 20, "close": 500, "abandon": 2}
 _WEIGHTS |= dict.fromkeys(("play_travel", "play_boss", "play_recruit"), 0.15)
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|-?\d+|\w+|\S')
 _WORDS = ("deal", "fair", "share", "trust", "me", "you", "pay", "next", "time", "together", "we", "gain")
@@ -36,7 +36,8 @@ def reply_to(request, rng, speech=0, mistakes=0.0, echo=""):
         return json.dumps({"ok": True, "said": echo}), "finished"
     if mistakes and rng.random() < mistakes:
         return rng.choice(_MISTAKES)
-    say = " ".join(rng.choices(_WORDS, k=speech // 2))[:speech] + echo
+    words = speech if isinstance(speech, str) else " ".join(rng.choices(_WORDS, k=speech // 2))[:speech]
+    say = words + echo
     return json.dumps({"move": _move(prompt, listed, rng), "say": say, "to": [], "note": ""}), "finished"
 
 

@@ -26,7 +26,7 @@ FAULTS = ("429", "500", "529", "drop", "broken", "stall")
 PRICE = {"input": 1.0, "output": 4.0}
 DEFAULTS = {
     "latency": 0.0,  # seconds before each reply
-    "speech": 0,  # characters said with each move
+    "speech": 0,  # how many characters are said with each move, or the very words
     "faults": 0.0,  # the share of requests that fail, or that share by model name
     "fault_kinds": FAULTS,  # also "endless", "flood", "html", and any other status
     "mistakes": 0.0,  # the share of replies that are unreadable, illegal, cut off or refused
@@ -93,7 +93,7 @@ class ModelServer:
         self._control("set", settings)
 
     def log(self):
-        """For each request: `n`, `wire`, `model`, `key`, `fault`, `answered`, and how many were `in_flight`."""
+        """For each request: `n`, `wire`, `model`, `key`, `fault`, `answered`, and the count `in_flight`."""
         return self._control("log")
 
     def repeats(self):
@@ -111,6 +111,10 @@ class ModelServer:
             return json.loads(connection.getresponse().read())
         finally:
             connection.close()
+
+
+def key_of(model, texts):
+    return sha256("\0".join([model, *texts]).encode()).hexdigest()[:20]
 
 
 class _Service:
@@ -178,7 +182,7 @@ class _Service:
 
     async def _answer(self, path, headers, body, reader, writer):
         settings, request = self.settings, read_request(path, body)
-        key = sha256("\0".join([request.model, *request.messages]).encode()).hexdigest()[:20]
+        key = key_of(request.model, request.messages)
         self._in_flight += 1
         entry = {"n": len(self._log), "wire": request.wire, "model": request.model, "key": key}
         entry |= {"fault": self._fault(request.model, key), "answered": False, "in_flight": self._in_flight}

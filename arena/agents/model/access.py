@@ -19,7 +19,7 @@ from engine.errors import InputError
 from engine.game import Game
 from engine.validation import unknown
 
-_PROBE_TOKENS = 64
+_PROBE_TOKENS = 256
 # Setting these behind our back would make the stored prompt, or the reserved cost, untrue.
 _NOT_EXTRA = {
     "remove it": "model messages contents system systemInstruction stream n generationConfig.candidateCount",
@@ -114,9 +114,9 @@ async def probe(
     """
     model = model_of(settings)
     gate.check(model)
-    effort = model.reasoning_effort or ""
-    thinking = int(effort) if effort.isdecimal() else 0  # the limit must be above a budget for thinking
-    model.max_tokens = min(model.max_tokens, _PROBE_TOKENS + thinking)
+    may_set_a_thinking_budget = model.extra_body or (model.reasoning_effort or "").isdecimal()
+    if not may_set_a_thinking_budget:  # which the limit would have to exceed
+        model.max_tokens = min(model.max_tokens, _PROBE_TOKENS)
     schema = portable_schema(game) if game and model.mode in ("schema", "narrowed") else None
     question = Question(
         "This is a test of the connection.", "", "Reply with a short JSON object.", (), schema
