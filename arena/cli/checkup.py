@@ -1,15 +1,20 @@
 """What `arena doctor` prints."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from arena.agents.model.doctor import examine
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings
 from arena.cli.output import progress, results
+from arena.cli.waits import showing_waits
 from arena.record.spend import dollars
 from arena.text import count, one_line
+from engine.game import Game
 
 Report = Mapping[str, Any]
 
@@ -21,15 +26,19 @@ _ADVICE = {
 }
 
 
-def print_position(game_id: str, tried: Report) -> None:
-    problem = tried["problem"]
-    outcome = (
-        f"{problem['kind'].replace('_', ' ')}: {problem['reason']}" if problem else tried["move"]["type"]
-    )
-    line = f"{game_id + ' ' + tried['decision']:<18}{tried['latency']:>6.1f} s  "
-    progress().print(
-        Text.assemble((line, "dim"), (one_line(outcome), "yellow" if problem else "green")), soft_wrap=True
-    )
+async def check_up(player: PlayerSettings, games: Sequence[Game]) -> Report:
+    console = progress()
+
+    def print_position(game_id: str, tried: Report) -> None:
+        place = f"{game_id + ' ' + tried['decision']:<18}{tried['latency']:>7.2f} s  "
+        if problem := tried["problem"]:
+            outcome = (one_line(f"{problem['kind'].replace('_', ' ')}: {problem['reason']}"), "yellow")
+        else:
+            outcome = (tried["move"]["type"], "green")
+        console.print(Text.assemble((place, "dim"), outcome), soft_wrap=True)
+
+    async with Services() as services, showing_waits(services.gate, console):
+        return await examine(player, games, services, print_position)
 
 
 def _number(tokens: int | None) -> str:
@@ -44,7 +53,7 @@ def _games_table(report: Report) -> Table:
     table = Table("", box=box.SIMPLE_HEAD, pad_edge=False)
     rows = {
         f"Legal at the first try ({report['mode']} mode)": _rate,
-        "Median latency": lambda game: f"{game['latency']:.1f} s",
+        "Median latency": lambda game: f"{game['latency']:.2f} s",
         "Input tokens a call": lambda game: _number(game["tokens"]["input"]),
         "Output tokens a call": lambda game: _number(game["tokens"]["output"]),
         "Calls a game, for one seat": lambda game: f"about {game['calls_per_game']}",
@@ -61,6 +70,7 @@ def print_report(report: Report) -> None:
     if not report["tried"]:
         return
     console = results()
+    console.print()
     key = f"the key in {report['key_variable']}" if report["key_variable"] else "no key"
     console.print(Text(one_line(f"{report['spec']} answers at {report['host']}, with {key}."), "bold"))
     console.print(_games_table(report))

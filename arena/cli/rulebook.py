@@ -66,7 +66,9 @@ def print_rulebook(game: Game, setup: Setup) -> None:
     console, text = results(), rulebook(game, setup)
     if console.is_terminal:
         from rich.markdown import Markdown
+        from rich.theme import Theme
 
-        console.print(Markdown(text, hyperlinks=False), width=min(console.width, 110))
+        with console.use_theme(Theme({"markdown.code": "cyan"})):  # the usual one has a black background
+            console.print(Markdown(text, hyperlinks=False), width=min(console.width, 110))
     else:
         print(text)

@@ -25,6 +25,10 @@ class BossLayout(Layout):
     folder = "boss"
     chapter_starts_with = "turn_started"
     chapter = "This turn"
+    move_events = frozenset({
+        "rolled", "drew", "discarded", "deal_opened", "offered", "accepted", "rejected", "passed",
+        "proposed", "invited", "attacked", "attack_stopped", "deal_failed",
+    })  # fmt: skip
 
     def rules(self, game: Game, setup: Setup, render: Render) -> str:
         content, options = cast(BossContent, setup.content), cast(BossOptions, setup.options)

@@ -137,7 +137,10 @@ def _summary(tried: Sequence[Record]) -> Record:
 
 
 async def examine(
-    settings: PlayerSettings, games: Sequence[Game], on_position: Callable[[str, Record], None]
+    settings: PlayerSettings,
+    games: Sequence[Game],
+    services: Services,
+    on_position: Callable[[str, Record], None],
 ) -> dict[str, Any]:
     """One call for each position. A lasting fault ends the check, and the report says so in `stopped`."""
     if settings.kind != "model":
@@ -148,12 +151,11 @@ async def examine(
     examinations = [_Examination(game, settings) for game in games]
     positions = [(each, position) for each in examinations for position in each.positions()]
     stopped = None
-    async with Services() as services:
-        try:
-            for each, position in positions:
-                on_position(each.game.id, await each.try_position(position, services))
-        except Stopped as stop:
-            stopped = {"reason": stop.reason, "message": stop.message}
+    try:
+        for each, position in positions:
+            on_position(each.game.id, await each.try_position(position, services))
+    except Stopped as stop:
+        stopped = {"reason": stop.reason, "message": stop.message}
     return {
         "spec": settings.spec,
         "host": model.host,

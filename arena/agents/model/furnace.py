@@ -17,7 +17,8 @@ from engine.menu import Menu
 from engine.setup import Setup
 from engine.state import View
 
-_IN_THE_LEDGER = ("trade_done", "trade_failed", "extracted", "exchanged", "produced", "bought")
+_CARRIED_OUT = ("extracted", "exchanged", "produced", "bought")
+_IN_THE_LEDGER = ("trade_done", "trade_failed", *_CARRIED_OUT)
 _IF_NOT_KEPT = ("announcement_settled", "building_settled")
 
 
@@ -25,6 +26,7 @@ class FurnaceLayout(Layout):
     folder = "furnace"
     chapter_starts_with = "round_started"
     chapter = "This round"
+    move_events = frozenset({"announced", *_CARRIED_OUT})
 
     def rules(self, game: Game, setup: Setup, render: Render) -> str:
         options = cast(FurnaceOptions, setup.options)

@@ -28,6 +28,7 @@ class Layout:
     version = 1  # raise it whenever the code here words a prompt differently
     chapter_starts_with: str | None = None  # the type of event that begins a turn or a round
     chapter = "The game so far"  # the heading of the current one
+    move_events: frozenset[str] = frozenset()  # those which show that their `seat` has just had a decision
 
     def rules(self, game: Game, setup: Setup, render: Render) -> str:
         options = game.options_model.model_fields

@@ -13,8 +13,8 @@ from arena.text import count
 
 # Characters of speech in a `ledger` prompt. Whispers have room of their own, as they hold the promises.
 CURRENT_SPEECH = 8000
-EARLIER_SPEECH = 900
-EARLIER_WHISPERS = 1300
+EARLIER = {"speech": 900, "whisper": 1300}
+NOT_YET_HEARD = 8000  # of each kind, in place of that, if it was said since the seat last moved
 ENDLESS_CHAPTER = 8000  # of everything, in a game that has no chapters
 _HEADINGS = 200  # room for them, and for the lines that say what was dropped
 
@@ -22,14 +22,17 @@ _HEADINGS = 200  # room for them, and for the lines that say what was dropped
 class Told(NamedTuple):
     text: str
     kind: str  # move, speech or whisper
+    step: int
 
 
 class Memory:
     """One seat's."""
 
-    def __init__(self, game_id: str, layout: Layout, seats: int, full: bool) -> None:
+    def __init__(self, game_id: str, layout: Layout, seat: int, seats: int, full: bool) -> None:
         self._game_id = game_id
         self._layout = layout
+        self._seat = seat
+        self._moved_at = 0
         self._names = seat_names(seats)
         self._full = full
         self._seen: list[Happened] = []
@@ -49,9 +52,12 @@ class Memory:
             if event["type"] == self._layout.chapter_starts_with:
                 self._close_chapter()
             self._seen.append(event)
+            step = event.get("step", 0)
+            if event["type"] in self._layout.move_events and event["seat"] == self._seat:
+                self._moved_at = step
             if line := tell(self._game_id, event, self._names):
                 kind = "move" if event["type"] != "speech" else "whisper" if event["to"] else "speech"
-                self._current.append(Told(line.text, kind))
+                self._current.append(Told(line.text, kind, step))
         return True
 
     def _close_chapter(self) -> None:
@@ -61,9 +67,9 @@ class Memory:
             events = self._seen[self._chapter_start :]
             entry, label = self._layout.summary(events, self._entries), self._layout.label(events)
             spoken = self._earlier + [
-                Told(f"({label}) {text}", kind) for text, kind in self._current if kind != "move"
+                Told(f"({label}) {text}", kind, step) for text, kind, step in self._current if kind != "move"
             ]
-            self._earlier = _newest(_newest(spoken, EARLIER_SPEECH, "speech"), EARLIER_WHISPERS, "whisper")
+            self._earlier = _newest(_newest(spoken, NOT_YET_HEARD, "speech"), NOT_YET_HEARD, "whisper")
             self._forgotten += len(spoken) - len(self._earlier)
         if entry:
             self._entries.append(entry)
@@ -81,6 +87,9 @@ class Memory:
             # Whispers first: loud seats must not crowd out what was meant for this one alone.
             current = _newest(current, for_speech * 2 // 3, "whisper")
             current = _newest(current, for_speech - _size(current, "whisper"), "speech")
+            not_heard = [told for told in earlier if told.step >= self._moved_at]
+            for kind, usual in EARLIER.items():
+                earlier = _newest(earlier, max(usual, _size(not_heard, kind)), kind)
             earlier = _newest(earlier, room - _size(current, "speech", "whisper"), "speech", "whisper")
         sections = [
             _section("Earlier talk", earlier, self._forgotten + len(self._earlier) - len(earlier), noun),
@@ -90,13 +99,13 @@ class Memory:
 
 
 def _size(lines: Sequence[Told], *kinds: str) -> int:
-    return sum([len(text) + 1 for text, kind in lines if kind in kinds])
+    return sum([len(text) + 1 for text, kind, _ in lines if kind in kinds])
 
 
 def _newest(lines: list[Told], room: int, *kinds: str) -> list[Told]:
     """Without the oldest lines of these kinds, so that the rest of them fit in `room`."""
     for index in range(len(lines) - 1, -1, -1):
-        text, kind = lines[index]
+        text, kind, _ = lines[index]
         if kind in kinds and (room := room - len(text) - 1) < 0:
             return [told for told in lines[: index + 1] if told.kind not in kinds] + lines[index + 1 :]
     return lines

@@ -118,10 +118,10 @@ class Prompter:
         return f"{opening}\n\n{render('ledger')}"
 
     def _memory(self, observation: Observation) -> Memory:
-        key = seats, _ = observation.view["seats"], observation.view["seat"]
+        key = seats, seat = observation.view["seats"], observation.view["seat"]
         memory = self._memories.get(key)
         if memory is None or not memory.catch_up(observation.events):
-            memory = self._memories[key] = Memory(self._game.id, self._layout, seats, self._full)
+            memory = self._memories[key] = Memory(self._game.id, self._layout, seat, seats, self._full)
             memory.catch_up(observation.events)
         return memory
 

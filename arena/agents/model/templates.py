@@ -20,6 +20,7 @@ MAX_TEMPLATE_BYTES = 100_000
 MAX_RENDERED = 2_000_000  # characters
 
 _FOR_EVERY_GAME = ("", "talk", "corrections")  # folders; each of the others belongs to one game
+_WHOLE_MESSAGES = ("system.j2", "now.j2", "corrections/")
 _MORE_VARIABLES = {"now.j2": {"view"}, "system.j2": {"title", "seats", "options"}}
 
 
@@ -75,7 +76,8 @@ def _files(folder: Path) -> dict[str, Path]:
 
 
 def _text(path: Path) -> str:
-    return read_text(path, MAX_TEMPLATE_BYTES).strip()
+    """Without the space that nobody sees, so that it never makes two players of one."""
+    return "\n".join(line.rstrip() for line in read_text(path, MAX_TEMPLATE_BYTES).strip().split("\n"))
 
 
 @cache
@@ -108,6 +110,8 @@ def overridden(base: Templates, folder: Path) -> Templates:
 @lru_cache(maxsize=64)
 def _checked(base: Templates, changed: tuple[tuple[str, Path, str], ...]) -> Templates:
     for name, path, text in changed:
+        if not text and name.startswith(_WHOLE_MESSAGES):
+            raise InputError(f"{path} is empty, and a model cannot be sent an empty message; fill it in")
         try:
             used = base.variables_in(text)
         except TemplateSyntaxError as error:

@@ -22,15 +22,14 @@ def command(
     """Try a model on about ten fixed positions: key, legal moves, speed, tokens and the cost of a game."""
     import asyncio
 
-    from arena.agents.model.doctor import examine
     from arena.agents.settings import parse_player
-    from arena.cli.checkup import print_position, print_report
+    from arena.cli.checkup import check_up, print_report
     from arena.cli.output import print_json
     from arena.games import find_game, game_ids
 
     [player] = with_settings([parse_player(spec)], settings)
     games = list(dict.fromkeys(find_game(name) for name in game or game_ids()))
-    report = asyncio.run(examine(player, games, print_position))
+    report = asyncio.run(check_up(player, games))
     (print_json if as_json else print_report)(report)
     if report["stopped"]:
         raise Stopped(**report["stopped"])

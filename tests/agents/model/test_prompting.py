@@ -126,6 +126,16 @@ def test_the_oldest_speech_is_dropped_visibly_and_no_move_of_the_deal_is():
         assert event["type"] == "speech" or tell("boss", event, seat_names(4)).text in now
 
 
+@pytest.mark.parametrize("game", ["boss", "furnace"])
+def test_a_seat_is_shown_all_speech_at_least_once(game):
+    shown, heard = [""] * 4, {}
+    for seen, prompt in prompts(Table(game, 4, "fair", MAX_SPEECH), seed=2):
+        shown[seen.view["seat"]] += prompt.now
+        heard[seen.view["seat"]] = seen.events
+    for seat, events in heard.items():
+        assert all(e["say"] in shown[seat] for e in events if e["type"] == "speech" and e["seat"] != seat)
+
+
 def test_speech_is_remembered_after_its_deal_with_where_it_was_said():
     assert any(
         re.search(r'\(deal \d+\) Seat \d whispers to Seat \d: "', each.now) for _, each in played("boss")

@@ -51,7 +51,9 @@ def test_the_version_follows_what_the_templates_in_use_say(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
     clean = write(tmp_path / "a", "boss/decisions/turn.j2", "Caf\u00e9\n{{ space }}")
-    saved = write(tmp_path / "b", "Boss/Decisions/Turn.J2", "\r\nCaf\u00e9\r\n{{ space }}\r\n\r\n", encoding)
+    saved = write(
+        tmp_path / "b", "Boss/Decisions/Turn.J2", "\r\nCaf\u00e9  \r\n{{ space }}\r\n\r\n", encoding
+    )
     write(saved, "._system.j2", "\0")
     assert (opening(saved), prompter(saved).version) == (opening(clean), prompter(clean).version)
 
@@ -61,6 +63,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
     [
         ("sytem.j2", "Hi", "did you mean 'system.j2'?"),
         ("boss/rule.j2", "Hi", "did you mean 'boss/rules.j2'?"),
+        ("now.j2", " \n", "now.j2 is empty"),
         ("system.j2.txt", "Hi", "holds no .j2 file"),
         ("system.j2", "One\n{{ rules }", "system.j2, line 2"),
         ("system.j2", "{{ rules | shout }}", "system.j2, line 1"),
