@@ -6,6 +6,7 @@ from typing import cast
 from arena.agents.agent import Observation
 from arena.agents.boss.memory import foes_of
 from arena.agents.boss.policy import choose
+from arena.agents.boss.search.bot import SIMULATIONS, search
 from arena.agents.boss.style import BLUFFER, CONCEDER, FAIR, GREEDY, GRUDGE, HARDBALL, Style
 from arena.agents.boss.talk import spoken
 from arena.agents.scripted import Bot
@@ -22,6 +23,7 @@ def play(style: Style, observation: Observation) -> Answer:
 BOTS = {
     "fair": Bot(partial(play, FAIR), "Bargains towards an even split, and keeps its word."),
     "greedy": Bot(partial(play, GREEDY), "Asks for more, pays less, and drops a deal for a better one."),
+    "search": Bot(search, "Guesses the hidden cards and looks ahead.", simulations=SIMULATIONS),
     "hardball": Bot(partial(play, HARDBALL), "Asks high, bids low, and hardly moves."),
     "conceder": Bot(partial(play, CONCEDER), "Gives way quickly, to get a deal at any price."),
     "grudge": Bot(partial(play, GRUDGE), "Hits back at whoever attacked it or left it out."),

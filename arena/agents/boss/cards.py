@@ -7,12 +7,13 @@ from arena.agents.boss.lineups import shortfall, with_clans
 from arena.agents.boss.table import Choice, Table
 from engine.boss import moves
 from engine.boss.attacks import travel_card
-from engine.boss.content import INVESTORS, RECRUIT_SET, usable
+from engine.boss.content import INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL, usable
 from engine.boss.view import AttackView, BossView, ProposalView
 
 PASS, PLAY_BOSS, PLAY_STOP = moves.Pass(), moves.PlayBoss(), moves.PlayStop()
 RECRUIT_MOVES = {name: moves.PlayRecruit.model_validate({"investor": name}) for name in INVESTORS}
 
+_TRAVEL_CARDS = frozenset([*TRAVEL.values(), WILD_TRAVEL])
 _TRAVEL_WORTH, _STOP_WORTH = 0.08, 0.5  # of a boss card
 
 
@@ -55,16 +56,25 @@ def attack(table: Table, expected: float) -> Choice | None:
         return choice
     if choice := recruit(table):
         return choice
-    if "boss" in table.hand and table.takings_as_boss() - expected > table.card_worth():
+    if "boss" in table.hand and _takeover_pays(table, expected):
         return PLAY_BOSS, "take_over"
     if table.proposal and not table.part:
         return _travel(table, table.proposal)
     return None
 
 
+def _takeover_pays(table: Table, expected: float) -> bool:
+    if table.style.ambushes and table.view["decision"] != "last_call":
+        return False
+    least = expected + table.card_worth()
+    return table.pot > least and table.takings_as_boss() > least
+
+
 def within_reach(table: Table, proposal: ProposalView) -> Iterator[tuple[str, int]]:
     """Each investor, with its seat, that the proposal names for another and that this seat can send away."""
-    named = [(table.boss, proposal["own"]), *((p["seat"], p["investors"]) for p in proposal["partners"])]
+    if _TRAVEL_CARDS.isdisjoint(table.hand):
+        return
+    named = [(table.boss, proposal["own"])] + [(p["seat"], p["investors"]) for p in proposal["partners"]]
     for seat, investors in named:
         for investor in investors:
             if seat != table.seat and travel_card(table.hand, investor):
@@ -75,12 +85,9 @@ def _travel(table: Table, proposal: ProposalView) -> Choice | None:
     """Left out of a deal: make room to get in, or spoil it for a boss that is running away with the game."""
     needs, supply = table.deal["needs"], table.deal["supply"]
     for investor, victim in within_reach(table, proposal):
-        others = frozenset(
-            name
-            for seat, names in enumerate(supply)
-            for name in names
-            if seat != table.seat and (name, seat) != (investor, victim)
-        )
+        shown = [name for seat, names in enumerate(supply) if seat != table.seat for name in names]
+        shown.remove(investor)
+        others = frozenset(shown)
         gain, topic = 0.0, "spoil"
         if shortfall(needs, others) and not shortfall(needs, others | table.able()):
             gain, topic = table.share, "travel"

@@ -83,7 +83,7 @@ def _priced(table: Table, own: tuple[str, ...], team: dict[int, list[str]], rate
         amount = max(1, int(rate * even + 0.5))
         most = max(amount, style.ceiling / envy * even + 0.5) if out_of_time else amount
         offer = table.offer_of(seat)
-        ask = offer["ask"] if offer and all(name in offer["investors"] for name in investors) else None
+        ask = offer["ask"] if offer and set(offer["investors"]).issuperset(investors) else None
         if ask is not None and ask <= most:
             amount = ask
             burden += ask

@@ -16,6 +16,7 @@ class Style:
     patience: float = 5.0  # the late shares that it must expect before it opens a deal on an empty hand
     thrift: float = 5.0  # the late shares that a boss card must win to be played; other cards less
     loyal: bool = True  # never goes back on a proposal that was accepted
+    ambushes: bool = False  # keeps its boss cards for the last call
     bluffs: bool = False  # accepts anything, meaning to go back on it
     grudges: bool = False  # hits back at whoever attacked it or left it out
     voice: str = "plain"
@@ -36,4 +37,4 @@ HARDBALL = Style(first_ask=2.0, last_ask=1.8, first_bid=0.3, last_bid=0.45, ceil
 CONCEDER = Style(first_ask=1.6, last_ask=0.0, first_bid=1.0, last_bid=1.6, ceiling=2.5, envy=0, voice="meek")
 GRUDGE = Style(grudges=True)
 BLUFFER = Style(bluffs=True, loyal=False)
-SHARP = Style(last_ask=1.15, loyal=False)  # what `search` does unless it sees better
+SHARP = Style(last_ask=1.15, loyal=False, ambushes=True)  # what `search` does unless it sees better

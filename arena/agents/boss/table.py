@@ -15,7 +15,10 @@ LONGEST_HAGGLE = 4  # rounds; however many the options allow, a bot has made its
 
 
 class Table:
-    __slots__ = ("boss", "deal", "foes", "hand", "part", "pot", "proposal", "seat", "share", "style", "view")
+    """Made afresh for each decision. What not every decision needs is worked out on first use."""
+
+    _able: frozenset[str] | None = None
+    _late_share: float | None = None
 
     def __init__(self, view: BossView, deal: DealView, style: Style, foes: Collection[int] = ()) -> None:
         self.view = view
@@ -34,9 +37,10 @@ class Table:
             if partner["seat"] == seat:
                 self.part = partner
 
-    @property
     def late_share(self) -> float:
-        return late_share(self.view, self.share)
+        if self._late_share is None:
+            self._late_share = late_share(self.view, self.share)
+        return self._late_share
 
     def has_accepted(self) -> bool:
         return self.proposal is not None and self.seat in self.proposal["accepted"]
@@ -49,12 +53,13 @@ class Table:
 
     def able(self) -> frozenset[str]:
         """All that this seat would supply. In a cheap deal it keeps back clan cards that are not needed."""
-        supply = self.deal["supply"]
-        shown = frozenset(supply[self.seat])
-        able = with_clans(shown, self.hand)
-        if able != shown and self.deal["rounds_left"] and self.share < _CLAN_WORTH * self.late_share:
-            return shown | able.difference(*supply)
-        return able
+        if self._able is None:
+            supply = self.deal["supply"]
+            shown = frozenset(supply[self.seat])
+            self._able = able = with_clans(shown, self.hand)
+            if able != shown and self.deal["rounds_left"] and self.share < _CLAN_WORTH * self.late_share():
+                self._able = shown | able.difference(*supply)
+        return self._able
 
     def takings_as_boss(self) -> float:
         """What this seat would keep as boss, paying a share for each investor that it lacks."""
@@ -65,7 +70,7 @@ class Table:
 
     def card_worth(self) -> float:
         """The millions that a boss card must win to be played now, and not kept for dearer tiles."""
-        return self.style.thrift * self.late_share
+        return self.style.thrift * self.late_share()
 
     def envy_of(self, seat: int) -> float:
         """Above 1 for the seat that leads: whatever puts a player ahead is met with harder terms."""

@@ -3,12 +3,12 @@
 from random import Random
 
 from arena.agents.boss.table import Choice
-from engine.answer import Answer
+from engine.answer import Answer, Move
 from engine.boss import moves
 from engine.boss.view import BossView
 from engine.chance import pick
 
-# An empty line is silence. Offers fill in {who} and {ask}.
+# {who} is the investors that the move names, and {ask} an offer's price.
 _PLAIN = {
     "open": (
         "Let's do business.",
@@ -16,8 +16,7 @@ _PLAIN = {
         "Offers, please.",
         "There's money here.",
     ),
-    "draw": ("Not this one.", "I'll bide my time.", "", "", ""),
-    "offer": ("{who} for {ask}.", "I can bring {who}. Say {ask}?", "You can have {who} for {ask}.", ""),
+    "offer": ("{who} for {ask}.", "I can bring {who}. Say {ask}?", "You can have {who} for {ask}."),
     "counter": ("Not quite. I need {ask}.", "Make it {ask} and I'm in.", "I want {ask} for {who}."),
     "concede": ("All right, {ask}.", "I'll come down to {ask}.", "Let's say {ask}, then."),
     "undercut": (
@@ -72,10 +71,16 @@ def spoken(choice: Choice, view: BossView, voice: str, seed: int) -> Answer:
         return Answer(move)
     rng = Random(seed)
     line = pick(rng, _VOICES[voice][topic])
-    if isinstance(move, moves.Offer):
-        line = line.format(who=" and ".join(move.investors), ask=move.ask)
-    elif isinstance(move, moves.PlayTravel | moves.PlayRecruit):
-        line = line.format(who=move.investor)
+    if "{" in line:
+        line = line.format_map(_blanks(move))
     if talk == "private" and view["deal"] and rng.random() < _WHISPERED.get(topic, 0):
         return Answer(move, line, (view["deal"]["boss"],))
     return Answer(move, line)
+
+
+def _blanks(move: Move) -> dict[str, object]:
+    if isinstance(move, moves.Offer):
+        *first, last = move.investors
+        return {"who": f"{', '.join(first)} and {last}" if first else last, "ask": move.ask}
+    assert isinstance(move, moves.PlayTravel | moves.PlayRecruit)
+    return {"who": move.investor}

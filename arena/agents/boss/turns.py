@@ -19,7 +19,7 @@ _KEEP_FIRST = {"boss": 5, "stop": 4, **dict.fromkeys(CLAN.values(), 3), WILD_TRA
 def take_turn(view: BossView, style: Style) -> Choice:
     if _worth_opening(view, style):
         return OPEN_DEAL, "open"
-    return (ROLL, "") if view["decision"] == "turn" else (DRAW, "draw")
+    return (ROLL if view["decision"] == "turn" else DRAW), ""
 
 
 def _worth_opening(view: BossView, style: Style) -> bool:
