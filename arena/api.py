@@ -161,20 +161,18 @@ def verify(transcript: Transcript | PathLike) -> None:
     replay(transcript if isinstance(transcript, Transcript) else load(transcript))
 
 
-def score(*paths: PathLike) -> dict[str, Any]:
+def score(*paths: PathLike, metrics: bool = False, forks: bool = False) -> dict[str, Any]:
     """What `arena score --json` prints for these transcripts and folders."""
-    from arena.analysis.loading import Matches
-    from arena.analysis.standings import standings
+    from arena.analysis.study import study
 
-    matches = Matches(_paths(paths))
-    return standings(matches.summaries(), (), matches.left_out).as_json()
+    return study(_paths(paths), metrics, forks).as_json()
 
 
-def tables(*paths: PathLike, redact: bool = False) -> dict[str, list[dict[str, Any]]]:
+def tables(*paths: PathLike, redact: bool = False, forks: bool = False) -> dict[str, list[dict[str, Any]]]:
     """The tables of `arena export`, by name. Each is a list of rows, as `pandas.DataFrame` takes it."""
     from arena.analysis.export.tables import read_tables
 
-    return read_tables(_paths(paths), redact=redact)
+    return read_tables(_paths(paths), redact=redact, forks=forks)
 
 
 def pettingzoo_env(game: str, seats: int, options: Mapping[str, Any] | None = None) -> Any:

@@ -1,7 +1,7 @@
 """What a seat sends: a move, with speech and a private note beside it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -48,8 +48,8 @@ def tidy(answer: Answer, talk: Talk) -> Answer:
     if not (answer.say or answer.to or answer.note):
         return answer
     say = "" if talk == "none" else cut(answer.say, MAX_SPEECH)
-    to = sorted(set(answer.to)) if say else ()
-    return replace(answer, say=say, to=to, note=cut(answer.note, MAX_NOTE))
+    to = sorted(set(answer.to)) if say and answer.to else ()
+    return Answer(answer.move, say, to, answer.note and cut(answer.note, MAX_NOTE))
 
 
 def check_listeners(to: Sequence[int], seats: int, talk: Talk) -> None:

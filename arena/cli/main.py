@@ -3,10 +3,11 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
-from typing import Annotated
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from arena.errors import Stopped
 from arena.text import one_line
@@ -19,8 +20,20 @@ COMMANDS = {
     "Check": ["rules", "doctor", "verify"],
 }
 
+
+class _Grouped(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, names in COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(name.ljust(10), self.commands[name].get_short_help_str(120)) for name in names]
+                )
+
+
 app = typer.Typer(
     name="arena",
+    cls=_Grouped,
+    rich_markup_mode=None,  # drawing the help with Rich would double the time that it takes
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -39,13 +52,11 @@ def arena(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Language models, bots and people negotiate in board games. Start with: arena demo"""
+    """Models, bots and people negotiate in board games. Try: arena demo"""
 
 
-for panel, names in COMMANDS.items():
-    for name in names:
-        if find_spec(f"arena.cli.commands.{name}"):
-            app.command(name, rich_help_panel=panel)(import_module(f"arena.cli.commands.{name}").command)
+for name in chain.from_iterable(COMMANDS.values()):
+    app.command(name)(import_module(f"arena.cli.commands.{name}").command)
 
 
 def main() -> None:

@@ -45,6 +45,9 @@ class Versions(Open):
 class Parent(Open):
     match_id: str
     step: Index
+    key: NotRequired[str]
+    run: NotRequired[Index]
+    forced_speech: NotRequired[list[str]]
 
 
 class Header(Open):
@@ -64,6 +67,7 @@ class Header(Open):
     block: NotRequired[Index]
     rotation: NotRequired[Index]
     condition: NotRequired[str]
+    baseline: NotRequired[bool]
     parent: NotRequired[Parent]
 
 
@@ -104,6 +108,7 @@ class RequestRecord(BySeat):
     record: Literal["request"]
     id: Index
     attempt: Index
+    player: NotRequired[str]
     prompt: Any
     reserved: Dollars | None
 
@@ -124,6 +129,7 @@ class CallRecord(BySeat):
     attempt: Index
     reply: str
     reasoning: str
+    ending: NotRequired[str]
     model: str
     mode: str
     usage: TokenCounts
@@ -137,8 +143,11 @@ class FaultRecord(BySeat):
 
     record: Literal["fault"]
     request: Index
+    kind: NotRequired[str]
     reason: str
     refused: bool
+    usage: NotRequired[TokenCounts]
+    cost: NotRequired[Dollars | None]
 
 
 class ChatRecord(BySeat):

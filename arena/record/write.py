@@ -32,7 +32,7 @@ class MemorySink:
 
 
 def encode(records: Sequence[Record]) -> bytes:
-    return b"".join([to_json(record) + b"\n" for record in records])
+    return b"\n".join([*map(to_json, records), b""])
 
 
 def fresh_path(game_id: str) -> Path:

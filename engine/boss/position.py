@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 from engine.answer import Answer
@@ -80,6 +81,24 @@ class Deal:
         return replace(self, laid=self.laid.copy(), offers=self.offers.copy(), sealed=self.sealed.copy())
 
 
+# Every view lists these, and they seldom change from one step to the next.
+@lru_cache(maxsize=1024)
+def in_order(*groups: frozenset[str]) -> list[list[str]]:
+    return [sorted(group) for group in groups]
+
+
+@lru_cache(maxsize=1024)
+def _unheld(*boards: frozenset[str]) -> list[str]:
+    return sorted(frozenset(INVESTORS).difference(*boards))
+
+
+@lru_cache(maxsize=1024)
+def _supplies(
+    boards: tuple[frozenset[str], ...], away: frozenset[str], laid: tuple[frozenset[str], ...]
+) -> list[list[str]]:
+    return [sorted((held - away) | clans) for held, clans in zip(boards, laid, strict=True)]
+
+
 class Position(State):
     def __init__(self, setup: Setup, seed: int) -> None:
         super().__init__(setup, seed)
@@ -122,8 +141,7 @@ class Position(State):
         return [*range(seat + 1, self.seats), *range(seat)]
 
     def centre(self) -> list[str]:
-        held = NONE.union(*self.boards)
-        return [investor for investor in INVESTORS if investor not in held]
+        return _unheld(*self.boards)
 
     def owner(self, investor: str) -> int | None:
         for seat, boards in enumerate(self.boards):
@@ -139,9 +157,7 @@ class Position(State):
         return (self.boards[seat] - deal.away) | deal.laid[seat]
 
     def supplies(self, deal: Deal) -> list[list[str]]:
-        return [
-            sorted((boards - deal.away) | laid) for boards, laid in zip(self.boards, deal.laid, strict=True)
-        ]
+        return _supplies(tuple(self.boards), deal.away, tuple(deal.laid))
 
     def clans_in_hand(self, seat: int) -> list[str]:
         hand = self.hands[seat]

@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 from engine.boss.attacks import attack_facts
 from engine.boss.bargaining import terms_of
-from engine.boss.position import Deal, Position
+from engine.boss.position import Deal, Position, in_order
 from engine.state import CommonView
 
 
@@ -85,7 +85,7 @@ def visible(state: Position, seat: int | None) -> dict[str, Any]:
         "deals_opened": state.deals_opened,
         "proposals_made": state.proposals_made,
         "money": state.money.copy(),
-        "boards": list(map(sorted, state.boards)),
+        "boards": in_order(*state.boards),
         "centre": state.centre(),
         "hand_sizes": list(map(len, state.hands)),
         "deck": len(state.deck),
@@ -106,7 +106,7 @@ def _deal(state: Position, deal: Deal) -> dict[str, Any]:
         "round": deal.rounds_used,
         "rounds_left": deal.rounds_left,
         "away": sorted(deal.away),
-        "laid": list(map(sorted, deal.laid)),
+        "laid": in_order(*deal.laid),
         "supply": state.supplies(deal),
         "offers": [
             {"seat": seat, "investors": sorted(investors), "ask": ask}

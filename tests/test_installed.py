@@ -1,0 +1,93 @@
+"""The package as users get it: in an empty environment, away from the checkout."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support.model_server import ModelServer
+
+pytestmark = [pytest.mark.installed, pytest.mark.timeout(900)]
+
+ROOT = Path(__file__).parents[1]
+BIN = "Scripts" if os.name == "nt" else "bin"
+
+
+def run(*command, **keywords):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8", **keywords).stdout
+
+
+def uv(*arguments):
+    program = shutil.which("uv") or shutil.which("uv", path=ROOT / ".cache" / "uv" / BIN)
+    assert program, "uv is needed; `python3 run.py test` installs it"
+    return run(program, "--quiet", *arguments)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """Of what is committed, so that nothing left in the checkout can help."""
+    run("git", "clone", "--quiet", ROOT, tmp_path / "clone")
+    return tmp_path / "clone"
+
+
+def wheel_of(clone):
+    uv("build", "--wheel", "--out-dir", clone.parent / "dist", clone)
+    [wheel] = (clone.parent / "dist").glob("*.whl")
+    return wheel
+
+
+def test_the_wheel_holds_every_file_of_the_source(clone):
+    tracked = run("git", "ls-files", "arena", "engine", "prompts", cwd=clone).splitlines()
+    with zipfile.ZipFile(wheel_of(clone)) as wheel:
+        packed = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    assert packed == {re.sub("^prompts/", "arena/prompts/", name) for name in tracked}
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_works_from_a_folder_with_modules_of_the_same_names(tmp_path, clone, source):
+    environment, folder = tmp_path / "environment", tmp_path / "work"
+    uv("venv", "--python", sys.executable, environment)
+    package = wheel_of(clone) if source == "wheel" else f"git+{clone.as_uri()}"
+    uv(
+        "pip",
+        "install",
+        "--compile-bytecode",
+        "--python",
+        environment,
+        package,
+        clone / "examples" / "ultimatum",
+    )
+    folder.mkdir()
+    for name in ("prompts", "engine"):
+        (folder / f"{name}.py").write_text("raise SystemExit('the wrong module')", encoding="utf-8")
+    arena = environment / BIN / "arena"
+
+    assert "report.html" in run(arena, "demo", cwd=folder)
+    with ModelServer() as server:
+        for game in ("furnace", "ultimatum"):
+            command = [arena, "play", game, "-p", "openai/m", "-p", "random", "--json"]
+            assert json.loads(run(*command, cwd=folder, env={**os.environ, **server.env()}))["spend"][0][
+                "calls"
+            ]
+    run(arena, "verify", "runs", cwd=folder)
+
+    refused = subprocess.run([arena, "mcp"], capture_output=True, encoding="utf-8", check=False)
+    assert refused.returncode == 2 and 'pip install ".[mcp]"' in refused.stderr
+
+    with subprocess.Popen(
+        [arena, "serve", "--port", "0"], cwd=folder, stdout=subprocess.PIPE, encoding="utf-8"
+    ) as serve:
+        try:
+            url = re.search(r"http://[\d.:]+", serve.stdout.readline())[0]
+            page = httpx.get(f"{url}/table", trust_env=False).raise_for_status().text
+            assets = re.findall(r'(?:src|href)="(/[^"]+\.(?:js|css))"', page)
+            assert assets and all(httpx.get(url + asset, trust_env=False).is_success for asset in assets)
+        finally:
+            serve.terminate()
