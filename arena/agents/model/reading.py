@@ -20,6 +20,7 @@ _REMARKS = {
     "reasoning", "reason", "thought", "thoughts", "thinking", "rationale", "explanation", "analysis",
     "justification", "strategy", "comment", "confidence",
 }  # fmt: skip
+_ARGUMENTS = ("arguments", "args", "parameters", "params", "fields")
 _EVERYONE = ("all", "everyone", "everybody", "public", "table")
 _EMPTY: tuple[object, ...] = (None, "", [])
 
@@ -121,7 +122,11 @@ def _sorted_out(found: Unwrapped, fields: set[str]) -> tuple[Pairs, Pairs, Pairs
     given: Pairs = []
     beside: Pairs = []
     strangers: Pairs = []
-    for is_inner, pairs in ((True, found.inner), (False, found.outer)):
+    inner: Pairs = []
+    for key, value in found.inner:
+        holds_fields = key in _ARGUMENTS and key not in fields and isinstance(value, dict)
+        inner += value.items() if holds_fields else [(key, value)]
+    for is_inner, pairs in ((True, inner), (False, found.outer)):
         for key, value in pairs:
             word = squash(key)
             if word in BESIDE and not (is_inner and word in fields):

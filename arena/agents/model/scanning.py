@@ -36,6 +36,10 @@ _DOUBTED = re.compile(
     r"|option|instead of|rather than)|n['\u2019]t)\b(?:\W++\w++){0,3}\W*+\Z",
     re.IGNORECASE,
 )
+_DENIED = re.compile(r"(?:\bnot|\bnever|n['\u2019]t)(?: \w++){1,2}:\Z", re.IGNORECASE)
+_TAKEN_BACK = re.compile(
+    r"[\s`*.]*+(?:actually|wait\b|no[,.!]|on second thought|scratch that|correction)", re.IGNORECASE
+)
 _DISCUSSED = re.compile(
     rf"[{_QUOTES}]|[ `*]*+(?:\?|,? ?(?:would|could|might|was|seems|looks|but|or|is(?! my\b))\b)"
 )
@@ -44,7 +48,7 @@ _DISCUSSED = re.compile(
 @dataclass(slots=True)
 class Found:
     value: Any
-    meant: bool  # False: a sentence quotes it, doubts it or talks about it
+    meant: bool  # False: a sentence quotes it, doubts it, talks about it or takes it back
     hushed: bool = False  # the prose around it speaks of a whisper
 
 
@@ -101,12 +105,13 @@ def _end_of_reasoning(text: str, opening: re.Match[str]) -> int:
 def _is_meant(before: str, after: str) -> bool:
     if before.strip() == after.strip() in ("", '"', "'"):  # nothing else is there
         return True
-    if _DISCUSSED.match(after):
+    if _DISCUSSED.match(after) or _TAKEN_BACK.match(after):
         return False
     line = before.rpartition("\n")[2]
     in_quotation = line.count('"') % 2 or line.count("\u201c") > line.count("\u201d")
     if in_quotation or line.lstrip().startswith("> "):
         return False
     clause = _CLAUSE_BREAK.split(before.rstrip(_FILLER).removesuffix("```json").rstrip(_FILLER))[-1]
-    in_sentence = bool(line.strip()) and not clause.endswith(":")
-    return not (_REPORTED.search(clause) or (in_sentence and _DOUBTED.search(clause)))
+    if clause.endswith(":"):
+        return not (_REPORTED.search(clause) or _DENIED.search(clause))
+    return not (line.strip() and (_REPORTED.search(clause) or _DOUBTED.search(clause)))
