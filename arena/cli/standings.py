@@ -28,8 +28,8 @@ _LISTED = 5
 _NARROWEST_NAME = 10
 _GAP = 2
 _LEGEND = (
-    "Ratings average 1000 in each table, and a lead of 100 means finishing above the other 64% of the time. "
-    "Players who share a tier cannot be told apart yet."
+    "Ratings centre on 1000, and a lead of 100 means finishing above the other 64% of the time. "
+    "Players who share no tier are told apart; within a tier, the order may be luck."
 )
 
 

@@ -54,7 +54,7 @@ def _about_players(table: Table) -> Iterator[str]:
             )
             yield f"{said}: such a rating gives the order, not the size of the gap."
     if enough and (names := [row.name for row in table.rows if row.extreme == "one_sided"]):
-        yield f"Results between {listed(names)} and the rest went all one way: that gap has no known size."
+        yield f"Against the rest, results went all one way for {listed(names)}: the gap has no known size."
     if enough and (names := [row.name for row in table.rows if _lacks_interval(row)]):
         yield f"No interval for {listed(names)}: under {MIN_BLOCKS} {unit(table)}s, or one result in all."
     if names := [label for who, label in table.labels.items() if who.mixed]:

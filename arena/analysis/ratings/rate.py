@@ -112,19 +112,21 @@ class _Fitted:
 
     def __init__(self, names: Sequence[str], blocks: Sequence[Wins]) -> None:
         self.names = names
-        self.blocks = len(blocks)
         self.wins = win_matrix(blocks, len(names))
         self.comparable = _comparable(self.wins)
-        self.met = np.zeros_like(
-            self.wins, dtype=int
-        )  # blocks that two shared; on the diagonal, that one played
+        self.met = np.zeros_like(self.wins, dtype=int)  # blocks that two shared, or that one played
+        self.contested = np.zeros(len(names), dtype=int)  # blocks in which one met a comparable rival
+        self.pool = np.zeros(len(names), dtype=int)  # blocks in which it or any such rival did
         for block in blocks:
             present = sorted({player for pair in block for player in pair})
             self.met[np.ix_(present, present)] += 1
+            contesting = sorted({player for pair in block if self.comparable[pair] for player in pair})
+            self.contested[contesting] += 1
+            self.pool += self.comparable[contesting].any(axis=0)
         strength = fit(self.wins)
         fits = POINTS * np.vstack([strength, fit_without_each(blocks, self.wins, strength)])
         # An unbeaten or winless player's rating is arbitrary, so it must not move the zero of the others.
-        self.core = self.comparable[self.comparable.sum(axis=1).argmax()]
+        self.core = self.comparable[np.lexsort([strength, self.comparable.sum(axis=1)])[-1]]
         zero = fits[:, self.core if self.core.sum() > 1 else slice(None)].mean(axis=1, keepdims=True)
         self.points, self.left_out = np.round(fits[0] - zero[0], 6) + CENTRE, fits[1:] - zero[1:]
 
@@ -162,15 +164,15 @@ class _Fitted:
 
     def _evidence(self, *players: int) -> int:
         """The blocks behind an interval. A player who sat out most of them is known by its own alone."""
-        played = min(int(self.met[player, player]) for player in players)
-        return self.blocks if 2 * played > self.blocks and played >= MIN_BLOCKS else played
+        own, pool = int(self.contested[list(players)].min()), int(self.pool[players[0]])
+        return pool if 2 * own > pool and own >= MIN_BLOCKS else own
 
     def _gap(self, better: int, worse: int) -> tuple[Estimate, float | None]:
         value, blocks = float(self.points[better] - self.points[worse]), self._evidence(better, worse)
         if not self.comparable[better, worse]:
             # One of them won every meeting, so a sign test on the blocks that they shared is exact.
             shared = int(self.met[better, worse]) if self.wins[better, worse] else 0
-            return Estimate(value, blocks=blocks), min(
+            return Estimate(value, blocks=shared), min(
                 1.0, 2.0 ** (1 - shared)
             ) if shared >= MIN_BLOCKS else None
         left_out = self.left_out[:, better] - self.left_out[:, worse]

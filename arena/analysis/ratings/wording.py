@@ -12,7 +12,7 @@ from arena.analysis.summary import Summary
 from arena.record.spend import dollars
 from arena.text import count, one_line
 
-_MEASURES = {"mean_score": "Score", "score_share": "Share", "win_share": "Wins"}
+_MEASURES = {"mean_score": "Score", "score_share": "Share, %", "win_share": "Wins, %"}
 
 
 class Grid(NamedTuple):
@@ -85,7 +85,7 @@ def conduct_grid(table: Table) -> Grid | None:
     if any(row.timeouts for row in table.rows):
         columns["Time-outs"] = lambda row: f"{row.timeouts:,}"
     columns["Cost"] = lambda row: dollars(row.cost)
-    columns["A match"] = lambda row: dollars(row.cost_per_match) if row.matches else "-"
+    columns["Per match"] = lambda row: dollars(row.cost_per_match) if row.matches else "-"
     return _grid(columns, table.rows)._replace(labels=2)
 
 
@@ -128,12 +128,12 @@ def experiment_grid(experiment: Experiment) -> Grid:
 
 
 def _shift_cells(shift: Shift) -> list[str]:
-    scale, digits, unit = (1, 2, "") if shift.measure == "mean_score" else (100, 1, "%")
+    scale, digits = (1, 2) if shift.measure == "mean_score" else (100, 1)
 
     def signed(value: float | None) -> str:
         return number(scale * (value or 0), digits, sign=True)
 
-    levels = [number(scale * value, digits) + unit for value in (shift.baseline, shift.value)]
+    levels = [number(scale * value, digits) for value in (shift.baseline, shift.value)]
     change = [signed(shift.difference.value), span(shift.difference, signed)]
     return [shift.player or "(whole table)", _MEASURES[shift.measure], *levels, *change]
 

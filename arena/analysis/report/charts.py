@@ -1,13 +1,15 @@
 """The four kinds of plot, as data. The page and the figure files draw the same ones."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 # Readable on white and on near-black alike.
 PALETTE = ("#2f6fde", "#e8710a", "#0f9d84", "#d6409f", "#8a63d2", "#b59410", "#d64545", "#35a7d9", "#7a8599")
-_LABEL_WIDTH, _LABEL_HEIGHT = 30, 6  # in hundredths of a plot
+_LETTER_WIDTH, _LABEL_HEIGHT = 3, 6  # in hundredths of a plot on a phone
+_RIGHT_TO_LEFT = re.compile("[{0}]+(?:[ \u200c][{0}]+)*".format("\u0590-\u08ff\ufb1d-\ufefc"))
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,11 @@ class Mark(NamedTuple):
     text: str
     detail: str  # the interval and what it rests on
     x: float = 0.0
-    unbounded: bool = False  # the true value may lie any way further out
+    unbounded: str = ""  # why the true value may lie any way further out
+
+    @property
+    def caption(self) -> str:
+        return in_order(f"{self.label} ({self.unbounded})") if self.unbounded else self.label
 
 
 @dataclass(frozen=True)
@@ -70,14 +76,18 @@ class Scatter(Chart):
     y: Axis
     marks: list[Mark]
 
-    def label_heights(self) -> list[float]:
-        """From 0 to 100. Marks come best first, and a label moves down if it would cover an earlier one."""
-        placed: list[tuple[float, float]] = []
+    def label_places(self) -> list[tuple[bool, float]]:
+        """Whether each label goes left of its point, and its height. Marks come best first."""
+        places, taken = [], list[tuple[float, float, float]]()
         for mark in self.marks:
-            across, height = self.x.at(mark.x), self.y.at(mark.value)
-            near = [taken - _LABEL_HEIGHT for other, taken in placed if abs(other - across) < _LABEL_WIDTH]
-            placed.append((across, min([height, *near])))
-        return [height for _, height in placed]
+            across, width = self.x.at(mark.x), min(_LETTER_WIDTH * len(mark.caption), 60)
+            leftwards = across > 65
+            start = across - width * leftwards
+            above = [height for left, right, height in taken if left < start + width and start < right]
+            height = min([self.y.at(mark.value), *(other - _LABEL_HEIGHT for other in above)])
+            taken.append((start, start + width, height))
+            places.append((leftwards, height))
+        return places
 
 
 class Cell(NamedTuple):
@@ -92,6 +102,11 @@ class Heat(Chart):
     kind = "heat"
     names: list[str]
     cells: list[list[Cell | None]]
+
+
+def in_order(sentence: str) -> str:
+    """So that a Persian or Hebrew name cannot swap places with the words and numbers beside it."""
+    return _RIGHT_TO_LEFT.sub("\u200e\\g<0>\u200e", sentence)
 
 
 def reach(marks: Iterable[Mark]) -> list[float]:

@@ -30,7 +30,6 @@ _STYLE: dict[Any, Any] = {
     "text.usetex": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "arena",
-    "pdf.fonttype": 42,
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -50,7 +49,12 @@ def write_figures(
     fonts, missing = _fonts_for(set(json.dumps(sections, default=vars, ensure_ascii=False)))
     folder.mkdir(parents=True, exist_ok=True)
     files = []
-    with matplotlib.rc_context({**_STYLE, "font.family": [*fonts, "sans-serif"]}), warnings.catch_warnings():
+    # Publishers want TrueType in a PDF, but a fallback font may be of a kind that only Type 3 can carry.
+    lettering: dict[Any, Any] = {
+        "font.family": [*fonts, "sans-serif"],
+        "pdf.fonttype": 3 if fonts[1:] else 42,
+    }
+    with matplotlib.rc_context({**_STYLE, **lettering}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         for key, title, charts in sections:
             for chart in charts:
@@ -134,7 +138,7 @@ def _dots(axes: Axes, chart: Dots) -> None:
             axes.plot([axis.at(mark.low), axis.at(mark.high)], [row, row], color=mark.colour, linewidth=2)
         outwards = ">" if mark.value > (chart.reference or 0) else "<"
         _point(axes, axis.at(mark.value), row, mark, outwards if mark.unbounded else "o")
-        axes.text(105, row, mark.detail if mark.unbounded else mark.text, va="center")
+        axes.text(105, row, mark.unbounded or mark.text, va="center")
     axes.set_yticks(range(len(chart.marks)), [mark.label for mark in chart.marks])
     axes.set(xlim=(-3, 103), ylim=(len(chart.marks) - 0.4, -0.6))
     axes.spines["left"].set_visible(False)
@@ -164,17 +168,12 @@ def _lines(axes: Axes, chart: Lines) -> None:
 
 def _scatter(axes: Axes, chart: Scatter) -> None:
     _frame(axes, chart.x, chart.y)
-    for mark, height in zip(chart.marks, chart.label_heights(), strict=True):
+    for mark, (leftwards, height) in zip(chart.marks, chart.label_places(), strict=True):
         x = chart.x.at(mark.x)
         axes.plot([x, x], _ends(chart.y, (mark.low, mark.high)), color=mark.colour, linewidth=2, alpha=0.5)
         _point(axes, x, chart.y.at(mark.value), mark)
-        axes.text(
-            x + 2,
-            height,
-            mark.label + f" ({mark.detail.partition(';')[0]})" * mark.unbounded,
-            va="center",
-            color=mark.colour,
-        )
+        side, shift = ("right", -2) if leftwards else ("left", 2)
+        axes.text(x + shift, height, mark.caption, ha=side, va="center", color=mark.colour)
 
 
 def _heat(axes: Axes, chart: Heat) -> None:

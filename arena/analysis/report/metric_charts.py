@@ -47,9 +47,11 @@ def curve_chart(curve: Curve, colours: Colours) -> Lines:
     ]
     marks = [mark for line in series for mark in line]
     across = linear_axis((mark.x for mark in marks), curve.x_label, curve.x_unit)
-    if curve.x_unit != "share" and (last := max(mark.x for mark in marks)) > across.low:
-        across = replace(across, high=last, ticks=[tick for tick in across.ticks if tick[0] <= last])
-    up = linear_axis([0, *reach(marks)], curve.y_label, curve.y_unit)
+    if all(mark.x % 1 == 0 for mark in marks) and (last := max(mark.x for mark in marks)) > across.low:
+        whole = [(x, text) for x, text in across.ticks if x <= last and round(x, 9) % 1 == 0]
+        across = replace(across, high=last, ticks=whole)
+    signed = any(mark.value < 0 for mark in marks)
+    up = linear_axis([0, *(end for end in reach(marks) if signed or end > 0)], curve.y_label, curve.y_unit)
     about = "Bands are 95% intervals. A hollow point has none."
     if len(drawn) < len(curve.players):
         about += f" Only the {len(drawn)} best rated of {len(curve.players)} players are drawn."

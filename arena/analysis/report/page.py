@@ -10,7 +10,7 @@ from arena.analysis.metrics.findings import shown
 from arena.analysis.ratings import notes, wording
 from arena.analysis.ratings.rows import total_cost
 from arena.analysis.report import replays
-from arena.analysis.report.charts import Lines, Mark
+from arena.analysis.report.charts import Lines, Mark, in_order
 from arena.analysis.report.metric_charts import detail
 from arena.analysis.report.sections import ExperimentSection, Section
 from arena.analysis.study import Study
@@ -40,7 +40,7 @@ def render_page(
     environment.globals.update(
         detail=detail, bands=_bands, top_moments=replays.top_moments, embedded=embedded
     )
-    environment.filters.update(file_name=lambda path: one_line(Path(path).name), one_line=one_line)
+    environment.filters.update(file_name=lambda path: one_line(Path(path).name), sentence=_sentence)
     standings = study.standings
     rows = [row for table in standings.tables for row in table.rows]
     return environment.get_template("report.html").render(
@@ -56,6 +56,10 @@ def render_page(
         viewer=Markup(viewer_script()) if embedded else "",
         version=VERSION,
     )
+
+
+def _sentence(text: str) -> str:
+    return in_order(one_line(text))
 
 
 def _bands(chart: Lines, line: Sequence[Mark]) -> list[str]:

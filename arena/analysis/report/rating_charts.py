@@ -18,6 +18,7 @@ from arena.analysis.report.charts import (
     Mark,
     Scatter,
     dollar_axis,
+    in_order,
     linear_axis,
     reach,
 )
@@ -50,7 +51,7 @@ def _rating_mark(row: Row, colours: Colours, x: float = 0.0) -> Mark:
         text,
         detail,
         x,
-        bool(row.extreme),
+        detail if row.extreme else "",
     )
 
 
@@ -67,13 +68,15 @@ def _rating_axis(marks: Sequence[Mark]) -> Axis:
 
 def ratings_chart(rows: Sequence[Row], colours: Colours, key: str) -> Dots:
     marks = [_rating_mark(row, colours) for row in rows]
-    return Dots(key, "Ratings", "With 95% intervals.", _rating_axis(marks), marks, CENTRE)
+    return Dots(
+        key, "Ratings", "Bradley-Terry ratings with 95% intervals.", _rating_axis(marks), marks, CENTRE
+    )
 
 
 def gaps_chart(table: Table, colours: Colours) -> Dots | None:
     marks = [
         Mark(
-            f"{gap.better} over {gap.worse}",
+            in_order(f"{gap.better} over {gap.worse}"),
             colours[gap.better] if gap.told_apart else _NEUTRAL,
             gap.estimate.value or 0,
             gap.estimate.low,
@@ -82,7 +85,7 @@ def gaps_chart(table: Table, colours: Colours) -> Dots | None:
             _interval(wording.span(gap.estimate)),
         )
         for gap in table.neighbours
-        if gap.estimate.low is not None
+        if not gap.one_sided and any(row.tiers for row in table.rows)
     ]
     about = "Each player's lead over the next. A star: told apart, by Holm's test."
     axis = linear_axis([0, *reach(marks)], "Rating points", "gap", steps=4)

@@ -134,3 +134,11 @@ def test_a_player_that_stops_matches_is_rated_again_as_last_in_them():
 def test_a_spent_budget_is_no_players_failure():
     table, _, _ = only_table([match(["a", "b"], [1, 2]), match(["a", "b"], None, outage(1, reason="budget"))])
     assert (table.unfinished, table.refit) == (1, None)
+
+
+def test_blocks_of_certain_defeat_are_no_evidence_of_the_gap_between_two_losers():
+    together = in_blocks({"top": 99, "x": 3, "y": 0}, 2)
+    apart = in_blocks({"top": 99, "x": 3, "last": -99}, 20, first=2)
+    apart += in_blocks({"top": 99, "y": 0, "last": -99}, 20, first=22)
+    (gap,) = [gap for gap in only_table(together + apart)[0].gaps if not gap.one_sided]
+    assert (gap.estimate.blocks, gap.estimate.low, gap.told_apart) == (2, None, False)

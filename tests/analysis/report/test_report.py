@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from arena.analysis.report import figures, replays
-from arena.analysis.report.charts import Dots, Mark, dollar_axis, linear_axis
+from arena.analysis.report.charts import Dots, Mark, dollar_axis, in_order, linear_axis
 from arena.analysis.report.sections import build_sections
 from arena.analysis.report.write import write_report
 from arena.analysis.study import study
@@ -130,3 +130,8 @@ def test_a_free_player_has_a_place_of_its_own_on_the_cost_axis():
     axis = dollar_axis([0, 0.01, 0.5], "")
     assert [text for _, text in axis.ticks] == ["free", "$0.01", "$0.1", "$1"]
     assert axis.at(0) == 0 < axis.at(0.01)
+
+
+def test_a_persian_name_cannot_turn_a_sentence_round():
+    assert in_order("مرد دانا over b") == "\u200eمرد دانا\u200e over b"
+    assert in_order("a over b") == "a over b"

@@ -40,8 +40,9 @@ async function followAddress() {
     seat: /^\d+$/.test(seat) ? Number(seat) : seat,
     onChange: (now) => turn === opening && remember({ replay, step: now.step, seat: now.seat }),
   });
-  if (turn === opening) viewer = mounted;
-  else mounted.destroy();
+  if (turn !== opening) return mounted.destroy();
+  viewer = mounted;
+  place.shadowRoot.querySelector("[tabindex]")?.focus({ preventScroll: true }); // for the arrow keys
 }
 
 if (stage) {
