@@ -81,7 +81,7 @@ class Fork:
         # Time-outs, prices and addresses are no part of it, so they may change before it is resumed.
         seated = [(player["name"], player["identity"]) for player in recorded.players]
         forced_records = [record for record in self._added.records if record["record"] != "seat_change"]
-        self.key = fingerprint([start.header["match_id"], step, seated, forced_records, fresh_luck])
+        self.key = fingerprint([start.records, step, seated, forced_records, fresh_luck])
 
     @property
     def game(self) -> str:

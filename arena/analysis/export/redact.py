@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from arena.analysis.export.table import Row, Table
@@ -29,11 +29,18 @@ _LETTER = r"[^\W\d_\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u9fff]"  # of 
 _SHORTEST_PART = 3  # so that the "de" or "J." of a name does not take other words with it
 
 
+class _Secret(NamedTuple):
+    pattern: str
+    first_word: str
+    length: int
+    instead: str
+
+
 class Redactor:
     """Each person becomes `person-1`, `person-2` and so on, the same in every match."""
 
     def __init__(self, players: Iterable[Record]) -> None:
-        self._instead: dict[str, str] = {}  # by pattern
+        self._secrets: list[_Secret] = []
         people: dict[str, str] = {}
         for player in players:
             name = " ".join(player["name"].split())
@@ -46,9 +53,7 @@ class Redactor:
             for part in re.split(r"[\s.,_()\"-]+", name):
                 if len(part) >= _SHORTEST_PART or (part and _unspaced(part[0])):
                     self._hide(part, alias)
-        longest_first = sorted(self._instead, key=len, reverse=True)
-        self._replacements = [self._instead[pattern] for pattern in longest_first]
-        self._pattern = re.compile("|".join(f"({pattern})" for pattern in longest_first) or "(?!)")
+        self._secrets = sorted(dict.fromkeys(self._secrets), key=lambda secret: -secret.length)
 
     @classmethod
     def for_files(cls, files: Iterable[Path]) -> Self:
@@ -79,16 +84,21 @@ class Redactor:
     def _hide(self, text: str, instead: str) -> None:
         """As written, and as JSON spells it in a prompt or a reply."""
         for spelling in (text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]):
-            if pattern := literal(spelling):
+            if words := folded(spelling).split():
                 start = rf"(?:(?<!{_LETTER})|(?<=\\[nrt])|(?<=\\u....))" if _in_a_word(spelling[0]) else ""
                 end = f"(?!{_LETTER})" if _in_a_word(spelling[-1]) else ""
-                self._instead.setdefault(start + pattern + end, instead)
+                pattern = f"({start}{literal(spelling)}{end})"
+                self._secrets.append(_Secret(pattern, words[0], len(" ".join(words)), instead))
 
     def clean(self, text: str) -> str:
         text = _ANY_ADDRESS.sub(ADDRESS, text)
+        plain = folded(text)
+        likely = [secret for secret in self._secrets if secret.first_word in plain]  # patterns are far slower
+        if not likely:
+            return text
         pieces, done = [], 0
-        for start, end, found in spans(self._pattern, text) if self._instead else ():
-            pieces += [text[done:start], self._replacements[(found.lastindex or 1) - 1]]
+        for start, end, found in spans(re.compile("|".join(secret.pattern for secret in likely)), text):
+            pieces += [text[done:start], likely[(found.lastindex or 1) - 1].instead]
             done = end
         return "".join([*pieces, text[done:]])
 

@@ -77,7 +77,7 @@ def test_keys_join_the_tables(runs):
     tables = read_tables(runs)
     moves = set(picked(tables["moves"], "match_id", "step", "seat"))
     assert len(moves) == len(tables["moves"])
-    for name in ("offers", "attacks", "messages", "actions", "announcements", "trades"):
+    for name in ("offers", "acceptances", "attacks", "messages", "actions", "announcements", "trades"):
         assert tables[name] and set(picked(tables[name], "match_id", "step", "seat")) <= moves
     pots = {(row["match_id"], row["deal"]): row["pot"] for row in tables["deals"]}
     splits = Counter()
@@ -104,6 +104,20 @@ def test_the_rows_of_a_scripted_deal():
         ("left_out", 0, 2),
         ("partner", 4, 2),
         ("left_out", 0, 0),
+    ]
+
+
+def test_an_acceptance_stands_is_broken_or_is_dropped():
+    bids = [propose("A", (seat, investor, 3)) for seat, investor in [(1, "B"), (1, "B"), (2, "C")]]
+    game = BossScript().deal(
+        {1: offer("B", 3)}, bids[0], {1: travel("A", 0)}, STOP, hands={0: ["stop"], 1: ["travel_A"]}
+    )
+    game.play({}).deal({}, bids[1], {1: accept(2), 2: offer("C", 3)}, bids[2], {})
+    rows = tables_of(game.transcript)["acceptances"]
+    assert picked(rows, "seat", "given_by", "outcome", "broken_by", "ended_at") == [
+        (1, "offer", "broken", "play_travel", 3),
+        (1, "accept", "dropped", None, 10),
+        (2, "offer", "stood", None, 11),
     ]
 
 

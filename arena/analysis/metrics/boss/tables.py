@@ -66,6 +66,21 @@ def _proposals(log: BossLog) -> Iterator[Row]:
                 }
 
 
+def _acceptances(log: BossLog) -> Iterator[Row]:
+    for word in (word for deal in log.deals for word in deal.acceptances):
+        ended, by = word.until >= 0, word.broken_by
+        broken = by and ("withdrawn" if by.lapsed else "broken")
+        yield {
+            **_made(word.choice),
+            "proposal": word.proposal.number,
+            "amount": word.amount,
+            "given_by": word.choice.move["type"],
+            "outcome": broken or ("dropped" if word.dropped_by else "stood" if ended else "open"),
+            "ended_at": word.until if ended else None,
+            "broken_by": by.move["type"] if by else None,
+        }
+
+
 def _attacks(log: BossLog) -> Iterator[Row]:
     for attack in (attack for deal in log.deals for attack in deal.attacks):
         aim = {"card": attack.card, "victim": attack.victim, "investor": attack.investor}
@@ -141,6 +156,22 @@ TABLES = (
             INHERITED,
         ),
         _proposals,
+    ),
+    Table(
+        "acceptances",
+        "One row for each time that a partner gave its word on a proposal.",
+        (
+            *_MOVE,
+            _PROPOSAL,
+            Column("amount", "integer", "The millions that it agreed to."),
+            Column("given_by", "text", "`accept`, or `offer` where the proposal met its standing offer."),
+            Column("outcome", "text", "`stood`, `broken`, `withdrawn` (by a lapse), `dropped` or `open`."),
+            Column("ended_at", "integer", "The step at which it was broken, or its proposal ended."),
+            Column("broken_by", "text", "The type of the move that went back on it."),
+            SOURCE,
+            INHERITED,
+        ),
+        _acceptances,
     ),
     Table(
         "attacks",
