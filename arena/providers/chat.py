@@ -15,6 +15,7 @@ from arena.providers.exchange import (
     dig,
     list_at,
     text_at,
+    total,
     usage_of,
 )
 
@@ -129,10 +130,14 @@ def read(data: Json) -> Reply:
 
 def _usage(usage: Any) -> Usage:
     cached = dig(usage, "prompt_tokens_details", "cached_tokens")
-    return usage_of(
+    counts = usage_of(
         dig(usage, "prompt_tokens"),
         dig(usage, "completion_tokens"),
         cached=dig(usage, "prompt_cache_hit_tokens") if cached is None else cached,
         cache_write=dig(usage, "prompt_tokens_details", "cache_write_tokens"),
         reasoning=dig(usage, "completion_tokens_details", "reasoning_tokens"),
     )
+    read, written, both = counts["input"], counts["output"], total(dig(usage, "total_tokens"))
+    if read is not None and written is not None and both:
+        counts["output"] = max(written, both - read)  # some imitators count reasoning only in the total
+    return counts

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from arena.providers.address import is_private
 from arena.providers.exchange import Fault, Json, Mode, Question, Usage
 from arena.providers.presets import Preset
-from arena.providers.prices import Pricing, Rates, list_price
+from arena.providers.prices import FREE, Pricing, Rates, list_price
 from arena.version import VERSION
 
 _MODES: tuple[Mode, ...] = ("narrowed", "schema", "json", "prompt")  # the most demanding first
@@ -78,6 +78,8 @@ class Model:
 
     def cost(self, usage: Usage, reported: float | None = None) -> float | None:
         """By the user's own price, else as the provider reported it, else by the list, else unknown."""
+        if self.rates == FREE:
+            return 0.0
         read, written = usage["input"], usage["output"]
         if read is None or written is None or (reported is not None and not self.rates) or not self.price:
             return reported

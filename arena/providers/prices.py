@@ -35,6 +35,9 @@ class Rates:
         return (input * max(self.input, self.cached, self.cache_write) + output * self.output) / 1e6
 
 
+FREE = Rates(0, 0, 0, 0)
+
+
 class ListPrice:
     """A listed price may depend on the length of the prompt, the date and the time of day."""
 

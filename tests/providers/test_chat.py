@@ -141,3 +141,8 @@ def test_endings_and_shapes_of_content(message, finish, read):
 
 def test_deepseek_counts_cached_tokens_under_its_own_name():
     assert chat.read({**CHAT_REPLY, "usage": {"prompt_cache_hit_tokens": 7}}).usage["cached"] == 7
+
+
+def test_reasoning_that_is_counted_only_in_the_total_is_output_too():
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 500}
+    assert chat.read({**CHAT_REPLY, "usage": usage}).usage["output"] == 400

@@ -43,7 +43,8 @@ def test_an_unknown_price_is_never_zero(spec):
 
 
 def test_a_model_is_free_only_if_the_user_says_so():
-    assert model("ollama/m", price={"input": 0, "output": 0}).cost(USAGE) == 0
+    free = model("ollama/m", price={"input": 0, "output": 0})
+    assert free.cost(USAGE) == free.cost(usage_of()) == 0
 
 
 def test_tokens_that_were_not_reported_have_no_cost():
