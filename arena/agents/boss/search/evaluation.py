@@ -1,8 +1,9 @@
 """A seat's chance of winning, guessed from a position between two turns.
 
-The weights are rounded from a least-squares fit of later earnings in games of `fair` and `greedy`.
+The weights roughly follow what each holding went on to earn in games of `fair` and `greedy`.
 """
 
+from collections.abc import Sequence
 from math import exp, sqrt
 
 from engine.boss.content import CLAN, TRAVEL, WILD_TRAVEL
@@ -21,13 +22,14 @@ _CARDS = {
 _SPARE_CLAN = 0.25  # a second card for one investor
 _NEXT_TO_PLAY = (1.0, 0.6, 0.25)  # in shares at the present price
 _SPREAD = 0.6  # of each deal to come, in shares: how far luck can still move a seat
+_CLOSE_FINISH = 0.5  # millions; the others' asks are only guessed, so a finish by 1 is not taken as certain
 
 
 def win_chance(state: Position, seat: int, tiles_before: int, next_to_play: int) -> float:
     """If a tile has just been placed, both sides of its die are weighed, whichever came up."""
     tiles, placed = state.content.tiles[: state.options.deals], len(state.covered)
     if state.outcome and state.outcome.reason != "end_die":
-        return _share_of_first([*state.money], seat, 0.5)
+        return _share_of_first(state.money, seat, _CLOSE_FINISH)
     to_come, chance = 0.0, 1.0
     for tile in tiles[placed:]:
         to_come += chance
@@ -36,7 +38,7 @@ def win_chance(state: Position, seat: int, tiles_before: int, next_to_play: int)
         _prospects(state, to_come, next_to_play), seat, _SPREAD * tiles[-1].price * sqrt(to_come)
     )
     ends = tiles[placed - 1].ends_on / 6 if placed > tiles_before else 0
-    return ends * _share_of_first([*state.money], seat, 0.5) + (1 - ends) * going_on
+    return ends * _share_of_first(state.money, seat, _CLOSE_FINISH) + (1 - ends) * going_on
 
 
 def _prospects(state: Position, to_come: float, next_to_play: int) -> list[float]:
@@ -52,7 +54,7 @@ def _prospects(state: Position, to_come: float, next_to_play: int) -> list[float
     return prospects
 
 
-def _share_of_first(totals: list[float], seat: int, spread: float) -> float:
+def _share_of_first(totals: Sequence[float], seat: int, spread: float) -> float:
     best = max(totals)
     weights = [exp((total - best) / spread) for total in totals]
     return weights[seat] / sum(weights)
