@@ -44,7 +44,7 @@ class Ticket:
 
     @property
     def done(self) -> bool:
-        return not self.expects_more and all(place.live.finished for place in self.places.values())
+        return not self.expects_more and all(place.live.ended for place in self.places.values())
 
     def has_decision(self) -> bool:
         return any(place.live.asks(place.seat) for place in self.places.values())

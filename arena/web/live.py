@@ -84,6 +84,10 @@ class LiveMatch:
         return self.recorded.state.decision() is None
 
     @property
+    def ended(self) -> bool:
+        return self.finished or self.paused == "closed"
+
+    @property
     def in_hidden_window(self) -> bool:
         decision = self.recorded.state.decision()
         return decision is not None and decision.hidden
@@ -110,7 +114,7 @@ class LiveMatch:
         return seat is not None and is_outside(self.recorded.players[seat])
 
     def asks(self, seat: int | None) -> bool:
-        return self.holds(seat) and seat in self.recorded.waiting()
+        return self.holds(seat) and seat in self.recorded.waiting() and not self.ended
 
     def decision_of(self, seat: int | None) -> dict[str, Any] | None:
         decision = self.recorded.state.decision()

@@ -19,6 +19,10 @@ def open_decision(page):
     )
 
 
+def wait_for_decision(page, kind):
+    page.locator(f'{PANEL}[data-decision="{kind}"]').wait_for()
+
+
 def offered(page, move_type):
     return page.locator(f'{PANEL} [data-move="{move_type}"]').count() > 0
 

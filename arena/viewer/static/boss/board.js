@@ -94,7 +94,7 @@ function onOffer({ view, names, events }) {
 
 function lastOutcome(events, names) {
   const last = events.findLast((event) => event.type === "deal_done" || event.type === "deal_failed");
-  if (!last) return h("p.aside", "Open this deal as its boss, or roll for another.");
+  if (!last) return h("p.aside", "Whoever opens a deal is its boss.");
   if (last.type === "deal_failed") return h("p.aside", `Deal ${last.deal} fell through.`);
   const paid = (amount, seat) =>
     amount > 0 && h("span.payout", seatBadge(seat), hidden(names[seat]), `+${millions(amount)}`);

@@ -42,10 +42,7 @@ function stance({ deal, active, decision }, seat) {
   if (seat === deal.boss) return h("span.tag.lead", icon("hat"), "The boss");
   const offer = deal.offers.find((each) => each.seat === seat);
   const offered = offer && (offer.investors.length ? offer.investors.map((each) => token(each)) : "peace");
-  return [
-    offer && h("span.tag", { key: "offer" }, "Offers ", offered, h("span", " for ", h("b", millions(offer.ask)))),
-    deal.proposal?.accepted.includes(seat) && h("span.tag.good", icon("check"), "In"),
-  ];
+  return offer && h("span.tag", "Offers ", offered, h("span", " for ", h("b", millions(offer.ask))));
 }
 
 function ownHand({ view, onCard }) {

@@ -64,7 +64,7 @@ function factory(scene, seat) {
       : h("div.plot", { role: "img", "aria-label": "An empty column" }, icon("works"));
   return h(
     "section.seat.factory",
-    { class: view.decision === "execute" && view.asked[0] === seat && "leads", vars: seatColour(seat), "aria-label": scene.names[seat] },
+    { class: [view.decision === "execute" && view.asked[0] === seat && "leads", seat === view.seat && "own"], vars: seatColour(seat), "aria-label": scene.names[seat] },
     h(
       "header",
       seatTitle(scene, seat),

@@ -53,7 +53,7 @@ function effectOf({ kind, amount }) {
 }
 
 export function productionLine({ input, output }) {
-  return h("span.line", goods(input), h("span", { role: "img", "aria-label": "makes" }, icon("arrow")), goods(output));
+  return h("span.line", goods(input), h("span", { role: "img", "aria-label": "makes" }, icon("arrow")), h("span.line", goods(output)));
 }
 
 function abilities(entry) {

@@ -1,7 +1,7 @@
 // The moves of I'm the Boss!.
 
 import { spaceOnOffer } from "../../../viewer/static/boss/board.js";
-import { attackInWords, cardChip, millions, token } from "../../../viewer/static/boss/parts.js";
+import { attackInWords, cardChip, millions, needGroups, needTokens, token } from "../../../viewer/static/boss/parts.js";
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { capital, count, listed, sum, tally } from "../../../viewer/static/words.js";
@@ -124,6 +124,11 @@ function leading(turn) {
   ];
 }
 
+/** For a phone, where the panel covers the middle of the board. */
+function dealInBrief({ pot, needs }) {
+  return h("p.row.narrow-only", h("b", `Pot ${millions(pot)}`), h("span.soft", "needs"), needTokens(needGroups(needs)));
+}
+
 const MOVES = {
   turn: (turn) => [openDeal(turn), plainMove(turn, "roll", "big", icon("arrow"), explained("Roll the die", "Move the hat, then open that deal or draw 3 cards."))],
   landed: (turn) => [openDeal(turn), plainMove(turn, "draw", "big", icon("cards"), explained("Draw 3 cards", "That ends your turn."))],
@@ -144,7 +149,7 @@ export const BOSS = {
   draftKey: (view) => `turn ${view.turn}, boss ${view.deal?.boss}`,
   title: ({ view, names }) => TITLES[view.decision] ?? `Bargain with ${names[view.deal.boss]}`,
   windowTitle: ({ view }) => (view.attack ? "Will anyone stop it?" : "Going once, going twice…"),
-  moves: (turn) => MOVES[turn.view.decision](turn),
+  moves: (turn) => [turn.view.deal && dealInBrief(turn.view.deal), MOVES[turn.view.decision](turn)],
   onTable: (turn) => ({
     onCard: (name) =>
       attackList(turn).some((attack) => playedWith(name, attack)) ? () => turn.edit({ card: turn.draft.card === name ? null : name }) : null,

@@ -13,7 +13,7 @@ const choicesIn = (subset) => subset.items?.enum ?? [];
 function investorToggle({ view }, seat, owner, investor, on, onclick) {
   const fromHand = !view.deal.supply[seat].includes(investor);
   const label = `${investor} from ${owner}${fromHand ? ", laying a clan card" : ""}`;
-  return toggle(label, on, onclick, token(investor), icon(on ? "check" : fromHand ? "cards" : "person"));
+  return toggle(label, on, onclick, token(investor), fromHand && icon("cards"), on && icon("check"));
 }
 
 export function offerForm(turn) {

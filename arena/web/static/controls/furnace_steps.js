@@ -26,10 +26,11 @@ function sequence(turn, type, field, choices, nothing) {
   const titles = new Map(choices);
   const add = ([name, title, picture]) => {
     const longer = [...steps, name];
-    const refusal = turn.preview({ type, [field]: longer })?.refusal;
+    const outcome = turn.preview({ type, [field]: longer });
+    const refusal = outcome?.refusal;
     // Not `disabled`, which would take the focus from someone who is adding steps by keyboard.
     const onclick = () => !refusal && turn.edit({ [field]: longer });
-    return h("button.add-step", { key: name, "aria-disabled": Boolean(refusal), title: refusal, onclick }, h("span.grow", title), picture);
+    return h("button.add-step", { key: name, "aria-disabled": Boolean(refusal), "aria-busy": !outcome, title: refusal, onclick }, h("span.grow", title), picture);
   };
   const taken = (name, index) =>
     h("button.taken", { "aria-label": `Undo ${titles.get(name)}`, onclick: () => turn.edit({ [field]: steps.toSpliced(index, 1) }) }, titles.get(name), icon("cross"));

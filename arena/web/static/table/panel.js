@@ -18,7 +18,7 @@ const ANY_PAUSE = "A player cannot be reached. The host can try again, or hand i
 export function movePanel(page, turn, controls, drawing) {
   const { session, folded } = page;
   const { table, result } = session.seen;
-  const deciding = Boolean(session.decision) && table.paused !== "closed";
+  const deciding = Boolean(session.decision);
   const [title, body] = result
     ? [winnersInWords(result, table.names), ending(page, drawing)]
     : deciding

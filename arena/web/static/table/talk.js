@@ -24,9 +24,10 @@ export class Talk {
 
   /** For a phone, where the log is out of sight. */
   button() {
-    if (this.read === null || document.activeElement.closest(".chat")) this.read = this.heard();
+    const inSight = document.querySelector(".chat")?.getBoundingClientRect().bottom < innerHeight + 60;
+    if (this.read === null || inSight) this.read = this.heard();
     const unread = this.heard() - this.read;
-    return h("span.to-talk", barButton("Log and talk", "talk", () => this.focus(), unread > 0 && h("b.unread", unread)));
+    return h("span.to-talk", barButton("Log and talk", "talk", () => this.focus(), unread > 0 && h("b.unread", unread > 9 ? "9+" : unread)));
   }
 
   async send(event) {
