@@ -1,6 +1,6 @@
 """What rotating on one seed is worth against fresh seeds, and how many blocks tell two players apart.
 
-python benchmarks/rotation.py [--blocks 240] [--game boss] [--bots fair greedy conceder grudge]
+python benchmarks/rotation.py [--blocks 240] [--game boss] [--bots fair greedy hardball conceder]
 
 Matches on fresh seeds would be independent, so their block's variance is the measured one less the
 covariance between its rotations. The gain is the ratio of the two, for the share of rivals beaten.
@@ -91,7 +91,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--blocks", type=int, default=240)
     parser.add_argument("--game", action="append")
-    parser.add_argument("--bots", nargs="+", default=["fair", "greedy", "conceder", "grudge"])
+    parser.add_argument("--bots", nargs="+", default=["fair", "greedy", "hardball", "conceder"])
     given = parser.parse_args()
     for game in given.game or ["boss", "furnace"]:
         report(game, given.bots, given.blocks)

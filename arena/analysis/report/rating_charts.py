@@ -119,7 +119,9 @@ def cost_chart(rows: Sequence[Row], colours: Colours, key: str) -> Scatter | Non
     if unknown := [row.name for row in rows if row.cost_per_match is None]:
         about += f" Not shown, as the cost is unknown: {listed(unknown)}."
     across = dollar_axis((mark.x for mark in marks), "Cost of a match (log scale)")
-    return Scatter(key, "Rating against cost", about, across, _rating_axis(marks), marks)
+    ends = [CENTRE - 20, CENTRE + 20, *reach(marks)]
+    below = min(mark.value for mark in marks) - (max(ends) - min(ends)) / 8  # room for stacked labels
+    return Scatter(key, "Rating against cost", about, across, linear_axis([*ends, below], "Rating"), marks)
 
 
 def experiment_charts(experiment: Experiment, colours: Colours) -> list[Dots]:

@@ -53,9 +53,9 @@ class Section:
         if len(top) == 1:
             return f"{top[0]} leads, and is told apart from every other player."
         if len(top) == len(rows):
-            return f"{top[0]} is rated highest, but the whole field is in one tier."
-        rivals = listed(top[1:]) if len(top) <= 4 else f"{len(top) - 1} others"
-        return f"{top[0]} is rated highest, and shares the top tier with {rivals}."
+            return "No clear leader yet: the whole field is in one tier."
+        named = top if len(top) <= 4 else [*top[:3], f"{len(top) - 3} others"]
+        return f"No clear leader yet: {listed(named)} share the top tier."
 
 
 @dataclass(frozen=True)
