@@ -27,7 +27,7 @@ class Study:
         for table, shown in zip(self.standings.tables, data["tables"], strict=True):
             if table.key in self.findings:
                 shown["metrics"] = self.findings[table.key].as_json()
-        return {**data, "unmeasured": self.unmeasured} if self.unmeasured else data
+        return {**data, "unmeasured": self.unmeasured} if self.findings or self.unmeasured else data
 
 
 def study(

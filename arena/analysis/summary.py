@@ -12,10 +12,12 @@ from arena.record.format import PAID, Record
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
 from arena.text import one_line
+from engine.errors import InputError
 
 Kind = Literal["blocks", "loose", "forks"]
 
 NO_REASON = "not ended"  # still running, or killed
+_MAX_SCORE = 2**53
 _NOBODYS_FAULT = ("budget", "interrupted", "disk")
 
 
@@ -79,6 +81,10 @@ class Summary:
 
 def summarise(transcript: Transcript) -> Summary:
     header, result = transcript.header, transcript.result
+    if result and max(map(abs, result["scores"])) > _MAX_SCORE:
+        raise InputError(
+            f"{transcript.place(-1)}: a score is too large to be real; restore the file from a copy"
+        )
     # What a fork took over from its parent was played, and paid for, there.
     start = header["parent"]["step"] if "parent" in header else 0
     by_seat: list[list[Record]] = [[] for _ in header["players"]]

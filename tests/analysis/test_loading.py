@@ -35,9 +35,14 @@ def test_a_damaged_file_is_named_and_stops_nothing(tmp_path):
     good = save(tmp_path / "good.jsonl", records("ab", [1, 2]))
     (tmp_path / "bad.jsonl").write_bytes(good.read_bytes().replace(b"\n", b"\n???\n", 1))
     (tmp_path / "empty.jsonl").touch()
+    save(tmp_path / "huge.jsonl", records("ab", [10**400, 2]))
     matches = Matches([tmp_path])
     assert [each.path for each in matches.summaries()] == [good]
-    assert sorted(path.name for path, _ in matches.left_out.damaged) == ["bad.jsonl", "empty.jsonl"]
+    assert sorted(path.name for path, _ in matches.left_out.damaged) == [
+        "bad.jsonl",
+        "empty.jsonl",
+        "huge.jsonl",
+    ]
     assert all(path.name in problem for path, problem in matches.left_out.damaged)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
@@ -36,6 +36,10 @@ class Gap:
     estimate: Estimate
     p: float  # after Holm's correction for all the pairs of the group
     one_sided: bool  # all results between them went one way, so the gap's size is arbitrary
+
+    def as_json(self) -> dict[str, object]:
+        estimate = replace(self.estimate, value=None) if self.one_sided else self.estimate
+        return {"better": self.better, "worse": self.worse, **estimate.as_json(), "p": self.p}
 
     @property
     def told_apart(self) -> bool:

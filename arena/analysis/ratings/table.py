@@ -66,10 +66,7 @@ class Table:
             "blocks": self.blocks,
             "incomplete_blocks": self.incomplete_blocks,
             "rows": [row.as_json() for row in self.rows],
-            "gaps": [
-                {"better": gap.better, "worse": gap.worse, **gap.estimate.as_json(), "p": gap.p}
-                for gap in self.gaps
-            ],
+            "gaps": [gap.as_json() for gap in self.gaps],
             "head_to_head": [
                 {"player": player, "other": other, **estimate.as_json()}
                 for (player, other), estimate in self.head_to_head.items()
