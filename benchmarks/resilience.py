@@ -67,9 +67,7 @@ class Trials:
     def _unbroken(self):
         folder = self._scratch / "unbroken"
         outcome, requests = self._logged(lambda: run(self._tournament, folder))
-        print(
-            f"unbroken: {outcome.standings.finished} matches, {requests.total():,} requests, {dollars(outcome.spent)}"
-        )
+        print(f"unbroken: {outcome.standings.finished} matches, {requests.total():,} requests")
         return outcome, requests, games_played(folder), replies_stored(folder)
 
     def _like_unbroken(self, label, outcome, requests):
@@ -109,7 +107,7 @@ class Trials:
         capped, first = self._logged(lambda: run({**self._tournament, "budget": cap}, folder))
         reserved = max(request["reserved"] for each in transcripts(folder) for request in each.of("request"))
         print(
-            f"cap of {dollars(cap)}: stopped for {capped.stopped.reason}, {dollars(cap - capped.spent)} under it; "
+            f"cap {dollars(cap)}: stopped for {capped.stopped.reason}, {dollars(cap - capped.spent)} under; "
             f"the largest reservation was {dollars(reserved)}"
         )
         raised, second = self._logged(lambda: run({**self._tournament, "budget": cap * 4}, folder))
@@ -136,9 +134,7 @@ class Trials:
             return True
         small, large = (self._measured(blocks) for blocks in (25, 250))
         clock, cpu, memory = (big / little for big, little in zip(large, small, strict=True))
-        print(
-            f"2,000 matches against 200: {clock:.1f} times the time, {cpu:.1f} the CPU, {memory:.2f} the peak memory"
-        )
+        print(f"2,000 matches against 200: time x{clock:.1f}, CPU x{cpu:.1f}, peak memory x{memory:.2f}")
         return clock <= 11 and memory <= 1.3
 
     def _measured(self, blocks):

@@ -15,7 +15,7 @@ from arena.analysis.standings import Standings
 from arena.cli.interrupt import run_interruptible
 from arena.cli.standings import ratings_table
 from arena.cli.waits import wait_lines
-from arena.providers.waiting import duration
+from arena.providers.waiting import Wait, duration
 from arena.record.spend import dollars
 from arena.text import count, one_line
 from arena.tournament.run import Outcome, Run, run_tournament
@@ -58,7 +58,7 @@ class Dashboard:
             if line != self._last_line:
                 self.say(line)
             self._last_line = line
-            for line in wait_lines([wait for wait in run.waits() if wait.faults]):
+            for line in wait_lines([wait for wait in _waits(run) if wait.faults]):
                 self.say(f"  {line}")
 
     def say(self, line: str, style: str = "") -> None:
@@ -77,12 +77,13 @@ class Dashboard:
         width = min(self._console.width, _WIDEST)
         bar = Table.grid(padding=(0, 2))
         label = Text(_done(run), "bold")
-        bar.add_row(ProgressBar(run.total or 1, run.finished, width=max(10, width - len(label) - 3)), label)
+        length = max(10, width - len(label) - 3)
+        bar.add_row(ProgressBar(run.total or 1, run.finished, length, complete_style="cyan"), label)
         state = _activity(run) if run.playing else ["checking the players"]
         lines = [Text(" · ".join([*state, f"{duration(monotonic() - self._began)} so far"]))]
         if money := _money(run):
             lines.append(Text(" · ".join(money)))
-        waits = run.waits()
+        waits = _waits(run)
         for style, failing in (("yellow", True), ("dim", False)):
             some = wait_lines([wait for wait in waits if bool(wait.faults) == failing], limit=4)
             lines += [Text(line, style, no_wrap=True, overflow="ellipsis") for line in some]
@@ -104,6 +105,15 @@ class Dashboard:
         return shown
 
 
+def _a_person_may_look(run: Run) -> bool:
+    """Calls and spend would tell a person at the table who is being asked, which can be a secret."""
+    return any(guest.kind == "human" for guest in run.invitations)
+
+
+def _waits(run: Run) -> list[Wait]:
+    return [] if _a_person_may_look(run) else run.waits()
+
+
 def _done(run: Run) -> str:
     return f"{run.finished:,} of {count(run.total, 'match', 'matches')}"
 
@@ -112,14 +122,14 @@ def _activity(run: Run) -> list[str]:
     parts = [f"{run.running:,} {'stopping' if run.dispatcher.halted else 'playing'}"]
     if stopped := len(run.dispatcher.stops):
         parts.append(f"{stopped:,} stopped")
-    if (seconds := run.seconds_left()) and not run.dispatcher.halted:
+    if seconds := run.dispatcher.seconds_left():
         parts.append(f"about {duration(seconds)} left")
     return parts
 
 
 def _money(run: Run) -> list[str]:
     counts, budget = run.dispatcher.counts, run.budget
-    if not (counts or budget.spent):
+    if _a_person_may_look(run) or not (counts or budget.spent):
         return []
     faults = [count(counts["faults"], "failed request")] if counts["faults"] else []
     if budget.cap is not None:

@@ -51,6 +51,13 @@ class Dispatcher:
         spent = [stop for stop in self.stops.values() if stop.reason == "budget"]
         return self.halted or next(iter([*spent[-1:], *self.stops.values()]), None)
 
+    def seconds_left(self) -> float | None:
+        """None when there is no telling: before each lane has timed a match, or while a player fails."""
+        times = [lane.seconds_left() for lane in self.lanes]
+        if None in times or self.halted or self._bench.ailing() or self._bench.out():
+            return None
+        return max(filter(None, times), default=0.0)
+
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             while True:

@@ -108,6 +108,9 @@ class Lane:
             return 0.0
         if not self._timed:
             return None
-        usual, now = self._seconds / self._timed, monotonic()
-        rest = [max(0.0, usual - (now - began)) for began in self.running.values()]
+        ages = [monotonic() - began for began in self.running.values()]
+        # Short matches end first, so those that have already outlasted them count too.
+        overdue = [age for age in ages if age > self._seconds / self._timed]
+        usual = (self._seconds + sum(overdue)) / (self._timed + len(overdue))
+        rest = [max(0.0, usual - age) for age in ages]
         return max((sum(rest) + waiting * usual) / self.capacity, *rest, usual if waiting else 0.0)

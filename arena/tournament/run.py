@@ -108,10 +108,6 @@ class Run:
     def spent(self) -> float | None:
         return None if self.survey.unpriced or self.dispatcher.counts["unpriced"] else self.budget.spent
 
-    def seconds_left(self) -> float | None:
-        times = [lane.seconds_left() for lane in self.dispatcher.lanes]
-        return None if None in times else max(filter(None, times), default=0.0)
-
     def waits(self) -> list[Wait]:
         return [wait for venue in self._venues for wait in venue.waits()]
 

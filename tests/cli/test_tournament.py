@@ -7,6 +7,7 @@ import pytest
 from rich.console import Console
 from typer.testing import CliRunner
 
+from arena.cli.commands import demo
 from arena.cli.dashboard import Dashboard
 from arena.cli.main import app
 from arena.tournament.run import run_tournament
@@ -83,9 +84,27 @@ def test_the_dashboard_shows_progress_spend_waits_and_standings(tmp_path):
         assert expected in console.file.getvalue()
 
 
-def test_the_demo_plays_both_games_and_writes_its_report_and_can_be_run_again(tmp_path):
-    first = run_arena("demo", cwd=tmp_path)
-    report = Path("runs", "demo", "report.html")
-    assert first.returncode == 0 and str(report) in first.stdout and (tmp_path / report).stat().st_size
-    assert all(word in first.stdout for word in ("boss", "furnace", "0 unfinished"))
-    assert run_arena("demo", "--out", report.parent, cwd=tmp_path).stdout == first.stdout
+def test_the_dashboard_gives_a_person_a_link_and_no_sign_of_who_is_being_asked(tmp_path):
+    console = Console(file=io.StringIO(), force_terminal=True, width=200, color_system=None)
+    with ModelServer(hold_after=1) as server, Dashboard(console) as dashboard:
+
+        def watch(run):
+            if run.playing and run.waits():
+                dashboard.show(run)
+                run.stop("interrupted", "seen enough")
+                server.set(hold_after=None)
+
+        players = {**BOTS, "me": "human", "a": model(server, "a")}
+        asyncio.run(run_tournament(short_tournament(players, blocks=10), tmp_path, watch=watch))
+    shown = console.file.getvalue()
+    assert "me plays at http://127.0.0.1:" in shown and "openai/a" not in shown and "$" not in shown
+
+
+def test_the_demo_plays_both_games_and_writes_its_report_each_time_it_is_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(demo.TOURNAMENT, "blocks", 1)
+    for folder in ("demo", "demo-2"):
+        printed = CliRunner().invoke(app, ["demo"], catch_exceptions=False).stdout
+        report = Path("runs", folder, "report.html")
+        assert report.stat().st_size
+        assert all(words in printed for words in ("boss", "furnace", "8 matches finished", str(report)))

@@ -94,7 +94,7 @@ def without_costs(data):
 
 
 def open_requests(folder):
-    """The requests with no reply or fault in their transcript, by the key under which the server logs them."""
+    """The requests with no reply or fault in their transcript, by their key in the server's log."""
     keys = Counter()
     for transcript in transcripts(folder):
         settled = {record["request"] for record in transcript.of("call", "fault")}

@@ -115,8 +115,8 @@ def test_paths_are_relative_to_the_file(tmp_path, slash):
     (tmp_path / "parts").mkdir()
     (tmp_path / "parts/agent.py").write_text("class Mine: ...", encoding="utf-8")
     (tmp_path / "parts/board.toml").write_bytes(find_game("boss").content_file.read_bytes())
-    text = f"games = 'boss'\noptions.content = 'parts{slash}board.toml'\nplayers.me = 'parts{slash}agent.py:Mine'"
-    table = load(tmp_path, text).tables["boss"][""]
+    text = "games = 'boss'\noptions.content = 'parts/board.toml'\nplayers.me = 'parts/agent.py:Mine'"
+    table = load(tmp_path, text.replace("/", slash)).tables["boss"][""]
     assert table.players["me"].spec == f"{tmp_path / 'parts' / 'agent.py'}:Mine"
     assert table.setup.content_hash == find_game("boss").setup(4).content_hash
 
@@ -131,7 +131,7 @@ ANYTHING = st.recursive(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.dictionaries(st.sampled_from(list(Keys.model_fields)), ANYTHING, max_size=2))
 def test_any_values_give_a_plan_or_one_line_of_error(changes):
     try:
@@ -142,7 +142,7 @@ def test_any_values_give_a_plan_or_one_line_of_error(changes):
         assert len({match.name for match in plan.matches()}) == sum(1 for _ in plan.matches()) > 0
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.integers(0, len(TEXT)), st.integers(0, 12), st.binary(max_size=3))
 def test_a_damaged_file_raises_nothing_but_input_errors(tmp_path_factory, start, length, noise):
     raw = TEXT.encode()

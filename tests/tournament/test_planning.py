@@ -126,5 +126,5 @@ def test_other_rules_or_content_are_refused(tmp_path, monkeypatch):
 
 
 def test_players_who_never_meet_are_pointed_out_before_play():
-    plan = plan_of({name: "fair" for name in "abcdef"}, blocks=2)
+    plan = plan_of(dict.fromkeys("abcdef", "fair"), blocks=2)
     assert "cannot be ranked together" in next(remarks(plan, None))

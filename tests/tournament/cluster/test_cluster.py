@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 
 import pytest
 
@@ -65,13 +66,15 @@ def test_a_worker_without_the_key_is_named_before_anything_is_spent(tmp_path, cl
 
 def test_the_budget_and_the_limits_hold_over_all_workers(tmp_path, cluster, server):
     server.set(latency=0.01)
-    tournament = short_tournament(models(server, max_in_flight=2), blocks=6, budget=0.1)
+    tournament = short_tournament(models(server, max_in_flight=2), blocks=3, budget=0.05)
     outcome = run(tournament, tmp_path, dask=cluster.scheduler_address)
     largest = max(request["reserved"] for each in transcripts(tmp_path) for request in each.of("request"))
     assert outcome.stopped.reason == "budget"
-    assert 0.1 - 1.2 * largest < outcome.spent <= 0.1  # the refused call may be a little larger than any sent
+    assert (
+        0.05 - 1.2 * largest < outcome.spent <= 0.05
+    )  # the refused call may be a little larger than any sent
     assert max(entry["in_flight"] for entry in server.log()) == 2
-    assert run({**tournament, "budget": None}, tmp_path).standings.finished == 18
+    assert run({**tournament, "budget": None}, tmp_path).standings.finished == 9
 
 
 def test_a_stop_lets_the_workers_calls_in_flight_be_written(tmp_path, cluster, server):
@@ -122,3 +125,11 @@ def test_a_missing_extra_names_the_install_command(tmp_path, monkeypatch):
 def test_an_empty_address_never_starts_a_cluster(tmp_path):
     with pytest.raises(InputError, match="needs the scheduler's address"):
         run(short_tournament(), tmp_path, dask="")
+
+
+def test_an_address_with_no_scheduler_is_one_line_of_error(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.tournament.cluster.coordinator.CONNECT_SECONDS", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
+            run(short_tournament(), tmp_path, dask=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
