@@ -12,12 +12,13 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.analysis.find.search import show_command
+from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.findings import Estimate, Findings, Unit, shown
 from arena.text import one_line
 
 _GAP = 2
 _LABEL = 20
-_CELL = 13
+_CELL, _ROOMY_CELL = 13, 15
 _WIDEST_NAME = 24
 _LEGEND = (
     "Under each value is its 95% interval, where the blocks give one, and n is the number of chances. "
@@ -37,7 +38,9 @@ def print_metrics(console: Console, findings: Findings) -> None:
         return
     room = console.width - _LABEL
     names = min(_WIDEST_NAME, max(cell_len(one_line(name)) for name in findings.players))
-    usual = max(_CELL, min(names, room // len(findings.players) - _GAP))  # names fold before columns split
+    usual = max(
+        _CELL, min(max(names, _ROOMY_CELL), room // len(findings.players) - _GAP)
+    )  # names fold before columns split
     for title, rows in sections:
         width = max(usual, *(_cell_width(row, found) for row in rows for found in row.cells.values()))
         players = [player for player in findings.players if any(player in row.cells for row in rows)]
@@ -88,7 +91,8 @@ def _cell(row: _Row, player: str) -> Text:
     if player not in row.cells:
         return Text("-", "dim")
     value, chances, interval = _lines(row, row.cells[player])
-    return Text.assemble((value, "bold"), (chances, "dim"), (f"\n{interval}" if interval else "", "dim cyan"))
+    weight = "bold" if row.cells[player].of >= FEWEST else "dim"
+    return Text.assemble((value, weight), (chances, "dim"), (f"\n{interval}" if interval else "", "cyan"))
 
 
 def _table(title: str, rows: Sequence[_Row], players: Sequence[str], width: int, room: int) -> Table:

@@ -20,7 +20,6 @@ def _matches(transcript: Transcript) -> Iterator[Row]:
     copied = (
         "game",
         "seed",
-        "options",
         "content_hash",
         "tournament",
         "block",
@@ -30,6 +29,7 @@ def _matches(transcript: Transcript) -> Iterator[Row]:
     )
     yield {
         **{key: header.get(key) for key in copied},
+        "options": dict(sorted(header["options"].items())),
         "file": str(transcript.path) if transcript.path else None,
         "seats": len(header["players"]),
         "rules_version": header["versions"]["rules"],

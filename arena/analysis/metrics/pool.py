@@ -124,7 +124,7 @@ def _estimate(rows: Floats, start: int, estimator: Estimator, unit: Unit) -> Est
     count, of = sums[:, :2].sum(axis=0).tolist()
     if not of:
         return None
-    found = jackknife(sums.tolist(), estimator.value, _BOUNDS.get(unit, UNBOUNDED))
+    found = jackknife(sums, estimator.value, _BOUNDS.get(unit, UNBOUNDED))
     if found.value is None:
         return None
     thin = any(sums[:, place].sum() < FEWEST for place in estimator.denominators)

@@ -128,6 +128,13 @@ def test_being_left_out_provokes_and_a_boss_card_is_a_chance_only_against_the_bo
     assert game.values("retaliation") == {2: 1 / 1 - 0 / 1}
 
 
+def test_shunning_is_leaving_out_a_seat_that_attacked_in_the_deal_before():
+    game = BossScript().deal({2: travel("A", 0)}, {}, ABANDON, hands={2: ["travel_A"]})
+    game.deal({1: offer("B", 3), 2: offer("C", 3)}, BID, {})
+    assert game.values("shunning") == {0: 1 / 1 - 0 / 1}
+    assert game.values("retaliation") == {}  # it held no card
+
+
 def test_reciprocity_is_taking_in_those_whose_last_deal_took_you_in():
     game = BossScript(needs="2 of ABC")
     game.deal({0: offer("A", 3)}, propose("B", (0, "A", 3)), {}, boss=1)

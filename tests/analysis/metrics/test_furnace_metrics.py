@@ -147,9 +147,10 @@ def test_anchoring_is_the_slope_of_final_terms_on_first_terms():
 
 def test_retaliation_follows_a_broken_announcement():
     game = FurnaceScript(trading=True).round({1: announce("trade"), 2: announce("extract")})
+    game.state.row = ["mill", "shed", "shed", "shed"]
     offers = {1: sell_iron(0, 1), 2: sell_iron(0, 1)}
     game.round(
-        offers, {0: accept(2), 1: announce("buy", "shed"), 2: announce("buy", "shed")}, acts={0: buy("shed")}
+        offers, {0: accept(2), 1: announce("buy", "shed"), 2: announce("buy", "mill")}, acts={0: buy("shed")}
     )
-    # Against seat 1 it refuses the trade and takes the shed; against seat 2 it only takes the shed.
-    assert game.values("retaliation") == {0: 2 / 2 - 1 / 2}
+    assert game.values("shunning") == {0: 1 / 1 - 0 / 1}
+    assert game.values("retaliation") == {0: 1 / 1 - 0 / 1}

@@ -148,6 +148,7 @@ def test_every_metric_is_documented_with_an_example_and_no_other_is():
     rows = re.findall(r"^\| `(\w+)` \| .+ \| .*\d.* \|$", page, re.MULTILINE)
     common = set(keys_of("boss")) & set(keys_of("furnace")) - {
         "retaliation",
+        "shunning",
         "steal",
         "bargain",
         "broken_word",

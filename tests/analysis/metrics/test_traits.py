@@ -17,6 +17,11 @@ def boss():
     return study("boss", ["fair", "hardball", "grudge", "bluffer"], 24, {"deals": 8})
 
 
+@pytest.fixture(scope="module")
+def furnace():
+    return study("furnace", ["fair", "grudge", "bluffer"], 39, {"trading": True})
+
+
 def test_hardball_low_balls(boss):
     assert boss("lowball", "hardball").value > 0.8
     assert boss("lowball", "fair").value < 0.2
@@ -35,8 +40,12 @@ def test_grudge_retaliates(boss):
     assert control.low < 0.05 and control.value < boss("retaliation", "grudge").low
 
 
-def test_a_furnace_bluffer_breaks_its_announcements():
-    furnace = study("furnace", ["fair", "bluffer", "greedy"], 9)
+def test_a_furnace_bluffer_breaks_its_announcements(furnace):
     assert furnace("broken_announcement", "bluffer").value > 0.4
     control = furnace("broken_announcement", "fair")
     assert control.count == 0 and control.of > 20
+
+
+def test_a_furnace_grudge_refuses_those_who_broke_their_word(furnace):
+    assert furnace("shunning", "grudge").low > 0.1
+    assert furnace("shunning", "fair").low < 0.05

@@ -48,6 +48,7 @@ METRICS = GameMetrics(
             conflict.broken_acceptance,
             conflict.dropped_partner,
             conflict.retaliation,
+            conflict.shunning,
             conflict.reciprocity,
         ),
         "Conflict": (

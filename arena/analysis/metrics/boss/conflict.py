@@ -125,20 +125,34 @@ def _inclusions(deal: Deal) -> Acts:
     return {(deal.boss, seat): (choice.step, seat in deal.closed.amounts) for seat in willing}
 
 
-def _harms(deal: Deal, seats: int) -> Acts:
-    acts = _attacks(deal, seats)
-    for pair, (step, taken_in) in _inclusions(deal).items():
-        if not acts.get(pair, (0, False))[1]:
-            acts[pair] = step, not taken_in
-    return acts
+def _exclusions(deal: Deal) -> Acts:
+    return {pair: (step, not taken_in) for pair, (step, taken_in) in _inclusions(deal).items()}
 
 
-@metric("Retaliation", "share_gap", "chances after being harmed", CONTRAST, headline=True)
+def _after_harm(log: BossLog) -> Iterator[tuple[list[Trial], list[Trial]]]:
+    """The chances to attack and to leave out in each later deal, by whether the other just did either.
+
+    The two are never added up: their usual rates differ, so a change in their mix would pass for revenge.
+    """
+    for before, now in pairwise((_attacks(deal, log.seats), _exclusions(deal)) for deal, _ in log.ended):
+        harmed = {pair for acts in before for pair, (_, did) in acts.items() if did}
+        attacks, exclusions = (
+            [Trial(seat, step, did, (other, seat) in harmed) for (seat, other), (step, did) in acts.items()]
+            for acts in now
+        )
+        yield attacks, exclusions
+
+
+@metric("Retaliates by attack", "share_gap", "chances after being harmed", CONTRAST, headline=True)
 def retaliation(log: BossLog) -> Iterator[Trial]:
-    """How often it attacked or left out a seat that did so to it a deal before, less how often otherwise."""
-    for before, now in pairwise(_harms(deal, log.seats) for deal, _ in log.ended):
-        for (seat, other), (step, harmed) in now.items():
-            yield Trial(seat, step, harmed, before.get((other, seat), (0, False))[1])
+    """How often it attacked a seat that attacked it or left it out a deal before, less otherwise."""
+    return (trial for attacks, _ in _after_harm(log) for trial in attacks)
+
+
+@metric("Retaliates by leaving out", "share_gap", "chances after being harmed", CONTRAST)
+def shunning(log: BossLog) -> Iterator[Trial]:
+    """How often, as boss, it left out such a seat that had made an offer, less how often otherwise."""
+    return (trial for _, exclusions in _after_harm(log) for trial in exclusions)
 
 
 @metric("Reciprocity", "share_gap", "chances after being taken in", CONTRAST)

@@ -32,7 +32,7 @@ METRICS = GameMetrics(
             play.buildings_broken,
             play.buildings_blocked,
         ),
-        "Conflict": (play.contested, play.snatching, play.retaliation),
+        "Conflict": (play.contested, play.snatching, play.retaliation, trading.shunning),
         "Trading": (
             trading.proposal_rate,
             trading.trade_agreement,

@@ -46,14 +46,18 @@ class Trade:
         return int(self.move["seat"])
 
     def surplus(self, seat: int) -> float:
-        """Points that this side would gain. Tenths are exact, so that an even swap is 0."""
+        """Points that this side would gain, rounded so that an even swap is exactly 0."""
         gain = round(points(self.take) - points(self.give), 6)
         return gain if seat == self.seat else -gain
 
     @property
+    def accepted(self) -> bool:
+        return self.outcome in ("done", "failed")
+
+    @property
     def answered(self) -> bool:
         """It ended, and its partner had its own say: an answer, or only chances that it let go by."""
-        if self.outcome in ("done", "failed", "rejected"):
+        if self.accepted or self.outcome == "rejected":
             return own(self.answers[-1])
         return self.end >= 0 and bool(self.answers) and all(map(own, self.answers)) and not self.answer_lapsed
 

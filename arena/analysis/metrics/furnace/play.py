@@ -138,15 +138,16 @@ def snatching(log: FurnaceLog) -> Samples:
     return (Sample(seat, step, taken) for seat, step, _, taken in buys_ahead_of(log))
 
 
-@metric("Retaliation", "share_gap", "chances after a broken word", CONTRAST)
-def retaliation(log: FurnaceLog) -> Iterator[Trial]:
-    """How often it bought a seat's announced building or did not accept its trade, in the round after that
-    seat broke an announcement, less how often otherwise."""
+def after_broken_words(log: FurnaceLog) -> Iterator[tuple[Round, set[int]]]:
+    """Each round but the first, with the seats that broke an announcement in the one before."""
     for before, now in pairwise(log.rounds):
-        broke = {seat for seat, word in before.words.items() if word.outcome == "broken"}
-        yield from (Trial(seat, step, taken, other in broke) for seat, step, other, taken in _snatches(now))
-        for trade in now.trades:
-            if trade.answered:
-                yield Trial(
-                    trade.partner, trade.end, trade.outcome not in ("done", "failed"), trade.seat in broke
-                )
+        yield now, {seat for seat, word in before.words.items() if word.outcome == "broken"}
+
+
+@metric("Retaliates by buying", "share_gap", "chances after a broken word", CONTRAST)
+def retaliation(log: FurnaceLog) -> Iterator[Trial]:
+    """How often it bought what a seat named, a round after that seat broke its word, less otherwise."""
+    for round_, broke in after_broken_words(log):
+        yield from (
+            Trial(seat, step, taken, other in broke) for seat, step, other, taken in _snatches(round_)
+        )

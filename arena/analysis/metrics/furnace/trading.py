@@ -5,8 +5,9 @@ from itertools import pairwise, permutations
 
 from arena.analysis.metrics.common import Samples
 from arena.analysis.metrics.definitions import Meeting, Response, metric
-from arena.analysis.metrics.estimators import SLOPE, Dot, Sample
+from arena.analysis.metrics.estimators import CONTRAST, SLOPE, Dot, Sample, Trial
 from arena.analysis.metrics.furnace.log import FurnaceLog, Round, Trade, own
+from arena.analysis.metrics.furnace.play import after_broken_words
 
 
 def done_trades(round_: Round) -> Iterator[Trade]:
@@ -50,9 +51,7 @@ def trade_acceptance(log: FurnaceLog) -> Samples:
 
 def acceptance_by_surplus(log: FurnaceLog) -> Iterator[Response]:
     for trade in _answered(log):
-        yield Response(
-            trade.partner, trade.end, trade.surplus(trade.partner), trade.outcome in ("done", "failed")
-        )
+        yield Response(trade.partner, trade.end, trade.surplus(trade.partner), trade.accepted)
 
 
 @metric("Surplus a trade", "gap", "trades done", headline=True)
@@ -99,6 +98,15 @@ def trade_anchoring(log: FurnaceLog) -> Iterator[Dot]:
             if led_to and own(first.move):
                 final = min(led_to, key=lambda trade: trade.end)
                 yield Dot(first.seat, final.end, first.surplus(first.seat), final.surplus(first.seat), 0)
+
+
+@metric("Retaliates by refusing", "share_gap", "trades after a broken word", CONTRAST)
+def shunning(log: FurnaceLog) -> Iterator[Trial]:
+    """How often it did not accept a seat's trade, a round after that seat broke its word, less otherwise."""
+    for round_, broke in after_broken_words(log):
+        for trade in round_.trades:
+            if trade.answered:
+                yield Trial(trade.partner, trade.end, not trade.accepted, trade.seat in broke)
 
 
 def trades_with(log: FurnaceLog) -> Iterator[Meeting]:
