@@ -144,9 +144,8 @@ def main() -> None:
                 loaded = report(f"{given.tables} tables", run, given.seconds)
             finally:
                 server.kill()
-    print(
-        f"95th percentile: {loaded / alone:.1f} times one table's, {loaded / TARGET_MILLISECONDS:.2f} of the target"
-    )
+    print(f"95th percentile over one table's: {loaded / alone:.1f}")
+    print(f"95th percentile over {TARGET_MILLISECONDS} ms: {loaded / TARGET_MILLISECONDS:.2f}")
 
 
 if __name__ == "__main__":

@@ -130,7 +130,7 @@ class Tables:
 
     async def aclose(self) -> None:
         await asyncio.gather(*(table.leave(for_good=False) for table in self._loaded.values()))
-        await self._services.gate.aclose()
+        await self._services.__aexit__()
 
     def _count_open(self) -> int:
         return sum(table.stored.status == "open" for table in self._loaded.values())

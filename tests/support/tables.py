@@ -9,10 +9,15 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from arena.agents.services import Services
+from arena.agents.settings import parse_player
 from arena.games import find_game
+from arena.match.seating import new_match
 from arena.record.read import read_transcript
+from arena.record.write import MemorySink
 from arena.web.app import build_app
 from arena.web.desk import Desk
+from arena.web.outside import outside_player
 from arena.web.tables import Tables
 from tests.support.matches import ARENA
 
@@ -163,3 +168,14 @@ async def open_hall(folder, house=None):
             yield Hall(http, tables)
     finally:
         await tables.aclose()
+
+
+async def run_at_desk(desk, specs):
+    """A short match whose seats are served as a tournament's are."""
+    setup = find_game("furnace").setup(len(specs), {"rounds": 1})
+    players = [parse_player(spec) for spec in specs]
+    with (
+        new_match(setup, players, Services(outside=outside_player), MemorySink()) as match,
+        desk.serve(match),
+    ):
+        return await match.run()

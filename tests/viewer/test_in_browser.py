@@ -1,5 +1,7 @@
 """The viewer as a report holds it: in one file, with no server."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,14 +9,20 @@ from arena.record.prompts import prompt_of
 from arena.record.transcript import Transcript
 from arena.viewer.bundle import viewer_script
 from arena.viewer.data import packed_replay
+from tests.support import matches
 from tests.support.browser import chromium, watched_page
-from tests.support.matches import play
 from tests.support.model_server import ModelServer
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]
 expect.set_options(timeout=60_000)
 
 WORDS = "</script><script>alert(1)</script> سلام 你好"
+
+
+def play(*arguments, **keywords):
+    """In a thread, since Playwright holds this one's event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(matches.play, *arguments, **keywords).result()
 
 
 @pytest.fixture(scope="module")

@@ -72,10 +72,8 @@ def moves_by_people(server, table, pages):
 
 
 def seed_with_a_takeover_to_stop():
-    for seed in count():
-        state = find_game("boss").start(4, seed)
-        if "stop" in state.hands[0] and "boss" in state.hands[1]:
-            return seed
+    deals = ((seed, find_game("boss").start(4, seed).hands) for seed in count())
+    return next(seed for seed, hands in deals if "stop" in hands[0] and "boss" in hands[1])
 
 
 def build_proposal(page):
@@ -92,9 +90,8 @@ def build_proposal(page):
 
 
 def play_boss(page, kind):
-    if kind == "boss" and not offered(page, "close") and offered(page, "invite"):
-        if page.locator(".builder").count() and build_proposal(page):
-            return click_move(page, "propose")
+    if page.locator(".builder").count() and offered(page, "invite") and build_proposal(page):
+        return click_move(page, "propose")
     if kind == "table" and not offered(page, "accept") and "my offer stands" not in page.inner_text(PANEL):
         return click_move(page, "offer")
     for move_type in ("play_stop", "close", "accept", "open_deal", "pass"):
@@ -152,9 +149,8 @@ def test_furnace_is_played_to_its_end(server, pages):
 
     play_to_the_end([ada, bo], play_furnace)
 
-    log = ada.locator(".log").inner_text()
-    assert "Ada buys" in log and "Bo sells" in log
     moves = moves_by_people(server, table, pages)
+    assert {"buy", "trade"} <= {move["type"] for move in moves if move.get("buildings") or move.get("steps")}
     assert {move["type"] for move in moves} >= {"propose_trade", "accept", "announce", "extract", "produce"}
     assert any(event["type"] == "trade_done" for event, _ in server.transcript(table).events())
 

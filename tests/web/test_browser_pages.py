@@ -1,11 +1,17 @@
 """The lobby, the keyboard, a lost connection, the stand-in for other games, and the API page."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from queue import Queue
+
 import pytest
 from playwright.sync_api import expect
 
+from arena.web.desk import Desk
+from arena.web.server import serving
 from tests.support.browser import chromium, watched_page
-from tests.support.clicking import PANEL, click_move, play_to_the_end, sit_down, wait_for_decision
-from tests.support.tables import running_server
+from tests.support.clicking import PANEL, click, click_move, play_to_the_end, sit_down, wait_for_decision
+from tests.support.tables import run_at_desk, running_server
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]
 expect.set_options(timeout=60_000)
@@ -36,6 +42,7 @@ def test_the_host_deals_a_table_and_hands_a_seat_to_a_bot(server, browser):
         page.get_by_label("Max workers").fill("4")
         page.get_by_role("button", name="Deal the table").click()
         card = page.locator(".table-card").first
+        page.once("dialog", lambda dialog: dialog.accept())
         card.get_by_label("Hand over seat 1").select_option("random")
         expect(card.locator(".table-seat").nth(1).locator(".name")).to_have_text("random")
 
@@ -101,6 +108,33 @@ def test_a_game_without_a_drawing_is_played_from_its_view_and_menu(server, brows
         play_to_the_end([page], lambda page, _: page.locator(f"{PANEL} [data-move]").last.click())
     own = [move["move"] for move in server.transcript(table).of("move") if move["seat"] == 0]
     assert own[0] == {"type": "announce", "action": "trade", "buildings": []} and own[-1]["iron"] == 6
+
+
+def test_a_person_in_a_tournament_goes_from_match_to_match(browser):
+    links = Queue()
+
+    async def two_matches():
+        desk = Desk()
+        async with serving(desk) as url, asyncio.timeout(600):
+            links.put(f"{url}/table#{desk.invite('Ada')}")
+            seatings = (["Ada=human", "random"], ["random", "Ada=human"])
+            results = await asyncio.gather(*(run_at_desk(desk, specs) for specs in seatings))
+            await desk.finish()
+        return results
+
+    def extract(page, kind):
+        if kind == "plan":
+            click(page, "Extract")
+        click_move(page, {"talk": "pass", "plan": "plan", "execute": "extract"}[kind])
+
+    with ThreadPoolExecutor(1) as thread, watched_page(browser, expected=["net::ERR_"]) as page:
+        running = thread.submit(asyncio.run, two_matches())
+        sit_down(page, links.get(timeout=60))
+        play_to_the_end([page], extract)
+        click(page, "Next match")
+        wait_for_decision(page, "talk")
+        play_to_the_end([page], extract)
+        assert len(running.result()) == 2
 
 
 def test_a_wrong_link_says_so(server, browser):

@@ -5,28 +5,12 @@ import asyncio
 import httpx
 import pytest
 
-from arena.agents.services import Services
-from arena.agents.settings import parse_player
 from arena.errors import Stopped
-from arena.games import find_game
-from arena.match.seating import new_match
-from arena.record.write import MemorySink
 from arena.web.app import build_app
 from arena.web.desk import Desk
-from arena.web.outside import outside_player
 from arena.web.server import serving
 from engine.errors import InputError
-from tests.support.tables import Client, any_move, client_of
-
-
-async def run_match(desk, specs):
-    setup = find_game("furnace").setup(len(specs), {"rounds": 1})
-    players = [parse_player(spec) for spec in specs]
-    with (
-        new_match(setup, players, Services(outside=outside_player), MemorySink()) as match,
-        desk.serve(match),
-    ):
-        return await match.run()
+from tests.support.tables import Client, any_move, client_of, run_at_desk
 
 
 async def play_all(client):
@@ -44,7 +28,7 @@ async def test_one_token_finds_and_plays_all_its_matches():
     tables = [["mine=remote", "random"], ["random", "mine=remote"], ["mine=remote"] * 2, ["random"] * 2]
     async with serving(desk) as url, httpx.AsyncClient(base_url=url, timeout=60, trust_env=False) as http:
         program = asyncio.create_task(play_all(Client(http, token)))
-        await asyncio.gather(*(run_match(desk, specs) for specs in tables))
+        await asyncio.gather(*(run_at_desk(desk, specs) for specs in tables))
         await desk.finish()
         played = await program
     assert sorted(row["seat"] for row in played) == [0, 0, 1, 1] and all(row["finished"] for row in played)
@@ -54,7 +38,7 @@ async def test_a_lasting_token_opens_only_its_own_seats_and_nothing_that_would_h
     desk = Desk()
     async with client_of(build_app(desk)) as http:
         mine, other = (Client(http, desk.invite(name)) for name in ("mine", "other"))
-        running = asyncio.create_task(run_match(desk, ["mine=remote", "other=remote"]))
+        running = asyncio.create_task(run_at_desk(desk, ["mine=remote", "other=remote"]))
         match = (await mine.read("/api/seats", wait=30))["matches"][0]["match"]
         assert (await mine.read(match=match))["table"]["names"] == ["Seat 0", "Seat 1"]
         assert (await mine.get()).status_code == (await other.get(match=match)).status_code == 404

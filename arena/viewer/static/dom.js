@@ -79,12 +79,3 @@ function setProp(node, name, value, was) {
   else if (typeof value === "boolean" && !name.startsWith("aria-")) node.toggleAttribute(name, value);
   else node.setAttribute(name, value);
 }
-
-/** Run `change`, and keep a list scrolled to its end if it was there. */
-export function keepingAtEnd(findList, change) {
-  const before = findList();
-  const atEnd = !before || before.scrollHeight - before.scrollTop - before.clientHeight < 60;
-  change();
-  const list = findList();
-  if (list && atEnd) list.scrollTop = list.scrollHeight;
-}

@@ -4,7 +4,10 @@ import { BOSS } from "./boss/drawing.js";
 import { FURNACE } from "./furnace/drawing.js";
 import { PLAIN } from "./plain.js";
 
-const DRAWINGS = new Map([["boss", BOSS], ["furnace", FURNACE]]);
+const DRAWINGS = new Map([
+  ["boss", BOSS],
+  ["furnace", FURNACE],
+]);
 
 /** `draw(scene)`, `moveInWords(move, names, view)`, `scoreInWords(score)`, and `chapterOf(event)`. */
 export const drawingOf = (game) => DRAWINGS.get(game) ?? PLAIN;

@@ -10,12 +10,15 @@ const drawn = new WeakMap(); // a long log is described once, not at every updat
 
 /** `entries` are `{ event, line }`. Those from step `from` on are marked as the present. */
 export function drawLog(entries, names, from = Infinity) {
-  const lines = entries.filter((entry) => entry.line).map((entry) => {
-    const present = entry.event.step >= from;
-    if (drawn.get(entry)?.present !== present) drawn.set(entry, { present, node: line(entry, names, present) });
-    return drawn.get(entry).node;
-  });
-  return h("div.log", { role: "log", tabindex: 0, "aria-label": "What has happened" }, lines);
+  const lines = entries
+    .filter((entry) => entry.line)
+    .map((entry) => {
+      const present = entry.event.step >= from;
+      if (drawn.get(entry)?.present !== present)
+        drawn.set(entry, { present, node: line(entry, names, present) });
+      return drawn.get(entry).node;
+    });
+  return h("div.log", { role: "log", tabindex: 0, "aria-label": "What has happened" }, h("div", lines));
 }
 
 function line({ event, line: { text, tone } }, names, present) {

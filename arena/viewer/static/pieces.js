@@ -25,7 +25,13 @@ export function seatTitle(scene, seat) {
 
 export function thinking(scene, seat) {
   if (!scene.waiting?.includes(seat)) return null;
-  return h("span.thinking", { role: "img", "aria-label": "to move", title: "To move" }, h("i"), h("i"), h("i"));
+  return h(
+    "span.thinking",
+    { role: "img", "aria-label": "to move", title: "To move" },
+    h("i"),
+    h("i"),
+    h("i"),
+  );
 }
 
 export function lastSpeech(scene, seat) {

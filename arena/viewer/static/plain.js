@@ -7,7 +7,10 @@ import { range, spelled } from "./words.js";
 const COMMON = new Set(["game", "seat", "seats", "step", "decision", "asked", "menu", "options", "content"]);
 
 function facts(pairs) {
-  return h("dl.facts", pairs.map(([name, value]) => h("div", h("dt", spelled(name)), h("dd", shown(value)))));
+  return h(
+    "dl.facts",
+    pairs.map(([name, value]) => h("div", h("dt", spelled(name)), h("dd", shown(value)))),
+  );
 }
 
 function shown(value) {
@@ -36,7 +39,10 @@ export const PLAIN = {
   draw: (scene) =>
     h(
       "div.stage.plain",
-      h("div.seats", range(scene.view.seats).map((seat) => seatPanel(scene, seat))),
+      h(
+        "div.seats",
+        range(scene.view.seats).map((seat) => seatPanel(scene, seat)),
+      ),
       h("section.panel", { "aria-label": "The position" }, facts(ownFacts(scene.view))),
     ),
   moveInWords({ type, ...fields }) {

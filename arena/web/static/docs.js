@@ -21,7 +21,9 @@ function row(name, schema, description = "") {
 /** A row for each field, and for the fields within it. */
 function rows(schema, prefix = "") {
   return Object.entries(schema.properties ?? {}).flatMap(([name, inner]) => {
-    const within = [inner, inner.items].flatMap((each) => each?.anyOf ?? each ?? []).find((each) => each.$ref);
+    const within = [inner, inner.items]
+      .flatMap((each) => each?.anyOf ?? each ?? [])
+      .find((each) => each.$ref);
     const own = row(prefix + name, inner, inner.description ?? (within && resolved(within).description));
     return [own, ...(within ? rows(resolved(within), `${prefix}${name}${inner.items ? "[]" : ""}.`) : [])];
   });
@@ -39,18 +41,29 @@ function route({ path, method, description, parameters, requestBody, responses }
     h(
       "div.prose",
       markdown(more.join("\n\n")),
-      part("Parameters", parameters?.map((each) => row(each.name, each.schema, each.description))),
+      part(
+        "Parameters",
+        parameters?.map((each) => row(each.name, each.schema, each.description)),
+      ),
       part("Body", requestBody && rows(bodyOf(requestBody))),
       part("Answer", rows(bodyOf(responses[200]))),
-      part("Refusals", refusals.map(([status, refusal]) => h("tr", h("td", status), h("td", inline(refusal.description))))),
+      part(
+        "Refusals",
+        refusals.map(([status, refusal]) => h("tr", h("td", status), h("td", inline(refusal.description)))),
+      ),
     ),
   );
 }
 
 const routes = Object.entries(api.paths).flatMap(([path, methods]) =>
-  Object.entries(methods).map(([method, operation]) => ({ path, method, ...operation })));
+  Object.entries(methods).map(([method, operation]) => ({ path, method, ...operation })),
+);
 const sections = [...Map.groupBy(routes, (each) => each.tags.at(-1))];
 show(
   topBar("The seat API", h("a.button.quiet", { href: "/openapi.json" }, "openapi.json")),
-  h("main.reference.stack", markdown(api.info.description), sections.map(([title, group]) => [h("h2", title), group.map(route)])),
+  h(
+    "main.reference.stack",
+    markdown(api.info.description),
+    sections.map(([title, group]) => [h("h2", title), group.map(route)]),
+  ),
 );

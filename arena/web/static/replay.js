@@ -20,9 +20,14 @@ try {
     ? await call(forGood.get("host"), "GET", `tables/${encodeURIComponent(link.get("table"))}/replay`)
     : await call(link.get("token"), "GET", "seat/replay");
   show(topBar("Replay"), h("main.viewer"));
-  await mount(document.querySelector("main"), packed, { step: link.get("step"), seat: link.get("seat"), onChange: remember });
-  document.querySelector(".replay").focus();
+  await mount(document.querySelector("main"), packed, {
+    step: link.get("step"),
+    seat: link.get("seat"),
+    onChange: remember,
+  });
+  document.querySelector(".replay").focus({ preventScroll: true });
 } catch (error) {
-  const why = error.status === 401 ? "This link does not open a table. Ask the host for a new one." : error.message;
+  const why =
+    error.status === 401 ? "This link does not open a table. Ask the host for a new one." : error.message;
   showMessage("There is no replay to show", h("p", why));
 }

@@ -72,7 +72,12 @@ function middle(scene) {
     h(
       "div.supply",
       tileTrack(view),
-      view.centre.length > 0 && h("div.unowned", h("small", "To recruit"), view.centre.map((each) => investorPiece(each))),
+      view.centre.length > 0 &&
+        h(
+          "div.unowned",
+          h("small", "To recruit"),
+          view.centre.map((each) => investorPiece(each)),
+        ),
       h("div.deck", icon("cards"), h("small", `${view.deck} in the deck`)),
     ),
   );
@@ -87,7 +92,12 @@ function onOffer({ view, names, events }) {
   const roll = view.decision === "landed" && events.findLast((event) => event.type === "rolled");
   return [
     h("p.eyebrow", `Turn ${view.turn} · `, named(names, view.active)),
-    h("div.headline", roll && die(roll.die, roll.step), h("p.pot", millions(pot)), needTokens(needGroups(needs))),
+    h(
+      "div.headline",
+      roll && die(roll.die, roll.step),
+      h("p.pot", millions(pot)),
+      needTokens(needGroups(needs)),
+    ),
     lastOutcome(events, names),
   ];
 }
@@ -109,19 +119,27 @@ function dealInHand({ view: { deal }, names }) {
     h("p.eyebrow", `Deal ${deal.number} · `, named(names, deal.boss), " is the boss"),
     h("div.headline", h("p.pot", millions(deal.pot)), needTokens(needGroups(deal.needs), stateOf)),
     proposal && split(deal, names),
-    h("p.aside", `${proposal ? `Proposal ${proposal.number}` : "No proposal yet"} · ${count(deal.rounds_left, "more round")}`),
+    h(
+      "p.aside",
+      `${proposal ? `Proposal ${proposal.number}` : "No proposal yet"} · ${count(deal.rounds_left, "more round")}`,
+    ),
   ];
 }
 
 function split({ boss, proposal }, names) {
   const share = ({ seat, investors, amount }) => {
     const agreed = proposal.accepted.includes(seat);
-    const [mark, state] = seat === boss ? ["hat", "keeps"] : agreed ? ["check", "agrees"] : ["clock", "undecided"];
+    const [mark, state] =
+      seat === boss ? ["hat", "keeps"] : agreed ? ["check", "agrees"] : ["clock", "undecided"];
     return h(
       "li",
       { key: seat, class: state, vars: { ...seatColour(seat), amount }, title: `${names[seat]} ${state}` },
       h("span.who", icon(mark), named(names, seat), hidden(` ${state}: `)),
-      h("span.what", h("b", millions(amount)), investors.map((investor) => token(investor))),
+      h(
+        "span.what",
+        h("b", millions(amount)),
+        investors.map((investor) => token(investor)),
+      ),
     );
   };
   const shares = [{ seat: boss, investors: proposal.own, amount: proposal.keeps }, ...proposal.partners];
@@ -133,7 +151,11 @@ function attackCall({ view: { attack, step }, names }) {
     "div.call.attack",
     { key: step },
     icon({ boss: "hat", recruit: "recruit", travel: "suitcase" }[attack.card]),
-    h("span", h("b", `${capital(attack.card)}! `), `${names[attack.seat]} tries to ${attackInWords(attack, names)}.`),
+    h(
+      "span",
+      h("b", `${capital(attack.card)}! `),
+      `${names[attack.seat]} tries to ${attackInWords(attack, names)}.`,
+    ),
   );
 }
 

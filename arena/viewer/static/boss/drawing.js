@@ -32,7 +32,11 @@ function seatPanel(scene, seat) {
       ),
     ),
     h("p.stance", stance(view, seat)),
-    hand && h("div.open-hand", sorted(hand).map(([name, copies]) => cardChip(name, copies))),
+    hand &&
+      h(
+        "div.open-hand",
+        sorted(hand).map(([name, copies]) => cardChip(name, copies)),
+      ),
     lastSpeech(scene, seat),
   );
 }
@@ -47,14 +51,21 @@ function stance({ deal, active, decision }, seat) {
 
 function ownHand({ view, onCard }) {
   const cards = sorted(view.hand).map(([name, copies]) => card(name, copies, onCard?.(name)));
-  return h("section.hand", { "aria-label": "Your hand", tabindex: 0 }, cards.length ? cards : h("p", "No cards in hand."));
+  return h(
+    "section.hand",
+    { "aria-label": "Your hand", tabindex: 0 },
+    cards.length ? cards : h("p", "No cards in hand."),
+  );
 }
 
 export const BOSS = {
   draw: (scene) =>
     h(
       "div.stage.boss",
-      h("div.seats", range(scene.view.seats).map((seat) => seatPanel(scene, seat))),
+      h(
+        "div.seats",
+        range(scene.view.seats).map((seat) => seatPanel(scene, seat)),
+      ),
       board(scene),
       scene.view.hand && ownHand(scene),
     ),

@@ -45,8 +45,14 @@ export function investorPiece(investor, { away = false, clan = false } = {}) {
   const label = `${clan ? "Clan card" : "Board"} ${investor}${away ? ", travelling" : ""}`;
   return h(
     "span.investor",
-    { key: label, class: [away && "away", clan && "clan"], vars: inkOf(investor), role: "img",
-      "aria-label": label, title: label },
+    {
+      key: label,
+      class: [away && "away", clan && "clan"],
+      vars: inkOf(investor),
+      role: "img",
+      "aria-label": label,
+      title: label,
+    },
     h("b", investor),
     icon(away ? "suitcase" : emblem),
     h("small", away ? "away" : clan ? "clan" : trade),
@@ -59,9 +65,16 @@ export function cardFacts(name) {
     const text = `Stands in for ${investor} in a deal`;
     return { kind, investor, title: `Clan ${investor}`, emblem: INVESTORS[investor][1], text };
   }
-  if (investor === "wild") return { kind, title: "Travel: any", emblem: "suitcase", text: "Sends anyone away" };
+  if (investor === "wild")
+    return { kind, title: "Travel: any", emblem: "suitcase", text: "Sends anyone away" };
   return {
-    travel: { kind, investor, title: `Travel ${investor}`, emblem: "suitcase", text: `Sends ${investor} away` },
+    travel: {
+      kind,
+      investor,
+      title: `Travel ${investor}`,
+      emblem: "suitcase",
+      text: `Sends ${investor} away`,
+    },
     recruit: { kind, title: "Recruit", emblem: "recruit", text: "Three take a board" },
     boss: { kind, title: "Boss", emblem: "hat", text: "Take over the deal" },
     stop: { kind, title: "Stop", emblem: "stop", text: "Cancels an attack" },
@@ -72,7 +85,12 @@ export function card(name, copies, onclick) {
   const { kind, investor, title, emblem, text } = cardFacts(name);
   return h(
     onclick ? "button.card" : "div.card",
-    { key: name, class: [`card-${kind}`, copies > 1 && "stacked"], vars: investor && inkOf(investor), onclick },
+    {
+      key: name,
+      class: [`card-${kind}`, copies > 1 && "stacked"],
+      vars: investor && inkOf(investor),
+      onclick,
+    },
     h("b", title),
     h("span.art", icon(emblem)),
     h("small", text),
@@ -98,7 +116,8 @@ export function die(face, key) {
 
 export function attackInWords({ card: kind, victim, investor, target }, names) {
   if (kind === "boss") return `take over the deal from ${names[victim]}`;
-  if (kind === "recruit") return `recruit board ${investor} from ${victim === null ? "the centre" : names[victim]}`;
+  if (kind === "recruit")
+    return `recruit board ${investor} from ${victim === null ? "the centre" : names[victim]}`;
   return `send away ${names[victim]}’s ${target === "board" ? "board" : "clan card"} ${investor}`;
 }
 

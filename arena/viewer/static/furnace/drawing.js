@@ -12,11 +12,20 @@ const PHASES = { talk: "Talk", plan: "Plan in secret", execute: "Reveal and act"
 function market({ view, onCard, chosen = [] }) {
   const { rounds, talk_rounds: talks } = view.options;
   const phase = ([kind, title]) =>
-    h("li", { "aria-current": kind === view.decision ? "step" : null }, title, kind === "talk" && view.talk > 0 && ` ${view.talk}/${talks}`);
+    h(
+      "li",
+      { "aria-current": kind === view.decision ? "step" : null },
+      title,
+      kind === "talk" && view.talk > 0 && ` ${view.talk}/${talks}`,
+    );
   const forSale = (id, place) => {
     const copy = view.row.slice(0, place).filter((other) => other === id).length;
     const picked = chosen.filter((other) => other === id).length > copy;
-    return building(view.content, id, { key: `${id} ${copy}`, onclick: onCard?.(id, picked), chosen: picked });
+    return building(view.content, id, {
+      key: `${id} ${copy}`,
+      onclick: onCard?.(id, picked),
+      chosen: picked,
+    });
   };
   return h(
     "section.market",
@@ -24,7 +33,12 @@ function market({ view, onCard, chosen = [] }) {
     h(
       "header",
       h("h2", view.decision === null ? "Game over" : ["Round ", view.round, h("small", ` of ${rounds}`)]),
-      h("ol.phases", Object.entries(PHASES).filter(([kind]) => talks || kind !== "talk").map(phase)),
+      h(
+        "ol.phases",
+        Object.entries(PHASES)
+          .filter(([kind]) => talks || kind !== "talk")
+          .map(phase),
+      ),
       h("small.decks", icon("cards"), ` Era I: ${view.decks[0]} · Era II: ${view.decks[1]}`),
     ),
     h("div.for-sale", view.row.length ? view.row.map(forSale) : h("p", "Every building is sold.")),
@@ -43,7 +57,9 @@ function planCard({ view, waiting, sealed }, seat) {
     return h("div.plan", { class: `does-${sealed.action}` }, actionFace(sealed.action), h("small", "secret"));
   }
   const down = view.decision === "plan" && waiting && !waiting.includes(seat);
-  return down ? h("div.plan.down", { key: "down" }, icon("lock"), h("b", "Chosen")) : h("div.plan.empty", h("small", "No card yet"));
+  return down
+    ? h("div.plan.down", { key: "down" }, icon("lock"), h("b", "Chosen"))
+    : h("div.plan.empty", h("small", "No card yet"));
 }
 
 function word({ announcements, content }, seat) {
@@ -51,26 +67,42 @@ function word({ announcements, content }, seat) {
   if (!said) return null;
   const [tone, mark] = { kept: ["good", "check"], broken: ["bad", "cross"] }[said.outcome] ?? [null, "talk"];
   const what = said.buildings.length ? `${said.action} ${titlesOf(content, said.buildings)}` : said.action;
-  return h("span.tag", { class: tone }, icon(mark), said.outcome ? `Said ${what}: ${said.outcome}` : `Says ${what}`);
+  return h(
+    "span.tag",
+    { class: tone },
+    icon(mark),
+    said.outcome ? `Said ${what}: ${said.outcome}` : `Says ${what}`,
+  );
 }
 
 function factory(scene, seat) {
   const { view } = scene;
   const { stock, buildings, score, parts } = view.factories[seat];
-  const sources = Object.entries(parts).map(([name, points]) => `${name} ${points}`).join(", ");
+  const sources = Object.entries(parts)
+    .map(([name, points]) => `${name} ${points}`)
+    .join(", ");
   const column = (place) =>
     buildings[place]
       ? building(view.content, buildings[place], { key: `built ${place}`, owned: true })
       : h("div.plot", { role: "img", "aria-label": "An empty column" }, icon("works"));
   return h(
     "section.seat.factory",
-    { class: [view.decision === "execute" && view.asked[0] === seat && "leads", seat === view.seat && "own"], vars: seatColour(seat), "aria-label": scene.names[seat] },
+    {
+      class: [view.decision === "execute" && view.asked[0] === seat && "leads", seat === view.seat && "own"],
+      vars: seatColour(seat),
+      "aria-label": scene.names[seat],
+    },
     h(
       "header",
       seatTitle(scene, seat),
       word(view, seat),
       thinking(scene, seat),
-      h("span.total", { title: `Points from ${sources}` }, h("b.score", { key: score }, score), h("small", "points")),
+      h(
+        "span.total",
+        { title: `Points from ${sources}` },
+        h("b.score", { key: score }, score),
+        h("small", "points"),
+      ),
     ),
     h("div.yard", stockOf(stock), planCard(scene, seat)),
     h("div.columns", range(COLUMNS).map(column)),
@@ -81,12 +113,17 @@ function factory(scene, seat) {
 export const FURNACE = {
   draw(scene) {
     const { view, names } = scene;
-    const trade = (each) => h("li", { key: each.proposal }, h("small", `Trade ${each.proposal}`), tradeTerms(each, names));
+    const trade = (each) =>
+      h("li", { key: each.proposal }, h("small", `Trade ${each.proposal}`), tradeTerms(each, names));
     return h(
       "div.stage.furnace",
       market(scene),
-      view.proposals.length > 0 && h("ul.trades", { "aria-label": "Trades on offer" }, view.proposals.map(trade)),
-      h("div.factories", range(view.seats).map((seat) => factory(scene, seat))),
+      view.proposals.length > 0 &&
+        h("ul.trades", { "aria-label": "Trades on offer" }, view.proposals.map(trade)),
+      h(
+        "div.factories",
+        range(view.seats).map((seat) => factory(scene, seat)),
+      ),
     );
   },
   moveInWords,

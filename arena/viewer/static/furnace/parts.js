@@ -14,7 +14,11 @@ export const ACTIONS = {
 };
 
 function goodInWords(name, amount) {
-  return name === "dollars" ? `$${amount}` : name === "tokens" ? count(amount, "score token") : `${amount} ${name}`;
+  return name === "dollars"
+    ? `$${amount}`
+    : name === "tokens"
+      ? count(amount, "score token")
+      : `${amount} ${name}`;
 }
 
 const present = (amounts) => GOODS.filter((name) => amounts[name]);
@@ -35,7 +39,11 @@ export function stockOf(stock, change = {}) {
     h(
       "div.pile",
       good(name, stock[name]),
-      h("small", change[name] ? h("b", `${change[name] > 0 ? "+" : "−"}${Math.abs(change[name])} `) : null, name),
+      h(
+        "small",
+        change[name] ? h("b", `${change[name] > 0 ? "+" : "−"}${Math.abs(change[name])} `) : null,
+        name,
+      ),
     );
   return h("div.stock", GOODS.map(pile));
 }
@@ -53,7 +61,12 @@ function effectOf({ kind, amount }) {
 }
 
 export function productionLine({ input, output }) {
-  return h("span.line", goods(input), h("span", { role: "img", "aria-label": "makes" }, icon("arrow")), h("span.line", goods(output)));
+  return h(
+    "span.line",
+    goods(input),
+    h("span", { role: "img", "aria-label": "makes" }, icon("arrow")),
+    h("span.line", goods(output)),
+  );
 }
 
 function abilities(entry) {
@@ -77,7 +90,9 @@ function skyline(id) {
     const [x, top] = [24 + place * 24, 20 + below(10)];
     const roof = ["l12 -8l12 8", "l12 -6v6l12 -6v6", "h24", "q12 -14 24 0"][below(4)];
     shapes.walls += `M${x} 44V${top}${roof}V44z`;
-    shapes.windows += range(3).map((pane) => `M${x + 4 + pane * 6} ${top + 4}h3v5h-3z`).join("");
+    shapes.windows += range(3)
+      .map((pane) => `M${x + 4 + pane * 6} ${top + 4}h3v5h-3z`)
+      .join("");
     if (place === 1 || below(2)) {
       const [at, tip] = [x + 3 + below(14), 7 + below(6)];
       shapes.walls += `M${at} 44L${at + 1} ${tip}h3l1 ${44 - tip}z`;
@@ -85,16 +100,34 @@ function skyline(id) {
     }
   }
   const paths = ["smoke", "walls", "windows"].map((part) => h(`path.${part}`, { d: shapes[part] }));
-  return h("svg.skyline", { viewBox: "0 0 120 44", preserveAspectRatio: "xMidYMax meet", "aria-hidden": true }, paths);
+  return h(
+    "svg.skyline",
+    { viewBox: "0 0 120 44", preserveAspectRatio: "xMidYMax meet", "aria-hidden": true },
+    paths,
+  );
 }
 
 export function building(content, id, { key, onclick, chosen, owned } = {}) {
   const entry = content.buildings[id];
   return h(
     onclick ? "button.building" : "div.building",
-    { key, class: [`era-${entry.era}`, chosen && "chosen"], onclick, "aria-pressed": onclick && Boolean(chosen) },
-    h("span.picture", skyline(id), h("span.kind", icon(emblemOf(entry))), h("span.era", "I".repeat(entry.era))),
-    h("span.points", { role: "img", "aria-label": count(entry.points, "point"), title: "Points" }, entry.points),
+    {
+      key,
+      class: [`era-${entry.era}`, chosen && "chosen"],
+      onclick,
+      "aria-pressed": onclick && Boolean(chosen),
+    },
+    h(
+      "span.picture",
+      skyline(id),
+      h("span.kind", icon(emblemOf(entry))),
+      h("span.era", "I".repeat(entry.era)),
+    ),
+    h(
+      "span.points",
+      { role: "img", "aria-label": count(entry.points, "point"), title: "Points" },
+      entry.points,
+    ),
     h("b.title", chosen && icon("check"), entry.name),
     h("span.does", abilities(entry)),
     !owned && h("span.cost", h("small", "Cost"), goods(entry.cost)),
@@ -113,7 +146,8 @@ export function moveInWords(move, names, { content }) {
   const words = {
     announce: () =>
       `Announce ${move.action}${move.buildings.length ? ` (${titlesOf(content, move.buildings)})` : ""}`,
-    propose_trade: () => `Offer ${names[move.seat]} ${goodsInWords(move.give)} for ${goodsInWords(move.take)}`,
+    propose_trade: () =>
+      `Offer ${names[move.seat]} ${goodsInWords(move.give)} for ${goodsInWords(move.take)}`,
     accept: () => `Accept trade ${move.proposal}`,
     reject: () => `Reject trade ${move.proposal}`,
     pass: () => "Pass",

@@ -2,10 +2,18 @@
 
 export async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed.trim()), (letter) => letter.charCodeAt(0));
-  const data = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  const data = await new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+  ).json();
   let views = [];
-  const frames = data.frames.map((changes) => (views = changes.map((change, index) => changed(views[index], change))));
-  const lastStep = Math.max(frames.length - 2, data.events.at(-1)?.event.step ?? 0, data.moves.at(-1)?.step ?? 0);
+  const frames = data.frames.map(
+    (changes) => (views = changes.map((change, index) => changed(views[index], change))),
+  );
+  const lastStep = Math.max(
+    frames.length - 2,
+    data.events.at(-1)?.event.step ?? 0,
+    data.moves.at(-1)?.step ?? 0,
+  );
   return { ...data, frames, lastStep };
 }
 
@@ -33,9 +41,15 @@ export function movesAt({ moves, calls }, step, viewer) {
   return moves
     .filter((move) => move.step === step && (viewer === "all" || move.seat === viewer))
     .sort((one, other) => one.seat - other.seat)
-    .map((move) => ({ ...move, calls: calls.filter((call) => call.step === step && call.seat === move.seat) }));
+    .map((move) => ({
+      ...move,
+      calls: calls.filter((call) => call.step === step && call.seat === move.seat),
+    }));
 }
 
 export function promptOf({ paragraphs }, call) {
-  return call.prompt.map(([role, parts]) => ({ role, text: parts.map((part) => paragraphs[part]).join("\n\n") }));
+  return call.prompt.map(([role, parts]) => ({
+    role,
+    text: parts.map((part) => paragraphs[part]).join("\n\n"),
+  }));
 }

@@ -59,7 +59,8 @@ class Viewer {
 
   jump(direction) {
     const steps = [START, ...this.chapters.map((chapter) => chapter.step), this.match.lastStep];
-    const next = direction > 0 ? steps.find((step) => step > this.step) : steps.findLast((step) => step < this.step);
+    const next =
+      direction > 0 ? steps.find((step) => step > this.step) : steps.findLast((step) => step < this.step);
     this.go(next ?? this.step);
   }
 
@@ -102,7 +103,12 @@ class Viewer {
     const { match, step, seat } = this;
     const entries = entriesUpTo(match, step, seat);
     const views = viewsAt(match, step, seat);
-    const scene = views && { ...views, names: match.names, events: entries.map((entry) => entry.event), waiting: views.view.asked };
+    const scene = views && {
+      ...views,
+      names: match.names,
+      events: entries.map((entry) => entry.event),
+      waiting: views.view.asked,
+    };
     render(
       this.root,
       h(
@@ -114,12 +120,15 @@ class Viewer {
           "div.replay-body",
           { class: !scene && "log-only" },
           scene && this.drawing.draw(scene),
-          h("div.replay-side", this.thisStep(views?.view), h("div.panel.story", drawLog(entries, match.names, step))),
+          h(
+            "div.replay-side",
+            this.thisStep(views?.view),
+            h("div.panel.story", drawLog(entries, match.names, step)),
+          ),
         ),
       ),
     );
-    const log = this.root.querySelector(".log");
-    log.scrollTop = log.scrollHeight;
+    this.root.querySelector(".log").scrollTop = 0;
   }
 
   controls() {
@@ -127,7 +136,11 @@ class Viewer {
     const button = (label, emblem, onclick, classes) =>
       h("button", { "aria-label": label, title: label, onclick, class: classes }, icon(emblem));
     const noun = chapters[0]?.title.split(" ")[0].toLowerCase() ?? "part";
-    const viewers = [["all", "See all"], ["public", "As a spectator"], ...match.names.map((name, seat) => [seat, `As ${name}`])];
+    const viewers = [
+      ["all", "See all"],
+      ["public", "As a spectator"],
+      ...match.names.map((name, seat) => [seat, `As ${name}`]),
+    ];
     const stops = [{ step: START, title: "Start" }, ...chapters, { step: match.lastStep, title: "End" }];
     const select = (label, value, choices, choose) =>
       h(
@@ -141,16 +154,29 @@ class Viewer {
         "div.row",
         button(`Previous ${noun}`, "first", () => this.jump(-1)),
         button("Step back", "back", () => this.go(step - 1)),
-        button(this.timer ? "Pause" : "Play", this.timer ? "pause" : "play", () => this.playOrPause(), "primary"),
+        button(
+          this.timer ? "Pause" : "Play",
+          this.timer ? "pause" : "play",
+          () => this.playOrPause(),
+          "primary",
+        ),
         button("Step on", "on", () => this.go(step + 1)),
         button(`Next ${noun}`, "last", () => this.jump(1)),
       ),
       h("input.scrubber", {
-        type: "range", min: START, max: match.lastStep, value: step, "aria-label": "Step",
+        type: "range",
+        min: START,
+        max: match.lastStep,
+        value: step,
+        "aria-label": "Step",
         oninput: (event) => this.go(event.target.value),
       }),
-      select("Jump to", stops.findLastIndex((stop) => stop.step <= step), stops.map((stop, index) => [index, stop.title]),
-        (index) => this.go(stops[index].step)),
+      select(
+        "Jump to",
+        stops.findLastIndex((stop) => stop.step <= step),
+        stops.map((stop, index) => [index, stop.title]),
+        (index) => this.go(stops[index].step),
+      ),
       select("Seen by", this.seat, viewers, (seat) => this.go(step, seat)),
       this.onChange && h("button", { onclick: () => this.copyLink() }, this.copied ? "Copied" : "Copy link"),
     );
@@ -161,13 +187,21 @@ class Viewer {
     const moves = movesAt(match, step, seat);
     const inWords = (move) => drawing.moveInWords(move, match.names, view);
     const atEnd = step === match.lastStep;
-    const nothing = step === START ? "Step on with the buttons or the arrow keys."
-      : seat === "all" ? "Nobody had a choice to make." : "This viewer made no move here. The log has what it saw.";
+    const nothing =
+      step === START
+        ? "Step on with the buttons or the arrow keys."
+        : seat === "all"
+          ? "Nobody had a choice to make."
+          : "This viewer made no move here. The log has what it saw.";
     return h(
       "section.panel.this-step",
       { "aria-label": "This step", tabindex: 0 },
       h("h2", step === START ? match.title : ["Step ", step, h("small.soft", ` of ${match.lastStep}`)]),
-      atEnd && match.result && [h("h3", winnersInWords(match.result, match.names)), standings(match.result, match.names, drawing.scoreInWords)],
+      atEnd &&
+        match.result && [
+          h("h3", winnersInWords(match.result, match.names)),
+          standings(match.result, match.names, drawing.scoreInWords),
+        ],
       atEnd && !match.result && h("p.notice", "The match stops here, unfinished."),
       moves.length ? moves.map((move) => drawMove(match, move, inWords)) : !atEnd && h("p.soft", nothing),
     );

@@ -1,7 +1,14 @@
 // The moves of I'm the Boss!.
 
 import { spaceOnOffer } from "../../../viewer/static/boss/board.js";
-import { attackInWords, cardChip, millions, needGroups, needTokens, token } from "../../../viewer/static/boss/parts.js";
+import {
+  attackInWords,
+  cardChip,
+  millions,
+  needGroups,
+  needTokens,
+  token,
+} from "../../../viewer/static/boss/parts.js";
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { capital, count, listed, sum, tally } from "../../../viewer/static/words.js";
@@ -9,11 +16,31 @@ import { offerForm, proposalBuilder } from "./boss_bargaining.js";
 import { drawer, explained, moveButton, plainMove, stepper } from "./widgets.js";
 
 const PRIMER = [
-  ["star", "Get the richest.", "Each space of the board is a deal worth millions. It needs certain investors, A to F."],
-  ["hat", "Open a deal and you are its boss.", "You rarely hold every investor, so you pay the others for theirs and keep the rest. A clan card stands in for its investor."],
-  ["talk", "Everything is for sale.", "When someone else is the boss, name your price, undercut your friends, whisper and bluff."],
-  ["suitcase", "Play dirty.", "Travel sends an investor away, three Recruits steal a board, and Boss steals the whole deal. Stop cancels any of those."],
-  ["bulb", "You need not know more.", "You are only offered legal moves, and Hint shows what a bot would do."],
+  [
+    "star",
+    "Get the richest.",
+    "Each space of the board is a deal worth millions. It needs certain investors, A to F.",
+  ],
+  [
+    "hat",
+    "Open a deal and you are its boss.",
+    "You rarely hold every investor, so you pay the others for theirs and keep the rest. A clan card stands in for its investor.",
+  ],
+  [
+    "talk",
+    "Everything is for sale.",
+    "When someone else is the boss, name your price, undercut your friends, whisper and bluff.",
+  ],
+  [
+    "suitcase",
+    "Play dirty.",
+    "Travel sends an investor away, three Recruits steal a board, and Boss steals the whole deal. Stop cancels any of those.",
+  ],
+  [
+    "bulb",
+    "You need not know more.",
+    "You are only offered legal moves, and Hint shows what a bot would do.",
+  ],
 ];
 
 const TITLES = {
@@ -29,23 +56,45 @@ function openDeal(turn) {
   const { view } = turn;
   const { needs, pot } = spaceOnOffer(view);
   const clans = view.hand.filter((name) => name.startsWith("clan_")).map((name) => name.at(-1));
-  const own = [...new Set([...view.boards[view.seat], ...clans])].filter((each) => needs.includes(each)).sort();
+  const own = [...new Set([...view.boards[view.seat], ...clans])]
+    .filter((each) => needs.includes(each))
+    .sort();
   const text = `It needs ${needs}. You have ${listed(own) || "none of them"}.`;
-  return plainMove(turn, "open_deal", "big primary", icon("hat"), explained(`Open the deal for ${millions(pot)}`, text));
+  return plainMove(
+    turn,
+    "open_deal",
+    "big primary",
+    icon("hat"),
+    explained(`Open the deal for ${millions(pot)}`, text),
+  );
 }
 
 function attackList({ view, entries }) {
   const holder = (investor) => view.boards.findIndex((held) => held.includes(investor));
   const travels = entries("play_travel").map(({ type, fields }) => {
-    const [investor, seat, target] = [fields.investor, fields.seat, fields.target].map((allowed) => allowed.enum[0]);
+    const [investor, seat, target] = [fields.investor, fields.seat, fields.target].map(
+      (allowed) => allowed.enum[0],
+    );
     return { move: { type, investor, seat, target }, card: "travel", victim: seat, investor, target };
   });
   const recruits = entries("play_recruit").flatMap(({ type, fields }) =>
-    fields.investor.enum.map((investor) => (
-      { move: { type, investor }, card: "recruit", victim: holder(investor) < 0 ? null : holder(investor), investor })),
+    fields.investor.enum.map((investor) => ({
+      move: { type, investor },
+      card: "recruit",
+      victim: holder(investor) < 0 ? null : holder(investor),
+      investor,
+    })),
   );
-  const takeovers = entries("play_boss").map(({ type }) => ({ move: { type }, card: "boss", victim: view.deal.boss }));
-  return [...takeovers, ...travels.sort((one, other) => (one.victim === view.seat) - (other.victim === view.seat)), ...recruits];
+  const takeovers = entries("play_boss").map(({ type }) => ({
+    move: { type },
+    card: "boss",
+    victim: view.deal.boss,
+  }));
+  return [
+    ...takeovers,
+    ...travels.sort((one, other) => (one.victim === view.seat) - (other.victim === view.seat)),
+    ...recruits,
+  ];
 }
 
 const playedWith = (name, { card, investor }) => [card, `${card}_${investor}`, `${card}_wild`].includes(name);
@@ -56,15 +105,30 @@ function attacks(turn, openAtFirst) {
   const names = turn.names.with(turn.view.seat, "your own");
   const button = (attack) =>
     moveButton(
-      turn, attack.move, "attack",
+      turn,
+      attack.move,
+      "attack",
       icon({ boss: "hat", recruit: "recruit", travel: "suitcase" }[attack.card]),
       h("span.grow", capital(attackInWords(attack, names).replace("your own’s", "your own"))),
       attack.investor && token(attack.investor),
     );
   if (picked.length) {
-    return h("div.group.stack", picked.map(button), h("button.quiet", { onclick: () => turn.edit({ card: null }) }, "Put the card back"));
+    return h(
+      "div.group.stack",
+      picked.map(button),
+      h("button.quiet", { onclick: () => turn.edit({ card: null }) }, "Put the card back"),
+    );
   }
-  return all.length > 0 && drawer(turn, `attacks ${turn.view.decision}`, `Play a card (${count(all.length, "way")})`, openAtFirst, all.map(button));
+  return (
+    all.length > 0 &&
+    drawer(
+      turn,
+      `attacks ${turn.view.decision}`,
+      `Play a card (${count(all.length, "way")})`,
+      openAtFirst,
+      all.map(button),
+    )
+  );
 }
 
 function discardForm(turn) {
@@ -75,11 +139,20 @@ function discardForm(turn) {
   const row = ([name, held]) => {
     const now = chosen[name] ?? 0;
     const set = (copies) => turn.edit({ discards: { ...chosen, [name]: copies } });
-    return h("div.row", h("span.grow", cardChip(name, held)), stepper(`Discard ${name}`, now, 0, Math.min(held, now + left), set));
+    return h(
+      "div.row",
+      h("span.grow", cardChip(name, held)),
+      stepper(`Discard ${name}`, now, 0, Math.min(held, now + left), set),
+    );
   };
   return [
     [...tally(turn.view.hand.toSorted())].map(row),
-    moveButton(turn, left ? null : { type: "discard", cards }, "primary", left ? `Choose ${left} more to discard` : `Discard ${count(excess, "card")}`),
+    moveButton(
+      turn,
+      left ? null : { type: "discard", cards },
+      "primary",
+      left ? `Choose ${left} more to discard` : `Discard ${count(excess, "card")}`,
+    ),
   ];
 }
 
@@ -91,8 +164,16 @@ function answerToProposal(turn) {
   const agreed = proposal.accepted.includes(turn.view.seat);
   return h(
     "div.pair",
-    moveButton(turn, answer("accept"), "big primary", icon("check"),
-      explained(`${agreed ? "Stay in for" : "Accept"} ${millions(amount)}`, `for ${listed(investors) || "keeping the peace"}`)),
+    moveButton(
+      turn,
+      answer("accept"),
+      "big primary",
+      icon("check"),
+      explained(
+        `${agreed ? "Stay in for" : "Accept"} ${millions(amount)}`,
+        `for ${listed(investors) || "keeping the peace"}`,
+      ),
+    ),
     moveButton(turn, answer("reject"), "big", icon("cross"), "Reject"),
   );
 }
@@ -113,25 +194,56 @@ function leading(turn) {
   const canClose = turn.entries("close").length > 0;
   const builder = turn.entries("propose").length
     ? proposalBuilder(turn)
-    : h("p.notice", rounds
-      ? "The investors on the table cannot make this deal. Hear the table again: someone may lay a clan card."
-      : "No round is left, and the standing offers cannot make this deal.");
+    : h(
+        "p.notice",
+        rounds
+          ? "The investors on the table cannot make this deal. Hear the table again: someone may lay a clan card."
+          : "No round is left, and the standing offers cannot make this deal.",
+      );
   return [
-    canClose && plainMove(turn, "close", "big primary", icon("check"), explained("Close the deal", `All agree. You keep ${millions(proposal.keeps)}.`)),
+    canClose &&
+      plainMove(
+        turn,
+        "close",
+        "big primary",
+        icon("check"),
+        explained("Close the deal", `All agree. You keep ${millions(proposal.keeps)}.`),
+      ),
     canClose ? drawer(turn, "revising", "Propose something else", false, builder) : builder,
     attacks(turn, false),
-    h("div.pair", plainMove(turn, "invite", "", `Hear the table (${rounds} left)`), plainMove(turn, "abandon", "danger", "Abandon")),
+    h(
+      "div.pair",
+      plainMove(turn, "invite", "", `Hear the table (${rounds} left)`),
+      plainMove(turn, "abandon", "danger", "Abandon"),
+    ),
   ];
 }
 
 /** For a phone, where the panel covers the middle of the board. */
 function dealInBrief({ pot, needs }) {
-  return h("p.row.narrow-only", h("b", `Pot ${millions(pot)}`), h("span.soft", "needs"), needTokens(needGroups(needs)));
+  return h(
+    "p.row.narrow-only",
+    h("b", `Pot ${millions(pot)}`),
+    h("span.soft", "needs"),
+    needTokens(needGroups(needs)),
+  );
 }
 
 const MOVES = {
-  turn: (turn) => [openDeal(turn), plainMove(turn, "roll", "big", icon("arrow"), explained("Roll the die", "Move the hat, then open that deal or draw 3 cards."))],
-  landed: (turn) => [openDeal(turn), plainMove(turn, "draw", "big", icon("cards"), explained("Draw 3 cards", "That ends your turn."))],
+  turn: (turn) => [
+    openDeal(turn),
+    plainMove(
+      turn,
+      "roll",
+      "big",
+      icon("arrow"),
+      explained("Roll the die", "Move the hat, then open that deal or draw 3 cards."),
+    ),
+  ],
+  landed: (turn) => [
+    openDeal(turn),
+    plainMove(turn, "draw", "big", icon("cards"), explained("Draw 3 cards", "That ends your turn.")),
+  ],
   hand_limit: (turn) => [attacks(turn, false), discardForm(turn)],
   table: atTable,
   boss: leading,
@@ -152,6 +264,8 @@ export const BOSS = {
   moves: (turn) => [turn.view.deal && dealInBrief(turn.view.deal), MOVES[turn.view.decision](turn)],
   onTable: (turn) => ({
     onCard: (name) =>
-      attackList(turn).some((attack) => playedWith(name, attack)) ? () => turn.edit({ card: turn.draft.card === name ? null : name }) : null,
+      attackList(turn).some((attack) => playedWith(name, attack))
+        ? () => turn.edit({ card: turn.draft.card === name ? null : name })
+        : null,
   }),
 };

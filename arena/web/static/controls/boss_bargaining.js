@@ -21,25 +21,52 @@ export function offerForm(turn) {
   const possible = choicesIn(turn.entries("offer")[0].fields.investors);
   const standing = deal.offers.find((offer) => offer.seat === seat);
   const onTable = possible.filter((investor) => deal.supply[seat].includes(investor));
-  const wanted = turn.draft.offered ?? standing?.investors ?? (onTable.length ? onTable : possible.slice(0, 1));
+  const wanted =
+    turn.draft.offered ?? standing?.investors ?? (onTable.length ? onTable : possible.slice(0, 1));
   const investors = possible.filter((investor) => wanted.includes(investor));
-  const ask = clamp(turn.draft.ask ?? standing?.ask ?? (investors.length ? Math.round(deal.pot / seats) : 1), 0, deal.pot);
+  const ask = clamp(
+    turn.draft.ask ?? standing?.ask ?? (investors.length ? Math.round(deal.pot / seats) : 1),
+    0,
+    deal.pot,
+  );
   const pick = (investor) =>
-    investorToggle(turn, seat, "you", investor, investors.includes(investor), () => turn.edit({ offered: toggled(investors, investor) }));
+    investorToggle(turn, seat, "you", investor, investors.includes(investor), () =>
+      turn.edit({ offered: toggled(investors, investor) }),
+    );
   const laid = investors.filter((investor) => !onTable.includes(investor));
   return h(
     "div.group.stack",
     possible.length
       ? h("div.row", h("b", "I bring"), possible.map(pick))
-      : h("p.soft", "You hold no investor that this deal needs. You can still ask for money to keep the peace."),
+      : h(
+          "p.soft",
+          "You hold no investor that this deal needs. You can still ask for money to keep the peace.",
+        ),
     h(
       "div.row",
       h("b", "I ask"),
-      h("input.grow", { type: "range", min: 0, max: deal.pot, value: ask, tabindex: -1, "aria-hidden": true, oninput: (event) => turn.edit({ ask: Number(event.target.value) }) }),
+      h("input.grow", {
+        type: "range",
+        min: 0,
+        max: deal.pot,
+        value: ask,
+        tabindex: -1,
+        "aria-hidden": true,
+        oninput: (event) => turn.edit({ ask: Number(event.target.value) }),
+      }),
       stepper("Millions that you ask", ask, 0, deal.pot, (value) => turn.edit({ ask: value })),
     ),
-    moveButton(turn, { type: "offer", investors, ask }, "primary", `Offer ${listed(investors) || "peace"} for ${millions(ask)}`),
-    h("small.soft", laid.length > 0 && `This lays your clan ${listed(laid)}. `, "An offer is your word: if the boss meets it, you are in."),
+    moveButton(
+      turn,
+      { type: "offer", investors, ask },
+      "primary",
+      `Offer ${listed(investors) || "peace"} for ${millions(ask)}`,
+    ),
+    h(
+      "small.soft",
+      laid.length > 0 && `This lays your clan ${listed(laid)}. `,
+      "An offer is your word: if the boss meets it, you are in.",
+    ),
   );
 }
 
@@ -65,8 +92,12 @@ function termsOf(turn) {
 
 /** To begin with, the boss brings all that it can. */
 function firstSuppliers(deal, boss, own) {
-  const boardsFirst = own.toSorted((one, other) => deal.supply[boss].includes(other) - deal.supply[boss].includes(one));
-  const brought = needGroups(deal.needs).flatMap(({ number, among }) => boardsFirst.filter((each) => among.includes(each)).slice(0, number));
+  const boardsFirst = own.toSorted(
+    (one, other) => deal.supply[boss].includes(other) - deal.supply[boss].includes(one),
+  );
+  const brought = needGroups(deal.needs).flatMap(({ number, among }) =>
+    boardsFirst.filter((each) => among.includes(each)).slice(0, number),
+  );
   return Object.fromEntries(brought.map((investor) => [investor, boss]));
 }
 
@@ -77,7 +108,9 @@ function seatRow(turn, rows, row) {
   const { seat, possible, investors, offer, amount } = row;
   const isBoss = seat === turn.view.seat;
   const name = isBoss ? "you" : turn.names[seat];
-  const suppliers = Object.fromEntries(rows.flatMap((each) => each.investors.map((investor) => [investor, each.seat])));
+  const suppliers = Object.fromEntries(
+    rows.flatMap((each) => each.investors.map((investor) => [investor, each.seat])),
+  );
   const pick = (investor) => {
     const on = investors.includes(investor);
     const onclick = () => turn.edit({ suppliers: { ...suppliers, [investor]: on ? null : seat } });
@@ -85,11 +118,19 @@ function seatRow(turn, rows, row) {
   };
   const pay = (value) => turn.edit({ amounts: { ...turn.draft.amounts, [seat]: value } });
   const asks = offer && `asks ${millions(offer.ask)}`;
-  const state = row.partner && (meetsOffer(row) ? h("small.agreed", icon("check"), " agrees at once") : h("small.soft", asks || "must accept"));
+  const state =
+    row.partner &&
+    (meetsOffer(row)
+      ? h("small.agreed", icon("check"), " agrees at once")
+      : h("small.soft", asks || "must accept"));
   return h(
     "div.supplier",
     { key: seat },
-    h("div.who", h("b", seatBadge(seat), isBoss ? "You" : named(turn.names, seat)), state || (asks && h("small.soft", asks))),
+    h(
+      "div.who",
+      h("b", seatBadge(seat), isBoss ? "You" : named(turn.names, seat)),
+      state || (asks && h("small.soft", asks)),
+    ),
     h("div.picks", possible.length ? possible.map(pick) : h("small.soft", "no one needed")),
     !isBoss && stepper(`Millions for ${name}`, amount, 0, turn.view.deal.pot, pay),
   );
@@ -104,23 +145,42 @@ export function proposalBuilder(turn) {
     among: among.filter((investor) => !picked.includes(investor)),
     extra: among.filter((investor) => picked.includes(investor)),
   }));
-  const [missing, surplus] = [groups.filter((group) => group.number > 0), groups.find((group) => group.number < 0)];
+  const [missing, surplus] = [
+    groups.filter((group) => group.number > 0),
+    groups.find((group) => group.number < 0),
+  ];
   const partners = rows.filter((row) => row.partner);
   const keeps = pot - sum(partners.map((row) => row.amount));
   const ready = !missing.length && !surplus && keeps >= 0;
-  const move = { type: "propose", own: rows[0].investors, partners: partners.map(({ seat, investors, amount }) => ({ seat, investors, amount })) };
+  const move = {
+    type: "propose",
+    own: rows[0].investors,
+    partners: partners.map(({ seat, investors, amount }) => ({ seat, investors, amount })),
+  };
   const lineUp = missing.length
     ? ["Still needed ", needTokens(missing)]
-    : surplus ? `Too many: drop ${-surplus.number} of ${listed(surplus.extra)}` : h("span.agreed", icon("check"), " Everyone needed is in");
+    : surplus
+      ? `Too many: drop ${-surplus.number} of ${listed(surplus.extra)}`
+      : h("span.agreed", icon("check"), " Everyone needed is in");
   return h(
     "div.group.stack.builder",
-    h("div", rows.map((row) => seatRow(turn, rows, row))),
+    h(
+      "div",
+      rows.map((row) => seatRow(turn, rows, row)),
+    ),
     h(
       "div.row.reckoning",
       { role: "status" },
       h("span.grow", lineUp),
-      keeps < 0 ? h("b.danger", `${millions(-keeps)} over the pot`) : h("span", "You keep ", h("b.keeps", millions(keeps))),
+      keeps < 0
+        ? h("b.danger", `${millions(-keeps)} over the pot`)
+        : h("span", "You keep ", h("b.keeps", millions(keeps))),
     ),
-    moveButton(turn, ready ? move : null, "primary", ready && partners.every(meetsOffer) ? "Propose and call: going once…" : "Propose this split"),
+    moveButton(
+      turn,
+      ready ? move : null,
+      "primary",
+      ready && partners.every(meetsOffer) ? "Propose and call: going once…" : "Propose this split",
+    ),
   );
 }

@@ -8,6 +8,9 @@ import { BOSS } from "./boss.js";
 import { FURNACE } from "./furnace.js";
 import { PLAIN } from "./plain.js";
 
-const CONTROLS = new Map([["boss", BOSS], ["furnace", FURNACE]]);
+const CONTROLS = new Map([
+  ["boss", BOSS],
+  ["furnace", FURNACE],
+]);
 
 export const controlsOf = (game) => CONTROLS.get(game) ?? PLAIN;

@@ -11,20 +11,46 @@ import { drawer, moveButton, plainMove, stepper } from "./widgets.js";
 
 const TRADED = ["iron", "coal", "dollars"];
 const PRIMER = [
-  ["star", "Score the most points.", "Buildings and score tokens count in full. So does each $5, each 2 iron and each 2 coal."],
-  ["lock", "Pick one card a round, in secret.", "Extract digs iron and coal, Trade sells or buys them, Produce runs your buildings, and Buy takes buildings from the row."],
-  ["works", "Then all cards are revealed.", "Seats act in order, one step for each worker. An earlier seat may take the building that you wanted."],
-  ["talk", "Talk is cheap.", "Before picking you can announce a plan. It binds nobody, but everyone sees whether you kept your word."],
-  ["bulb", "You need not know more.", "Each step shows its result before you confirm it, and Hint shows what a bot would do."],
+  [
+    "star",
+    "Score the most points.",
+    "Buildings and score tokens count in full. So does each $5, each 2 iron and each 2 coal.",
+  ],
+  [
+    "lock",
+    "Pick one card a round, in secret.",
+    "Extract digs iron and coal, Trade sells or buys them, Produce runs your buildings, and Buy takes buildings from the row.",
+  ],
+  [
+    "works",
+    "Then all cards are revealed.",
+    "Seats act in order, one step for each worker. An earlier seat may take the building that you wanted.",
+  ],
+  [
+    "talk",
+    "Talk is cheap.",
+    "Before picking you can announce a plan. It binds nobody, but everyone sees whether you kept your word.",
+  ],
+  [
+    "bulb",
+    "You need not know more.",
+    "Each step shows its result before you confirm it, and Hint shows what a bot would do.",
+  ],
 ];
 
 function actionCards(turn, withText) {
   const { view, draft } = turn;
-  const idle = !view.factories[view.seat].buildings.some((id) => Object.keys(view.content.buildings[id].output).length);
+  const idle = !view.factories[view.seat].buildings.some(
+    (id) => Object.keys(view.content.buildings[id].output).length,
+  );
   const card = ([action, { text }]) =>
     h(
       "button.action-card",
-      { class: `does-${action}`, "aria-pressed": draft.action === action, onclick: () => turn.edit({ action }) },
+      {
+        class: `does-${action}`,
+        "aria-pressed": draft.action === action,
+        onclick: () => turn.edit({ action }),
+      },
       actionFace(action),
       withText && h("small", action === "produce" && idle ? "You have no building to run yet" : text),
       draft.action === action && h("span.ticked", icon("check")),
@@ -43,7 +69,12 @@ function announcement(turn) {
     h("p", h("b", "Announce a plan. "), h("span.soft", "It binds nobody, and you pick for real afterwards.")),
     actionCards(turn, false),
     action === "buy" && h("small.soft", "Pick buildings in the row to claim them."),
-    moveButton(turn, action ? { type: "announce", action, buildings } : null, "primary", action ? `Announce: I will ${what}` : "Choose what to announce"),
+    moveButton(
+      turn,
+      action ? { type: "announce", action, buildings } : null,
+      "primary",
+      action ? `Announce: I will ${what}` : "Choose what to announce",
+    ),
   );
 }
 
@@ -51,19 +82,38 @@ function tradeForm(turn, { fields }) {
   const { draft, view, names } = turn;
   const seat = draft.partner ?? fields.seat.enum[0];
   const most = (side, name) => fields[side].anyOf[0].properties[name].maximum;
-  const amounts = (side) => Object.fromEntries(TRADED.map((name) => [name, Math.min(draft[side]?.[name] ?? 0, most(side, name))]));
+  const amounts = (side) =>
+    Object.fromEntries(TRADED.map((name) => [name, Math.min(draft[side]?.[name] ?? 0, most(side, name))]));
   const move = { type: "propose_trade", seat, give: amounts("give"), take: amounts("take") };
   const cell = (side, name) =>
-    stepper(`${spelled(name)} you ${side}`, move[side][name], 0, most(side, name), (amount) => turn.edit({ [side]: { ...move[side], [name]: amount } }));
+    stepper(`${spelled(name)} you ${side}`, move[side][name], 0, most(side, name), (amount) =>
+      turn.edit({ [side]: { ...move[side], [name]: amount } }),
+    );
   const ready = [move.give, move.take].every((side) => Object.values(side).some(Boolean));
   return [
-    select(seat, (other) => turn.edit({ partner: Number(other) }), fields.seat.enum.map((other) => option(other, `With ${names[other]}`)), { "aria-label": "Trade with" }),
+    select(
+      seat,
+      (other) => turn.edit({ partner: Number(other) }),
+      fields.seat.enum.map((other) => option(other, `With ${names[other]}`)),
+      { "aria-label": "Trade with" },
+    ),
     h(
       "div.swap",
-      h("small.soft", "You have"), h("b", "You give"), h("b", "You get"),
-      TRADED.map((name) => [h("span", good(name, view.factories[view.seat].stock[name])), cell("give", name), cell("take", name)]),
+      h("small.soft", "You have"),
+      h("b", "You give"),
+      h("b", "You get"),
+      TRADED.map((name) => [
+        h("span", good(name, view.factories[view.seat].stock[name])),
+        cell("give", name),
+        cell("take", name),
+      ]),
     ),
-    moveButton(turn, ready ? move : null, "primary", ready ? "Propose this trade" : "Put something on each side"),
+    moveButton(
+      turn,
+      ready ? move : null,
+      "primary",
+      ready ? "Propose this trade" : "Put something on each side",
+    ),
   ];
 }
 
@@ -71,8 +121,15 @@ function tradeOnOffer(turn, number) {
   const answer = (type) => ({ type, proposal: number });
   return h(
     "div.group.stack",
-    tradeTerms(turn.view.proposals.find((each) => each.proposal === number), turn.names),
-    h("div.pair", moveButton(turn, answer("accept"), "primary", icon("check"), "Accept the trade"), moveButton(turn, answer("reject"), "", "Reject")),
+    tradeTerms(
+      turn.view.proposals.find((each) => each.proposal === number),
+      turn.names,
+    ),
+    h(
+      "div.pair",
+      moveButton(turn, answer("accept"), "primary", icon("check"), "Accept the trade"),
+      moveButton(turn, answer("reject"), "", "Reject"),
+    ),
   );
 }
 
@@ -90,7 +147,13 @@ function plan(turn) {
   const { action } = turn.draft;
   return [
     actionCards(turn, true),
-    moveButton(turn, action ? { type: "plan", action } : null, "primary", icon("lock"), action ? `Play ${spelled(action)} face down` : "Choose a card"),
+    moveButton(
+      turn,
+      action ? { type: "plan", action } : null,
+      "primary",
+      icon("lock"),
+      action ? `Play ${spelled(action)} face down` : "Choose a card",
+    ),
   ];
 }
 
@@ -101,15 +164,19 @@ export const FURNACE = {
   primer: PRIMER,
   draftKey: (view) => `round ${view.round}, ${view.plans ? "acting" : "planning"}`,
   title: (turn) =>
-    ({ talk: `Table talk ${turn.view.talk} of ${turn.view.options.talk_rounds}`, plan: "Pick your card in secret" })[turn.view.decision]
-    ?? `Your turn to ${planned(turn)}`,
+    ({
+      talk: `Table talk ${turn.view.talk} of ${turn.view.options.talk_rounds}`,
+      plan: "Pick your card in secret",
+    })[turn.view.decision] ?? `Your turn to ${planned(turn)}`,
   moves: (turn) => ({ talk, plan, execute: execution })[turn.view.decision](turn),
   onTable(turn) {
     const { decision } = turn.view;
-    const shopping = decision === "execute" ? planned(turn) === "buy" : decision === "talk" && turn.draft.action === "buy";
+    const shopping =
+      decision === "execute" ? planned(turn) === "buy" : decision === "talk" && turn.draft.action === "buy";
     if (!shopping) return {};
     const chosen = wanted(turn);
-    const onCard = (id, picked) => () => turn.edit({ buildings: picked ? chosen.toSpliced(chosen.lastIndexOf(id), 1) : [...chosen, id] });
+    const onCard = (id, picked) => () =>
+      turn.edit({ buildings: picked ? chosen.toSpliced(chosen.lastIndexOf(id), 1) : [...chosen, id] });
     return { chosen, onCard };
   },
 };

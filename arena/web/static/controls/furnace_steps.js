@@ -9,7 +9,11 @@ import { moveButton, stepper } from "./widgets.js";
 function extraction(turn, workers) {
   const { iron = Math.ceil(workers / 2), coal = Math.floor(workers / 2) } = turn.draft;
   const mine = (name, value, change) =>
-    h("div.row", h("b.grow", icon(name), ` Workers on ${name}`), stepper(`Workers on ${name}`, value, 0, workers, (number) => turn.edit(change(number))));
+    h(
+      "div.row",
+      h("b.grow", icon(name), ` Workers on ${name}`),
+      stepper(`Workers on ${name}`, value, 0, workers, (number) => turn.edit(change(number))),
+    );
   return {
     move: { type: "extract", iron, coal },
     used: iron + coal,
@@ -30,14 +34,30 @@ function sequence(turn, type, field, choices, nothing) {
     const refusal = outcome?.refusal;
     // Not `disabled`, which would take the focus from someone who is adding steps by keyboard.
     const onclick = () => !refusal && turn.edit({ [field]: longer });
-    return h("button.add-step", { key: name, "aria-disabled": Boolean(refusal), "aria-busy": !outcome, title: refusal, onclick }, h("span.grow", title), picture);
+    return h(
+      "button.add-step",
+      { key: name, "aria-disabled": Boolean(refusal), "aria-busy": !outcome, title: refusal, onclick },
+      h("span.grow", title),
+      picture,
+    );
   };
   const taken = (name, index) =>
-    h("button.taken", { "aria-label": `Undo ${titles.get(name)}`, onclick: () => turn.edit({ [field]: steps.toSpliced(index, 1) }) }, titles.get(name), icon("cross"));
+    h(
+      "button.taken",
+      {
+        "aria-label": `Undo ${titles.get(name)}`,
+        onclick: () => turn.edit({ [field]: steps.toSpliced(index, 1) }),
+      },
+      titles.get(name),
+      icon("cross"),
+    );
   return {
     move: { type, [field]: steps },
     used: steps.length,
-    form: [choices.length ? h("div.steps", choices.map(add)) : h("p.soft", nothing), steps.length > 0 && h("div.row", steps.map(taken))],
+    form: [
+      choices.length ? h("div.steps", choices.map(add)) : h("p.soft", nothing),
+      steps.length > 0 && h("div.row", steps.map(taken)),
+    ],
   };
 }
 
@@ -57,13 +77,21 @@ function producing(turn, { buildings }, entries) {
 }
 
 function buying(turn, entries) {
-  const choices = [...new Set(turn.view.row)].map((id) => [id, entries[id].name, h("span.line", goods(entries[id].cost))]);
+  const choices = [...new Set(turn.view.row)].map((id) => [
+    id,
+    entries[id].name,
+    h("span.line", goods(entries[id].cost)),
+  ]);
   return sequence(turn, "buy", "buildings", choices, "The row is empty.");
 }
 
 export function execution(turn) {
   const { view } = turn;
-  const [own, workers, entries] = [view.factories[view.seat], view.options.max_workers, view.content.buildings];
+  const [own, workers, entries] = [
+    view.factories[view.seat],
+    view.options.max_workers,
+    view.content.buildings,
+  ];
   const action = view.plans[view.seat];
   const { move, used, form } = {
     extract: () => extraction(turn, workers),
@@ -74,7 +102,11 @@ export function execution(turn) {
   const { preview, refusal } = turn.preview(move) ?? {};
   const crew = range(workers).map((worker) => h("span", { class: worker < used && "busy" }, icon("person")));
   return [
-    h("div.row", h("span.crew", { "aria-hidden": true }, crew), h("small.soft", `${used} of ${workers} workers`)),
+    h(
+      "div.row",
+      h("span.crew", { "aria-hidden": true }, crew),
+      h("small.soft", `${used} of ${workers} workers`),
+    ),
     form,
     refusal
       ? h("p.notice.bad", { role: "status" }, refusal)
@@ -82,8 +114,17 @@ export function execution(turn) {
           "div.group.row.outcome",
           { role: "status", "aria-label": "After this move", "aria-busy": !preview },
           stockOf((preview ?? own).stock, preview?.change),
-          h("span.after", h("span", own.score, " ", icon("arrow"), " ", h("b", preview?.score ?? "…")), h("small.soft", "points")),
+          h(
+            "span.after",
+            h("span", own.score, " ", icon("arrow"), " ", h("b", preview?.score ?? "…")),
+            h("small.soft", "points"),
+          ),
         ),
-    moveButton(turn, refusal ? null : move, used ? "primary" : "", used ? `Confirm: ${action}` : "Do nothing this round"),
+    moveButton(
+      turn,
+      refusal ? null : move,
+      used ? "primary" : "",
+      used ? `Confirm: ${action}` : "Do nothing this round",
+    ),
   ];
 }

@@ -18,12 +18,25 @@ export function plainMove(turn, type, classes, ...content) {
 export const explained = (title, text) => h("span.explained", h("b", title), h("small", text));
 
 export function toggle(label, on, onclick, ...content) {
-  return h("button.toggle", { key: label, "aria-pressed": on, "aria-label": label, title: label, onclick }, content);
+  return h(
+    "button.toggle",
+    { key: label, "aria-pressed": on, "aria-label": label, title: label, onclick },
+    content,
+  );
 }
 
 export function stepper(label, value, low, high, set) {
   const step = (sign, word, by) =>
-    h("button", { "aria-label": `${label}: ${word}`, tabindex: -1, disabled: clamp(value + by, low, high) === value, onclick: () => set(value + by) }, sign);
+    h(
+      "button",
+      {
+        "aria-label": `${label}: ${word}`,
+        tabindex: -1,
+        disabled: clamp(value + by, low, high) === value,
+        onclick: () => set(value + by),
+      },
+      sign,
+    );
   const typed = (event) => {
     if (event.target.value !== "") set(clamp(Math.trunc(Number(event.target.value)), low, high));
   };
@@ -31,8 +44,15 @@ export function stepper(label, value, low, high, set) {
     "span.stepper",
     step("−", "less", -1),
     h("input", {
-      type: "number", inputmode: "numeric", min: low, max: high, value, "aria-label": label,
-      oninput: typed, onfocus: (event) => event.target.select(), onblur: (event) => (event.target.value = value),
+      type: "number",
+      inputmode: "numeric",
+      min: low,
+      max: high,
+      value,
+      "aria-label": label,
+      oninput: typed,
+      onfocus: (event) => event.target.select(),
+      onblur: (event) => (event.target.value = value),
     }),
     step("+", "more", 1),
   );

@@ -45,6 +45,11 @@ class Lobby {
     this.draw();
   }
 
+  linksAreLocal() {
+    const url = this.links[this.tables[0]?.id]?.null;
+    return Boolean(url) && ["localhost", "127.0.0.1", "[::1]"].includes(new URL(url).hostname);
+  }
+
   draw() {
     const cards = this.tables.map((table) => tableCard(this, table));
     show(
@@ -56,6 +61,13 @@ class Lobby {
           "section.stack.tables",
           h("h2", "Your tables"),
           this.offline && h("p.notice.bad", { role: "alert" }, "The server cannot be reached. Trying again…"),
+          this.linksAreLocal() &&
+            h(
+              "p.soft",
+              "These links work only on this machine. For friends on your network, start the server with ",
+              h("code", "--host"),
+              " and this machine’s address.",
+            ),
           cards.length ? cards : h("p.none-yet", "No table yet. Deal one, and send each friend a link."),
         ),
       ),
@@ -71,9 +83,19 @@ function askForToken(problem) {
     };
     showMessage(
       "The host’s lobby",
-      h("p", "Open the link that ", h("code", "arena serve"), " printed, or enter its token. Guests need only the link to their seat."),
+      h(
+        "p",
+        "Open the link that ",
+        h("code", "arena serve"),
+        " printed, or enter its token. Guests need only the link to their seat.",
+      ),
       problem && h("p.notice.bad", { role: "alert" }, problem),
-      h("form.stack", { onsubmit }, field("Host token", h("input", { name: "token", type: "password", required: true })), h("button.primary", "Enter")),
+      h(
+        "form.stack",
+        { onsubmit },
+        field("Host token", h("input", { name: "token", type: "password", required: true })),
+        h("button.primary", "Enter"),
+      ),
     );
   });
 }

@@ -13,7 +13,13 @@ const USUAL_SEATS = 4;
 const USUAL_BOT = "fair";
 // Slower than a program wants, so that people can see each move and hear "going once, going twice".
 const FOR_PEOPLE = { window_seconds: 3, pace_seconds: 1 };
-const CLOCKS = [["", "No clock"], [30, "30 seconds"], [60, "1 minute"], [120, "2 minutes"], [300, "5 minutes"]];
+const CLOCKS = [
+  ["", "No clock"],
+  [30, "30 seconds"],
+  [60, "1 minute"],
+  [120, "2 minutes"],
+  [300, "5 minutes"],
+];
 
 export const botOptions = (game) => Object.keys(game.bots).map((name) => option(name, `Bot: ${name}`));
 const numberOrNull = (text) => (text === "" ? null : Number(text));
@@ -22,15 +28,26 @@ export class NewTable {
   constructor(lobby) {
     this.lobby = lobby;
     this.settings = { clock_seconds: "", budget: "", hints: true, names_shown: false };
-    this.seats = [{ spec: "human", text: "" }, { spec: "human", text: "" }];
+    this.seats = [
+      { spec: "human", text: "" },
+      { spec: "human", text: "" },
+    ];
     this.choose(lobby.offer.games[0]);
   }
 
   choose(game) {
     Object.assign(this, { game, options: {} });
-    const known = ["human", "remote", ANY_MODEL, ...Object.keys(game.bots), ...this.lobby.offer.players.map((each) => each.name)];
+    const known = [
+      "human",
+      "remote",
+      ANY_MODEL,
+      ...Object.keys(game.bots),
+      ...this.lobby.offer.players.map((each) => each.name),
+    ];
     const size = Math.min(game.seats.at(-1), Math.max(game.seats[0], USUAL_SEATS));
-    this.seats = Array.from({ length: size }, (_, seat) => (known.includes(this.seats[seat]?.spec) ? this.seats[seat] : this.bot()));
+    this.seats = Array.from({ length: size }, (_, seat) =>
+      known.includes(this.seats[seat]?.spec) ? this.seats[seat] : this.bot(),
+    );
   }
 
   bot() {
@@ -49,10 +66,16 @@ export class NewTable {
     event.preventDefault();
     if (this.dealing) return;
     const player = ({ spec, text }) =>
-      spec === ANY_MODEL ? text.trim() : spec === "human" && text.trim() ? `${text.replaceAll("=", " ")}=human` : spec;
+      spec === ANY_MODEL
+        ? text.trim()
+        : spec === "human" && text.trim()
+          ? `${text.replaceAll("=", " ")}=human`
+          : spec;
     const body = {
       ...this.settings,
-      ...(this.seats.some(({ spec }) => spec === "remote") && !this.seats.some(({ spec }) => spec === "human") ? {} : FOR_PEOPLE),
+      ...(this.seats.some(({ spec }) => spec === "remote") && !this.seats.some(({ spec }) => spec === "human")
+        ? {}
+        : FOR_PEOPLE),
       game: this.game.id,
       players: this.seats.map(player),
       options: Object.fromEntries(Object.entries(this.options).filter(([, value]) => value !== "")),
@@ -61,7 +84,8 @@ export class NewTable {
     };
     this.dealing = true;
     await this.lobby.act("form", "POST", "tables", body, (made) =>
-      this.lobby.keepLinks(made.id, [...made.seats, { seat: null, url: made.watch_url }]));
+      this.lobby.keepLinks(made.id, [...made.seats, { seat: null, url: made.watch_url }]),
+    );
     this.dealing = false;
     if (!this.lobby.problems.form) document.querySelector(".table-card h3")?.focus();
   }
@@ -69,23 +93,54 @@ export class NewTable {
   draw() {
     const { game, seats, settings, lobby } = this;
     const set = (name) => this.doing((value) => (settings[name] = value));
-    const tick = (name, label) => h("label.row", h("input", { type: "checkbox", checked: settings[name], onchange: set(name) }), label);
+    const tick = (name, label) =>
+      h("label.row", h("input", { type: "checkbox", checked: settings[name], onchange: set(name) }), label);
     return h(
       "form.panel.stack.new-table",
       { onsubmit: (event) => this.deal(event) },
       h("h2", "Deal a new table"),
-      h("div.boxes", { role: "group", "aria-label": "Game" }, lobby.offer.games.map((each) => this.box(each))),
+      h(
+        "div.boxes",
+        { role: "group", "aria-label": "Game" },
+        lobby.offer.games.map((each) => this.box(each)),
+      ),
       seats.map((seat, index) => this.seatRow(seat, index)),
-      seats.length < game.seats.at(-1) && h("button", { type: "button", onclick: this.doing(() => seats.push(this.bot())) }, icon("recruit"), "Add a seat"),
+      seats.length < game.seats.at(-1) &&
+        h(
+          "button",
+          { type: "button", onclick: this.doing(() => seats.push(this.bot())) },
+          icon("recruit"),
+          "Add a seat",
+        ),
       h(
         "div.fields",
-        field("Move clock", select(settings.clock_seconds, set("clock_seconds"), CLOCKS.map((each) => option(...each)))),
-        field("Spend cap, in dollars", h("input", { type: "number", min: 0, step: "any", placeholder: "None", value: settings.budget, oninput: set("budget") })),
+        field(
+          "Move clock",
+          select(
+            settings.clock_seconds,
+            set("clock_seconds"),
+            CLOCKS.map((each) => option(...each)),
+          ),
+        ),
+        field(
+          "Spend cap, in dollars",
+          h("input", {
+            type: "number",
+            min: 0,
+            step: "any",
+            placeholder: "None",
+            value: settings.budget,
+            oninput: set("budget"),
+          }),
+        ),
       ),
       h(
         "details",
         h("summary", "House rules"),
-        h("div.fields", Object.entries(game.options).map(([name, schema]) => this.optionField(name, schema))),
+        h(
+          "div.fields",
+          Object.entries(game.options).map(([name, schema]) => this.optionField(name, schema)),
+        ),
         tick("hints", "Give hints"),
         tick("names_shown", "Show which bot or model sits where"),
       ),
@@ -100,7 +155,12 @@ export class NewTable {
     const chosen = game === this.game;
     return h(
       "button.box",
-      { type: "button", "data-game": game.id, "aria-pressed": chosen, onclick: this.doing(() => this.choose(game)) },
+      {
+        type: "button",
+        "data-game": game.id,
+        "aria-pressed": chosen,
+        onclick: this.doing(() => this.choose(game)),
+      },
       icon(emblem),
       h("b", game.title),
       h("small", pitch),
@@ -118,14 +178,38 @@ export class NewTable {
       option("remote", "A remote program"),
     ];
     const text = (label, placeholder, required) =>
-      h("input.grow", { key: label, "aria-label": `${label} in seat ${index}`, placeholder, required, value: seat.text, oninput: (event) => (seat.text = event.target.value) });
-    const detail = { human: text("Name", "Name, or let them choose"), [ANY_MODEL]: text("Model", "provider/model", true) }[seat.spec];
+      h("input.grow", {
+        key: label,
+        "aria-label": `${label} in seat ${index}`,
+        placeholder,
+        required,
+        value: seat.text,
+        oninput: (event) => (seat.text = event.target.value),
+      });
+    const detail = {
+      human: text("Name", "Name (optional)"),
+      [ANY_MODEL]: text("Model", "provider/model", true),
+    }[seat.spec];
     return h(
       "div.seat-row",
       seatBadge(index),
-      select(seat.spec, this.doing((spec) => Object.assign(seat, { spec, text: "" })), kinds, { "aria-label": `Seat ${index}` }),
+      select(
+        seat.spec,
+        this.doing((spec) => Object.assign(seat, { spec, text: "" })),
+        kinds,
+        { "aria-label": `Seat ${index}` },
+      ),
       detail ?? h("small.soft.grow", game.bots[seat.spec]),
-      h("button.quiet", { type: "button", "aria-label": `Remove seat ${index}`, disabled: seats.length <= game.seats[0], onclick: this.doing(() => seats.splice(index, 1)) }, icon("cross")),
+      h(
+        "button.quiet",
+        {
+          type: "button",
+          "aria-label": `Remove seat ${index}`,
+          disabled: seats.length <= game.seats[0],
+          onclick: this.doing(() => seats.splice(index, 1)),
+        },
+        icon("cross"),
+      ),
     );
   }
 
@@ -133,7 +217,10 @@ export class NewTable {
     const { options, game } = this;
     const set = this.doing((value) => (options[name] = value));
     const usual = String(game.defaults[name]);
-    const choices = schema.type === "boolean" ? [option("false", "no"), option("true", "yes")] : schema.enum?.map((each) => option(each));
+    const choices =
+      schema.type === "boolean"
+        ? [option("false", "no"), option("true", "yes")]
+        : schema.enum?.map((each) => option(each));
     const control = choices
       ? select(options[name] ?? usual, set, choices)
       : h("input", { placeholder: usual, value: options[name] ?? "", oninput: set });

@@ -10,7 +10,13 @@ const MAX_NAME = 24;
 
 export class Guide {
   constructor(session) {
-    Object.assign(this, { session, showing: undefined, rules: null, problem: "", name: forGood.get("name") ?? "" });
+    Object.assign(this, {
+      session,
+      showing: undefined,
+      rules: null,
+      problem: "",
+      name: forGood.get("name") ?? "",
+    });
   }
 
   set(changes) {
@@ -49,32 +55,42 @@ export class Guide {
     const { table, view, result } = this.session.seen;
     if (this.showing === undefined) {
       const newcomer = table.playing && !result && !forGood.get(`welcomed ${view.game}`);
-      this.showing = table.needs_name || newcomer ? "welcome" : null;
+      this.showing = newcomer ? "welcome" : null;
     }
-    const lesson = ([emblem, title, text]) => h("li", h("span.emblem", icon(emblem)), h("p", h("b", `${title} `), text));
+    if (table.needs_name && !this.neededName) this.showing = "welcome";
+    this.neededName = table.needs_name;
+    const lessons = controls.primer.filter(([emblem]) => table.hints || emblem !== "bulb");
+    const lesson = ([emblem, title, text]) =>
+      h("li", h("span.emblem", icon(emblem)), h("p", h("b", `${title} `), text));
     const problem = this.problem && h("p.notice.bad", { role: "alert" }, this.problem);
     const welcome = this.showing === "welcome";
     return h(
       "dialog.panel",
       { onclose: () => this.showing && this.close(), "aria-label": welcome ? "Welcome" : "Rules" },
-      this.showing && h(
-        "div.stack",
+      this.showing &&
         h(
-          "header.row",
-          h("h2.grow", welcome ? `Welcome to ${table.title}` : "How to play"),
-          !welcome && h("button.quiet", { onclick: () => this.close(), "aria-label": "Close" }, icon("cross")),
+          "div.stack",
+          h(
+            "header.row",
+            h("h2.grow", welcome ? `Welcome to ${table.title}` : "How to play"),
+            !welcome &&
+              h("button.quiet", { onclick: () => this.close(), "aria-label": "Close" }, icon("cross")),
+          ),
+          h("ul.primer", lessons.map(lesson)),
+          problem,
+          welcome ? this.nameForm(table) : [this.rules && markdown(this.rules), keys()],
         ),
-        h("ul.primer", controls.primer.map(lesson)),
-        problem,
-        welcome ? this.nameForm(table) : [this.rules && markdown(this.rules), keys()],
-      ),
     );
   }
 
   nameForm(table) {
     const name = h("input", {
-      value: this.name, oninput: (event) => (this.name = event.target.value),
-      maxlength: MAX_NAME, required: true, autocomplete: "nickname", dir: "auto",
+      value: this.name,
+      oninput: (event) => (this.name = event.target.value),
+      maxlength: MAX_NAME,
+      required: true,
+      autocomplete: "nickname",
+      dir: "auto",
     });
     return h(
       "form.sit-down",
@@ -93,5 +109,14 @@ export class Guide {
 }
 
 function keys() {
-  return h("p.soft", "Keys: ", h("kbd", "M"), " your move, ", h("kbd", "T"), " talk, ", h("kbd", "?"), " these rules.");
+  return h(
+    "p.soft",
+    "Keys: ",
+    h("kbd", "M"),
+    " your move, ",
+    h("kbd", "T"),
+    " talk, ",
+    h("kbd", "?"),
+    " these rules.",
+  );
 }

@@ -22,7 +22,10 @@ function open(match) {
 }
 
 function refuse() {
-  showMessage("This link does not open a seat", h("p", "It may be cut short, or replaced. Ask the host for a new one."));
+  showMessage(
+    "This link does not open a seat",
+    h("p", "It may be cut short, or replaced. Ask the host for a new one."),
+  );
 }
 
 async function lookAround() {
@@ -30,7 +33,10 @@ async function lookAround() {
   const next = matches.find((each) => each.decision) ?? matches.find((each) => !each.finished);
   if (!page && (next || (done && matches.length))) open((next ?? matches.at(-1)).match);
   if (!page) showMessage(done ? "Every match is played" : "Waiting for your next match…");
-  page?.setOthers(matches.filter((each) => !each.finished && each.match !== page.session.match), done);
+  page?.setOthers(
+    matches.filter((each) => !each.finished && each.match !== page.session.match),
+    done,
+  );
   return done || page?.isOnlyMatch();
 }
 

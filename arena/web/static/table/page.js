@@ -1,6 +1,6 @@
 // Laying out one match: the game, the panel of moves, and talk.
 
-import { h, keepingAtEnd } from "../../../viewer/static/dom.js";
+import { h } from "../../../viewer/static/dom.js";
 import { drawingOf } from "../../../viewer/static/drawings.js";
 import { drawLog } from "../../../viewer/static/log.js";
 import { controlsOf } from "../controls/controls.js";
@@ -38,7 +38,8 @@ export class TablePage {
   }
 
   onKey(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog"))
+      return;
     const act = {
       "?": () => this.guide.openRules(),
       t: () => this.talk.focus(),
@@ -87,21 +88,24 @@ export class TablePage {
       ...(session.decision && controls.onTable?.(turn)),
     };
     document.title = `${session.decision ? "● Your move · " : ""}${table.title}`;
-    keepingAtEnd(() => find(".log"), () =>
-      show(
-        topBar(
-          [table.title, view.seat === null && h("small.watching", "watching")],
-          this.talk.button(),
-          barButton("Rules", "book", () => this.guide.openRules()),
-        ),
-        h(
-          "main.table",
-          drawing.draw(scene),
-          movePanel(this, turn, controls, drawing),
-          h("section.panel.chat", { "aria-label": "Log and talk" }, drawLog(session.entries, table.names), this.talk.form()),
-        ),
-        this.guide.dialog(controls),
+    show(
+      topBar(
+        [table.title, view.seat === null && h("small.watching", "watching")],
+        this.talk.button(),
+        barButton("Rules", "book", () => this.guide.openRules()),
       ),
+      h(
+        "main.table",
+        drawing.draw(scene),
+        movePanel(this, turn, controls, drawing),
+        h(
+          "section.panel.chat",
+          { "aria-label": "Log and talk" },
+          drawLog(session.entries, table.names),
+          this.talk.form(),
+        ),
+      ),
+      this.guide.dialog(controls),
     );
     this.guide.settle();
     // Someone who is typing or reading keeps the focus.

@@ -30,13 +30,24 @@ export function movePanel(page, turn, controls, drawing) {
   };
   return h(
     "section.panel.move-panel",
-    { class: [deciding && "deciding", folded && "folded"], "aria-label": "Your move", "data-decision": deciding ? session.decision.kind : null },
+    {
+      class: [deciding && "deciding", folded && "folded"],
+      "aria-label": "Your move",
+      "data-decision": deciding ? session.decision.kind : null,
+    },
     h(
       "header",
       h("h2", { tabindex: -1, "aria-live": "polite" }, title),
       deciding && clock(session.deadline),
-      deciding && table.hints && h("button.quiet", { onclick: () => session.askForHint() }, icon("bulb"), "Hint"),
-      (deciding || result) && h("button.quiet.fold", { onclick: fold, "aria-expanded": !folded, "aria-label": "Show or hide" }, icon("on")),
+      deciding &&
+        table.hints &&
+        h("button.quiet", { onclick: () => session.askForHint() }, icon("bulb"), "Hint"),
+      (deciding || result) &&
+        h(
+          "button.quiet.fold",
+          { onclick: fold, "aria-expanded": !folded, "aria-label": "Show or hide" },
+          icon("on"),
+        ),
     ),
     h(
       "div.stack.choices",
@@ -58,8 +69,12 @@ function whoseMove({ table, view }, controls, turn) {
 }
 
 function aside({ table, view }, turn, drawing) {
-  if (view.seat !== null && !table.playing) return h("p.soft", "A bot plays this seat now. You can go on watching.");
-  return table.sealed && h("p.soft", icon("lock"), ` Your answer is in: ${drawing.moveInWords(table.sealed, turn.names, view)}`);
+  if (view.seat !== null && !table.playing)
+    return h("p.soft", "A bot plays this seat now. You can go on watching.");
+  return (
+    table.sealed &&
+    h("p.soft", icon("lock"), ` Your answer is in: ${drawing.moveInWords(table.sealed, turn.names, view)}`)
+  );
 }
 
 function clock(deadline) {
@@ -83,13 +98,25 @@ function ending({ session }, drawing) {
   const { result, table } = session.seen;
   return [
     standings(result, table.names, drawing.scoreInWords),
-    table.replay && h("a.button.primary", { href: `/replay#token=${session.token}` }, icon("play"), "Watch the replay, with every secret"),
+    table.replay &&
+      h(
+        "a.button.primary",
+        { href: `/replay#token=${session.token}` },
+        icon("play"),
+        "Watch the replay, with every secret",
+      ),
   ];
 }
 
 function otherMatches({ session, others, moreToCome, openMatch }) {
   const over = Boolean(session.seen.result);
   const next = others.find((each) => each.decision) ?? (over ? others[0] : null);
-  if (next) return h("button", { onclick: () => openMatch(next.match) }, over ? "Next match" : "Another match waits for you", icon("arrow"));
+  if (next)
+    return h(
+      "button",
+      { onclick: () => openMatch(next.match) },
+      over ? "Next match" : "Another match waits for you",
+      icon("arrow"),
+    );
   return over && moreToCome && h("p.soft", "Your next match will show here.");
 }

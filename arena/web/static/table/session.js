@@ -56,7 +56,8 @@ export class Session {
       seen = await this.request("GET", "seat", null, { since: "" });
     }
     const news = seen.events.map((event, index) => ({ event, line: seen.lines[index] }));
-    if (seen.decision?.id !== before?.decision?.id) Object.assign(this, { problem: "", hint: null, previews: new Map() });
+    if (seen.decision?.id !== before?.decision?.id)
+      Object.assign(this, { problem: "", hint: null, previews: new Map() });
     const left = seen.decision?.seconds_left ?? null;
     const deadline = left === null ? null : performance.now() + left * 1000;
     this.change({ seen, deadline, entries: [...this.entries.slice(0, after), ...news], offline: false });

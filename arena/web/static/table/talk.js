@@ -27,7 +27,15 @@ export class Talk {
     const inSight = document.querySelector(".chat")?.getBoundingClientRect().bottom < innerHeight + 60;
     if (this.read === null || inSight) this.read = this.heard();
     const unread = this.heard() - this.read;
-    return h("span.to-talk", barButton("Log and talk", "talk", () => this.focus(), unread > 0 && h("b.unread", unread > 9 ? "9+" : unread)));
+    return h(
+      "span.to-talk",
+      barButton(
+        "Log and talk",
+        "talk",
+        () => this.focus(),
+        unread > 0 && h("b.unread", unread > 9 ? "9+" : unread),
+      ),
+    );
   }
 
   async send(event) {
@@ -36,6 +44,7 @@ export class Talk {
     if (!text.trim() || this.sending) return;
     Object.assign(this, { text: "", problem: "", sending: true });
     session.change();
+    document.querySelector(".log").scrollTop = 0;
     try {
       await session.request("POST", "seat/say", { say: text, to: to === "" ? [] : [Number(to)] });
     } catch (error) {
@@ -48,7 +57,9 @@ export class Talk {
   form() {
     const { view, table, result } = this.session.seen;
     if (!table.playing || result || view.options.talk === "none") return null;
-    const listeners = table.names.map((name, seat) => seat !== view.seat && option(seat, `Whisper to ${name}`));
+    const listeners = table.names.map(
+      (name, seat) => seat !== view.seat && option(seat, `Whisper to ${name}`),
+    );
     const choose = (to) => {
       this.to = to;
       this.session.change();
@@ -57,7 +68,8 @@ export class Talk {
       "form.say",
       { onsubmit: (event) => this.send(event), class: this.to !== "" && "whispering" },
       this.problem && h("p.notice.bad", { role: "alert" }, this.problem),
-      view.options.talk === "private" && select(this.to, choose, [option("", "To all"), listeners], { "aria-label": "Who hears it" }),
+      view.options.talk === "private" &&
+        select(this.to, choose, [option("", "To all"), listeners], { "aria-label": "Who hears it" }),
       h("input", {
         value: this.text,
         oninput: (event) => (this.text = event.target.value),
