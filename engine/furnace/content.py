@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
+from unicodedata import normalize
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -55,7 +56,7 @@ class Effect(UserModel):
 
 
 class Building(UserModel):
-    name: str = Field(min_length=1, max_length=40)
+    name: str = Field(max_length=40)
     era: Whole = Field(ge=1, le=2)
     copies: Whole = Field(1, ge=1, le=20)
     cost: Price
@@ -68,7 +69,8 @@ class Building(UserModel):
     @field_validator("name")
     @classmethod
     def _plain_name(cls, name: str) -> str:
-        if not name.isprintable():
+        name = normalize("NFC", name).replace("\xa0", " ")
+        if not name.replace("\u200d", "").isprintable():  # the joiner is part of some emoji
             raise ValueError(f"{brief(name)} holds a line break or control character; remove it")
         return name
 
@@ -123,7 +125,8 @@ class FurnaceContent(Content):
             if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", str(key)):
                 raise ValueError(f"{brief(key)} cannot be an id; use up to 40 of a to z, digits and _")
             if isinstance(building, Mapping):
-                named[key] = {"name": title_of(key), **fold_keys(building)}
+                given = fold_keys(building)
+                named[key] = {**given, "name": given.get("name") or title_of(key)}
         return named
 
     @cached_property

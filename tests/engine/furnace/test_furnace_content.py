@@ -66,6 +66,7 @@ def test_the_rules_conform_on_decks_with_copies_and_on_decks_that_run_out(tmp_pa
         (CLEAN, "utf-16"),
         (CLEAN.replace("\n", "\r\n\r\n"), "utf-8"),
         (CLEAN.upper(), "utf-8"),
+        (CLEAN + 'name = ""', "utf-8"),
         (CLEAN.replace("steam_engine", '"Steam Engine"').replace("coal_mine", "Coal-Mine"), "utf-8"),
         (CLEAN.replace("iron = 1, coal = 2", "coal = 2, dollars = 0, iron = 1"), "utf-8"),
     ],
@@ -74,6 +75,11 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encodin
     assert json.dumps(load(tmp_path, text, encoding).plain_content) == json.dumps(
         load(tmp_path, CLEAN).plain_content
     )
+
+
+def test_a_name_is_the_same_however_its_accents_and_spaces_were_typed(tmp_path):
+    setup = load(tmp_path, CLEAN + 'name = "Fosse\xa0Rene\u0301"')
+    assert setup.plain_content["buildings"]["pit"]["name"] == "Fosse Ren\xe9"
 
 
 def test_the_order_of_a_file_changes_no_deal():
