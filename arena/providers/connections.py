@@ -1,7 +1,7 @@
-"""A pool of clients with one connection each.
+"""A pool of httpx transports with one connection each.
 
 One shared client looks through all its connections for every request, which costs ten times the CPU
-with hundreds in flight.
+with hundreds in flight. What a client adds to its transport (cookies, redirects) is of no use here.
 """
 
 import ssl
@@ -9,37 +9,50 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
+
+from arena.providers.model import Model
 
 _ONE_CONNECTION = httpx.Limits(max_connections=1, max_keepalive_connections=1, keepalive_expiry=30)
 
 
 @cache
 def _ssl_context() -> ssl.SSLContext:
-    return httpx.create_ssl_context()  # reading the certificates takes as long as 40 clients do
+    return httpx.create_ssl_context()  # reading the certificates takes as long as 40 connections do
+
+
+def proxy_for(model: Model) -> str | None:
+    """A proxy named in the environment is for the internet, and cannot reach a private server."""
+    proxies = {} if model.private else getproxies()
+    proxy = proxies.get(model.address.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(model.host):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 class Connections:
     def __init__(self) -> None:
-        self._idle: defaultdict[str, list[httpx.AsyncClient]] = defaultdict(list)
-        self._all: list[httpx.AsyncClient] = []
+        self._idle: defaultdict[str, list[httpx.AsyncHTTPTransport]] = defaultdict(list)
+        self._all: list[httpx.AsyncHTTPTransport] = []
 
     @contextmanager
-    def borrow(self, host: str, local: bool) -> Iterator[httpx.AsyncClient]:
-        """The client that was used last, whose connection is the likeliest to be open."""
-        idle = self._idle[host]
+    def borrow(self, model: Model) -> Iterator[httpx.AsyncHTTPTransport]:
+        """The one that was used last, which is the likeliest to be open."""
+        idle = self._idle[model.host]
         if idle:
-            client = idle.pop()
+            transport = idle.pop()
         else:
-            # A proxy named in the environment is for the internet, and cannot reach a local server.
-            client = httpx.AsyncClient(verify=_ssl_context(), limits=_ONE_CONNECTION, trust_env=not local)
-            self._all.append(client)
+            transport = httpx.AsyncHTTPTransport(
+                _ssl_context(), limits=_ONE_CONNECTION, proxy=proxy_for(model)
+            )
+            self._all.append(transport)
         try:
-            yield client
+            yield transport
         finally:
-            idle.append(client)
+            idle.append(transport)
 
     async def aclose(self) -> None:
-        for client in self._all:
-            await client.aclose()
+        for transport in self._all:
+            await transport.aclose()

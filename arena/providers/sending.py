@@ -55,9 +55,9 @@ async def _post(model: Model, body: bytes, connections: Connections) -> tuple[ht
         request = httpx.Request(
             "POST", _parsed_url(model.url), headers=model.headers, content=body, extensions=limits
         )
-        with connections.borrow(model.host, model.private) as client:
+        with connections.borrow(model) as transport:
             async with asyncio.timeout(model.timeout):
-                response = await client.send(request, stream=True)
+                response = await transport.handle_async_request(request)
                 try:
                     return response, await _content(response)
                 finally:

@@ -119,6 +119,7 @@ async def test_two_slow_failures_are_not_yet_an_outage(respx_mock):
 
 
 async def test_a_proxy_that_cannot_be_used_is_a_clear_stop(monkeypatch, respx_mock):
-    monkeypatch.setenv("https_proxy", "gopher://proxy.invalid")
-    with pytest.raises(Stopped, match="cannot set up a connection"):
+    monkeypatch.setenv("https_proxy", "gopher://me:password@proxy.invalid")
+    with pytest.raises(Stopped, match="cannot set up a connection") as stop:
         await call(model())
+    assert "password" not in str(stop.value)
