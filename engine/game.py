@@ -75,6 +75,11 @@ class Game(ABC):
         self.check_setup(setup)
         return setup
 
+    @property
+    def usual_seats(self) -> int:
+        """Four, or the nearest count that the game allows."""
+        return min(self.seat_counts, key=lambda seats: abs(seats - 4))
+
     def seats_needed(self, given: int) -> str:
         low, high = self.seat_counts[0], self.seat_counts[-1]
         return f"{self.id} needs {f'{low} to {high}' if low < high else low} players, not {given}"
