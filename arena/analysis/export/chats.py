@@ -6,6 +6,7 @@ from arena.analysis.export.common import RANK, REQUEST, SCORE
 from arena.analysis.export.redact import Redactor
 from arena.analysis.export.table import MATCH_ID, PLAYER, SEAT, STEP, Column, Row, Table
 from arena.analysis.export.tables import filled
+from arena.analysis.metrics.catalogue import events_of
 from arena.record.prompts import all_prompts
 from arena.record.transcript import Transcript
 
@@ -49,4 +50,5 @@ def chats_of(transcript: Transcript, redactor: Redactor | None = None) -> list[C
             seat = request["seat"]
             outcome = {"score": result["scores"][seat], "rank": result["ranks"][seat]} if result else {}
             rows.append({"step": request["step"], "seat": seat, "request": request["id"], **outcome})
-    return list(map(Chat, chats, filled(rows, INDEX, transcript, redactor)))
+    with events_of(transcript):
+        return list(map(Chat, chats, filled(rows, INDEX, transcript, redactor)))

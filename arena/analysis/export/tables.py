@@ -20,6 +20,8 @@ from arena.record.transcript import Transcript
 
 Tables = dict[str, list[Row]]
 
+_TYPES = {"text": (str,), "json": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
+
 DICTIONARY = Table(
     "dictionary",
     "One row for each column of each table, after a row for the table itself.",
@@ -72,6 +74,7 @@ def filled(
     """The rows with their keys added, and with just the table's columns, in its order."""
     holders = Holders(transcript)
     names = [column.name for column in table.columns]
+    kinds = [_TYPES[column.kind] for column in table.columns]
     as_json = [column.name for column in table.columns if column.kind == "json"]
     for row in rows:
         row["match_id"] = transcript.header["match_id"]
@@ -84,7 +87,14 @@ def filled(
             redactor.clean_row(whole, table)
         for name in as_json:
             whole[name] = json.dumps(whole[name], ensure_ascii=False)
+        if not all(map(_fits, whole.values(), kinds)):
+            raise TypeError(f"a row of {table.name} holds a value of the wrong type")
         yield whole
+
+
+def _fits(value: object, kinds: tuple[type, ...]) -> bool:
+    """One odd value in one match must not spoil a typed file of thousands."""
+    return value is None or (type(value) in kinds and not (type(value) is int and abs(value) > 2**53))
 
 
 def each_match(matches: Matches, redact: bool) -> Iterator[tuple[Summary, Tables]]:

@@ -1,5 +1,6 @@
 """One match, boiled down to sums that are small enough to keep for thousands of matches."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -38,13 +39,16 @@ def measure(transcript: Transcript) -> Measures:
         pairs = [_pair_sums(table.meetings(log), since) for part, log in parts for table in part.pairs]
         timeline = known.parts[0].timeline
         moments = [_moment(kind, log, transcript, since) for part, log in parts for kind in part.moments]
-        return Measures(
+        found = Measures(
             game,
             np.array(_sums(known, logs, since), dtype=float),
             np.array(pairs, dtype=float).transpose(1, 2, 0, 3),
             np.array(timeline.values(logs[0]), dtype=float) if timeline else None,
             [moment for moment in moments if moment],
         )
+        if not math.isfinite(found.sums.sum() + sum(moment.size for moment in found.moments)):
+            raise ValueError("an amount is not a number")
+        return found
 
 
 def _sums(known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> list[list[float]]:
