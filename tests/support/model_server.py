@@ -29,7 +29,7 @@ DEFAULTS = {
     "speech": 0,  # how many characters are said with each move, or the very words
     "faults": 0.0,  # the share of requests that fail, or that share by model name
     "fault_kinds": FAULTS,  # also "endless", "flood", "html", and any other status
-    "mistakes": 0.0,  # the share of replies that are unreadable, illegal, cut off or refused
+    "mistakes": 0.0,  # the share of replies that are unreadable, illegal, cut off or refused; likewise
     "seed": 0,  # of the faults
     "down": False,  # True, or a list of model names: answer 503
     "hold_after": None,  # requests past this many are not answered until it is raised, or None again
@@ -198,17 +198,21 @@ class _Service:
             if entry["fault"]:
                 await _fail(entry["fault"], echo, reader, writer)
             elif not reader.at_eof():
-                text, ending = reply_to(request, Random(key), settings["speech"], settings["mistakes"], echo)
+                mistakes = self._share("mistakes", request.model)
+                text, ending = reply_to(request, Random(key), settings["speech"], mistakes, echo)
                 _respond(writer, 200, response_for(request, text, ending, echo))
                 entry["answered"] = True
         finally:
             self._in_flight -= 1
 
+    def _share(self, setting, model):
+        share = self.settings[setting]
+        return share.get(model, 0) if isinstance(share, dict) else share
+
     def _fault(self, model, key):
-        down, share = self.settings["down"], self.settings["faults"]
+        down, share = self.settings["down"], self._share("faults", model)
         if down is True or (down and model in down):
             return "503"
-        share = share.get(model, 0) if isinstance(share, dict) else share
         if not share:
             return None
         self._seen[key] += 1

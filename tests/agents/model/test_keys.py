@@ -15,7 +15,7 @@ CANARY = "sk-canary-5f1d0c9e7a"
 def test_a_key_echoed_in_replies_and_errors_is_in_no_record_or_log(provider, monkeypatch, caplog):
     monkeypatch.setenv("CANARY_KEY", CANARY)
     caplog.set_level(logging.DEBUG)
-    with ModelServer(echo_key=True, faults=0.3, fault_kinds=["429", "500", "html", "broken"]) as server:
+    with ModelServer(echo_key=True, faults=0.5, fault_kinds=["429", "500", "html", "broken"]) as server:
         player = server.player(provider, api_key_env="CANARY_KEY", patience=5)
         transcript = play("furnace", [player, "random"], 1, {"talk_rounds": 1})
     for kind in ("call", "fault", "move"):

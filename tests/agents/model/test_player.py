@@ -56,8 +56,8 @@ def test_the_stored_prompts_are_exactly_those_sent_on_every_wire(server):
 
 
 def test_each_kind_of_mistake_is_counted_apart_and_corrected_in_a_further_turn(server):
-    server.set(mistakes=0.5)
-    transcript = play("furnace", [server.player()] * 3)
+    server.set(mistakes={"hopeless": 1, "m": 0.4})
+    transcript = play("furnace", [server.player(model="hopeless"), server.player()])
     calls, moves = transcript.of("call"), transcript.of("move")
     kinds = Counter(call["problem"]["kind"] for call in calls if call["problem"])
     assert kinds.keys() == {"unreadable", "illegal", "cut_off", "refused"}

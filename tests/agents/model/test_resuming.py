@@ -34,8 +34,8 @@ async def resumed(records, players):
 
 
 async def test_cut_after_any_record_a_match_asks_only_for_the_replies_that_it_lacks():
-    with ModelServer(mistakes=0.8) as server:
-        players = [server.player(provider) for provider in WIRES]
+    with ModelServer(mistakes={"hopeless": 1, "shaky": 0.6}) as server:
+        players = [*map(server.player, WIRES, ["shaky", "hopeless", "sound", "shaky"])]
         whole = (await play_async("furnace", players, 1, NO_TALK)).before(2)
         assert {call["attempt"] for call in whole.of("call")} == {0, 1, 2}
         for last in range(len(whole.records)):
