@@ -78,7 +78,7 @@ def _exchanged(event: Happened, names: Names) -> Line:
 
 
 def _produced(event: Happened, names: Names) -> Line:
-    runs = [f"{title_of(step)} {count(times, 'time')}" for step, times in _repeats(event["steps"])]
+    runs = [title_of(step) + f" {times} times" * (times > 1) for step, times in _repeats(event["steps"])]
     if not runs:
         return Line(f"{names[event['seat']]} produces nothing.", "quiet")
     return Line(f"{names[event['seat']]} runs {listed(runs)}: {_net(event)}.")

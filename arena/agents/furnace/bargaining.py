@@ -62,13 +62,33 @@ def received(table: Table) -> list[tuple[ProposalView, Swap | None]]:
     weighed = [
         (terms, weigh(table, terms["seat"], Stock(**terms["take"]), Stock(**terms["give"])))
         for terms in table.view["proposals"]
-        if terms["partner"] == table.seat
+        if terms["partner"] == table.seat and not _overtaken(table, terms)
     ]
     return sorted(weighed, key=lambda pair: (1, 0) if pair[1] is None else (0, -pair[1].gain))
 
 
+def _overtaken(table: Table, terms: ProposalView) -> bool:
+    """Whether the two seats have traded since. Taking both of two crossed proposals would trade twice."""
+    for event in reversed(table.events):
+        if event["type"] == "trade_proposed" and event["proposal"] == terms["proposal"]:
+            return False
+        if event["type"] == "trade_done" and (event["seat"], event["partner"]) == (table.seat, terms["seat"]):
+            return True
+    return False
+
+
 def acceptable(swap: Swap, style: Style) -> bool:
     return swap.gain >= style.least_gain and swap.share >= style.least_share
+
+
+def spoils_its_word(table: Table, swap: Swap) -> bool:
+    """Whether it could no longer pay for the buildings that it named, with no talk left to say so."""
+    if not (table.last_talk and table.word and table.word["buildings"]):
+        return False
+    after = Factory(table.factory.stock.plus(swap.take).minus(swap.give), table.factory.buildings)
+    named = sorted(table.word["buildings"])
+    options = table.planner.options(after, table.row, table.left)
+    return all(sorted(option.buildings) != named for option in options)
 
 
 def reversed_pair(terms: ProposalView) -> list[Pair]:

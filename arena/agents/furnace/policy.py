@@ -78,6 +78,8 @@ def _talk(table: Table, style: Style) -> Choice:
     offers = [(terms, swap) for terms, swap in bargaining.received(table) if terms["seat"] not in foes]
     for terms, swap in offers:
         if swap and bargaining.acceptable(swap, style):
+            if style.loyal and bargaining.spoils_its_word(table, swap):
+                continue
             # An earlier seat's answer comes first, and may use up the same goods.
             if not table.last_talk and any(seat < table.seat for seat in bargaining.awaited(table)):
                 return news or Choice(moves.Pass())

@@ -79,7 +79,7 @@ def test_every_bot_plays_legally_at_every_kind_of_table(options):
 
 @pytest.mark.parametrize("name", ["fair", "greedy"])
 def test_fair_and_greedy_use_every_card_and_really_bargain(name):
-    events = events_of(*[name] * 4)
+    events = events_of(name, "hardball", name, name)
     assert {card for event in events for card in event.get("plans", ())} == {
         "extract",
         "trade",
@@ -88,7 +88,7 @@ def test_fair_and_greedy_use_every_card_and_really_bargain(name):
     }
     assert {event["type"] for event in events} >= {"announced", "trade_done", "trade_rejected", "speech"}
     proposals = [(e["step"], e["seat"], e["partner"]) for e in events if e["type"] == "trade_proposed"]
-    assert any((step - 1, partner, seat) in proposals for step, seat, partner in proposals), "no counter"
+    assert any((step - 1, partner, seat) in proposals for step, seat, partner in proposals if seat != 1)
     assert all("{" not in event["say"] for event in events if event["type"] == "speech")
 
 
@@ -154,6 +154,19 @@ def test_a_bot_takes_a_generous_trade_and_refuses_a_lopsided_one(name):
     assert move_of(name, last_word_on(((12, 0, 0), (0, 0, 1)), rounds=1)) == accept(1)
     robbery = Table(trading=True, talk_rounds=2).step({1: propose(0, (0, 0, 1), (5, 3, 0))})
     assert move_of(name, robbery) == reject(1)
+
+
+def test_fair_does_not_trade_away_the_price_of_a_building_that_it_named():
+    table = Table(row=["palace"], stocks={0: (0, 0, 5), 1: (40, 0, 0)}, trading=True, talk_rounds=2)
+    table.step({0: announce("buy", "palace"), 1: propose(0, (40, 0, 0), (0, 0, 1))})
+    assert (move_of("greedy", table), move_of("fair", table)) == (accept(1), reject(1))
+
+
+def test_of_two_crossed_proposals_only_one_is_taken():
+    table = Table(trading=True).step(
+        {0: propose(1, (4, 0, 0), (0, 0, 1)), 1: propose(0, (0, 1, 0), (1, 0, 0))}
+    )
+    assert move_of("fair", table.step({0: accept(2)}), 1) == reject(1)
 
 
 def test_the_grudge_never_trades_with_a_seat_that_broke_its_word():
