@@ -10,6 +10,7 @@ temporary folder. Memory is the peak of all processes together.
 import argparse
 import asyncio
 import json
+import os
 import random
 import subprocess
 import sys
@@ -17,6 +18,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 from rotation import play_block
@@ -48,10 +50,20 @@ def fill(folder, blocks, matches):
         (folder / f"{number:05}.jsonl").write_bytes(encode([{**header, **place}]) + rest)
 
 
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float  # of all its processes; 0 on Windows
+    peak_bytes: int
+    output: bytes
+
+
+def cpu_of_children():
+    return os.times().children_user + os.times().children_system
+
+
 def measured(*arguments):
-    """Seconds, peak bytes and the output."""
     with tempfile.TemporaryFile() as output:
-        began, peak = time.perf_counter(), 0
+        began, cpu_before, peak = time.perf_counter(), cpu_of_children(), 0
         process = psutil.Popen([*ARENA, *map(str, arguments)], stdout=output, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -60,7 +72,24 @@ def measured(*arguments):
         if process.returncode:
             sys.exit(f"arena {arguments[0]} failed")
         output.seek(0)
-        return time.perf_counter() - began, peak, output.read()
+        return Run(time.perf_counter() - began, cpu_of_children() - cpu_before, peak, output.read())
+
+
+def run_both(blocks, matches):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, page = Path(scratch, "matches"), Path(scratch, "report.html")
+        fill(folder, blocks, matches)
+        runs = {
+            "score": measured("score", folder, "--json"),
+            "report": measured("report", folder, "--out", page),
+        }
+        assert json.loads(runs["score"].output)["matches"]["finished"] == matches
+        read = sum(file.stat().st_size for file in folder.iterdir())
+        print(f"{matches:,} matches: {read / 1e6:,.0f} MB in, {page.stat().st_size / 1e6:.2f} MB out")
+    for command, run in runs.items():
+        times = f"{run.seconds:6.1f} s {run.cpu_seconds:6.1f} CPU s"
+        print(f"  {command:6} {times} {run.peak_bytes / 1e6:5.0f} MB", flush=True)
+    return runs
 
 
 def main():
@@ -68,23 +97,13 @@ def main():
     parser.add_argument("--small", type=int, default=1000)
     parser.add_argument("--large", type=int, default=10_000)
     given = parser.parse_args()
-    blocks, runs = real_blocks(30), {"score": [], "report": []}
-    for matches in (given.small, given.large):
-        with tempfile.TemporaryDirectory() as scratch:
-            folder, page = Path(scratch, "matches"), Path(scratch, "report.html")
-            fill(folder, blocks, matches)
-            *figures, output = measured("score", folder, "--json")
-            assert json.loads(output)["matches"]["finished"] == matches
-            runs["score"].append(figures)
-            runs["report"].append(measured("report", folder, "--out", page)[:2])
-            read = sum(file.stat().st_size for file in folder.iterdir())
-            print(f"{matches:,} matches: {read / 1e6:,.0f} MB in, {page.stat().st_size / 1e6:.2f} MB out")
-        for command, found in runs.items():
-            print(f"  {command:6} {found[-1][0]:6.1f} s {found[-1][1] / 1e6:5.0f} MB", flush=True)
-    for command, ((small, _), (large, peak)) in runs.items():
-        print(f"{command}: {given.large / given.small:g} x the matches took {large / small:.1f} x the time")
-        if peak >= LIMIT_BYTES:
-            sys.exit(f"{command} needed more than 1 GB")
+    blocks = real_blocks(30)
+    small, large = run_both(blocks, given.small), run_both(blocks, given.large)
+    for command, run in large.items():
+        growth = run.seconds / small[command].seconds
+        print(f"{command}: {given.large / given.small:g} times the matches took {growth:.1f} times as long")
+    if max(run.peak_bytes for run in large.values()) >= LIMIT_BYTES:
+        sys.exit("that needed more than 1 GB")
 
 
 if __name__ == "__main__":

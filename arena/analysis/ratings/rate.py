@@ -89,6 +89,11 @@ def connected(pairs: Iterable[Pair]) -> list[list[str]]:
     return sorted(map(sorted, groups), key=lambda group: (-len(group), group))
 
 
+def sweep_p(blocks: int) -> float:
+    """The chance that one of two equal players comes out ahead in every block: a sign test."""
+    return min(1.0, 2.0 ** (1 - blocks))
+
+
 def _among(names: Sequence[str], blocks: Iterable[Mapping[Pair, float]]) -> list[Wins]:
     index = {name: number for number, name in enumerate(names)}
     numbered = (
@@ -172,18 +177,15 @@ class _Fitted:
         return pool if 2 * own > pool and own >= MIN_BLOCKS else own
 
     def _gap(self, better: int, worse: int) -> tuple[Estimate, float | None]:
-        value, blocks = float(self.points[better] - self.points[worse]), self._evidence(better, worse)
-        if not self.comparable[better, worse]:
-            # One of them won every meeting, so a sign test on the blocks that they shared is exact.
-            shared = int(self.met[better, worse]) if self.wins[better, worse] else 0
-            return Estimate(value, blocks=shared), min(
-                1.0, 2.0 ** (1 - shared)
-            ) if shared >= MIN_BLOCKS else None
-        left_out = self.left_out[:, better] - self.left_out[:, worse]
-        error = standard_error(value, left_out, blocks)
-        if error is not None:
-            return interval(value, left_out, blocks), two_sided_p(value / error, blocks - 1)
-        # With no spread, every block told the same story: a sign test again.
-        return Estimate(value, blocks=blocks), None if blocks < MIN_BLOCKS else 2.0 ** (
-            1 - blocks
-        ) if value else 1.0
+        """The gap, and its p-value if there are blocks enough to test it."""
+        value = float(self.points[better] - self.points[worse])
+        if self.comparable[better, worse]:
+            blocks = self._evidence(better, worse)
+            left_out = self.left_out[:, better] - self.left_out[:, worse]
+            if error := standard_error(value, left_out, blocks):
+                return interval(value, left_out, blocks), two_sided_p(value / error, blocks - 1)
+        else:
+            blocks = int(self.met[better, worse]) if self.wins[better, worse] else 0
+        # One of them won every meeting, or every block told the same story.
+        p = sweep_p(blocks) if value else 1.0
+        return Estimate(value, blocks=blocks), p if blocks >= MIN_BLOCKS else None

@@ -114,7 +114,7 @@ def reach(marks: Iterable[Mark]) -> list[float]:
 
 
 def linear_axis(values: Iterable[float], label: str = "", unit: str = "number", steps: int = 5) -> Axis:
-    """An axis that holds the values and ends on round numbers."""
+    """An axis that holds the values. It ends on a round number where that wastes little room."""
     numbers = list(values) or [0.0]
     low, high = min(numbers), max(numbers)
     if math.isclose(low, high, abs_tol=1e-9):
@@ -123,7 +123,11 @@ def linear_axis(values: Iterable[float], label: str = "", unit: str = "number", 
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.8)
     ticks = [step * n for n in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
-    return Axis(ticks[0], ticks[-1], [(tick, _tick(tick, unit)) for tick in ticks], label)
+    spare = (high - low) / 10
+    if len(near := [tick for tick in ticks if low - spare <= tick <= high + spare]) > 1:
+        ticks = near
+    named = [(tick, _tick(tick, unit)) for tick in ticks]
+    return Axis(min(low, ticks[0]), max(high, ticks[-1]), named, label)
 
 
 def dollar_axis(values: Iterable[float], label: str) -> Axis:

@@ -30,7 +30,7 @@ def measure_chart(measure: Measure, colours: Colours) -> Dots:
         for label, found in measure.players.items()
     ]
     signed = measure.unit.endswith("gap")
-    axis = linear_axis([*reach(marks), *[0] * signed], unit=measure.unit, steps=2)
+    axis = linear_axis([*reach(marks), *[0] * signed], unit=measure.unit, steps=3)
     return Dots(measure.key, measure.label, measure.about, axis, marks, 0 if signed else None)
 
 

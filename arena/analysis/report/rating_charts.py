@@ -6,8 +6,9 @@ from arena.analysis.ratings import wording
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.jackknife import Estimate
 from arena.analysis.ratings.notes import unit
-from arena.analysis.ratings.rate import CENTRE
+from arena.analysis.ratings.rate import CENTRE, sweep_p
 from arena.analysis.ratings.rows import Row
+from arena.analysis.ratings.student import ALPHA
 from arena.analysis.ratings.table import Table
 from arena.analysis.report.charts import (
     PALETTE,
@@ -96,13 +97,16 @@ def head_to_head_chart(table: Table) -> Heat | None:
     def cell(found: Estimate | None) -> Cell | None:
         if found is None or found.value is None:
             return None
-        clear = found.low is not None and found.high is not None and not found.low <= 0.5 <= found.high
+        if found.low is None or found.high is None:
+            clear = found.value != 0.5 and sweep_p(found.blocks) < ALPHA
+        else:
+            clear = not found.low <= 0.5 <= found.high
         detail = f"{_interval(wording.span(found, wording.percent))}, {count(found.blocks, unit(table))}"
         return Cell(2 * found.value - 1, wording.percent(found.value), detail, clear)
 
     names = [row.name for row in table.rows if row.rated]
     cells = [[cell(table.head_to_head.get((name, other))) for other in names] for name in names]
-    about = "How often the row finished above the column. Bold: its 95% interval leaves out 50%."
+    about = "How often the row finished above the column. Bold: unlikely to be an even match."
     return Heat("head-to-head", "Head to head", about, names, cells) if names else None
 
 
