@@ -58,11 +58,10 @@ def jackknife(
 
     `sums` has a row for each block. `statistic` gets one array for each column, and works on arrays.
     """
-    rows = np.array(
-        sorted(map(tuple, sums)), dtype=float
-    )  # sorted, so that not even rounding knows the order
+    rows = np.asarray(sums if isinstance(sums, np.ndarray) else [list(row) for row in sums], dtype=float)
     if not len(rows):
         return Estimate()
+    rows = rows[np.lexsort(rows.T)]  # so that not even the rounding depends on the order
     total = rows.sum(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         values = statistic(*np.vstack([total, total - rows]).T)
