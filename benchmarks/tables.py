@@ -16,6 +16,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 from statistics import median, quantiles
@@ -98,19 +99,20 @@ async def sit(run: Run, group: asyncio.TaskGroup, link: Any, unheard: list[dict[
         moving.close()
 
 
-async def measure(port: int, host_token: str, tables: int, seconds: float, think: float) -> Run:
+async def measure(
+    port: int, host_token: str, tables: int, seconds: float, think: float, turns: int = 150
+) -> Run:
     run, host = Run(port, think), Connection(port, host_token)
-    wanted = {"game": "boss", "players": ["human"] * SEATS, "window_seconds": think / 2}
+    wanted = {"game": "boss", "players": ["human"] * SEATS, "window_seconds": max(0.01, think / 2)}
+    wanted["options"] = {"max_turns": turns}
     made = [await host.call("POST", "/api/tables", {**wanted, "seed": seed}) for seed in range(tables)]
     host.close()
-    try:
+    with suppress(TimeoutError):
         async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
             for table in made:
                 unheard: list[dict[Any, float]] = [{} for _ in range(SEATS)]
                 for link in table["seats"]:
                     group.create_task(sit(run, group, link, unheard))
-    except TimeoutError:
-        pass
     return run
 
 
@@ -139,7 +141,7 @@ def main() -> None:
                 assert server.stdout
                 port = int(re.findall(r"\d+", server.stdout.readline())[-1])
                 short = given.seconds / 4
-                alone = report("1 table", asyncio.run(measure(port, token, 1, short, 0.05)), short)
+                alone = report("1 table", asyncio.run(measure(port, token, 1, short, 0.15)), short)
                 run = asyncio.run(measure(port, token, given.tables, given.seconds, given.think))
                 loaded = report(f"{given.tables} tables", run, given.seconds)
             finally:

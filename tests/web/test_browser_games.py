@@ -132,13 +132,13 @@ def test_furnace_is_played_to_its_end(server, pages):
     click(bo, "Extract")
     click_move(bo, "announce")
     click(bo, "Accept the trade")
-    plans = {ada: ["Buy", "Produce", "Extract"], bo: ["Trade", "Extract", "Buy"]}
+    plans = {ada: ["buy", "produce", "extract"], bo: ["trade", "extract", "buy"]}
 
     def play_furnace(page, kind):
         if kind == "talk":
             return click_move(page, "pass")
         if kind == "plan":
-            click(page, plans[page].pop(0))
+            page.locator(f".action-card.does-{plans[page].pop(0)}").click()
             return click_move(page, "plan")
         if (steps := page.locator(".add-step")).count():
             page.locator('.add-step[aria-busy="true"]').first.wait_for(state="detached")

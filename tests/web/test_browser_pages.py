@@ -137,6 +137,13 @@ def test_a_person_in_a_tournament_goes_from_match_to_match(browser):
         assert len(running.result()) == 2
 
 
+def test_a_person_is_told_when_the_clock_has_moved_for_them(server, browser):
+    table = server.create("furnace", ["Ada=human", "human"], clock_seconds=8)
+    with watched_page(browser) as page:
+        page.goto(table["seats"][0]["url"])
+        expect(page.locator(PANEL)).to_contain_text("Your time ran out")
+
+
 def test_a_wrong_link_says_so(server, browser):
     with watched_page(browser, expected=["401"]) as page:
         page.goto(f"{server.url}/table#0123")

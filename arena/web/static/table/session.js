@@ -58,9 +58,15 @@ export class Session {
     const news = seen.events.map((event, index) => ({ event, line: seen.lines[index] }));
     if (seen.decision?.id !== before?.decision?.id)
       Object.assign(this, { problem: "", hint: null, previews: new Map() });
+    if (this.ranOutOfTime(seen)) this.problem = "Your time ran out, so the default move was made.";
     const left = seen.decision?.seconds_left ?? null;
     const deadline = left === null ? null : performance.now() + left * 1000;
     this.change({ seen, deadline, entries: [...this.entries.slice(0, after), ...news], offline: false });
+  }
+
+  ranOutOfTime({ decision, table }) {
+    const unanswered = this.seen && this.decision && this.decision.id !== decision?.id;
+    return unanswered && table.playing && this.deadline !== null && performance.now() > this.deadline - 500;
   }
 
   change(changes = {}) {
