@@ -8,7 +8,7 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from arena.agents.model.access import model_of
-from arena.agents.model.prompting import Prompter, usual_seats
+from arena.agents.model.prompting import Prompter
 from arena.agents.player import Ask, Mistake
 from arena.agents.roster import describe, make_player
 from arena.agents.scripted import RANDOM, bots_of
@@ -46,15 +46,13 @@ class _Examination:
     tried_lengths: list[int] = field(default_factory=list)
     paid: list[Record] = field(default_factory=list)
 
-    @property
-    def seats(self) -> int:
-        return usual_seats(self.game)
-
     def asks(self, seed: int) -> Iterator[Ask]:
         """Every decision of one sample game, just before a bot makes it."""
         bot = bots_of(self.game.id).get("fair", RANDOM)
-        players = [describe(self.settings, self.game)] * self.seats
-        recorded = RecordedGame(new_header(self.game.setup(self.seats), players, seed), MemorySink())
+        players = [describe(self.settings, self.game)] * self.game.usual_seats
+        recorded = RecordedGame(
+            new_header(self.game.setup(self.game.usual_seats), players, seed), MemorySink()
+        )
         while recorded.state.decision():
             for seat in recorded.waiting():
                 yield (ask := Ask(recorded, seat))
@@ -99,12 +97,12 @@ class _Examination:
         legal = sum(tried["problem"] is None for tried in self.tried)
         failing = 1 - legal / len(self.tried)
         tries = sum(failing**attempt for attempt in range(self.settings.retries + 1))
-        calls = len(self.lengths) / SAMPLE_GAMES / self.seats * tries
+        calls = len(self.lengths) / SAMPLE_GAMES / self.game.usual_seats * tries
         a_call = self._cost_of_a_call(model)
         return {
             "positions": self.tried,
             **_summary(self.tried),
-            "seats": self.seats,
+            "seats": self.game.usual_seats,
             "calls_per_game": round(calls),
             "cost_per_game": None if a_call is None else a_call * calls,
         }

@@ -32,11 +32,6 @@ def _built_in_for(game: Game) -> Templates:
     return built_in(layout.folder, layout.templates)
 
 
-def usual_seats(game: Game) -> int:
-    """Four, or the nearest count that the game allows."""
-    return min(game.seat_counts, key=lambda seats: abs(seats - 4))
-
-
 def rules_text(setup: Setup) -> str:
     """The rules in force as Markdown, for any reader: nothing in it is about the form of a reply."""
     game = find_game(setup.game)
@@ -130,7 +125,7 @@ class Prompter:
         game, rng = self._game, Random(0)
         for kind in CORRECTIONS:
             self.correction(kind, "A reason.")
-        state = game.start(usual_seats(game), seed=0)
+        state = game.start(game.usual_seats, seed=0)
         self._system_text(state.setup, "A persona.")
         while (decision := state.decision()) and state.step < _REHEARSED_STEPS:
             views = {seat: state.view(seat) for seat in decision.seats}

@@ -20,13 +20,12 @@ def command(
     ] = False,
 ) -> None:
     """Show a game's rules as the players get them, with its moves, options and bots."""
-    from arena.agents.model.prompting import usual_seats
     from arena.cli.rulebook import print_rulebook
     from arena.games import find_game
     from engine.datafile import read_text
 
     rules = find_game(game)
-    setup = rules.setup(usual_seats(rules) if seats is None else seats, game_options(options))
+    setup = rules.setup(rules.usual_seats if seats is None else seats, game_options(options))
     if not components:
         print_rulebook(rules, setup)
     elif rules.content_file is None:
