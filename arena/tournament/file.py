@@ -24,7 +24,6 @@ from engine.validation import UserModel, Whole, brief, fold, fold_keys, unknown,
 
 MAX_MATCHES = 200_000
 MAX_PLAYERS = 500
-USUAL_SEATS = 4
 
 
 def _one_or_more(games: Any) -> Any:
@@ -178,7 +177,7 @@ def _seats(given: object, game: Game) -> int:
     if isinstance(given, Mapping):
         given = _by_game(given, "seats").get(game.id)
     if given is None:
-        return min(game.seat_counts, key=lambda seats: abs(seats - USUAL_SEATS))
+        return game.usual_seats
     seats = validated(_Seats, {"seats": given}, game.id).seats
     if seats not in game.seat_counts:
         allowed = ", ".join(map(str, game.seat_counts))

@@ -3,7 +3,9 @@
 import sys
 from contextlib import suppress
 
-_SPARE = 64  # for the interpreter, the terminal and the pipes to workers
+from arena.tournament.pool import cores
+
+_SPARE = 40 + 4 * cores()  # for the interpreter, and two pipes to each worker of two pools
 
 
 def matches_that_fit(wanted: int, files_a_match: int) -> int:

@@ -177,7 +177,8 @@ class Run:
         # A socket for each seat, and two files, since a match that waits out an outage gives up its place.
         fit = matches_that_fit(min(wanted, max(*lanes, 1)), (seats + 2) * max(1, sum(map(bool, lanes))))
         if fit < min(wanted, max(lanes)):
-            self.notes.append(f"The limit of open files allows {fit} matches at once; `ulimit -n` raises it.")
+            allowed = count(fit, "match", "matches")
+            self.notes.append(f"The limit of open files allows {allowed} at once; `ulimit -n` raises it.")
         return fit
 
     def _add_lane(self, lane: Lane, matches: Sequence[PlannedMatch], play: Play) -> None:

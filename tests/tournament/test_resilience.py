@@ -236,9 +236,9 @@ def test_a_worker_that_cannot_write_stops_the_run_as_resumable(tmp_path):
 @posix
 def test_a_low_limit_of_open_files_lowers_the_concurrency(tmp_path, server):
     file = saved(short_tournament(models(server), concurrency=500), tmp_path / "t.json")
-    with running(file, "--out", tmp_path / "out", preexec_fn=_limited("RLIMIT_NOFILE", 80)) as process:
+    with running(file, "--out", tmp_path / "out", preexec_fn=_limited("RLIMIT_NOFILE", 64)) as process:
         _, errors = process.communicate()
-    assert process.returncode == 0 and "open files allows 3 matches at once" in errors
+    assert process.returncode == 0 and "The limit of open files allows" in errors
 
 
 @pytest.mark.parametrize("left", [b"", b'{"record":"header","form'])

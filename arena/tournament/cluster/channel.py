@@ -6,8 +6,8 @@ Going through the scheduler means that neither side opens a port, and that the c
 import asyncio
 import inspect
 import pickle
-from collections.abc import Awaitable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager, suppress
 from itertools import count
 from typing import Any, Protocol
 
@@ -23,6 +23,19 @@ class Queue(Protocol):
     async def put(self, value: bytes) -> None: ...
 
     async def get(self) -> bytes: ...
+
+
+@asynccontextmanager
+async def queues(client: Any, outgoing: str, incoming: str) -> AsyncIterator[tuple[Queue, Queue]]:
+    import distributed
+
+    pair = await distributed.Queue(outgoing, client=client), await distributed.Queue(incoming, client=client)
+    try:
+        yield pair
+    finally:
+        with suppress(Exception):  # the scheduler may be gone
+            for queue in pair * 2:  # Dask counts one use for making a queue, and one for awaiting it
+                queue.close()
 
 
 def lost_worker() -> Stopped:
@@ -44,15 +57,15 @@ class Channel:
         self._numbers = count()
         self._replies: dict[int, asyncio.Future[Any]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self._ended = False
+        self.ended = False
 
     def tell(self, method: str, *arguments: object, number: int | None = None) -> None:
-        if not self._ended:
+        if not self.ended:
             self._unsent.append((number, method, arguments))
             self._news.set()
 
     async def call(self, method: str, *arguments: object) -> Any:
-        if self._ended:
+        if self.ended:
             raise lost_worker()
         number = next(self._numbers)
         reply = self._replies[number] = asyncio.get_running_loop().create_future()
@@ -68,7 +81,7 @@ class Channel:
         try:
             await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            self._ended = True
+            self.ended = True
             for reply in self._replies.values():
                 if not reply.done():
                     reply.set_exception(lost_worker())

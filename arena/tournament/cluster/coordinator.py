@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -16,6 +17,7 @@ from arena.providers.waiting import Wait
 from arena.record.transcript import Transcript
 from arena.record.write import Sink
 from arena.text import count, one_line
+from arena.tournament.cluster.channel import queues
 from arena.tournament.cluster.link import Link
 from arena.tournament.cluster.worker import serve
 from arena.tournament.job import Ending, Job
@@ -109,7 +111,7 @@ class Cluster:
     async def _idlest(self) -> Link:
         try:
             async with asyncio.timeout(WORKERLESS_SECONDS):
-                while not self._stop and (not self._ready or self._still_gathering()):
+                while not self._stop and (not self._links() or self._still_gathering()):
                     if self._unfit and not self._tending:
                         raise InputError(next(iter(self._unfit.values())))
                     await asyncio.sleep(0.05)
@@ -117,7 +119,11 @@ class Cluster:
             raise Stopped("cluster", "the cluster has no workers; start some") from None
         if self._stop:
             raise Stopped(self._stop.reason, self._stop.message)
-        return min(self._ready.values(), key=lambda link: link.load)
+        return min(self._links(), key=lambda link: link.load)
+
+    def _links(self) -> list[Link]:
+        """One that has just ended is the idlest of all, and would be handed its own matches again."""
+        return [link for link in self._ready.values() if not link.channel.ended]
 
     def _still_gathering(self) -> bool:
         """Otherwise the first worker to answer would get all the matches."""
@@ -141,15 +147,21 @@ class Cluster:
                     self._tending[address].cancel()
             for address in () if self._stop else workers - self._tending.keys() - self._unfit.keys():
                 task = self._tending[address] = asyncio.create_task(self._tend(address))
-                task.add_done_callback(lambda _, address=address: self._tending.pop(address))  # type: ignore[misc]
+                task.add_done_callback(partial(self._tending.pop, address))
             await asyncio.sleep(_POLL_SECONDS)
 
     async def _tend(self, address: str) -> None:
         """One worker's link, from start to end."""
         up, down = (f"arena-{secrets.token_hex(8)}" for _ in range(2))
-        queues = [await distributed.Queue(name, client=self._client) for name in (down, up)]
-        link = Link(queues[0], queues[1], self._admission)
-        task = self._client.submit(serve, up, down, workers=[address], pure=False)
+        async with queues(self._client, down, up) as (outgoing, incoming):
+            task = self._client.submit(serve, up, down, workers=[address], pure=False)
+            try:
+                await self._keep(address, Link(outgoing, incoming, self._admission), task)
+            finally:
+                with suppress(Exception):  # the scheduler may be gone
+                    task.release()
+
+    async def _keep(self, address: str, link: Link, task: Any) -> None:
         parts = [asyncio.create_task(part) for part in (link.run(), self._use(address, link), _awaited(task))]
         try:
             done, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
@@ -160,13 +172,12 @@ class Cluster:
             self._ready.pop(address, None)
             self._waits.pop(address, None)
             link.channel.say_goodbye()
-            for part in parts:
-                part.cancel()
+            try:
+                await asyncio.wait(parts[:1], timeout=_GOODBYE_SECONDS)
+            finally:
+                for part in parts:
+                    part.cancel()
             await asyncio.gather(*parts, return_exceptions=True)
-            with suppress(Exception):  # the scheduler may be gone
-                task.release()
-                for queue in queues:
-                    queue.close()
 
     def _leave_out(self, address: str, error: BaseException) -> None:
         self._ready.pop(address, None)

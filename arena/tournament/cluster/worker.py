@@ -12,7 +12,7 @@ from arena.providers.gate import Gate
 from arena.providers.waiting import Wait
 from arena.record.format import Record
 from arena.record.transcript import Transcript
-from arena.tournament.cluster.channel import Channel, Queue
+from arena.tournament.cluster.channel import Channel, Queue, queues
 from arena.tournament.executors import InLoop
 from arena.tournament.job import Ending, Job
 from arena.tournament.pool import ProcessPool
@@ -26,13 +26,11 @@ def serve(up: str, down: str) -> None:
     distributed.secede()  # it mostly waits, so the worker keeps its thread for other users
 
     async def connected() -> None:
-        async with distributed.Client(
+        client = distributed.Client(
             worker.scheduler.address, asynchronous=True, set_as_default=False, security=worker.security
-        ) as client:
-            queues = [await distributed.Queue(name, client=client) for name in (up, down)]
-            await Worker(queues[0], queues[1], worker.state.nthreads).run()
-            for queue in queues:
-                queue.close()
+        )
+        async with client, queues(client, up, down) as (outgoing, incoming):
+            await Worker(outgoing, incoming, worker.state.nthreads).run()
 
     asyncio.run(connected())
 

@@ -18,6 +18,7 @@ from tests.support.tournaments import (
     sent,
     short_tournament,
     transcripts,
+    wait_until,
     without_costs,
 )
 
@@ -52,6 +53,7 @@ def test_keys_come_from_the_workers_and_bots_play_there_too(tmp_path, cluster, s
         run(tournament, tmp_path)
     outcome = run(tournament, tmp_path, dask=cluster.scheduler_address)
     assert outcome.standings.finished == len(games_played(tmp_path)) == 12
+    wait_until(lambda: not cluster.scheduler.extensions["queues"].queues)
 
 
 def test_a_worker_without_the_key_is_named_before_anything_is_spent(tmp_path, cluster, server):
