@@ -27,8 +27,8 @@ def seat_names(seats: int) -> list[str]:
 
 
 def player_names(players: Sequence[Mapping[str, Any]]) -> list[str]:
-    """Names with their seats, which tell apart one player in several seats."""
-    return [f"{player['name']} ({seat})" for seat, player in enumerate(players)]
+    """Names with their seats, which tell apart one player in several seats. `FILE.py:Class` is `Class`."""
+    return [f"{player['name'].rpartition('.py:')[2]} ({seat})" for seat, player in enumerate(players)]
 
 
 def tell(game_id: str, event: Happened, names: Sequence[str]) -> Line | None:
