@@ -27,6 +27,7 @@ from arena.record.write import MemorySink
 from engine.errors import InputError
 
 FIRST_SEED = 1_000_000  # bots are tuned on lower seeds only
+MOST_TRICK_WINS = 0.30
 _Z = 1.96
 
 
@@ -162,6 +163,24 @@ def run_parser(about: str | None, games: int) -> argparse.ArgumentParser:
     parser.add_argument("--processes", type=count, default=1)
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     return parser
+
+
+def try_tricks(about: str | None, tricks: Sequence[str], duel_of: Callable[[str, str], Duel]) -> int:
+    """The command line of a game's exploits. Gives the exit code: 1 if a trick wins too often."""
+    parser = run_parser(about, games=400)
+    parser.add_argument("opponent")
+    parser.add_argument("--only", action="append", choices=tricks, metavar="TRICK")
+    given = parser.parse_args()
+    best = 0.0
+    for trick in given.only or tricks:
+        try:
+            strength = measure(duel_of(trick, given.opponent), given.games, given.first_seed, given.processes)
+        except InputError as error:
+            print(error, file=sys.stderr)
+            return 2
+        print(f"{trick} against 3 {given.opponent}: {strength}", flush=True)
+        best = max(best, strength.win_share)
+    return int(best > MOST_TRICK_WINS)
 
 
 def main() -> None:
