@@ -169,7 +169,7 @@ async def replay_for_host(request: Request, table_id: str) -> Response:
 @router.get("/seat/replay", responses=gives(Replay, 409), tags=["Seats"])
 async def replay_for_seat(request: Request) -> Response:
     """The same for a seat or a spectator: every hand, whisper and note, but not the seed."""
-    place = find_place(request, None)
+    place = find_place(request)
     place.requests.give(-_REQUESTS_A_REPLAY_COSTS)
     return await _replay(request.app.state.tables.find(place.live.id))
 

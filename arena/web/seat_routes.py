@@ -3,9 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from arena.agents.player import Ask
 from arena.agents.scripted import bots_of
@@ -16,16 +15,11 @@ from arena.web.limits import MAX_HELD_REQUESTS, MAX_WAIT_SECONDS, REQUESTS_EARNE
 from arena.web.news import News
 from arena.web.refusal import Refusal
 from arena.web.snapshot import news_for, snapshot
-from arena.web.wire import gives, json_response, read_body, takes
+from arena.web.wire import gives, json_response, read_body, read_query, takes
 from engine.errors import IllegalMove
 
 router = APIRouter(prefix="/api", tags=["Seats"])
 
-MatchId = Annotated[str | None, Query(description="Which match. Only a tournament's token needs it.")]
-Wait = Annotated[
-    float,
-    Query(ge=0, allow_inf_nan=False, description=f"Seconds to hold for news; {MAX_WAIT_SECONDS} at most."),
-]
 _ACCEPTED = {"accepted": True}
 _ADVISER = "fair"
 
@@ -38,8 +32,8 @@ def _ticket(request: Request) -> Ticket:
     return ticket
 
 
-def find_place(request: Request, match: str | None) -> Place:
-    ticket = _ticket(request)
+def find_place(request: Request) -> Place:
+    ticket, match = _ticket(request), request.query_params.get("match")
     place = ticket.places.get(match or ("" if ticket.lasting else next(iter(ticket.places))))
     (place or ticket).requests.take()
     if place is None:
@@ -69,33 +63,30 @@ async def _hold(request: Request, news: News, ready: Callable[[], bool], seconds
     return ready()
 
 
-@router.get("/seat", responses=gives(shapes.Seat, 404, 422))
-async def read_seat(
-    request: Request,
-    after: Annotated[int, Query(ge=0, description="How many of its events this seat already has.")] = 0,
-    wait: Wait = 0,
-    since: Annotated[str | None, Query(description="The last `table.version`; empty at first.")] = None,
-    match: MatchId = None,
-) -> Response:
+@router.get("/seat", responses=gives(shapes.Seat, 404, 422), openapi_extra=takes(query=shapes.SeatQuery))
+async def read_seat(request: Request) -> Response:
     """The view, new events, the open decision and the result. For a seat or a spectator.
 
     With `wait`, holds until there are new events, an open decision or a result.
     With `since` too, it holds until anything that this seat is shown changes, as a page needs.
     """
-    place = find_place(request, match)
+    place = find_place(request)
     live, seat = place.live, place.seat
+    query = read_query(request, shapes.SeatQuery)
     live.arrive(seat)
-    if await _hold(request, live.news, news_for(live, seat, after, since), wait):
+    if await _hold(request, live.news, news_for(live, seat, query.after, query.since), query.wait):
         place.requests.give(1)
-    return json_response(snapshot(live, seat, after, watching=since is not None))
+    return json_response(snapshot(live, seat, query.after, watching=query.since is not None))
 
 
 @router.post(
-    "/seat/move", responses=gives(shapes.Accepted, 403, 409, 422), openapi_extra=takes(shapes.MoveBody)
+    "/seat/move",
+    responses=gives(shapes.Accepted, 403, 409, 422),
+    openapi_extra=takes(shapes.MoveBody, shapes.MatchQuery),
 )
-async def make_move(request: Request, match: MatchId = None) -> Response:
+async def make_move(request: Request) -> Response:
     """Answer the open decision. The same request twice counts once."""
-    place = find_place(request, match)
+    place = find_place(request)
     seat = _seat_of(place)
     body = await read_body(request, shapes.MoveBody)
     reply = {key: value for key, value in body if key != "decision" and value is not None}
@@ -105,10 +96,14 @@ async def make_move(request: Request, match: MatchId = None) -> Response:
     return json_response(_ACCEPTED)
 
 
-@router.post("/seat/say", responses=gives(shapes.Accepted, 403, 422), openapi_extra=takes(shapes.SayBody))
-async def talk(request: Request, match: MatchId = None) -> Response:
+@router.post(
+    "/seat/say",
+    responses=gives(shapes.Accepted, 403, 422),
+    openapi_extra=takes(shapes.SayBody, shapes.MatchQuery),
+)
+async def talk(request: Request) -> Response:
     """Talk or whisper at any time, under the table's `talk` option. Agents hear it at their next decision."""
-    place = find_place(request, match)
+    place = find_place(request)
     seat = _seat_of(place)
     body = await read_body(request, shapes.SayBody)
     place.talk.take()
@@ -116,11 +111,12 @@ async def talk(request: Request, match: MatchId = None) -> Response:
     return json_response(_ACCEPTED)
 
 
-@router.get("/seats", responses=gives(shapes.Matches, 422))
-async def list_matches(request: Request, wait: Wait = 0) -> Response:
+@router.get("/seats", responses=gives(shapes.Matches, 422), openapi_extra=takes(query=shapes.WaitQuery))
+async def list_matches(request: Request) -> Response:
     """Every match of this token. With `wait`, holds until one has an open decision, or all are over."""
     ticket = _ticket(request)
     ticket.requests.take()
+    wait = read_query(request, shapes.WaitQuery).wait
     ticket.heard_done = False
     if await _hold(request, ticket.news, lambda: ticket.done or ticket.has_decision(), wait):
         ticket.requests.give(1)
@@ -140,33 +136,37 @@ async def list_matches(request: Request, wait: Wait = 0) -> Response:
     return json_response({"matches": matches, "done": ticket.done})
 
 
-@router.get("/seat/rules", responses=gives(shapes.Rules))
-async def read_rules(request: Request, match: MatchId = None) -> Response:
+@router.get("/seat/rules", responses=gives(shapes.Rules), openapi_extra=takes(query=shapes.MatchQuery))
+async def read_rules(request: Request) -> Response:
     """The rules that the models read, and the schema of each move."""
     from arena.agents.model.prompting import rules_text  # Jinja is slow to import, and bots need none
 
-    recorded = find_place(request, match).live.recorded
+    recorded = find_place(request).live.recorded
     moves = {name: model.model_json_schema() for name, model in recorded.game.move_models.items()}
     return json_response({"text": rules_text(recorded.state.setup), "moves": moves})
 
 
 @router.post(
-    "/seat/name", responses=gives(shapes.Accepted, 403, 409, 422), openapi_extra=takes(shapes.NameBody)
+    "/seat/name",
+    responses=gives(shapes.Accepted, 403, 409, 422),
+    openapi_extra=takes(shapes.NameBody, shapes.MatchQuery),
 )
-async def give_name(request: Request, match: MatchId = None) -> Response:
+async def give_name(request: Request) -> Response:
     """A person's name, where the host gave none."""
-    place = find_place(request, match)
+    place = find_place(request)
     seat = _seat_of(place)
     place.live.give_name(seat, (await read_body(request, shapes.NameBody)).name)
     return json_response(_ACCEPTED)
 
 
 @router.post(
-    "/seat/preview", responses=gives(shapes.Preview, 403, 422), openapi_extra=takes(shapes.PreviewBody)
+    "/seat/preview",
+    responses=gives(shapes.Preview, 403, 422),
+    openapi_extra=takes(shapes.PreviewBody, shapes.MatchQuery),
 )
-async def preview_move(request: Request, match: MatchId = None) -> Response:
+async def preview_move(request: Request) -> Response:
     """Whether a move is legal and, where the game can tell, what it would lead to. Changes nothing."""
-    place = find_place(request, match)
+    place = find_place(request)
     body = await read_body(request, shapes.PreviewBody)
     ask = Ask(place.live.recorded, _seat_of(place))
     try:
@@ -176,10 +176,12 @@ async def preview_move(request: Request, match: MatchId = None) -> Response:
     return json_response({"preview": preview, "refusal": None})
 
 
-@router.get("/seat/hint", responses=gives(shapes.Hint, 403, 409))
-async def ask_for_hint(request: Request, match: MatchId = None) -> Response:
+@router.get(
+    "/seat/hint", responses=gives(shapes.Hint, 403, 409), openapi_extra=takes(query=shapes.MatchQuery)
+)
+async def ask_for_hint(request: Request) -> Response:
     """What a bot would do with this seat's view. Not in tournaments, and the host can turn it off."""
-    place = find_place(request, match)
+    place = find_place(request)
     if not place.live.rules.hints:
         raise Refusal(403, "no_hints", "This table gives no hints.")
     if not place.live.asks(_seat_of(place)):

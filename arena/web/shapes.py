@@ -1,14 +1,31 @@
-"""The bodies of the seat API. Answers are built as plain data, for speed; a test holds them to these."""
+"""The shapes of the seat API. Answers are built as plain data, for speed; a test holds them to these."""
 
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from arena.web.limits import MAX_WAIT_SECONDS
 
 Data = dict[str, Any]
 
 
 class Exact(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+class MatchQuery(BaseModel):
+    match: str | None = Field(None, description="Which match. Only a tournament's token needs it.")
+
+
+class WaitQuery(BaseModel):
+    wait: float = Field(
+        0, ge=0, allow_inf_nan=False, description=f"Seconds to hold for news; {MAX_WAIT_SECONDS} at most."
+    )
+
+
+class SeatQuery(MatchQuery, WaitQuery):
+    after: int = Field(0, ge=0, description="How many of its events this seat already has.")
+    since: str | None = Field(None, description="The last `table.version`; empty at first.")
 
 
 class MoveBody(BaseModel):

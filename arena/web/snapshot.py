@@ -16,7 +16,7 @@ def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> d
     lines = [tell(recorded.game.id, event, names) for event in events]
     result = state.result()
     own = None if seat is None else recorded.answers.get(seat)
-    table = {
+    table: dict[str, Any] = {
         "id": live.id,
         "title": recorded.game.title,
         "names": names,

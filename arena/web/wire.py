@@ -1,4 +1,4 @@
-"""Reading request bodies and writing answers. A body is read only after its token has been checked."""
+"""Reading requests and writing answers. A query or a body is read only after its token is checked."""
 
 import json
 from typing import Any, TypeVar
@@ -33,17 +33,32 @@ async def read_body(request: Request, model: type[Body]) -> Body:
         raise Refusal(422, "malformed", f"The body is not JSON: {error}.") from None
     if too_deep(data):
         raise too_nested
+    return _checked(model, data, "body")
+
+
+def read_query(request: Request, model: type[Body]) -> Body:
+    return _checked(model, dict(request.query_params), "query")
+
+
+def _checked(model: type[Body], data: object, part: str) -> Body:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise Refusal(422, "malformed", f"In the body, {explain(error)}") from None
+        raise Refusal(422, "malformed", f"In the {part}, {explain(error)}") from None
 
 
-def takes(model: type[BaseModel]) -> dict[str, Any]:
-    """For a route's `openapi_extra`: the body that it reads with `read_body`."""
-    schema = model.model_json_schema()
-    schema.pop("$defs", None)
-    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
+def takes(body: type[BaseModel] | None = None, query: type[BaseModel] | None = None) -> dict[str, Any]:
+    """For a route's `openapi_extra`: what it reads with `read_body` and `read_query`."""
+    described: dict[str, Any] = {}
+    if body:
+        content = {"application/json": {"schema": body.model_json_schema()}}
+        described["requestBody"] = {"required": True, "content": content}
+    if query:
+        described["parameters"] = [
+            {"name": name, "in": "query", "description": schema["description"], "schema": schema}
+            for name, schema in query.model_json_schema()["properties"].items()
+        ]
+    return described
 
 
 def gives(model: type[BaseModel], *refusals: int) -> dict[int | str, dict[str, Any]]:

@@ -10,7 +10,7 @@ from arena.record.read import read_transcript
 from arena.record.replay import replay
 from arena.web import limits, seat_routes
 from tests.support.matches import run_arena
-from tests.support.tables import HOST_TOKEN, Client, bearing, open_hall
+from tests.support.tables import HOST_TOKEN, Client, bearing, open_hall, running_server
 
 PEOPLE = ["human", "human", "human"]
 
@@ -106,6 +106,13 @@ async def test_a_body_past_the_limit_is_refused_whether_or_not_it_says_its_lengt
         assert answer.status_code == 413
 
 
+@pytest.mark.parametrize("query", [{"after": -1}, {"after": "x"}, {"wait": "nan"}, {"wait": -1}])
+async def test_a_bad_query_names_its_parameter(hall, query):
+    _, clients = await hall.create("boss", PEOPLE)
+    answer = await clients[0].get(**query)
+    assert answer.status_code == 422 and next(iter(query)) in answer.json()["detail"]
+
+
 async def test_a_flood_is_refused_and_slows_nobody_else(hall, clock_stands_still):
     _, clients = await hall.create("boss", PEOPLE)
     for client, (burst, _), status in (
@@ -154,6 +161,12 @@ async def test_a_fault_of_ours_shows_no_trace(hall, monkeypatch, caplog):
 def test_serve_refuses_an_unsafe_start(tmp_path, arguments, token, mend):
     done = run_arena("serve", "--port", 0, "--out", tmp_path, *arguments, env={"ARENA_HOST_TOKEN": token})
     assert done.returncode == 2 and mend in done.stderr
+
+
+def test_behind_a_proxy_the_server_goes_by_its_public_name(tmp_path):
+    with running_server(tmp_path, "--public-url", "https://arena.example/") as server:
+        assert server.create("boss", PEOPLE)["watch_url"].startswith("https://arena.example/table#")
+        assert server.http.get(f"{server.url}/table", headers={"Host": "arena.example"}).status_code == 200
 
 
 WORDS = ["boss", "human", "random", "roll", "type", "talk", "deals", "\ud800", "a/b", "=", "\0", "x" * 700]

@@ -137,8 +137,8 @@ function talk(turn) {
   const [propose] = turn.entries("propose_trade");
   return [
     turn.entries("accept")[0]?.fields.proposal.enum.map((number) => tradeOnOffer(turn, number)),
-    turn.entries("announce").length > 0 && announcement(turn),
-    propose && drawer(turn, "trading", "Propose a trade", false, tradeForm(turn, propose)),
+    turn.entries("announce").length > 0 && !(propose && turn.draft.trading) && announcement(turn),
+    propose && drawer(turn, "trading", "Propose a trade instead", false, tradeForm(turn, propose)),
     plainMove(turn, "pass", "", turn.view.announcements[turn.view.seat] ? "Pass: my word stands" : "Pass"),
   ];
 }
