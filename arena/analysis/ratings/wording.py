@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from arena.analysis.loading import LeftOut
 from arena.analysis.ratings.experiments import Experiment, Shift
-from arena.analysis.ratings.jackknife import Estimate
+from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
 from arena.analysis.ratings.rows import Row
 from arena.analysis.ratings.table import Table
 from arena.analysis.summary import Summary
@@ -47,7 +47,10 @@ def span(estimate: Estimate, shown: Callable[[float], str] = lambda value: numbe
 
 
 def rating_span(row: Row) -> str:
-    return row.extreme.replace("_", "-") if row.extreme else span(row.rating)
+    """After a match or two nearly every result is one-sided, so it is not worth saying."""
+    if row.extreme and row.rating.blocks >= MIN_BLOCKS:
+        return row.extreme.replace("_", "-")
+    return span(row.rating)
 
 
 def tier(row: Row) -> str:

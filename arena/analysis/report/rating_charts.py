@@ -41,7 +41,7 @@ def _interval(said: str) -> str:
 
 def _rating_mark(row: Row, colours: Colours, x: float = 0.0) -> Mark:
     rating = row.rating
-    detail = wording.rating_span(row) if row.extreme else _interval(wording.span(rating))
+    detail = row.extreme.replace("_", "-") if row.extreme else _interval(wording.span(rating))
     text = wording.number(rating.value, 0)
     return Mark(
         row.name,
