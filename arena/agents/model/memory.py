@@ -55,6 +55,7 @@ class Memory:
             step = event.get("step", 0)
             if event["type"] in self._layout.move_events and event["seat"] == self._seat:
                 self._moved_at = step
+                self._forget()
             if line := tell(self._game_id, event, self._names):
                 kind = "move" if event["type"] != "speech" else "whisper" if event["to"] else "speech"
                 self._current.append(Told(line.text, kind, step))
@@ -66,15 +67,20 @@ class Memory:
         else:
             events = self._seen[self._chapter_start :]
             entry, label = self._layout.summary(events, self._entries), self._layout.label(events)
-            spoken = self._earlier + [
-                Told(f"({label}) {text}", kind, step) for text, kind, step in self._current if kind != "move"
-            ]
-            self._earlier = _newest(_newest(spoken, NOT_YET_HEARD, "speech"), NOT_YET_HEARD, "whisper")
-            self._forgotten += len(spoken) - len(self._earlier)
+            spoken = [told for told in self._current if told.kind != "move"]
+            self._earlier += [told._replace(text=f"({label}) {told.text}") for told in spoken]
+            self._forget()
         if entry:
             self._entries.append(entry)
             self.ledger += entry + "\n"
         self._current, self._chapter_start = [], len(self._seen)
+
+    def _forget(self) -> None:
+        held, not_heard = len(self._earlier), [told for told in self._earlier if told.step >= self._moved_at]
+        for kind, usual in EARLIER.items():
+            room = max(usual, min(_size(not_heard, kind), NOT_YET_HEARD))
+            self._earlier = _newest(self._earlier, room, kind)
+        self._forgotten += held - len(self._earlier)
 
     def recent(self, room: int) -> str:
         """Earlier speech and the current chapter. To fit in `room`, speech is dropped, but never a move."""
@@ -87,9 +93,6 @@ class Memory:
             # Whispers first: loud seats must not crowd out what was meant for this one alone.
             current = _newest(current, for_speech * 2 // 3, "whisper")
             current = _newest(current, for_speech - _size(current, "whisper"), "speech")
-            not_heard = [told for told in earlier if told.step >= self._moved_at]
-            for kind, usual in EARLIER.items():
-                earlier = _newest(earlier, max(usual, _size(not_heard, kind)), kind)
             earlier = _newest(earlier, room - _size(current, "speech", "whisper"), "speech", "whisper")
         sections = [
             _section("Earlier talk", earlier, self._forgotten + len(self._earlier) - len(earlier), noun),
