@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 from contextlib import asynccontextmanager, contextmanager
+from itertools import count
 from random import Random
 from urllib.parse import urlsplit
 
@@ -35,6 +36,11 @@ def any_move(view, rng=None):
 
 def default_move(view):
     return find_game(view["game"]).default_move(view).model_dump()
+
+
+def seed_with_a_takeover_to_stop(seats):
+    deals = ((seed, find_game("boss").start(seats, seed).hands) for seed in count())
+    return next(seed for seed, hands in deals if "stop" in hands[0] and "boss" in hands[1])
 
 
 class Server:

@@ -1,11 +1,9 @@
 """Two people in two browsers play each game to its end by clicking, beside a bot and a model."""
 
-from itertools import count
 
 import pytest
 from playwright.sync_api import expect
 
-from arena.games import find_game
 from arena.record.replay import replay
 from tests.support.browser import PHONE, chromium, watched_page
 from tests.support.clicking import (
@@ -20,7 +18,7 @@ from tests.support.clicking import (
     wait_for_decision,
 )
 from tests.support.model_server import ModelServer
-from tests.support.tables import running_server
+from tests.support.tables import running_server, seed_with_a_takeover_to_stop
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]
 
@@ -71,11 +69,6 @@ def moves_by_people(server, table, pages):
     return [move["move"] for move in transcript.of("move") if move["seat"] < 2]
 
 
-def seed_with_a_takeover_to_stop():
-    deals = ((seed, find_game("boss").start(4, seed).hands) for seed in count())
-    return next(seed for seed, hands in deals if "stop" in hands[0] and "boss" in hands[1])
-
-
 def build_proposal(page):
     """Take whoever the builder says is still needed, and pay the first of them a little more."""
     needed = page.locator(".reckoning .token")
@@ -103,7 +96,7 @@ def play_boss(page, kind):
 def test_boss_is_played_to_its_end(server, pages):
     ada, bo, _ = pages
     options = {"deals": 2, "max_turns": 6, "max_rounds": 3}
-    table = server.create("boss", PLAYERS, seed=seed_with_a_takeover_to_stop(), options=options)
+    table = server.create("boss", PLAYERS, seed=seed_with_a_takeover_to_stop(4), options=options)
     gather(pages, table)
     click_move(ada, "open_deal")
     wait_for_decision(bo, "table")

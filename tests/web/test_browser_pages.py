@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 from queue import Queue
 
 import pytest
@@ -11,7 +12,7 @@ from arena.web.desk import Desk
 from arena.web.server import serving
 from tests.support.browser import chromium, watched_page
 from tests.support.clicking import PANEL, click, click_move, play_to_the_end, sit_down, wait_for_decision
-from tests.support.tables import run_at_desk, running_server
+from tests.support.tables import default_move, run_at_desk, running_server, seed_with_a_takeover_to_stop
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]
 expect.set_options(timeout=60_000)
@@ -142,6 +143,38 @@ def test_a_person_is_told_when_the_clock_has_moved_for_them(server, browser):
     with watched_page(browser) as page:
         page.goto(table["seats"][0]["url"])
         expect(page.locator(PANEL)).to_contain_text("Your time ran out")
+
+
+def test_a_hand_over_the_limit_is_discarded_by_clicking(server, browser):
+    table = server.create("boss", ["Ada=human", "remote", "remote"], seed=1)
+    for token in cycle(link["token"] for link in table["seats"]):
+        seen = server.call("GET", "/api/seat", token).json()
+        if seen["view"]["decision"] == "hand_limit":
+            break
+        if seen["decision"]:
+            body = {"decision": seen["decision"]["id"], "move": default_move(seen["view"])}
+            server.call("POST", "/api/seat/move", token, body)
+    with watched_page(browser) as page:
+        sit_down(page, table["seats"][0]["url"])
+        expect(page.get_by_role("button", name="Choose 2 more to discard")).to_be_disabled()
+        for _ in range(2):
+            page.locator(".stepper button:enabled", has_text="+").first.click()
+        click_move(page, "discard")
+        expect(page.locator(".seat").first).to_contain_text("12 cards")
+
+
+def test_a_window_that_goes_on_and_on_says_so_without_naming_anyone(server, browser):
+    table = server.create("boss", ["remote"] * 3, seed=seed_with_a_takeover_to_stop(3))
+    for link, move_type in zip(table["seats"], ("open_deal", "play_boss", "pass"), strict=True):
+        decision = server.call("GET", "/api/seat", link["token"], after=999, wait=30).json()["decision"]
+        server.call("POST", "/api/seat/move", link["token"], {"decision": decision["id"], "type": move_type})
+    with watched_page(browser) as page:
+        page.clock.install()
+        page.goto(table["watch_url"])
+        expect(page.locator(PANEL)).to_contain_text("Will anyone stop it?")
+        page.clock.fast_forward(30_000)
+        expect(page.locator(PANEL)).to_contain_text("This is taking a while")
+        assert page.locator(".thinking").count() == 0
 
 
 def test_a_wrong_link_says_so(server, browser):

@@ -1,10 +1,12 @@
 import asyncio
+import json
 
 import pytest
 
 from arena.record.read import read_transcript
 from arena.record.replay import replay
 from arena.web import host_shapes, shapes
+from tests.support.matches import run_arena
 from tests.support.tables import Client, default_move, open_hall
 from tests.support.virtual_time import in_virtual_time, now
 
@@ -111,6 +113,14 @@ async def test_a_person_gives_one_name_that_nobody_else_has(hall):
     assert (await clients[0].post("/api/seat/name", {"name": "Eve"})).status_code == 409
     assert (await clients[None].read())["table"]["names"] == ["آدا", "Bo", "Seat 2"]
     assert read_transcript(table.transcript_path).players[0]["name"] == "آدا"
+
+
+async def test_a_person_is_ranked_under_the_name_that_they_gave(hall, tmp_path):
+    _, clients = await hall.create("furnace", ["human", "random"], options={"rounds": 1})
+    await clients[0].post("/api/seat/name", {"name": "Ada"})
+    await clients[0].play()
+    rows = json.loads(run_arena("score", tmp_path, "--json").stdout)["games"]["furnace"]
+    assert sorted((row["name"], row["matches"]) for row in rows) == [("Ada", 1), ("random", 1)]
 
 
 @in_virtual_time

@@ -19,7 +19,7 @@ export class TablePage {
     this.talk = new Talk(this.session);
     this.guide = new Guide(this.session);
     Object.assign(this, { openMatch, others: [], moreToCome: false, folded: false, shownDecision: null });
-    this.ticking = setInterval(() => this.session.deadline && this.draw(), 500);
+    this.ticking = setInterval(() => (this.session.deadline || this.session.stalled) && this.draw(), 500);
     document.onkeydown = (event) => this.onKey(event);
   }
 

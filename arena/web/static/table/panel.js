@@ -13,6 +13,7 @@ const PAUSES = {
   closed: "The host has closed this table.",
   disk: "The server cannot write the game down. The host can go on once there is room.",
 };
+const STALLED = "This is taking a while. Someone may be thinking, or the host’s lobby may show a pause.";
 const ANY_PAUSE = "A player cannot be reached. The host can try again, or hand its seat to a bot.";
 
 export function movePanel(page, turn, controls, drawing) {
@@ -55,6 +56,7 @@ export function movePanel(page, turn, controls, drawing) {
       session.offline && h("p.notice.bad", { role: "alert" }, "The connection is lost. Trying again…"),
       table.paused && h("p.notice", { role: "alert" }, h("b", "Paused. "), PAUSES[table.paused] ?? ANY_PAUSE),
       session.problem && h("p.notice.bad", { role: "alert" }, session.problem),
+      session.stalled && !deciding && h("p.soft", STALLED),
       body,
       otherMatches(page),
     ),

@@ -6,6 +6,7 @@ import { forThisTab } from "../storage.js";
 const HOLD_SECONDS = 25;
 const RETRY_SECONDS = 1.5;
 const TRIES = 4;
+const STALLED_AFTER_SECONDS = 20;
 
 export class Session {
   constructor(token, match, onChange) {
@@ -30,6 +31,13 @@ export class Session {
   get decision() {
     const { decision } = this.seen;
     return decision?.id === this.sent ? null : decision;
+  }
+
+  /** A hidden window that goes on and on. The server may not say why, so the page can only tell the time. */
+  get stalled() {
+    const table = this.seen?.table;
+    const seconds = (performance.now() - this.stepBegan) / 1000;
+    return table?.waiting === null && seconds > table.window_seconds + STALLED_AFTER_SECONDS;
   }
 
   /** Until the match ends or is left. Throws if the link stops working. */
@@ -58,6 +66,7 @@ export class Session {
     const news = seen.events.map((event, index) => ({ event, line: seen.lines[index] }));
     if (seen.decision?.id !== before?.decision?.id)
       Object.assign(this, { problem: "", hint: null, previews: new Map() });
+    if (seen.view.step !== before?.view.step) this.stepBegan = performance.now();
     if (this.ranOutOfTime(seen)) this.problem = "Your time ran out, so the default move was made.";
     const left = seen.decision?.seconds_left ?? null;
     const deadline = left === null ? null : performance.now() + left * 1000;
