@@ -103,6 +103,8 @@ def _check_order_and_seats(transcript: Transcript) -> None:
         kind = record["record"]
         if kind == "event":
             continue
+        if kind in ("header", "result"):
+            record.pop("step", None)  # unknown here, and readers take any record that has one for play
         if kind == "header":
             if index:
                 raise damaged(index, "a second header, but a file holds one match")

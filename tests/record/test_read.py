@@ -87,6 +87,14 @@ def test_fields_that_the_reader_does_not_know_are_ignored():
     assert replay(parse_transcript(encode(extended))).state.result().scores == RECORDS[-1]["scores"]
 
 
+@pytest.mark.parametrize("step", ["end", None, 0])
+def test_a_step_on_the_header_or_the_result_is_an_unknown_field_like_any_other(step):
+    records = [{**RECORDS[0], "step": step}, *RECORDS[1:-1], {**RECORDS[-1], "step": step}]
+    transcript = parse_transcript(encode(records))
+    assert transcript.last_step == RECORDS[-2]["step"]
+    assert transcript.before(1).result is None
+
+
 def test_a_folder_gives_its_transcripts_once_with_damaged_ones_and_without_other_files(tmp_path):
     (tmp_path / "deep").mkdir()
     files = {"a.jsonl": CLEAN, "deep/B.JSONL": CLEAN, "damaged.jsonl": b"garbage\n"}
