@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, parse_player
 from arena.errors import Stopped
 from arena.games import find_game
+from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
 from arena.record.read import parse_transcript, read_transcript
 from arena.record.replay import replay
@@ -63,14 +64,42 @@ def _run(work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         with asyncio.Runner(loop_factory=lambda: loop):
             return loop.run_until_complete(task)
 
+    def cancel() -> None:
+        with suppress(RuntimeError):  # it has just ended by itself
+            loop.call_soon_threadsafe(task.cancel)
+
     with ThreadPoolExecutor(1) as thread:
         outcome = thread.submit(drive)
         try:
             return outcome.result()
         except KeyboardInterrupt:
-            with suppress(RuntimeError):  # it has just ended by itself
-                loop.call_soon_threadsafe(task.cancel)
+            try:
+                cancel()
+                wait([outcome])
+            finally:
+                cancel()  # a second interrupt gives up the calls in flight
             raise
+
+
+async def _saving_calls(work: Coroutine[Any, Any, T], wind_down: Callable[[], None]) -> T:
+    """When cancelled, first lets the calls in flight be written, since they are paid for."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        wind_down()
+        with suppress(Stopped):
+            await task
+        raise
+
+
+async def _play_out(match: Match, services: Services, players: Sequence[PlayerSettings]) -> None:
+    def wind_down() -> None:
+        services.gate.close("interrupted", "interrupted")
+        match.stop_soon("interrupted", "interrupted")
+
+    paid = any(player.kind == "model" for player in players)
+    await (_saving_calls(match.run(), wind_down) if paid else match.run())
 
 
 async def play_async(
@@ -91,9 +120,11 @@ async def play_async(
     async with Services(outside=seating.seat) as services:
         with new_match(setup, settings, services, Path(out) if out else memory, seed) as match:
             try:
-                await match.run()
+                await _play_out(match, services, settings)
             except Stopped as stop:
-                raise Stopped(stop.reason, f"{stop.message}; go on with arena.resume({str(out)!r})") from None
+                trust = ", trust=True" * any(player.needs_trust() for player in settings)
+                mend = f"go on with arena.resume({str(out)!r}{trust})"
+                raise Stopped(stop.reason, f"{stop.message}; {mend}") from None
     return read_transcript(Path(out)) if out else parse_transcript(encode(memory.records))
 
 
@@ -122,10 +153,9 @@ async def resume_async(
         if transcript.result is None:
             refuse_tournament_match(transcript)
             replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
+            settings = stored_players(transcript, trust, replaced)
             async with Services(outside=seating.seat) as services:
-                await continue_match(
-                    transcript, stored_players(transcript, trust, replaced), services, sink
-                ).run()
+                await _play_out(continue_match(transcript, settings, services, sink), services, settings)
     return read_transcript(Path(path))
 
 
@@ -138,9 +168,16 @@ def resume(
 
 async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
     """`run_tournament`, in your own event loop."""
+    from arena.tournament.run import Run
     from arena.tournament.run import run_tournament as run
 
-    outcome = await run(file, out)
+    begun: set[Run] = set()
+
+    def wind_down() -> None:
+        for each in begun:
+            each.stop("interrupted", "interrupted")
+
+    outcome = await _saving_calls(run(file, out, watch=begun.add), wind_down)
     if outcome.stopped:
         raise outcome.stopped
     return outcome.standings.as_json()

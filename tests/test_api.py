@@ -93,3 +93,24 @@ def test_a_tournament_gives_standings_and_tables_for_pandas(tmp_path):
     assert standings["matches"] == {"finished": 6, "unfinished": 0}
     assert standings["games"] == arena.score(tmp_path)["games"]
     assert len(pandas.DataFrame(arena.tables(tmp_path)["matches"])) == 6
+
+
+@pytest.mark.parametrize("what", ["match", "tournament"])
+async def test_cancelling_saves_the_calls_in_flight(tmp_path, what):
+    with ModelServer(hold_after=2) as server:
+        model = {"spec": "openai/m", "base_url": server.base_url()}
+        plan = {"games": ["furnace"], "seats": 2, "blocks": 1, "players": {"m": model, "f": "fair"}}
+        task = asyncio.create_task(
+            arena.play_async("furnace", [model, "fair"], out=tmp_path / "match.jsonl")
+            if what == "match"
+            else arena.run_tournament_async(plan, tmp_path)
+        )
+        assert await asyncio.to_thread(server.wait_for, 3)
+        task.cancel()
+        await asyncio.sleep(0.05)
+        server.set(hold_after=None)
+        with pytest.raises(asyncio.CancelledError):
+            await task
+    transcripts = [arena.load(path) for path in tmp_path.rglob("*.jsonl")]
+    assert any(each.of("request") for each in transcripts)
+    assert all(len(each.of("call")) == len(each.of("request")) and not each.result for each in transcripts)
