@@ -1,24 +1,45 @@
 """Results go to standard output, progress to standard error."""
 
 import json
+import os
+from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 from rich.console import Console
 
 
-def _console(stderr: bool) -> Console:
-    # Markup and emoji codes are off because most of what is printed holds players' text.
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+class Output(Console):
+    """Rich ends the program when a pipe's reader leaves, which would lose the calls in flight."""
+
+    def __init__(self, stderr: bool) -> None:
+        # Markup and emoji codes are off because most of what is printed holds players' text.
+        super().__init__(stderr=stderr, markup=False, emoji=False, highlight=False)
+        self.when_unread: Callable[[], None] | None = None  # in place of ending the program
+
+    def on_broken_pipe(self) -> None:
+        self.quiet = True
+        discard(self.file.fileno())
+        if self.when_unread:
+            self.when_unread()
+        elif not self.stderr:
+            raise SystemExit(1)
+
+
+def discard(descriptor: int) -> None:
+    """From now on, what is written there goes nowhere and cannot fail."""
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), descriptor)
 
 
 @cache
-def results() -> Console:
-    return _console(stderr=False)
+def results() -> Output:
+    return Output(stderr=False)
 
 
 @cache
-def progress() -> Console:
-    return _console(stderr=True)
+def progress() -> Output:
+    return Output(stderr=True)
 
 
 def print_json(data: object) -> None:

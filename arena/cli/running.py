@@ -64,14 +64,18 @@ class _Run:
 
     def wind_down(self) -> None:
         progress().print("\nStopping once the calls in flight are saved. Ctrl-C again stops at once.")
-        self._services.gate.close("interrupted", "interrupted")
+        self.stop("interrupted")
+
+    def stop(self, message: str) -> None:
+        self._services.gate.close("interrupted", message)
         self._terminal.dialog.leave()
         if self._match:
-            self._match.stop_soon("interrupted", "interrupted")
+            self._match.stop_soon("interrupted", message)
 
 
 def run_match(open_match: OpenMatch, path: Path, players: Sequence[PlayerSettings], as_json: bool) -> None:
     run = _Run(path, as_json)
+    results().when_unread = lambda: run.stop("nothing reads the output any more")
     try:
         run_interruptible(lambda: run.play(open_match), run.wind_down)
     except Stopped as stop:

@@ -102,4 +102,4 @@ class ToldSink:
 
     def write(self, records: Sequence[Record]) -> None:
         self._sink.write(records)
-        self._story.print_records(records)
+        self._story.print_records(each for each in records if each["record"] != "stopped")  # the error tells
