@@ -15,7 +15,9 @@ Source = Literal["agent", "fallback", "timeout", "forced"]
 DEFAULTED: tuple[Source, ...] = ("fallback", "timeout")
 
 Index = Annotated[int, Field(ge=0)]
-Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_BEYOND_REAL = 1e15  # and low enough that no sum overflows
+Dollars = Annotated[float, Field(ge=0, le=_BEYOND_REAL, allow_inf_nan=False)]
+Seconds = Annotated[float, Field(ge=0, le=_BEYOND_REAL, allow_inf_nan=False)]
 
 
 @with_config(ConfigDict(extra="allow", strict=True))
@@ -134,7 +136,7 @@ class CallRecord(BySeat):
     mode: str
     usage: TokenCounts
     cost: Dollars | None
-    latency: float
+    latency: Seconds
     problem: Problem | None
 
 

@@ -65,7 +65,9 @@ def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
 
 def _could_be_torn(row: bytes, earlier: list[Record]) -> bool:
     opening = b'{"record":"header"'
-    return bool(earlier) or opening.startswith(row[: len(opening)])
+    if not earlier:
+        return opening.startswith(row[: len(opening)])
+    return bool(earlier[-1]["record"] != "result")  # nothing is ever written after it
 
 
 def _loose(row: bytes) -> object:
@@ -111,10 +113,18 @@ def _check_order_and_seats(transcript: Transcript) -> None:
         elif kind == "result":
             if index != last:
                 raise damaged(index + 1, "a record follows the result")
-            if not len(record["scores"]) == len(record["ranks"]) == seats:
-                raise damaged(index, f"the result is not for {seats} seats")
+            if flaw := _flaw_in_result(record, seats):
+                raise damaged(index, flaw)
         elif kind not in ("stopped", "reseed") and record["seat"] >= seats:
             raise damaged(index, f"there is no seat {record['seat']}")
+
+
+def _flaw_in_result(result: Record, seats: int) -> str | None:
+    if not len(result["scores"]) == len(result["ranks"]) == seats:
+        return f"the result is not for {seats} seats"
+    if min(result["ranks"]) != 1 or max(result["ranks"]) > seats:
+        return f"ranks begin at 1 and end by {seats}, but these do not"
+    return None
 
 
 def find_transcripts(paths: Iterable[Path]) -> list[Path]:

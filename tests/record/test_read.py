@@ -11,6 +11,7 @@ from arena.record.replay import replay
 from arena.record.write import encode
 from engine.errors import InputError
 from tests.support.matches import play
+from tests.support.results import paid_call
 
 RECORDS = play("boss", ["Zoë=fair", "greedy", "random"], options={"deals": 1}).records
 CLEAN = encode(RECORDS)
@@ -69,6 +70,25 @@ def test_a_file_with_no_whole_header_never_started(raw):
 def test_any_other_damage_names_its_line(line, complaint):
     with pytest.raises(InputError, match=complaint):
         parse_transcript(b"".join([*LINES[:8], line, *LINES[9:]]))
+
+
+def test_half_a_line_after_the_result_is_damage_and_no_torn_write():
+    with pytest.raises(InputError, match=f"line {len(LINES) + 1}: this is not one whole JSON record"):
+        parse_transcript(CLEAN + LINES[8][:20])
+
+
+@pytest.mark.parametrize("ranks", [[2, 2, 3], [0, 1, 2], [1, 2, 4]])
+def test_ranks_that_no_match_can_have_are_never_scored(ranks):
+    with pytest.raises(InputError, match=f"line {len(LINES)}: ranks begin at 1"):
+        parse_transcript(encode([*RECORDS[:-1], {**RECORDS[-1], "ranks": ranks}]))
+
+
+@pytest.mark.parametrize("field", ["cost", "latency"])
+@pytest.mark.parametrize("value", [1e308, float("nan"), -1.0])
+def test_a_figure_that_would_spoil_a_total_is_damage(field, value):
+    request, call = paid_call(0, 0, 0.5)
+    with pytest.raises(InputError, match=f"line 3: call.{field}"):
+        parse_transcript(encode([RECORDS[0], request, {**call, field: value}]))
 
 
 def test_another_kind_of_file_is_named_as_no_transcript():
