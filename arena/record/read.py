@@ -51,7 +51,7 @@ def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
             lines.append(number)
         except ValidationError as error:
             unfinished = number == len(rows) and not raw.endswith((b"\n", b"\r"))
-            torn = unfinished and error.errors()[0]["type"] == "json_invalid" and _could_be_torn(row, records)
+            torn = unfinished and _breaks_off(row, error) and _could_be_torn(row, records)
             if not torn:
                 _refuse_newer_format(records[0] if records else _loose(row), name)
                 raise InputError(f"{name}, line {number}: {_damage(error, first=not records)}") from None
@@ -61,6 +61,13 @@ def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
     _refuse_newer_format(transcript.header, name)
     _check_order_and_seats(transcript)
     return transcript
+
+
+def _breaks_off(row: bytes, error: ValidationError) -> bool:
+    """Whole records that run together are no torn write, and must not be dropped as one."""
+    detail = error.errors()[0]
+    goes_on = "trailing characters" in detail["msg"] and b"\0" not in row  # a power cut can leave zeros
+    return detail["type"] == "json_invalid" and not goes_on
 
 
 def _could_be_torn(row: bytes, earlier: list[Record]) -> bool:

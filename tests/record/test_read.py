@@ -72,6 +72,19 @@ def test_any_other_damage_names_its_line(line, complaint):
         parse_transcript(b"".join([*LINES[:8], line, *LINES[9:]]))
 
 
+@pytest.mark.parametrize("whole", [0, 8])
+def test_records_that_lost_their_line_ends_are_never_dropped_as_a_torn_line(whole):
+    joined = b" ".join(line.strip() for line in LINES[whole:])
+    with pytest.raises(InputError, match=f"line {whole + 1}: this is not"):
+        parse_transcript(b"".join(LINES[:whole]) + joined)
+
+
+@pytest.mark.parametrize("kept", [0, 20, len(LINES[8]) - 1])
+def test_the_zeros_that_a_power_cut_leaves_are_a_torn_line(kept):
+    transcript = parse_transcript(b"".join(LINES[:8]) + LINES[8][:kept] + bytes(100))
+    assert (transcript.records, transcript.torn) == (RECORDS[:8], True)
+
+
 def test_half_a_line_after_the_result_is_damage_and_no_torn_write():
     with pytest.raises(InputError, match=f"line {len(LINES) + 1}: this is not one whole JSON record"):
         parse_transcript(CLEAN + LINES[8][:20])
