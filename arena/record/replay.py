@@ -44,7 +44,10 @@ def replay(
     With a `sink`, play can go on: records that a crash left unwritten go there first.
     """
     header = transcript.header
-    game = find_game(header["game"])
+    try:
+        game = find_game(header["game"])
+    except InputError as error:
+        raise InputError(f"{transcript.place(0)}: {error}") from None
     expected = _Expected()
     index = 0
     try:

@@ -1,9 +1,11 @@
 import copy
+from pathlib import Path
 
 import pytest
 
 from arena.record.replay import Mismatch, OtherRules, replay
 from arena.record.transcript import Transcript
+from engine.errors import InputError
 from tests.support.matches import play
 
 RECORDS = play("boss", ["fair"] * 4, seed=5, options={"deals": 3}).records
@@ -80,3 +82,8 @@ def test_older_rules_are_told_from_damage():
 
     error = complaint(as_under_older_rules)
     assert isinstance(error, OtherRules) and "version 0 of the rules" in str(error)
+
+
+def test_a_game_that_is_not_installed_is_named_with_its_file():
+    with pytest.raises(InputError, match=r"old\.jsonl, line 1: unknown game 'chess'"):
+        replay(Transcript([{**RECORDS[0], "game": "chess"}], Path("old.jsonl")))
