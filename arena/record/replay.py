@@ -34,6 +34,28 @@ class _Expected(deque[Record]):
         self.extend(records)
 
 
+class _Requests:
+    """The engine knows nothing of calls, yet costs are summed from them: each settles one request, once."""
+
+    def __init__(self) -> None:
+        self._made: set[int] = set()
+        self._open: set[tuple[int, int, int]] = set()
+
+    def check(self, record: Record) -> None:
+        kind = record["record"]
+        number = record["id" if kind == "request" else "request"]
+        key = number, record["step"], record["seat"]
+        if kind == "request":
+            if number in self._made:
+                raise _Differs(f"there is a request {number} already")
+            self._made.add(number)
+            self._open.add(key)
+        elif key in self._open:
+            self._open.remove(key)
+        else:
+            raise _Differs(f"seat {record['seat']} has no open request {number} for this {kind} to settle")
+
+
 def replay(
     transcript: Transcript,
     sink: Sink | None = None,
@@ -48,7 +70,7 @@ def replay(
         game = find_game(header["game"])
     except InputError as error:
         raise InputError(f"{transcript.place(0)}: {error}") from None
-    expected = _Expected()
+    expected, requests = _Expected(), _Requests()
     index = 0
     try:
         if fingerprint(header["content"]) != header["content_hash"]:
@@ -58,8 +80,11 @@ def replay(
         if on_step:
             on_step(recorded)
         for index in range(1, len(transcript.records)):
-            _catch_up(recorded, transcript.records[index], expected, on_step)
-            _replay_record(recorded, transcript.records[index], expected)
+            record = transcript.records[index]
+            _catch_up(recorded, record, expected, on_step)
+            _replay_record(recorded, record, expected)
+            if record["record"] in PAID:
+                requests.check(record)
     except (_Differs, IllegalMove, InputError) as error:
         what = f"the engine refuses this: {error}" if isinstance(error, IllegalMove) else str(error)
         if (played := header["versions"]["rules"]) != game.rules_version:

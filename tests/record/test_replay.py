@@ -7,6 +7,7 @@ from arena.record.replay import Mismatch, OtherRules, replay
 from arena.record.transcript import Transcript
 from engine.errors import InputError
 from tests.support.matches import play
+from tests.support.results import paid_call
 
 RECORDS = play("boss", ["fair"] * 4, seed=5, options={"deals": 3}).records
 
@@ -87,3 +88,27 @@ def test_older_rules_are_told_from_damage():
 def test_a_game_that_is_not_installed_is_named_with_its_file():
     with pytest.raises(InputError, match=r"old\.jsonl, line 1: unknown game 'chess'"):
         replay(Transcript([{**RECORDS[0], "game": "chess"}], Path("old.jsonl")))
+
+
+REQUEST, CALL = paid_call(0, 0, 0.5)
+
+
+def with_paid(paid):
+    index = next(i for i, record in enumerate(RECORDS) if record["record"] == "move")
+    return [*RECORDS[:index], *paid, *RECORDS[index:]], index + len(paid)
+
+
+@pytest.mark.parametrize(
+    "paid",
+    [[CALL], [REQUEST, CALL, CALL], [REQUEST, CALL, REQUEST], [REQUEST, {**CALL, "seat": 1}]],
+    ids=["no request", "doubled call", "doubled request", "another seat's"],
+)
+def test_a_call_settles_its_own_request_once(paid):
+    records, line = with_paid(paid)
+    with pytest.raises(Mismatch, match=f"line {line}: .*request 0"):
+        replay(Transcript(records))
+
+
+def test_a_request_that_a_crash_left_open_is_no_damage():
+    records, _ = with_paid([REQUEST, *paid_call(0, 1, 0.5)])
+    assert len(replay(Transcript(records)).paid) == 3
