@@ -1,11 +1,13 @@
 """The functions that `import arena` gives. docs/api.md shows them in use."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+import operator
+import os
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 from arena.agents.agent import Agent
 from arena.agents.custom.player import ObjectPlayer
@@ -111,6 +113,12 @@ async def play_async(
     out: PathLike | None = None,
 ) -> Transcript:
     """`play`, in your own event loop."""
+    if isinstance(players, str | Mapping):
+        raise InputError('give the players as a list, one for each seat, such as ["fair", "b=greedy"]')
+    if not isinstance(seed, SupportsIndex | None):
+        raise InputError(f"a seed is a whole number, not {brief(seed)}")
+    seed = None if seed is None else operator.index(seed)  # NumPy's integers are not JSON
+    out = _path(out) if out else None
     seating = _Seating()
     settings = [seating.settings(player) for player in players]
     setup = find_game(game).setup(len(settings), options)
@@ -118,14 +126,14 @@ async def play_async(
         out = fresh_path(setup.game)  # a paid call is never kept in memory alone
     memory = MemorySink()
     async with Services(outside=seating.seat) as services:
-        with new_match(setup, settings, services, Path(out) if out else memory, seed) as match:
+        with new_match(setup, settings, services, out or memory, seed) as match:
             try:
                 await _play_out(match, services, settings)
             except Stopped as stop:
                 trust = ", trust=True" * any(player.needs_trust() for player in settings)
                 mend = f"go on with arena.resume({str(out)!r}{trust})"
                 raise Stopped(stop.reason, f"{stop.message}; {mend}") from None
-    return read_transcript(Path(out)) if out else parse_transcript(encode(memory.records))
+    return read_transcript(out) if out else parse_transcript(encode(memory.records))
 
 
 def play(
@@ -148,7 +156,7 @@ async def resume_async(
 ) -> Transcript:
     """`resume`, in your own event loop."""
     seating = _Seating()
-    sink, transcript = TranscriptFile.reopen(Path(path))
+    sink, transcript = TranscriptFile.reopen(_path(path))
     with sink:
         if transcript.result is None:
             refuse_tournament_match(transcript)
@@ -156,7 +164,7 @@ async def resume_async(
             settings = stored_players(transcript, trust, replaced)
             async with Services(outside=seating.seat) as services:
                 await _play_out(continue_match(transcript, settings, services, sink), services, settings)
-    return read_transcript(Path(path))
+    return read_transcript(_path(path))
 
 
 def resume(
@@ -177,7 +185,8 @@ async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike
         for each in begun:
             each.stop("interrupted", "interrupted")
 
-    outcome = await _saving_calls(run(file, out, watch=begun.add), wind_down)
+    plan = file if isinstance(file, Mapping) else _path(file)
+    outcome = await _saving_calls(run(plan, _path(out), watch=begun.add), wind_down)
     if outcome.stopped:
         raise outcome.stopped
     return outcome.standings.as_json()
@@ -190,7 +199,7 @@ def run_tournament(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[st
 
 def load(path: PathLike) -> Transcript:
     """Read a transcript."""
-    return read_transcript(Path(path))
+    return read_transcript(_path(path))
 
 
 def verify(transcript: Transcript | PathLike) -> None:
@@ -222,5 +231,14 @@ def pettingzoo_env(game: str, seats: int, options: Mapping[str, Any] | None = No
     return ArenaEnv(find_game(game).setup(seats, options))
 
 
-def _paths(paths: Iterable[PathLike]) -> list[Path]:
-    return [Path(path) for path in paths]
+def _path(path: object) -> Path:
+    """No shell has been over a program's paths, so `~` is still in them."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected a path, not a {type(path).__name__}; give each path as an argument")
+    return Path(path).expanduser()
+
+
+def _paths(paths: Sequence[PathLike]) -> list[Path]:
+    if not paths:
+        raise InputError("name at least one transcript or folder")
+    return [_path(path) for path in paths]

@@ -3,6 +3,7 @@ import re
 import threading
 from pathlib import Path
 
+import numpy
 import pandas
 import pytest
 
@@ -114,3 +115,27 @@ async def test_cancelling_saves_the_calls_in_flight(tmp_path, what):
     transcripts = [arena.load(path) for path in tmp_path.rglob("*.jsonl")]
     assert any(each.of("request") for each in transcripts)
     assert all(len(each.of("call")) == len(each.of("request")) and not each.result for each in transcripts)
+
+
+def test_a_numpy_seed_and_a_path_in_the_home_folder_are_taken(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    arena.play("furnace", ["fair"] * 2, seed=numpy.int64(7), options={"rounds": 1}, out="~/match.jsonl")
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+    assert arena.load("~/match.jsonl").header["seed"] == 7
+
+
+@pytest.mark.parametrize(
+    ("call", "complaint"),
+    [
+        (lambda: arena.play("furnace", "fair"), "as a list"),
+        (lambda: arena.play("furnace", {"a": "fair", "b": "greedy"}), "as a list"),
+        (lambda: arena.play("furnace", ["fair"] * 2, seed="1"), "whole number"),
+        (lambda: arena.score(["a.jsonl"]), "each path as an argument"),
+        (arena.tables, "at least one"),
+    ],
+)
+def test_a_likely_slip_is_refused_with_its_mend(call, complaint):
+    with pytest.raises(arena.InputError, match=complaint):
+        call()
