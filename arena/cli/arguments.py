@@ -1,5 +1,6 @@
 """Arguments that several commands share, and how their text is read."""
 
+import os
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -35,6 +36,10 @@ Trust = Annotated[
     bool,
     typer.Option("--trust", help="Use the Python files, URLs and key variables that the transcript names."),
 ]
+TranscriptOut = Annotated[
+    str | None,
+    typer.Option("--out", metavar="FILE", help="The transcript, or a folder for it; by default runs/."),
+]
 
 _TEXT_SETTINGS = ("name", "persona", "prompts", "reasoning_effort", "base_url", "api_key_env")
 
@@ -51,6 +56,16 @@ def pairs(texts: Sequence[str] | None, flag: str, shape: str) -> dict[str, str]:
 
 def game_options(texts: Sequence[str] | None) -> dict[str, str]:
     return pairs(texts, "--set", "OPTION=VALUE")
+
+
+def transcript_path(out: str | None, game_id: str) -> Path:
+    """It takes text, since a `Path` forgets the last slash, which says that a folder is meant."""
+    from arena.record.write import fresh_path
+
+    if out is None:
+        return fresh_path(game_id)
+    path = Path(out).expanduser()
+    return path / fresh_path(game_id).name if out.endswith(("/", os.sep)) or path.is_dir() else path
 
 
 def new_seats(texts: Sequence[str] | None) -> dict[int, "PlayerSettings"]:

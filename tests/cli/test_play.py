@@ -78,3 +78,9 @@ def test_verify_exits_1_and_names_the_line(tmp_path):
 def test_version_and_completion_are_offered():
     assert run_arena("--version").stdout.startswith("arena 0.")
     assert "--install-completion" in run_arena("--help").stdout
+
+
+def test_out_may_name_a_folder_new_or_old(tmp_path):
+    for out in ("games/", "games"):
+        run_arena("play", "furnace", *BOTS, "--set", "rounds=1", "--out", out, cwd=tmp_path)
+    assert len(list((tmp_path / "games").glob("furnace-*.jsonl"))) == 2

@@ -1,9 +1,8 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.arguments import GameOptions, With, game_options, with_settings
+from arena.cli.arguments import GameOptions, TranscriptOut, With, game_options, transcript_path, with_settings
 from arena.errors import require_extra
 from engine.errors import InputError
 
@@ -21,9 +20,7 @@ def command(
     ] = None,
     options: GameOptions = None,
     settings: With = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The transcript; by default in runs/.")
-    ] = None,
+    out: TranscriptOut = None,
 ) -> None:
     """Let an MCP client take a seat, over stdio."""
     require_extra("mcp", "mcp", "arena mcp")
@@ -33,7 +30,6 @@ def command(
     from arena.agents.settings import parse_player
     from arena.games import find_game, game_ids
     from arena.mcp.run import host_table, join_table
-    from arena.record.write import fresh_path
 
     if link:
         if game or player or options or settings or out:
@@ -44,5 +40,5 @@ def command(
     rivals = ["fair" if "fair" in bots_of(rules.id) else "random"] * (rules.seat_counts[0] - 1)
     players = with_settings([parse_player(text) for text in player or ["mcp=remote", *rivals]], settings)
     asyncio.run(
-        host_table(rules.setup(len(players), game_options(options)), players, out or fresh_path(rules.id))
+        host_table(rules.setup(len(players), game_options(options)), players, transcript_path(out, rules.id))
     )

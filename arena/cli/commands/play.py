@@ -1,9 +1,17 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.arguments import GameId, GameOptions, Json, With, game_options, with_settings
+from arena.cli.arguments import (
+    GameId,
+    GameOptions,
+    Json,
+    TranscriptOut,
+    With,
+    game_options,
+    transcript_path,
+    with_settings,
+)
 from engine.errors import InputError
 
 
@@ -21,9 +29,7 @@ def command(
     seed: Annotated[int | None, typer.Option(help="Fixes the luck. Random unless given.")] = None,
     options: GameOptions = None,
     settings: With = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The transcript; by default in runs/.")
-    ] = None,
+    out: TranscriptOut = None,
     show_names: Annotated[bool, typer.Option("--show-names", help="Tell agents who sits where.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -32,7 +38,6 @@ def command(
     from arena.cli.running import run_match
     from arena.games import find_game
     from arena.match.seating import new_match
-    from arena.record.write import fresh_path
 
     rules = find_game(game)
     players = with_settings([parse_player(text) for text in player or ()], settings)
@@ -41,7 +46,7 @@ def command(
             f"{rules.seats_needed(len(players))}; give one -p SPEC for each seat, such as -p fair"
         )
     setup = rules.setup(len(players), game_options(options))
-    path = out or fresh_path(rules.id)
+    path = transcript_path(out, rules.id)
     more = {"names_shown": True} if show_names else {}
     run_match(
         lambda services: new_match(setup, players, services, path, seed, **more), path, players, as_json
