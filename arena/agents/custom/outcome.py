@@ -1,15 +1,19 @@
 """What a user's agent did, as JSON data, whether it ran in a worker process or in this one."""
 
+import os
 import traceback
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
+import arena
+import engine
 from engine.answer import Answer
 
 MAX_REPLY_BYTES = 100_000
 DEFAULT_TIMEOUT = 60.0
+_NOT_THEIRS = ("<frozen", *(f"{Path(file).parent}{os.sep}" for file in (arena.__file__, engine.__file__)))
 
 Outcome = dict[str, Any]  # {"reply": …}, or a mistake's {"kind": …, "reason": …}
 
@@ -29,7 +33,12 @@ def of_reply(reply: object) -> Outcome:
 
 
 def of_error(error: BaseException) -> Outcome:
-    frames = traceback.extract_tb(error.__traceback__)
+    # The place to look is in the user's code, not in ours or in Python's importer.
+    frames = [
+        each
+        for each in traceback.extract_tb(error.__traceback__)
+        if not each.filename.startswith(_NOT_THEIRS)
+    ]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     message = str(error)[:300].encode("utf-8", "replace").decode()
     return {"kind": "error", "reason": f"{type(error).__name__}: {message}{place}"}

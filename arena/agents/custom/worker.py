@@ -40,7 +40,10 @@ def _listen(requests: BinaryIO, inbox: SimpleQueue[bytes]) -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    # These reach a whole process group. They are the parent's to handle, and no mistake of the agent's.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_IGN)
     requests, outcomes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # The agent's own print() and input() must not touch the conversation.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -1,4 +1,5 @@
 import asyncio
+import sys
 
 import pytest
 
@@ -105,3 +106,16 @@ def test_an_agent_is_the_same_player_when_moved_and_another_when_edited(tmp_path
         return describe(parse_player(agent_file(tmp_path / folder, body)), find_game("boss"))["identity"]
 
     assert identity("here", "pass") == identity("there", "pass") != identity("edited", "print()")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_signal_to_stop_the_run_is_no_mistake_of_the_agents(tmp_path):
+    spec = agent_file(tmp_path, "for number in (1, 2, 15): os.kill(os.getpid(), number)")
+    assert not any(move.get("mistakes") for move in own_moves(spec))
+
+
+def test_an_error_is_placed_in_the_users_own_file(tmp_path):
+    (move, *_) = own_moves(agent_file(tmp_path, "arena.find_game('chess')"))
+    assert move["mistakes"][0]["reason"].endswith("(my agent.py, line 9)")
+    with pytest.raises(InputError, match=r"SyntaxError: [^(]*\(my agent.py, line 9\)$"):
+        own_moves(agent_file(tmp_path, "return 1 1"))
