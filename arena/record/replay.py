@@ -138,7 +138,12 @@ def _replay_record(recorded: RecordedGame, record: Record, expected: _Expected) 
 
 def _repeat(recorded: RecordedGame, record: Record) -> None:
     """Do again what the record says that someone did."""
+    in_fork = "parent" in recorded.header
     match record["record"]:
+        case "move" if record["source"] == "forced" and not in_fork:
+            raise _Differs("a move is marked forced, but this match is no fork")
+        case "reseed" if not in_fork:
+            raise _Differs("the luck is changed here, but this match is no fork")
         case "move":
             seat, game = record["seat"], recorded.game
             answer = game.read_answer(record)

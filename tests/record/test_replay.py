@@ -112,3 +112,11 @@ def test_a_call_settles_its_own_request_once(paid):
 def test_a_request_that_a_crash_left_open_is_no_damage():
     records, _ = with_paid([REQUEST, *paid_call(0, 1, 0.5)])
     assert len(replay(Transcript(records)).paid) == 3
+
+
+def test_only_a_fork_may_force_a_move_or_change_the_luck():
+    index = first("move", "roll")
+    reseed = {"record": "reseed", "step": RECORDS[index]["step"], "seed": 6}
+    for change in (lambda r: r[index].update(source="forced"), lambda r: r.insert(index, reseed)):
+        error = str(complaint(change))
+        assert f"line {index + 1}: " in error and "no fork" in error
