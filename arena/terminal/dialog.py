@@ -2,7 +2,8 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from rich.console import Console
@@ -27,10 +28,25 @@ def _read_line() -> bytes:
     return line
 
 
+def _forget_typing() -> None:
+    if not sys.stdin.isatty():
+        return
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
+
+        with suppress(termios.error):  # the terminal has closed, as the next read finds
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+
 class Dialog:
     def __init__(self, console: Console) -> None:
         self.console = console
-        self.keys: Mapping[str, Callable[[], Awaitable[None]]] = {}  # work wherever a number is asked for
+        self.keys: dict[str, Callable[[], Awaitable[None]]] = {}  # work wherever a number is asked for
         self._left = asyncio.Event()
 
     def leave(self) -> None:
@@ -55,6 +71,11 @@ class Dialog:
             self.leave()
             self.console.print()
         raise Stopped("quit", "you left the table")
+
+    async def fresh_line(self, question: str) -> str:
+        """Ignores what was typed before: the last person's spare Enter must not answer for the next."""
+        _forget_typing()
+        return await self.line(question)
 
     async def ask(self, question: str, read: Callable[[str], T], mend: str) -> T:
         """`read` raises `ValueError` for an entry that will not do, and then `mend` is shown."""

@@ -43,11 +43,10 @@ def _buildings(heading: str, view: FurnaceView, ids: Sequence[str]) -> Table:
 
 
 def _factories(view: FurnaceView, names: Sequence[str]) -> Table:
-    figures = [Column(heading, justify="right") for heading in ("Score", "Iron", "Coal", "$")]
+    figures = [Column(heading, justify="right", no_wrap=True) for heading in ("Score", "Iron", "Coal", "$")]
     last = "Plan" if view["plans"] else "Announced"
-    table = Table(
-        Column("Player", overflow="fold"), *figures, "Buildings", last, box=box.SIMPLE_HEAD, pad_edge=False
-    )
+    player, *words = (Column(heading, overflow="fold") for heading in ("Player", "Buildings", last))
+    table = Table(player, *figures, *words, box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), pad_edge=False)
     for seat, factory in enumerate(view["factories"]):
         mine, stock, word = seat == view["seat"], factory["stock"], view["announcements"][seat]
         built = ", ".join(view["content"]["buildings"][each]["name"] for each in factory["buildings"])

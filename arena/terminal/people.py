@@ -5,6 +5,7 @@ import asyncio
 from rich.console import Console
 
 from arena.agents.player import Ask, Player
+from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.record.recorded import RecordedGame
 from arena.story.tell import player_names
@@ -14,6 +15,7 @@ from arena.terminal.turn import Turn
 
 WINDOW_SECONDS = 0.4  # an empty window must not pass visibly faster than one in which a bot was asked
 _EVENTS_RECAPPED = 12
+_QUIT = ("q", "quit")
 _WIPE_SCROLLBACK = "\x1b[3J"
 
 
@@ -61,8 +63,8 @@ class Terminal(Player):
         question = (
             f"To step in, or to check your hand, type your seat ({', '.join(numbers)}). If nobody does, Enter"
         )
-        while entry := await self.dialog.line(question):
-            if entry.lower() == "q":
+        while entry := await self.dialog.fresh_line(question):
+            if entry.lower() in _QUIT:
                 self.dialog.leave()
             elif entry in numbers:
                 await self._let_react(numbers[entry])
@@ -83,10 +85,10 @@ class Terminal(Player):
     async def _hand_over(self, seat: int) -> None:
         if self._viewer != seat:
             self._switch_to(None)
-            if (
-                await self.dialog.line(f"Pass the keyboard to {self._names[seat]}, who presses Enter")
-            ) == "q":
+            question = f"Pass the keyboard to {self._names[seat]}, who presses Enter"
+            if (await self.dialog.fresh_line(question)).lower() in _QUIT:
                 self.dialog.leave()
+                raise Stopped("quit", "you left the table")
             self._switch_to(seat)
 
     def _switch_to(self, viewer: int | None) -> None:

@@ -37,11 +37,16 @@ def scoreboard(transcript: Transcript, names: Sequence[str], details: bool = Tru
             ("Cost", dollars(total.cost)),
         ]
     table = Table(
-        Column("Rank", justify="right"),
+        Column("Rank", justify="right", no_wrap=True),
         Column("Player", "Match", overflow="fold"),
-        *(Column(heading, footer, justify="right") for heading, footer in figures),
+        *(
+            Column(heading, footer, justify="right", overflow="fold", no_wrap=" " not in heading)
+            for heading, footer in figures
+        ),
         box=box.SIMPLE_HEAD if not paid else box.SIMPLE,
         show_footer=paid,
+        padding=(0, 0, 0, 1),  # so that no figure is cut on a narrow terminal
+        pad_edge=False,
     )
     for seat in sorted(range(len(names)), key=lambda seat: result["ranks"][seat]):
         rank, spent = result["ranks"][seat], spends[seat]

@@ -13,7 +13,8 @@ from arena.terminal.screen import Choice, screen_of
 from arena.text import listed, quoted
 from engine.errors import IllegalMove
 
-_KEYS = "? help  r rules  h hint  l log  s say  w whisper  n note  b back  q quit"
+_KEYS = ("? help", "r rules", "h hint", "l log", "s say", "w whisper", "n note", "b back", "q quit")
+_INDENT = 5
 
 
 class Turn:
@@ -32,6 +33,7 @@ class Turn:
             "?": self._help, "r": self._rules, "h": self._hint, "l": self._log, "s": self._say,
             "w": self._whisper, "n": self._write_note, "b": self._back, "q": self._quit,
         }  # fmt: skip
+        dialog.keys |= {word: dialog.keys[key] for key, word in map(str.split, _KEYS)}
         try:
             dialog.console.print()
             dialog.console.print(self._screen.draw(self._view, self._names))
@@ -51,7 +53,7 @@ class Turn:
 
         dialog = self._dialog
         dialog.show_options([choice.label for choice in choices])
-        dialog.say(f"     {_KEYS}", "dim")
+        self._show_keys()
         mend = f"Type the number of a move, from 1 to {len(choices)}."
         move = (await dialog.ask(f"{self._names[self._ask.seat]}, your move", read, mend)).move
         try:
@@ -63,7 +65,17 @@ class Turn:
 
     async def _help(self) -> None:
         self._dialog.console.print(Markdown(self._screen.help(self._view)))
-        self._dialog.say(f"Type a number, or one of these keys, and then Enter: {_KEYS}", "dim")
+        self._dialog.say("Type a number, or one of these keys, and then Enter.", "dim")
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        lines, room = [""], self._dialog.console.width - _INDENT
+        for key in _KEYS:
+            if lines[-1] and len(lines[-1] + key) > room:
+                lines.append("")
+            lines[-1] += f"{key}  "
+        for line in lines:
+            self._dialog.say(" " * _INDENT + line.rstrip(), "dim")
 
     async def _rules(self) -> None:
         self._dialog.console.print(Markdown(rules_text(self._ask.recorded.state.setup)))

@@ -22,10 +22,10 @@ WIPE = "\x1b[3J"
 
 
 class Sitting:
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, columns=200):
         self.path = folder / "match.jsonl"
         out = ["--out", self.path.name] if arguments[0] == "play" else [self.path.name]
-        env = {**os.environ, "COLUMNS": "200"}
+        env = {**os.environ, "COLUMNS": str(columns)}
         self.process = pexpect.spawn(
             ARENA[0], [*ARENA[1:], *arguments, *out], cwd=folder, env=env, encoding="utf-8", timeout=120
         )
@@ -124,3 +124,18 @@ def test_people_who_share_a_terminal_never_see_each_others_cards_nor_who_could_r
         assert len(owners) <= (0 if shared else 1)
     windows = sum(event["type"] in ("attacked", "last_call") for event, _ in transcript.events())
     assert len(re.findall(r"If nobody does, Enter\r?\n", sitting.shown.replace(" > ", ""))) == windows
+
+
+def test_neither_a_spare_enter_nor_quitting_shows_the_next_persons_screen(tmp_path):
+    sitting = Sitting(tmp_path, "play", "furnace", "-p", "Ann=human", "-p", "Bo=human")
+    assert "Ann (0) ← you" in sitting.type("")
+    assert "Pass the keyboard to Bo" in sitting.type("2\n")
+    assert "arena resume" in sitting.type("Quit")
+    assert "Bo (1) ← you" not in sitting.shown
+
+
+def test_a_narrow_screen_cuts_no_word_and_a_keys_word_works_like_the_key(tmp_path):
+    sitting = Sitting(tmp_path, "play", "furnace", "-p", "human", "-p", "fair", columns=60)
+    assert all(words in sitting.screen for words in ("Buildings", "Announced", "n note"))
+    assert "highest score wins" in sitting.type("help")
+    assert "arena resume" in sitting.type("quit")
