@@ -2,6 +2,8 @@
 
 import json
 import os
+import shlex
+import subprocess
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -44,3 +46,9 @@ def progress() -> Output:
 
 def print_json(data: object) -> None:
     print(json.dumps(data, allow_nan=False))
+
+
+def command_line(*arguments: object) -> str:
+    """An `arena` command to paste into this system's shell."""
+    words = ["arena", *map(str, arguments)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

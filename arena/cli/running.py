@@ -1,8 +1,5 @@
 """What `play` and `resume` share: running one match in front of the user."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -11,7 +8,7 @@ from arena.agents.player import Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.cli.interrupt import run_interruptible
-from arena.cli.output import print_json, progress, results
+from arena.cli.output import command_line, print_json, progress, results
 from arena.cli.waits import showing_waits
 from arena.errors import Stopped
 from arena.games import find_game
@@ -73,14 +70,21 @@ class _Run:
             self._match.stop_soon("interrupted", message)
 
 
-def run_match(open_match: OpenMatch, path: Path, players: Sequence[PlayerSettings], as_json: bool) -> None:
+def run_match(
+    open_match: OpenMatch,
+    path: Path,
+    players: Sequence[PlayerSettings],
+    as_json: bool,
+    flags: Sequence[str] = (),
+) -> None:
+    """`flags` go into the command that resumes the match, as the transcript does not keep all they say."""
     run = _Run(path, as_json)
     results().when_unread = lambda: run.stop("nothing reads the output any more")
     try:
         run_interruptible(lambda: run.play(open_match), run.wind_down)
     except Stopped as stop:
-        words = ["arena", "resume", str(path), *["--trust"] * any(each.needs_trust() for each in players)]
-        command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        trust = ["--trust"] * any(each.needs_trust() for each in players)
+        command = command_line("resume", path, *trust, *flags)
         raise Stopped(stop.reason, f"{stop.message.rstrip('.')}. To go on: {command}") from None
     print_outcome(read_transcript(path), as_json)
 

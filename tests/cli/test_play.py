@@ -1,10 +1,12 @@
 import json
+import shlex
 
 import pytest
 
 from arena.record.read import parse_transcript, read_transcript
 from arena.record.write import encode
 from tests.support.matches import play, run_arena
+from tests.support.model_server import ModelServer
 
 BOTS = ["-p", "fair", "-p", "greedy", "-p", "random"]
 
@@ -84,3 +86,16 @@ def test_out_may_name_a_folder_new_or_old(tmp_path):
     for out in ("games/", "games"):
         run_arena("play", "furnace", *BOTS, "--set", "rounds=1", "--out", out, cwd=tmp_path)
     assert len(list((tmp_path / "games").glob("furnace-*.jsonl"))) == 2
+
+
+def test_the_command_that_goes_on_keeps_a_new_address_and_its_table_fits_a_narrow_screen(tmp_path):
+    table = ["furnace", "-p", "openai/m", "-p", "fair", "--set", "rounds=1", "--with", "patience=0"]
+    with ModelServer(down=True) as old, ModelServer(down=True) as new:
+        run_arena("play", *table, "--with", f"base_url={old.base_url()}", "--out", "a b.jsonl", cwd=tmp_path)
+        moved = ["--trust", "--with", f"base_url={new.base_url()}"]
+        stopped = run_arena("resume", "a b.jsonl", *moved, cwd=tmp_path)
+        new.set(down=False)
+        command = shlex.split(stopped.stderr.partition("To go on: arena")[2])
+        done = run_arena(*command, cwd=tmp_path, env={"COLUMNS": "60"})
+    assert done.returncode == 0
+    assert "unknown" in done.stdout and "…" not in done.stdout.partition("Rank")[2]

@@ -66,3 +66,8 @@ def test_show_prints_the_prompt_of_a_step(tmp_path):
     )
     refused = run_arena("show", tmp_path / "match.jsonl", "--prompt", 2, "--seat", 1)
     assert refused.returncode == 2 and "only models" in refused.stderr
+
+
+def test_steps_in_the_wrong_order_are_refused(match):
+    done = run_arena("show", match, "--from", 2, "--to", 1)
+    assert (done.returncode, done.stdout) == (2, "") and "comes before" in done.stderr

@@ -25,14 +25,14 @@ def command(
     """Play a short tournament of bots and write its report. Needs no key and no network."""
     from arena.analysis.report.write import write_report
     from arena.cli.dashboard import run_with_dashboard
-    from arena.cli.output import progress, results
+    from arena.cli.output import command_line, progress, results
     from arena.cli.standings import print_standings
 
     names = ("demo" if number == 1 else f"demo-{number}" for number in count(1))
     folder = out or next(RUNS / name for name in names if not (RUNS / name).exists())
     outcome = run_with_dashboard(progress(), TOURNAMENT, folder)
     if stop := outcome.stopped:
-        raise Stopped(stop.reason, f"{stop}; `arena demo --out {folder}` resumes")
+        raise Stopped(stop.reason, f"{stop}; `{command_line('demo', '--out', folder)}` resumes")
     console = results()
     print_standings(console, outcome.standings)
     report = folder / "report.html"
@@ -40,5 +40,5 @@ def command(
         write_report([folder], report)
     first = min((folder / "matches").glob("*.jsonl"))
     console.print(f"\nReport, with replays: {report}", style="bold", soft_wrap=True)
-    console.print(f"Read a match:         arena show {first}", soft_wrap=True)
+    console.print(f"Read a match:         {command_line('show', first)}", soft_wrap=True)
     console.print("Take a seat:          arena play boss -p human -p fair -p greedy", soft_wrap=True)

@@ -23,4 +23,5 @@ def command(
             file,
             players,
             as_json,
+            [*(f"--seat={each}" for each in seats or ()), *(f"--with={each}" for each in settings or ())],
         )

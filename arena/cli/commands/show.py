@@ -27,6 +27,8 @@ def command(
     seats = len(transcript.players)
     if seat is not None and not 0 <= seat < seats:
         raise InputError(f"there is no seat {seat}; this match has seats 0 to {seats - 1}")
+    if last is not None and last < first:
+        raise InputError(f"--to {last} comes before step {first}; give a later step")
     if prompt is None:
         _print_story(transcript, seat, range(first, sys.maxsize if last is None else last + 1))
     else:
@@ -34,7 +36,7 @@ def command(
 
 
 def _print_story(transcript: "Transcript", seat: int | None, steps: range) -> None:
-    from arena.cli.output import results
+    from arena.cli.output import command_line, results
     from arena.games import find_game
     from arena.story.tell import player_names, seat_names
     from arena.terminal.scoreboard import scoreboard
@@ -51,7 +53,9 @@ def _print_story(transcript: "Transcript", seat: int | None, steps: range) -> No
         raise InputError(f"nothing happened in those steps; try --from {transcript.last_step} or less")
     Story(console, game.id, names, seat).print_records(told)
     if transcript.result is None:
-        console.print(one_line(f"The match is unfinished. To go on: arena resume {transcript.path}"))
+        in_tournament = "tournament" in header
+        mend = "run its tournament again" if in_tournament else command_line("resume", transcript.path)
+        console.print(one_line(f"The match is unfinished. To go on: {mend}"), soft_wrap=True)
     elif transcript.last_step in steps:
         console.print(
             scoreboard(transcript, names if anonymous else player_names(transcript.players), seat is None)
