@@ -1,5 +1,6 @@
 """A game's rules as a whole: how to set it up, and what can be done with a view alone."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
@@ -101,7 +102,9 @@ class Game(ABC):
             return self._built_in_content
         if not isinstance(path, str | Path):
             raise InputError(f"{self.id} option content should be the path of a file, not {brief(path)}")
-        return validated(self.content_model, read_table(Path(path)), str(path))
+        # Not every shell expands the ~ of `content=~/x`, and Path's own method raises on an unknown user.
+        file = Path(os.path.expanduser(path))  # noqa: PTH111
+        return validated(self.content_model, read_table(file), str(path))
 
     @cached_property
     def _built_in_content(self) -> Content:

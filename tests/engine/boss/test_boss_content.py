@@ -94,3 +94,10 @@ def test_an_edited_components_file_is_refused_or_can_be_played(tmp_path_factory,
     with suppress(InputError):
         setup = setup_from(tmp_path_factory.getbasetemp(), TEXT[:start] + typed + TEXT[start + length :])
         BOSS.new_state(setup, 1).check_invariants()
+
+
+def test_a_components_path_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "mine.toml").write_bytes(BOSS.content_file.read_bytes().replace(b"stop = 10", b"stop = 7"))
+    assert BOSS.setup(4, {"content": "~/mine.toml"}).content.cards.stop == 7
