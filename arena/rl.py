@@ -79,7 +79,7 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
             {"name": name, "spec": "remote", "settings": {}, "identity": name}
             for name in self.possible_agents
         ]
-        header = new_header(self._setup, players, self._next_seed if seed is None else seed)
+        header = new_header(self._setup, players, self._next_seed if seed is None else int(seed))
         self._next_seed = derive_seed(header["seed"], "next episode")
         self._sink = MemorySink()
         self._recorded = RecordedGame(header, self._sink)

@@ -1,3 +1,4 @@
+import numpy
 import pytest
 from pettingzoo.test import api_test, seed_test
 
@@ -43,3 +44,9 @@ def test_a_later_seat_does_not_see_an_earlier_seats_sealed_answer():
         return env.last()
 
     assert seen_after("buy") == seen_after("extract")
+
+
+def test_a_numpy_seed_is_stored_as_a_plain_number():
+    env = arena.pettingzoo_env("furnace", 2)
+    env.reset(seed=numpy.int64(3))
+    assert type(env.transcript.header["seed"]) is int
