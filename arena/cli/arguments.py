@@ -104,6 +104,8 @@ def with_settings(players: Sequence["PlayerSettings"], texts: Sequence[str] | No
             for seat, player in enumerate(players)
             if (who in (str(seat), player.name) if who else player.kind == "model")
         ]
+        if not seats and (table := who.rpartition(".")[2]) in ("price", "extra_body"):
+            raise InputError(f"give {table} as a whole table, as in --with '{who}={{{key} = {text}, ...}}'")
         if not seats:
             names = ", ".join(dict.fromkeys(player.name for player in players))
             raise InputError(

@@ -45,6 +45,7 @@ def test_the_same_seed_and_bots_give_the_same_match_under_another_hash_seed(tmp_
         (["play", "boss", *BOTS, "--seed", "-1"], "a seed is a whole number"),
         (["play", "boss", *BOTS, "--with", "0.persona=Kind"], "fair does not use persona"),
         (["play", "boss", *BOTS, "--with", "nobody.persona=Kind"], "names no player"),
+        (["play", "boss", *BOTS, "--with", "price.input=1"], "price as a whole table"),
         (["play", "boss", *BOTS, "--out", "damaged"], "never overwritten"),
         (["play", "boss", *BOTS, "-p", "anthropic/some-model"], "ANTHROPIC_API_KEY"),
         (["play", "boss", *BOTS, "-p", "remote"], "arena serve"),
