@@ -138,7 +138,9 @@ def _money(run: Run) -> list[str]:
         spent = f"{dollars(budget.spent)} and more at unknown prices" if budget.spent else "cost unknown"
     else:
         spent = f"{dollars(run.spent)} spent"
-    return [count(counts["calls"], "call"), *faults, spent]
+    # The dollars are over all runs of the folder.
+    calls = count(counts["calls"], "call") + " in this run" * bool(run.survey.charged)
+    return [calls, *faults, spent]
 
 
 def run_with_dashboard(

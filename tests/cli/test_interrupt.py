@@ -6,13 +6,18 @@ import sys
 import pytest
 
 from arena.record.read import read_transcript
-from tests.support.matches import ARENA
+from tests.support.matches import ARENA, run_arena
 from tests.support.model_server import ModelServer
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and pipes")
 
 PLAY = ["play", "furnace", "-p", "openai/m", "-p", "openai/m", "--out", "match.jsonl"]
-PLAN = 'games = ["furnace"]\nseats = 2\nblocks = 1\n[players]\nm = "openai/m"\nf = "fair"\n'
+PLAN = """
+games = ["furnace"]
+seats = 2
+blocks = 1
+players = { m = { spec = "openai/m", price = { input = 1, output = 4 } }, f = "fair" }
+"""
 
 
 def start(arguments, server, folder):
@@ -61,3 +66,6 @@ def test_ctrl_c_that_also_ends_tee_saves_a_tournaments_calls(tmp_path):
         server.set(hold_after=None)
     assert process.returncode == 1
     assert_every_call_was_saved(tmp_path)
+    with ModelServer() as server:
+        resumed = run_arena(*arguments, cwd=tmp_path, env=server.env())
+    assert resumed.returncode == 0 and "in this run, $" in resumed.stderr
