@@ -45,8 +45,7 @@ class _Run:
                 self._match = match
                 recorded = match.recorded
                 if self._terminal in match.players:
-                    self._terminal.join(match)
-                    await match.run()  # with no word of waits or spend, which would show who is asked
+                    await self._play_with_people(match)
                     return
                 if not self._as_json:
                     story = Story(results(), recorded.game.id, player_names(recorded.header["players"]))
@@ -54,6 +53,18 @@ class _Run:
                     recorded.sink = ToldSink(recorded.sink, story)
                 async with showing_waits(services.gate, results() if self._shares_screen() else progress()):
                     await match.run()
+
+    async def _play_with_people(self, match: Match) -> None:
+        """With no word of waits, spend or whose call failed, which would show who is asked in a window."""
+        self._terminal.join(match)
+        try:
+            await match.run()
+        except Stopped as stop:
+            decision = match.recorded.state.decision()
+            if decision and decision.hidden and stop.reason not in ("quit", "interrupted", "disk"):
+                message = f"play stopped in a window ({stop.reason}); only the transcript names the seat"
+                raise Stopped(stop.reason, message) from None
+            raise
 
     def _shares_screen(self) -> bool:
         """A live line must be drawn by the console that prints above it."""

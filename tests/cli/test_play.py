@@ -100,3 +100,16 @@ def test_the_command_that_goes_on_keeps_a_new_address_and_its_table_fits_a_narro
         done = run_arena(*command, cwd=tmp_path, env={"COLUMNS": "60"})
     assert done.returncode == 0
     assert "unknown" in done.stdout and "…" not in done.stdout.partition("Rank")[2]
+
+
+def test_an_outage_in_a_window_does_not_tell_a_person_who_was_asked(tmp_path):
+    whole = play("boss", ["fair"] * 3, seed=1, options={"deals": 3})
+    asked = next(move for move in whole.of("move") if move["decision"] == "reaction")
+    (tmp_path / "match.jsonl").write_bytes(encode(whole.before(asked["step"]).records))
+    answering = {move["seat"] for move in whole.of("move") if move["step"] == asked["step"]}
+    person = min({0, 1, 2} - answering)
+    seats = ["--seat", f"{asked['seat']}=openai/m", "--seat", f"{person}=human", "--with", "patience=0"]
+    with ModelServer(down=True) as server:
+        done = run_arena("resume", "match.jsonl", *seats, cwd=tmp_path, env=server.env())
+    assert done.returncode == 1 and "(outage)" in done.stderr
+    assert "openai/m" not in done.stderr.partition("To go on")[0]
