@@ -1,6 +1,7 @@
 import pytest
 
 import arena
+from arena.record.write import encode
 from tests.support.matches import run_arena
 from tests.support.model_server import ModelServer
 
@@ -71,3 +72,14 @@ def test_show_prints_the_prompt_of_a_step(tmp_path):
 def test_steps_in_the_wrong_order_are_refused(match):
     done = run_arena("show", match, "--from", 2, "--to", 1)
     assert (done.returncode, done.stdout) == (2, "") and "comes before" in done.stderr
+
+
+def test_a_seat_cannot_learn_that_another_has_answered_in_the_open_step(tmp_path):
+    records = arena.play("furnace", ["fair"] * 2, options={"rounds": 1}).records
+    line = next(n for n, each in enumerate(records) if each["record"] == "move" and each["step"] == 1)
+    other, shown = 1 - records[line]["seat"], []
+    for end in (line, line + 1):
+        (tmp_path / "match.jsonl").write_bytes(encode(records[:end]))
+        done = run_arena("show", "match.jsonl", "--seat", other, "--from", 1, cwd=tmp_path)
+        shown.append((done.returncode, done.stdout, done.stderr))
+    assert shown[0] == shown[1]

@@ -8,6 +8,7 @@ from arena.text import listed, one_line, printable
 from engine.errors import InputError
 
 if TYPE_CHECKING:
+    from arena.record.format import Record
     from arena.record.transcript import Transcript
 
 
@@ -48,9 +49,11 @@ def _print_story(transcript: "Transcript", seat: int | None, steps: range) -> No
     names = seat_names(len(header["players"])) if anonymous else player_names(header["players"])
     angle = f"seed {header['seed']}" if seat is None else f"as {names[seat]} saw it"
     console.print(one_line(f"{game.title}: {', '.join(names)}; {angle}"), style="bold")
-    told = [record for record in transcript.records if "step" in record and record["step"] in steps]
+    known = [record for record in transcript.records if "step" in record and _may_know(seat, record)]
+    told = [record for record in known if record["step"] in steps]
     if not told and steps.start:
-        raise InputError(f"nothing happened in those steps; try --from {transcript.last_step} or less")
+        last = max((record["step"] for record in known), default=0)
+        raise InputError(f"nothing happened in those steps; try --from {last} or less")
     Story(console, game.id, names, seat).print_records(told)
     if transcript.result is None:
         in_tournament = "tournament" in header
@@ -60,6 +63,11 @@ def _print_story(transcript: "Transcript", seat: int | None, steps: range) -> No
         console.print(
             scoreboard(transcript, names if anonymous else player_names(transcript.players), seat is None)
         )
+
+
+def _may_know(seat: int | None, record: "Record") -> bool:
+    """That another seat has answered in a window is a secret too."""
+    return seat is None or record["record"] in ("event", "chat") or record.get("seat") == seat
 
 
 def _print_prompt(transcript: "Transcript", step: int, seat: int | None) -> None:
