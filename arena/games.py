@@ -1,5 +1,6 @@
 """The one place that names games. Everything particular to a game is found through its entry here."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
@@ -79,8 +80,15 @@ def find_game(game_id: str) -> Game:
     return game
 
 
+def installed_game(game_id: str) -> Game | None:
+    """For readers of transcripts, which can be studied without their game."""
+    with suppress(InputError):
+        return find_game(game_id)
+    return None
+
+
 @cache
 def game_part(game_id: str, part: Part) -> Any:
-    """That part of a game, or None if the game has none."""
-    path = getattr(_entry(game_id), part)
+    """That part of a game, or None if the game has none or is not installed."""
+    path = installed_game(game_id) and getattr(_entry(fold(game_id)), part)
     return resolve_name(path) if path else None

@@ -1,8 +1,8 @@
 """A game's rules as a whole: how to set it up, and what can be done with a view alone."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -102,8 +102,9 @@ class Game(ABC):
             return self._built_in_content
         if not isinstance(path, str | Path):
             raise InputError(f"{self.id} option content should be the path of a file, not {brief(path)}")
-        # Not every shell expands the ~ of `content=~/x`, and Path's own method raises on an unknown user.
-        file = Path(os.path.expanduser(path))  # noqa: PTH111
+        file = Path(path)
+        with suppress(RuntimeError):  # an unknown user; the path is then reported as unreadable
+            file = file.expanduser()  # not every shell expands the ~ of `content=~/x`
         return validated(self.content_model, read_table(file), str(path))
 
     @cached_property

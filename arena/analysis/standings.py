@@ -10,8 +10,9 @@ from arena.analysis.ratings.experiments import Experiment, experiments
 from arena.analysis.ratings.notes import notes
 from arena.analysis.ratings.rows import Row, plain_rows
 from arena.analysis.ratings.table import Table, build_table
-from arena.analysis.ratings.titles import installed_game, title
+from arena.analysis.ratings.titles import title
 from arena.analysis.summary import Summary, TableKey, rated_labels
+from arena.games import installed_game
 
 _KIND_ORDER = ("blocks", "loose", "forks")
 

@@ -6,9 +6,10 @@ import shlex
 import subprocess
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 
 from rich.console import Console
+
+from arena.signals import discard
 
 
 class Output(Console):
@@ -26,12 +27,6 @@ class Output(Console):
             self.when_unread()
         elif not self.stderr:
             raise SystemExit(1)
-
-
-def discard(descriptor: int) -> None:
-    """From now on, what is written there goes nowhere and cannot fail."""
-    with Path(os.devnull).open("wb") as nowhere:
-        os.dup2(nowhere.fileno(), descriptor)
 
 
 @cache

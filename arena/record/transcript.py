@@ -8,7 +8,7 @@ from arena.record.format import Record
 from engine.state import speech_event
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Transcript:
     """The records of one match, header first. It is data: nothing here runs what it names."""
 
@@ -16,6 +16,10 @@ class Transcript:
     path: Path | None = None
     lines: Sequence[int] = ()  # each record's line in the file, which may have blank ones
     torn: bool = False  # a half-written last line was left out
+
+    def __repr__(self) -> str:
+        outcome = f"scores {self.result['scores']}" if self.result else "unfinished"
+        return f"<Transcript of {self.header['game']}: {len(self.records)} records, {outcome}>"
 
     @property
     def header(self) -> Record:

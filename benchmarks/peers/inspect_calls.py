@@ -29,7 +29,7 @@ with tempfile.TemporaryDirectory() as logs:
         display="none",
         log_dir=logs,
     )
-    assert log.status == "success", log.error
+    assert log.status == "success", log.error.message
     print(
         json.dumps(
             {"count": calls, "cpu": time.process_time() - cpu, "seconds": time.perf_counter() - started}

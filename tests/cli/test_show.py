@@ -83,3 +83,9 @@ def test_a_seat_cannot_learn_that_another_has_answered_in_the_open_step(tmp_path
         done = run_arena("show", "match.jsonl", "--seat", other, "--from", 1, cwd=tmp_path)
         shown.append((done.returncode, done.stdout, done.stderr))
     assert shown[0] == shown[1]
+
+
+def test_a_match_of_a_game_that_is_not_installed_is_shown_from_its_events(match, tmp_path):
+    (tmp_path / "other.jsonl").write_bytes(match.read_bytes().replace(b'"game":"boss"', b'"game":"other"', 1))
+    story = run_arena("show", tmp_path / "other.jsonl").stdout
+    assert "turn_started: turn 1" in story and "Rank" in story

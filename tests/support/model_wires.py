@@ -45,7 +45,7 @@ def response_for(request, text, ending="finished", reasoning=""):
     stop, version = _STOP_WORDS[request.wire][ending], f"{request.model}-0001"
     if request.wire == "chat":
         message = {"role": "assistant", "content": text, "reasoning": reasoning}
-        usage = {"prompt_tokens": read, "completion_tokens": written}
+        usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
         return {"model": version, "choices": [{"message": message, "finish_reason": stop}], "usage": usage}
     if request.wire == "anthropic":
         content = [{"type": "thinking", "thinking": reasoning}, {"type": "text", "text": text}]

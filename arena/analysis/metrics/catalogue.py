@@ -1,7 +1,7 @@
 """All that is measured in one game, and where each sum sits in a seat's row of numbers."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -36,9 +36,7 @@ class Catalogue:
 
 def own_metrics(game_id: str) -> GameMetrics | None:
     """None for a game that has none, or is not installed here: its transcripts can still be studied."""
-    found: GameMetrics | None = None
-    with suppress(InputError):
-        found = game_part(game_id, "metrics")
+    found: GameMetrics | None = game_part(game_id, "metrics")
     return found
 
 

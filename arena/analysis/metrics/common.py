@@ -146,7 +146,7 @@ def first_try(log: MatchLog) -> Samples:
     return log.mean(log.asked, lambda move: move["source"] == "agent" and not move.get("mistakes"))
 
 
-@metric("Valid when asked again", "share", "decisions")
+@metric("Needed another try", "share", "decisions")
 def retried(log: MatchLog) -> Samples:
     """Decisions that it answered after one mistake or more."""
     return log.mean(log.asked, lambda move: move["source"] == "agent" and bool(move.get("mistakes")))

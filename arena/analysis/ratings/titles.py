@@ -6,18 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from arena.analysis.summary import TableKey
-from arena.games import find_game
+from arena.games import installed_game
 from arena.text import count, one_line
 from engine.errors import InputError
-from engine.game import Game
 
 _KINDS = {"blocks": "", "loose": "loose matches, not seat-balanced", "forks": "forks"}
-
-
-def installed_game(game_id: str) -> Game | None:
-    with suppress(InputError):
-        return find_game(game_id)
-    return None
 
 
 def title(key: TableKey, all_keys: Collection[TableKey]) -> str:

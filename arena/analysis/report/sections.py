@@ -8,10 +8,10 @@ from arena.analysis.metrics.findings import Findings
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.notes import unit
 from arena.analysis.ratings.table import Table
-from arena.analysis.ratings.titles import installed_game
 from arena.analysis.report import metric_charts, rating_charts
 from arena.analysis.report.charts import PALETTE, Chart, Dots, Heat, Lines, Scatter
 from arena.analysis.study import Study
+from arena.games import installed_game
 from arena.text import count, listed
 
 

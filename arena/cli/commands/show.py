@@ -38,23 +38,25 @@ def command(
 
 def _print_story(transcript: "Transcript", seat: int | None, steps: range) -> None:
     from arena.cli.output import command_line, results
-    from arena.games import find_game
+    from arena.games import installed_game
     from arena.story.tell import player_names, seat_names
     from arena.terminal.scoreboard import scoreboard
     from arena.terminal.story import Story
 
     header, console = transcript.header, results()
-    game = find_game(header["game"])
+    game = installed_game(header["game"])
     anonymous = seat is not None and not header.get("names_shown")
     names = seat_names(len(header["players"])) if anonymous else player_names(header["players"])
     angle = f"seed {header['seed']}" if seat is None else f"as {names[seat]} saw it"
-    console.print(one_line(f"{game.title}: {', '.join(names)}; {angle}"), style="bold")
+    console.print(
+        one_line(f"{game.title if game else header['game']}: {', '.join(names)}; {angle}"), style="bold"
+    )
     known = [record for record in transcript.records if "step" in record and _may_know(seat, record)]
     told = [record for record in known if record["step"] in steps]
     if not told and steps.start:
         last = max((record["step"] for record in known), default=0)
         raise InputError(f"nothing happened in those steps; try --from {last} or less")
-    Story(console, game.id, names, seat).print_records(told)
+    Story(console, header["game"], names, seat).print_records(told)
     if transcript.result is None:
         in_tournament = "tournament" in header
         mend = "run its tournament again" if in_tournament else command_line("resume", transcript.path)
