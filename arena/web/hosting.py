@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import signal
 from pathlib import Path
 
 from arena.text import count
@@ -20,7 +19,9 @@ _SHORTEST_ON_A_NETWORK = 16
 log = logging.getLogger("arena.web")
 
 
-async def host_tables(folder: Path, house: House, host: str, port: int, public_url: str | None) -> None:
+async def host_tables(
+    folder: Path, house: House, host: str, port: int, public_url: str | None, stopping: asyncio.Event
+) -> None:
     given = os.environ.get(TOKEN_VARIABLE, "").strip()
     _check_token(given, exposed=bool(public_url) or not is_loopback(host))
     token = given or new_token()
@@ -30,7 +31,6 @@ async def host_tables(folder: Path, house: House, host: str, port: int, public_u
     async with serving(desk, host, port, tables.public_url, tables) as url:
         try:
             restored = tables.restore()
-            stopping = _on_signal()
             # A token that the host chose is not printed: output often ends in a log.
             print(f"Boardroom Arena is serving at {url}")
             print(f"Host token: {f'as in {TOKEN_VARIABLE}' if given else token}")
@@ -58,16 +58,3 @@ def _check_token(token: str, exposed: bool) -> None:
             f"{TOKEN_VARIABLE} could be guessed from the network; "
             f"use {_SHORTEST_ON_A_NETWORK} characters or more, or unset it to get a fresh one"
         )
-
-
-def _on_signal() -> asyncio.Event:
-    """Set by the first Ctrl-C or SIGTERM. The second ends the process, which transcripts are safe from."""
-    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
-
-    def first(number: int, _frame: object) -> None:
-        signal.signal(number, signal.SIG_DFL)
-        loop.call_soon_threadsafe(stopping.set)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, first)
-    return stopping

@@ -1,6 +1,5 @@
 """Two people in two browsers play each game to its end by clicking, beside a bot and a model."""
 
-
 import pytest
 from playwright.sync_api import expect
 

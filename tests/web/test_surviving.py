@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import signal
+import sys
 
 import pytest
 
@@ -75,6 +77,23 @@ def test_a_table_survives_sigkill_in_the_middle_of_a_deal(tmp_path):
         move["move"]["ask"] for move in transcript.of("move") if (move["step"], move["seat"]) == (1, 1)
     ] == [2]
     assert not any(token in server.log.read_text(encoding="utf-8") for token in [*tokens, server.host_token])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these to one process")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+def test_a_stopped_server_keeps_the_call_that_is_in_flight(tmp_path, models, name):
+    models.set(latency=1.0)
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the server must not inherit a nohup
+    try:
+        arguments = ["-p", "mini=openai/m", "--with", f"mini.base_url={models.base_url('openai')}"]
+        with running_server(tmp_path, *arguments) as server:
+            table = server.create("furnace", ["human", "mini"])
+            models.wait_for(1)
+            server.process.send_signal(getattr(signal, name))
+            assert server.process.wait() == 0
+    finally:
+        signal.signal(signal.SIGHUP, before)
+    assert len(server.transcript(table).of("call")) == 1
 
 
 async def test_the_links_of_a_finished_table_work_after_a_restart(tmp_path):

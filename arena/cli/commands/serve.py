@@ -34,6 +34,7 @@ def command(
     import logging
 
     from arena.agents.settings import parse_player
+    from arena.cli.interrupt import run_interruptible
     from arena.web.hosting import host_tables
     from arena.web.house import read_house
 
@@ -41,4 +42,5 @@ def command(
     log = logging.getLogger("arena.web")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
-    asyncio.run(host_tables(out, house, host, port, public_url))
+    stopping = asyncio.Event()
+    run_interruptible(lambda: host_tables(out, house, host, port, public_url, stopping), stopping.set)
