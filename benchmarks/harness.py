@@ -7,7 +7,6 @@ Use a quiet machine with two cores or more. Memory and CPU of child processes ar
 import argparse
 import asyncio
 import json
-import os
 import ssl
 import subprocess
 import sys
@@ -16,6 +15,7 @@ import time
 from collections import Counter
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import fmean
 
 import httpx
 
@@ -28,13 +28,13 @@ from tests.support.model_server import ModelServer
 HERE = Path(__file__).parent
 PEERS = ["textarena==0.7.4", "inspect-ai==0.3.298", "openai"]
 ARENA = [str(Path(sys.executable).with_name("arena"))]
-LATENCY, IN_FLIGHT, REPEATS = 0.2, 256, 5
+LATENCY, IN_FLIGHT, REPEATS, BARE_CALLS = 0.2, 256, 5, 12_000
 BOSS = arena.find_game("boss")
 
 
 def report(what, ours, theirs, target):
     print(
-        f"{what}: {ours:,.4g} against {theirs:,.4g}: ratio {ours / theirs:.2f} (target {target})", flush=True
+        f"{what}: {ours:,.5g} against {theirs:,.5g}: ratio {ours / theirs:.2f} (target {target})", flush=True
     )
 
 
@@ -53,11 +53,9 @@ def run_peer(python, script, *arguments):
 
 def usage_of(command):
     """Wall seconds, CPU seconds, and the peak memory of its largest process in MB."""
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{command} failed"
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    # A child starts with its parent's peak memory, so a small process has to start it.
+    watcher = [sys.executable, "-S", HERE / "usage.py", *command]
+    return json.loads(subprocess.run(watcher, check=True, stdout=subprocess.PIPE).stdout)
 
 
 def engine_rate(transcripts):
@@ -141,12 +139,14 @@ def calls(python, scratch):
     (scratch / "bodies.json").write_text(json.dumps(bodies), encoding="utf-8")
     with ModelServer(process=True, latency=LATENCY, speech=100) as server:
         (scratch / "models.json").write_text(json.dumps(model_plan(server, 64)), encoding="utf-8")
-        seconds, cpu, _ = usage_of(
-            [*ARENA, "tournament", scratch / "models.json", "--out", scratch / "models"]
-        )
-        log = server.log()
-        print(f"({len(log):,} calls, at most {max(entry['in_flight'] for entry in log)} in flight)")
-        bare = asyncio.run(bare_pool(server.base_url(), bodies, len(log) // 2))
+        # Before and after, since a shared machine's speed drifts.
+        bare = [asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS))]
+        tournament = [*ARENA, "tournament", scratch / "models.json", "--out", scratch / "models"]
+        seconds, cpu, _ = usage_of(tournament)
+        log = server.log()[BARE_CALLS:]
+        bare.append(asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS)))
+        most, bare_ms = max(entry["in_flight"] for entry in log), [round(1000 * each, 2) for each in bare]
+        print(f"({len(log):,} calls, at most {most} in flight; the bare pool's CPU ms: {bare_ms})")
         peer = run_peer(
             python, "inspect_calls.py", server.base_url(), scratch / "bodies.json", 2048, IN_FLIGHT
         )
@@ -156,7 +156,7 @@ def calls(python, scratch):
         peer["count"] / peer["seconds"],
         "5 or more",
     )
-    report("CPU ms a call, ours and a bare pool's", 1000 * cpu / len(log), 1000 * bare, "2 or less")
+    report("CPU ms a call, ours and a bare pool's", 1000 * cpu / len(log), 1000 * fmean(bare), "2 or less")
 
 
 def critical_path(_python, scratch):

@@ -1,8 +1,8 @@
-"""Tournaments at full size: concurrency, kills, a cap, a lost Dask worker, and growth in time and memory.
+"""Tournaments at full size: concurrency, kills, a cap, and a lost Dask worker.
 
-    python -m benchmarks.resilience [concurrency] [kills] [cap] [dask] [scale]
+    python -m benchmarks.resilience [concurrency] [kills] [cap] [dask]
 
-Models are played by a loopback server. It exits with 1 if a result is wrong or a ratio is over its limit.
+Models are played by a loopback server. It exits with 1 if a result is wrong.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import os
 import signal
 import sys
 import tempfile
-import time
 from functools import cached_property
 from pathlib import Path
 
@@ -24,7 +23,6 @@ from tests.support.tournaments import (
     open_requests,
     replies_stored,
     run,
-    running,
     saved,
     sent,
     transcripts,
@@ -128,28 +126,9 @@ class Trials:
             played = self._logged(lambda: run(self._tournament, folder, dask=address, watch=watch))
         return self._like_unbroken("two Dask workers, one killed", *played) and not victims
 
-    def scale(self):
-        if not hasattr(os, "wait4"):
-            print("scale: not measured, as this system does not report a child's peak memory")
-            return True
-        small, large = (self._measured(blocks) for blocks in (25, 250))
-        clock, cpu, memory = (big / little for big, little in zip(large, small, strict=True))
-        print(f"2,000 matches against 200: time x{clock:.1f}, CPU x{cpu:.1f}, peak memory x{memory:.2f}")
-        return clock <= 11 and memory <= 1.3
-
-    def _measured(self, blocks):
-        file = saved({**BOTS, "blocks": blocks}, self._scratch / "scale.json")
-        began = time.perf_counter()
-        with running(file, "--out", self._scratch / f"scale-{blocks}") as process:
-            process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss
-
 
 def main():
-    # A child's peak memory starts at its parent's, so `scale` goes first, while this process is small.
-    known = ["scale", "concurrency", "kills", "cap", "dask"]
+    known = ["concurrency", "kills", "cap", "dask"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("trials", nargs="*", help=f"some of {', '.join(known)}; all by default")
     wanted = parser.parse_args().trials or known

@@ -98,8 +98,7 @@ def test_every_flag_and_setting_is_documented():
 @pytest.mark.parametrize("game_id", ["boss", "furnace"])
 def test_a_games_page_has_every_move_and_option_and_its_examples_are_moves(game_id):
     game, page = find_game(game_id), TEXTS[f"{game_id}.md"]
-    assert [
-        name for name in [*game.move_models, *game.options_model.model_fields] if f"`{name}`" not in page
-    ] == []
-    examples = [line for language, block in blocks(page) if language == "json" for line in block.splitlines()]
-    assert examples and all(game.read_move(json.loads(line)) for line in examples)
+    names = [*game.move_models, *game.options_model.model_fields]
+    assert [name for name in names if not re.search(f'[`"]{name}[`"]', page)] == []
+    examples = re.findall(r'(?:^|`)(\{"type"[^`\n]*\})', page, re.MULTILINE)
+    assert examples and all(game.read_move(json.loads(example)) for example in examples)

@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns errors into one line and an exit code."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -13,6 +14,9 @@ from arena.errors import Stopped
 from arena.text import one_line
 from arena.version import VERSION
 from engine.errors import InputError
+
+# At Python's own 700, hundreds of open matches spend a quarter of their CPU on looking for cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 COMMANDS = {
     "Play": ["demo", "play", "resume", "tournament", "serve", "mcp"],
@@ -60,6 +64,7 @@ for name in chain.from_iterable(COMMANDS.values()):
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows is not UTF-8 unless told, and players speak any language.
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

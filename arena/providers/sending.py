@@ -52,8 +52,11 @@ async def _post(model: Model, body: bytes, connections: Connections) -> tuple[ht
     # httpx times each read, which a trickle never trips, so the deadline is ours.
     limits = {"timeout": {"connect": min(_CONNECT_SECONDS, model.timeout * 0.9)}}
     try:
+        # Given a stream, httpx takes the headers as they are, and does not search them for its own.
+        url = _parsed_url(model.url)
+        headers = {"host": url.netloc.decode(), "content-length": str(len(body)), **model.headers}
         request = httpx.Request(
-            "POST", _parsed_url(model.url), headers=model.headers, content=body, extensions=limits
+            "POST", url, headers=headers, stream=httpx.ByteStream(body), extensions=limits
         )
         with connections.borrow(model) as transport:
             async with asyncio.timeout(model.timeout):

@@ -5,6 +5,7 @@ A value changes only where it can mean one thing. Anything else is passed on as 
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from arena.agents.model.loose_json import table_of
@@ -18,6 +19,7 @@ _LIST_SEPARATOR = re.compile(r",? and |,")
 _KINDS = {"string": str, "integer": int, "array": list, "object": dict, "null": type(None)}
 
 
+@lru_cache(maxsize=256)
 def squash(word: str) -> str:
     """The same for `open_deal`, `Open Deal` and `openDeal`."""
     return _SEPARATORS.sub("", word).casefold()

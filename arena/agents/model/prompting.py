@@ -1,5 +1,6 @@
 """Building a prompt afresh for each decision, with the steadiest part first so that caches hit."""
 
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -43,6 +44,15 @@ def _rules(game: Game, setup: Setup, templates: Templates) -> str:
     return f"{layout_of(game).rules(game, setup, templates.render)}\n\n{talk}"
 
 
+@lru_cache(maxsize=256)
+def _introduction(templates: Templates, seat: int, names: tuple[str, ...]) -> str:
+    opening = templates.render("seat", seat=seat)
+    if names:
+        players = ", ".join(f"Seat {each} is {quoted(name)}" for each, name in enumerate(names))
+        opening += " " + templates.render("names", players=players)
+    return f"{opening}\n\n{templates.render('ledger')}"
+
+
 class Prompter:
     """A prompt depends only on the observation. One prompter a seat is quickest, as it reuses its work.
 
@@ -70,7 +80,8 @@ class Prompter:
         if self._system[0] != table:
             self._system = (table, self._system_text(self._game.setup_of(view), self._persona))
         system = self._system[1]
-        ledger = f"{self._introduction(observation)}\n{memory.ledger}"
+        names = tuple(observation.names or ())
+        ledger = f"{_introduction(self._templates, view['seat'], names)}\n{memory.ledger}"
         variables = {
             "view": view,
             "seat": view["seat"],
@@ -101,16 +112,6 @@ class Prompter:
             max_note=MAX_NOTE,
             persona=render("persona", persona=persona) if persona else "",
         )
-
-    def _introduction(self, observation: Observation) -> str:
-        seat, render = observation.view["seat"], self._templates.render
-        opening = render("seat", seat=seat)
-        if observation.names:
-            players = ", ".join(
-                f"Seat {each} is {quoted(name)}" for each, name in enumerate(observation.names)
-            )
-            opening += " " + render("names", players=players)
-        return f"{opening}\n\n{render('ledger')}"
 
     def _memory(self, observation: Observation) -> Memory:
         key = seats, seat = observation.view["seats"], observation.view["seat"]

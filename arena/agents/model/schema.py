@@ -1,8 +1,10 @@
 """The JSON Schemas that hold a reply to the shape of an answer. The order of their keys matters."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, permutations
 from typing import Any
+
+from pydantic_core import from_json, to_json
 
 from arena.agents.model.layout import layout_of
 from arena.agents.model.shapes import Shape, move_shapes
@@ -66,17 +68,7 @@ def narrowed_schema(game: Game, view: View) -> dict[str, Any]:
 
     Every legal move fits it, though a list whose order means nothing may fit in one order only.
     """
-    shapes = move_shapes(game)
-    moves = [
-        _tagged(
-            item["type"],
-            {
-                **_fields(shapes[item["type"]]),
-                **{name: _narrowed(each) for name, each in item["fields"].items()},
-            },
-        )
-        for item in layout_of(game).tightened(game, view)
-    ]
+    moves = [_narrowed_move(game, to_json(item)) for item in layout_of(game).tightened(game, view)]
     talk = view["options"]["talk"]
     listeners = [seat for seat in range(view["seats"]) if seat != view["seat"] and talk == "private"]
     return _closed(
@@ -87,6 +79,14 @@ def narrowed_schema(game: Game, view: View) -> dict[str, Any]:
             "note": {"type": "string", "maxLength": NARROWED_NOTE},
         }
     )
+
+
+@lru_cache(maxsize=1024)
+def _narrowed_move(game: Game, menu_entry: bytes) -> Shape:
+    """The entry comes as JSON, which can be a key: the same few come up again and again."""
+    item = from_json(menu_entry)
+    narrowed = {name: _narrowed(allowed) for name, allowed in item["fields"].items()}
+    return _tagged(item["type"], {**_fields(move_shapes(game)[item["type"]]), **narrowed})
 
 
 def _narrowed(allowed: Allowed) -> Shape:
