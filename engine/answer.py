@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from engine.errors import IllegalMove
+from engine.words import storable
 
 MAX_SPEECH = 600
 MAX_NOTE = 2000
@@ -37,10 +38,10 @@ class Answer:
 
 
 def cut(text: str, limit: int) -> str:
-    """`text` within its limit. Half a surrogate pair, which JSON allows and UTF-8 does not, becomes `?`."""
+    """`text` within its limit, and fit to be stored."""
     if len(text) > limit:
         text = text[:limit] + CUT_MARK
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+    return storable(text)
 
 
 def tidy(answer: Answer, talk: Talk) -> Answer:

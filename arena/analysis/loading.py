@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +17,7 @@ from pydantic_core import from_json
 
 from arena.analysis.summary import Summary, summarise
 from arena.errors import Stopped
+from arena.machine import cores
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
 from engine.errors import InputError
@@ -88,7 +88,7 @@ class Matches:
         for file in self.files:
             copies.setdefault(_match_id(file) or file, []).append(file)
         matches = list(copies.values())
-        workers = min(_cores(), _MAX_WORKERS, len(matches) // _BATCH)
+        workers = min(cores(), _MAX_WORKERS, len(matches) // _BATCH)
         if not self.parallel or workers < 2 or sum(map(_size, self.files)) < PARALLEL_FROM_BYTES:
             yield from (_read_match(files, work, self.forks) for files in matches)
             return
@@ -110,10 +110,6 @@ class Matches:
 
 def _nothing(transcript: Transcript) -> None:
     return None
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _size(file: Path) -> int:

@@ -10,7 +10,8 @@ from arena.analysis.find.search import Hit, Query, Search, show_command
 from arena.analysis.loading import Matches
 from arena.cli.output import print_json, progress, results
 from arena.cli.standings import print_left_out
-from arena.text import count, listed, one_line
+from arena.text import count, one_line
+from engine.words import listed
 
 
 def find_and_print(

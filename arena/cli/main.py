@@ -1,7 +1,6 @@
 """The entry point: gathers the commands, and turns errors into one line and an exit code."""
 
 import gc
-import os
 import sys
 from importlib import import_module
 from itertools import chain
@@ -75,7 +74,9 @@ def main() -> None:
     except Stopped as stop:
         _fail(f"stopped: {stop}", 1)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        from arena.signals import discard  # it imports asyncio, which `--help` does without
+
+        discard(sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:
         _fail(f"error: {error.filename or 'the system'}: {error.strerror or error}", 1)

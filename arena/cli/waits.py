@@ -13,7 +13,8 @@ from rich.text import Text
 from arena.providers.gate import Gate, Tally
 from arena.providers.waiting import Wait, duration
 from arena.record.spend import dollars
-from arena.text import count, listed, one_line
+from arena.text import count, one_line
+from engine.words import listed
 
 _STYLES = {"retrying": "yellow", "queued": "cyan", "answering": "dim"}  # the most worrying first
 _WORTH_A_LINE = {"retrying": 0.0, "queued": 10.0, "answering": 60.0}  # seconds, where lines cannot be redrawn

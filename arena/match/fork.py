@@ -14,10 +14,11 @@ from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
-from arena.text import listed, quoted
+from arena.text import quoted
 from engine.chance import derive_seed
 from engine.errors import IllegalMove, InputError
 from engine.setup import fingerprint
+from engine.words import listed
 
 # Calls were paid for, and stops suffered, by the parent alone.
 _NOT_COPIED = (*PAID, "stopped")

@@ -14,6 +14,7 @@ from arena.providers.exchange import Fault, Reply, dig, usage_of
 from arena.providers.faults import blocked_prompt, error_in, fault_of
 from arena.providers.model import Model
 from arena.text import one_line
+from engine.words import storable
 
 MAX_RESPONSE_BYTES = 8_000_000
 _CONNECT_SECONDS = 15.0
@@ -44,8 +45,7 @@ async def send(model: Model, body: bytes, connections: Connections) -> Reply:
 
 
 def _storable(model: Model, text: str) -> str:
-    """JSON can hold half a surrogate pair, and a transcript in UTF-8 cannot."""
-    return model.scrub(text if text.isascii() else text.encode("utf-8", "replace").decode())
+    return model.scrub(storable(text))
 
 
 async def _post(model: Model, body: bytes, connections: Connections) -> tuple[httpx.Response, bytearray]:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from arena.story.tell import Happened, Line, Teller
-from arena.text import count, listed
+from arena.text import count
+from engine.words import listed
 
 Names = Sequence[str]
 

@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from arena.story.tell import Happened, Line, Teller
-from arena.text import count, listed
+from arena.text import count
 from engine.furnace.content import title_of
 from engine.furnace.stock import in_words as goods_in_words
+from engine.words import listed
 
 __all__ = ["TELLERS", "abilities_in_words", "building_in_words", "goods_in_words", "intent_in_words"]
 

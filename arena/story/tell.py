@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from arena.games import game_part
-from arena.text import listed, quoted
+from arena.text import quoted
+from engine.words import listed
 
 Tone = Literal["heading", "move", "attack", "money", "speech", "private", "quiet"]
 

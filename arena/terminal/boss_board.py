@@ -9,8 +9,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena.story.boss import attack_in_words, cards_in_words
-from arena.text import count, listed
+from arena.text import count
 from engine.boss.view import BossView, DealView
+from engine.words import listed
 
 
 def draw(view: BossView, names: Sequence[str]) -> RenderableType:

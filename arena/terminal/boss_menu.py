@@ -5,12 +5,12 @@ from functools import partial
 
 from arena.terminal.dialog import Dialog
 from arena.terminal.screen import Choice, PlainMove
-from arena.text import listed
 from engine.boss.bargaining import cheapest_agreed
 from engine.boss.content import HAND_LIMIT, lineups
 from engine.boss.sampling import listed_values, live_offers
 from engine.boss.view import BossView, DealView
 from engine.menu import MenuEntry
+from engine.words import listed
 
 _PLAIN = {
     "open_deal": "Open the deal here, as its boss",

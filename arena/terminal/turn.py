@@ -10,8 +10,9 @@ from arena.agents.player import Ask
 from arena.agents.scripted import bots_of
 from arena.terminal.dialog import Back, Dialog
 from arena.terminal.screen import Choice, screen_of
-from arena.text import listed, quoted
+from arena.text import quoted
 from engine.errors import IllegalMove
+from engine.words import listed
 
 _KEYS = ("? help", "r rules", "h hint", "l log", "s say", "w whisper", "n note", "b back", "q quit")
 _INDENT = 5

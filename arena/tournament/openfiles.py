@@ -3,7 +3,7 @@
 import sys
 from contextlib import suppress
 
-from arena.tournament.pool import cores
+from arena.machine import cores
 
 _SPARE = 40 + 4 * cores()  # for the interpreter, and two pipes to each worker of two pools
 

@@ -10,13 +10,14 @@ from arena.agents.settings import OPERATION
 from arena.games import find_game
 from arena.record.format import Record, Seated
 from arena.record.plan import Block, GamePlan, Plan, PlannedMatch, Terms
-from arena.text import count, listed
+from arena.text import count
 from arena.tournament.file import Table, Tournament
 from arena.tournament.schedule import Seating, groups
 from engine.chance import SEED_LIMIT, derive_seed
 from engine.errors import InputError
 from engine.setup import fingerprint
 from engine.validation import brief
+from engine.words import listed
 
 
 def make_plan(

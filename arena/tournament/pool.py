@@ -27,10 +27,6 @@ _START = "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); from 
 _WIND_UP = None
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class _Worker:
     def __init__(self) -> None:
         # In a group of its own, so that Ctrl-C reaches only the parent, which decides how to stop.

@@ -11,6 +11,7 @@ from arena.agents.services import Services
 from arena.analysis.planned import planned_matches
 from arena.analysis.standings import Standings, standings
 from arena.errors import Stopped, require_extra
+from arena.machine import cores
 from arena.providers.admission import LocalAdmission
 from arena.providers.budget import Budget
 from arena.providers.gate import Gate
@@ -23,7 +24,7 @@ from arena.tournament.file import load_tournament
 from arena.tournament.folder import Ballast, locked, store
 from arena.tournament.lane import Lane
 from arena.tournament.openfiles import matches_that_fit
-from arena.tournament.pool import ProcessPool, cores
+from arena.tournament.pool import ProcessPool
 from arena.tournament.survey import Survey, survey
 
 if TYPE_CHECKING:

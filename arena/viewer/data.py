@@ -6,7 +6,7 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
-from arena.games import find_game
+from arena.games import installed_game
 from arena.record.format import Record
 from arena.record.prompts import all_prompts
 from arena.record.recorded import RecordedGame
@@ -32,13 +32,11 @@ def replay_data(transcript: Transcript, prompts: bool = True) -> Data:
     header, players = transcript.header, transcript.players
     names = _names(players)
     frames, problem = _frames(transcript)
-    title = header["game"]
-    with suppress(InputError):
-        title = find_game(title).title
+    game = installed_game(header["game"])
     result = transcript.result
     return {
         "game": header["game"],
-        "title": title,
+        "title": game.title if game else header["game"],
         "names": names,
         "frames": frames,
         "problem": problem,

@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 
 from engine.setup import Content, Options
 from engine.validation import UserModel, Whole, brief
+from engine.words import listed
 
 INVESTORS = ("A", "B", "C", "D", "E", "F")
 OPENING_HAND = 5
@@ -59,7 +60,7 @@ class Space(UserModel):
     @classmethod
     def _in_standard_words(cls, needs: str) -> str:
         parts = [among if len(among) == 1 else f"{number} of {among}" for number, among in need_groups(needs)]
-        return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+        return listed(parts)
 
 
 class Tile(UserModel):

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from engine.words import listed
+
 
 class Stock(NamedTuple):
     iron: int = 0
@@ -40,5 +42,4 @@ def in_words(amounts: Mapping[str, int]) -> str:
         (dollars, f"${dollars}"),
         (tokens, f"{tokens} score token{'s' * (tokens != 1)}"),
     )
-    parts = [words for number, words in named if number]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]])) or "nothing"
+    return listed([words for number, words in named if number]) or "nothing"

@@ -58,7 +58,7 @@ def process_id(transcript):
 
 def test_all_cores_read_the_same_matches_in_the_same_order(tmp_path, monkeypatch):
     monkeypatch.setattr(loading, "PARALLEL_FROM_BYTES", 0)
-    monkeypatch.setattr(loading, "_cores", lambda: 2)
+    monkeypatch.setattr(loading, "cores", lambda: 2)
     for number in range(100):
         save(tmp_path / f"{number:03}.jsonl", records("ab", [number, 2]))
     (tmp_path / "bad.jsonl").touch()

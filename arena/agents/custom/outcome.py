@@ -10,6 +10,7 @@ from pydantic_core import from_json, to_json
 import arena
 import engine
 from engine.answer import Answer
+from engine.words import storable
 
 MAX_REPLY_BYTES = 100_000
 DEFAULT_TIMEOUT = 60.0
@@ -40,7 +41,7 @@ def of_error(error: BaseException) -> Outcome:
         if not each.filename.startswith(_NOT_THEIRS)
     ]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    message = str(error)[:300].encode("utf-8", "replace").decode()
+    message = storable(str(error)[:300])
     return {"kind": "error", "reason": f"{type(error).__name__}: {message}{place}"}
 
 

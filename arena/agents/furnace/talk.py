@@ -3,12 +3,12 @@
 from random import Random
 
 from arena.agents.furnace.table import Choice, Table
-from arena.text import listed
 from engine.answer import Answer
 from engine.chance import pick
 from engine.furnace import moves
 from engine.furnace.content import title_of
 from engine.furnace.stock import in_words
+from engine.words import listed
 
 # An empty line is silence. Purchases fill in {what}, and proposals {give} and {take}.
 _PLAIN = {

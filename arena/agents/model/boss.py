@@ -8,13 +8,14 @@ from arena.agents.model.boss_menu import tightened
 from arena.agents.model.layout import Layout, Render
 from arena.story.boss import attack_in_words, cards_in_words
 from arena.story.tell import Happened, seat_names
-from arena.text import count, listed
+from arena.text import count
 from engine.boss.content import CLAN, BossContent, BossOptions, Tile, lineups, usable
 from engine.boss.view import BossView, DealView, ProposalView
 from engine.game import Game
 from engine.menu import Menu
 from engine.setup import Setup
 from engine.state import View
+from engine.words import listed
 
 # These keep the ledger bounded, however a table plays.
 _FAILURES_TOLD = 15

@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -70,13 +69,12 @@ class Hit:
 
     def _told(self, records: Iterable[Record]) -> Iterator[str]:
         game, names = self.transcript.header["game"], player_names(self.transcript.players)
-        with suppress(InputError):  # a game that is not installed has no story
-            for record in records:
-                event = record.get("event")
-                if record["record"] == "chat":
-                    event = speech_event(record["id"], record["seat"], record["say"], record["to"]).data
-                if event and (line := tell(game, event, names)):
-                    yield line.text
+        for record in records:
+            event = record.get("event")
+            if record["record"] == "chat":
+                event = speech_event(record["id"], record["seat"], record["say"], record["to"]).data
+            if event and (line := tell(game, event, names)):
+                yield line.text
 
     def as_json(self, context: int) -> dict[str, Any]:
         record, header = self.record, self.transcript.header

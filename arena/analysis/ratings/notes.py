@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
 from arena.analysis.ratings.rows import Row
 from arena.analysis.ratings.table import Table
-from arena.text import count, listed
+from arena.text import count
+from engine.words import listed
 
 
 def unit(table: Table) -> str:

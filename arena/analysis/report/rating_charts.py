@@ -24,7 +24,8 @@ from arena.analysis.report.charts import (
     reach,
 )
 from arena.record.spend import dollars
-from arena.text import count, listed
+from arena.text import count
+from engine.words import listed
 
 Colours = Mapping[str, str]
 _NEUTRAL = PALETTE[-1]

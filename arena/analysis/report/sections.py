@@ -12,7 +12,8 @@ from arena.analysis.report import metric_charts, rating_charts
 from arena.analysis.report.charts import PALETTE, Chart, Dots, Heat, Lines, Scatter
 from arena.analysis.study import Study
 from arena.games import installed_game
-from arena.text import count, listed
+from arena.text import count
+from engine.words import listed
 
 
 @dataclass

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.arguments import File
-from arena.text import listed, one_line, printable
+from arena.text import one_line, printable
 from engine.errors import InputError
+from engine.words import listed
 
 if TYPE_CHECKING:
     from arena.record.format import Record
