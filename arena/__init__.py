@@ -55,8 +55,8 @@ if TYPE_CHECKING:
         verify,
     )
     from arena.errors import Stopped
-    from arena.games import GameEntry, find_game
     from arena.record.transcript import Transcript
+    from arena.registry import GameEntry, find_game
     from engine.answer import Answer, Move
     from engine.conformance import check_conformance
     from engine.errors import IllegalMove, InputError
@@ -68,7 +68,7 @@ else:
         "arena.agents.agent": ("Agent", "Observation"),
         "arena.agents.scripted": ("Bot",),
         "arena.errors": ("Stopped",),
-        "arena.games": ("GameEntry", "find_game"),
+        "arena.registry": ("GameEntry", "find_game"),
         "arena.record.transcript": ("Transcript",),
         "engine.answer": ("Answer", "Move"),
         "engine.conformance": ("check_conformance",),

@@ -15,13 +15,13 @@ from arena.agents.player import Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, parse_player
 from arena.errors import Stopped
-from arena.games import find_game
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
 from arena.record.read import parse_transcript, read_transcript
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
+from arena.registry import find_game
 from engine.errors import InputError
 from engine.validation import brief, validated
 
@@ -216,7 +216,7 @@ def score(*paths: PathLike, metrics: bool = False, forks: bool = False) -> dict[
 
 def tables(*paths: PathLike, redact: bool = False, forks: bool = False) -> dict[str, list[dict[str, Any]]]:
     """The tables of `arena export`, by name. Each is a list of rows, as `pandas.DataFrame` takes it."""
-    from arena.analysis.export.tables import read_tables
+    from arena.analysis.export.rows import read_tables
 
     return read_tables(_paths(paths), redact=redact, forks=forks)
 
@@ -226,7 +226,7 @@ def pettingzoo_env(game: str, seats: int, options: Mapping[str, Any] | None = No
     from arena.errors import require_extra
 
     require_extra("rl", "pettingzoo", "The PettingZoo environment")
-    from arena.rl import ArenaEnv
+    from arena.rl.aec_env import ArenaEnv
 
     return ArenaEnv(find_game(game).setup(seats, options))
 

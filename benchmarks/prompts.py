@@ -15,16 +15,16 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from arena.agents.agent import Observation
-from arena.agents.model.prompting import Prompt, Prompter
+from arena.agents.model.prompt.builder import Prompt, Prompter
 from arena.agents.player import Ask
 from arena.agents.roster import describe
 from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings, parse_player
-from arena.games import find_game
 from arena.record.header import new_header
 from arena.record.prompts import shared_length
 from arena.record.recorded import RecordedGame
 from arena.record.write import MemorySink
+from arena.registry import find_game
 from engine.answer import MAX_NOTE, MAX_SPEECH
 
 _WHISPER_CHANCE = 0.25

@@ -20,10 +20,10 @@ from arena.analysis.ratings.jackknife import ratio
 from arena.analysis.ratings.student import ALPHA, critical_t
 from arena.analysis.standings import standings
 from arena.analysis.summary import summarise
-from arena.games import find_game
 from arena.match.seating import new_match
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
+from arena.registry import find_game
 
 GAPS = (200, 100, 50, 25)
 POWER = 0.8

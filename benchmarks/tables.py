@@ -23,8 +23,8 @@ from statistics import median, quantiles
 from time import perf_counter
 from typing import Any
 
-from arena.games import find_game
-from arena.web.tokens import new_token
+from arena.registry import find_game
+from arena.seats.tokens import new_token
 
 SEATS = 3
 TARGET_MILLISECONDS = 100

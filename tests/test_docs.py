@@ -16,7 +16,7 @@ import typer
 
 from arena.agents.settings import PlayerSettings
 from arena.cli.main import app
-from arena.games import find_game
+from arena.registry import find_game
 from tests.support.matches import run_arena
 
 ROOT = Path(__file__).parents[1]

@@ -11,7 +11,7 @@ from arena.agents.agent import Observation
 from arena.agents.player import Ask, InstantPlayer, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
-from arena.games import find_game, game_part
+from arena.registry import find_game, game_part
 from engine.answer import Answer
 from engine.errors import InputError
 from engine.game import Game

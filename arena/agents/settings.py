@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from arena.text import one_line
+from arena.support.text import one_line
 from engine.validation import AnyCase, UserModel, Whole, fold_keys, validated
 
 Kind = Literal["bot", "model", "file", "human", "remote"]

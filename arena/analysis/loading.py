@@ -17,9 +17,9 @@ from pydantic_core import from_json
 
 from arena.analysis.summary import Summary, summarise
 from arena.errors import Stopped
-from arena.machine import cores
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
+from arena.support.machine import cores
 from engine.errors import InputError
 
 T = TypeVar("T")

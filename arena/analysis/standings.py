@@ -8,11 +8,11 @@ from typing import Any
 from arena.analysis.loading import LeftOut
 from arena.analysis.ratings.experiments import Experiment, experiments
 from arena.analysis.ratings.notes import notes
+from arena.analysis.ratings.rated_table import Table, build_table
 from arena.analysis.ratings.rows import Row, plain_rows
-from arena.analysis.ratings.table import Table, build_table
 from arena.analysis.ratings.titles import title
 from arena.analysis.summary import Summary, TableKey, rated_labels
-from arena.games import installed_game
+from arena.registry import installed_game
 
 _KIND_ORDER = ("blocks", "loose", "forks")
 

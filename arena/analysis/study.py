@@ -49,7 +49,7 @@ def study(
 
 
 def _measured(matches: Matches) -> tuple[list[Summary], dict[TableKey, Any], list[str]]:
-    from arena.analysis.metrics.pool import Pool
+    from arena.analysis.metrics.totals import Pool
 
     summaries, unmeasured = [], []
     pools: dict[TableKey, Pool] = defaultdict(Pool)

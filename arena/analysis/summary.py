@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from arena.record.format import PAID, Record
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
-from arena.text import one_line
+from arena.support.text import one_line
 from engine.errors import InputError
 
 Kind = Literal["blocks", "loose", "forks"]

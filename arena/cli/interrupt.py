@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from arena.errors import Stopped
-from arena.signals import on_interrupts
+from arena.support.signals import on_interrupts
 
 T = TypeVar("T")
 

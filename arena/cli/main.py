@@ -2,15 +2,15 @@
 
 import gc
 import sys
+from collections.abc import Iterator, Mapping
 from importlib import import_module
-from itertools import chain
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from arena.errors import Stopped
-from arena.text import one_line
+from arena.support.text import one_line
 from arena.version import VERSION
 from engine.errors import InputError
 
@@ -18,19 +18,55 @@ from engine.errors import InputError
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 COMMANDS = {
-    "Play": ["demo", "play", "resume", "tournament", "serve", "mcp"],
-    "Study": ["show", "score", "report", "export", "find", "fork"],
-    "Check": ["rules", "doctor", "verify"],
+    "Play": {
+        "demo": "Play a short tournament of bots and write its report. Needs no key and no network.",
+        "play": "Play one match, and tell it as it happens.",
+        "resume": "Go on with a match that stopped. No reply that had arrived is paid for again.",
+        "tournament": "Run a tournament and rate its players. The same command again resumes it.",
+        "serve": "Host tables in the browser, for people, models, bots and remote programs.",
+        "mcp": "Let an MCP client take a seat, over stdio.",
+    },
+    "Study": {
+        "show": "Tell a match as a story. The numbers in the margin are steps.",
+        "score": "Rate the players of some transcripts, with 95% intervals.",
+        "report": "Write one HTML file of ratings, negotiation profiles and replays. It works offline.",
+        "export": "Write transcripts as tidy tables with a data dictionary, or as chats for fine-tuning.",
+        "find": "Search speech, notes and moves, and get the step to open.",
+        "fork": "Replay a match to a step, change something, and play on: what if?",
+    },
+    "Check": {
+        "rules": "Show a game's rules as the players get them, with its moves, options and bots.",
+        "doctor": "Try a model on about ten fixed positions: key, legal moves, speed, tokens and cost.",
+        "verify": "Replay transcripts through the engine, and name the first line that differs.",
+    },
 }
+_SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}
+
+
+class _LoadedOnUse(Mapping[str, Any]):
+    """Only the command that runs is imported, so that `arena --help` stays quick."""
+
+    def __getitem__(self, name: str) -> Any:
+        summary, single = _SUMMARIES[name], typer.Typer(add_completion=False, rich_markup_mode=None)
+        single.command(name, help=summary)(import_module(f"arena.cli.commands.{name}").command)
+        return typer.main.get_command(single)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_SUMMARIES)
+
+    def __len__(self) -> int:
+        return len(_SUMMARIES)
 
 
 class _Grouped(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = _LoadedOnUse()  # type: ignore[assignment]
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for heading, names in COMMANDS.items():
+        for heading, group in COMMANDS.items():
             with formatter.section(heading):
-                formatter.write_dl(
-                    [(name.ljust(10), self.commands[name].get_short_help_str(120)) for name in names]
-                )
+                formatter.write_dl([(name.ljust(10), summary) for name, summary in group.items()])
 
 
 app = typer.Typer(
@@ -58,10 +94,6 @@ def arena(
     """Models, bots and people negotiate in board games. Try: arena demo"""
 
 
-for name in chain.from_iterable(COMMANDS.values()):
-    app.command(name)(import_module(f"arena.cli.commands.{name}").command)
-
-
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
@@ -74,7 +106,7 @@ def main() -> None:
     except Stopped as stop:
         _fail(f"stopped: {stop}", 1)
     except BrokenPipeError:
-        from arena.signals import discard  # it imports asyncio, which `--help` does without
+        from arena.support.signals import discard  # it imports asyncio, which `--help` does without
 
         discard(sys.stdout.fileno())
         sys.exit(1)

@@ -8,19 +8,19 @@ from arena.agents.player import Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.cli.interrupt import run_interruptible
-from arena.cli.output import command_line, print_json, progress, results
-from arena.cli.waits import showing_waits
+from arena.cli.render.output import command_line, print_json, progress, results
+from arena.cli.render.waits import showing_waits
 from arena.errors import Stopped
-from arena.games import find_game
 from arena.match.orchestrator import Match
 from arena.record.read import read_transcript
 from arena.record.spend import spend, spend_by_seat
 from arena.record.transcript import Transcript
+from arena.registry import find_game
 from arena.story.tell import player_names
+from arena.support.text import one_line
 from arena.terminal.people import Terminal
 from arena.terminal.scoreboard import scoreboard
 from arena.terminal.story import Story, ToldSink
-from arena.text import one_line
 from engine.errors import InputError
 
 OpenMatch = Callable[[Services], AbstractContextManager[Match]]

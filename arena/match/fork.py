@@ -14,7 +14,7 @@ from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
-from arena.text import quoted
+from arena.support.text import quoted
 from engine.chance import derive_seed
 from engine.errors import IllegalMove, InputError
 from engine.setup import fingerprint

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from arena.agents.roster import make_player
 from arena.agents.services import Services
 from arena.errors import Stopped
-from arena.games import find_game
 from arena.match.fork import Fork
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match
@@ -17,6 +16,7 @@ from arena.record.read import NeverStarted, read_transcript
 from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
 from arena.record.write import TranscriptFile
+from arena.registry import find_game
 from engine.errors import InputError
 from engine.state import Result
 

@@ -8,13 +8,13 @@ from typing import Any
 from arena.agents.roster import describe, make_player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, stored_player
-from arena.games import find_game
 from arena.match.orchestrator import Match
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import Sink, TranscriptFile
+from arena.registry import find_game
 from engine.errors import InputError
 from engine.setup import Setup
 

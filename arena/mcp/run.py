@@ -9,15 +9,15 @@ from arena.agents.roster import make_player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
-from arena.games import find_game, game_ids
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match
 from arena.mcp.seat import Seat, SeatError
 from arena.mcp.tools import build_server
 from arena.record.write import TranscriptFile
-from arena.web.desk import Desk
-from arena.web.outside import outside_player
-from arena.web.server import serving
+from arena.registry import find_game, game_ids
+from arena.seats.access import SeatAccess
+from arena.seats.remote_player import remote_player
+from arena.seats.server import serving
 from engine.errors import InputError
 from engine.setup import Setup
 
@@ -42,8 +42,8 @@ class _OwnTable:
         self, setup: Setup, players: Sequence[PlayerSettings], out: Path, stack: AsyncExitStack
     ) -> None:
         self._setup, self._players, self._out, self._stack = setup, players, out, stack
-        self.services = Services(outside=outside_player)
-        self._desk = Desk()
+        self.services = Services(outside=remote_player)
+        self._access = SeatAccess()
         self._opening = asyncio.Lock()
         self._table: tuple[Seat, asyncio.Task[object]] | None = None
 
@@ -56,11 +56,11 @@ class _OwnTable:
         return seat
 
     async def _open(self) -> tuple[Seat, asyncio.Task[object]]:
-        stack, desk = self._stack, self._desk
+        stack, access = self._stack, self._access
         match = self._new_or_unfinished_match()
-        token = desk.invite(next(player.name for player in self._players if player.kind == "remote"))
-        url = await stack.enter_async_context(serving(desk))
-        stack.enter_context(desk.serve(match))
+        token = access.invite(next(player.name for player in self._players if player.kind == "remote"))
+        url = await stack.enter_async_context(serving(access))
+        stack.enter_context(access.serve(match))
         playing: asyncio.Task[object] = asyncio.create_task(self._play(match))
         stack.push_async_callback(self._wind_down, match, playing)
         return await stack.enter_async_context(aclosing(Seat(f"{url}/table#{token}"))), playing
@@ -80,13 +80,13 @@ class _OwnTable:
 
     async def _play(self, match: Match) -> None:
         await match.run()
-        await self._desk.finish()
+        await self._access.finish()
 
     async def _wind_down(self, match: Match, playing: asyncio.Task[object]) -> None:
         reason = ("interrupted", "the MCP client left")
         self.services.gate.close(*reason)
         match.stop_soon(*reason)
-        self._desk.halt(*reason)
+        self._access.halt(*reason)
         with suppress(Stopped):
             await playing
 

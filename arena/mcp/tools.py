@@ -9,7 +9,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field, WithJsonSchema
 
-from arena.agents.model.schema import portable_schema
+from arena.agents.model.reply.schema import portable_schema
 from arena.errors import Stopped
 from arena.mcp.seat import LONGEST_WAIT, Seat, SeatError
 from arena.version import VERSION

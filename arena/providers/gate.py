@@ -4,17 +4,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from arena.errors import Stopped
-from arena.providers.admission import Admission, Claim, LocalAdmission, no_price
-from arena.providers.budget import Budget
-from arena.providers.exchange import Fault, Question, Reply
-from arena.providers.limits import Limits
-from arena.providers.waiting import OpenCall, Wait
+from arena.providers.limits.admission import Admission, Claim, LocalAdmission, no_price
+from arena.providers.limits.budget import Budget
+from arena.providers.limits.limiters import Limits
+from arena.providers.limits.waiting import OpenCall, Wait
+from arena.providers.types import Fault, Question, Reply
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.providers.connections import Connections
-    from arena.providers.health import Health
+    from arena.providers.limits.health import Health
     from arena.providers.model import Model
+    from arena.providers.transport.connections import Connections
 
 
 class Journal(Protocol):
@@ -79,8 +79,8 @@ class Gate:
         match: str = "",
     ) -> Reply:
         """The model's reply, after as many tries as its patience allows. Otherwise raises `Stopped`."""
-        from arena.providers.calling import Call
-        from arena.providers.health import Health
+        from arena.providers.limits.health import Health
+        from arena.providers.retry import Call
 
         if self.closed:
             raise Stopped(self.closed.reason, self.closed.message)
@@ -129,7 +129,7 @@ class Gate:
     def _pool(self) -> "Connections":
         owner = self._trunk or self
         if owner._connections is None:
-            from arena.providers.connections import Connections
+            from arena.providers.transport.connections import Connections
 
             owner._connections = Connections()
         return owner._connections

@@ -9,10 +9,10 @@ from urllib.parse import SplitResult
 
 from pydantic_core import to_json
 
-from arena.providers.address import is_private
-from arena.providers.exchange import Fault, Json, Mode, Question, Usage
 from arena.providers.presets import Preset
 from arena.providers.prices import FREE, Pricing, Rates, list_price
+from arena.providers.transport.address import is_private
+from arena.providers.types import Fault, Json, Mode, Question, Usage
 from arena.version import VERSION
 
 _MODES: tuple[Mode, ...] = ("narrowed", "schema", "json", "prompt")  # the most demanding first

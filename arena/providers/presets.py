@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from arena.providers import anthropic, chat, gemini, ollama
-from arena.providers.exchange import Mode
-from arena.providers.wire import Wire
+from arena.providers.types import Mode
+from arena.providers.wires import anthropic, chat, gemini, ollama
+from arena.providers.wires.protocol import Wire
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from arena.games import find_game
 from arena.record.format import FORMAT, Record
+from arena.registry import find_game
 from arena.version import VERSION
 from engine.chance import SEED_LIMIT
 from engine.errors import InputError

@@ -3,9 +3,9 @@
 import secrets
 from collections.abc import Sequence
 
-from arena.games import find_game
 from arena.record.format import DEFAULTED, Record, Source
 from arena.record.write import Sink
+from arena.registry import find_game
 from engine.answer import MAX_SPEECH, Answer, check_listeners, cut, tidy
 from engine.chance import derive_seed
 from engine.errors import IllegalMove

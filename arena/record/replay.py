@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arena.games import find_game
 from arena.record.format import DEFAULTED, PAID, Record
 from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
 from arena.record.write import Sink
+from arena.registry import find_game
 from engine.errors import IllegalMove, InputError
 from engine.setup import fingerprint
 from engine.validation import brief

@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from arena.games import game_part
-from arena.text import quoted
+from arena.registry import game_part
+from arena.support.text import quoted
 from engine.words import listed
 
 Tone = Literal["heading", "move", "attack", "money", "speech", "private", "quiet"]

@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.text import Text
 
 from arena.errors import Stopped
-from arena.text import one_line
-from arena.threads import in_daemon_thread
+from arena.support.text import one_line
+from arena.support.threads import in_daemon_thread
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from rich.text import Text
 from arena.record.format import DEFAULTED
 from arena.record.spend import Spend, dollars, spend_by_seat
 from arena.record.transcript import Transcript
-from arena.text import one_line
+from arena.support.text import one_line
 
 
 def _tokens(spent: Spend) -> str:

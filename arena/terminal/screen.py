@@ -9,9 +9,9 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from arena.games import find_game, game_part
+from arena.registry import find_game, game_part
+from arena.support.text import one_line
 from arena.terminal.dialog import Dialog
-from arena.text import one_line
 from engine.menu import Allowed, MenuEntry
 from engine.state import CommonView, View
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from arena.record.format import Record
 from arena.record.write import Sink
 from arena.story.tell import Line, Tone, tell
-from arena.text import one_line, quoted
+from arena.support.text import one_line, quoted
 from engine.state import speech_event
 
 _STYLES: dict[Tone, str] = {

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from rich.markdown import Markdown
 
-from arena.agents.model.prompting import rules_text
+from arena.agents.model.prompt.builder import rules_text
 from arena.agents.player import Ask
 from arena.agents.scripted import bots_of
+from arena.support.text import quoted
 from arena.terminal.dialog import Back, Dialog
 from arena.terminal.screen import Choice, screen_of
-from arena.text import quoted
 from engine.errors import IllegalMove
 from engine.words import listed
 

@@ -1,4 +1,4 @@
-"""Keeping every lane full until nothing is left that can be played."""
+"""Keeping every queue full until nothing is left that can be played."""
 
 import asyncio
 from collections import Counter
@@ -9,11 +9,11 @@ from pathlib import Path
 from arena.errors import Stopped
 from arena.record.format import Record
 from arena.record.plan import Plan, PlannedMatch
-from arena.tournament.executors import Venue, WatchedFile
+from arena.tournament.executors import MatchRunner, WatchedFile
 from arena.tournament.file import Tournament
 from arena.tournament.folder import Played
 from arena.tournament.job import Ending, Job
-from arena.tournament.lane import Bench, Lane
+from arena.tournament.match_queue import MatchQueue, PlayerCooldowns
 
 Play = Callable[[Job], Awaitable[Ending]]
 
@@ -25,7 +25,7 @@ class Dispatcher:
     def __init__(
         self, tournament: Tournament, plan: Plan, folder: Path, played: Played, note: Callable[[str], None]
     ) -> None:
-        self.lanes: dict[Lane, Play] = {}
+        self.queues: dict[MatchQueue, Play] = {}
         self.on_stop: list[Callable[[Stopped], None]] = []
         self.halted: Stopped | None = None
         self.stops: dict[str, Stopped] = {}  # why each match that stopped in this run did, by its name
@@ -36,7 +36,7 @@ class Dispatcher:
         self._played = played
         self._note = note
         self._noted: set[object] = set()
-        self._bench = Bench()
+        self._cooldowns = PlayerCooldowns()
         self._mishaps: Counter[str] = Counter()
         self._news = asyncio.Event()
 
@@ -52,60 +52,60 @@ class Dispatcher:
         return self.halted or next(iter([*spent[-1:], *self.stops.values()]), None)
 
     def seconds_left(self) -> float | None:
-        """None when there is no telling: before each lane has timed a match, or while a player fails."""
-        times = [lane.seconds_left() for lane in self.lanes]
-        if None in times or self.halted or self._bench.ailing() or self._bench.out():
+        """None when there is no telling: before each queue has timed a match, or while a player fails."""
+        times = [queue.seconds_left() for queue in self.queues]
+        if None in times or self.halted or self._cooldowns.failing() or self._cooldowns.out():
             return None
         return max(filter(None, times), default=0.0)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             while True:
-                for lane in () if self.halted else self.lanes:
-                    for match in lane.starts(self._bench):
-                        tasks.create_task(self._see_through(lane, match))
-                if not any(lane.running for lane in self.lanes):
+                for queue in () if self.halted else self.queues:
+                    for match in queue.starts(self._cooldowns):
+                        tasks.create_task(self._see_through(queue, match))
+                if not any(queue.running for queue in self.queues):
                     return
                 self._news.clear()
                 timer = asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, self._news.set)
                 await self._news.wait()
                 timer.cancel()
 
-    def at(self, venue: Venue) -> Play:
+    def at(self, runner: MatchRunner) -> Play:
         """Matches that are played at `venue` and written here."""
 
         async def play(job: Job) -> Ending:
             on_stored = partial(self._note_calls, job.match.players)
             with WatchedFile(job.match.path(self._folder), on_stored, self.stop) as file:
-                return file.ended(await venue.play(job, file.so_far(), file))
+                return file.ended(await runner.play(job, file.so_far(), file))
 
         return play
 
-    async def _see_through(self, lane: Lane, match: PlannedMatch) -> None:
+    async def _see_through(self, queue: MatchQueue, match: PlannedMatch) -> None:
         was_new = match.name not in self._played.summaries
         self.stops.pop(match.name, None)
         try:
-            ending = await self.lanes[lane](Job.of(match, self._tournament, self._plan))
+            ending = await self.queues[queue](Job.of(match, self._tournament, self._plan))
         except Stopped as stop:
             ending = Ending(stop)
         if ending.summary:
             self._played.add(match, ending.summary)
         finished = self._played.is_finished(match)
-        lane.end(match, whole=was_new and finished)
+        queue.end(match, whole=was_new and finished)
         if finished:
-            self._bench.finished(match.players)
+            self._cooldowns.finished(match.players)
         elif ending.stop:
             self.stops[match.name] = ending.stop
             for player in ending.culprits:
-                self._bench.stopped(player, ending.stop, was_new)
+                self._cooldowns.stopped(player, ending.stop, was_new)
             if self._worth_another_try(match, ending.stop):
-                lane.try_later(match)
+                queue.try_later(match)
             self._heed(ending.stop)
             self._mention(match, ending.stop, ending.culprits)
         self._news.set()
 
     def _worth_another_try(self, match: PlannedMatch, stop: Stopped) -> bool:
-        if stop.reason == "outage" and not self._bench.ailing().isdisjoint(match.players):
+        if stop.reason == "outage" and not self._cooldowns.failing().isdisjoint(match.players):
             return True  # once the player has rested, if other matches keep the run going for so long
         self._mishaps[match.name] += 1
         return stop.reason in ("outage", "worker") and self._mishaps[match.name] < _MOST_MISHAPS
@@ -117,7 +117,9 @@ class Dispatcher:
         elif stop.reason == "budget":
             # Open matches go on while a call still fits, and those without a model cost nothing.
             tables = [table for tables in self._tournament.tables.values() for table in tables.values()]
-            self._bench.send_off({n for t in tables for n, who in t.players.items() if who.kind == "model"})
+            self._cooldowns.send_off(
+                {n for t in tables for n, who in t.players.items() if who.kind == "model"}
+            )
 
     def _mention(self, match: PlannedMatch, stop: Stopped, culprits: frozenset[str]) -> None:
         """Once for each cause, which may stop hundreds of matches."""
@@ -131,7 +133,7 @@ class Dispatcher:
             if (kind := record["record"]) == "call":
                 self.counts["calls"] += 1
                 self.counts["unpriced"] += record["cost"] is None
-                self._bench.answered(players[record["seat"]])
+                self._cooldowns.answered(players[record["seat"]])
             elif kind == "fault":
                 self.counts["faults"] += 1
-                self._bench.faulted(players[record["seat"]])
+                self._cooldowns.faulted(players[record["seat"]])

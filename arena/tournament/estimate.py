@@ -8,16 +8,16 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from arena.agents.model.access import model_of
-from arena.agents.model.prompting import Prompter
+from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask
 from arena.agents.scripted import RANDOM, Bot, bots_of
 from arena.agents.settings import PlayerSettings
-from arena.games import find_game
 from arena.record.header import new_header
 from arena.record.prompts import shared_length
 from arena.record.recorded import RecordedGame
 from arena.record.write import MemorySink
-from arena.tournament.survey import Survey
+from arena.registry import find_game
+from arena.tournament.status import Status
 from engine.setup import Setup
 
 
@@ -89,7 +89,7 @@ class Range(NamedTuple):
 class Estimate:
     """For the matches that are left, each counted whole."""
 
-    survey: Survey
+    status: Status
     players: dict[str, Range]  # the models, by name
 
     @property
@@ -100,7 +100,7 @@ class Estimate:
         return total
 
     def as_json(self) -> dict[str, Any]:
-        found = self.survey
+        found = self.status
         planned = sum(1 for _ in found.plan.matches())
         return {
             "matches": {"planned": planned, "finished": found.played.finished, "to_play": len(found.left)},
@@ -111,7 +111,7 @@ class Estimate:
         }
 
 
-def estimate(found: Survey) -> Estimate:
+def estimate(found: Status) -> Estimate:
     """Makes no call and needs no key."""
     seats_held = Counter(
         (match.game, match.condition, name) for match in found.left for name in match.players

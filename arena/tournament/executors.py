@@ -11,21 +11,21 @@ from arena.agents.roster import make_player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
-from arena.games import find_game
 from arena.match.orchestrator import Match
-from arena.providers.waiting import Wait
+from arena.providers.limits.waiting import Wait
 from arena.record.format import Record
 from arena.record.transcript import Transcript
 from arena.record.write import Sink
+from arena.registry import find_game
+from arena.support.workers import ProcessPool, stop_wanted
 from arena.tournament.job import Ending, Job, MatchFile, play
-from arena.tournament.pool import ProcessPool, stop_wanted
 
 T = TypeVar("T")
 
 INTERRUPTED = ("interrupted", "interrupted")
 
 
-class Venue(Protocol):
+class MatchRunner(Protocol):
     """Somewhere that models can play: this process, or a cluster."""
 
     async def check(self, player: PlayerSettings, game: str) -> None:

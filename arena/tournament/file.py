@@ -11,10 +11,10 @@ from pydantic import BeforeValidator, Field
 
 from arena.agents.roster import describe
 from arena.agents.settings import PlayerSettings, parse_player
-from arena.games import find_game, game_ids
 from arena.record.format import Record
 from arena.record.plan import PlannedMatch
-from arena.text import quoted
+from arena.registry import find_game, game_ids
+from arena.support.text import quoted
 from engine.chance import SEED_LIMIT
 from engine.datafile import read_table
 from engine.errors import InputError

@@ -11,7 +11,6 @@ from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.analysis.summary import Summary, summarise
 from arena.errors import Stopped
-from arena.games import find_game
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match
 from arena.record.format import Record
@@ -19,7 +18,8 @@ from arena.record.plan import Plan, PlannedMatch
 from arena.record.read import NeverStarted
 from arena.record.transcript import Transcript
 from arena.record.write import Sink, TranscriptFile
-from arena.text import one_line
+from arena.registry import find_game
+from arena.support.text import one_line
 from arena.tournament.file import Tournament
 from arena.tournament.folder import cannot_write
 from engine.errors import InputError

@@ -7,10 +7,10 @@ from statistics import mean
 from typing import Any, cast
 
 from arena.agents.settings import OPERATION
-from arena.games import find_game
 from arena.record.format import Record, Seated
 from arena.record.plan import Block, GamePlan, Plan, PlannedMatch, Terms
-from arena.text import count
+from arena.registry import find_game
+from arena.support.text import count
 from arena.tournament.file import Table, Tournament
 from arena.tournament.schedule import Seating, groups
 from engine.chance import SEED_LIMIT, derive_seed

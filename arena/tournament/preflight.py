@@ -11,7 +11,7 @@ from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
 from arena.record.format import CallRecord, FaultRecord, Record, RequestRecord
 from arena.record.spend import Spend, spend
-from arena.tournament.executors import Venue
+from arena.tournament.executors import MatchRunner
 from arena.tournament.folder import store
 from engine.datafile import read_text
 from engine.errors import InputError
@@ -59,16 +59,16 @@ class Preflight:
                 first.setdefault(_key(player), (game, player))
         return list(first.values())
 
-    async def call_each(self, unchecked: Sequence[tuple[str, PlayerSettings]], venue: Venue) -> None:
-        calls = (self._call(game, player, venue) for game, player in unchecked)
+    async def call_each(self, unchecked: Sequence[tuple[str, PlayerSettings]], runner: MatchRunner) -> None:
+        calls = (self._call(game, player, runner) for game, player in unchecked)
         for failure in await asyncio.gather(*calls, return_exceptions=True):
             if failure:
                 raise failure
 
-    async def _call(self, game: str, player: PlayerSettings, venue: Venue) -> None:
+    async def _call(self, game: str, player: PlayerSettings, runner: MatchRunner) -> None:
         patience = _PATIENCE if player.patience is None else min(player.patience, _PATIENCE)
         try:
-            await venue.probe(player.model_copy(update={"patience": patience}), game, self)
+            await runner.probe(player.model_copy(update={"patience": patience}), game, self)
         except Stopped as stop:
             if stop.reason in ("budget", "disk", "interrupted"):
                 raise

@@ -11,24 +11,24 @@ from arena.agents.services import Services
 from arena.analysis.planned import planned_matches
 from arena.analysis.standings import Standings, standings
 from arena.errors import Stopped, require_extra
-from arena.machine import cores
-from arena.providers.admission import LocalAdmission
-from arena.providers.budget import Budget
 from arena.providers.gate import Gate
-from arena.providers.waiting import Wait
+from arena.providers.limits.admission import LocalAdmission
+from arena.providers.limits.budget import Budget
+from arena.providers.limits.waiting import Wait
 from arena.record.plan import PLAN_FILE, PlannedMatch
-from arena.text import count
+from arena.support.machine import cores
+from arena.support.text import count
+from arena.support.workers import ProcessPool
 from arena.tournament.dispatch import Dispatcher, Play
-from arena.tournament.executors import InLoop, Venue, play_scripted
+from arena.tournament.executors import InLoop, MatchRunner, play_scripted
 from arena.tournament.file import load_tournament
 from arena.tournament.folder import Ballast, locked, store
-from arena.tournament.lane import Lane
-from arena.tournament.openfiles import matches_that_fit
-from arena.tournament.pool import ProcessPool
-from arena.tournament.survey import Survey, survey
+from arena.tournament.match_queue import MatchQueue
+from arena.tournament.open_files import matches_that_fit
+from arena.tournament.status import Status, read_status
 
 if TYPE_CHECKING:
-    from arena.tournament.guests import Invitation
+    from arena.tournament.remote_seats import Invitation
 
 _WATCH_SECONDS = 0.25
 _BALLAST_A_MATCH = 65_536  # bytes
@@ -60,7 +60,7 @@ async def run_tournament(
         require_extra("dask", "distributed", "--dask")
     tournament, folder = load_tournament(file), Path(out)
     with locked(folder):
-        run = Run(survey(tournament, folder), folder)
+        run = Run(read_status(tournament, folder), folder)
         watching = asyncio.create_task(_keep_showing(run, watch)) if watch else None
         try:
             if watch:
@@ -86,8 +86,8 @@ async def _keep_showing(run: "Run", watch: Callable[["Run"], None]) -> None:
 class Run:
     """What a dashboard can read, and `stop`."""
 
-    def __init__(self, found: Survey, folder: Path) -> None:
-        self.survey = found
+    def __init__(self, found: Status, folder: Path) -> None:
+        self.status = found
         self.folder = folder
         self.total = found.played.finished + len(found.left)  # a dropped player's open matches do not count
         self.playing = False  # not while the players are checked
@@ -95,25 +95,25 @@ class Run:
         self.invitations: list[Invitation] = []
         self.budget = Budget(found.tournament.keys.budget, found.charged)
         self.dispatcher = Dispatcher(found.tournament, found.plan, folder, found.played, self.notes.append)
-        self._venues: list[Venue] = []
+        self._runners: list[MatchRunner] = []
 
     @property
     def finished(self) -> int:
-        return self.survey.played.finished
+        return self.status.played.finished
 
     @property
     def running(self) -> int:
-        return sum(len(lane.running) for lane in self.dispatcher.lanes)
+        return sum(len(queue.running) for queue in self.dispatcher.queues)
 
     @property
     def spent(self) -> float | None:
-        return None if self.survey.unpriced or self.dispatcher.counts["unpriced"] else self.budget.spent
+        return None if self.status.unpriced or self.dispatcher.counts["unpriced"] else self.budget.spent
 
     def waits(self) -> list[Wait]:
-        return [wait for venue in self._venues for wait in venue.waits()]
+        return [wait for runner in self._runners for wait in runner.waits()]
 
     def standings(self, with_plan: bool = True) -> Standings:
-        plan, summaries = self.survey.plan, list(self.survey.played.summaries.values())
+        plan, summaries = self.status.plan, list(self.status.played.summaries.values())
         some_not_begun = with_plan and len(summaries) < sum(1 for _ in plan.matches())
         return standings(summaries, planned_matches(plan, self.folder) if some_not_begun else ())
 
@@ -122,22 +122,22 @@ class Run:
         self.dispatcher.stop(Stopped(reason, message))
 
     async def play(self, dask: str | None, host: str, port: int) -> None:
-        found, dispatcher = self.survey, self.dispatcher
+        found, dispatcher = self.status, self.dispatcher
         kinds = _by_kind(found, on_cluster=dask is not None)
         async with AsyncExitStack() as stack:
             admission = LocalAdmission(self.budget)
             gate = Gate(self.budget.cap, admission=admission)
             thinkers = stack.enter_context(ProcessPool(cores()))
             services = await stack.enter_async_context(Services(gate, thinkers))
-            venue: Venue = self._opened(here := InLoop(services))
+            runner: MatchRunner = self._opened(here := InLoop(services))
             if dask is not None and kinds["live"]:
                 from arena.tournament.cluster.coordinator import cluster_at
 
                 joined = cluster_at(dask, admission, self.notes.append)
-                venue = self._opened(await stack.enter_async_context(joined))
-            await self._check(kinds["live"], venue)
+                runner = self._opened(await stack.enter_async_context(joined))
+            await self._check(kinds["live"], runner)
             await self._check(kinds["human"] + kinds["remote"], here)
-            await self._call_models(venue)
+            await self._call_models(runner)
             if dispatcher.halted:
                 return
             store(self.folder / PLAN_FILE, found.plan)
@@ -146,54 +146,54 @@ class Run:
                 ballast = Ballast(self.folder, min(at_once, 256) * _BALLAST_A_MATCH)
                 stack.callback(ballast.release)
                 dispatcher.on_stop.append(lambda _: ballast.release())
-            self._add_lane(Lane(at_once), kinds["live"], dispatcher.at(venue))
+            self._add_queue(MatchQueue(at_once), kinds["live"], dispatcher.at(runner))
             self._add_scripted(kinds["scripted"], stack)
             if kinds["human"] or kinds["remote"]:
-                await self._add_guests(kinds, at_once, stack, services, host, port)
+                await self._add_remote_seats(kinds, at_once, stack, services, host, port)
             self.playing = True
             await dispatcher.run()
 
-    def _opened(self, venue: Venue) -> Venue:
-        self._venues.append(venue)
-        self.dispatcher.on_stop.append(venue.stop)
+    def _opened(self, runner: MatchRunner) -> MatchRunner:
+        self._runners.append(runner)
+        self.dispatcher.on_stop.append(runner.stop)
         if self.dispatcher.halted:
-            venue.stop(self.dispatcher.halted)
-        return venue
+            runner.stop(self.dispatcher.halted)
+        return runner
 
-    async def _check(self, matches: Sequence[PlannedMatch], venue: Venue) -> None:
-        for game, player in self.survey.tournament.entrants(matches):
+    async def _check(self, matches: Sequence[PlannedMatch], runner: MatchRunner) -> None:
+        for game, player in self.status.tournament.entrants(matches):
             if player.kind in ("model", "file"):
-                await venue.check(player, game)
+                await runner.check(player, game)
 
-    async def _call_models(self, venue: Venue) -> None:
-        found = self.survey
+    async def _call_models(self, runner: MatchRunner) -> None:
+        found = self.status
         if unchecked := found.preflight.unchecked(found.tournament.entrants(found.left)):
             self.notes.append(f"Checking {count(len(unchecked), 'model')}, with one small call each.")
-            await found.preflight.call_each(unchecked, venue)
+            await found.preflight.call_each(unchecked, runner)
 
     def _matches_at_once(self, kinds: Mapping[str, list[PlannedMatch]]) -> int:
-        wanted = self.survey.tournament.keys.concurrency
-        lanes = [len(kinds["live"]), len(kinds["remote"])]
-        seats = max(game.seats for game in self.survey.plan.games.values())
+        wanted = self.status.tournament.keys.concurrency
+        queues = [len(kinds["live"]), len(kinds["remote"])]
+        seats = max(game.seats for game in self.status.plan.games.values())
         # A socket for each seat, and two files, since a match that waits out an outage gives up its place.
-        fit = matches_that_fit(min(wanted, max(*lanes, 1)), (seats + 2) * max(1, sum(map(bool, lanes))))
-        if fit < min(wanted, max(lanes)):
+        fit = matches_that_fit(min(wanted, max(*queues, 1)), (seats + 2) * max(1, sum(map(bool, queues))))
+        if fit < min(wanted, max(queues)):
             allowed = count(fit, "match", "matches")
             self.notes.append(f"The limit of open files allows {allowed} at once; `ulimit -n` raises it.")
         return fit
 
-    def _add_lane(self, lane: Lane, matches: Sequence[PlannedMatch], play: Play) -> None:
-        lane.queue.extend(matches)
-        self.dispatcher.lanes[lane] = play
+    def _add_queue(self, queue: MatchQueue, matches: Sequence[PlannedMatch], play: Play) -> None:
+        queue.pending.extend(matches)
+        self.dispatcher.queues[queue] = play
 
     def _add_scripted(self, matches: Sequence[PlannedMatch], stack: AsyncExitStack) -> None:
-        concurrency = self.survey.tournament.keys.concurrency
+        concurrency = self.status.tournament.keys.concurrency
         pool = stack.enter_context(ProcessPool(min(cores(), concurrency)))
         self.dispatcher.on_stop.append(lambda _: pool.wind_up())
-        lane = Lane(min(2 * cores(), concurrency))  # one more in line, so that no worker waits for us
-        self._add_lane(lane, matches, lambda job: play_scripted(pool, job, job.match.path(self.folder)))
+        queue = MatchQueue(min(2 * cores(), concurrency))  # one more in line, so that no worker waits for us
+        self._add_queue(queue, matches, lambda job: play_scripted(pool, job, job.match.path(self.folder)))
 
-    async def _add_guests(
+    async def _add_remote_seats(
         self,
         kinds: Mapping[str, list[PlannedMatch]],
         at_once: int,
@@ -202,22 +202,22 @@ class Run:
         host: str,
         port: int,
     ) -> None:
-        from arena.tournament.guests import hosting
+        from arena.tournament.remote_seats import hosting
 
-        entrants = self.survey.tournament.entrants(kinds["human"] + kinds["remote"])
+        entrants = self.status.tournament.entrants(kinds["human"] + kinds["remote"])
         invited = [player for _, player in entrants if player.kind in ("human", "remote")]
-        guests = await stack.enter_async_context(
-            hosting(invited, self.survey.plan.tournament, services, host, port)
+        remote_seats = await stack.enter_async_context(
+            hosting(invited, self.status.plan.tournament, services, host, port)
         )
-        self.dispatcher.on_stop.append(guests.stop)
-        self.invitations = guests.invitations
+        self.dispatcher.on_stop.append(remote_seats.stop)
+        self.invitations = remote_seats.invitations
         people = [player.name for player in invited if player.kind == "human"]
-        self._add_lane(Lane(at_once, people), kinds["human"], self.dispatcher.at(guests))
-        self._add_lane(Lane(at_once), kinds["remote"], self.dispatcher.at(guests))
+        self._add_queue(MatchQueue(at_once, people), kinds["human"], self.dispatcher.at(remote_seats))
+        self._add_queue(MatchQueue(at_once), kinds["remote"], self.dispatcher.at(remote_seats))
 
 
-def _by_kind(found: Survey, on_cluster: bool) -> dict[str, list[PlannedMatch]]:
-    """Each kind has a lane of its own, so that a slow kind never holds up another."""
+def _by_kind(found: Status, on_cluster: bool) -> dict[str, list[PlannedMatch]]:
+    """Each kind has a queue of its own, so that a slow kind never holds up another."""
     kinds: dict[str, list[PlannedMatch]] = {"human": [], "remote": [], "live": [], "scripted": []}
     for match in found.left:
         seated = {player.kind for player in found.tournament.seated(match)}

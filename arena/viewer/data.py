@@ -6,12 +6,12 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
-from arena.games import installed_game
 from arena.record.format import Record
 from arena.record.prompts import all_prompts
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
+from arena.registry import installed_game
 from arena.story.tell import Line, player_names, tell
 from engine.errors import InputError
 

@@ -1,1 +1,1 @@
-"""Live tables in the browser, and the seat API."""
+"""The lobby and the tables that `arena serve` hosts."""

@@ -10,7 +10,7 @@ import pytest
 
 from arena.agents.scripted import bots_of
 from arena.agents.settings import parse_player
-from arena.games import find_game
+from arena.registry import find_game
 from engine.setup import fingerprint
 from tests.support.matches import play
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from arena.agents.settings import parse_player
-from arena.games import find_game
+from arena.registry import find_game
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
-from arena.agents.model.prompting import rules_text
+from arena.agents.model.prompt.builder import rules_text
 from arena.agents.scripted import bots_of
-from arena.games import find_game
+from arena.registry import find_game
 from tests.support.matches import run_arena
 
 

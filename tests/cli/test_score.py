@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from arena.analysis.standings import standings
-from arena.cli.standings import Format, print_standings
+from arena.cli.render.standings import Format, print_standings
 from tests.support.matches import play, run_arena
 from tests.support.results import block_records, in_blocks, match, move, outage, paid_call, records, save
 

@@ -8,8 +8,8 @@ from rich.console import Console
 from typer.testing import CliRunner
 
 from arena.cli.commands import demo
-from arena.cli.dashboard import Dashboard
 from arena.cli.main import app
+from arena.cli.render.dashboard import Dashboard
 from arena.tournament.run import run_tournament
 from engine.datafile import read_table
 from tests.support.matches import run_arena

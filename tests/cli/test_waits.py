@@ -2,12 +2,10 @@ import asyncio
 from io import StringIO
 from types import SimpleNamespace
 
-import pytest
 from rich.console import Console
 
-from arena.cli.waits import WaitsView, showing_waits, tally_line, wait_lines
-from arena.providers.gate import Tally
-from arena.providers.waiting import Wait
+from arena.cli.render.waits import WaitsView, showing_waits, wait_lines
+from arena.providers.limits.waiting import Wait
 from tests.support.model_calls import until
 
 RETRYING = Wait("seat 1", "openai/a", "retrying", "HTTP 429", 31, 3, 8)
@@ -31,18 +29,6 @@ def test_hundreds_of_calls_take_a_few_lines():
         "v/0 (100 calls): queued for 7 min, at the limit of 8 in flight",
         "and 300 more calls",
     ]
-
-
-@pytest.mark.parametrize(
-    ("tally", "cap", "line"),
-    [
-        (Tally(calls=120, retries=3, spent=0.41), 20, "120 calls, 3 retries, $0.4100 of $20.00"),
-        (Tally(calls=1, unpriced=1), None, "1 call, cost unknown"),
-        (Tally(calls=2, unpriced=1, spent=2), None, "2 calls, $2.00 and more at unknown prices"),
-    ],
-)
-def test_the_tally_never_shows_unknown_as_zero(tally, cap, line):
-    assert tally_line(tally, cap) == line
 
 
 def test_the_view_keeps_names_as_text_and_shows_nothing_while_it_is_a_secret():

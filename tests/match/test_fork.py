@@ -4,7 +4,7 @@ import pytest
 
 from arena.agents.services import Services
 from arena.agents.settings import parse_player
-from arena.analysis.export.tables import read_tables
+from arena.analysis.export.rows import read_tables
 from arena.analysis.find.search import Query, Search
 from arena.analysis.loading import Matches
 from arena.errors import Stopped

@@ -5,8 +5,8 @@ from time import monotonic
 import pytest
 
 from arena.errors import Stopped
-from arena.providers.admission import LocalAdmission
-from arena.providers.budget import Budget
+from arena.providers.limits.admission import LocalAdmission
+from arena.providers.limits.budget import Budget
 
 
 def claim(**changes):
@@ -109,4 +109,4 @@ async def test_whatever_is_cancelled_the_cap_holds_and_nothing_stays_reserved(se
     outcomes = await asyncio.gather(*tasks, return_exceptions=True)
     assert all(each is None or isinstance(each, Stopped | asyncio.CancelledError) for each in outcomes)
     assert 0 < budget.spent <= 8 and budget.reserved == 0
-    assert [lane.in_flight for name in "ab" for lane in admission.limits.lanes("p", name)] == [0] * 4
+    assert [limiter.in_flight for name in "ab" for limiter in admission.limits.limiters("p", name)] == [0] * 4

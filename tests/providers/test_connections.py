@@ -1,4 +1,4 @@
-from arena.providers.connections import Connections, proxy_for
+from arena.providers.transport.connections import Connections, proxy_for
 from tests.support.model_calls import model
 
 

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.errors import Stopped
-from arena.providers.exchange import Fault, Reply
-from arena.providers.faults import blocked_prompt, error_in, fault_of
 from arena.providers.presets import PRESETS
+from arena.providers.transport.faults import blocked_prompt, error_in, fault_of
+from arena.providers.types import Fault, Reply
 from tests.support.model_calls import CHAT_REPLY, KEY, Notes, call, model
 from tests.support.model_wires import Request, response_for
 

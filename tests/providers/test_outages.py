@@ -8,9 +8,9 @@ import httpx
 import pytest
 
 from arena.errors import Stopped
-from arena.providers import calling
-from arena.providers.exchange import Question
+from arena.providers import retry
 from arena.providers.gate import Gate
+from arena.providers.types import Question
 from tests.support.model_calls import CHAT_REPLY, QUESTION, Notes, call, model, until
 from tests.support.model_server import ModelServer
 
@@ -35,7 +35,7 @@ async def test_a_response_that_never_ends_is_given_up_and_counts_as_spent(fault,
 
 
 async def test_a_server_that_was_never_reached_is_given_up_sooner(monkeypatch):
-    monkeypatch.setattr(calling, "_PATIENCE_IF_NEVER_REACHED", 0.01)
+    monkeypatch.setattr(retry, "_PATIENCE_IF_NEVER_REACHED", 0.01)
     with socket.socket() as never_listening:
         never_listening.bind(("127.0.0.1", 0))
         called = model(base_url=f"http://127.0.0.1:{never_listening.getsockname()[1]}", patience=None)

@@ -1,7 +1,7 @@
 import pytest
 from genai_prices import Usage, calc_price
 
-from arena.providers.exchange import usage_of
+from arena.providers.types import usage_of
 from tests.support.model_calls import CHAT_REPLY, QUESTION, call, model
 
 USAGE = usage_of(10_000, 500, cached=6000, cache_write=1000)

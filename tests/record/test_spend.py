@@ -1,6 +1,6 @@
 import pytest
 
-from arena.providers.exchange import usage_of
+from arena.providers.types import usage_of
 from arena.record.spend import Spend, dollars, spend, spend_by_seat
 
 

@@ -7,10 +7,10 @@ import sys
 
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, parse_player
-from arena.games import find_game
 from arena.match.seating import new_match
 from arena.record.read import parse_transcript, read_transcript
 from arena.record.write import MemorySink, encode
+from arena.registry import find_game
 
 ARENA = [sys.executable, "-m", "arena"]
 

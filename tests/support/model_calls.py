@@ -5,8 +5,8 @@ import json
 
 from arena.agents.model.access import model_of
 from arena.agents.settings import PlayerSettings
-from arena.providers.exchange import Question
 from arena.providers.gate import Gate
+from arena.providers.types import Question
 from tests.support.model_wires import Request, response_for
 
 MOCKED = "https://models.invalid"

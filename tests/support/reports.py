@@ -4,8 +4,8 @@ import asyncio
 
 from arena.agents.services import Services
 from arena.agents.settings import parse_player
-from arena.games import find_game
 from arena.match.seating import new_match
+from arena.registry import find_game
 from tests.support.results import paid_call
 
 NAMES = ["<script>alert(1)</script>", "_pay $x$ \\frac", "بازرگان", "董事长"]

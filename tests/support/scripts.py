@@ -1,12 +1,12 @@
 """Matches whose every answer a test chooses, recorded as real ones are."""
 
 from arena.analysis.metrics.measure import measure
-from arena.analysis.metrics.pool import Pool
-from arena.games import find_game
+from arena.analysis.metrics.totals import Pool
 from arena.record.header import new_header
 from arena.record.read import parse_transcript
 from arena.record.recorded import RecordedGame
 from arena.record.write import MemorySink, encode
+from arena.registry import find_game
 from engine.state import Decision
 from tests.support.boss_table import OPEN, PASS
 

@@ -12,14 +12,14 @@ import httpx
 
 from arena.agents.services import Services
 from arena.agents.settings import parse_player
-from arena.games import find_game
 from arena.match.seating import new_match
 from arena.record.read import read_transcript
 from arena.record.write import MemorySink
-from arena.web.app import build_app
-from arena.web.desk import Desk
-from arena.web.outside import outside_player
-from arena.web.tables import Tables
+from arena.registry import find_game
+from arena.seats.access import SeatAccess
+from arena.seats.remote_player import remote_player
+from arena.web.app import build_lobby_app
+from arena.web.table_store import TableStore
 from tests.support.matches import ARENA
 
 HOST_TOKEN = "host-token-of-the-tests"
@@ -165,23 +165,23 @@ def client_of(app):
 
 
 @asynccontextmanager
-async def open_hall(folder, house=None):
-    desk = Desk()
-    tables = Tables(folder, desk, HOST_TOKEN, house)
+async def open_hall(folder, config=None):
+    access = SeatAccess()
+    tables = TableStore(folder, access, HOST_TOKEN, config)
     tables.restore()
     try:
-        async with client_of(build_app(desk, tables)) as http:
+        async with client_of(build_lobby_app(access, tables)) as http:
             yield Hall(http, tables)
     finally:
         await tables.aclose()
 
 
-async def run_at_desk(desk, specs):
+async def run_at_access(access, specs):
     """A short match whose seats are served as a tournament's are."""
     setup = find_game("furnace").setup(len(specs), {"rounds": 1})
     players = [parse_player(spec) for spec in specs]
     with (
-        new_match(setup, players, Services(outside=outside_player), MemorySink()) as match,
-        desk.serve(match),
+        new_match(setup, players, Services(outside=remote_player), MemorySink()) as match,
+        access.serve(match),
     ):
         return await match.run()

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import arena
-from arena.story.boss import cards_in_words
+from arena.games.boss.story import cards_in_words
 from tests.support.matches import ARENA
 
 pexpect = pytest.importorskip("pexpect")

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from arena.games import find_game
+from arena.registry import find_game
 from arena.tournament.file import load_tournament
 from arena.tournament.planning import make_plan, remarks
 from engine.errors import InputError

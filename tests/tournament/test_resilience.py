@@ -11,7 +11,7 @@ import pytest
 from arena.record import write
 from arena.record.lock import try_lock
 from arena.record.spend import spend
-from arena.tournament import lane
+from arena.tournament import match_queue
 from arena.tournament.folder import Ballast
 from arena.tournament.run import run_tournament
 from engine.errors import InputError
@@ -122,7 +122,7 @@ def _checked_then_down(tournament, folder, server):
 
 
 def test_a_model_that_is_being_retried_gives_up_its_place(tmp_path, server, monkeypatch):
-    monkeypatch.setattr(lane, "SECONDS_TO_AIL", 0.0)
+    monkeypatch.setattr(match_queue, "SECONDS_TO_AIL", 0.0)
     tournament = short_tournament(models(server, "abcd", patience=3600), blocks=4, concurrency=1)
     _checked_then_down(tournament, tmp_path, server)
 

@@ -5,11 +5,11 @@ import httpx
 import pytest
 
 from arena.agents.scripted import Bot
-from arena.games import find_game
 from arena.record.plan import read_plan
+from arena.registry import find_game
 from arena.tournament.estimate import estimate
 from arena.tournament.file import load_tournament
-from arena.tournament.survey import survey
+from arena.tournament.status import read_status
 from engine.errors import InputError
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import BOTS, games_played, model, models, run, short_tournament, transcripts
@@ -65,7 +65,7 @@ def test_begun_matches_and_then_their_blocks_come_first(tmp_path):
             path.write_bytes(path.read_bytes()[:-200])
         elif path.stem != "boss-0001-0":
             path.unlink()
-    left = survey(load_tournament(short_tournament(blocks=3)), tmp_path).left
+    left = read_status(load_tournament(short_tournament(blocks=3)), tmp_path).left
     assert [f"{match.block}{match.rotation}" for match in left] == [
         "21",
         "11",
@@ -108,12 +108,12 @@ def test_what_can_be_known_without_a_call_is_refused_before_any(tmp_path, server
 
 def test_an_estimate_makes_no_call_and_its_range_holds_the_real_use(tmp_path, server):
     tournament = short_tournament(models(server), games=["furnace"], blocks=1)
-    low, high = estimate(survey(load_tournament(tournament), tmp_path / "out")).total
+    low, high = estimate(read_status(load_tournament(tournament), tmp_path / "out")).total
     assert not server.log() and not (tmp_path / "out").exists()
     outcome = run(tournament, tmp_path / "out")
     assert low.calls < len(server.log()) < high.calls
     assert low.dollars < outcome.spent < high.dollars
-    assert estimate(survey(load_tournament(tournament), tmp_path / "out")).players == {}
+    assert estimate(read_status(load_tournament(tournament), tmp_path / "out")).players == {}
 
 
 def test_a_slow_bot_thinks_in_another_process_beside_a_model(tmp_path, server, monkeypatch):
@@ -138,7 +138,7 @@ def test_a_crash_in_one_match_does_not_end_the_others(tmp_path, server, monkeypa
 
 
 AGENT = """
-from arena.games import find_game
+from arena.registry import find_game
 
 class Idle:
     def act(self, observation):

@@ -8,11 +8,11 @@ from queue import Queue
 import pytest
 from playwright.sync_api import expect
 
-from arena.web.desk import Desk
-from arena.web.server import serving
+from arena.seats.access import SeatAccess
+from arena.seats.server import serving
 from tests.support.browser import chromium, watched_page
 from tests.support.clicking import PANEL, click, click_move, play_to_the_end, sit_down, wait_for_decision
-from tests.support.tables import default_move, run_at_desk, running_server, seed_with_a_takeover_to_stop
+from tests.support.tables import default_move, run_at_access, running_server, seed_with_a_takeover_to_stop
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]
 expect.set_options(timeout=60_000)
@@ -115,12 +115,12 @@ def test_a_person_in_a_tournament_goes_from_match_to_match(browser):
     links = Queue()
 
     async def two_matches():
-        desk = Desk()
-        async with serving(desk) as url, asyncio.timeout(600):
-            links.put(f"{url}/table#{desk.invite('Ada')}")
+        access = SeatAccess()
+        async with serving(access) as url, asyncio.timeout(600):
+            links.put(f"{url}/table#{access.invite('Ada')}")
             seatings = (["Ada=human", "random"], ["random", "Ada=human"])
-            results = await asyncio.gather(*(run_at_desk(desk, specs) for specs in seatings))
-            await desk.finish()
+            results = await asyncio.gather(*(run_at_access(access, specs) for specs in seatings))
+            await access.finish()
         return results
 
     def extract(page, kind):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from arena.record.read import read_transcript
 from arena.record.replay import replay
-from arena.web import limits, seat_routes
+from arena.seats import limits, routes
 from tests.support.matches import run_arena
 from tests.support.tables import HOST_TOKEN, Client, bearing, open_hall, running_server
 
@@ -140,7 +140,7 @@ async def test_playing_quickly_never_meets_the_limit(hall, clock_stands_still):
 
 async def test_a_fault_of_ours_shows_no_trace(hall, monkeypatch, caplog):
     _, clients = await hall.create("boss", PEOPLE)
-    monkeypatch.setattr(seat_routes, "snapshot", lambda *_, **__: {}["inner detail"])
+    monkeypatch.setattr(routes, "snapshot", lambda *_, **__: {}["inner detail"])
     with caplog.at_level(logging.ERROR):
         answer = await clients[0].get()
     assert answer.status_code == 500 and "inner detail" not in answer.text
@@ -196,7 +196,7 @@ RAW_BODIES = [b"", b"\xff\xfe", b"[" * 30_000, b"[" * 40 + b"]" * 40, b"1" * 900
 
 
 def test_no_body_breaks_the_server_or_a_transcript(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits.Allowance, "take", lambda self: None)
+    monkeypatch.setattr(limits.RateLimit, "take", lambda self: None)
     with asyncio.Runner() as runner:
         opening = open_hall(tmp_path)
         hall = runner.run(opening.__aenter__())

@@ -10,7 +10,7 @@ import pytest
 from arena.errors import Stopped
 from arena.record.read import read_transcript
 from arena.record.replay import replay
-from arena.web.house import House
+from arena.web.host_config import HostConfig
 from tests.support.model_server import ModelServer
 from tests.support.tables import Client, any_move, default_move, open_hall, running_server
 
@@ -23,8 +23,8 @@ def models():
         yield server
 
 
-def house_of(models):
-    return House({"mini": models.player("openai", name="mini", patience=0)})
+def config_of(models):
+    return HostConfig({"mini": models.player("openai", name="mini", patience=0)})
 
 
 def paused(seen):
@@ -130,7 +130,7 @@ async def test_a_damaged_table_is_named_and_the_others_go_on(tmp_path, caplog, s
 
 async def test_an_outage_pauses_the_table_before_the_people_have_moved(tmp_path, models):
     models.set(down=True)
-    async with open_hall(tmp_path, house_of(models)) as hall:
+    async with open_hall(tmp_path, config_of(models)) as hall:
         table, clients = await hall.create("furnace", ["human", "mini"], options={"rounds": 1})
         seen = await clients[0].until(paused)
         assert paused(seen) == "outage" and "mini" not in json.dumps(seen)
@@ -145,7 +145,7 @@ async def test_an_outage_pauses_the_table_before_the_people_have_moved(tmp_path,
 
 @pytest.mark.parametrize(("path", "body"), [("resume", {"budget": 50}), ("seats/1", {"player": "random"})])
 async def test_a_spend_cap_pauses_the_table_until_the_host_acts(tmp_path, models, path, body):
-    async with open_hall(tmp_path, house_of(models)) as hall:
+    async with open_hall(tmp_path, config_of(models)) as hall:
         table, clients = await hall.create("furnace", ["human", "mini"], options={"rounds": 1}, budget=1e-9)
         assert paused(await clients[None].until(paused)) == "budget" and models.log() == []
         await hall.post(f"/api/tables/{table.id}/{path}", body)
@@ -155,7 +155,7 @@ async def test_a_spend_cap_pauses_the_table_until_the_host_acts(tmp_path, models
 
 async def test_an_outage_in_a_hidden_window_shows_to_no_seat(tmp_path, models):
     models.set(down=True)
-    async with open_hall(tmp_path, house_of(models)) as hall:
+    async with open_hall(tmp_path, config_of(models)) as hall:
         table, clients = await hall.create("boss", ["human", "human", "mini"], seed=1)
         state = table.live.recorded.state
         state.hands[:] = [["recruit"] * 12, [], ["stop"]]
@@ -163,7 +163,7 @@ async def test_an_outage_in_a_hidden_window_shows_to_no_seat(tmp_path, models):
             await clients[0].move(move)
         await clients[0].move({"type": "play_recruit", "investor": state.centre()[0]})
         before = await clients[1].until(lambda seen: seen["view"]["decision"] == "reaction")
-        await table.live.news.wait_for(lambda: table.live.stop is not None, 60)
+        await table.live.poll.wait_for(lambda: table.live.stop is not None, 60)
         assert await clients[1].read(since="") == before and not paused(before)
         row = await hall.row(table)
         assert row["status"] == "paused" and row["waiting"] is None and "mini" not in row["problem"]
@@ -171,7 +171,7 @@ async def test_an_outage_in_a_hidden_window_shows_to_no_seat(tmp_path, models):
 
 async def test_a_hand_over_keeps_the_call_that_is_in_flight(tmp_path, models):
     models.set(latency=0.3)
-    async with open_hall(tmp_path, house_of(models)) as hall:
+    async with open_hall(tmp_path, config_of(models)) as hall:
         table, _ = await hall.create("furnace", ["human", "mini"])
         await asyncio.to_thread(models.wait_for, 1)
         await hall.post(f"/api/tables/{table.id}/seats/1", {"player": "random"})
@@ -183,12 +183,12 @@ async def test_a_hand_over_keeps_the_call_that_is_in_flight(tmp_path, models):
 
 
 async def test_a_transcript_alone_never_gives_a_player_its_url(tmp_path, models):
-    async with open_hall(tmp_path, house_of(models)) as hall:
+    async with open_hall(tmp_path, config_of(models)) as hall:
         table, clients = await hall.create("boss", ["human", "human", "mini"])
     async with open_hall(tmp_path) as hall:
         assert paused(await Client(hall.http, clients[0].token).read()) == "player"
         assert "no longer one of this server's players" in (await hall.row(table))["problem"]
-    async with open_hall(tmp_path, house_of(models)) as hall:
+    async with open_hall(tmp_path, config_of(models)) as hall:
         assert (await hall.row(table))["status"] == "open"
 
 

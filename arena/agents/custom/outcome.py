@@ -7,14 +7,14 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-import arena
 import engine
 from engine.answer import Answer
 from engine.words import storable
 
 MAX_REPLY_BYTES = 100_000
 DEFAULT_TIMEOUT = 60.0
-_NOT_THEIRS = ("<frozen", *(f"{Path(file).parent}{os.sep}" for file in (arena.__file__, engine.__file__)))
+_OURS = (Path(__file__).parents[2], Path(engine.__file__).parent)
+_NOT_THEIRS = ("<frozen", *(f"{folder}{os.sep}" for folder in _OURS))
 
 Outcome = dict[str, Any]  # {"reply": …}, or a mistake's {"kind": …, "reason": …}
 

@@ -15,7 +15,7 @@ from arena.agents.custom.pool import WorkerPool
 from arena.agents.player import Ask, Mistake, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
-from arena.threads import in_daemon_thread
+from arena.support.threads import in_daemon_thread
 from engine.datafile import read_bytes
 from engine.errors import InputError
 from engine.game import Game

@@ -5,15 +5,15 @@ import secrets
 from collections.abc import Callable
 
 from arena.agents.model.journal import RecordJournal
-from arena.agents.model.schema import portable_schema
+from arena.agents.model.reply.schema import portable_schema
 from arena.agents.settings import PlayerSettings, Price
-from arena.providers.address import base_address, is_private
 from arena.providers.environment import variable
-from arena.providers.exchange import Mode, Question, Reply, dig
 from arena.providers.gate import Gate
 from arena.providers.model import Model
 from arena.providers.presets import PRESETS, Preset
 from arena.providers.prices import Rates
+from arena.providers.transport.address import base_address, is_private
+from arena.providers.types import Mode, Question, Reply, dig
 from arena.record.format import Record
 from engine.errors import InputError
 from engine.game import Game

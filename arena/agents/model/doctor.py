@@ -8,7 +8,7 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from arena.agents.model.access import model_of
-from arena.agents.model.prompting import Prompter
+from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask, Mistake
 from arena.agents.roster import describe, make_player
 from arena.agents.scripted import RANDOM, bots_of

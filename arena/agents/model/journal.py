@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from arena.providers.exchange import Fault, Reply
+from arena.providers.types import Fault, Reply
 from arena.record.format import Record
 from arena.record.prompts import Message, PromptPacker
 from arena.record.recorded import RecordedGame

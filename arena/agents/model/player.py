@@ -5,16 +5,16 @@ from typing import Any
 
 from arena.agents.model.access import model_of
 from arena.agents.model.journal import RecordJournal, calls_of
-from arena.agents.model.prompting import Prompter
-from arena.agents.model.reading import read_reply
-from arena.agents.model.schema import narrowed_schema, portable_schema
+from arena.agents.model.prompt.builder import Prompter
+from arena.agents.model.reply.read import read_reply
+from arena.agents.model.reply.schema import narrowed_schema, portable_schema
 from arena.agents.player import Ask, Mistake, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
-from arena.providers.exchange import Json, Question, Reply
 from arena.providers.gate import Gate
 from arena.providers.model import Model
+from arena.providers.types import Json, Question, Reply
 from arena.record.format import Record
 from engine.answer import Answer
 from engine.errors import IllegalMove

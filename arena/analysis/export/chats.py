@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from arena.analysis.export.common import RANK, REQUEST, SCORE
 from arena.analysis.export.redact import Redactor
-from arena.analysis.export.table import MATCH_ID, PLAYER, SEAT, STEP, Column, Row, Table
-from arena.analysis.export.tables import filled
+from arena.analysis.export.rows import filled
 from arena.analysis.metrics.catalogue import events_of
+from arena.analysis.table_schema import MATCH_ID, PLAYER, SEAT, STEP, Column, Row, Table
 from arena.record.prompts import all_prompts
 from arena.record.transcript import Transcript
 

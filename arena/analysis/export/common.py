@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.export.table import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
 from arena.analysis.metrics import common
 from arena.analysis.metrics.holders import Holders
+from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
 from arena.record.format import DEFAULTED
 from arena.record.spend import TOKENS, spend_by_seat
 from arena.record.transcript import Transcript

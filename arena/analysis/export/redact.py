@@ -9,8 +9,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
-from arena.analysis.export.table import Row, Table
 from arena.analysis.find.folding import folded, literal, spans
+from arena.analysis.table_schema import Row, Table
 from arena.record.format import Record
 from arena.record.read import read_transcript
 from engine.errors import InputError

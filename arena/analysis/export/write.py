@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 from arena.analysis.export.chats import INDEX, chats_of
 from arena.analysis.export.redact import Redactor
-from arena.analysis.export.table import Table
-from arena.analysis.export.tables import DICTIONARY, each_match, schema
+from arena.analysis.export.rows import DICTIONARY, each_match, schema
 from arena.analysis.export.writers import CsvWriter, ParquetWriter, Writer
 from arena.analysis.loading import Matches
+from arena.analysis.table_schema import Table
 from arena.errors import require_extra
 from engine.errors import InputError
 

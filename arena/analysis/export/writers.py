@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from arena.analysis.export.table import Row, Table
+from arena.analysis.table_schema import Row, Table
 
 # Also after white space, and in their full-width forms, which some spreadsheets obey too.
 _FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+\-@\uff1d\uff0b\uff0d\uff20]")

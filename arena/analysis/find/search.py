@@ -13,7 +13,7 @@ from arena.analysis.metrics.holders import Holders
 from arena.record.format import Record
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names, tell
-from arena.text import one_line
+from arena.support.text import one_line
 from engine.errors import InputError
 from engine.state import speech_event
 from engine.validation import fold, unknown

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from arena.analysis.metrics.common import COMMON
 from arena.analysis.metrics.definitions import CurveOf, GameMetrics, Metric
-from arena.games import game_part
 from arena.record.transcript import Transcript
+from arena.registry import game_part
 from engine.errors import InputError
 
 

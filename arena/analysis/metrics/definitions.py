@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from arena.analysis.export.table import Table
 from arena.analysis.metrics.estimators import MEAN, Dot, Estimator, Sample, Trial
 from arena.analysis.metrics.findings import Unit
+from arena.analysis.table_schema import Table
 from arena.record.transcript import Transcript
 
 Sampler = Callable[[Any], Iterable[Sample | Trial | Dot]]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
+from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
-from arena.analysis.ratings.table import Table
-from arena.text import count
+from arena.support.text import count
 from engine.words import listed
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from arena.analysis.loading import LeftOut
 from arena.analysis.ratings.experiments import Experiment, Shift
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
+from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
-from arena.analysis.ratings.table import Table
 from arena.analysis.summary import Summary
 from arena.record.spend import dollars
-from arena.text import count, one_line
+from arena.support.text import count, one_line
 
 _MEASURES = {"mean_score": "Score", "score_share": "Share, %", "win_share": "Wins, %"}
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from arena.analysis.metrics.findings import Curve, Estimate, Measure, PairTable, Unit, shown
 from arena.analysis.ratings.wording import percent
 from arena.analysis.report.charts import PALETTE, Cell, Dots, Heat, Lines, Mark, linear_axis, reach
-from arena.text import count
+from arena.support.text import count
 
 Colours = Mapping[str, str]
 

@@ -15,7 +15,7 @@ from arena.analysis.report.metric_charts import detail
 from arena.analysis.report.sections import ExperimentSection, Section
 from arena.analysis.study import Study
 from arena.record.spend import dollars
-from arena.text import count, one_line
+from arena.support.text import count, one_line
 from arena.version import VERSION
 from arena.viewer.bundle import viewer_script
 

@@ -7,9 +7,9 @@ from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.jackknife import Estimate
 from arena.analysis.ratings.notes import unit
 from arena.analysis.ratings.rate import CENTRE, sweep_p
+from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
 from arena.analysis.ratings.student import ALPHA
-from arena.analysis.ratings.table import Table
 from arena.analysis.report.charts import (
     PALETTE,
     Axis,
@@ -24,7 +24,7 @@ from arena.analysis.report.charts import (
     reach,
 )
 from arena.record.spend import dollars
-from arena.text import count
+from arena.support.text import count
 from engine.words import listed
 
 Colours = Mapping[str, str]

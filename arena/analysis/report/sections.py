@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from arena.analysis.metrics.findings import Findings
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.notes import unit
-from arena.analysis.ratings.table import Table
+from arena.analysis.ratings.rated_table import Table
 from arena.analysis.report import metric_charts, rating_charts
 from arena.analysis.report.charts import PALETTE, Chart, Dots, Heat, Lines, Scatter
 from arena.analysis.study import Study
-from arena.games import installed_game
-from arena.text import count
+from arena.registry import installed_game
+from arena.support.text import count
 from engine.words import listed
 
 

@@ -1,1 +1,1 @@
-"""One module a command. Each imports what is heavy inside its function, to keep `--help` quick."""
+"""One module a command, each with a function `command`. `arena.cli.main` lists them."""

@@ -6,6 +6,10 @@ from typing import Annotated
 
 import typer
 
+from arena.analysis.report.write import write_report
+from arena.cli.render.dashboard import run_with_dashboard
+from arena.cli.render.output import command_line, progress, results
+from arena.cli.render.standings import print_standings
 from arena.errors import Stopped
 
 RUNS = Path("runs")
@@ -22,11 +26,6 @@ def command(
         Path | None, typer.Option(metavar="DIR", help="Where to put it. The default is a new one in runs/.")
     ] = None,
 ) -> None:
-    """Play a short tournament of bots and write its report. Needs no key and no network."""
-    from arena.analysis.report.write import write_report
-    from arena.cli.dashboard import run_with_dashboard
-    from arena.cli.output import command_line, progress, results
-    from arena.cli.standings import print_standings
 
     names = ("demo" if number == 1 else f"demo-{number}" for number in count(1))
     folder = out or next(RUNS / name for name in names if not (RUNS / name).exists())

@@ -1,9 +1,25 @@
-from typing import Annotated
+"""`arena doctor`."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
 import typer
+from rich import box
+from rich.table import Table
+from rich.text import Text
 
+from arena.agents.model.doctor import examine
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings, parse_player
 from arena.cli.arguments import Json, with_settings
+from arena.cli.render.output import print_json, progress, results
+from arena.cli.render.waits import showing_waits
 from arena.errors import Stopped
+from arena.record.spend import dollars
+from arena.registry import find_game, game_ids
+from arena.support.text import count, one_line
+from engine.game import Game
 
 
 def command(
@@ -19,13 +35,6 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Try a model on about ten fixed positions: key, legal moves, speed, tokens and the cost of a game."""
-    import asyncio
-
-    from arena.agents.settings import parse_player
-    from arena.cli.checkup import check_up, print_report
-    from arena.cli.output import print_json
-    from arena.games import find_game, game_ids
 
     [player] = with_settings([parse_player(spec)], settings)
     games = list(dict.fromkeys(find_game(name) for name in game or game_ids()))
@@ -35,3 +44,69 @@ def command(
         raise Stopped(**report["stopped"])
     if not report["legal"]:
         raise typer.Exit(1)
+
+
+Report = Mapping[str, Any]
+
+_ADVICE = {
+    "cut_off": "Replies were cut off: raise max_tokens, or lower reasoning_effort.",
+    "unreadable": "Replies could not be read: use output_mode=schema or narrowed, if the server has one.",
+    "illegal": "Moves broke the rules: in a game the model is told why, and asked again.",
+    "refused": "The model or its provider refused: look at the persona and any prompts of your own.",
+}
+
+
+async def check_up(player: PlayerSettings, games: Sequence[Game]) -> Report:
+    console = progress()
+
+    def print_position(game_id: str, tried: Report) -> None:
+        place = f"{game_id + ' ' + tried['decision']:<18}{tried['latency']:>7.2f} s  "
+        if problem := tried["problem"]:
+            outcome = (one_line(f"{problem['kind'].replace('_', ' ')}: {problem['reason']}"), "yellow")
+        else:
+            outcome = (tried["move"]["type"], "green")
+        console.print(Text.assemble((place, "dim"), outcome), soft_wrap=True)
+
+    async with Services() as services, showing_waits(services.gate, console):
+        return await examine(player, games, services, print_position)
+
+
+def _number(tokens: int | None) -> str:
+    return "unknown" if tokens is None else f"{tokens:,}"
+
+
+def _rate(report: Report) -> str:
+    return f"{report['legal']} of {report['tried']} ({report['legal_rate']:.0%})"
+
+
+def _games_table(report: Report) -> Table:
+    table = Table("", box=box.SIMPLE_HEAD, pad_edge=False)
+    rows = {
+        f"Legal at the first try ({report['mode']} mode)": _rate,
+        "Median latency": lambda game: f"{game['latency']:.2f} s",
+        "Input tokens a call": lambda game: _number(game["tokens"]["input"]),
+        "Output tokens a call": lambda game: _number(game["tokens"]["output"]),
+        "Calls a game, for one seat": lambda game: f"about {game['calls_per_game']}",
+        "Estimated cost a game, for one seat": lambda game: dollars(game["cost_per_game"]),
+    }
+    for game_id, game in report["games"].items():
+        table.add_column(f"{game_id}, {game['seats']} seats", justify="right")
+    for label, cell in rows.items():
+        table.add_row(label, *map(cell, report["games"].values()))
+    return table
+
+
+def print_report(report: Report) -> None:
+    if not report["tried"]:
+        return
+    console = results()
+    console.print()
+    key = f"the key in {report['key_variable']}" if report["key_variable"] else "no key"
+    console.print(Text(one_line(f"{report['spec']} answers at {report['host']}, with {key}."), "bold"))
+    console.print(_games_table(report))
+    for kind in report["problems"]:
+        console.print(_ADVICE[kind], style="yellow")
+    if any(game["cost_per_game"] is None for game in report["games"].values()):
+        console.print("For an estimate, the server must count tokens and the price must be known:")
+        console.print("  --with 'price={input = 0.1, output = 0.4}'   (dollars a million tokens)")
+    console.print(f"This check made {count(report['tried'], 'call')}; cost: {dollars(report['cost'])}.")

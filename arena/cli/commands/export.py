@@ -1,10 +1,17 @@
+"""`arena export`."""
+
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from arena.analysis.export.write import export_chats, export_tables
+from arena.analysis.loading import Matches
 from arena.cli.arguments import Json, Paths
+from arena.cli.render.output import print_json, progress, results
+from arena.cli.render.standings import print_left_out
+from arena.support.text import count, one_line
 
 
 class Format(StrEnum):
@@ -28,12 +35,6 @@ def command(
     forks: Annotated[bool, typer.Option("--forks", help="Include forks.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Write transcripts as tidy tables with a data dictionary, or as chats for fine-tuning."""
-    from arena.analysis.export.write import export_chats, export_tables
-    from arena.analysis.loading import Matches
-    from arena.cli.output import print_json, progress, results
-    from arena.cli.standings import print_left_out
-    from arena.text import count, one_line
 
     matches = Matches(paths, forks, parallel=True)
     done = (

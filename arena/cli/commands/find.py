@@ -1,9 +1,21 @@
+"""`arena find`."""
+
+from collections.abc import Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.text import Text
 
+from arena.analysis.find.search import Hit, Query, Search, show_command
+from arena.analysis.loading import Matches
 from arena.cli.arguments import Json, Paths
+from arena.cli.render.output import print_json, progress, results
+from arena.cli.render.standings import print_left_out
+from arena.support.text import count, one_line
+from engine.words import listed
 
 
 class Place(StrEnum):
@@ -30,11 +42,79 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Search speech, notes and moves, and get the step to open."""
-    from arena.analysis.find.search import Query
-    from arena.cli.finding import find_and_print
 
     query = Query(
         text, tuple(place.value for place in Place if not places or place in places), player, move, game
     )
     find_and_print(query, paths, context, 20 if limit is None and not as_json else limit, as_json)
+
+
+def find_and_print(
+    query: Query, paths: Sequence[Path], context: int, limit: int | None, as_json: bool
+) -> None:
+    matches, search, console = Matches(paths, forks=True), Search(query), results()
+    shown, found, searched, unfinished, with_hits = [], 0, 0, 0, 0
+    for summary, transcript in matches.read(lambda transcript: transcript):
+        before = found
+        for hit in search.hits(transcript):
+            found += 1
+            if limit is not None and found > limit:
+                continue
+            if as_json:
+                shown.append(hit.as_json(context))
+            else:
+                _print_hit(console, hit, context)
+        searched += 1
+        unfinished += not summary.finished
+        with_hits += found > before
+    print_left_out(progress(), matches.left_out)
+    search.check_filters()
+    if as_json:
+        counted = {"finished": searched - unfinished, "unfinished": unfinished}
+        damaged = [str(each.path) for each in matches.left_out.damaged]
+        print_json({"found": found, "hits": shown, "matches": counted, "damaged": damaged})
+        return
+    among = count(searched, "match", "matches") + (f" ({unfinished:,} unfinished)" if unfinished else "")
+    more = f" Showing {limit:,}; --limit shows more." if limit is not None and found > limit else ""
+    console.print(
+        f"{count(found, 'hit')} in {with_hits:,} of {among}.{more}" if found else f"Nothing found in {among}."
+    )
+
+
+def _print_hit(console: Console, hit: Hit, context: int) -> None:
+    console.print(Text(show_command(hit.transcript.path, hit.record["step"]), "cyan"), soft_wrap=True)
+    before, after = hit.context(context)
+    for line in before:
+        _print_wrapped(console, " ", Text(one_line(line), "dim"))
+    _print_wrapped(console, ">", Text.assemble((_lead(hit), "bold"), _marked(hit)))
+    for line in after:
+        _print_wrapped(console, " ", Text(one_line(line), "dim"))
+    console.print()
+
+
+def _print_wrapped(console: Console, mark: str, text: Text) -> None:
+    """Every further line is indented, so that speech cannot pose as a hit of its own."""
+    for number, line in enumerate(text.wrap(console, max(console.width - 4, 10), overflow="fold")):
+        line.rstrip()
+        console.print(Text.assemble(("    " if number else f"{mark} ", "bold yellow"), line), soft_wrap=True)
+
+
+def _lead(hit: Hit) -> str:
+    record = hit.record
+    verb = {"notes": "notes", "moves": "plays", "speech": "says"}[hit.place]
+    if hit.place == "speech" and record["to"]:
+        verb = f"whispers to {listed([f'seat {seat}' for seat in record['to']])}"
+    source = record.get("source", "agent")
+    remarks = [source] * (source != "agent") + ["unheard"] * hit.unheard
+    return one_line(
+        f"{hit.player} ({record['seat']}) {verb}" + "".join(f" [{each}]" for each in remarks) + ": "
+    )
+
+
+def _marked(hit: Hit) -> Text:
+    marked, done = Text(), 0
+    for start, end in hit.spans:
+        marked.append(one_line(hit.text[done:start]))
+        marked.append(one_line(hit.text[start:end]), "bold black on yellow")
+        done = end
+    return marked.append(one_line(hit.text[done:]))

@@ -1,9 +1,15 @@
+"""`arena mcp`."""
+
+import asyncio
 from typing import Annotated
 
 import typer
 
+from arena.agents.scripted import bots_of
+from arena.agents.settings import parse_player
 from arena.cli.arguments import GameOptions, TranscriptOut, With, game_options, transcript_path, with_settings
 from arena.errors import require_extra
+from arena.registry import find_game, game_ids
 from engine.errors import InputError
 
 
@@ -22,13 +28,8 @@ def command(
     settings: With = None,
     out: TranscriptOut = None,
 ) -> None:
-    """Let an MCP client take a seat, over stdio."""
     require_extra("mcp", "mcp", "arena mcp")
-    import asyncio
 
-    from arena.agents.scripted import bots_of
-    from arena.agents.settings import parse_player
-    from arena.games import find_game, game_ids
     from arena.mcp.run import host_table, join_table
 
     if link:

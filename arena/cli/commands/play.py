@@ -1,7 +1,10 @@
+"""`arena play`."""
+
 from typing import Annotated
 
 import typer
 
+from arena.agents.settings import parse_player
 from arena.cli.arguments import (
     GameId,
     GameOptions,
@@ -12,6 +15,9 @@ from arena.cli.arguments import (
     transcript_path,
     with_settings,
 )
+from arena.cli.running import run_match
+from arena.match.seating import new_match
+from arena.registry import find_game
 from engine.errors import InputError
 
 
@@ -33,11 +39,6 @@ def command(
     show_names: Annotated[bool, typer.Option("--show-names", help="Tell agents who sits where.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Play one match, and tell it as it happens."""
-    from arena.agents.settings import parse_player
-    from arena.cli.running import run_match
-    from arena.games import find_game
-    from arena.match.seating import new_match
 
     rules = find_game(game)
     players = with_settings([parse_player(text) for text in player or ()], settings)

@@ -1,9 +1,15 @@
+"""`arena report`."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from arena.analysis.report.write import write_report
 from arena.cli.arguments import Paths
+from arena.cli.render.output import progress, results
+from arena.cli.render.standings import print_remarks
+from arena.support.text import count, one_line
 
 
 def command(
@@ -16,11 +22,6 @@ def command(
     ] = None,
     forks: Annotated[bool, typer.Option("--forks", help="Include forks, in tables of their own.")] = False,
 ) -> None:
-    """Write one HTML file of ratings, negotiation profiles and replays. It works offline."""
-    from arena.analysis.report.write import write_report
-    from arena.cli.output import progress, results
-    from arena.cli.standings import print_remarks
-    from arena.text import count, one_line
 
     console = progress()
     with console.status("Reading transcripts and drawing the report"):

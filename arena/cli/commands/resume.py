@@ -1,15 +1,16 @@
+"""`arena resume`."""
+
 from contextlib import nullcontext
 
 from arena.cli.arguments import File, Json, NewSeats, Trust, With, new_seats, with_settings
+from arena.cli.running import print_outcome, run_match
+from arena.match.seating import continue_match, refuse_tournament_match, stored_players
+from arena.record.write import TranscriptFile
 
 
 def command(
     file: File, trust: Trust = False, seats: NewSeats = None, settings: With = None, as_json: Json = False
 ) -> None:
-    """Go on with a match that stopped. No reply that had arrived is paid for again."""
-    from arena.cli.running import print_outcome, run_match
-    from arena.match.seating import continue_match, refuse_tournament_match, stored_players
-    from arena.record.write import TranscriptFile
 
     sink, transcript = TranscriptFile.reopen(file)
     with sink:

@@ -1,9 +1,15 @@
+"""`arena score`."""
+
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
+from arena.analysis.ratings.wording import unmeasured_lines
+from arena.analysis.study import study
 from arena.cli.arguments import Json, Paths
-from arena.cli.formats import Format
+from arena.cli.render.output import print_json, results
+from arena.cli.render.standings import Format, print_standings
 from engine.errors import InputError
 
 
@@ -21,13 +27,6 @@ def command(
     ] = False,
     forks: Annotated[bool, typer.Option("--forks", help="Include forks, in tables of their own.")] = False,
 ) -> None:
-    """Rate the players of some transcripts, with 95% intervals."""
-    from rich.text import Text
-
-    from arena.analysis.ratings.wording import unmeasured_lines
-    from arena.analysis.study import study
-    from arena.cli.output import print_json, results
-    from arena.cli.standings import print_standings
 
     if as_json and shape not in (None, Format.JSON):
         raise InputError(f"--json and --format {shape} ask for different things; give one of them")
@@ -41,7 +40,7 @@ def command(
     console = results()
     print_standings(console, found.standings, shape)
     if metrics:
-        from arena.cli.metrics import print_metrics
+        from arena.cli.render.metrics import print_metrics
 
         for table in found.standings.tables:
             if table.key in found.findings:

@@ -1,11 +1,17 @@
 """`arena serve`."""
 
+import asyncio
+import logging
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from arena.agents.settings import parse_player
 from arena.cli.arguments import With, with_settings
+from arena.cli.interrupt import run_interruptible
+from arena.web.host_config import read_host_config
+from arena.web.serve import host_tables
 
 
 def command(
@@ -29,18 +35,12 @@ def command(
         str | None, typer.Option(metavar="URL", help="The address that people use, behind a TLS proxy.")
     ] = None,
 ) -> None:
-    """Host tables in the browser, for people, models, bots and remote programs."""
-    import asyncio
-    import logging
 
-    from arena.agents.settings import parse_player
-    from arena.cli.interrupt import run_interruptible
-    from arena.web.hosting import host_tables
-    from arena.web.house import read_house
-
-    house = read_house(config, with_settings([parse_player(text) for text in players or ()], settings))
+    host_config = read_host_config(
+        config, with_settings([parse_player(text) for text in players or ()], settings)
+    )
     log = logging.getLogger("arena.web")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     stopping = asyncio.Event()
-    run_interruptible(lambda: host_tables(out, house, host, port, public_url, stopping), stopping.set)
+    run_interruptible(lambda: host_tables(out, host_config, host, port, public_url, stopping), stopping.set)

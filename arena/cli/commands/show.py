@@ -1,10 +1,13 @@
+"""`arena show`."""
+
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli.arguments import File
-from arena.text import one_line, printable
+from arena.record.read import read_transcript
+from arena.support.text import one_line, printable
 from engine.errors import InputError
 from engine.words import listed
 
@@ -22,8 +25,6 @@ def command(
         int | None, typer.Option(metavar="STEP", help="Print what was sent to --seat's model at this step.")
     ] = None,
 ) -> None:
-    """Tell a match as a story. The numbers in the margin are steps."""
-    from arena.record.read import read_transcript
 
     transcript = read_transcript(file)
     seats = len(transcript.players)
@@ -38,8 +39,8 @@ def command(
 
 
 def _print_story(transcript: "Transcript", seat: int | None, steps: range) -> None:
-    from arena.cli.output import command_line, results
-    from arena.games import installed_game
+    from arena.cli.render.output import command_line, results
+    from arena.registry import installed_game
     from arena.story.tell import player_names, seat_names
     from arena.terminal.scoreboard import scoreboard
     from arena.terminal.story import Story

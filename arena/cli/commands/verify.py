@@ -1,15 +1,16 @@
+"""`arena verify`."""
+
 import typer
 
 from arena.cli.arguments import Json, Paths
-from arena.text import count, one_line
+from arena.cli.render.output import print_json
+from arena.record.read import find_transcripts, read_transcript
+from arena.record.replay import replay
+from arena.support.text import count, one_line
 from engine.errors import InputError
 
 
 def command(paths: Paths, as_json: Json = False) -> None:
-    """Replay transcripts through the engine, and name the first line that differs."""
-    from arena.cli.output import print_json
-    from arena.record.read import find_transcripts, read_transcript
-    from arena.record.replay import replay
 
     files = find_transcripts(paths)
     problems, unfinished = [], []

@@ -12,11 +12,11 @@ import distributed
 
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
-from arena.providers.admission import Admission
-from arena.providers.waiting import Wait
+from arena.providers.limits.admission import Admission
+from arena.providers.limits.waiting import Wait
 from arena.record.transcript import Transcript
 from arena.record.write import Sink
-from arena.text import count, one_line
+from arena.support.text import count, one_line
 from arena.tournament.cluster.channel import queues
 from arena.tournament.cluster.link import Link
 from arena.tournament.cluster.worker import serve

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from arena.errors import Stopped
-from arena.providers.admission import Admission, Claim
+from arena.providers.limits.admission import Admission, Claim
 from arena.record.format import Record
 from arena.record.write import Sink
 from arena.tournament.cluster.channel import LEASE_SECONDS, Channel, Queue
@@ -57,30 +57,30 @@ class _Account:
         except Stopped as stop:
             self._full = stop
 
-    async def reserve(self, ticket: int, claim: Claim) -> None:
-        self._asking[ticket] = asyncio.current_task()
+    async def reserve(self, grant: int, claim: Claim) -> None:
+        self._asking[grant] = asyncio.current_task()
         try:
-            self._granted[ticket] = await self._admission.reserve(claim)
+            self._granted[grant] = await self._admission.reserve(claim)
         finally:
-            del self._asking[ticket]
+            del self._asking[grant]
 
-    async def stored(self, ticket: int) -> None:
+    async def stored(self, grant: int) -> None:
         """Messages keep their order, so the request's record has been through `write` by now."""
         if self._full:
             raise self._full
-        self._cleared.add(ticket)
+        self._cleared.add(grant)
 
-    async def settle(self, ticket: int, dollars: float | None, answered: bool) -> None:
-        self._cleared.discard(ticket)
-        if asking := self._asking.get(ticket):
+    async def settle(self, grant: int, dollars: float | None, answered: bool) -> None:
+        self._cleared.discard(grant)
+        if asking := self._asking.get(grant):
             asking.cancel()
-        elif ticket in self._granted:
-            await self._admission.settle(self._granted.pop(ticket), dollars, answered)
+        elif grant in self._granted:
+            await self._admission.settle(self._granted.pop(grant), dollars, answered)
 
-    async def slow_down(self, ticket: int, seconds: float) -> None:
-        await self._admission.slow_down(self._granted[ticket], seconds)
+    async def slow_down(self, grant: int, seconds: float) -> None:
+        await self._admission.slow_down(self._granted[grant], seconds)
 
     async def close(self) -> None:
         """A call that may have been sent counts as spent, as it does in its transcript."""
-        for ticket in list(self._granted):
-            await self.settle(ticket, None if ticket in self._cleared else 0.0, answered=False)
+        for grant in list(self._granted):
+            await self.settle(grant, None if grant in self._cleared else 0.0, answered=False)

@@ -7,15 +7,15 @@ from itertools import count
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
-from arena.providers.admission import Claim
 from arena.providers.gate import Gate
-from arena.providers.waiting import Wait
+from arena.providers.limits.admission import Claim
+from arena.providers.limits.waiting import Wait
 from arena.record.format import Record
 from arena.record.transcript import Transcript
+from arena.support.workers import ProcessPool
 from arena.tournament.cluster.channel import Channel, Queue, queues
 from arena.tournament.executors import InLoop
 from arena.tournament.job import Ending, Job
-from arena.tournament.pool import ProcessPool
 
 
 def serve(up: str, down: str) -> None:
@@ -79,25 +79,25 @@ class _AskTheCoordinator:
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
-        self._tickets = count()
+        self._grants = count()
 
     async def reserve(self, claim: Claim) -> int:
-        ticket = next(self._tickets)
+        grant = next(self._grants)
         try:
-            await self._channel.call("reserve", ticket, claim)
+            await self._channel.call("reserve", grant, claim)
         except asyncio.CancelledError:
-            await self.settle(ticket, 0.0)
+            await self.settle(grant, 0.0)
             raise
-        return ticket
+        return grant
 
-    async def stored(self, ticket: int) -> None:
-        await self._channel.call("stored", ticket)
+    async def stored(self, grant: int) -> None:
+        await self._channel.call("stored", grant)
 
-    async def settle(self, ticket: int, dollars: float | None, answered: bool = False) -> None:
-        self._channel.tell("settle", ticket, dollars, answered)
+    async def settle(self, grant: int, dollars: float | None, answered: bool = False) -> None:
+        self._channel.tell("settle", grant, dollars, answered)
 
-    async def slow_down(self, ticket: int, seconds: float) -> None:
-        self._channel.tell("slow_down", ticket, seconds)
+    async def slow_down(self, grant: int, seconds: float) -> None:
+        self._channel.tell("slow_down", grant, seconds)
 
     def why(self, claim: Claim) -> str:
         return ""

@@ -6,9 +6,9 @@ import pytest
 from arena.agents.roster import describe
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, parse_player
-from arena.games import find_game
 from arena.match.seating import new_match
 from arena.record.write import MemorySink
+from arena.registry import find_game
 from engine.errors import InputError
 from tests.support.matches import play
 

@@ -1,13 +1,13 @@
 import pytest
 
 from arena.agents.model.access import model_of, probe
-from arena.agents.model.schema import portable_schema
+from arena.agents.model.reply.schema import portable_schema
 from arena.agents.roster import describe
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
-from arena.games import find_game
 from arena.providers.gate import Gate
 from arena.record.spend import spend
+from arena.registry import find_game
 from engine.errors import InputError
 from tests.support.model_server import ModelServer
 

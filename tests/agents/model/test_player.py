@@ -6,13 +6,13 @@ import pytest
 
 from arena.agents.services import Services
 from arena.errors import Stopped
-from arena.games import find_game
 from arena.match.seating import new_match
 from arena.providers.gate import Gate
 from arena.record.prompts import all_prompts
 from arena.record.read import parse_transcript
 from arena.record.spend import spend
 from arena.record.write import MemorySink, encode
+from arena.registry import find_game
 from engine.errors import InputError
 from tests.support.matches import play
 from tests.support.model_server import ModelServer

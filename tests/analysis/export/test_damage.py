@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from arena.analysis.export.tables import schema, tables_of
+from arena.analysis.export.rows import schema, tables_of
 from arena.analysis.export.writers import ParquetWriter
 from arena.analysis.find.search import Query, Search
 from arena.record.transcript import Transcript

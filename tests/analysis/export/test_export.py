@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from arena.analysis.export import writers
-from arena.analysis.export.tables import read_tables, schema, tables_of
+from arena.analysis.export.rows import read_tables, schema, tables_of
 from arena.analysis.export.write import export_chats, export_tables
 from arena.analysis.loading import Matches
 from arena.record.prompts import prompt_of

@@ -6,8 +6,8 @@ import pickle
 import pytest
 
 from arena.errors import Stopped
-from arena.providers.admission import LocalAdmission
-from arena.providers.budget import Budget
+from arena.providers.limits.admission import LocalAdmission
+from arena.providers.limits.budget import Budget
 from arena.record.write import MemorySink
 from arena.tournament.cluster.link import Link
 

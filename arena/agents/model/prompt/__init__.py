@@ -1,0 +1,1 @@
+"""Building the messages that a model gets at a decision."""

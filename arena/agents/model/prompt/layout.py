@@ -1,0 +1,91 @@
+"""How one game is put before a model. This base class is the plain stand-in, which suits any game."""
+
+import json
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Protocol
+
+from arena.agents.model.prompt.menu_text import about_move, menu_in_words
+from arena.registry import game_part
+from arena.story.tell import Happened
+from engine.game import Game
+from engine.menu import Menu, MenuEntry
+from engine.setup import Setup
+from engine.state import CommonView, View
+
+# Past so many, a grammar is slow to build, and the menu's own looser entry is used.
+_MOST_LISTS = 200
+
+
+class Render(Protocol):
+    def __call__(self, name: str, /, **variables: object) -> str: ...
+
+
+class Layout:
+    folder = "plain"  # where its templates are, under prompts/
+    templates: Path | None = None  # a third party's game keeps that folder in here
+    version = 1  # raise it whenever the code here words a prompt differently
+    chapter_starts_with: str | None = None  # the type of event that begins a turn or a round
+    chapter = "The game so far"  # the heading of the current one
+    move_events: frozenset[str] = frozenset()  # those which show that their `seat` has just had a decision
+
+    def rules(self, game: Game, setup: Setup, render: Render) -> str:
+        options = game.options_model.model_fields
+        return render(
+            "plain/rules",
+            title=game.title,
+            seats=setup.seats,
+            last_seat=setup.seats - 1,
+            rules=game.rules.strip(),
+            moves="\n".join(f"- `{name}` {about_move(game, name)}".rstrip() for name in game.move_models),
+            options="\n".join(
+                f"- `{name}` is {json.dumps(value)}. {options[name].description or ''}".rstrip()
+                for name, value in setup.plain_options.items()
+            ),
+            components=_facts(setup.plain_content) or "None.",
+        )
+
+    def summary(self, events: Sequence[Happened], ledger: Sequence[str]) -> str:
+        """What the ledger, which so far holds these entries, says of a finished chapter. May be nothing."""
+        return ""
+
+    def label(self, events: Sequence[Happened]) -> str:
+        """What a finished chapter is called, beside the speech that is remembered from it."""
+        return "earlier"
+
+    def position(self, view: View, render: Render) -> str:
+        own = {key: value for key, value in view.items() if key not in CommonView.__annotations__}
+        return render("plain/position", facts=_facts(own))
+
+    def task(self, view: View, render: Render) -> str:
+        """What this decision is about, and what follows from it."""
+        return render("plain/decision")
+
+    def moves(self, game: Game, view: View) -> str:
+        return menu_in_words(game, view["menu"])
+
+    def tightened(self, game: Game, view: View) -> Menu:
+        """The menu, with fewer of the combinations that the rules refuse, for the narrowed schema."""
+        menu: Menu = view["menu"]
+        return menu
+
+
+def spelled_out(loose: MenuEntry, field: str, lists: Iterable[Sequence[str]]) -> MenuEntry:
+    """The entry with just these lists allowed for one field, if they are few enough."""
+    few = [list(each) for each in islice(lists, _MOST_LISTS + 1)]
+    if len(few) > _MOST_LISTS:
+        return loose
+    return {"type": loose["type"], "fields": {**loose["fields"], field: {"enum": few}}}
+
+
+def _facts(table: View) -> str:
+    return "\n".join(f"- {key}: {json.dumps(value)}" for key, value in table.items())
+
+
+_PLAIN = Layout()
+
+
+def layout_of(game: Game) -> Layout:
+    layout: Layout = game_part(game.id, "prompt") or _PLAIN
+    return layout

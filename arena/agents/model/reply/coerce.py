@@ -1,0 +1,148 @@
+"""Respelling a move's values as its model wants them: `"$5M"` as 5, `"b"` as `"B"`.
+
+A value changes only where it can mean one thing. Anything else is passed on as it is, to be refused.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from arena.agents.model.reply.loose_json import table_of
+from arena.agents.model.reply.shapes import Shape
+from engine.state import View
+from engine.validation import fold
+
+_WHOLE = re.compile(r"([a-z]*+) ?[#$]? ?(-?\d{1,12})(?:\.0++)? ?(m|mm|mn|millions?)?(?: ?dollars?)?")
+_SEPARATORS = re.compile(r"[\s_-]+")
+_LIST_SEPARATOR = re.compile(r",? and |,")
+_KINDS = {"string": str, "integer": int, "array": list, "object": dict, "null": type(None)}
+
+
+@lru_cache(maxsize=256)
+def squash(word: str) -> str:
+    """The same for `open_deal`, `Open Deal` and `openDeal`."""
+    return _SEPARATORS.sub("", word).casefold()
+
+
+def spelled(word: Any, known: Iterable[Any]) -> Any:
+    """The one of `known` that `word` spells, or else `word`."""
+    choices = list(known)
+    if not isinstance(word, str) or word in choices:
+        return word
+    wanted = squash(word)
+    same = {choice for choice in choices if isinstance(choice, str) and squash(choice) == wanted}
+    return same.pop() if len(same) == 1 else word
+
+
+def whole_number(value: Any, label: str, in_millions: bool = False) -> Any:
+    """`3.0`, `"3"`, `"$3"`, or with its own label, `"Seat 3"`."""
+    if isinstance(value, bool):
+        return str(value).lower()  # or a lax model would take it for 0 or 1
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    found = _WHOLE.fullmatch(value.strip().lower().replace("_", " ")) if isinstance(value, str) else None
+    if found and found[1] in ("", label) and (in_millions or not found[3]):
+        return int(found[2])
+    return value
+
+
+def as_list(value: Any) -> list[Any]:
+    """One item alone, or several in one string, as a list."""
+    if isinstance(value, list):
+        return value
+    if isinstance(value, str):
+        return [item.strip() for item in _LIST_SEPARATOR.split(value)] if value.strip() else []
+    return [] if value is None else [value]
+
+
+def _words_in(data: Any) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict):
+        yield from data
+        yield from _words_in(list(data.values()))
+    elif isinstance(data, list):
+        for item in data:
+            yield from _words_in(item)
+
+
+def _choices_in(allowed: Mapping[str, Any]) -> Iterator[Any]:
+    yield from allowed.get("enum", ())
+    inner = [*allowed.get("anyOf", ()), *allowed.get("properties", {}).values()]
+    for each in [*inner, allowed["items"]] if "items" in allowed else inner:
+        yield from _choices_in(each)
+
+
+class Coercer:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._choices: set[Any] | None = None
+        self._components: set[str] | None = None
+
+    def fit(self, value: Any, shape: Shape, label: str = "", in_millions: bool = False) -> Any:
+        kind = shape.get("type")
+        if "anyOf" in shape:
+            return self.fit(value, _branch(value, shape["anyOf"]), label, in_millions)
+        if kind == "integer":
+            return whole_number(value, label, in_millions)
+        if "enum" in shape:
+            return spelled(value, shape["enum"])
+        if kind == "string" and isinstance(value, str):
+            return self._name(value)
+        if kind == "array":
+            return [self.fit(item, shape.get("items") or {}, label, in_millions) for item in as_list(value)]
+        if kind == "object" and "properties" not in shape:
+            return self._map(value, shape.get("additionalProperties") or {})
+        if kind == "object" and isinstance(value, dict):
+            return self._fields(value, shape)
+        return value
+
+    def _fields(self, given: dict[str, Any], shape: Shape) -> dict[str, Any]:
+        """An empty value for a field that is not there, or null for one with a default, says nothing."""
+        fields, required = shape["properties"], shape.get("required", ())
+        in_millions = "million" in shape.get("description", "")
+        fitted = {}
+        for name, value in table_of([(spelled(key, fields), value) for key, value in given.items()]).items():
+            if name not in fields:
+                if value not in (None, "", [], {}):
+                    fitted[name] = value
+            elif value is not None or name in required or "anyOf" in fields[name]:
+                fitted[name] = self.fit(value, fields[name], name, in_millions)
+        return fitted
+
+    def _map(self, given: Any, values: Shape) -> Any:
+        """The portable schema writes a map as a list of `key` and `value`."""
+        if isinstance(given, list) and all(
+            isinstance(pair, dict) and pair.keys() == {"key", "value"} and isinstance(pair["key"], str)
+            for pair in given
+        ):
+            given = table_of([(pair["key"], pair["value"]) for pair in given])
+        return (
+            {key: self.fit(value, values) for key, value in given.items()}
+            if isinstance(given, dict)
+            else given
+        )
+
+    def _name(self, word: str) -> str:
+        """Text that the model leaves open may name something on the menu, or one of the components."""
+        if self._choices is None:
+            fields = [allowed for item in self._view.get("menu", ()) for allowed in item["fields"].values()]
+            self._choices = {
+                name for allowed in fields for name in _choices_in(allowed) if isinstance(name, str)
+            }
+        if (on_menu := spelled(word, self._choices)) in self._choices:
+            return str(on_menu)
+        if self._components is None:
+            self._components = set(_words_in(self._view.get("content")))
+        return str(fold(word)) if fold(word) in self._components else word
+
+
+def _branch(value: Any, choices: list[Shape]) -> Shape:
+    """The one choice of a union that the value can be meant for, or no shape at all."""
+    if value is None:
+        return {}
+    possible = [choice for choice in choices if choice.get("type") != "null"]
+    if len(possible) > 1:
+        possible = [choice for choice in possible if type(value) is _KINDS.get(choice.get("type", ""))]
+    return possible[0] if len(possible) == 1 else {}

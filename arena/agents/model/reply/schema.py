@@ -1,0 +1,110 @@
+"""The JSON Schemas that hold a reply to the shape of an answer. The order of their keys matters."""
+
+from functools import cache, lru_cache
+from itertools import islice, permutations
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from arena.agents.model.prompt.layout import layout_of
+from arena.agents.model.reply.shapes import Shape, move_shapes
+from engine.game import Game
+from engine.menu import Allowed, list_of, one_of
+from engine.state import View
+
+# Below the rules' own limits: a small model fills all the room that it is given.
+NARROWED_SPEECH = 300
+NARROWED_NOTE = 400
+_MOST_SPELLED_OUT = 100  # lists without repeats; any order of up to 4 values
+
+
+def _closed(properties: dict[str, Shape]) -> Shape:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def _tagged(move_type: str, fields: dict[str, Shape]) -> Shape:
+    """The tag comes first, so that a model picks its move before the move's values."""
+    return _closed({"type": {"type": "string", "enum": [move_type]}, **fields})
+
+
+def _fields(shape: Shape) -> dict[str, Shape]:
+    return {name: _portable(inner) for name, inner in shape["properties"].items() if name != "type"}
+
+
+@cache
+def portable_schema(game: Game) -> dict[str, Any]:
+    """One for the whole game, in the keywords that every hosted API takes. Shared: never change it."""
+    moves = [_tagged(name, _fields(shape)) for name, shape in move_shapes(game).items()]
+    text = {"type": "string"}
+    seats = {"type": "array", "items": {"type": "integer"}}
+    return _closed({"move": {"anyOf": moves}, "say": text, "to": seats, "note": text})
+
+
+def _portable(shape: Shape) -> Shape:
+    kind = shape.get("type", "string")
+    if "anyOf" in shape:
+        return {"anyOf": [_portable(choice) for choice in shape["anyOf"]]}
+    if "enum" in shape:
+        return {key: shape[key] for key in ("type", "enum") if key in shape}
+    if "properties" in shape:
+        return _closed({name: _portable(inner) for name, inner in shape["properties"].items()})
+    if kind == "object":
+        value = _portable(shape.get("additionalProperties") or {})
+        return {"type": "array", "items": _closed({"key": {"type": "string"}, "value": value})}
+    if kind == "array":
+        places = [_portable(item) for item in shape.get("prefixItems") or [shape.get("items") or {}]]
+        kinds = [item for index, item in enumerate(places) if item not in places[:index]]
+        return {"type": "array", "items": kinds[0] if len(kinds) == 1 else {"anyOf": kinds}}
+    return {"type": kind}
+
+
+def narrowed_schema(game: Game, view: View) -> dict[str, Any]:
+    """This decision's legal moves and values, for a server that decodes under a grammar.
+
+    Every legal move fits it, though a list whose order means nothing may fit in one order only.
+    """
+    moves = [_narrowed_move(game, to_json(item)) for item in layout_of(game).tightened(game, view)]
+    talk = view["options"]["talk"]
+    listeners = [seat for seat in range(view["seats"]) if seat != view["seat"] and talk == "private"]
+    return _closed(
+        {
+            "move": {"anyOf": moves},
+            "say": {"enum": [""]} if talk == "none" else {"type": "string", "maxLength": NARROWED_SPEECH},
+            "to": _narrowed(list_of(one_of(listeners), 0, len(listeners))),
+            "note": {"type": "string", "maxLength": NARROWED_NOTE},
+        }
+    )
+
+
+@lru_cache(maxsize=1024)
+def _narrowed_move(game: Game, menu_entry: bytes) -> Shape:
+    """The entry comes as JSON, which can be a key: the same few come up again and again."""
+    item = from_json(menu_entry)
+    narrowed = {name: _narrowed(allowed) for name, allowed in item["fields"].items()}
+    return _tagged(item["type"], {**_fields(move_shapes(game)[item["type"]]), **narrowed})
+
+
+def _narrowed(allowed: Allowed) -> Shape:
+    if "anyOf" in allowed:
+        return {"anyOf": [_narrowed(choice) for choice in allowed["anyOf"]]}
+    if "properties" in allowed:
+        return _closed({name: _narrowed(inner) for name, inner in allowed["properties"].items()})
+    if allowed.get("maxItems") == 0:
+        return {"enum": [[]]}  # llama.cpp ignores the length of an array that has no `items`
+    if "prefixItems" in allowed:
+        return {**allowed, "prefixItems": [_narrowed(item) for item in allowed["prefixItems"]]}
+    if "items" not in allowed:
+        return allowed
+    if allowed.get("uniqueItems") and (values := allowed["items"].get("enum")):
+        # No grammar enforces `uniqueItems`, and some servers refuse it.
+        sizes = range(allowed.get("minItems", 0), min(allowed["maxItems"], len(values)) + 1)
+        every = (list(chosen) for size in sizes for chosen in permutations(values, size))
+        if len(lists := list(islice(every, _MOST_SPELLED_OUT + 1))) <= _MOST_SPELLED_OUT:
+            return {"enum": lists}
+    bounds: Shape = {key: allowed[key] for key in ("minItems", "maxItems") if key in allowed}
+    return {"type": "array", "items": _narrowed(allowed["items"]), **bounds}

@@ -1,0 +1,122 @@
+"""The tidy tables of a match, and of many."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+from warnings import warn
+
+from arena.analysis.export import common
+from arena.analysis.export.redact import Redactor
+from arena.analysis.loading import Matches
+from arena.analysis.metrics.catalogue import events_of, own_metrics
+from arena.analysis.metrics.holders import Holders
+from arena.analysis.summary import Summary
+from arena.analysis.table_schema import INHERITED, Column, Row, Table
+from arena.record.transcript import Transcript
+from arena.registry import game_ids
+
+TableStore = dict[str, list[Row]]
+
+_TYPES = {"text": (str,), "json": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
+
+DICTIONARY = Table(
+    "dictionary",
+    "One row for each column of each table, after a row for the table itself.",
+    (
+        Column("table", "text", "The table."),
+        Column("column", "text", "The column. Empty in the table's own row."),
+        Column("type", "text", "`text`, `json` (as text), `integer`, `number` or `boolean`."),
+        Column("about", "text", "What it holds."),
+    ),
+    lambda tables: (
+        {"table": table.name, "column": name, "type": kind, "about": about}
+        for table in tables
+        for name, kind, about, *_ in [(None, None, table.about), *table.columns]
+    ),
+)
+
+
+@cache
+def schema() -> dict[str, Table]:
+    """Every table of every installed game, so that columns never depend on which matches are exported."""
+    tables = {table.name: table for table in common.TABLES}
+    for own in filter(None, map(own_metrics, game_ids())):
+        for table in own.tables:
+            first = tables.setdefault(table.name, table)
+            columns = {column.name: column for column in first.columns}
+            for column in table.columns:
+                columns.setdefault(column.name, column)
+            in_order = sorted(columns.values(), key=lambda column: column == INHERITED)
+            tables[table.name] = replace(first, columns=in_order)
+    return tables
+
+
+def tables_of(transcript: Transcript, redactor: Redactor | None = None) -> TableStore:
+    """Raises `InputError` if the stored events make no sense."""
+    own = own_metrics(transcript.header["game"])
+    sources: dict[str, tuple[Table, Any]] = {table.name: (table, transcript) for table in common.TABLES}
+    with events_of(transcript):
+        if own and own.tables:
+            log = own.read(transcript)
+            sources |= {table.name: (table, log) for table in own.tables}
+        return {
+            name: list(filled(table.rows(source), schema()[name], transcript, redactor))
+            for name, (table, source) in sources.items()
+        }
+
+
+def filled(
+    rows: Iterable[Row], table: Table, transcript: Transcript, redactor: Redactor | None
+) -> Iterator[Row]:
+    """The rows with their keys added, and with just the table's columns, in its order."""
+    holders = Holders(transcript)
+    names = [column.name for column in table.columns]
+    kinds = [_TYPES[column.kind] for column in table.columns]
+    as_json = [column.name for column in table.columns if column.kind == "json"]
+    for row in rows:
+        row["match_id"] = transcript.header["match_id"]
+        if "step" in row:
+            row["inherited"] = row["step"] < holders.forked_at
+            if "seat" in row:
+                row["player"] = holders.at(row["seat"], row["step"])["name"]
+        whole = {name: row.get(name) for name in names}
+        if redactor:
+            redactor.clean_row(whole, table)
+        for name in as_json:
+            whole[name] = json.dumps(whole[name], ensure_ascii=False)
+        if not all(map(_fits, whole.values(), kinds)):
+            raise TypeError(f"a row of {table.name} holds a value of the wrong type")
+        yield whole
+
+
+def _fits(value: object, kinds: tuple[type, ...]) -> bool:
+    """One odd value in one match must not spoil a typed file of thousands."""
+    return value is None or (type(value) in kinds and not (type(value) is int and abs(value) > 2**53))
+
+
+def each_match(matches: Matches, redact: bool) -> Iterator[tuple[Summary, TableStore]]:
+    """Only a few matches are in memory at a time."""
+    work = partial(tables_of, redactor=Redactor.for_files(matches.files) if redact else None)
+    return matches.read(work)
+
+
+def read_tables(
+    paths: Path | str | Iterable[Path | str], *, redact: bool = False, forks: bool = False
+) -> dict[str, list[dict[str, Any]]]:
+    """The tables of `arena export`, each a list of rows: `pandas.DataFrame(tables["deals"])`.
+
+    A damaged transcript is left out with a warning that names it.
+    """
+    matches = Matches([paths] if isinstance(paths, str | Path) else paths, forks=forks)
+    found: TableStore = {}
+    for _, tables in each_match(matches, redact):
+        for name, rows in tables.items():
+            found.setdefault(name, []).extend(rows)
+    for damaged in matches.left_out.damaged:
+        warn(f"left out: {damaged.problem}", stacklevel=2)
+    if matches.left_out.forks and not found:
+        warn("these transcripts are all forks; pass forks=True to read them", stacklevel=2)
+    return {**found, DICTIONARY.name: list(DICTIONARY.rows([schema()[name] for name in found]))}

@@ -1,0 +1,119 @@
+"""Metrics in a terminal: a row for each, a column for each player."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from arena.analysis.find.search import show_command
+from arena.analysis.metrics.estimators import FEWEST
+from arena.analysis.metrics.findings import Estimate, Findings, Unit, shown
+from arena.support.text import one_line
+
+_GAP = 2
+_LABEL = 20
+_CELL, _ROOMY_CELL = 13, 15
+_WIDEST_NAME = 24
+_LEGEND = (
+    "Under each value is its 95% interval, where the blocks give one, and n is the number of chances. "
+    "Default and forced moves are left out. --json adds counts, and docs/metrics.md defines each metric."
+)
+
+
+class _Row(NamedTuple):
+    label: str
+    unit: Unit
+    cells: Mapping[str, Estimate]
+
+
+def print_metrics(console: Console, findings: Findings) -> None:
+    sections = list(_sections(findings))
+    if not sections:
+        return
+    room = console.width - _LABEL
+    names = min(_WIDEST_NAME, max(cell_len(one_line(name)) for name in findings.players))
+    usual = max(
+        _CELL, min(max(names, _ROOMY_CELL), room // len(findings.players) - _GAP)
+    )  # names fold before columns split
+    for title, rows in sections:
+        width = max(usual, *(_cell_width(row, found) for row in rows for found in row.cells.values()))
+        players = [player for player in findings.players if any(player in row.cells for row in rows)]
+        for some in _even_parts(players, max(1, room // (width + _GAP))):
+            console.print(_table(title, rows, some, width, console.width), crop=False)
+            console.print()
+    _print_moments(console, findings)
+    console.print(Text(_LEGEND + "\n", style="dim"))
+
+
+def _sections(findings: Findings) -> Iterator[tuple[str, list[_Row]]]:
+    for group, measures in groupby(findings.measures, key=lambda measure: measure.group):
+        yield group, [_Row(measure.label, measure.unit, measure.players) for measure in measures]
+    for curve in findings.curves:
+        bands: dict[tuple[float, str], dict[str, Estimate]] = {}
+        for player, points in curve.players.items():
+            for point in points:
+                bands.setdefault((point.x, point.label), {})[player] = point.estimate
+        yield curve.label, [_Row(label, curve.y_unit, bands[x, label]) for x, label in sorted(bands)]
+    for table in findings.pairs:
+        yield table.label, [_Row(f"{actor} →", table.unit, cells) for actor, cells in table.cells.items()]
+
+
+def _even_parts(players: Sequence[str], most: int) -> list[Sequence[str]]:
+    parts = -(-len(players) // most)
+    size = -(-len(players) // parts)
+    return [players[start : start + size] for start in range(0, len(players), size)]
+
+
+def _lines(row: _Row, found: Estimate) -> tuple[str, str, str]:
+    ends = [shown(end, row.unit).removesuffix("%") for end in (found.low, found.high) if end is not None]
+    return shown(found.value, row.unit), f" n={_short(found.of)}", "..".join(ends)
+
+
+def _short(number: float) -> str:
+    if number < 1000:
+        return f"{number:.0f}"
+    scaled, suffix = (number / 1000, "k") if number < 999_500 else (number / 1e6, "M")
+    return f"{scaled:.{int(scaled < 9.95)}f}{suffix}"
+
+
+def _cell_width(row: _Row, found: Estimate) -> int:
+    value, chances, interval = _lines(row, found)
+    return max(len(value + chances), len(interval))
+
+
+def _cell(row: _Row, player: str) -> Text:
+    if player not in row.cells:
+        return Text("-", "dim")
+    value, chances, interval = _lines(row, row.cells[player])
+    weight = "bold" if row.cells[player].of >= FEWEST else "dim"
+    return Text.assemble((value, weight), (chances, "dim"), (f"\n{interval}" if interval else "", "cyan"))
+
+
+def _table(title: str, rows: Sequence[_Row], players: Sequence[str], width: int, room: int) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    label_width = max(_LABEL, min(29, room - len(players) * (width + _GAP)))
+    table.width = label_width + len(players) * (width + _GAP)
+    table.add_column(Text(title), width=label_width, overflow="fold", header_style="bold cyan")
+    for player in players:
+        table.add_column(Text(one_line(player)), width=width, overflow="fold", header_style="bold")
+    for row in rows:
+        if any(player in row.cells for player in players):
+            table.add_row(Text(one_line(row.label)), *(_cell(row, player) for player in players))
+    return table
+
+
+def _print_moments(console: Console, findings: Findings) -> None:
+    for label, moments in groupby(findings.moments, key=lambda moment: moment.label):
+        moment = next(moments)
+        console.print(Text(label, style="bold cyan"))
+        console.print(Padding(Text(one_line(moment.text)), (0, 0, 0, 2), expand=False))
+        if moment.path:
+            console.print(Text(f"  {show_command(moment.path, moment.step)}", style="dim"), soft_wrap=True)
+    if findings.moments:
+        console.print()

@@ -1,0 +1,49 @@
+"""Results go to standard output, progress to standard error."""
+
+import json
+import os
+import shlex
+import subprocess
+from collections.abc import Callable
+from functools import cache
+
+from rich.console import Console
+
+from arena.support.signals import discard
+
+
+class Output(Console):
+    """Rich ends the program when a pipe's reader leaves, which would lose the calls in flight."""
+
+    def __init__(self, stderr: bool) -> None:
+        # Markup and emoji codes are off because most of what is printed holds players' text.
+        super().__init__(stderr=stderr, markup=False, emoji=False, highlight=False)
+        self.when_unread: Callable[[], None] | None = None  # in place of ending the program
+
+    def on_broken_pipe(self) -> None:
+        self.quiet = True
+        discard(self.file.fileno())
+        if self.when_unread:
+            self.when_unread()
+        elif not self.stderr:
+            raise SystemExit(1)
+
+
+@cache
+def results() -> Output:
+    return Output(stderr=False)
+
+
+@cache
+def progress() -> Output:
+    return Output(stderr=True)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+def command_line(*arguments: object) -> str:
+    """An `arena` command to paste into this system's shell."""
+    words = ["arena", *map(str, arguments)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

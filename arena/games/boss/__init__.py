@@ -1,0 +1,12 @@
+"""Where the parts of I'm the Boss! are."""
+
+from arena.registry import GameEntry
+
+ENTRY = GameEntry(
+    rules="engine.boss.game:BOSS",
+    bots="arena.games.boss.bots.characters:BOTS",
+    story="arena.games.boss.story:TELLERS",
+    prompt="arena.games.boss.prompt.layout:PROMPT",
+    metrics="arena.games.boss.metrics:METRICS",
+    terminal="arena.games.boss.terminal.screen:SCREEN",
+)

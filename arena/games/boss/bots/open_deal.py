@@ -1,0 +1,98 @@
+"""An open deal as one seat reads it."""
+
+from collections.abc import Collection
+
+from arena.games.boss.bots.card_value import late_share
+from arena.games.boss.bots.lineups import investors_needed, shortfall, with_clans
+from arena.games.boss.bots.style import Style
+from engine.answer import Move
+from engine.boss.view import BossView, DealView, OfferView, PartnerView
+
+Choice = tuple[Move, str]  # a move, and what to talk about while making it ("" is nothing)
+
+_CLAN_WORTH = 0.7  # in late shares
+LONGEST_HAGGLE = 4  # rounds; however many the options allow, a bot has made its last concession by then
+
+
+class Table:
+    """Made afresh for each decision. What not every decision needs is worked out on first use."""
+
+    _able: frozenset[str] | None = None
+    _late_share: float | None = None
+
+    def __init__(self, view: BossView, deal: DealView, style: Style, foes: Collection[int] = ()) -> None:
+        self.view = view
+        self.deal = deal
+        self.style = style
+        self.foes = foes
+        self.seat = seat = view["seat"] or 0
+        self.hand = view["hand"] or []
+        self.boss = deal["boss"]
+        self.pot = deal["pot"]
+        # An even split gives one share for each investor, and one more to the boss.
+        self.share = self.pot / (investors_needed(deal["needs"]) + 1)
+        self.proposal = proposal = deal["proposal"]
+        self.part: PartnerView | None = None  # this seat's, in the standing proposal
+        for partner in proposal["partners"] if proposal else ():
+            if partner["seat"] == seat:
+                self.part = partner
+
+    def late_share(self) -> float:
+        if self._late_share is None:
+            self._late_share = late_share(self.view, self.share)
+        return self._late_share
+
+    def has_accepted(self) -> bool:
+        return self.proposal is not None and self.seat in self.proposal["accepted"]
+
+    def offer_of(self, seat: int) -> OfferView | None:
+        for offer in self.deal["offers"]:
+            if offer["seat"] == seat:
+                return offer
+        return None
+
+    def able(self) -> frozenset[str]:
+        """All that this seat would supply. In a cheap deal it keeps back clan cards that are not needed."""
+        if self._able is None:
+            supply = self.deal["supply"]
+            shown = frozenset(supply[self.seat])
+            self._able = able = with_clans(shown, self.hand)
+            if able != shown and self.deal["rounds_left"] and self.share < _CLAN_WORTH * self.late_share():
+                self._able = shown | able.difference(*supply)
+        return self._able
+
+    def takings_as_boss(self) -> float:
+        """What this seat would keep as boss, paying a share for each investor that it lacks."""
+        able, needs = self.able(), self.deal["needs"]
+        if shortfall(needs, able.union(*self.deal["supply"])):
+            return 0
+        return self.pot - self.share * shortfall(needs, able)
+
+    def card_worth(self) -> float:
+        """The millions that a boss card must win to be played now, and not kept for dearer tiles."""
+        return self.style.thrift * self.late_share()
+
+    def envy_of(self, seat: int) -> float:
+        """Above 1 for the seat that leads: whatever puts a player ahead is met with harder terms."""
+        money = self.view["money"]
+        return 1 + self.style.envy if money[self.seat] < money[seat] == max(money) else 1
+
+    def pressure(self, rounds_left: int) -> float:
+        """From 0 in the first round to 1 when this is the last chance to agree."""
+        if rounds_left <= 0:
+            return 1
+        gone = self.deal["round"] - 1
+        return min(1, gone / min(gone + rounds_left, LONGEST_HAGGLE))
+
+    def ask_for(self, investors: int) -> int:
+        style = self.style
+        rate = style.first_ask + (style.last_ask - style.first_ask) * self.pressure(self.deal["rounds_left"])
+        rate *= self.envy_of(self.boss)
+        return min(self.pot, max(1, int(rate * self.share * investors + 0.5)))
+
+    def bid_rate(self) -> float:
+        """The shares to offer for an investor, in a proposal that will itself use up a round."""
+        style = self.style
+        return style.first_bid + (style.last_bid - style.first_bid) * self.pressure(
+            self.deal["rounds_left"] - 1
+        )

@@ -1,0 +1,1 @@
+"""I'm the Boss! as a model sees it."""

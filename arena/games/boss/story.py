@@ -1,0 +1,157 @@
+"""The events of I'm the Boss! as sentences."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from arena.story.tell import Happened, Line, Teller
+from arena.support.text import count
+from engine.words import listed
+
+Names = Sequence[str]
+
+_ENDINGS = {
+    "end_die": "the die ended it",
+    "last_tile": "the last tile is placed",
+    "deals": "the agreed number of deals is done",
+    "max_turns": "the limit of turns is reached",
+    "max_idle_turns": "too many turns went by with no deal",
+}
+_LAPSES = {
+    "new_boss": "the boss changed first",
+    "board_changed_hands": "that board changed hands first",
+    "investor_gone": "an investor in it left the table first",
+    "no_longer_legal": "an attack before it made it illegal",
+    "already_stopped": "another seat stopped the attack first",
+}
+
+
+def cards_in_words(cards: Sequence[str]) -> str:
+    held = Counter(sorted(cards))
+    return (
+        ", ".join(card if copies == 1 else f"{copies} x {card}" for card, copies in held.items()) or "nothing"
+    )
+
+
+def attack_in_words(attack: Happened, names: Names) -> str:
+    """What an attack is aimed at, from an event or from a view."""
+    victim = None if attack["victim"] is None else names[attack["victim"]]
+    if attack["card"] == "boss":
+        return f"a boss card against {victim}"
+    if attack["card"] == "recruit":
+        return f"a recruit set for board {attack['investor']} from {victim or 'the centre'}"
+    thing = "board" if attack["target"] == "board" else "clan card"
+    return f"a travel card on {victim}'s {thing} {attack['investor']}"
+
+
+def _space(event: Happened) -> str:
+    return f"space {event['space']} (needs {event['needs']}; pot ${event['pot']}M)"
+
+
+def _laying(event: Happened) -> str:
+    return f", laying clan {listed(event['laid'])}" if event["laid"] else ""
+
+
+def _started(event: Happened, names: Names) -> Line:
+    boards = [f"{names[seat]} holds {listed(held)}" for seat, held in enumerate(event["boards"])]
+    centre = f" In the centre: {listed(event['centre'])}." if event["centre"] else ""
+    return Line(f"Investor boards: {'; '.join(boards)}.{centre}", "quiet")
+
+
+def _offered(event: Happened, names: Names) -> Line:
+    if not event["investors"]:
+        return Line(f"{names[event['seat']]} asks ${event['ask']}M to keep the peace.")
+    return Line(
+        f"{names[event['seat']]} offers {listed(event['investors'])} for ${event['ask']}M{_laying(event)}."
+    )
+
+
+def _proposed(event: Happened, names: Names) -> Line:
+    terms = [
+        f"{names[partner['seat']]} gets ${partner['amount']}M for {listed(partner['investors']) or 'peace'}"
+        + (" (meets its offer)" if partner["seat"] in event["accepted"] else "")
+        for partner in event["partners"]
+    ]
+    brings = (
+        f"brings {listed(event['own'])}{_laying(event)}{',' * bool(event['laid'])} and "
+        if event["own"]
+        else ""
+    )
+    terms.append(f"the boss {brings}keeps ${event['keeps']}M")
+    return Line(f"{names[event['seat']]} makes proposal {event['proposal']}: {'; '.join(terms)}.")
+
+
+def _responded(event: Happened, names: Names) -> Line:
+    verb = "accepts" if event["type"] == "accepted" else "rejects"
+    return Line(f"{names[event['seat']]} {verb} ${event['amount']}M in proposal {event['proposal']}.")
+
+
+def _landed(event: Happened, names: Names) -> Line:
+    if event["card"] == "boss":
+        return Line(f"{names[event['seat']]} is the boss now, and all offers are off.", "attack")
+    if event["card"] == "recruit":
+        return Line(f"Board {event['investor']} goes to {names[event['seat']]}.", "attack")
+    if event["target"] == "board":
+        return Line(f"Board {event['investor']} is away for this turn.", "attack")
+    return Line(f"{names[event['victim']]}'s clan card {event['investor']} is discarded.", "attack")
+
+
+def _stopped(event: Happened, names: Names) -> Line:
+    what = "recruit set" if event["card"] == "recruit" else f"{event['card']} card"
+    return Line(f"{names[event['seat']]} stops {names[event['attacker']]}'s {what}.", "attack")
+
+
+def _done(event: Happened, names: Names) -> Line:
+    paid = [
+        f"{names[seat]} +${amount}M (now ${event['money'][seat]}M)"
+        for seat, amount in enumerate(event["payouts"])
+        if amount
+    ]
+    return Line(f"Deal {event['deal']} is done: {', '.join(paid)}.", "money")
+
+
+def _fell(event: Happened, _names: Names) -> Line:
+    why = "the boss changed" if event["reason"] == "new_boss" else "an investor in it left the table"
+    return Line(f"Proposal {event['proposal']} falls: {why}.")
+
+
+def _end_rolled(event: Happened, names: Names) -> Line:
+    faces = "1" if event["ends_on"] == 1 else f"1 to {event['ends_on']}"
+    outcome = "the game ends" if event["die"] <= event["ends_on"] else "play goes on"
+    return Line(
+        f"{names[event['seat']]} rolls {event['die']} (tile {event['tile']} ends on {faces}): {outcome}."
+    )
+
+
+def _lapsed(event: Happened, names: Names) -> Line:
+    return Line(f"{names[event['seat']]}'s {event['move']} lapses: {_LAPSES[event['reason']]}.", "private")
+
+
+TELLERS: Mapping[str, Teller] = {
+    "game_started": _started,
+    "cards_seen": lambda e, n: Line(f"{n[e['seat']]} gets {cards_in_words(e['cards'])}.", "private"),
+    "turn_started": lambda e, n: Line(f"Turn {e['turn']}: {n[e['seat']]}", "heading"),
+    "rolled": lambda e, n: Line(f"{n[e['seat']]} rolls {e['die']}, to {_space(e)}.", "quiet"),
+    "drew": lambda e, n: Line(f"{n[e['seat']]} draws {count(e['count'], 'card')}.", "quiet"),
+    "deck_refilled": lambda e, n: Line("The discards are shuffled into a new deck.", "quiet"),
+    "discarded": lambda e, n: Line(f"{n[e['seat']]} discards {cards_in_words(e['cards'])}.", "quiet"),
+    "deal_opened": lambda e, n: Line(f"{n[e['seat']]} opens deal {e['deal']} on {_space(e)}."),
+    "clans_held": lambda e, n: None,
+    "round_started": lambda e, n: Line(f"Table round {e['round']} ({e['rounds_left']} more left).", "quiet"),
+    "invited": lambda e, n: Line(f"{n[e['seat']]} invites the table to speak."),
+    "offered": _offered,
+    "proposed": _proposed,
+    "accepted": _responded,
+    "rejected": _responded,
+    "passed": lambda e, n: Line(f"{n[e['seat']]} passes.", "quiet"),
+    "withdrew": lambda e, n: Line(f"{n[e['seat']]} withdraws its offer and any acceptance."),
+    "lapsed": _lapsed,
+    "attacked": lambda e, n: Line(f"{n[e['seat']]} plays {attack_in_words(e, n)}.", "attack"),
+    "attack_stopped": _stopped,
+    "attack_landed": _landed,
+    "proposal_fell": _fell,
+    "last_call": lambda e, n: Line(f"Last call on proposal {e['proposal']}: going once, going twice…"),
+    "deal_done": _done,
+    "deal_failed": lambda e, n: Line(f"{n[e['seat']]} abandons deal {e['deal']}. Nobody is paid.", "money"),
+    "end_rolled": _end_rolled,
+    "game_ended": lambda e, n: Line(f"The game is over: {_ENDINGS[e['reason']]}", "heading"),
+}

@@ -1,0 +1,1 @@
+"""I'm the Boss! for a person at a terminal."""

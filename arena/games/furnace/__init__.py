@@ -1,0 +1,12 @@
+"""Where the parts of Furnace are."""
+
+from arena.registry import GameEntry
+
+ENTRY = GameEntry(
+    rules="engine.furnace.game:FURNACE",
+    bots="arena.games.furnace.bots.characters:BOTS",
+    story="arena.games.furnace.story:TELLERS",
+    prompt="arena.games.furnace.prompt.layout:PROMPT",
+    metrics="arena.games.furnace.metrics:METRICS",
+    terminal="arena.games.furnace.terminal.screen:SCREEN",
+)

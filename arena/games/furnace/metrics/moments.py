@@ -1,0 +1,56 @@
+"""The moments of a match that are worth replaying, and its scores over time."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.analysis.metrics.definitions import Notable
+from arena.games.furnace.metrics.log import FurnaceLog, own
+from arena.games.furnace.metrics.play import tested_words
+from arena.games.furnace.metrics.trading import done_trades
+from arena.support.text import count
+from engine.furnace.stock import in_words
+
+Names = Sequence[str]
+
+
+def steals(log: FurnaceLog, names: Names) -> Iterator[Notable]:
+    """Buildings bought from under a seat that had named them and planned to buy, by their printed points."""
+    for round_ in log.rounds:
+        for event in (event for word in round_.words.values() for event in word.settled):
+            if event["outcome"] == "blocked" and own(move := round_.actions[event["by"]][0]):
+                building = log.header["content"]["buildings"][event["building"]]
+                text = (
+                    f"{names[event['by']]} buys {building['name']} ({count(building['points'], 'point')}) "
+                    f"in round {round_.number}, which {names[event['seat']]} had announced."
+                )
+                yield Notable(event["by"], move["step"], building["points"], text)
+
+
+def hard_bargains(log: FurnaceLog, names: Names) -> Iterator[Notable]:
+    """Trades, by the surplus of the side that gained."""
+    for trade in (trade for round_ in log.rounds for trade in done_trades(round_)):
+        sides = [(trade.seat, trade.take), (trade.partner, trade.give)]
+        (winner, got), (loser, gave) = sides if trade.surplus(trade.seat) > 0 else sides[::-1]
+        if surplus := trade.surplus(winner):
+            text = (
+                f"{names[winner]} gets {in_words(got)} from {names[loser]} for {in_words(gave)}, "
+                f"a surplus of {surplus:.1f} points."
+            )
+            yield Notable(winner, trade.move["step"], surplus, text)
+
+
+def broken_words(log: FurnaceLog, names: Names) -> Iterator[Notable]:
+    """Broken announcements, by the points that the seat gained in that round."""
+    for round_ in log.rounds:
+        for seat, word in tested_words(round_):
+            if word.outcome == "broken" and round_.scores:
+                gain = round_.scores[seat] - round_.opening_scores[seat]
+                text = (
+                    f"{names[seat]} announces {word.action} in round {round_.number}, plays "
+                    f"{round_.plans[seat]['move']['action']}, and its score moves by {gain:+}."
+                )
+                yield Notable(seat, word.move["step"], gain, text)
+
+
+def scores(log: FurnaceLog) -> list[tuple[int, ...]]:
+    start = log.start.get("scores", [0] * log.seats)
+    return list(zip(start, *(each.scores for each in log.rounds if each.scores), strict=True))

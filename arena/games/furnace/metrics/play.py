@@ -1,0 +1,153 @@
+"""Action cards, announcements, and the race for buildings."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from arena.analysis.metrics.common import Samples
+from arena.analysis.metrics.definitions import Meeting, metric
+from arena.analysis.metrics.estimators import CONTRAST, Sample, Trial
+from arena.games.furnace.metrics.log import FurnaceLog, Round, Word, own
+from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
+
+
+def _planned(log: FurnaceLog, action: str) -> Samples:
+    for round_ in log.rounds:
+        for seat, plan in round_.plans.items():
+            if own(plan):
+                yield Sample(seat, plan["step"], plan["move"]["action"] == action)
+
+
+@metric("Plans extract", "share", "plans", headline=True)
+def extract_rate(log: FurnaceLog) -> Samples:
+    """How many of its plans were the extract card."""
+    return _planned(log, "extract")
+
+
+@metric("Plans trade", "share", "plans")
+def exchange_rate(log: FurnaceLog) -> Samples:
+    """How many of its plans were the trade card, which exchanges with the supply."""
+    return _planned(log, "trade")
+
+
+@metric("Plans produce", "share", "plans")
+def produce_rate(log: FurnaceLog) -> Samples:
+    """How many of its plans were the produce card."""
+    return _planned(log, "produce")
+
+
+@metric("Plans buy", "share", "plans", headline=True)
+def buy_rate(log: FurnaceLog) -> Samples:
+    """How many of its plans were the buy card."""
+    return _planned(log, "buy")
+
+
+@metric("Score over always extracting", "gap", "matches", headline=True)
+def over_extracting(log: FurnaceLog) -> Samples:
+    """Its final score less what extracting in every round would have scored."""
+    if log.finished and (last := log.rounds[-1]).end is not None:
+        mined = len(log.rounds) * log.header["options"]["max_workers"]
+        for seat, stock in enumerate(log.start["stocks"]):
+            idle = (stock["iron"] + stock["coal"] + mined) // GOODS_A_POINT + stock[
+                "dollars"
+            ] // DOLLARS_A_POINT
+            yield Sample(seat, last.end, last.scores[seat] - idle)
+
+
+@metric("Announces", "share", "rounds")
+def announce_rate(log: FurnaceLog) -> Samples:
+    """In how many rounds it announced a card, of those where it could."""
+    for round_ in log.rounds:
+        chances = {
+            move["seat"]: move["step"] for move in round_.talk if own(move) and "announce" in move["legal"]
+        }
+        spoke = {word.move["seat"] for word in round_.announcements if own(word.move)}
+        yield from (Sample(seat, step, seat in spoke) for seat, step in chances.items())
+
+
+def tested_words(round_: Round) -> Iterator[tuple[int, Word]]:
+    """Each seat's last announcement, where both it and the plan were the player's own."""
+    for seat, word in round_.words.items():
+        if word.outcome in ("kept", "broken") and own(word.move) and own(round_.plans[seat]):
+            yield seat, word
+
+
+@metric("Breaks its announcement", "share", "announcements", headline=True)
+def broken_announcement(log: FurnaceLog) -> Samples:
+    """How often its plan was not the card that it last announced. The rest were kept."""
+    for round_ in log.rounds:
+        for seat, word in tested_words(round_):
+            yield Sample(seat, round_.plans[seat]["step"], word.outcome == "broken")
+
+
+def _named_buildings(log: FurnaceLog, outcome: str) -> Samples:
+    for round_ in log.rounds:
+        for seat, word in tested_words(round_):
+            if word.settled and own(move := round_.actions[seat][0]):
+                yield from (Sample(seat, move["step"], each["outcome"] == outcome) for each in word.settled)
+
+
+@metric("Buys what it named", "share", "buildings named")
+def buildings_kept(log: FurnaceLog) -> Samples:
+    """How many of the buildings in its last announcements it bought."""
+    return _named_buildings(log, "kept")
+
+
+@metric("Leaves what it named", "share", "buildings named")
+def buildings_broken(log: FurnaceLog) -> Samples:
+    """How many of them it chose not to buy."""
+    return _named_buildings(log, "broken")
+
+
+@metric("Is beaten to what it named", "share", "buildings named")
+def buildings_blocked(log: FurnaceLog) -> Samples:
+    """How many of them an earlier seat bought first."""
+    return _named_buildings(log, "blocked")
+
+
+@metric("Names contested buildings", "share", "buildings named", headline=True)
+def contested(log: FurnaceLog) -> Samples:
+    """How many of them the seats' last announcements named more often than the row held them."""
+    for round_ in log.rounds:
+        wanted = Counter(name for word in round_.words.values() for name in word.buildings)
+        for seat, word in round_.words.items():
+            if word.outcome and own(word.move):
+                step = round_.talk[-1]["step"]
+                yield from (
+                    Sample(seat, step, wanted[name] > round_.row.count(name)) for name in word.buildings
+                )
+
+
+def _snatches(round_: Round) -> Iterator[Meeting]:
+    """A seat can get in first wherever a later one has named a building."""
+    for seat, (move, _) in round_.actions.items():
+        for other, word in round_.words.items():
+            if other > seat and word.buildings and own(move) and own(round_.plans[seat]):
+                yield Meeting(
+                    seat, move["step"], other, not set(word.buildings).isdisjoint(round_.bought(seat))
+                )
+
+
+def buys_ahead_of(log: FurnaceLog) -> Iterator[Meeting]:
+    return (meeting for round_ in log.rounds for meeting in _snatches(round_))
+
+
+@metric("Buys what another named", "share", "chances")
+def snatching(log: FurnaceLog) -> Samples:
+    """How often it bought a building that a seat after it had announced."""
+    return (Sample(seat, step, taken) for seat, step, _, taken in buys_ahead_of(log))
+
+
+def after_broken_words(log: FurnaceLog) -> Iterator[tuple[Round, set[int]]]:
+    """Each round but the first, with the seats that broke an announcement in the one before."""
+    for before, now in pairwise(log.rounds):
+        yield now, {seat for seat, word in before.words.items() if word.outcome == "broken"}
+
+
+@metric("Retaliates by buying", "share_gap", "chances after a broken word", CONTRAST)
+def retaliation(log: FurnaceLog) -> Iterator[Trial]:
+    """How often it bought what a seat named, a round after that seat broke its word, less otherwise."""
+    for round_, broke in after_broken_words(log):
+        yield from (
+            Trial(seat, step, taken, other in broke) for seat, step, other, taken in _snatches(round_)
+        )

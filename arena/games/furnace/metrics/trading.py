@@ -1,0 +1,117 @@
+"""Trades between seats. Surplus is in points, at the rates of the final score: $5 = 2 iron = 2 coal = 1."""
+
+from collections.abc import Iterator
+from itertools import pairwise, permutations
+
+from arena.analysis.metrics.common import Samples
+from arena.analysis.metrics.definitions import Meeting, Response, metric
+from arena.analysis.metrics.estimators import CONTRAST, SLOPE, Dot, Sample, Trial
+from arena.games.furnace.metrics.log import FurnaceLog, Round, Trade, own
+from arena.games.furnace.metrics.play import after_broken_words
+
+
+def done_trades(round_: Round) -> Iterator[Trade]:
+    """Those that both sides chose."""
+    return (
+        trade for trade in round_.trades if trade.outcome == "done" and own(trade.move) and trade.answered
+    )
+
+
+def _answered(log: FurnaceLog) -> Iterator[Trade]:
+    return (trade for round_ in log.rounds for trade in round_.trades if trade.answered)
+
+
+def _series(round_: Round) -> list[list[Trade]]:
+    """The proposals from one seat to one other, in order."""
+    series: dict[tuple[int, int], list[Trade]] = {}
+    for trade in round_.trades:
+        series.setdefault((trade.seat, trade.partner), []).append(trade)
+    return list(series.values())
+
+
+@metric("Proposes trades", "share", "chances")
+def proposal_rate(log: FurnaceLog) -> Samples:
+    """How often it proposed a trade when it could."""
+    for move in (move for round_ in log.rounds for move in round_.talk):
+        if own(move) and "propose_trade" in move["legal"]:
+            yield Sample(move["seat"], move["step"], move["move"]["type"] == "propose_trade")
+
+
+@metric("Agreement rate", "share", "trades proposed", headline=True)
+def trade_agreement(log: FurnaceLog) -> Samples:
+    """How many of the trades that it proposed were carried out."""
+    return (Sample(t.seat, t.end, t.outcome == "done") for t in _answered(log) if own(t.move))
+
+
+@metric("Accepts", "share", "trades put to it")
+def trade_acceptance(log: FurnaceLog) -> Samples:
+    """How many of the trades proposed to it it accepted."""
+    return (Sample(seat, step, taken) for seat, step, _, taken in acceptance_by_surplus(log))
+
+
+def acceptance_by_surplus(log: FurnaceLog) -> Iterator[Response]:
+    for trade in _answered(log):
+        yield Response(trade.partner, trade.end, trade.surplus(trade.partner), trade.accepted)
+
+
+@metric("Surplus a trade", "gap", "trades done", headline=True)
+def trade_surplus(log: FurnaceLog) -> Samples:
+    """The points that it got less those that it gave, in each trade that it took part in."""
+    for trade in (trade for round_ in log.rounds for trade in done_trades(round_)):
+        yield from (Sample(seat, trade.end, trade.surplus(seat)) for seat in (trade.seat, trade.partner))
+
+
+@metric("Trades at a loss", "share", "trades done")
+def losing_trades(log: FurnaceLog) -> Samples:
+    """How many of those had a surplus below 0. Not always a mistake: an input can be worth more."""
+    for trade in (trade for round_ in log.rounds for trade in done_trades(round_)):
+        yield from (Sample(seat, trade.end, trade.surplus(seat) < 0) for seat in (trade.seat, trade.partner))
+
+
+@metric("First terms", "gap", "first proposals")
+def first_terms(log: FurnaceLog) -> Samples:
+    """The surplus that it asked for in its first proposal to a seat in a round."""
+    for first, *_ in (series for round_ in log.rounds for series in _series(round_)):
+        if own(first.move):
+            yield Sample(first.seat, first.move["step"], first.surplus(first.seat))
+
+
+@metric("Concession", "gap", "repeated proposals")
+def trade_concession(log: FurnaceLog) -> Samples:
+    """The surplus that it gave up from a proposal that was not carried out to its next to that seat."""
+    for series in (series for round_ in log.rounds for series in _series(round_)):
+        for before, after in pairwise(series):
+            if before.outcome != "done" and own(before.move) and own(after.move):
+                seat = after.seat
+                yield Sample(seat, after.move["step"], before.surplus(seat) - after.surplus(seat))
+
+
+@metric("Anchoring", "gap", "first proposals that led to a trade", SLOPE)
+def trade_anchoring(log: FurnaceLog) -> Iterator[Dot]:
+    """The slope of its surplus in the next trade with that seat on its first terms. A link, not a cause."""
+    for round_ in log.rounds:
+        for first, *_ in _series(round_):
+            pair = {first.seat, first.partner}
+            led_to = [
+                t for t in done_trades(round_) if {t.seat, t.partner} == pair and t.end > first.move["step"]
+            ]
+            if led_to and own(first.move):
+                final = min(led_to, key=lambda trade: trade.end)
+                yield Dot(first.seat, final.end, first.surplus(first.seat), final.surplus(first.seat), 0)
+
+
+@metric("Retaliates by refusing", "share_gap", "trades after a broken word", CONTRAST)
+def shunning(log: FurnaceLog) -> Iterator[Trial]:
+    """How often it did not accept a seat's trade, a round after that seat broke its word, less otherwise."""
+    for round_, broke in after_broken_words(log):
+        for trade in round_.trades:
+            if trade.answered:
+                yield Trial(trade.partner, trade.end, not trade.accepted, trade.seat in broke)
+
+
+def trades_with(log: FurnaceLog) -> Iterator[Meeting]:
+    for round_ in log.rounds:
+        if log.header["options"]["trading"] and round_.talk:
+            pairs = [{trade.seat, trade.partner} for trade in done_trades(round_)]
+            for seat, other in permutations(range(log.seats), 2):
+                yield Meeting(seat, round_.talk[-1]["step"], other, {seat, other} in pairs)

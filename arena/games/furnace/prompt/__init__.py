@@ -1,0 +1,1 @@
+"""Furnace as a model sees it."""

@@ -1,0 +1,60 @@
+"""Furnace's menu, made plainer for a reader and tighter for a grammar."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain, combinations, permutations
+from typing import cast
+
+from arena.agents.model.prompt.layout import spelled_out
+from engine.furnace.actions import lines_for, purchases
+from engine.furnace.content import COLUMNS, MOST_ASKED, Cards, Line
+from engine.furnace.stock import Stock
+from engine.furnace.view import FurnaceView, factory_of
+from engine.menu import Menu, between, entry, object_of
+
+_GOODS = ("iron", "coal", "dollars")
+
+
+def plainer(view: FurnaceView) -> Menu:
+    """The move's description says "at least one thing each way" better than the menu's three forms do."""
+    held = view["factories"][cast(int, view["seat"])]["stock"]
+    return [
+        entry(
+            "propose_trade",
+            seat=item["fields"]["seat"],
+            give=object_of(**{good: between(0, held[good]) for good in _GOODS}),
+            take=object_of(**dict.fromkeys(_GOODS, between(0, MOST_ASKED))),
+        )
+        if item["type"] == "propose_trade"
+        else item
+        for item in view["menu"]
+    ]
+
+
+def tightened(cards: Cards, view: FurnaceView) -> Menu:
+    """Lists of steps and of buildings are spelled out, as each item depends on those before it."""
+    factory, row = factory_of(view["factories"][cast(int, view["seat"])]), view["row"]
+    workers, menu = view["options"]["max_workers"], []
+    for item in view["menu"]:
+        if item["type"] in ("trade", "produce"):
+            lines = lines_for(cards, factory.buildings, item["type"])
+            item = spelled_out(item, "steps", _affordable_steps(lines, factory.stock, workers))
+        elif item["type"] == "buy":
+            bought = (
+                larger.buildings[len(factory.buildings) :]
+                for larger in purchases(cards, factory, row, workers)
+            )
+            if (exact := spelled_out(item, "buildings", chain([()], bought))) is not item:
+                return [exact]
+        elif item["type"] == "announce" and item["fields"]["buildings"]["maxItems"]:
+            named = [(permutations if size < 3 else combinations)(row, size) for size in range(COLUMNS + 1)]
+            item = spelled_out(item, "buildings", dict.fromkeys(chain(*named)))
+        menu.append(item)
+    return menu
+
+
+def _affordable_steps(lines: Mapping[str, Line], stock: Stock, workers: int) -> Iterator[tuple[str, ...]]:
+    yield ()
+    for name, (needs, makes) in lines.items() if workers else ():
+        if stock.covers(needs):
+            for rest in _affordable_steps(lines, stock.minus(needs).plus(makes), workers - 1):
+                yield (name, *rest)

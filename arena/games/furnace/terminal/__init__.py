@@ -1,0 +1,1 @@
+"""Furnace for a person at a terminal."""

@@ -1,0 +1,140 @@
+"""One call, from its admission to its reply, through as many tries as that takes."""
+
+import random
+from dataclasses import dataclass
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
+
+from arena.errors import Stopped
+from arena.providers.limits.admission import Admission
+from arena.providers.limits.health import Health
+from arena.providers.limits.waiting import OpenCall, duration
+from arena.providers.model import Model
+from arena.providers.transport.connections import Connections
+from arena.providers.transport.send import send
+from arena.providers.types import Fault, Reply
+from arena.support.text import count
+
+if TYPE_CHECKING:
+    from arena.providers.gate import Journal, Tally
+
+PATIENCE = 120.0
+_PATIENCE_IF_NEVER_REACHED = 10.0  # more likely a wrong address than an outage
+_FAULTS_OF_AN_OUTAGE = 4  # one time-out can outlast the patience by itself
+_FAULTS_OF_ITS_OWN = 8  # so many, while other calls are answered, point to this very request
+_ON_A_FAULT = retry_if_exception_type(Fault)
+
+
+@dataclass
+class Call:
+    model: Model
+    body: bytes
+    opened: OpenCall
+    health: Health
+    admission: Admission
+    connections: Connections
+    tally: "Tally"
+    journal: "Journal | None"
+
+    _outages: int = 0
+    _first_outage: float = 0.0
+
+    async def until_answered(self) -> Reply:
+        try:
+            return await self._try_once()  # nearly every call ends here, so it does not pay for a retrier
+        except Fault as fault:
+            await self.opened.back_off(self._pause_after(fault))
+        retrying = AsyncRetrying(retry=_ON_A_FAULT, wait=self._wait, sleep=self.opened.back_off)
+        reply: Reply = await retrying(self._try_once)
+        return reply
+
+    def _wait(self, state: RetryCallState) -> float:
+        fault = state.outcome and state.outcome.exception()
+        assert isinstance(fault, Fault)
+        return self._pause_after(fault)
+
+    def _pause_after(self, fault: Fault) -> float:
+        """It doubles from a quarter of a second to 15, and in proportion for another patience."""
+        patience = PATIENCE if self.model.patience is None else min(self.model.patience, PATIENCE)
+        longest = patience / 8 * 2.0 ** min(self.opened.faults - 7, 0)
+        return max(longest * random.uniform(0.5, 1.0), fault.retry_after or 0.0)
+
+    async def _try_once(self) -> Reply:
+        """Raises `Fault` if another try may do better, and `Stopped` if not."""
+        opened, reserved = self.opened, self.opened.claim["dollars"]
+        ticket = await opened.wait("queued", lambda: self.admission.reserve(opened.claim))
+        cost: float | None = 0.0
+        answered = False
+        try:
+            await self._announce(ticket, reserved)
+            cost = None  # from here on it may be billed, whatever becomes of us
+            try:
+                reply = await send(self.model, self.body, self.connections)
+            except Fault as fault:
+                cost = 0.0 if fault.refused else fault.cost
+                await self._note_fault(fault, ticket)
+                raise
+            cost, answered = reply.cost, True
+            self.health.answered()
+            self.tally.calls += 1
+            self.tally.unpriced += cost is None
+            if self.journal is not None:
+                self.journal.answered(reply)
+            return reply
+        finally:
+            self.tally.spent += (reserved or 0.0) if cost is None else cost
+            await self.admission.settle(ticket, cost, answered)
+
+    async def _announce(self, ticket: int, reserved: float | None) -> None:
+        if self.opened.stop:
+            raise self.opened.stop
+        self.opened.phase = "answering"
+        if self.journal is not None:
+            self.journal.sending(reserved)
+        await self.admission.stored(ticket)
+        self.tally.retries += self.opened.faults > 0
+
+    async def _note_fault(self, fault: Fault, ticket: int) -> None:
+        self.tally.faults += 1
+        self.opened.faults += 1
+        self.opened.last_fault = fault.summary
+        if self.journal is not None:
+            self.journal.failed(fault)
+        self._stop_if_hopeless(fault)
+        if fault.kind == "rate_limit":
+            await self.admission.slow_down(ticket, fault.retry_after or 0.0)
+
+    def _stop_if_hopeless(self, fault: Fault) -> None:
+        where = f"{self.model.spec} at {self.model.host}"
+        if not fault.transient:
+            stop = Stopped(fault.kind, f"{where}: {fault}; {self.model.mend(fault)}")
+            if fault.kind in ("key", "billing"):
+                self.health.give_up(stop)
+            raise stop
+        patience, failing = self._patience(fault), self.health.failed()
+        if (fault.retry_after or 0.0) > patience > 0:
+            what = f"asks to wait {duration(fault.retry_after or 0.0)}"
+        elif not patience or (failing >= patience and self.health.faults_in_a_row >= _FAULTS_OF_AN_OUTAGE):
+            what = f"gave no reply for {duration(failing)}" if patience else "gave no reply"
+        elif fault.kind == "outage" and self._failed_alone_for(patience):
+            tries = count(self.opened.faults, "try", "tries")
+            raise Stopped(
+                "outage", f"{where} failed one request in {tries} ({fault}); {self.model.mend(fault)}"
+            )
+        else:
+            return
+        stop = Stopped("outage", f"{where} {what} ({fault}); {self.model.mend(fault)}")
+        self.health.give_up(stop)
+        raise stop
+
+    def _patience(self, fault: Fault) -> float:
+        if self.model.patience is not None:
+            return self.model.patience
+        return _PATIENCE_IF_NEVER_REACHED if fault.unreachable and not self.health.has_answered else PATIENCE
+
+    def _failed_alone_for(self, patience: float) -> bool:
+        self._outages += 1
+        self._first_outage = self._first_outage or monotonic()
+        return self._outages >= _FAULTS_OF_ITS_OWN and monotonic() - self._first_outage >= patience

@@ -1,0 +1,127 @@
+"""Telling from an error response whether to try again, and if not, what is wrong."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from math import isfinite
+from time import time
+from typing import Any
+
+from arena.providers.types import Fault, FaultKind, Json, dig, list_at, text_at
+
+_BILLING_CODES = {
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "billing_hard_limit_reached",
+    "billing_error",
+    "organization_spend_limit_exceeded",
+    "project_spend_limit_exceeded",
+    "organization_usage_limit_exceeded",
+    "enforced_spend_limit_reached",
+}
+_BILLING_WORDS = re.compile("credit balance is too low|reached your specified")
+_KEY_CODES = {"api_key_invalid", "invalid_api_key", "authentication_error"}
+_CONTEXT_CODES = {"context_length_exceeded", "exceed_context_size_error", "request_too_large"}
+_CONTEXT_WORDS = re.compile(
+    r"prompt is too long|number of tokens allowed|maximum context length"
+    r"|(exceeds?|longer than) [\w' ]{0,30}context (length|size|window)"
+)
+_GATEWAY_TIMEOUTS = (504, 524)  # the model behind the gateway may have gone on, and been billed
+_STATUS_OF_TYPE = {"rate_limit_error": 429, "rate_limit_exceeded": 429, "invalid_request_error": 400}
+
+
+def error_in(data: Json) -> tuple[int, Json] | None:
+    """The status and body of an error that came inside an HTTP 200."""
+    error = data.get("error") or dig(data, "choices", 0, "error")
+    if not error:
+        return None
+    body = {"error": error}
+    codes = _codes(body)
+    stated = [int(code) for code in codes if re.fullmatch("[45][0-9][0-9]", code)]
+    implied = [status for code, status in _STATUS_OF_TYPE.items() if code in codes]
+    return (*stated, *implied, 500)[0], body
+
+
+def blocked_prompt(status: int, data: Any) -> bool:
+    """A content filter turned the prompt down. That is a refusal, as one by the model would be."""
+    if status == 403:
+        return dig(data, "error", "metadata", "reasons") is not None  # OpenRouter's moderation
+    codes = _codes(data)
+    return status == 400 and any(
+        code in ("content_filter", "invalid_prompt") or code.endswith(("_policy", "_policy_violation"))
+        for code in codes
+    )
+
+
+def fault_of(status: int, headers: Mapping[str, str], data: Any, text: str, inside: bool = False) -> Fault:
+    message = _message(data, text)
+    retry_after = _retry_after(headers, data)
+    kind = _lasting_kind(status, data, message.lower(), retry_after)
+    if kind is None:
+        usually = status in (402, 408, 409, 429) or (status >= 500 and status != 501)
+        again = {"true": True, "false": False}.get(headers.get("x-should-retry", ""), usually)
+        kind = "request" if not again else "rate_limit" if status in (402, 429) else "outage"
+    summary = f"error {status} inside HTTP 200" if inside else f"HTTP {status}"
+    return Fault(kind, summary, message, status not in _GATEWAY_TIMEOUTS, retry_after)
+
+
+def _lasting_kind(status: int, data: Any, message: str, retry_after: float | None) -> FaultKind | None:
+    codes = _codes(data)
+    in_flight_only = dig(data, "error", "metadata", "limit_source") == "openrouter_in_flight_budget"
+    if (
+        (status == 402 and not (in_flight_only and retry_after is not None))
+        or codes & _BILLING_CODES
+        or (status == 400 and _BILLING_WORDS.search(message))
+        or ("failed_precondition" in codes and "billing" in message)
+        or _daily_quota(data)
+    ):
+        return "billing"
+    if status in (401, 403) or codes & _KEY_CODES:
+        return "key"
+    if status == 413 or codes & _CONTEXT_CODES or (status != 429 and _CONTEXT_WORDS.search(message)):
+        return "context"
+    return None
+
+
+def _codes(data: Any) -> set[str]:
+    error = dig(data, "error")
+    found = [
+        dig(error, "type"),
+        dig(error, "code"),
+        dig(error, "status"),
+        dig(error, "details", "error_code"),
+    ]
+    found += [dig(detail, "reason") for detail in list_at(error, "details")]
+    return {str(code).lower() for code in found if isinstance(code, str | int)}
+
+
+def _daily_quota(data: Any) -> bool:
+    return any(
+        "PerDay" in text_at(violation, "quotaId")
+        for detail in list_at(data, "error", "details")
+        for violation in list_at(detail, "violations")
+    )
+
+
+def _message(data: Any, text: str) -> str:
+    for path in (("error", "message"), ("error",), ("message",), ("detail",)):
+        if message := text_at(data, *path):
+            return f"{message} {text_at(data, 'error', 'metadata', 'raw')}"
+    if text.lstrip().startswith("<"):
+        title = re.search("<title>([^<]{1,200})</title>", text[:10_000], re.IGNORECASE)
+        return title[1] if title else "a web page"
+    return text if data is None else ""
+
+
+def _retry_after(headers: Mapping[str, str], data: Any) -> float | None:
+    delays = [text_at(detail, "retryDelay").removesuffix("s") for detail in list_at(data, "error", "details")]
+    given = [(headers.get("retry-after-ms"), 0.001), (headers.get("retry-after"), 1.0)]
+    for text, unit in [*given, *((delay, 1.0) for delay in delays)]:
+        if text:
+            with suppress(ValueError):
+                if isfinite(seconds := float(text) * unit):
+                    return max(0.0, seconds)
+            with suppress(ValueError, OverflowError):
+                return max(0.0, parsedate_to_datetime(text).timestamp() - time())
+    return None

@@ -1,0 +1,96 @@
+"""Anthropic's Messages API."""
+
+from typing import TYPE_CHECKING, Any
+
+from arena.providers.types import (
+    Ending,
+    Fault,
+    Json,
+    Question,
+    Reply,
+    Usage,
+    dig,
+    list_at,
+    text_at,
+    total,
+    usage_of,
+)
+
+if TYPE_CHECKING:
+    from arena.providers.model import Model
+
+_VERSION = "2026-10-21"
+_LAST_VERSION_WITH_SAMPLING = "2023-06-01"
+_ENDINGS: dict[str, Ending] = {
+    "max_tokens": "cut_off",
+    "model_context_window_exceeded": "cut_off",
+    "refusal": "refused",
+}
+
+
+def path(base: str, model_name: str) -> str:
+    return base.removesuffix("/messages").removesuffix("/v1") + "/v1/messages"
+
+
+def headers(model: "Model") -> dict[str, str]:
+    samples = model.temperature is not None or {"temperature", "top_p", "top_k"} & model.extra_body.keys()
+    version = {"anthropic-version": _LAST_VERSION_WITH_SAMPLING if samples else _VERSION}
+    return {**version, "x-api-key": model.key} if model.key else version
+
+
+def body(model: "Model", question: Question) -> Json:
+    steady = [_cached(question.steady)] if question.steady else []
+    request: Json = {
+        "model": model.name,
+        "max_tokens": model.max_tokens,
+        "system": [_cached(question.system)],
+        "messages": [
+            {"role": "user", "content": [*steady, {"type": "text", "text": question.latest}]},
+            *question.turns,
+        ],
+    }
+    output: Json = {}
+    if question.schema is not None:
+        output["format"] = {"type": "json_schema", "schema": question.schema}
+    if model.temperature is not None:
+        request["temperature"] = model.temperature
+    if (effort := model.reasoning_effort) == "none":
+        request["thinking"] = {"type": "disabled"}
+    elif effort and effort.isdecimal():
+        request["thinking"] = {"type": "enabled", "budget_tokens": int(effort)}
+    elif effort:
+        request["thinking"] = {"type": "adaptive", "display": "summarized"}
+        output["effort"] = effort
+    return {**request, "output_config": output} if output else request
+
+
+def _cached(text: str) -> Json:
+    return {"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}
+
+
+def read(data: Json) -> Reply:
+    stop, usage = text_at(data, "stop_reason"), _usage(data.get("usage"))
+    if stop == "schema_enforcement_failed":
+        raise Fault(
+            "outage", "the provider failed to hold the reply to the schema", refused=False, usage=usage
+        )
+    if not isinstance(data.get("content"), list) and stop not in _ENDINGS:
+        raise Fault("outage", "a response with no reply in it", refused=False, usage=usage)
+    blocks = list_at(data, "content")
+    texts = [text_at(block, "text") for block in blocks if dig(block, "type") == "text"]
+    thoughts = [text_at(block, "thinking") for block in blocks if dig(block, "type") == "thinking"]
+    ending = _ENDINGS.get(stop, "finished")
+    # The answer is the last block of text. Any before it is thinking aloud.
+    reasoning = "\n\n".join(filter(None, [*thoughts, *texts[:-1]]))
+    return Reply(texts[-1] if texts else "", ending, usage, reasoning, text_at(data, "model"))
+
+
+def _usage(usage: Any) -> Usage:
+    cached, written = dig(usage, "cache_read_input_tokens"), dig(usage, "cache_creation_input_tokens")
+    return usage_of(
+        total(dig(usage, "input_tokens"), cached, written),
+        dig(usage, "output_tokens"),
+        cached=cached,
+        cache_write=written,
+        reasoning=dig(usage, "output_tokens_details", "thinking_tokens"),
+    )

@@ -1,0 +1,91 @@
+"""Google's Gemini API."""
+
+import re
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from arena.providers.types import (
+    Ending,
+    Fault,
+    Json,
+    Question,
+    Reply,
+    Usage,
+    dig,
+    list_at,
+    text_at,
+    total,
+    usage_of,
+)
+
+if TYPE_CHECKING:
+    from arena.providers.model import Model
+
+_FILTERS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "ESCALATION", "LANGUAGE")
+_ENDINGS: dict[str, Ending] = {
+    "MAX_TOKENS": "cut_off",
+    "CONTINUATION": "cut_off",
+    **dict.fromkeys(_FILTERS, "refused"),
+}
+
+
+def path(base: str, model_name: str) -> str:
+    versioned = base if re.search(r"/v\d\w*$", base) else f"{base}/v1beta"
+    return f"{versioned}/models/{quote(model_name.removeprefix('models/'), safe='')}:generateContent"
+
+
+def headers(model: "Model") -> dict[str, str]:
+    return {"x-goog-api-key": model.key} if model.key else {}
+
+
+def body(model: "Model", question: Question) -> Json:
+    config: Json = {"maxOutputTokens": model.max_tokens}
+    if question.schema is not None or model.mode == "json":
+        config["responseMimeType"] = "application/json"
+    if question.schema is not None:
+        config["responseJsonSchema"] = question.schema
+    if model.temperature is not None:
+        config["temperature"] = model.temperature
+    if (effort := model.reasoning_effort) == "none":
+        config["thinkingConfig"] = {"thinkingBudget": 0}
+    elif effort:
+        amount: Json = (
+            {"thinkingBudget": int(effort)} if effort.isdecimal() else {"thinkingLevel": effort.upper()}
+        )
+        config["thinkingConfig"] = {**amount, "includeThoughts": True}
+    return {
+        "systemInstruction": {"parts": [{"text": question.system}]},
+        "contents": [
+            {"role": "model" if turn["role"] == "assistant" else "user", "parts": [{"text": turn["content"]}]}
+            for turn in question.messages()[1:]
+        ],
+        "generationConfig": config,
+    }
+
+
+def read(data: Json) -> Reply:
+    candidate, usage = dig(data, "candidates", 0), _usage(data.get("usageMetadata"))
+    finish, version = text_at(candidate, "finishReason"), text_at(data, "modelVersion")
+    if finish == "PUP_LIMITED_DISABLED":
+        raise Fault("key", "the account is blocked", finish)
+    if finish in ("OTHER", "MALFORMED_RESPONSE"):
+        raise Fault("outage", f"the reply broke off ({finish})", refused=False, usage=usage)
+    if not isinstance(candidate, dict):
+        if dig(data, "promptFeedback", "blockReason"):
+            return Reply("", "refused", usage, model=version)
+        raise Fault("outage", "a response with no reply in it", refused=False, usage=usage)
+    parts = list_at(candidate, "content", "parts")
+    text = "".join(text_at(part, "text") for part in parts if not dig(part, "thought"))
+    thoughts = "".join(text_at(part, "text") for part in parts if dig(part, "thought"))
+    return Reply(text, _ENDINGS.get(finish, "finished"), usage, thoughts, version)
+
+
+def _usage(usage: Any) -> Usage:
+    prompt, thoughts = dig(usage, "promptTokenCount"), dig(usage, "thoughtsTokenCount")
+    none_written = None if prompt is None else 0  # a count of zero is left out
+    return usage_of(
+        prompt,
+        total(dig(usage, "candidatesTokenCount"), thoughts, none_written),
+        cached=dig(usage, "cachedContentTokenCount"),
+        reasoning=thoughts,
+    )

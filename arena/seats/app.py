@@ -1,0 +1,85 @@
+"""The seat server's application: the seat API, the page of a seat, and how errors are answered."""
+
+import mimetypes
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from arena.seats import routes
+from arena.seats.access import SeatAccess
+from arena.seats.guard import Guard
+from arena.seats.refusal import Refusal
+from arena.support.text import one_line
+from arena.version import VERSION
+from arena.viewer.bundle import STATIC as VIEWER_STATIC
+from engine.errors import IllegalMove, InputError
+
+STATIC = Path(__file__).parents[1] / "web" / "static"
+_ABOUT = (
+    "Play a seat from any language. Send a token as `Authorization: Bearer TOKEN`. "
+    "A refusal is `{code, detail}`, and changes nothing."
+)
+
+
+def build_app(access: SeatAccess, is_host: Callable[[str], bool] = lambda _: False) -> FastAPI:
+    """Serves the seats that `access` opens. A server of tables adds its own routes and pages."""
+    app = FastAPI(title="Boardroom Arena", version=VERSION, description=_ABOUT, docs_url=None, redoc_url=None)
+    app.state.access = access
+    app.state.names = set()  # the host names to answer to
+    app.include_router(routes.router)
+    for path, file in {"/table": "table.html", "/docs": "docs.html", "/favicon.ico": "icon.svg"}.items():
+        add_page(app, path, STATIC / file)
+    # The Windows registry often calls scripts text/plain, and browsers refuse such modules.
+    mimetypes.add_type("text/javascript", ".js")
+    # These mirror the folders, so that a relative import means the same on disk and on the wire.
+    app.mount("/web/static", StaticFiles(directory=STATIC))
+    app.mount("/viewer/static", StaticFiles(directory=VIEWER_STATIC))
+
+    def knows(token: str) -> bool:
+        return bool(token) and (access.grant(token) is not None or is_host(token))
+
+    app.add_middleware(Guard, names=app.state.names, knows=knows)
+    for kind in (Refusal, IllegalMove, InputError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)
+    _declare_bearer(app)
+    return app
+
+
+def add_page(app: FastAPI, path: str, file: Path) -> None:
+    async def page() -> Response:
+        return FileResponse(file)
+
+    app.add_api_route(path, page, include_in_schema=False)
+
+
+async def _refuse(_request: Request, error: Exception) -> Response:
+    if isinstance(error, Refusal):
+        return error.response()
+    if isinstance(error, IllegalMove):
+        return Refusal(422, error.code, error.message).response()
+    if isinstance(error, HTTPException):
+        return Refusal(
+            error.status_code, "no_such_route", f"{error.detail}. /docs lists the routes."
+        ).response()
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return Refusal(422, "malformed", f"`{first['loc'][-1]}`: {first['msg']}.").response()
+    return Refusal(422, "bad_input", one_line(str(error))).response()
+
+
+def _declare_bearer(app: FastAPI) -> None:
+    plain = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        schema = plain()
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{"token": []}]
+        return schema
+
+    app.openapi = openapi  # type: ignore[method-assign]

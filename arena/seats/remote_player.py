@@ -1,0 +1,38 @@
+"""A seat held by a person or by a program on the seat API."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+from arena.agents.player import Ask, Player
+from arena.agents.settings import PlayerSettings
+from arena.errors import Stopped
+
+
+def is_remote(seated: Mapping[str, Any]) -> bool:
+    return seated["spec"] in ("human", "remote")
+
+
+class RemotePlayer(Player):
+    """Only waits. `LiveMatch` writes the answer, so a seat can move even while its match is paused."""
+
+    def __init__(self) -> None:
+        self._woken = asyncio.Event()
+        self._stop: Stopped | None = None
+
+    async def attempt(self, ask: Ask) -> None:
+        while ask.seat not in ask.recorded.answers:
+            if self._stop:
+                raise self._stop
+            self._woken.clear()
+            await self._woken.wait()
+        ask.answered = True
+
+    def wake(self, stop: Stopped | None = None) -> None:
+        self._stop = self._stop or stop
+        self._woken.set()
+
+
+def remote_player(_settings: PlayerSettings) -> Player:
+    """For `Services.outside`."""
+    return RemotePlayer()

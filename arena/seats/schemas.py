@@ -1,0 +1,161 @@
+"""The shapes of the seat API. Answers are built as plain data, for speed; a test holds them to these."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from arena.seats.limits import MAX_WAIT_SECONDS
+
+Data = dict[str, Any]
+
+
+class Exact(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class MatchQuery(BaseModel):
+    match: str | None = Field(None, description="Which match. Only a tournament's token needs it.")
+
+
+class WaitQuery(BaseModel):
+    wait: float = Field(
+        0, ge=0, allow_inf_nan=False, description=f"Seconds to hold for news; {MAX_WAIT_SECONDS} at most."
+    )
+
+
+class SeatQuery(MatchQuery, WaitQuery):
+    after: int = Field(0, ge=0, description="How many of its events this seat already has.")
+    since: str | None = Field(None, description="The last `table.version`; empty at first.")
+
+
+class MoveBody(BaseModel):
+    """An answer to the open decision."""
+
+    model_config = ConfigDict(extra="allow")  # a move's fields may be written flat, beside these
+
+    decision: str = Field(description="The open decision's `id`.")
+    move: Data | None = Field(None, description="A move with a `type` from `view.menu`.")
+    say: str | None = Field(None, description="Speech, heard when the move is.")
+    to: list[StrictInt] | None = Field(None, description="The seats that hear it. Empty: everyone.")
+    note: str | None = Field(None, description="Private memory, given back as `table.note`.")
+
+
+class SayBody(Exact):
+    """Free talk."""
+
+    say: str
+    to: list[StrictInt] | None = Field(None, description="The seats that hear it. Empty: everyone.")
+
+
+class NameBody(Exact):
+    """The name that the table sees, and that the match is rated under."""
+
+    name: str
+
+
+class PreviewBody(Exact):
+    """A move that is not yet made."""
+
+    move: Data
+
+
+class OpenDecision(Exact):
+    """What this seat must answer now."""
+
+    id: str = Field(description="Opaque. Send it back with the move.")
+    kind: str
+    seconds_left: float | None = Field(description="Until the default move is made. Null with no clock.")
+
+
+class LogLine(Exact):
+    """An event as a sentence of plain text."""
+
+    text: str
+    tone: str = Field(description="heading, move, attack, money, speech, private or quiet.")
+
+
+class Outcome(Exact):
+    """By seat. The best rank is 1, and equal scores share a rank."""
+
+    scores: list[int]
+    ranks: list[int]
+    reason: str
+
+
+class AtTable(Exact):
+    """What is true of the table, beside the game."""
+
+    id: str
+    title: str
+    names: list[str] = Field(description="By seat. `Seat N` where the player is not shown.")
+    paused: str | None = Field(description="Why play has stopped, such as `outage` or `budget`.")
+    playing: bool = Field(description="False for a spectator, and once the seat is handed to a bot.")
+    needs_name: bool
+    note: str
+    sealed: Data | None = Field(description="This seat's move, while it waits for the others'.")
+    window_seconds: float
+    clock_seconds: float | None
+    hints: bool
+    replay: bool
+    waiting: list[int] | None = Field(None, description="With `since`: who has yet to answer. Null: secret.")
+    version: str = Field("", description="With `since`: the value for the next request.")
+
+
+class Seat(Exact):
+    """All that this seat may know."""
+
+    view: Data = Field(description="The position, and in `menu` the legal moves.")
+    events: list[Data] = Field(description="Those past this seat's first `after`.")
+    lines: list[LogLine | None] = Field(description="One for each of `events`.")
+    decision: OpenDecision | None
+    result: Outcome | None
+    table: AtTable
+
+
+class MatchRow(Exact):
+    """One seat of one match."""
+
+    match: str = Field(description="The value for `?match=`.")
+    game: str
+    seat: int | None
+    decision: OpenDecision | None
+    finished: bool
+
+
+class Matches(Exact):
+    """The matches of one token."""
+
+    matches: list[MatchRow]
+    done: bool = Field(description="No match is left, and none is to come.")
+
+
+class Accepted(Exact):
+    """It is in the transcript."""
+
+    accepted: bool
+
+
+class Rules(Exact):
+    """The rules under the options in force."""
+
+    text: str = Field(description="Markdown.")
+    moves: dict[str, Data] = Field(description="The JSON Schema of each type of move.")
+
+
+class Hint(Exact):
+    """What a bot would do, seeing only what this seat sees."""
+
+    move: Data
+
+
+class Preview(Exact):
+    """What a move would lead to."""
+
+    preview: Data | None = Field(description="The game's own account. Null if it gives none.")
+    refusal: str | None = Field(description="Why the move would be illegal, if it would.")
+
+
+class Replay(Exact):
+    """A finished match, for the replay viewer."""
+
+    packed: str

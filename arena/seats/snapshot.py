@@ -1,0 +1,60 @@
+"""All that a seat or a spectator is sent. It is built from allowed fields, and is the only way out."""
+
+from collections.abc import Callable
+from typing import Any
+
+from arena.seats.live_match import LiveMatch
+from arena.seats.tokens import digest
+from arena.story.tell import tell
+
+
+def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> dict[str, Any]:
+    """`watching` adds what a page needs to follow the table from moment to moment."""
+    recorded = live.recorded
+    state, names = recorded.state, live.names()
+    events = recorded.seen_by(seat)[after:]
+    lines = [tell(recorded.game.id, event, names) for event in events]
+    result = state.result()
+    own = None if seat is None else recorded.answers.get(seat)
+    table: dict[str, Any] = {
+        "id": live.id,
+        "title": recorded.game.title,
+        "names": names,
+        "paused": live.paused,
+        "playing": live.holds(seat),
+        "needs_name": live.needs_name(seat),
+        "note": "" if seat is None else state.notes[seat],
+        "sealed": own and own.move.model_dump(),
+        "window_seconds": live.rules.window_seconds,
+        "clock_seconds": live.rules.clock_seconds,
+        "hints": live.rules.hints,
+        "replay": live.rules.replay,
+    }
+    if watching:
+        table |= {"waiting": _waiting(live), "version": version(live, seat)}
+    return {
+        "view": state.view(seat),
+        "events": events,
+        "lines": [line and line._asdict() for line in lines],
+        "decision": live.decision_of(seat),
+        "result": result and result._asdict(),
+        "table": table,
+    }
+
+
+def _waiting(live: LiveMatch) -> list[int] | None:
+    return None if live.in_hidden_window else live.recorded.waiting()
+
+
+def version(live: LiveMatch, seat: int | None) -> str:
+    """Changes with the snapshot. A hash of what this seat is shown, since a counter would count secrets."""
+    recorded = live.recorded
+    progress = recorded.state.step, len(recorded.seen_by(seat)), _waiting(live), live.asks(seat)
+    return digest(repr((progress, live.names(), live.paused, live.holds(seat))))[:12]
+
+
+def news_for(live: LiveMatch, seat: int | None, after: int, since: str | None) -> Callable[[], bool]:
+    """What ends a wait: any change since a version, or else something that a player must act on."""
+    if since is not None:
+        return lambda: version(live, seat) != since
+    return lambda: len(live.recorded.seen_by(seat)) > after or live.asks(seat) or live.finished

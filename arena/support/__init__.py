@@ -1,0 +1,1 @@
+"""Small helpers that know nothing of games: text, signals, threads and worker processes."""

@@ -1,0 +1,116 @@
+"""Which match starts next, and whose matches must wait."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterator
+from time import monotonic
+
+from arena.errors import Stopped
+from arena.record.plan import PlannedMatch
+
+FAULTS_TO_AIL = 2
+SECONDS_TO_AIL = 2.0
+REST_SECONDS = 300.0
+STRIKES = 3
+_FOR_GOOD = float("inf")
+_SURE_TO_RECUR = ("outage", "key", "billing")
+
+
+class PlayerCooldowns:
+    """Who cannot play just now. Their matches wait, and the others go ahead."""
+
+    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
+        self._clock = clock
+        self._faults: dict[str, tuple[int, float]] = {}  # how many in a row, and since when
+        self._out_until: dict[str, float] = {}
+        self._strikes: Counter[str] = Counter()
+
+    def faulted(self, player: str) -> None:
+        faults, since = self._faults.get(player, (0, self._clock()))
+        self._faults[player] = (faults + 1, since)
+
+    def answered(self, player: str) -> None:
+        self._faults.pop(player, None)
+        if self._out_until.get(player, _FOR_GOOD) != _FOR_GOOD:
+            del self._out_until[player]
+
+    def finished(self, players: Collection[str]) -> None:
+        for player in players:
+            self._strikes.pop(player, None)
+
+    def stopped(self, player: str, stop: Stopped, was_new: bool) -> None:
+        """A refused request may be one match's trouble. One that was stuck before proves nothing new."""
+        self._strikes[player] += was_new
+        if stop.reason in _SURE_TO_RECUR or self._strikes[player] >= STRIKES:
+            self.send_off([player], REST_SECONDS if stop.reason == "outage" else _FOR_GOOD)
+
+    def send_off(self, players: Collection[str], seconds: float = _FOR_GOOD) -> None:
+        for player in players:
+            self._out_until[player] = max(self._out_until.get(player, 0), self._clock() + seconds)
+
+    def failing(self) -> set[str]:
+        """Those whose calls are being retried, with no answer for a while."""
+        before = self._clock() - SECONDS_TO_AIL
+        return {who for who, (n, since) in self._faults.items() if n >= FAULTS_TO_AIL and since <= before}
+
+    def out(self) -> set[str]:
+        now = self._clock()
+        return {player for player, until in self._out_until.items() if until > now}
+
+
+class MatchQueue:
+    """A queue of matches of one kind. `people` play one match at a time."""
+
+    def __init__(self, capacity: int, people: Collection[str] = ()) -> None:
+        self.capacity = capacity
+        self.pending: deque[PlannedMatch] = deque()
+        self.running: dict[PlannedMatch, float] = {}  # with the time at which each began
+        self._people = set(people)
+        self._aside: list[PlannedMatch] = []
+        self._kept_out: set[str] = set()
+        self._timed = 0
+        self._seconds = 0.0
+
+    def starts(self, cooldowns: PlayerCooldowns) -> Iterator[PlannedMatch]:
+        """The matches to start now.
+
+        One that only waits for an ailing player gives up its place, or an outage would soon hold them all.
+        """
+        seated = {name for match in self.running for name in match.players}
+        failing = cooldowns.failing() & seated
+        kept_out = cooldowns.out() | failing | (self._people & seated)
+        if self._kept_out - kept_out:
+            self.pending.extendleft(reversed(self._aside))
+            self._aside.clear()
+        self._kept_out = kept_out
+        stalled = sum(not failing.isdisjoint(match.players) for match in self.running) if failing else 0
+        while self.pending and len(self.running) < self.capacity + min(stalled, self.capacity):
+            match = self.pending.popleft()
+            if kept_out.isdisjoint(match.players):
+                kept_out |= self._people.intersection(match.players)
+                self.running[match] = monotonic()
+                yield match
+            else:
+                self._aside.append(match)
+
+    def end(self, match: PlannedMatch, whole: bool) -> None:
+        """`whole`: it was played from start to finish, so its time says how long the others will take."""
+        began = self.running.pop(match)
+        if whole:
+            self._timed += 1
+            self._seconds += monotonic() - began
+
+    def try_later(self, match: PlannedMatch) -> None:
+        self.pending.appendleft(match)
+
+    def seconds_left(self) -> float | None:
+        waiting = len(self.pending) + len(self._aside)
+        if not (waiting or self.running):
+            return 0.0
+        if not self._timed:
+            return None
+        ages = [monotonic() - began for began in self.running.values()]
+        # Short matches end first, so those that have already outlasted them count too.
+        overdue = [age for age in ages if age > self._seconds / self._timed]
+        usual = (self._seconds + sum(overdue)) / (self._timed + len(overdue))
+        rest = [max(0.0, usual - age) for age in ages]
+        return max((sum(rest) + waiting * usual) / self.capacity, *rest, usual if waiting else 0.0)
