@@ -1,0 +1,1 @@
+"""Grading moves: what each decision lost against the best move found."""
