@@ -1,45 +1,20 @@
 """The one gate that every model call passes through. Cheap to import and to make: bot games have one."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from arena.errors import Stopped
 from arena.providers.limits.admission import Admission, Claim, LocalAdmission, no_price
 from arena.providers.limits.budget import Budget
 from arena.providers.limits.limiters import Limits
 from arena.providers.limits.waiting import OpenCall, Wait
-from arena.providers.types import Fault, Question, Reply
+from arena.providers.tally import Tally
+from arena.providers.types import Journal, Question, Reply
 from engine.errors import InputError
 
 if TYPE_CHECKING:
     from arena.providers.limits.health import Health
     from arena.providers.model import Model
     from arena.providers.transport.connections import Connections
-
-
-class Journal(Protocol):
-    """Where a call is written down. Each method is called at once, before anything else is awaited."""
-
-    def sending(self, reserved: float | None) -> None: ...
-
-    def failed(self, fault: Fault) -> None: ...
-
-    def answered(self, reply: Reply) -> None: ...
-
-
-@dataclass(slots=True)
-class Tally:
-    """What has passed through one gate."""
-
-    calls: int = 0  # replies that arrived
-    retries: int = 0  # requests sent again after a fault
-    faults: int = 0
-    spent: float = 0.0  # dollars, with what was spent before; a request never answered counts as reserved
-    unpriced: int = 0  # replies whose cost is not known
-
-    @property
-    def cost(self) -> float | None:
-        return None if self.unpriced else self.spent
 
 
 class Gate:

@@ -9,30 +9,25 @@ from urllib.parse import SplitResult
 
 from pydantic_core import to_json
 
+from arena.providers.address import is_private
 from arena.providers.presets import Preset
 from arena.providers.prices import FREE, Pricing, Rates, list_price
-from arena.providers.transport.address import is_private
+from arena.providers.settings import RequestSettings
 from arena.providers.types import Fault, Json, Mode, Question, Usage
 from arena.version import VERSION
 
 _MODES: tuple[Mode, ...] = ("narrowed", "schema", "json", "prompt")  # the most demanding first
 _SHORTEST_SECRET = 8  # below that it is a placeholder, such as "none", and may be a word of a move
 _TOKENS_ADDED_BY_PROVIDERS = 500  # chat templates, and the text that presents a schema
+_BYTES_A_TOKEN = 16  # four times what prose takes
+_BYTES_A_RECORD = 4000
 
 
-@dataclass
-class Model:
+@dataclass(kw_only=True)
+class Model(RequestSettings):
     preset: Preset
-    name: str
     address: SplitResult = field(repr=False)
-    mode: Mode
-    max_tokens: int
-    key: str = field(default="", repr=False)
     key_variable: str | None = None  # where the key came from
-    reasoning_effort: str | None = None
-    temperature: float | None = None
-    extra_body: Mapping[str, Any] = field(default_factory=dict)
-    context: int | None = None
     timeout: float = 600.0
     patience: float | None = None
     max_in_flight: int | None = None
@@ -76,6 +71,10 @@ class Model:
         most_read = len(body) + _TOKENS_ADDED_BY_PROVIDERS
         return self.price.ceiling(most_read, self.max_tokens) if self.price else None
 
+    def greatest_size(self) -> int:
+        """Bytes to keep free for the record of a reply."""
+        return _BYTES_A_RECORD + self.max_tokens * _BYTES_A_TOKEN
+
     def cost(self, usage: Usage, reported: float | None = None) -> float | None:
         """By the user's own price, else as the provider reported it, else by the list, else unknown."""
         if self.rates == FREE:
@@ -104,9 +103,7 @@ class Model:
         if fault.kind == "billing":
             return "add credit or raise the quota with the provider"
         if fault.kind == "context":
-            return "give the model a larger context" + (
-                " with `context`" if self.preset.name == "ollama" else ""
-            )
+            return f"give the model a larger context {self.preset.context_setting}".strip()
         if fault.unreachable:
             return f"check {'that the server is running' if self.local else 'the network'}, and its address"
         if fault.kind == "rate_limit":

@@ -1,7 +1,8 @@
 """The providers that a spec can name. A new one that speaks a known wire format is one entry here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from arena.providers.settings import Quirks
 from arena.providers.types import Mode
 from arena.providers.wires import anthropic, chat, gemini, ollama
 from arena.providers.wires.protocol import Wire
@@ -20,12 +21,52 @@ class Preset:
     in_flight: int = 256
     max_tokens: int = 8192
     lacks: tuple[Mode, ...] = ()
+    quirks: Quirks = field(default_factory=Quirks)
+    own_hosts: str | None = None  # if given, only hosts that end so have `quirks`
+    quirks_elsewhere: Quirks = field(default_factory=Quirks)
+    context_setting: str = ""  # how its context is made larger
 
+    def quirks_at(self, host: str) -> Quirks:
+        return self.quirks if host.endswith(self.own_hosts or "") else self.quirks_elsewhere
+
+
+_OPENAI = Quirks(
+    newer_limit="",
+    cache_key="prompt_cache_key",
+    marked=r"gpt-(5\.([6-9]|\d\d)|[6-9]|1\d)",
+    mark={"prompt_cache_breakpoint": {"mode": "explicit"}},
+)
+_OPENROUTER = Quirks(
+    nested_effort=True,
+    cache_key="session_id",
+    marked="anthropic/",
+    mark={"cache_control": {"type": "ephemeral"}},
+    always={"plugins": [{"id": "context-compression", "enabled": False}]},
+    with_format={"provider": {"require_parameters": True}},
+)
 
 _ALL = (
-    Preset("openai", chat, "https://api.openai.com/v1", "OPENAI_BASE_URL", ("OPENAI_API_KEY",), "openai"),
     Preset(
-        "azure", chat, None, "AZURE_OPENAI_ENDPOINT", ("AZURE_OPENAI_API_KEY",), "azure", root="/openai/v1"
+        "openai",
+        chat,
+        "https://api.openai.com/v1",
+        "OPENAI_BASE_URL",
+        ("OPENAI_API_KEY",),
+        "openai",
+        quirks=_OPENAI,
+        own_hosts="api.openai.com",
+        # OpenAI's reasoning models refuse the older name of the limit, and some imitators ignore the newer.
+        quirks_elsewhere=Quirks(newer_limit=r"gpt-(?!oss)|o\d"),
+    ),
+    Preset(
+        "azure",
+        chat,
+        None,
+        "AZURE_OPENAI_ENDPOINT",
+        ("AZURE_OPENAI_API_KEY",),
+        "azure",
+        root="/openai/v1",
+        quirks=Quirks(key_header="api-key", newer_limit=""),
     ),
     Preset(
         "openrouter",
@@ -34,6 +75,7 @@ _ALL = (
         "OPENROUTER_BASE_URL",
         ("OPENROUTER_API_KEY",),
         "openrouter",
+        quirks=_OPENROUTER,
     ),
     Preset(
         "deepseek",
@@ -43,6 +85,7 @@ _ALL = (
         ("DEEPSEEK_API_KEY",),
         "deepseek",
         lacks=("schema", "narrowed"),
+        quirks=Quirks(no_thinking={"thinking": {"type": "disabled"}}),
     ),
     Preset(
         "anthropic",
@@ -68,6 +111,7 @@ _ALL = (
         "OLLAMA_HOST",
         ("OLLAMA_API_KEY",),
         local=True,
+        context_setting="with `context`",
         in_flight=8,
         max_tokens=4096,
     ),

@@ -3,7 +3,6 @@
 import random
 from dataclasses import dataclass
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
 
@@ -12,13 +11,11 @@ from arena.providers.limits.admission import Admission
 from arena.providers.limits.health import Health
 from arena.providers.limits.waiting import OpenCall, duration
 from arena.providers.model import Model
+from arena.providers.tally import Tally
 from arena.providers.transport.connections import Connections
 from arena.providers.transport.send import send
-from arena.providers.types import Fault, Reply
+from arena.providers.types import Fault, Journal, Reply
 from arena.support.text import count
-
-if TYPE_CHECKING:
-    from arena.providers.gate import Journal, Tally
 
 PATIENCE = 120.0
 _PATIENCE_IF_NEVER_REACHED = 10.0  # more likely a wrong address than an outage
@@ -35,8 +32,8 @@ class Call:
     health: Health
     admission: Admission
     connections: Connections
-    tally: "Tally"
-    journal: "Journal | None"
+    tally: Tally
+    journal: Journal | None
 
     _outages: int = 0
     _first_outage: float = 0.0
@@ -92,7 +89,7 @@ class Call:
             raise self.opened.stop
         self.opened.phase = "answering"
         if self.journal is not None:
-            self.journal.sending(reserved)
+            self.journal.sending(reserved, self.model.greatest_size())
         await self.admission.stored(ticket)
         self.tally.retries += self.opened.faults > 0
 

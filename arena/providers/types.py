@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
 
 Json = dict[str, Any]
 Mode = Literal["schema", "narrowed", "json", "prompt"]
-Ending = Literal["finished", "cut_off", "refused"]
+# `refused`: the model declined, or a filter stopped its reply. `blocked`: a filter turned the prompt down.
+Ending = Literal["finished", "cut_off", "refused", "blocked"]
 
 
 @dataclass(slots=True)
@@ -119,3 +120,14 @@ class Fault(Exception):
 
     def __str__(self) -> str:
         return f"{self.summary}: {self.detail}" if self.detail else self.summary
+
+
+class Journal(Protocol):
+    """Where a call is written down. Each method is called at once, before anything else is awaited."""
+
+    def sending(self, reserved: float | None, room: int) -> None:
+        """The most dollars that the call should cost, and the most bytes that its reply should take."""
+
+    def failed(self, fault: Fault) -> None: ...
+
+    def answered(self, reply: Reply) -> None: ...

@@ -124,10 +124,10 @@ async def test_a_reply_that_the_provider_spoiled_is_paid_for_and_asked_again(
         error(403, metadata={"reasons": []}),
     ],
 )
-async def test_a_blocked_prompt_is_a_refusal_not_a_fault(respx_mock, response):
+async def test_a_blocked_prompt_is_an_ending_of_its_own_and_no_fault(respx_mock, response):
     respx_mock.post().mock(response)
     reply = await call(model())
-    assert (reply.ending, reply.cost) == ("refused", 0)
+    assert (reply.ending, reply.cost) == ("blocked", 0)
 
 
 @pytest.mark.parametrize(

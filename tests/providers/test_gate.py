@@ -122,7 +122,7 @@ async def test_a_cancelled_call_counts_as_spent_only_if_it_was_sent(release):
 
 async def test_nothing_is_sent_or_charged_if_the_request_cannot_be_written(respx_mock):
     class FullDisk(Notes):
-        def sending(self, reserved):
+        def sending(self, reserved, room):
             raise Stopped("disk", "full")
 
     gate = Gate(1)

@@ -31,7 +31,10 @@ def body_of(spec, question=QUESTION, **settings):
 class Notes(list):
     """A journal that keeps what it is told: a reservation, a `Fault` or a `Reply`."""
 
-    sending = failed = answered = list.append
+    failed = answered = list.append
+
+    def sending(self, reserved, room):
+        self.append(reserved)
 
 
 async def call(called, question=QUESTION, journal=None):

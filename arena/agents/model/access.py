@@ -7,12 +7,12 @@ from collections.abc import Callable
 from arena.agents.model.journal import RecordJournal
 from arena.agents.model.reply.schema import portable_schema
 from arena.agents.settings import PlayerSettings, Price
+from arena.providers.address import base_address, is_private
 from arena.providers.environment import variable
 from arena.providers.gate import Gate
 from arena.providers.model import Model
 from arena.providers.presets import PRESETS, Preset
 from arena.providers.prices import Rates
-from arena.providers.transport.address import base_address, is_private
 from arena.providers.types import Mode, Question, Reply, dig
 from arena.record.format import Record
 from engine.errors import InputError
@@ -47,13 +47,14 @@ def _model(settings: PlayerSettings, need_key: bool) -> Model:
     local = preset.local or is_private(address.hostname or "")
     key_variable, key = _key(settings, preset, need_key and bool(settings.api_key_env or not local))
     return Model(
-        preset,
-        name.strip(),
-        address,
-        _mode(settings, preset, local),
-        settings.max_tokens or preset.max_tokens,
-        key,
-        key_variable,
+        preset=preset,
+        quirks=preset.quirks_at(address.hostname or ""),
+        name=name.strip(),
+        address=address,
+        mode=_mode(settings, preset, local),
+        max_tokens=settings.max_tokens or preset.max_tokens,
+        key=key,
+        key_variable=key_variable,
         reasoning_effort=(settings.reasoning_effort or "").strip().lower() or None,
         temperature=settings.temperature,
         extra_body=settings.extra_body,

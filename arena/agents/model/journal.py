@@ -17,17 +17,17 @@ class RecordJournal:
 
     write: Callable[[Record], None]
     number_request: Callable[[], tuple[int, list[Record]]]  # a new id, and the prompt as it is stored
-    place: Record  # `step` and `seat`
+    place: Record  # added to each record: in a match, `step` and `seat`
     attempt: int
     mode: str
     player: str = ""  # its identity
     judge: Callable[[Reply], Record | None] | None = None  # what is wrong with a reply
     _request: int = 0
 
-    def sending(self, reserved: float | None) -> None:
+    def sending(self, reserved: float | None, room: int) -> None:
         self._request, prompt = self.number_request()
         about = {"id": self._request, "attempt": self.attempt, "player": self.player, "reserved": reserved}
-        self.write({"record": "request", **self.place, **about, "prompt": prompt})
+        self.write({"record": "request", **self.place, **about, "room": room, "prompt": prompt})
 
     def failed(self, fault: Fault) -> None:
         about = {"request": self._request, "kind": fault.kind, "reason": str(fault), "refused": fault.refused}
@@ -56,6 +56,12 @@ class RecordJournal:
                     "problem": problem,
                 }
             )
+
+
+def stored_reply(call: Record) -> Reply:
+    """The reply that a `call` record holds."""
+    rest = (call[name] for name in ("usage", "reasoning", "model", "cost", "latency"))
+    return Reply(call["reply"], call.get("ending", "finished"), *rest)
 
 
 class MatchCalls:

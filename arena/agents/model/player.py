@@ -98,7 +98,7 @@ class ModelPlayer(Player):
 def _judge(ask: Ask, text: str, ending: str) -> Answer | Mistake:
     if ending == "cut_off":
         return Mistake("cut_off", "The reply reached the output limit before it ended.")
-    if ending == "refused":
+    if ending in ("refused", "blocked"):
         return Mistake("refused", "The reply was a refusal, or was blocked by the provider's filter.")
     try:
         return ask.check(read_reply(ask.recorded.game, text, ask.observation.view))

@@ -44,7 +44,7 @@ def error_in(data: Json) -> tuple[int, Json] | None:
 
 
 def blocked_prompt(status: int, data: Any) -> bool:
-    """A content filter turned the prompt down. That is a refusal, as one by the model would be."""
+    """A content filter turned the prompt down, so the model never saw it."""
     if status == 403:
         return dig(data, "error", "metadata", "reasons") is not None  # OpenRouter's moderation
     codes = _codes(data)

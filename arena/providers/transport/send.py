@@ -104,7 +104,7 @@ def _read(model: Model, response: httpx.Response, content: bytearray) -> Reply:
             return model.preset.wire.read(data)
         status, data = inner
     if blocked_prompt(status, data):
-        return Reply("", "refused", usage_of(0, 0))
+        return Reply("", "blocked", usage_of(0, 0))
     fault = fault_of(status, response.headers, data, text, inside=response.is_success)
     fault.refused &= not metered
     raise fault

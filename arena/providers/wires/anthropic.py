@@ -1,7 +1,8 @@
 """Anthropic's Messages API."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from arena.providers.settings import RequestSettings
 from arena.providers.types import (
     Ending,
     Fault,
@@ -16,9 +17,6 @@ from arena.providers.types import (
     usage_of,
 )
 
-if TYPE_CHECKING:
-    from arena.providers.model import Model
-
 _VERSION = "2026-10-21"
 _LAST_VERSION_WITH_SAMPLING = "2023-06-01"
 _ENDINGS: dict[str, Ending] = {
@@ -32,17 +30,19 @@ def path(base: str, model_name: str) -> str:
     return base.removesuffix("/messages").removesuffix("/v1") + "/v1/messages"
 
 
-def headers(model: "Model") -> dict[str, str]:
-    samples = model.temperature is not None or {"temperature", "top_p", "top_k"} & model.extra_body.keys()
+def headers(settings: RequestSettings) -> dict[str, str]:
+    samples = (
+        settings.temperature is not None or {"temperature", "top_p", "top_k"} & settings.extra_body.keys()
+    )
     version = {"anthropic-version": _LAST_VERSION_WITH_SAMPLING if samples else _VERSION}
-    return {**version, "x-api-key": model.key} if model.key else version
+    return {**version, "x-api-key": settings.key} if settings.key else version
 
 
-def body(model: "Model", question: Question) -> Json:
+def body(settings: RequestSettings, question: Question) -> Json:
     steady = [_cached(question.steady)] if question.steady else []
     request: Json = {
-        "model": model.name,
-        "max_tokens": model.max_tokens,
+        "model": settings.name,
+        "max_tokens": settings.max_tokens,
         "system": [_cached(question.system)],
         "messages": [
             {"role": "user", "content": [*steady, {"type": "text", "text": question.latest}]},
@@ -52,9 +52,9 @@ def body(model: "Model", question: Question) -> Json:
     output: Json = {}
     if question.schema is not None:
         output["format"] = {"type": "json_schema", "schema": question.schema}
-    if model.temperature is not None:
-        request["temperature"] = model.temperature
-    if (effort := model.reasoning_effort) == "none":
+    if settings.temperature is not None:
+        request["temperature"] = settings.temperature
+    if (effort := settings.reasoning_effort) == "none":
         request["thinking"] = {"type": "disabled"}
     elif effort and effort.isdecimal():
         request["thinking"] = {"type": "enabled", "budget_tokens": int(effort)}

@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from arena.providers.settings import RequestSettings
 from arena.providers.types import (
     Ending,
     Fault,
@@ -19,84 +20,52 @@ from arena.providers.types import (
     usage_of,
 )
 
-if TYPE_CHECKING:
-    from arena.providers.model import Model
-
 _ENDINGS: dict[str, Ending] = {"length": "cut_off", "repetition": "cut_off", "content_filter": "refused"}
 _BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource")
-_OPENAI_ITSELF = "api.openai.com"
 
 
 def path(base: str, model_name: str) -> str:
     return base.removesuffix("/chat/completions") + "/chat/completions"
 
 
-def headers(model: "Model") -> dict[str, str]:
-    if not model.key:
+def headers(settings: RequestSettings) -> dict[str, str]:
+    if not settings.key:
         return {}
-    return (
-        {"api-key": model.key} if model.preset.name == "azure" else {"authorization": f"Bearer {model.key}"}
-    )
+    header = settings.quirks.key_header
+    return {header: settings.key} if header else {"authorization": f"Bearer {settings.key}"}
 
 
-def body(model: "Model", question: Question) -> Json:
-    request: Json = {"model": model.name, "messages": _messages(model, question)}
-    request[_limit_name(model)] = model.max_tokens
+def body(settings: RequestSettings, question: Question) -> Json:
+    quirks = settings.quirks
+    limit = "max_completion_tokens" if re.match(quirks.newer_limit, settings.name) else "max_tokens"
+    request: Json = {"model": settings.name, "messages": _messages(settings, question)}
+    request |= {limit: settings.max_tokens, **quirks.always}
     if question.schema is not None:
-        named = {"name": "move", "strict": model.mode == "schema", "schema": question.schema}
-        request["response_format"] = {"type": "json_schema", "json_schema": named}
-    elif model.mode == "json":
-        request["response_format"] = {"type": "json_object"}
-    if model.temperature is not None:
-        request["temperature"] = model.temperature
-    if model.reasoning_effort:
-        request |= _effort(model.preset.name, model.reasoning_effort)
-    if model.host == _OPENAI_ITSELF:
-        request["prompt_cache_key"] = _digest(question.system)
-    if model.preset.name == "openrouter":
-        request["session_id"] = _digest(question.system)  # keeps to one host, and so to its cache
-        request["plugins"] = [{"id": "context-compression", "enabled": False}]
-        if "response_format" in request:
-            request["provider"] = {"require_parameters": True}
+        named = {"name": "move", "strict": settings.mode == "schema", "schema": question.schema}
+        request |= {"response_format": {"type": "json_schema", "json_schema": named}, **quirks.with_format}
+    elif settings.mode == "json":
+        request |= {"response_format": {"type": "json_object"}, **quirks.with_format}
+    if settings.temperature is not None:
+        request["temperature"] = settings.temperature
+    if (effort := settings.reasoning_effort) == "none" and quirks.no_thinking:
+        request |= quirks.no_thinking
+    elif effort:
+        request |= {"reasoning": {"effort": effort}} if quirks.nested_effort else {"reasoning_effort": effort}
+    if quirks.cache_key:
+        request[quirks.cache_key] = _digest(question.system)
     return request
 
 
-def _limit_name(model: "Model") -> str:
-    """OpenAI's reasoning models refuse the older name, and Ollama and DeepSeek ignore the newer."""
-    if model.preset.name == "openai":
-        newer = model.host.endswith(_OPENAI_ITSELF) or re.match(r"gpt-(?!oss)|o\d", model.name)
-        return "max_completion_tokens" if newer else "max_tokens"
-    return "max_completion_tokens" if model.preset.name == "azure" else "max_tokens"
-
-
-def _effort(preset: str, effort: str) -> Json:
-    if preset == "openrouter":
-        return {"reasoning": {"effort": effort}}
-    if preset == "deepseek" and effort == "none":
-        return {"thinking": {"type": "disabled"}}
-    return {"reasoning_effort": effort}
-
-
-def _messages(model: "Model", question: Question) -> list[Any]:
-    mark = _breakpoint(model)
-    if mark is None:
+def _messages(settings: RequestSettings, question: Question) -> list[Any]:
+    if not re.match(settings.quirks.marked, settings.name):
         return question.messages()
+    mark = settings.quirks.mark
     steady = [{"type": "text", "text": question.steady, **mark}] if question.steady else []
     return [
         {"role": "system", "content": [{"type": "text", "text": question.system, **mark}]},
         {"role": "user", "content": [*steady, {"type": "text", "text": question.latest}]},
         *question.turns,
     ]
-
-
-def _breakpoint(model: "Model") -> Json | None:
-    """What marks the end of a steady part, for the models whose caches match only at marks."""
-    if model.preset.name == "openrouter" and model.name.startswith("anthropic/"):
-        return {"cache_control": {"type": "ephemeral"}}
-    version = re.match(r"gpt-(\d+)(?:\.(\d+))?", model.name) if model.host == _OPENAI_ITSELF else None
-    if version and (int(version[1]), int(version[2] or 0)) >= (5, 6):
-        return {"prompt_cache_breakpoint": {"mode": "explicit"}}
-    return None
 
 
 @lru_cache(maxsize=64)

@@ -1,9 +1,10 @@
 """Google's Gemini API."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
+from arena.providers.settings import RequestSettings
 from arena.providers.types import (
     Ending,
     Fault,
@@ -18,9 +19,6 @@ from arena.providers.types import (
     usage_of,
 )
 
-if TYPE_CHECKING:
-    from arena.providers.model import Model
-
 _FILTERS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "ESCALATION", "LANGUAGE")
 _ENDINGS: dict[str, Ending] = {
     "MAX_TOKENS": "cut_off",
@@ -34,19 +32,19 @@ def path(base: str, model_name: str) -> str:
     return f"{versioned}/models/{quote(model_name.removeprefix('models/'), safe='')}:generateContent"
 
 
-def headers(model: "Model") -> dict[str, str]:
-    return {"x-goog-api-key": model.key} if model.key else {}
+def headers(settings: RequestSettings) -> dict[str, str]:
+    return {"x-goog-api-key": settings.key} if settings.key else {}
 
 
-def body(model: "Model", question: Question) -> Json:
-    config: Json = {"maxOutputTokens": model.max_tokens}
-    if question.schema is not None or model.mode == "json":
+def body(settings: RequestSettings, question: Question) -> Json:
+    config: Json = {"maxOutputTokens": settings.max_tokens}
+    if question.schema is not None or settings.mode == "json":
         config["responseMimeType"] = "application/json"
     if question.schema is not None:
         config["responseJsonSchema"] = question.schema
-    if model.temperature is not None:
-        config["temperature"] = model.temperature
-    if (effort := model.reasoning_effort) == "none":
+    if settings.temperature is not None:
+        config["temperature"] = settings.temperature
+    if (effort := settings.reasoning_effort) == "none":
         config["thinkingConfig"] = {"thinkingBudget": 0}
     elif effort:
         amount: Json = (
@@ -72,7 +70,7 @@ def read(data: Json) -> Reply:
         raise Fault("outage", f"the reply broke off ({finish})", refused=False, usage=usage)
     if not isinstance(candidate, dict):
         if dig(data, "promptFeedback", "blockReason"):
-            return Reply("", "refused", usage, model=version)
+            return Reply("", "blocked", usage, model=version)
         raise Fault("outage", "a response with no reply in it", refused=False, usage=usage)
     parts = list_at(candidate, "content", "parts")
     text = "".join(text_at(part, "text") for part in parts if not dig(part, "thought"))

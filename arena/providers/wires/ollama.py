@@ -1,11 +1,7 @@
 """Ollama's own API. Only this one can be told the context size, and not to cut a prompt silently."""
 
-from typing import TYPE_CHECKING
-
+from arena.providers.settings import RequestSettings
 from arena.providers.types import Fault, Json, Question, Reply, text_at, usage_of
-
-if TYPE_CHECKING:
-    from arena.providers.model import Model
 
 CONTEXT = 16_384  # tokens: room for the longest prompt of the ledger memory, and a reply
 _THINK = {"none": False, "off": False, "on": True}
@@ -15,25 +11,25 @@ def path(base: str, model_name: str) -> str:
     return base.removesuffix("/chat").removesuffix("/api").removesuffix("/v1") + "/api/chat"
 
 
-def headers(model: "Model") -> dict[str, str]:
-    return {"authorization": f"Bearer {model.key}"} if model.key else {}
+def headers(settings: RequestSettings) -> dict[str, str]:
+    return {"authorization": f"Bearer {settings.key}"} if settings.key else {}
 
 
-def body(model: "Model", question: Question) -> Json:
-    options: Json = {"num_ctx": model.context or CONTEXT, "num_predict": model.max_tokens}
-    if model.temperature is not None:
-        options["temperature"] = model.temperature
+def body(settings: RequestSettings, question: Question) -> Json:
+    options: Json = {"num_ctx": settings.context or CONTEXT, "num_predict": settings.max_tokens}
+    if settings.temperature is not None:
+        options["temperature"] = settings.temperature
     request: Json = {
-        "model": model.name,
+        "model": settings.name,
         "messages": question.messages(),
         "stream": False,
         "truncate": False,
         "shift": False,
         "options": options,
     }
-    if question.schema is not None or model.mode == "json":
+    if question.schema is not None or settings.mode == "json":
         request["format"] = question.schema or "json"
-    if effort := model.reasoning_effort:
+    if effort := settings.reasoning_effort:
         request["think"] = _THINK.get(effort, effort)
     return request
 

@@ -61,7 +61,7 @@ def test_extra_fields_join_ours_in_a_nested_table():
     [
         ({"candidates": [{"finishReason": "MAX_TOKENS"}]}, "cut_off"),
         ({"candidates": [{"finishReason": "SAFETY"}]}, "refused"),
-        ({"promptFeedback": {"blockReason": "OTHER"}}, "refused"),
+        ({"promptFeedback": {"blockReason": "OTHER"}}, "blocked"),
     ],
 )
 def test_a_reply_with_no_content_still_has_a_cost(data, ending):
