@@ -5,10 +5,10 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import Self
 
-from arena.agents.custom.pool import WorkerPool
 from arena.agents.player import Player
 from arena.agents.settings import PlayerSettings
 from arena.providers.gate import Gate
+from arena.support.workers import ProcessPool
 
 
 @dataclass
@@ -16,12 +16,12 @@ class Services:
     gate: Gate = field(default_factory=Gate)  # every model call passes through it
     executor: Executor | None = None  # where slow bots think; None is a thread
     outside: Callable[[PlayerSettings], Player] | None = None  # seats `human` and `remote` players
-    workers: dict[str, WorkerPool] = field(default_factory=dict)  # of users' own agents, by spec
+    workers: dict[str, ProcessPool] = field(default_factory=dict)  # of users' own agents, by spec
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
         for pool in self.workers.values():
-            pool.close()
+            pool.shutdown()
         await self.gate.aclose()

@@ -2,24 +2,20 @@
 
 import codecs
 import json
-import signal
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass, field
-from multiprocessing import get_context
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
 from arena.analysis.summary import Summary, summarise
-from arena.errors import Stopped
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
 from arena.support.machine import cores
+from arena.support.workers import ProcessPool
 from engine.errors import InputError
 
 T = TypeVar("T")
@@ -50,8 +46,7 @@ _Read = tuple[list[tuple[Summary, Any]], LeftOut]
 class Matches:
     """The matches in some files and folders. `left_out` is whole once `read` has run to its end.
 
-    `parallel` uses all cores when there is much to read. It starts processes that import the main
-    module again, so it is for commands, and for scripts with an `if __name__ == "__main__"`.
+    `parallel` uses all cores when there is much to read.
     """
 
     def __init__(self, paths: Iterable[Path | str], forks: bool = False, parallel: bool = False) -> None:
@@ -92,20 +87,10 @@ class Matches:
         if not self.parallel or workers < 2 or sum(map(_size, self.files)) < PARALLEL_FROM_BYTES:
             yield from (_read_match(files, work, self.forks) for files in matches)
             return
-        pending: deque[Future[list[_Read]]] = deque()
-        ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)  # the parent hears it, and ends the workers
-        pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, ignore_ctrl_c)
-        try:
-            for start in range(0, len(matches), _BATCH):
-                pending.append(pool.submit(_read_batch, matches[start : start + _BATCH], work, self.forks))
-                if len(pending) > 2 * workers:
-                    yield from pending.popleft().result()
-            while pending:
-                yield from pending.popleft().result()
-        except BrokenProcessPool:
-            raise Stopped("worker", "a process that read transcripts died; free some memory") from None
-        finally:
-            pool.shutdown(cancel_futures=True)
+        batches = (matches[start : start + _BATCH] for start in range(0, len(matches), _BATCH))
+        with ProcessPool(workers) as pool:
+            for batch in pool.stream(partial(_read_batch, work=work, forks=self.forks), batches):
+                yield from batch
 
 
 def _nothing(transcript: Transcript) -> None:

@@ -1,17 +1,19 @@
 """Where records go: a locked, append-only file, or a list in memory."""
 
+import os
 import secrets
+import sys
 from collections.abc import Sequence
 from datetime import datetime
 from io import FileIO
 from pathlib import Path
 from typing import Protocol, Self
 
+from filelock import lock_descriptor
 from pydantic_core import to_json
 
 from arena.errors import Stopped
 from arena.record.format import Record
-from arena.record.lock import try_lock
 from arena.record.read import MAX_BYTES, WIDE_MARKS, parse_transcript
 from arena.record.transcript import Transcript
 from engine.datafile import read_bytes
@@ -46,9 +48,11 @@ class TranscriptFile:
     def __init__(self, path: Path, mode: str) -> None:
         self.path = path
         self._unwritten = b""
-        self._file = FileIO(path, mode)
-        if not try_lock(self._file.fileno()):
-            self._file.close()
+        self._file = self._locked = FileIO(path, mode)
+        if sys.platform == "win32":  # there a lock keeps readers out too, so lock a file that deletes itself
+            self._locked = FileIO(os.open(f"{path}.lock", os.O_CREAT | os.O_TEMPORARY))
+        if not lock_descriptor(self._locked.fileno(), blocking=False):
+            self.close()
             raise InputError(f"{path} is being written by another process; wait for it, or stop it")
 
     @classmethod
@@ -100,6 +104,7 @@ class TranscriptFile:
 
     def close(self) -> None:
         self._file.close()
+        self._locked.close()
 
     def __enter__(self) -> Self:
         return self

@@ -12,128 +12,178 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import IO, Any, TypeVar
 
 from arena.errors import Stopped
 
 T = TypeVar("T")
 
-stop_wanted = threading.Event()  # set in a worker once its parent asks it to wind up
+stop_wanted = threading.Event()  # set in a worker once its parent calls `request_stop`
 
-_START = "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); from {} import serve; serve()"
-_WIND_UP = None
+_START = f"import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; from {__name__} import serve; serve()"
+_STOP = None
+_SETUP_SECONDS = 300.0
+
+
+class WorkerDied(Stopped):
+    exit_code: int | None = None
 
 
 class _Worker:
     def __init__(self) -> None:
         # In a group of its own, so that Ctrl-C reaches only the parent, which decides how to stop.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START.format(__name__)],
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self.killed = False
         self._sending = threading.Lock()
-        self.send(sys.path)
 
     def send(self, message: object) -> None:
-        assert self._process.stdin
+        assert self.process.stdin
         data = pickle.dumps(message)
-        with self._sending, suppress(OSError, ValueError):  # if it has died, `receive` says so
-            self._process.stdin.write(data)
-            self._process.stdin.flush()
+        with self._sending, suppress(OSError, ValueError):  # if it has died, `run` says so
+            self.process.stdin.write(data)
+            self.process.stdin.flush()
 
-    def receive(self) -> Any:
-        assert self._process.stdout
-        return pickle.load(self._process.stdout)
+    def run(self, work: Callable[[], T], seconds: float | None) -> T:
+        assert self.process.stdout
+        self.send(work)
+        timer = threading.Timer(seconds or 0, self.kill)
+        if seconds:
+            timer.start()
+        try:
+            outcome: tuple[T, Exception | None] = pickle.load(self.process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            timed_out = seconds and self.killed
+            self.close()
+            if timed_out:
+                raise TimeoutError(f"no answer came in {seconds:g} s") from None
+            died = WorkerDied("worker", "a worker process died; is the machine short of memory?")
+            died.exit_code = self.process.returncode
+            raise died from None
+        finally:
+            timer.cancel()
+        if outcome[1]:
+            raise outcome[1]
+        return outcome[0]
 
     def kill(self) -> None:
-        self._process.kill()
+        self.killed = True
+        self.process.kill()
 
     def close(self) -> None:
         self.kill()
-        self._process.wait()
-        for pipe in (self._process.stdin, self._process.stdout):
-            with suppress(OSError):
-                assert pipe
-                pipe.close()
+        with suppress(OSError), self.process:
+            pass  # leaving the block closes the pipes and reaps the process
 
 
 class ProcessPool(ThreadPoolExecutor):
-    """Each thread hands its work to a process of its own, which starts when it is first needed."""
+    """Up to `size` processes, started as they are needed. Each does one job at a time and runs `setup` first.
 
-    def __init__(self, size: int) -> None:
+    Jobs and results must pickle. A job whose process dies raises `WorkerDied`, and harms no other job.
+    """
+
+    def __init__(self, size: int, setup: Callable[[], object] | None = None) -> None:
         super().__init__(size, "arena-pool")
-        self._workers: dict[int, _Worker] = {}
+        self._size = size
+        self._setup = setup
+        self._workers: set[_Worker] = set()
+        self._idle: list[_Worker] = []
         self._guard = threading.Lock()
-        self._winding_up = self._closed = False
+        self._stop_requested = self._closed = False
 
     def submit(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
-        return super().submit(self._call, (function, arguments, keywords))
+        return self.submit_timed(partial(function, *arguments, **keywords), None)
 
-    def wind_up(self) -> None:
+    def submit_timed(self, work: Callable[[], T], seconds: float | None) -> Future[T]:
+        """Past `seconds`, not counting the wait for a worker, it is killed and raises `TimeoutError`."""
+        return super().submit(self._run, work, seconds)
+
+    def stream(self, function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+        """Like `map`, but only a few items ahead of the reader, so memory stays flat."""
+        pending: deque[Future[T]] = deque()
+        for item in items:
+            pending.append(self.submit(function, item))
+            if len(pending) > 2 * self._size:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+    def request_stop(self) -> None:
         """Set `stop_wanted` in every worker."""
         with self._guard:
-            self._winding_up = True
-            for worker in self._workers.values():
-                worker.send(_WIND_UP)
+            self._stop_requested = True
+            for worker in self._workers:
+                worker.send(_STOP)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         """End the workers now, whatever they are doing."""
         with self._guard:
             self._closed = True
-            for worker in self._workers.values():
+            for worker in self._workers:
                 worker.kill()
         super().shutdown(cancel_futures=True)
         while self._workers:
-            self._workers.popitem()[1].close()
+            self._workers.pop().close()
 
-    def _call(self, work: object) -> Any:
-        thread = threading.get_ident()
-        try:
-            worker = self._own_worker(thread)
-            worker.send(work)
-            result, error = worker.receive()
-        except (EOFError, OSError, pickle.UnpicklingError) as failure:
-            with self._guard:
-                if dead := self._workers.pop(thread, None):
-                    dead.close()
-            cause = f"could not start ({failure.strerror})" if isinstance(failure, OSError) else "died"
-            raise Stopped("worker", f"a worker process {cause}; is the machine short of memory?") from None
-        if error:
-            raise error
-        return result
-
-    def _own_worker(self, thread: int) -> _Worker:
+    def _run(self, work: Callable[[], T], seconds: float | None) -> T:
         with self._guard:
-            if self._closed:
-                raise EOFError
-            if thread not in self._workers:
-                self._workers[thread] = _Worker()
-                if self._winding_up:
-                    self._workers[thread].send(_WIND_UP)
-            return self._workers[thread]
+            ready = bool(self._idle)
+            worker = self._idle.pop() if ready else self._new_worker()
+        try:
+            if not ready and self._setup:
+                worker.run(self._setup, _SETUP_SECONDS)
+            ready = True
+            return worker.run(work, seconds)
+        finally:
+            with self._guard:
+                if ready and not worker.killed:
+                    self._idle.append(worker)
+                else:
+                    self._workers.remove(worker)
+                    worker.close()
+
+    def _new_worker(self) -> _Worker:
+        if self._closed:
+            raise WorkerDied("worker", "the worker processes were shut down")
+        try:
+            worker = _Worker()
+        except OSError as error:
+            raise Stopped("worker", f"a worker process could not start: {error.strerror}") from None
+        self._workers.add(worker)
+        if self._stop_requested:
+            worker.send(_STOP)
+        return worker
 
 
 def serve() -> None:
-    """A worker's whole life."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # a bot that prints must not garble the answers
+    """A worker's main loop."""
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):  # a scheduler may send these to every process of a job
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_IGN)
+    # A job's own print() and input() must not touch the pipes.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(sys.stdin.buffer, jobs), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:
-        function, arguments, keywords = jobs.get()
         try:
-            answer = pickle.dumps((function(*arguments, **keywords), None))
+            answer = pickle.dumps((jobs.get()(), None))
         except Exception as error:
             error.add_note(traceback.format_exc())
             answer = pickle.dumps((None, error))
         try:
+            sys.stdout.flush()
             answers.write(answer)
             answers.flush()
         except OSError:
@@ -144,7 +194,7 @@ def _listen(parent: IO[bytes], jobs: "queue.SimpleQueue[Any]") -> None:
     """The pipe closes when the parent dies, however it dies."""
     try:
         while True:
-            if (message := pickle.load(parent)) is _WIND_UP:
+            if (message := pickle.load(parent)) is _STOP:
                 stop_wanted.set()
             else:
                 jobs.put(message)

@@ -17,8 +17,8 @@ from arena.tournament.match_queue import MatchQueue, PlayerCooldowns
 
 Play = Callable[[Job], Awaitable[Ending]]
 
-_MOST_MISHAPS = 5  # a match that loses more workers or requests than this is probably their cause
-_LOOK_AGAIN_SECONDS = 0.5  # players start ailing, and end their rest, with time alone
+_MAX_RESTARTS = 5  # a match that loses more workers or requests than this is probably their cause
+_LOOK_AGAIN_SECONDS = 0.5  # players start failing, and end their cooldown, with time alone
 
 
 class Dispatcher:
@@ -37,8 +37,8 @@ class Dispatcher:
         self._note = note
         self._noted: set[object] = set()
         self._cooldowns = PlayerCooldowns()
-        self._mishaps: Counter[str] = Counter()
-        self._news = asyncio.Event()
+        self._restarts: Counter[str] = Counter()
+        self._changed = asyncio.Event()
 
     def stop(self, stop: Stopped) -> None:
         """Start nothing more, and stop each match once its calls in flight are written."""
@@ -63,16 +63,16 @@ class Dispatcher:
             while True:
                 for queue in () if self.halted else self.queues:
                     for match in queue.starts(self._cooldowns):
-                        tasks.create_task(self._see_through(queue, match))
+                        tasks.create_task(self._play(queue, match))
                 if not any(queue.running for queue in self.queues):
                     return
-                self._news.clear()
-                timer = asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, self._news.set)
-                await self._news.wait()
+                self._changed.clear()
+                timer = asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, self._changed.set)
+                await self._changed.wait()
                 timer.cancel()
 
     def at(self, runner: MatchRunner) -> Play:
-        """Matches that are played at `venue` and written here."""
+        """Matches that are played by `runner` and written here."""
 
         async def play(job: Job) -> Ending:
             on_stored = partial(self._note_calls, job.match.players)
@@ -81,7 +81,7 @@ class Dispatcher:
 
         return play
 
-    async def _see_through(self, queue: MatchQueue, match: PlannedMatch) -> None:
+    async def _play(self, queue: MatchQueue, match: PlannedMatch) -> None:
         was_new = match.name not in self._played.summaries
         self.stops.pop(match.name, None)
         try:
@@ -96,34 +96,34 @@ class Dispatcher:
             self._cooldowns.finished(match.players)
         elif ending.stop:
             self.stops[match.name] = ending.stop
-            for player in ending.culprits:
+            for player in ending.stopped_by:
                 self._cooldowns.stopped(player, ending.stop, was_new)
             if self._worth_another_try(match, ending.stop):
                 queue.try_later(match)
-            self._heed(ending.stop)
-            self._mention(match, ending.stop, ending.culprits)
-        self._news.set()
+            self._apply_stop(ending.stop)
+            self._note_stop(match, ending.stop, ending.stopped_by)
+        self._changed.set()
 
     def _worth_another_try(self, match: PlannedMatch, stop: Stopped) -> bool:
         if stop.reason == "outage" and not self._cooldowns.failing().isdisjoint(match.players):
-            return True  # once the player has rested, if other matches keep the run going for so long
-        self._mishaps[match.name] += 1
-        return stop.reason in ("outage", "worker") and self._mishaps[match.name] < _MOST_MISHAPS
+            return True  # after the cooldown, if other matches keep the run going for so long
+        self._restarts[match.name] += 1
+        return stop.reason in ("outage", "worker") and self._restarts[match.name] < _MAX_RESTARTS
 
-    def _heed(self, stop: Stopped) -> None:
+    def _apply_stop(self, stop: Stopped) -> None:
         """What one match's stop means for the others."""
         if stop.reason in ("disk", "changed", "cluster"):
             self.stop(stop)
         elif stop.reason == "budget":
             # Open matches go on while a call still fits, and those without a model cost nothing.
             tables = [table for tables in self._tournament.tables.values() for table in tables.values()]
-            self._cooldowns.send_off(
+            self._cooldowns.suspend(
                 {n for t in tables for n, who in t.players.items() if who.kind == "model"}
             )
 
-    def _mention(self, match: PlannedMatch, stop: Stopped, culprits: frozenset[str]) -> None:
+    def _note_stop(self, match: PlannedMatch, stop: Stopped, stopped_by: frozenset[str]) -> None:
         """Once for each cause, which may stop hundreds of matches."""
-        cause = (stop.reason, None if stop.reason == "budget" else culprits)
+        cause = (stop.reason, None if stop.reason == "budget" else stopped_by)
         if not self.halted and cause not in self._noted:
             self._noted.add(cause)
             self._note(f"{match.name} stopped: {stop}")

@@ -110,17 +110,17 @@ def _play_in_worker(job: Job, path: Path) -> Ending:
     if stop_wanted.is_set():
         return Ending(Stopped(*INTERRUPTED))
     with MatchFile(path) as file:
-        services = Services(executor=_AtOnce())
-        return file.ended(asyncio.run(play(job, file.so_far(), file, services, _heeding_the_parent)))
+        services = Services(executor=_InlineExecutor())
+        return file.ended(asyncio.run(play(job, file.so_far(), file, services, _stopping_on_request)))
 
 
 @contextmanager
-def _heeding_the_parent(match: Match) -> Iterator[None]:
+def _stopping_on_request(match: Match) -> Iterator[None]:
     match.on_step = lambda _: match.stop_soon(*INTERRUPTED) if stop_wanted.is_set() else None
     yield
 
 
-class _AtOnce(Executor):
+class _InlineExecutor(Executor):
     """A worker has nothing else to do while a bot thinks."""
 
     def submit(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:

@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from filelock import lock_descriptor
 from pydantic_core import to_json
 
 from arena.analysis.summary import Summary, summarise
 from arena.errors import Stopped
-from arena.record.lock import try_lock
 from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, Plan, PlannedMatch, read_plan
 from arena.record.read import NeverStarted, read_transcript
 from arena.record.spend import Spend, spend
@@ -35,7 +35,7 @@ def locked(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise cannot_write(folder, error) from None
     with lock:
-        if not try_lock(lock.fileno()):
+        if not lock_descriptor(lock.fileno(), blocking=False):
             raise InputError(f"{folder} is in use by another run; wait for it, or stop it")
         yield
 

@@ -52,7 +52,7 @@ class Job(NamedTuple):
 
 class Ending(NamedTuple):
     stop: Stopped | None = None  # None: the match is finished
-    culprits: frozenset[str] = frozenset()  # the players whose calls stopped it
+    stopped_by: frozenset[str] = frozenset()  # the players whose calls stopped it
     summary: Summary | None = None  # added by whoever holds the file
 
 
@@ -106,17 +106,17 @@ async def play(
     while_open: Callable[[Match], AbstractContextManager[object]],
 ) -> Ending:
     """Whatever goes wrong stops this match alone: the others have calls in flight that are paid for."""
-    culprits: set[str] = set()
+    stopped_by: set[str] = set()
     try:
         _check_unchanged(job)
         with _seated(job, earlier, sink, services) as match:
             for seat, settings in enumerate(job.players):
                 if settings.kind == "model":
-                    match.players[seat] = _Answerable(match.players[seat], settings.name, culprits)
+                    match.players[seat] = _NotingStops(match.players[seat], settings.name, stopped_by)
             with while_open(match):
                 await match.run()
     except Stopped as stop:
-        return Ending(Stopped(stop.reason, stop.message), frozenset(culprits))
+        return Ending(Stopped(stop.reason, stop.message), frozenset(stopped_by))
     except Exception as error:
         what = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         return Ending(Stopped("error", one_line(what)))
@@ -143,20 +143,20 @@ def _seated(
     return new_match(job.setup, job.players, services, sink, job.match.seed, **job.header)
 
 
-class _Answerable(Player):
+class _NotingStops(Player):
     """Notes who stopped a match, so that the matches without that player can go on."""
 
-    def __init__(self, player: Player, name: str, culprits: set[str]) -> None:
+    def __init__(self, player: Player, name: str, stopped_by: set[str]) -> None:
         self.retries = player.retries
         self._player = player
         self._name = name
-        self._culprits = culprits
+        self._stopped_by = stopped_by
 
     async def attempt(self, ask: Ask) -> None:
         try:
             await self._player.attempt(ask)
         except Stopped:
-            self._culprits.add(self._name)
+            self._stopped_by.add(self._name)
             raise
 
     async def aclose(self) -> None:

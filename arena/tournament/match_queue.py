@@ -7,11 +7,11 @@ from time import monotonic
 from arena.errors import Stopped
 from arena.record.plan import PlannedMatch
 
-FAULTS_TO_AIL = 2
-SECONDS_TO_AIL = 2.0
-REST_SECONDS = 300.0
-STRIKES = 3
-_FOR_GOOD = float("inf")
+FAULTS_TO_FAIL = 2
+SECONDS_TO_FAIL = 2.0
+COOLDOWN_SECONDS = 300.0
+MAX_STOPS = 3
+_FOREVER = float("inf")
 _SURE_TO_RECUR = ("outage", "key", "billing")
 
 
@@ -22,7 +22,7 @@ class PlayerCooldowns:
         self._clock = clock
         self._faults: dict[str, tuple[int, float]] = {}  # how many in a row, and since when
         self._out_until: dict[str, float] = {}
-        self._strikes: Counter[str] = Counter()
+        self._stops: Counter[str] = Counter()
 
     def faulted(self, player: str) -> None:
         faults, since = self._faults.get(player, (0, self._clock()))
@@ -30,27 +30,27 @@ class PlayerCooldowns:
 
     def answered(self, player: str) -> None:
         self._faults.pop(player, None)
-        if self._out_until.get(player, _FOR_GOOD) != _FOR_GOOD:
+        if self._out_until.get(player, _FOREVER) != _FOREVER:
             del self._out_until[player]
 
     def finished(self, players: Collection[str]) -> None:
         for player in players:
-            self._strikes.pop(player, None)
+            self._stops.pop(player, None)
 
     def stopped(self, player: str, stop: Stopped, was_new: bool) -> None:
         """A refused request may be one match's trouble. One that was stuck before proves nothing new."""
-        self._strikes[player] += was_new
-        if stop.reason in _SURE_TO_RECUR or self._strikes[player] >= STRIKES:
-            self.send_off([player], REST_SECONDS if stop.reason == "outage" else _FOR_GOOD)
+        self._stops[player] += was_new
+        if stop.reason in _SURE_TO_RECUR or self._stops[player] >= MAX_STOPS:
+            self.suspend([player], COOLDOWN_SECONDS if stop.reason == "outage" else _FOREVER)
 
-    def send_off(self, players: Collection[str], seconds: float = _FOR_GOOD) -> None:
+    def suspend(self, players: Collection[str], seconds: float = _FOREVER) -> None:
         for player in players:
             self._out_until[player] = max(self._out_until.get(player, 0), self._clock() + seconds)
 
     def failing(self) -> set[str]:
         """Those whose calls are being retried, with no answer for a while."""
-        before = self._clock() - SECONDS_TO_AIL
-        return {who for who, (n, since) in self._faults.items() if n >= FAULTS_TO_AIL and since <= before}
+        before = self._clock() - SECONDS_TO_FAIL
+        return {who for who, (n, since) in self._faults.items() if n >= FAULTS_TO_FAIL and since <= before}
 
     def out(self) -> set[str]:
         now = self._clock()
@@ -65,7 +65,7 @@ class MatchQueue:
         self.pending: deque[PlannedMatch] = deque()
         self.running: dict[PlannedMatch, float] = {}  # with the time at which each began
         self._people = set(people)
-        self._aside: list[PlannedMatch] = []
+        self._held_back: list[PlannedMatch] = []
         self._kept_out: set[str] = set()
         self._timed = 0
         self._seconds = 0.0
@@ -73,14 +73,14 @@ class MatchQueue:
     def starts(self, cooldowns: PlayerCooldowns) -> Iterator[PlannedMatch]:
         """The matches to start now.
 
-        One that only waits for an ailing player gives up its place, or an outage would soon hold them all.
+        One that only waits for a failing player gives up its place, or an outage would soon hold them all.
         """
         seated = {name for match in self.running for name in match.players}
         failing = cooldowns.failing() & seated
         kept_out = cooldowns.out() | failing | (self._people & seated)
         if self._kept_out - kept_out:
-            self.pending.extendleft(reversed(self._aside))
-            self._aside.clear()
+            self.pending.extendleft(reversed(self._held_back))
+            self._held_back.clear()
         self._kept_out = kept_out
         stalled = sum(not failing.isdisjoint(match.players) for match in self.running) if failing else 0
         while self.pending and len(self.running) < self.capacity + min(stalled, self.capacity):
@@ -90,7 +90,7 @@ class MatchQueue:
                 self.running[match] = monotonic()
                 yield match
             else:
-                self._aside.append(match)
+                self._held_back.append(match)
 
     def end(self, match: PlannedMatch, whole: bool) -> None:
         """`whole`: it was played from start to finish, so its time says how long the others will take."""
@@ -103,7 +103,7 @@ class MatchQueue:
         self.pending.appendleft(match)
 
     def seconds_left(self) -> float | None:
-        waiting = len(self.pending) + len(self._aside)
+        waiting = len(self.pending) + len(self._held_back)
         if not (waiting or self.running):
             return 0.0
         if not self._timed:

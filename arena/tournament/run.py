@@ -127,8 +127,8 @@ class Run:
         async with AsyncExitStack() as stack:
             admission = LocalAdmission(self.budget)
             gate = Gate(self.budget.cap, admission=admission)
-            thinkers = stack.enter_context(ProcessPool(cores()))
-            services = await stack.enter_async_context(Services(gate, thinkers))
+            bot_workers = stack.enter_context(ProcessPool(cores()))
+            services = await stack.enter_async_context(Services(gate, bot_workers))
             runner: MatchRunner = self._opened(here := InLoop(services))
             if dask is not None and kinds["live"]:
                 from arena.tournament.cluster.coordinator import cluster_at
@@ -189,7 +189,7 @@ class Run:
     def _add_scripted(self, matches: Sequence[PlannedMatch], stack: AsyncExitStack) -> None:
         concurrency = self.status.tournament.keys.concurrency
         pool = stack.enter_context(ProcessPool(min(cores(), concurrency)))
-        self.dispatcher.on_stop.append(lambda _: pool.wind_up())
+        self.dispatcher.on_stop.append(lambda _: pool.request_stop())
         queue = MatchQueue(min(2 * cores(), concurrency))  # one more in line, so that no worker waits for us
         self._add_queue(queue, matches, lambda job: play_scripted(pool, job, job.match.path(self.folder)))
 
@@ -222,6 +222,6 @@ def _by_kind(found: Status, on_cluster: bool) -> dict[str, list[PlannedMatch]]:
     for match in found.left:
         seated = {player.kind for player in found.tournament.seated(match)}
         scripted = seated == {"bot"} and not on_cluster
-        guest = "human" if "human" in seated else "remote" if "remote" in seated else ""
-        kinds[guest or ("scripted" if scripted else "live")].append(match)
+        outside = "human" if "human" in seated else "remote" if "remote" in seated else ""
+        kinds[outside or ("scripted" if scripted else "live")].append(match)
     return kinds

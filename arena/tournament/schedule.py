@@ -31,7 +31,7 @@ class Seating:
     def next_table(self, rng: Random) -> Circle:
         tries = _LINE_UPS_TRIED if len(self.players) % self.seats or len(self.players) > self.seats else 1
         line_up = min((self._line_up(rng) for _ in range(tries)), key=self._meetings)
-        table = min(self._circles_of(line_up, rng), key=self._staleness)
+        table = min(self._circles_of(line_up, rng), key=self._repeats)
         self._count(table)
         return table
 
@@ -39,15 +39,15 @@ class Seating:
         """Everyone once before anyone twice; then whoever has sat least; then whoever has met these least."""
         waiting = shuffled(rng, self.players)
         chosen: list[str] = []
-        familiarity = dict.fromkeys(waiting, 0)
+        times_met = dict.fromkeys(waiting, 0)
         for _ in range(self.seats):
             _, _, _, place = min(
-                (chosen.count(name), self._seats_held[name], familiarity[name], place)
+                (chosen.count(name), self._seats_held[name], times_met[name], place)
                 for place, name in enumerate(waiting)
             )
             chosen.append(waiting[place])
             for name in waiting:
-                familiarity[name] += self._met[name, waiting[place]]
+                times_met[name] += self._met[name, waiting[place]]
         return chosen
 
     def _meetings(self, line_up: Sequence[str]) -> int:
@@ -58,7 +58,7 @@ class Seating:
             return [tuple(shuffled(rng, line_up)) for _ in range(_CIRCLES_TRIED)]
         return shuffled(rng, [(line_up[0], *rest) for rest in permutations(line_up[1:])])
 
-    def _staleness(self, table: Circle) -> tuple[int, int]:
+    def _repeats(self, table: Circle) -> tuple[int, int]:
         """Rotation keeps neighbours, so blocks must vary them."""
         return self._circles[_any_rotation(table)], sum(self._followed[pair] for pair in _neighbours(table))
 

@@ -1,6 +1,9 @@
 import os
 import subprocess
 import sys
+import time
+from functools import partial
+from itertools import islice
 
 import pytest
 
@@ -27,3 +30,17 @@ def test_a_script_needs_no_main_guard_and_its_folder_shadows_nothing(tmp_path):
     lines = "from arena.support.workers import ProcessPool", "with ProcessPool(1) as pool:"
     script.write_text("\n".join(lines) + " print(pool.submit(abs, -2).result())", encoding="utf-8")
     assert subprocess.check_output([sys.executable, script], cwd=tmp_path).split() == [b"2"]
+
+
+def test_a_job_past_its_time_is_killed_and_the_next_worker_is_set_up_again(tmp_path):
+    with ProcessPool(1, partial(os.chdir, tmp_path)) as pool:
+        with pytest.raises(TimeoutError):
+            pool.submit_timed(partial(time.sleep, 60), 0.05).result()
+        assert pool.submit(os.getcwd).result() == str(tmp_path)
+
+
+def test_a_stream_keeps_its_order_and_runs_only_a_little_ahead():
+    items = iter(range(0, -100, -1))
+    with ProcessPool(1) as pool:
+        assert list(islice(pool.stream(abs, items), 3)) == [0, 1, 2]
+    assert next(items) == -5

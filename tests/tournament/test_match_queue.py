@@ -1,6 +1,12 @@
 from arena.errors import Stopped
 from arena.record.plan import PlannedMatch
-from arena.tournament.match_queue import REST_SECONDS, SECONDS_TO_AIL, STRIKES, MatchQueue, PlayerCooldowns
+from arena.tournament.match_queue import (
+    COOLDOWN_SECONDS,
+    MAX_STOPS,
+    SECONDS_TO_FAIL,
+    MatchQueue,
+    PlayerCooldowns,
+)
 
 
 def queue_of(capacity, *tables, people=()):
@@ -20,7 +26,7 @@ def test_a_match_that_waits_for_an_ailing_player_gives_up_its_place():
     cooldowns.faulted("a")
     cooldowns.faulted("a")
     assert started(queue, cooldowns) == [], "a moment's trouble is no outage"
-    now[0] += SECONDS_TO_AIL
+    now[0] += SECONDS_TO_FAIL
     assert started(queue, cooldowns) == ["bc"]
     cooldowns.answered("a")
     for match in list(queue.running):
@@ -34,13 +40,13 @@ def test_a_player_is_tried_again_after_an_outage_but_not_after_a_refused_key():
     cooldowns.stopped("a", Stopped("outage", ""), was_new=True)
     cooldowns.stopped("b", Stopped("key", ""), was_new=True)
     assert started(queue, cooldowns) == ["cd"]
-    now[0] += REST_SECONDS
+    now[0] += COOLDOWN_SECONDS
     assert started(queue, cooldowns) == ["ac"]
 
 
 def test_only_new_matches_that_keep_being_refused_put_a_player_out():
     cooldowns, refused = PlayerCooldowns(), Stopped("context", "")
-    for was_new in [False] * 10 + [True] * (STRIKES - 1):
+    for was_new in [False] * 10 + [True] * (MAX_STOPS - 1):
         cooldowns.stopped("a", refused, was_new)
     assert cooldowns.out() == set()
     cooldowns.stopped("a", refused, was_new=True)

@@ -7,9 +7,9 @@ import signal
 import sys
 
 import pytest
+from filelock import lock_descriptor
 
 from arena.record import write
-from arena.record.lock import try_lock
 from arena.record.spend import spend
 from arena.tournament import match_queue
 from arena.tournament.folder import Ballast
@@ -122,7 +122,7 @@ def _checked_then_down(tournament, folder, server):
 
 
 def test_a_model_that_is_being_retried_gives_up_its_place(tmp_path, server, monkeypatch):
-    monkeypatch.setattr(match_queue, "SECONDS_TO_AIL", 0.0)
+    monkeypatch.setattr(match_queue, "SECONDS_TO_FAIL", 0.0)
     tournament = short_tournament(models(server, "abcd", patience=3600), blocks=4, concurrency=1)
     _checked_then_down(tournament, tmp_path, server)
 
@@ -189,7 +189,7 @@ def test_workers_stop_with_their_parent_in_mid_match(tmp_path, how):
     assert "Traceback" not in errors
     for each in transcripts(folder):
         with each.path.open("rb") as opened:
-            assert try_lock(opened.fileno())
+            assert lock_descriptor(opened.fileno(), blocking=False)
         assert each.result is None
         assert how != signal.SIGINT or each.records[-1]["reason"] == "interrupted"
 

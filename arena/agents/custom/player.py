@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 from abc import abstractmethod
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,13 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from arena.agents.agent import Agent, Observation
+from arena.agents.custom import worker
 from arena.agents.custom.outcome import DEFAULT_TIMEOUT, Outcome, of_error, of_hang, of_reply
-from arena.agents.custom.pool import WorkerPool
 from arena.agents.player import Ask, Mistake, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.support.threads import in_daemon_thread
+from arena.support.workers import ProcessPool, WorkerDied
 from engine.datafile import read_bytes
 from engine.errors import InputError
 from engine.game import Game
@@ -44,12 +46,18 @@ class _CustomPlayer(Player):
 
 
 class _FilePlayer(_CustomPlayer):
-    def __init__(self, settings: PlayerSettings, pool: WorkerPool) -> None:
+    def __init__(self, settings: PlayerSettings, pool: ProcessPool) -> None:
         super().__init__(settings)
         self._pool = pool
 
     async def _act(self, observation: Observation) -> Outcome:
-        return await self._pool.act(observation, self._seconds)
+        job = self._pool.submit_timed(partial(worker.act, _as_json(observation)), self._seconds)
+        try:
+            return await asyncio.wrap_future(job)
+        except TimeoutError:
+            return of_hang(self._seconds)
+        except (WorkerDied, worker.LoadFailed) as error:
+            return {"kind": "error", "reason": _reason(error)}
 
 
 class ObjectPlayer(_CustomPlayer):
@@ -60,7 +68,7 @@ class ObjectPlayer(_CustomPlayer):
         self._agent = agent
 
     async def _act(self, observation: Observation) -> Outcome:
-        own_copy = Observation(**from_json(to_json(observation.as_dict())))
+        own_copy = Observation(**_as_json(observation))
         clock = asyncio.timeout(self._seconds)
         try:
             async with clock:
@@ -68,6 +76,16 @@ class ObjectPlayer(_CustomPlayer):
                 return of_reply(await reply if inspect.isawaitable(reply) else reply)
         except (Exception, SystemExit) as error:
             return of_hang(self._seconds) if clock.expired() else of_error(error)
+
+
+def _as_json(observation: Observation) -> Any:
+    return from_json(to_json(observation.as_dict()))
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, WorkerDied):
+        return f"The agent's process ended with code {error.exit_code}."
+    return str(error)
 
 
 def _locate(settings: PlayerSettings) -> tuple[Path, str]:
@@ -84,10 +102,13 @@ def make_player(settings: PlayerSettings, game: Game, services: Services) -> Pla
     if settings.spec not in services.workers:
         path, class_name = _locate(settings)
         read_bytes(path)  # says plainly what is wrong with a path
-        pool = WorkerPool(path.resolve(), class_name, settings.max_in_flight or DEFAULT_WORKERS)
-        if reason := pool.warm_up().get("reason"):
-            pool.close()
-            raise InputError(f"cannot load {settings.spec}: {reason}")
+        load = partial(worker.load, path.resolve(), class_name)
+        pool = ProcessPool(settings.max_in_flight or DEFAULT_WORKERS, load)
+        try:
+            pool.submit(bool).result()  # any job starts a worker, which shows whether the agent loads
+        except (WorkerDied, worker.LoadFailed, TimeoutError) as error:
+            pool.shutdown()
+            raise InputError(f"cannot load {settings.spec}: {_reason(error)}") from None
         services.workers[settings.spec] = pool
     return _FilePlayer(settings, services.workers[settings.spec])
 

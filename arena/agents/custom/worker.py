@@ -1,24 +1,41 @@
-"""The process in which a user's agent runs: one observation a line in, one outcome a line out."""
+"""What runs in the worker process of a user's agent."""
 
 import asyncio
 import inspect
-import os
-import signal
 import sys
-import threading
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from queue import SimpleQueue
 from types import ModuleType
-from typing import BinaryIO
-
-from pydantic_core import from_json, to_json
+from typing import Any
 
 from arena.agents.agent import Agent, Observation
 from arena.agents.custom.outcome import Outcome, of_error, of_reply
 
+_agent: Agent
+_loop: asyncio.AbstractEventLoop
 
-def _load(path: Path, class_name: str) -> Agent:
+
+class LoadFailed(Exception):
+    """Its text says why, and where in the user's file."""
+
+
+def load(path: Path, class_name: str) -> None:
+    global _agent, _loop
+    try:
+        _agent, _loop = _instance(path, class_name), asyncio.new_event_loop()
+    except BaseException as error:
+        raise LoadFailed(of_error(error)["reason"]) from None
+
+
+def act(observation: dict[str, Any]) -> Outcome:
+    try:
+        reply = _agent.act(Observation(**observation))
+        return of_reply(_loop.run_until_complete(reply) if inspect.isawaitable(reply) else reply)
+    except BaseException as error:
+        return of_error(error)
+
+
+def _instance(path: Path, class_name: str) -> Agent:
     sys.path.append(str(path.parent))  # last, so that the agent's neighbours cannot shadow our modules
     module = sys.modules["arena_user_agent"] = ModuleType("arena_user_agent")
     module.__file__ = str(path)
@@ -30,47 +47,3 @@ def _load(path: Path, class_name: str) -> Agent:
     if not callable(getattr(agent, "act", None)):
         raise TypeError(f"{class_name} needs a method act(self, observation)")
     return agent
-
-
-def _listen(requests: BinaryIO, inbox: SimpleQueue[bytes]) -> None:
-    """Ends the process when its parent goes, even while the agent hangs."""
-    for line in requests:
-        inbox.put(line)
-    os._exit(0)
-
-
-def main() -> None:
-    # These reach a whole process group. They are the parent's to handle, and no mistake of the agent's.
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.SIG_IGN)
-    requests, outcomes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # The agent's own print() and input() must not touch the conversation.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    inbox: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
-
-    def send(outcome: Outcome) -> None:
-        sys.stdout.flush()
-        outcomes.write(to_json(outcome) + b"\n")
-        outcomes.flush()
-
-    try:
-        agent = _load(Path(sys.argv[1]), sys.argv[2])
-    except BaseException as error:
-        send(of_error(error))
-        os._exit(1)
-    send({"reply": "ready"})
-    loop = asyncio.new_event_loop()
-    while True:
-        observation = Observation(**from_json(inbox.get()))
-        try:
-            reply = agent.act(observation)
-            send(of_reply(loop.run_until_complete(reply) if inspect.isawaitable(reply) else reply))
-        except BaseException as error:
-            send(of_error(error))
-
-
-if __name__ == "__main__":
-    main()

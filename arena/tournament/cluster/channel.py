@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from arena.errors import Stopped
 
 LEASE_SECONDS = 60.0  # of silence, after which each side takes the other for dead
-_BEAT_SECONDS = 1.0
+_HEARTBEAT_SECONDS = 1.0
 
 Message = tuple[int | None, str, tuple[Any, ...]]  # a number if a reply is wanted, a method, its arguments
 
@@ -53,7 +53,7 @@ class Channel:
         self._handler = handler
         self._lease = lease
         self._unsent: list[Message] = []
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
         self._numbers = count()
         self._replies: dict[int, asyncio.Future[Any]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -62,7 +62,7 @@ class Channel:
     def tell(self, method: str, *arguments: object, number: int | None = None) -> None:
         if not self.ended:
             self._unsent.append((number, method, arguments))
-            self._news.set()
+            self._changed.set()
 
     async def call(self, method: str, *arguments: object) -> Any:
         if self.ended:
@@ -96,9 +96,9 @@ class Channel:
     async def _send(self) -> None:
         for serial in count():
             with suppress(TimeoutError):
-                async with asyncio.timeout(_BEAT_SECONDS):
-                    await self._news.wait()
-            self._news.clear()
+                async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                    await self._changed.wait()
+            self._changed.clear()
             batch, self._unsent = self._unsent, []
             await self._outgoing.put(pickle.dumps((serial, batch)))
             if any(method == "goodbye" for _, method, _ in batch):

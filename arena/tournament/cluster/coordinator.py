@@ -25,7 +25,7 @@ from engine.errors import InputError
 
 CONNECT_SECONDS = 10.0
 WORKERLESS_SECONDS = 600.0  # a batch system can take minutes to start a worker
-_GATHERING_SECONDS = 30.0
+_CONNECTING_SECONDS = 30.0
 _POLL_SECONDS = 0.5
 _GOODBYE_SECONDS = 3.0
 
@@ -55,13 +55,13 @@ class Cluster:
         self._client = client
         self._admission = admission
         self._note = note
-        self._tending: dict[str, asyncio.Task[None]] = {}  # by the worker's address
+        self._link_tasks: dict[str, asyncio.Task[None]] = {}  # by the worker's address
         self._ready: dict[str, Link] = {}
-        self._unfit: dict[str, str] = {}  # with the reason
+        self._rejected: dict[str, str] = {}  # with the reason
         self._waits: dict[str, list[Wait]] = {}
         self._checks: list[tuple[PlayerSettings, str]] = []  # which a worker that joins later must pass too
         self._stop: Stopped | None = None
-        self._gathering_ends = monotonic() + _GATHERING_SECONDS
+        self._connecting_ends = monotonic() + _CONNECTING_SECONDS
         self._polling = asyncio.create_task(self._poll())
 
     async def check(self, player: PlayerSettings, game: str) -> None:
@@ -74,14 +74,14 @@ class Cluster:
             except InputError as error:
                 self._leave_out(address, error)
                 link.channel.say_goodbye()
-        await self._idlest()
+        await self._least_loaded()
 
     async def probe(self, player: PlayerSettings, game: str, sink: Sink) -> None:
-        await (await self._idlest()).lend(sink, "probe", player, game)
+        await (await self._least_loaded()).lend(sink, "probe", player, game)
 
     async def play(self, job: Job, earlier: Transcript | None, sink: Sink) -> Ending:
         try:
-            ending: Ending = await (await self._idlest()).lend(sink, "play", job, earlier)
+            ending: Ending = await (await self._least_loaded()).lend(sink, "play", job, earlier)
         except Stopped as stop:
             return Ending(stop)
         except InputError as error:
@@ -101,19 +101,19 @@ class Cluster:
         self._stop = self._stop or Stopped("cluster", "the run has ended")
         for link in self._ready.values():
             link.channel.say_goodbye()
-        tasks = list(self._tending.values())
+        tasks = list(self._link_tasks.values())
         if tasks:
             await asyncio.wait(tasks, timeout=_GOODBYE_SECONDS)
         for task in tasks:
             task.cancel()
         await asyncio.gather(self._polling, *tasks, return_exceptions=True)
 
-    async def _idlest(self) -> Link:
+    async def _least_loaded(self) -> Link:
         try:
             async with asyncio.timeout(WORKERLESS_SECONDS):
-                while not self._stop and (not self._links() or self._still_gathering()):
-                    if self._unfit and not self._tending:
-                        raise InputError(next(iter(self._unfit.values())))
+                while not self._stop and (not self._links() or self._still_connecting()):
+                    if self._rejected and not self._link_tasks:
+                        raise InputError(next(iter(self._rejected.values())))
                     await asyncio.sleep(0.05)
         except TimeoutError:
             raise Stopped("cluster", "the cluster has no workers; start some") from None
@@ -125,9 +125,9 @@ class Cluster:
         """One that has just ended is the idlest of all, and would be handed its own matches again."""
         return [link for link in self._ready.values() if not link.channel.ended]
 
-    def _still_gathering(self) -> bool:
+    def _still_connecting(self) -> bool:
         """Otherwise the first worker to answer would get all the matches."""
-        return len(self._ready) < len(self._tending) and monotonic() < self._gathering_ends
+        return len(self._ready) < len(self._link_tasks) and monotonic() < self._connecting_ends
 
     async def _poll(self) -> None:
         known = None
@@ -142,26 +142,26 @@ class Cluster:
                 self._note(
                     f"The cluster has {count(known, 'worker')}." + ("" if known else " Waiting for one.")
                 )
-            for address in self._tending.keys() - workers:
-                if not self._tending[address].cancelling():
-                    self._tending[address].cancel()
-            for address in () if self._stop else workers - self._tending.keys() - self._unfit.keys():
-                task = self._tending[address] = asyncio.create_task(self._tend(address))
-                task.add_done_callback(partial(self._tending.pop, address))
+            for address in self._link_tasks.keys() - workers:
+                if not self._link_tasks[address].cancelling():
+                    self._link_tasks[address].cancel()
+            for address in () if self._stop else workers - self._link_tasks.keys() - self._rejected.keys():
+                task = self._link_tasks[address] = asyncio.create_task(self._connect(address))
+                task.add_done_callback(partial(self._link_tasks.pop, address))
             await asyncio.sleep(_POLL_SECONDS)
 
-    async def _tend(self, address: str) -> None:
+    async def _connect(self, address: str) -> None:
         """One worker's link, from start to end."""
         up, down = (f"arena-{secrets.token_hex(8)}" for _ in range(2))
         async with queues(self._client, down, up) as (outgoing, incoming):
             task = self._client.submit(serve, up, down, workers=[address], pure=False)
             try:
-                await self._keep(address, Link(outgoing, incoming, self._admission), task)
+                await self._run_link(address, Link(outgoing, incoming, self._admission), task)
             finally:
                 with suppress(Exception):  # the scheduler may be gone
                     task.release()
 
-    async def _keep(self, address: str, link: Link, task: Any) -> None:
+    async def _run_link(self, address: str, link: Link, task: Any) -> None:
         parts = [asyncio.create_task(part) for part in (link.run(), self._use(address, link), _awaited(task))]
         try:
             done, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
@@ -181,8 +181,8 @@ class Cluster:
 
     def _leave_out(self, address: str, error: BaseException) -> None:
         self._ready.pop(address, None)
-        self._unfit[address] = one_line(f"the worker at {address} cannot play: {error}")
-        self._note(f"Left out, {self._unfit[address]}")
+        self._rejected[address] = one_line(f"the worker at {address} cannot play: {error}")
+        self._note(f"Left out, {self._rejected[address]}")
 
     async def _use(self, address: str, link: Link) -> None:
         passed = None

@@ -15,31 +15,31 @@ class Link:
     """When it ends, so do all its leases: whatever that worker still sends is never read."""
 
     def __init__(self, down: Queue, up: Queue, admission: Admission, lease: float = LEASE_SECONDS) -> None:
-        self._account = _Account(admission)
+        self._calls = _WorkerCalls(admission)
         self._leases = count()
-        self.channel = Channel(down, up, self._account, lease)
+        self.channel = Channel(down, up, self._calls, lease)
 
     @property
     def load(self) -> int:
-        return len(self._account.sinks)
+        return len(self._calls.sinks)
 
     async def run(self) -> None:
         try:
             await self.channel.run()
         finally:
-            await self._account.close()
+            await self._calls.close()
 
     async def lend(self, sink: Sink, method: str, *arguments: object) -> Any:
         """Call the worker, and let it write to `sink` until it answers."""
         lease = next(self._leases)
-        self._account.sinks[lease] = sink
+        self._calls.sinks[lease] = sink
         try:
             return await self.channel.call(method, lease, *arguments)
         finally:
-            del self._account.sinks[lease]
+            del self._calls.sinks[lease]
 
 
-class _Account:
+class _WorkerCalls:
     """All but `close` are what the worker can call."""
 
     def __init__(self, admission: Admission) -> None:

@@ -38,13 +38,13 @@ def serve(up: str, down: str) -> None:
 class Worker:
     """Its public methods are what the coordinator can call."""
 
-    def __init__(self, up: Queue, down: Queue, thinkers: int) -> None:
+    def __init__(self, up: Queue, down: Queue, bot_workers: int) -> None:
         self._channel = Channel(up, down, self)
-        self._thinkers = ProcessPool(thinkers)
-        self._here = InLoop(Services(Gate(admission=_AskTheCoordinator(self._channel)), self._thinkers))
+        self._bot_workers = ProcessPool(bot_workers)
+        self._here = InLoop(Services(Gate(admission=_RemoteAdmission(self._channel)), self._bot_workers))
 
     async def run(self) -> None:
-        with self._thinkers:
+        with self._bot_workers:
             async with self._here.services:
                 await self._channel.run()
 
@@ -74,7 +74,7 @@ class _Stream:
         self._channel.tell("write", self._lease, records)
 
 
-class _AskTheCoordinator:
+class _RemoteAdmission:
     """Tickets are numbered here, so that one can be handed back before it is known to be granted."""
 
     def __init__(self, channel: Channel) -> None:
