@@ -12,7 +12,7 @@ from engine.validation import fold, unknown
 
 ENTRY_POINT_GROUP = "boardroom_arena.games"
 
-Part = Literal["bots", "story", "prompt", "metrics", "terminal"]
+Part = Literal["bots", "story", "prompt", "metrics", "terminal", "browser", "reference"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class GameEntry:
     prompt: str | None = None  # how to lay the game out for a model
     metrics: str | None = None  # its negotiation metrics
     terminal: str | None = None  # how to draw it for a person, and ask for moves
+    browser: str | None = None  # the Path of a folder with its drawing and controls for web pages
+    reference: str | None = None  # a Reference class, which values its positions for grades
 
 
 _BUILT_IN = {

@@ -14,13 +14,15 @@ from starlette.exceptions import HTTPException
 from arena.seats import routes
 from arena.seats.access import SeatAccess
 from arena.seats.guard import Guard
+from arena.seats.http import json_response
 from arena.seats.refusal import Refusal
 from arena.support.text import one_line
 from arena.version import VERSION
 from arena.viewer.bundle import STATIC as VIEWER_STATIC
+from arena.viewer.bundle import entry_files, game_folder
 from engine.errors import IllegalMove, InputError
 
-STATIC = Path(__file__).parents[1] / "web" / "static"
+STATIC = Path(__file__).with_name("static")
 _ABOUT = (
     "Play a seat from any language. Send a token as `Authorization: Bearer TOKEN`. "
     "A refusal is `{code, detail}`, and changes nothing."
@@ -38,8 +40,9 @@ def build_app(access: SeatAccess, is_host: Callable[[str], bool] = lambda _: Fal
     # The Windows registry often calls scripts text/plain, and browsers refuse such modules.
     mimetypes.add_type("text/javascript", ".js")
     # These mirror the folders, so that a relative import means the same on disk and on the wire.
-    app.mount("/web/static", StaticFiles(directory=STATIC))
+    app.mount("/seats/static", StaticFiles(directory=STATIC))
     app.mount("/viewer/static", StaticFiles(directory=VIEWER_STATIC))
+    app.add_api_route("/games/{game}/static/{path:path}", _game_file, include_in_schema=False)
 
     def knows(token: str) -> bool:
         return bool(token) and (access.grant(token) is not None or is_host(token))
@@ -56,6 +59,16 @@ def add_page(app: FastAPI, path: str, file: Path) -> None:
         return FileResponse(file)
 
     app.add_api_route(path, page, include_in_schema=False)
+
+
+async def _game_file(request: Request, game: str, path: str) -> Response:
+    """A file of a game's browser part. The folder itself lists the files that a page should load."""
+    if not path:
+        return json_response(entry_files(game))
+    folder = game_folder(game)
+    if folder is None:
+        raise HTTPException(404)
+    return await StaticFiles(directory=folder).get_response(path, request.scope)
 
 
 async def _refuse(_request: Request, error: Exception) -> Response:

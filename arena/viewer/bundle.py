@@ -3,34 +3,65 @@
 import json
 import posixpath
 import re
-from functools import cache
+from collections.abc import Iterable
 from pathlib import Path
+
+from arena.registry import game_ids, game_part
+from engine.errors import InputError
 
 STATIC = Path(__file__).with_name("static")
 
+_ENTRY_FILES = ("drawing.js", "drawing.css", "controls.js", "controls.css")
+_MOUNT = "/viewer/static/replay/mount.js"
+
 # The only two forms that these modules use. A test holds them to that.
-_IMPORT = re.compile(r'^import (\{[^}]*\}) from "(\.[^"]+)";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "([./][^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?function|const|class) (\w+)", re.MULTILINE)
 _STYLE_IMPORT = re.compile(r'^@import "([^"]+)";$', re.MULTILINE)
 
 
-@cache
-def viewer_script() -> str:
+def game_folder(game_id: str) -> Path | None:
+    """The browser part of an installed game, if it has one."""
+    return game_part(game_id, "browser") if game_id in game_ids() else None
+
+
+def entry_files(game_id: str) -> list[str]:
+    """The files of a game's browser part that a page loads. They import the others."""
+    folder = game_folder(game_id)
+    return [name for name in _ENTRY_FILES if folder and (folder / name).is_file()]
+
+
+def viewer_script(games: Iterable[str]) -> str:
     """Defines `ArenaViewer.mount(element, packed, options)`. Safe to put as it is in a `<script>`."""
     modules: dict[str, str] = {}
-    _gather("replay/mount.js", modules)
+    _gather(_MOUNT, modules)
+    parts = ", ".join(_game_parts(game_id, modules) for game_id in sorted(set(games)))
     script = (
         '(() => {\n"use strict";\nconst modules = {};\n'
         + "".join(modules.values())
-        + f"const css = {json.dumps(_styles('replay/replay.css'))};\n"
+        + f"const css = {json.dumps(_styles('/viewer/static/replay/replay.css'))};\n"
         + "window.ArenaViewer = { mount: (element, packed, options) =>\n"
-        + '  modules["replay/mount.js"].mountApart(element, packed, css, options) };\n})();\n'
+        + f'  modules["{_MOUNT}"].mountApart(element, packed, css, {{ {parts} }}, options) }};\n}})();\n'
     )
     return re.sub(r"<(?=/script|!--)", r"<\\", script, flags=re.IGNORECASE)
 
 
-def _read(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")
+def _game_parts(game_id: str, modules: dict[str, str]) -> str:
+    files, folder = entry_files(game_id), f"/games/{game_id}/static"
+    if "drawing.js" in files:
+        _gather(f"{folder}/drawing.js", modules)
+    css = _styles(f"{folder}/drawing.css") if "drawing.css" in files else ""
+    drawing = f"modules[{json.dumps(f'{folder}/drawing.js')}]?.DRAWING"
+    return f"{json.dumps(game_id)}: {{ drawing: {drawing}, css: {json.dumps(css)} }}"
+
+
+def _read(address: str) -> str:
+    """The file that the server has at this address."""
+    owner, _, name = address.partition("/static/")
+    folder = STATIC if owner == "/viewer" else game_folder(owner.removeprefix("/games/"))
+    if folder is None or not (folder / name).is_file():
+        raise InputError(f"a game's drawing imports {address}, which is not in its folder or /viewer/static")
+    return (folder / name).read_text(encoding="utf-8")
 
 
 def _beside(name: str, relative: str) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
 
 from arena.seats.access import SeatAccess
 from arena.seats.app import add_page, build_app
@@ -18,4 +19,5 @@ def build_lobby_app(access: SeatAccess, tables: TableStore) -> FastAPI:
     app.include_router(routes.router)
     add_page(app, "/", STATIC / "lobby.html")
     add_page(app, "/replay", STATIC / "replay.html")
+    app.mount("/web/static", StaticFiles(directory=STATIC))
     return app

@@ -46,10 +46,11 @@ def test_replay_data_leaves_out_the_seed():
 
 
 def test_the_bundle_links_every_module_and_is_safe_inside_a_script_tag():
-    script = viewer_script()
+    script = viewer_script(["boss", "furnace"])
     assert not re.search(r"^(import|export)\b|@import|</script|<!--", script, re.MULTILINE | re.IGNORECASE)
     assert all(
-        f'modules["{path.relative_to(STATIC).as_posix()}"] =' in script for path in STATIC.rglob("*.js")
+        f'modules["/viewer/static/{path.relative_to(STATIC).as_posix()}"] =' in script
+        for path in STATIC.rglob("*.js")
     )
 
 

@@ -38,7 +38,8 @@ def show(browser, tmp_path):
         def open_file(transcript, options="{}"):
             file = tmp_path / "replay.html"
             mounting = f'ArenaViewer.mount(document.body, "{packed_replay(transcript)}", {options})'
-            html = f"<script>{viewer_script()}</script><body><script>window.viewer = {mounting}</script>"
+            script = viewer_script([transcript.header["game"]])
+            html = f"<script>{script}</script><body><script>window.viewer = {mounting}</script>"
             file.write_text(f'<!doctype html><meta charset="utf-8">{html}', encoding="utf-8")
             page.goto(file.as_uri())
             page.locator(".replay").wait_for()

@@ -93,15 +93,11 @@ def test_a_turn_can_be_played_by_keyboard_alone(server, browser):
 
 
 def test_a_game_without_a_drawing_is_played_from_its_view_and_menu(server, browser):
-    def without_registry(route):
-        route.fulfill(response=(real := route.fetch()), body=real.text().replace('"furnace"', '"another"'))
-
     table = server.create(
         "furnace", ["Ada=human", "random"], options={"rounds": 1, "talk_rounds": 1, "trading": False}
     )
     with watched_page(browser) as page:
-        for registry in ("**/drawings.js", "**/controls.js"):
-            page.route(registry, without_registry)
+        page.route("**/games/furnace/static/", lambda route: route.fulfill(json=[]))
         sit_down(page, table["seats"][0]["url"])
         expect(page.locator(".plain")).to_contain_text("Factories")
         page.get_by_label("Action").first.select_option(label="trade")

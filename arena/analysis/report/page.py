@@ -53,7 +53,9 @@ def render_page(
         left_out=[*wording.left_out_lines(standings.left_out), *wording.unmeasured_lines(study.unmeasured)],
         most_replays=replays.MAX_REPLAYS,
         most_megabytes=replays.MAX_BYTES // 1_000_000,
-        viewer=Markup(viewer_script()) if embedded else "",
+        viewer=Markup(viewer_script(replay.match.table.game for replay in embedded.values()))
+        if embedded
+        else "",
         version=VERSION,
     )
 

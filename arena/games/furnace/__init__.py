@@ -1,6 +1,10 @@
 """Where the parts of Furnace are."""
 
+from pathlib import Path
+
 from arena.registry import GameEntry
+
+STATIC = Path(__file__).with_name("static")
 
 ENTRY = GameEntry(
     rules="engine.furnace.game:FURNACE",
@@ -9,4 +13,5 @@ ENTRY = GameEntry(
     prompt="arena.games.furnace.prompt.layout:PROMPT",
     metrics="arena.games.furnace.metrics:METRICS",
     terminal="arena.games.furnace.terminal.screen:SCREEN",
+    browser="arena.games.furnace:STATIC",
 )

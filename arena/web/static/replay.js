@@ -2,9 +2,10 @@
 
 import { h } from "../../viewer/static/dom.js";
 import { mount } from "../../viewer/static/replay/mount.js";
-import { call } from "./api.js";
-import { show, showMessage, topBar } from "./frame.js";
-import { forGood } from "./storage.js";
+import { call } from "../../seats/static/api.js";
+import { show, showMessage, topBar } from "../../seats/static/frame.js";
+import { loadGame } from "../../seats/static/games.js";
+import { forGood } from "../../seats/static/storage.js";
 
 const link = new URLSearchParams(location.hash.slice(1));
 
@@ -20,7 +21,7 @@ try {
     ? await call(forGood.get("host"), "GET", `tables/${encodeURIComponent(link.get("table"))}/replay`)
     : await call(link.get("token"), "GET", "seat/replay");
   show(topBar("Replay"), h("main.viewer"));
-  await mount(document.querySelector("main"), packed, {
+  await mount(document.querySelector("main"), packed, loadGame, {
     step: link.get("step"),
     seat: link.get("seat"),
     onChange: remember,

@@ -1,7 +1,6 @@
 // The replay viewer: step, scrub and jump through a match, as any seat or seeing all.
 
 import { h, render } from "../dom.js";
-import { drawingOf } from "../drawings.js";
 import { icon } from "../icons.js";
 import { drawLog } from "../log.js";
 import { standings, winnersInWords } from "../pieces.js";
@@ -13,27 +12,31 @@ const PLAY_MILLISECONDS = 1100;
 const START = -1;
 
 /** In a shadow root with styles of its own, for a page that knows nothing of ours. */
-export function mountApart(element, packed, css, options) {
+export function mountApart(element, packed, css, games, options) {
   const root = element.shadowRoot ?? element.attachShadow({ mode: "open" });
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(css);
   root.adoptedStyleSheets = [sheet];
   const own = document.createElement("div"); // so that an earlier viewer of this element cannot draw here
   root.replaceChildren(own);
-  return mount(own, packed, options);
+  const loadGame = (game) => {
+    sheet.replaceSync(css + (games[game]?.css ?? ""));
+    return { drawing: { ...PLAIN, ...games[game]?.drawing } };
+  };
+  return mount(own, packed, loadGame, options);
 }
 
 /** Options: `step`, `seat` ("all", "public" or a number) and `onChange({ step, seat })`. */
-export async function mount(root, packed, options = {}) {
-  return new Viewer(root, await unpack(packed), options);
+export async function mount(root, packed, loadGame, options = {}) {
+  const match = await unpack(packed);
+  return new Viewer(root, match, (await loadGame(match.game)).drawing, options);
 }
 
 class Viewer {
-  constructor(root, match, { step = START, seat = "all", onChange = null }) {
+  constructor(root, match, drawing, { step = START, seat = "all", onChange = null }) {
     Object.assign(this, { root, match, onChange, timer: null, copied: false });
-    this.drawing = match.frames.length ? drawingOf(match.game) : PLAIN;
+    this.drawing = match.frames.length ? drawing : PLAIN;
     this.chapters = match.events
-      .map(({ event }) => ({ step: event.step, title: drawingOf(match.game).chapterOf(event) }))
+      .map(({ event }) => ({ step: event.step, title: drawing.chapterOf(event) }))
       .filter((chapter) => chapter.title);
     this.seat = this.viewerNamed(seat);
     this.step = this.within(step);

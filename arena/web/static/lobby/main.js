@@ -1,9 +1,10 @@
 // The host's lobby: make tables, hand out their links, and look after them.
 
 import { h } from "../../../viewer/static/dom.js";
-import { call, pause } from "../api.js";
-import { field, show, showMessage, topBar } from "../frame.js";
-import { forGood } from "../storage.js";
+import { call, pause } from "../../../seats/static/api.js";
+import { field, show, showMessage, topBar } from "../../../seats/static/frame.js";
+import { loadGame } from "../../../seats/static/games.js";
+import { forGood } from "../../../seats/static/storage.js";
 import { NewTable } from "./new_table.js";
 import { tableCard } from "./table_card.js";
 
@@ -106,7 +107,9 @@ history.replaceState(null, "", "/"); // the lobby is often on a screen that gues
 for (let problem = ""; ; token = null) {
   token ||= await askForToken(problem);
   try {
-    const lobby = new Lobby(token, await call(token, "GET", "games"));
+    const offer = await call(token, "GET", "games");
+    await Promise.allSettled(offer.games.map((game) => loadGame(game.id, { styles: false })));
+    const lobby = new Lobby(token, offer);
     forGood.set("host", token);
     while (!lobby.turnedAway) await Promise.all([lobby.refresh(), pause(REFRESH_SECONDS)]);
     problem = "The server has a new token since it was started again.";

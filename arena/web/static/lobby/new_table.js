@@ -4,9 +4,9 @@ import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { seatBadge } from "../../../viewer/static/pieces.js";
 import { spelled } from "../../../viewer/static/words.js";
-import { controlsOf } from "../controls/controls.js";
-import { field, option, select } from "../frame.js";
-import { inline } from "../markdown.js";
+import { partsOf } from "../../../seats/static/games.js";
+import { field, option, select } from "../../../seats/static/frame.js";
+import { inline } from "../../../seats/static/markdown.js";
 
 const ANY_MODEL = "/";
 const USUAL_SEATS = 4;
@@ -150,7 +150,8 @@ export class NewTable {
   }
 
   box(game) {
-    const { emblem, pitch } = controlsOf(game.id).box;
+    const { controls } = partsOf(game.id);
+    const { emblem, cover, pitch } = controls.box;
     const [fewest, most] = [game.seats[0], game.seats.at(-1)];
     const chosen = game === this.game;
     return h(
@@ -158,10 +159,11 @@ export class NewTable {
       {
         type: "button",
         "data-game": game.id,
+        vars: { cover },
         "aria-pressed": chosen,
         onclick: this.doing(() => this.choose(game)),
       },
-      icon(emblem),
+      controls.icon(emblem),
       h("b", game.title),
       h("small", pitch),
       h("small", chosen && icon("check"), ` ${fewest < most ? `${fewest} to ${most}` : most} seats`),

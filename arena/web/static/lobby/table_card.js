@@ -1,11 +1,11 @@
 // One table in the lobby: its links, who is waited for, and what the host can do about it.
 
 import { h } from "../../../viewer/static/dom.js";
-import { drawingOf } from "../../../viewer/static/drawings.js";
+import { partsOf } from "../../../seats/static/games.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { seatBadge, standings } from "../../../viewer/static/pieces.js";
 import { capital } from "../../../viewer/static/words.js";
-import { field, option, select } from "../frame.js";
+import { field, option, select } from "../../../seats/static/frame.js";
 import { botOptions } from "./new_table.js";
 
 const STATES = {
@@ -44,7 +44,7 @@ export function tableCard(lobby, table) {
       standings(
         table.result,
         table.players.map((player) => player.name),
-        drawingOf(table.game).scoreInWords,
+        partsOf(table.game).drawing.scoreInWords,
       ),
     h(
       "footer.row",

@@ -1,10 +1,10 @@
 // Carrying out a revealed card in Furnace, step by step. What each step leads to comes from the server.
 
 import { h } from "../../../viewer/static/dom.js";
-import { goods, productionLine, stockOf } from "../../../viewer/static/furnace/parts.js";
-import { icon } from "../../../viewer/static/icons.js";
+import { goods, productionLine, stockOf } from "./parts.js";
+import { icon } from "./icons.js";
 import { range, spelled } from "../../../viewer/static/words.js";
-import { moveButton, stepper } from "./widgets.js";
+import { moveButton, stepper } from "../../../seats/static/controls/widgets.js";
 
 function extraction(turn, workers) {
   const { iron = Math.ceil(workers / 2), coal = Math.floor(workers / 2) } = turn.draft;

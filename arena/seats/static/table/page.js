@@ -1,10 +1,9 @@
 // Laying out one match: the game, the panel of moves, and talk.
 
 import { h } from "../../../viewer/static/dom.js";
-import { drawingOf } from "../../../viewer/static/drawings.js";
 import { drawLog } from "../../../viewer/static/log.js";
-import { controlsOf } from "../controls/controls.js";
 import { barButton, show, topBar } from "../frame.js";
+import { partsOf } from "../games.js";
 import { Guide } from "./guide.js";
 import { movePanel } from "./panel.js";
 import { Session } from "./session.js";
@@ -74,7 +73,7 @@ export class TablePage {
     const { session } = this;
     if (!session.seen) return;
     const { view, table } = session.seen;
-    const [drawing, controls] = [drawingOf(view.game), controlsOf(view.game)];
+    const { drawing, controls } = partsOf(view.game);
     const turn = this.turn(controls);
     const isNew = session.decision && session.decision.id !== this.shownDecision;
     if (isNew) Object.assign(this, { shownDecision: session.decision.id, folded: false });

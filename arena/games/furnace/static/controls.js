@@ -1,13 +1,13 @@
 // The moves of Furnace before the cards are revealed: talk, trades between seats, and the secret pick.
 
 import { h } from "../../../viewer/static/dom.js";
-import { tradeTerms } from "../../../viewer/static/furnace/drawing.js";
-import { ACTIONS, actionFace, good, titlesOf } from "../../../viewer/static/furnace/parts.js";
-import { icon } from "../../../viewer/static/icons.js";
+import { tradeTerms } from "./drawing.js";
+import { ACTIONS, actionFace, good, titlesOf } from "./parts.js";
+import { icon } from "./icons.js";
 import { spelled } from "../../../viewer/static/words.js";
-import { option, select } from "../frame.js";
-import { execution } from "./furnace_steps.js";
-import { drawer, moveButton, plainMove, stepper } from "./widgets.js";
+import { option, select } from "../../../seats/static/frame.js";
+import { execution } from "./steps.js";
+import { drawer, moveButton, plainMove, stepper } from "../../../seats/static/controls/widgets.js";
 
 const TRADED = ["iron", "coal", "dollars"];
 const PRIMER = [
@@ -159,8 +159,9 @@ function plan(turn) {
 
 const planned = ({ view }) => view.plans[view.seat];
 
-export const FURNACE = {
-  box: { emblem: "works", pitch: "Build a factory with secret plans and cheap talk." },
+export const CONTROLS = {
+  icon,
+  box: { emblem: "works", cover: "#612b1e", pitch: "Build a factory with secret plans and cheap talk." },
   primer: PRIMER,
   draftKey: (view) => `round ${view.round}, ${view.plans ? "acting" : "planning"}`,
   title: (turn) =>

@@ -1,8 +1,8 @@
 // The components of Furnace: goods, buildings and the four action cards.
 
-import { h } from "../dom.js";
-import { icon } from "../icons.js";
-import { count, listed, range, spelled, tally } from "../words.js";
+import { h } from "../../../viewer/static/dom.js";
+import { icon } from "./icons.js";
+import { count, listed, range, spelled, tally } from "../../../viewer/static/words.js";
 
 export const GOODS = ["iron", "coal", "dollars", "tokens"];
 

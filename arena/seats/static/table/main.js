@@ -3,6 +3,7 @@
 import { h } from "../../../viewer/static/dom.js";
 import { call, pause, tokenInLink } from "../api.js";
 import { showMessage } from "../frame.js";
+import { loadGame } from "../games.js";
 import { TablePage } from "./page.js";
 
 const LOOK_AROUND_SECONDS = 3;
@@ -30,6 +31,7 @@ function refuse() {
 
 async function lookAround() {
   const { matches, done } = await call(token, "GET", "seats");
+  for (const game of new Set(matches.map((each) => each.game))) await loadGame(game);
   const next = matches.find((each) => each.decision) ?? matches.find((each) => !each.finished);
   if (!page && (next || (done && matches.length))) open((next ?? matches.at(-1)).match);
   if (!page) showMessage(done ? "Every match is played" : "Waiting for your next match…");

@@ -61,7 +61,7 @@ export class Guide {
     this.neededName = table.needs_name;
     const lessons = controls.primer.filter(([emblem]) => table.hints || emblem !== "bulb");
     const lesson = ([emblem, title, text]) =>
-      h("li", h("span.emblem", icon(emblem)), h("p", h("b", `${title} `), text));
+      h("li", h("span.emblem", controls.icon(emblem)), h("p", h("b", `${title} `), text));
     const problem = this.problem && h("p.notice.bad", { role: "alert" }, this.problem);
     const welcome = this.showing === "welcome";
     return h(

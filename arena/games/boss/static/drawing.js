@@ -1,9 +1,9 @@
 // A table of I'm the Boss!: the seats, the board, and the viewer's own hand.
 
-import { h } from "../dom.js";
-import { icon } from "../icons.js";
-import { lastSpeech, seatColour, seatTitle, thinking } from "../pieces.js";
-import { count, range, tally } from "../words.js";
+import { h } from "../../../viewer/static/dom.js";
+import { icon } from "./icons.js";
+import { lastSpeech, seatColour, seatTitle, thinking } from "../../../viewer/static/pieces.js";
+import { count, range, tally } from "../../../viewer/static/words.js";
 import { board } from "./board.js";
 import { card, cardChip, investorPiece, millions, moveInWords, token } from "./parts.js";
 
@@ -58,7 +58,7 @@ function ownHand({ view, onCard }) {
   );
 }
 
-export const BOSS = {
+export const DRAWING = {
   draw: (scene) =>
     h(
       "div.stage.boss",

@@ -1,9 +1,9 @@
 // A table of Furnace: the round, the row of buildings, trades, and each seat's factory.
 
-import { h } from "../dom.js";
-import { icon } from "../icons.js";
-import { lastSpeech, named, seatBadge, seatColour, seatTitle, thinking } from "../pieces.js";
-import { count, range } from "../words.js";
+import { h } from "../../../viewer/static/dom.js";
+import { icon } from "./icons.js";
+import { lastSpeech, named, seatBadge, seatColour, seatTitle, thinking } from "../../../viewer/static/pieces.js";
+import { count, range } from "../../../viewer/static/words.js";
 import { actionFace, building, goods, moveInWords, stockOf, titlesOf } from "./parts.js";
 
 const COLUMNS = 4;
@@ -110,7 +110,7 @@ function factory(scene, seat) {
   );
 }
 
-export const FURNACE = {
+export const DRAWING = {
   draw(scene) {
     const { view, names } = scene;
     const trade = (each) =>

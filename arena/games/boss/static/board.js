@@ -1,9 +1,9 @@
 // The ring of spaces, and in its middle the deal in hand.
 
-import { h } from "../dom.js";
-import { icon } from "../icons.js";
-import { hidden, named, seatBadge, seatColour } from "../pieces.js";
-import { capital, count, range } from "../words.js";
+import { h } from "../../../viewer/static/dom.js";
+import { icon } from "./icons.js";
+import { hidden, named, seatBadge, seatColour } from "../../../viewer/static/pieces.js";
+import { capital, count, range } from "../../../viewer/static/words.js";
 import { attackInWords, die, investorPiece, millions, needGroups, needTokens, token } from "./parts.js";
 
 const priceNow = ({ content: { tiles }, covered }) => tiles[Math.min(covered.length, tiles.length - 1)].price;

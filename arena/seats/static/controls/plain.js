@@ -1,6 +1,7 @@
 // The stand-in for a game that has no controls: a form for each entry of the menu.
 
 import { h } from "../../../viewer/static/dom.js";
+import { icon } from "../../../viewer/static/icons.js";
 import { range, spelled } from "../../../viewer/static/words.js";
 import { option, select } from "../frame.js";
 import { moveButton, stepper } from "./widgets.js";
@@ -75,7 +76,8 @@ function form(turn, { type, fields }, index) {
 }
 
 export const PLAIN = {
-  box: { emblem: "cards", pitch: "" },
+  icon,
+  box: { emblem: "cards", cover: "#35577d", pitch: "" },
   primer: [
     [
       "book",

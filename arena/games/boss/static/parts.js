@@ -1,9 +1,9 @@
 // The components of I'm the Boss!: investors, what a space needs, cards and the die.
 
-import { h } from "../dom.js";
-import { icon } from "../icons.js";
-import { hidden } from "../pieces.js";
-import { listed, range } from "../words.js";
+import { h } from "../../../viewer/static/dom.js";
+import { icon } from "./icons.js";
+import { hidden } from "../../../viewer/static/pieces.js";
+import { listed, range } from "../../../viewer/static/words.js";
 
 // Each investor has a letter and an emblem as well as a colour.
 const INVESTORS = {

@@ -1,11 +1,11 @@
 // Making an offer, and the boss's proposal builder.
 
-import { millions, needGroups, needTokens, token } from "../../../viewer/static/boss/parts.js";
+import { millions, needGroups, needTokens, token } from "./parts.js";
 import { h } from "../../../viewer/static/dom.js";
-import { icon } from "../../../viewer/static/icons.js";
+import { icon } from "./icons.js";
 import { named, seatBadge } from "../../../viewer/static/pieces.js";
 import { listed, sum, toggled } from "../../../viewer/static/words.js";
-import { clamp, moveButton, stepper, toggle } from "./widgets.js";
+import { clamp, moveButton, stepper, toggle } from "../../../seats/static/controls/widgets.js";
 
 const choicesIn = (subset) => subset.items?.enum ?? [];
 

@@ -1,6 +1,6 @@
 // The moves of I'm the Boss!.
 
-import { spaceOnOffer } from "../../../viewer/static/boss/board.js";
+import { spaceOnOffer } from "./board.js";
 import {
   attackInWords,
   cardChip,
@@ -8,12 +8,12 @@ import {
   needGroups,
   needTokens,
   token,
-} from "../../../viewer/static/boss/parts.js";
+} from "./parts.js";
 import { h } from "../../../viewer/static/dom.js";
-import { icon } from "../../../viewer/static/icons.js";
+import { icon } from "./icons.js";
 import { capital, count, listed, sum, tally } from "../../../viewer/static/words.js";
-import { offerForm, proposalBuilder } from "./boss_bargaining.js";
-import { drawer, explained, moveButton, plainMove, stepper } from "./widgets.js";
+import { offerForm, proposalBuilder } from "./bargaining.js";
+import { drawer, explained, moveButton, plainMove, stepper } from "../../../seats/static/controls/widgets.js";
 
 const PRIMER = [
   [
@@ -255,8 +255,9 @@ const MOVES = {
   ],
 };
 
-export const BOSS = {
-  box: { emblem: "hat", pitch: "Split millions, undercut your friends, and steal the deal." },
+export const CONTROLS = {
+  icon,
+  box: { emblem: "hat", cover: "#14513d", pitch: "Split millions, undercut your friends, and steal the deal." },
   primer: PRIMER,
   draftKey: (view) => `turn ${view.turn}, boss ${view.deal?.boss}`,
   title: ({ view, names }) => TITLES[view.decision] ?? `Bargain with ${names[view.deal.boss]}`,
