@@ -25,6 +25,8 @@ __all__ = [
     "__version__",
     "check_conformance",
     "find_game",
+    "fork",
+    "fork_async",
     "load",
     "pettingzoo_env",
     "play",
@@ -42,6 +44,8 @@ if TYPE_CHECKING:
     from arena.agents.agent import Agent, Observation
     from arena.agents.scripted import Bot
     from arena.api import (
+        fork,
+        fork_async,
         load,
         pettingzoo_env,
         play,

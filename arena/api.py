@@ -6,8 +6,9 @@ import os
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, ParamSpec, SupportsIndex, TypeVar
 
 from arena.agents.agent import Agent
 from arena.agents.custom.player import ObjectPlayer
@@ -17,6 +18,7 @@ from arena.agents.settings import PlayerSettings, parse_player
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
+from arena.providers.gate import Gate
 from arena.record.read import parse_transcript, read_transcript
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
@@ -25,6 +27,7 @@ from arena.registry import find_game
 from engine.errors import InputError
 from engine.validation import brief, validated
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 PathLike = str | Path
@@ -195,6 +198,75 @@ async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike
 def run_tournament(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
     """Run or resume a tournament, from a file or the same keys in a mapping. Returns what `score` does."""
     return _run(lambda: run_tournament_async(file, out))
+
+
+async def fork_async(
+    transcript: Transcript | PathLike,
+    *,
+    at: int,
+    out: PathLike,
+    runs: int = 1,
+    players: Mapping[int, PlayerLike] | None = None,
+    settings: Mapping[int, Mapping[str, Any]] | None = None,
+    moves: Mapping[int, object] | None = None,
+    say: Mapping[int, str] | None = None,
+    to: Sequence[int] = (),
+    fresh_luck: bool = False,
+    control: bool = False,
+    budget: float | None = None,
+    trust: bool = False,
+) -> dict[str, Any]:
+    """`fork`, in your own event loop."""
+    from arena.match.fork import Forced
+    from arena.match.fork_runs import ForkRunner
+    from arena.match.fork_study import Change, Endings, ForkStudy
+
+    seating = _Seating()
+    replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
+    change = Change(replaced, partial(_with_settings, settings or {}), Forced(moves or {}, say or {}, to))
+    study = ForkStudy(
+        transcript if isinstance(transcript, Transcript) else load(transcript),
+        operator.index(at),
+        change,
+        _path(out),
+        runs=runs,
+        fresh_luck=fresh_luck,
+        control=control,
+        budget=budget,
+        trust=trust,
+    )
+    async with Services(Gate(budget, study.spent().charged), outside=seating.seat) as services:
+        runner = ForkRunner(services)
+        await _saving_calls(runner.play(study.runs), lambda: runner.stop_soon("interrupted", "interrupted"))
+    return Endings(study, runner.results).as_json()
+
+
+def _blocking(work: Callable[P, Coroutine[Any, Any, T]], name: str, doc: str) -> Callable[P, T]:
+    @wraps(work)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
+        return _run(lambda: work(*arguments, **keywords))
+
+    call.__name__ = call.__qualname__ = name
+    call.__doc__ = doc
+    return call
+
+
+fork = _blocking(
+    fork_async,
+    "fork",
+    """Replay a match to step `at`, change it, and play on. Returns what `arena fork --json` prints.
+
+    `players`, `settings`, `moves` and `say` are by seat. The same call again goes on where it stopped.
+    """,
+)
+
+
+def _with_settings(
+    changes: Mapping[int, Mapping[str, Any]], players: list[PlayerSettings]
+) -> list[PlayerSettings]:
+    for seat in changes.keys() - set(range(len(players))):
+        raise InputError(f"there is no seat {brief(seat)}; this match has seats 0 to {len(players) - 1}")
+    return [each.changed(changes[seat]) if seat in changes else each for seat, each in enumerate(players)]
 
 
 def load(path: PathLike) -> Transcript:

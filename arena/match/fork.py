@@ -18,6 +18,7 @@ from arena.support.text import quoted
 from engine.chance import derive_seed
 from engine.errors import IllegalMove, InputError
 from engine.setup import fingerprint
+from engine.validation import fold
 from engine.words import listed
 
 # Calls were paid for, and stops suffered, by the parent alone.
@@ -130,8 +131,10 @@ class Fork:
                 self.changes.append(f"seat {seat} goes from {was['name']} to {other}")
 
     def _force(self, recorded: RecordedGame, forced: Forced) -> None:
+        if forced.to and not forced.speech:
+            raise InputError('--to goes with --say; to whisper with a move, put "say" and "to" in its JSON')
         for seat in [*forced.speech, *forced.answers]:
-            if not 0 <= seat < len(self.players):
+            if seat not in range(len(self.players)):
                 raise InputError(
                     f"there is no seat {seat}; this match has seats 0 to {len(self.players) - 1}"
                 )
@@ -143,7 +146,8 @@ class Fork:
                 self.changes.append(f"seat {seat} says {quoted(words)}{heard_by}")
             for seat, raw in sorted(forced.answers.items()):
                 _check_asked(recorded, seat)
-                recorded.submit(seat, recorded.game.read_answer(raw), "forced")
+                answer = {"type": fold(raw)} if isinstance(raw, str) else raw
+                recorded.submit(seat, recorded.game.read_answer(answer), "forced")
                 self.changes.append(f"seat {seat} plays {_in_words(self._added.records[-1])}")
         except IllegalMove as refusal:
             raise InputError(f"seat {seat} cannot do that at step {self.step}: {refusal.message}") from None

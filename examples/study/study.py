@@ -4,10 +4,8 @@ python examples/study/study.py --out runs/study
 """
 
 import argparse
-import json
 import re
 import statistics
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -89,9 +87,9 @@ def what_if(tables, broken, out):
     shifts = {name: [] for name in PLAYERS}
     for number, (file, step, seat) in enumerate(moments.values(), 1):
         print(f"Forking moment {number} of {len(moments)}", file=sys.stderr)
-        flags = f"--at {step} --seat {seat}=honest=fair --fresh-luck --control --runs {RUNS} --json".split()
-        command = [sys.executable, "-m", "arena", "fork", file, "--out", out, *flags]
-        for each in json.loads(subprocess.check_output(command))["seats"]:
+        honest = {seat: "honest=fair"}
+        found = arena.fork(file, at=step, players=honest, fresh_luck=True, control=True, runs=RUNS, out=out)
+        for each in found["seats"]:
             shifts["bluffer" if each["seat"] == seat else each["name"]].append(each["score"]["shift"]["mean"])
     if len(moments) < 2:
         sys.exit("Too few words were broken to give an interval; play more blocks.")

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+import arena
 from arena.agents.services import Services
 from arena.agents.settings import parse_player
 from arena.analysis.export.rows import read_tables
@@ -180,3 +181,18 @@ def test_an_unfinished_match_forks_as_far_as_it_got(furnace, tmp_path):
 def test_a_bad_change_is_refused(furnace, step, forced, message):
     with pytest.raises(InputError, match=message):
         fork_of(furnace, step, forced=forced)
+
+
+def test_a_program_forks_with_its_own_agent_and_gets_the_commands_json(furnace, tmp_path):
+    class Idle:
+        def act(self, observation):
+            return arena.find_game("furnace").default_move(observation.view)
+
+    found = arena.fork(furnace, at=0, players={1: Idle()}, moves={0: "PASS"}, control=True, out=tmp_path)
+    assert found["changes"] == ["seat 1 goes from fair to Idle", "seat 0 plays pass"]
+    assert [seat["score"]["baseline"] for seat in found["seats"]] == furnace.result["scores"]
+    assert [seat["scores"][0] for seat in found["seats"]] == arena.load(found["transcripts"][0]).result[
+        "scores"
+    ]
+    with pytest.raises(InputError, match="there is no seat 3"):
+        arena.fork(furnace, at=0, settings={3: {"retries": 0}}, out=tmp_path)

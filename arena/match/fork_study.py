@@ -1,0 +1,117 @@
+"""A fork with its control and their runs: what `arena.fork` and `arena fork` both ask for and get back."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena.agents.settings import PlayerSettings
+from arena.analysis.metrics import shift
+from arena.match.fork import Forced, Fork, cut
+from arena.match.fork_runs import Run, plan_runs, spent_on
+from arena.match.seating import stored_players
+from arena.record.spend import Spend
+from arena.record.transcript import Transcript
+from engine.errors import InputError
+from engine.state import Result
+from engine.validation import brief
+
+MAX_RUNS = 10_000
+
+Players = list[PlayerSettings]
+
+
+@dataclass(frozen=True)
+class Change:
+    """How a fork differs from its parent."""
+
+    players: Mapping[int, PlayerSettings]  # by seat
+    with_settings: Callable[[Players], Players]  # applied once those are seated
+    forced: Forced
+
+
+class ForkStudy:
+    """Making one checks the whole request, and writes nothing."""
+
+    def __init__(
+        self,
+        parent: Transcript,
+        step: int,
+        change: Change,
+        out: Path,
+        *,
+        runs: int = 1,
+        fresh_luck: bool = False,
+        control: bool = False,
+        budget: float | None = None,
+        trust: bool = False,
+    ) -> None:
+        if not 1 <= runs <= MAX_RUNS:
+            raise InputError(f"a fork takes 1 to {MAX_RUNS:,} runs, not {brief(runs)}")
+        if budget is not None and not 0 <= budget < math.inf:
+            raise InputError(f"--budget takes dollars, such as 2.50, not {budget}")
+        self.parent, self.out, self.budget = parent, out, budget
+        start = cut(parent, step)
+        players = change.with_settings(stored_players(start, trust, change.players))
+        self.fork = Fork(start, step, players, change.forced, fresh_luck)
+        if control and not self.fork.changes:
+            raise InputError("--control needs a change to compare with; add --seat, --with, --move or --say")
+        self.control = Fork(start, step, stored_players(start, trust), None, fresh_luck) if control else None
+        self.runs = plan_runs([self.fork, self.control] if self.control else [self.fork], runs, out)
+
+    def runs_of(self, fork: Fork | None) -> list[Run]:
+        return [run for run in self.runs if run.fork is fork]
+
+    def spent(self) -> Spend:
+        """Over all tries so far."""
+        return spent_on([run for run in self.runs if any(each.kind == "model" for each in run.fork.players)])
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "parent": self.parent.header["match_id"],
+            "step": self.fork.step,
+            "changes": self.fork.changes,
+            "luck": "fresh" if self.fork.fresh_luck else "original",
+            "transcripts": [str(run.path) for run in self.runs_of(self.fork)],
+            "controls": [str(run.path) for run in self.runs_of(self.control)],
+        }
+
+
+class Endings:
+    """How the runs ended, against the control's runs or else the parent."""
+
+    def __init__(self, study: ForkStudy, results: Mapping[Path, Result]) -> None:
+        self.study = study
+        self.spent = study.spent()
+        self.results = [results[run.path] for run in study.runs_of(study.fork)]
+        self.baselines = [results[run.path] for run in study.runs_of(study.control)]
+        if not study.control and (ending := study.parent.result):
+            self.baselines = [Result(ending["scores"], ending["ranks"], ending["reason"])]
+
+    def score(self, seat: int) -> shift.Outcome:
+        return shift.scores(seat, self.results, self.baselines)
+
+    def wins(self, seat: int) -> shift.Outcome:
+        return shift.wins(seat, self.results, self.baselines)
+
+    def as_json(self) -> dict[str, Any]:
+        study = self.study
+        seats = [
+            {
+                "seat": seat,
+                "name": player.name,
+                "scores": [result.scores[seat] for result in self.results],
+                "ranks": [result.ranks[seat] for result in self.results],
+                "score": self.score(seat).as_json(),
+                "wins": self.wins(seat).as_json(),
+            }
+            for seat, player in enumerate(study.fork.players)
+        ]
+        return {
+            **study.as_json(),
+            "identical": study.fork.always_the_same,
+            "baseline": "control" if study.control else "original" if self.baselines else None,
+            "seats": seats,
+            "cost": self.spent.cost,
+        }
