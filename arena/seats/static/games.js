@@ -32,7 +32,7 @@ export async function loadGame(game, { styles = true } = {}) {
     const folder = `/games/${encodeURIComponent(game)}/static/`;
     /** @type {string[]} */
     const files = await (await fetch(folder)).json();
-    /** @param {string} name */
+    /** @type {(name: string) => any} */
     const exportsOf = (name) => (files.includes(name) ? import(folder + name) : {});
     const sheets = files.filter((name) => styles && name.endsWith(".css"));
     const [{ DRAWING }, { CONTROLS }] = await Promise.all([
