@@ -19,6 +19,7 @@ from matplotlib.ft2font import FT2Font
 
 from arena.analysis.report.charts import PALETTE, Axis, Chart, Dots, Heat, Lines, Mark, Scatter
 from arena.analysis.report.sections import slug
+from arena.support.files import replacing
 
 _BASE_FONT = "DejaVu Sans"  # comes with matplotlib
 _MUTED = "#5d6779"
@@ -61,7 +62,8 @@ def write_figures(
                 figure = _figure(chart, title)
                 for suffix, metadata in _NO_DATES.items():
                     files.append(folder / f"{key}-{slug(chart.key)}.{suffix}")
-                    figure.savefig(files[-1], metadata=metadata, bbox_inches="tight")
+                    with replacing(files[-1]) as file:
+                        figure.savefig(file, format=suffix, metadata=metadata, bbox_inches="tight")
     lacking = (
         f"No installed font has {' '.join(sorted(missing)[:10])}, so the PDFs show boxes there; use the SVGs."
     )

@@ -9,6 +9,7 @@ from arena.analysis.report.replays import choose_replays
 from arena.analysis.report.sections import build_sections
 from arena.analysis.standings import Standings
 from arena.analysis.study import study
+from arena.support.files import replacing
 from engine.errors import InputError
 
 
@@ -36,7 +37,8 @@ def write_report(
     replays = choose_replays(found)
     html = render_page(found, sections, experiments, replays)
     page.parent.mkdir(parents=True, exist_ok=True)
-    page.write_text(html, encoding="utf-8", errors="replace", newline="\n")
+    with replacing(page) as file:
+        file.write(html.encode(errors="replace"))
     if folder is None:
         return Written(found.standings, len(replays), [], [])
     from arena.analysis.report.figures import write_figures  # matplotlib is slow to import
