@@ -35,8 +35,12 @@ class Gate:
 
     def branch(self, cap: float | None = None, spent: float = 0.0) -> "Gate":
         """A gate with its own cap, counts and closing, which shares this one's limits and connections."""
+        return self.branch_on(Budget(cap, spent))
+
+    def branch_on(self, budget: Budget) -> "Gate":
+        """A branch whose calls are held to a budget that other branches can share."""
         trunk = self._trunk or self
-        gate = Gate(cap, spent, admission=LocalAdmission(Budget(cap, spent), trunk._limits))
+        gate = Gate(budget.cap, budget.spent, admission=LocalAdmission(budget, trunk._limits))
         gate._trunk = trunk
         return gate
 

@@ -1,6 +1,7 @@
 """Finding and reading transcripts. A torn last line is dropped; any other damage names its line."""
 
 import codecs
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -57,10 +58,25 @@ def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
                 raise InputError(f"{name}, line {number}: {_damage(error, first=not records)}") from None
     if not records:
         raise NeverStarted(f"{name} holds no match; delete it and start again")
+    if b'"late":' in raw:
+        _put_late_replies_in_place(records, lines)
     transcript = Transcript(records, path, lines, torn)
     _refuse_newer_format(transcript.header, name)
     _check_order_and_seats(transcript)
     return transcript
+
+
+def _put_late_replies_in_place(records: list[Record], lines: list[int]) -> None:
+    """A reply that a table did not wait for is written when it comes, but read as just after its request."""
+    requests: dict[int, int] = {}
+    places = list(range(len(records)))
+    for index, record in enumerate(records):
+        if record["record"] == "request":
+            requests[record["id"]] = index
+        elif record["record"] in ("call", "fault") and record.get("late") is True:
+            places[index] = requests.get(record["request"], index)
+    order = sorted(range(len(records)), key=places.__getitem__)
+    records[:], lines[:] = [records[index] for index in order], [lines[index] for index in order]
 
 
 def _breaks_off(row: bytes, error: ValidationError) -> bool:
@@ -74,7 +90,10 @@ def _could_be_torn(row: bytes, earlier: list[Record]) -> bool:
     opening = b'{"record":"header"'
     if not earlier:
         return opening.startswith(row[: len(opening)])
-    return bool(earlier[-1]["record"] != "result")  # nothing is ever written after it
+    if earlier[-1]["record"] != "result":
+        return True
+    kinds = Counter(record["record"] for record in earlier)
+    return kinds["request"] > kinds["call"] + kinds["fault"]  # only a late reply follows a result
 
 
 def _loose(row: bytes) -> object:
