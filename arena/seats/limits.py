@@ -9,12 +9,13 @@ MAX_WAIT_SECONDS = 60
 MAX_HELD_REQUESTS = 100  # for one token; all the spectators of a table share one
 MAX_OPEN_TABLES = 500
 MAX_NAME = 24
+MAX_TALK_AFTER = 200  # messages at a table whose game is over
 
 # Requests at once, then requests a second.
 SEAT_RATE = (200, 20.0)
 HOST_RATE = (600, 20.0)
 STRANGER_RATE = (100, 10.0)  # for one address, with no valid token
-PAGE_RATE = (1000, 100.0)  # for one address; a page is some dozens of files
+PAGE_RATE = (5000, 200.0)  # for one address, which a whole class may share; a page is dozens of files
 TALK_RATE = (20, 0.5)  # low, since every model at the table is paid to read it
 
 REQUESTS_EARNED_BY_A_MOVE = 20  # so that a program that plays quickly is never slowed down

@@ -1,7 +1,6 @@
 """One match as its outside seats meet it: whose decision is open, their answers, talk, names and clocks."""
 
-import asyncio
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -11,18 +10,21 @@ from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.record.format import Record
 from arena.record.recorded import RecordedGame
+from arena.record.transcript import Transcript
+from arena.seats.clocks import Clocks
+from arena.seats.hosting import Hosting
 from arena.seats.limits import MAX_NAME
 from arena.seats.long_poll import LongPoll
+from arena.seats.names import UNNAMED, SeatNames
 from arena.seats.refusal import Refusal
 from arena.seats.remote_player import RemotePlayer, is_remote
-from arena.seats.tokens import digest
+from arena.seats.tokens import digest, new_token
 from arena.story.tell import seat_names
 from arena.support.text import one_line
 from engine.answer import tidy
 from engine.errors import IllegalMove
 
 _ANSWER_FIELDS = ("move", "say", "to", "note")
-_UNNAMED = "human"
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class LiveSettings:
     clock_seconds: float | None = None
     hints: bool = False
     replay: bool = False  # off in a tournament, where other matches are dealt the same cards
+    names_at_end: bool = True  # whether the end shows which bot or model sat where
 
 
 class LiveMatch:
@@ -39,30 +42,38 @@ class LiveMatch:
         self.recorded = recorded
         self.rules = rules
         self.poll = LongPoll()
+        self.hosting = Hosting()
+        self.seat_names = SeatNames(recorded.players)
         self.on_change: Callable[[], None] | None = None
         self.stop: Stopped | None = None  # why play is paused, if it is
         self._match: Match | None = None
         self._given: dict[str, Record] = {}  # by decision id, to know a request that comes twice
-        self._clocks: dict[int, asyncio.TimerHandle] = {}
-        self._arrived: set[int] = set()
+        self._clocks = Clocks(rules.clock_seconds, self._time_out)
+        self._arrived: dict[int, bool] = {}  # by seat: whether the person is past the welcome
         self._unwritable = False
 
-    def reload(self, recorded: RecordedGame, moves: Iterable[Record]) -> None:
+    def reload(self, recorded: RecordedGame, transcript: Transcript) -> None:
         """Go on from a transcript that was read again."""
         self.recorded = recorded
         self._unwritable = False
-        self._given = {
-            self._decision_id(move["seat"], move["step"]): {key: move[key] for key in _ANSWER_FIELDS}
-            for move in moves
-            if move["source"] == "agent" and is_remote(recorded.players[move["seat"]])
-        }
+        self._given = {}
+        self.seat_names = SeatNames(transcript.header["players"])
+        last_moves: dict[int, int] = {}
+        for record in transcript.of("move", "seat_change"):
+            seat, step = record["seat"], record["step"]
+            if record["record"] == "seat_change":
+                self.seat_names.note_change(seat, record["player"], step, last_moves.get(seat) == step)
+                continue
+            last_moves[seat] = step
+            if record["source"] == "agent" and is_remote(recorded.players[seat]):
+                self._given[self._decision_id(seat, step)] = {key: record[key] for key in _ANSWER_FIELDS}
 
     def attach(self, match: Match) -> None:
         """Call this before `match.run()`."""
-        match.on_step = lambda _records: self._changed()
+        match.on_step = lambda _records: self.changed()
         match.window_seconds = self.rules.window_seconds
         self._match, self.stop = match, None
-        self._changed()
+        self.changed()
 
     def halt(self, stop: Stopped) -> None:
         """Make the match's `run` raise `stop`, without waiting for its outside seats."""
@@ -72,12 +83,17 @@ class LiveMatch:
             for player in self._match.players:
                 if isinstance(player, RemotePlayer):
                     player.wake(stop)
-        self._changed()
+        self.changed()
+
+    def set_pause(self, stop: Stopped | None) -> None:
+        """Say that a seat cannot answer for now, or with None that it can. The match runs on, waiting."""
+        self.stop = stop
+        self.changed()
 
     def close(self) -> None:
         """Take nothing more: the transcript is about to be closed."""
         self._match, self._unwritable = None, True
-        self._changed()
+        self.changed()
 
     @property
     def finished(self) -> bool:
@@ -99,15 +115,16 @@ class LiveMatch:
             return None
         return self.stop.reason
 
-    def names(self) -> list[str]:
-        """People's names are shown. Which bot or model sits where is hidden until the end, unless asked."""
-        players = self.recorded.players
-        all_shown = self.finished or self.recorded.header.get("names_shown")
-        names = seat_names(len(players))
-        for seat, player in enumerate(players):
-            if player["name"] != _UNNAMED and (all_shown or player["spec"] == "human"):
-                names[seat] = player["name"]
-        return [f"{name} ({seat})" if names.count(name) > 1 else name for seat, name in enumerate(names)]
+    def names(self, event: Record | None = None) -> list[str]:
+        """By seat, now or at the time of an event. Bots and models are named at the end, or if asked."""
+        all_shown = (self.finished and self.rules.names_at_end) or self.recorded.header.get("names_shown")
+        return self.seat_names.shown(bool(all_shown), event)
+
+    def change_seat(self, seat: int, player: Record) -> None:
+        recorded = self.recorded
+        recorded.change_seat(seat, player)
+        self.seat_names.note_change(seat, player, recorded.state.step, seat in recorded.answers)
+        self.changed()
 
     def holds(self, seat: int | None) -> bool:
         """Whether the seat is an outside player's: the host may have handed it to a bot."""
@@ -120,18 +137,22 @@ class LiveMatch:
         decision = self.recorded.state.decision()
         if decision is None or seat is None or not self.asks(seat):
             return None
-        clock = self._clocks.get(seat)
-        left = round(max(0.0, clock.when() - asyncio.get_running_loop().time()), 1) if clock else None
-        step = self.recorded.state.step
+        step, left = self.recorded.state.step, self._clocks.left(seat)
         return {"id": self._decision_id(seat, step), "kind": decision.kind, "seconds_left": left}
 
-    def arrive(self, seat: int | None) -> None:
-        if seat is not None and seat not in self._arrived:
-            self._arrived.add(seat)
-            self._set_clocks()
+    def arrive(self, seat: int | None, ready: bool = True) -> None:
+        """Someone has opened the seat's link. Their clock waits until they are `ready`."""
+        if seat is not None and self._arrived.get(seat) not in (True, ready):
+            self._arrived[seat] = ready
+            self.changed()
 
     def has_arrived(self, seat: int) -> bool:
         return seat in self._arrived
+
+    def is_ready(self, seat: int | None) -> bool:
+        return seat is not None and (
+            self._arrived.get(seat, False) or self.recorded.players[seat]["spec"] == "remote"
+        )
 
     def move(self, seat: int, decision_id: str, reply: dict[str, Any]) -> bool:
         """Write the answer. False if this very answer was written before."""
@@ -146,31 +167,44 @@ class LiveMatch:
         self.answered(seat)
         return True
 
+    @property
+    def talk_open(self) -> bool:
+        if self.recorded.state.setup.options.talk == "none":
+            return False
+        return self.hosting.talk_after is not None if self.finished else not self.ended
+
+    def seen_by(self, seat: int | None) -> list[Record]:
+        """The seat's events, and then what it heard after the end."""
+        seen = self.recorded.seen_by(seat)
+        return seen + self.hosting.heard_by(seat) if self.hosting.talk_after else seen
+
     def say(self, seat: int, say: str, to: Sequence[int]) -> None:
         self._must_hold(seat)
-        with self._writing():
-            self.recorded.chat(seat, say, to)
-        self._changed()
+        if self.finished and self.talk_open:
+            self.hosting.add_talk(self.recorded.state, seat, say, to)
+        else:
+            with self._writing():
+                self.recorded.chat(seat, say, to)
+        self.changed()
 
     def needs_name(self, seat: int | None) -> bool:
-        return seat is not None and not self.finished and self.recorded.players[seat]["name"] == _UNNAMED
+        return seat is not None and not self.finished and self.recorded.players[seat]["name"] == UNNAMED
 
-    def give_name(self, seat: int, name: str) -> None:
-        """Once, and only where the host gave none: the name is what the match is rated under."""
+    def give_name(self, seat: int, name: str, key: str | None = None) -> None:
+        """Once, and only where the host gave none. The match is rated under the name and the `key`."""
         self._must_hold(seat)
         name, player = " ".join(one_line(name).split()), self.recorded.players[seat]
-        if name == player["name"] != _UNNAMED:
+        if name == player["name"] != UNNAMED:
             return
         if not self.needs_name(seat):
             raise Refusal(409, "already_named", "This seat has its name. Only the host can change it.")
         if not 0 < len(name) <= MAX_NAME:
             raise Refusal(422, "bad_name", f"A name has 1 to {MAX_NAME} characters.")
-        taken = [*self.names(), *seat_names(len(self.recorded.players)), _UNNAMED]
+        taken = [*self.names(), *seat_names(len(self.recorded.players)), UNNAMED]
         if name.casefold() in (other.casefold() for other in taken):
             raise Refusal(422, "bad_name", "That name is taken at this table. Choose another.")
         with self._writing():
-            self.recorded.change_seat(seat, {**player, "name": name})
-        self._changed()
+            self.change_seat(seat, {**player, "name": name, "person": digest(key or new_token())[:16]})
 
     def _decision_id(self, seat: int, step: int) -> str:
         return digest(f"{self.recorded.header['match_id']}/{seat}/{step}")[:16] + str(seat)
@@ -205,31 +239,26 @@ class LiveMatch:
             player.wake()
         # The last answer of a step is announced with the step, so that it is one piece of news.
         if self.recorded.waiting() or self.in_hidden_window or self.stop:
-            self._changed()
+            self.changed()
         else:
             self._set_clocks()
 
-    def _changed(self) -> None:
+    def changed(self) -> None:
+        """Wake whoever waits for news."""
         self._set_clocks()
         self.poll.announce()
         if self.on_change:
             self.on_change()
 
     def _set_clocks(self) -> None:
-        if (seconds := self.rules.clock_seconds) is None:
-            return
         ticking = self.paused is None and not self._unwritable
-        for seat, player in enumerate(self.recorded.players):
-            # A person's clock waits until the link is opened: friends take a while to sit down.
-            present = seat in self._arrived or player["spec"] == "remote"
-            if ticking and present and self.asks(seat):
-                if seat not in self._clocks:
-                    self._clocks[seat] = asyncio.get_running_loop().call_later(seconds, self._time_out, seat)
-            elif clock := self._clocks.pop(seat, None):
-                clock.cancel()
+        for seat in range(len(self.recorded.players)):
+            if ticking and self.is_ready(seat) and self.asks(seat):
+                self._clocks.run(seat)
+            else:
+                self._clocks.reset(seat)
 
     def _time_out(self, seat: int) -> None:
-        del self._clocks[seat]
         with suppress(Refusal):
             with self._writing():
                 Ask(self.recorded, seat).accept_default("timeout")

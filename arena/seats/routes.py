@@ -73,7 +73,7 @@ async def read_seat(request: Request) -> Response:
     place = find_place(request)
     live, seat = place.live, place.seat
     query = read_query(request, schemas.SeatQuery)
-    live.arrive(seat)
+    live.arrive(seat, query.ready)
     if await _hold(request, live.poll, news_for(live, seat, query.after, query.since), query.wait):
         place.requests.give(1)
     return json_response(snapshot(live, seat, query.after, watching=query.since is not None))
@@ -155,7 +155,8 @@ async def give_name(request: Request) -> Response:
     """A person's name, where the host gave none."""
     place = find_place(request)
     seat = _seat_of(place)
-    place.live.give_name(seat, (await read_body(request, schemas.NameBody)).name)
+    body = await read_body(request, schemas.NameBody)
+    place.live.give_name(seat, body.name, body.key)
     return json_response(_ACCEPTED)
 
 

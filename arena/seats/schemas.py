@@ -26,6 +26,7 @@ class WaitQuery(BaseModel):
 class SeatQuery(MatchQuery, WaitQuery):
     after: int = Field(0, ge=0, description="How many of its events this seat already has.")
     since: str | None = Field(None, description="The last `table.version`; empty at first.")
+    ready: bool = Field(True, description="False while a person reads the welcome: their clock waits.")
 
 
 class MoveBody(BaseModel):
@@ -51,6 +52,9 @@ class NameBody(Exact):
     """The name that the table sees, and that the match is rated under."""
 
     name: str
+    key: str | None = Field(
+        None, max_length=100, description="A secret of the person's own. The same key means the same person."
+    )
 
 
 class PreviewBody(Exact):
@@ -72,6 +76,7 @@ class LogLine(Exact):
 
     text: str
     tone: str = Field(description="heading, move, attack, money, speech, private or quiet.")
+    speaker: str | None = Field(None, description="Of speech, if the seat has since changed hands.")
 
 
 class Outcome(Exact):
@@ -80,6 +85,13 @@ class Outcome(Exact):
     scores: list[int]
     ranks: list[int]
     reason: str
+
+
+class Again(Exact):
+    """Another game with the same people, rules and links."""
+
+    wanted: list[int] = Field(description="The seats that have asked for it.")
+    needs_host: bool = Field(description="Only the host can start it, since it may cost money.")
 
 
 class AtTable(Exact):
@@ -97,6 +109,12 @@ class AtTable(Exact):
     clock_seconds: float | None
     hints: bool
     replay: bool
+    talk_open: bool = Field(description="At a hosted table, talk goes on after the game.")
+    coach: bool = Field(description="A first game, in which the page teaches.")
+    notice: str | None = Field(description="Which seat is slow or failing, as a sentence.")
+    replay_url: str | None = Field(description="After the end: a link to the replay that opens no seat.")
+    next_url: str | None = Field(description="In a study: where to go after the game, plus `#TOKEN`.")
+    again: Again | None = Field(description="After the end, where POST /api/seat/again is possible.")
     waiting: list[int] | None = Field(None, description="With `since`: who has yet to answer. Null: secret.")
     version: str = Field("", description="With `since`: the value for the next request.")
 

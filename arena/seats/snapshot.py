@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from arena.record.format import Record
 from arena.seats.live_match import LiveMatch
 from arena.seats.tokens import digest
 from arena.story.tell import tell
@@ -12,8 +13,7 @@ def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> d
     """`watching` adds what a page needs to follow the table from moment to moment."""
     recorded = live.recorded
     state, names = recorded.state, live.names()
-    events = recorded.seen_by(seat)[after:]
-    lines = [tell(recorded.game.id, event, names) for event in events]
+    events = live.seen_by(seat)[after:]
     result = state.result()
     own = None if seat is None else recorded.answers.get(seat)
     table: dict[str, Any] = {
@@ -29,17 +29,28 @@ def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> d
         "clock_seconds": live.rules.clock_seconds,
         "hints": live.rules.hints,
         "replay": live.rules.replay,
+        "talk_open": live.talk_open,
+        **live.hosting.shown(),
     }
     if watching:
         table |= {"waiting": _waiting(live), "version": version(live, seat)}
     return {
         "view": state.view(seat),
         "events": events,
-        "lines": [line and line._asdict() for line in lines],
+        "lines": [_line(live, event, names) for event in events],
         "decision": live.decision_of(seat),
         "result": result and result._asdict(),
         "table": table,
     }
+
+
+def _line(live: LiveMatch, event: Record, names: list[str]) -> dict[str, Any] | None:
+    """A line keeps the names of those who held the seats when it happened."""
+    then = live.names(event) if live.seat_names.changed_hands else names
+    line = tell(live.recorded.game.id, event, then)
+    if line and event["type"] == "speech" and then[event["seat"]] != names[event["seat"]]:
+        return {**line._asdict(), "speaker": then[event["seat"]]}
+    return line and line._asdict()
 
 
 def _waiting(live: LiveMatch) -> list[int] | None:
@@ -48,9 +59,9 @@ def _waiting(live: LiveMatch) -> list[int] | None:
 
 def version(live: LiveMatch, seat: int | None) -> str:
     """Changes with the snapshot. A hash of what this seat is shown, since a counter would count secrets."""
-    recorded = live.recorded
-    progress = recorded.state.step, len(recorded.seen_by(seat)), _waiting(live), live.asks(seat)
-    return digest(repr((progress, live.names(), live.paused, live.holds(seat))))[:12]
+    progress = live.recorded.state.step, len(live.seen_by(seat)), _waiting(live), live.asks(seat)
+    own = live.holds(seat), live.asks(seat) and live.is_ready(seat)
+    return digest(repr((progress, own, live.names(), live.paused, live.hosting.shown())))[:12]
 
 
 def news_for(live: LiveMatch, seat: int | None, after: int, since: str | None) -> Callable[[], bool]:

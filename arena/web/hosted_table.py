@@ -17,6 +17,7 @@ from arena.record.read import read_transcript
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.spend import dollars, spend
+from arena.record.transcript import Transcript
 from arena.record.write import TranscriptFile
 from arena.seats.live_match import LiveMatch, LiveSettings
 from arena.seats.remote_player import RemotePlayer
@@ -67,19 +68,19 @@ class Table:
         self._spent_shown: float | None = 0.0
         settings = stored.settings
         rules = LiveSettings(settings.window_seconds, settings.clock_seconds, settings.hints, replay=True)
-        recorded, moves = self._read()
+        recorded, transcript = self._read()
         self.live = LiveMatch(self.id, recorded, rules)
-        self.live.reload(recorded, moves)
+        self.live.reload(recorded, transcript)
         if stored.status != "open":
             self._put_away()
 
-    def _read(self) -> tuple[RecordedGame, list[dict[str, Any]]]:
+    def _read(self) -> tuple[RecordedGame, Transcript]:
         if self.stored.status != "open":
             transcript = read_transcript(self.transcript_path)
-            return replay(transcript), transcript.of("move")
+            return replay(transcript), transcript
         self._file, transcript = TranscriptFile.reopen(self.transcript_path)
         try:
-            return replay(transcript, self._file), transcript.of("move")
+            return replay(transcript, self._file), transcript
         except BaseException:
             self._file.close()
             raise
@@ -93,7 +94,7 @@ class Table:
         self._gate = self._shared.gate.branch(settings.budget, spend(recorded.paid).charged)
         try:
             for seat, player in (replaced or {}).items():
-                recorded.change_seat(seat, describe(player, recorded.game))
+                self.live.change_seat(seat, describe(player, recorded.game))
             players = [self._seat(seat, (replaced or {}).get(seat)) for seat in range(len(recorded.players))]
         except (InputError, Stopped) as error:
             self.live.stop = None
@@ -114,7 +115,7 @@ class Table:
         if isinstance(player, RemotePlayer):
             return player
         if (now := describe(settings, recorded.game))["identity"] != recorded.players[seat]["identity"]:
-            recorded.change_seat(seat, now)
+            self.live.change_seat(seat, now)
         pace = self.stored.settings.pace_seconds if settings.kind == "bot" else 0.0
         if isinstance(player, InstantPlayer) and not pace:
             return player

@@ -1,0 +1,47 @@
+"""What a hosted table tells its seats beside the game. A tournament's matches have none of it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from arena.record.format import Record
+from arena.seats.limits import MAX_TALK_AFTER
+from arena.seats.refusal import Refusal
+from engine.answer import MAX_SPEECH, check_listeners, cut
+from engine.errors import IllegalMove
+from engine.state import State, speech_event
+
+
+@dataclass
+class Hosting:
+    coach: bool = False
+    notices: dict[int, str] = field(default_factory=dict)  # by seat: what holds it up, as all may know
+    replay_url: str | None = None
+    next_url: str | None = None
+    again: dict[str, Any] | None = None
+    talk_after: list[Record] | None = None  # speech after the end, which is no part of the transcript
+
+    def shown(self) -> dict[str, Any]:
+        return {
+            "coach": self.coach,
+            "notice": " ".join(self.notices.values()) or None,
+            "replay_url": self.replay_url,
+            "next_url": self.next_url,
+            "again": self.again,
+        }
+
+    def add_talk(self, state: State, seat: int, say: str, to: Sequence[int]) -> None:
+        assert self.talk_after is not None
+        if len(self.talk_after) >= MAX_TALK_AFTER:
+            raise Refusal(409, "talk_full", f"A finished table takes {MAX_TALK_AFTER} messages at most.")
+        if not say.strip():
+            raise IllegalMove("nothing_said", "`say` is empty. Write something.")
+        check_listeners(to, state.seats, state.setup.options.talk)
+        speech = speech_event(f"c{secrets.token_hex(6)}", seat, cut(say, MAX_SPEECH), sorted(set(to)))
+        self.talk_after.append({**speech.data, "step": state.step})
+
+    def heard_by(self, seat: int | None) -> list[Record]:
+        return [
+            said for said in self.talk_after or () if not said["to"] or seat in (said["seat"], *said["to"])
+        ]
