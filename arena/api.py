@@ -293,14 +293,17 @@ def tables(*paths: PathLike, redact: bool = False, forks: bool = False) -> dict[
     return read_tables(_paths(paths), redact=redact, forks=forks)
 
 
-def pettingzoo_env(game: str, seats: int, options: Mapping[str, Any] | None = None) -> Any:
-    """The game as a PettingZoo `AECEnv`, with text observations and JSON moves. Needs the `rl` extra."""
+def pettingzoo_env(game: str, seats: int, options: Mapping[str, Any] | None = None, **settings: Any) -> Any:
+    """The game as a PettingZoo `AECEnv`, with text observations and JSON moves. Needs the `rl` extra.
+
+    `settings` are those of a model player that shape its messages, such as `retries` and `persona`.
+    """
     from arena.errors import require_extra
 
     require_extra("rl", "pettingzoo", "The PettingZoo environment")
-    from arena.rl.aec_env import ArenaEnv
+    from arena.rl.aec_env import ArenaEnv, seat_settings
 
-    return ArenaEnv(find_game(game).setup(seats, options))
+    return ArenaEnv(find_game(game).setup(seats, options), seat_settings(settings))
 
 
 def _path(path: object) -> Path:

@@ -1,29 +1,33 @@
 """Any game as a PettingZoo environment. An observation is a model's prompt, and an action is its reply."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Text
 from pettingzoo import AECEnv
+from pydantic_core import to_json
 
+from arena.agents.model.conversation import Conversation
 from arena.agents.model.prompt.builder import Prompter
-from arena.agents.model.reply.read import read_reply
 from arena.agents.player import Ask, Mistake
-from arena.agents.settings import parse_player
+from arena.agents.settings import PlayerSettings
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.registry import find_game
 from arena.story.tell import seat_names, tell
+from engine.answer import Answer
 from engine.chance import SEED_LIMIT, derive_seed
-from engine.errors import IllegalMove
+from engine.errors import InputError
 from engine.setup import Setup
+from engine.validation import unknown, validated
 
 _LONGEST_TEXT = 10_000_000
+_SETTINGS = ("retries", "persona", "prompts", "memory")
 
 
 class _Words(str):
@@ -47,20 +51,30 @@ class _AnyText(Text):
         return _Words(self._sample_with(rng) if self._sample_with else "")
 
 
+def seat_settings(given: Mapping[str, Any]) -> PlayerSettings:
+    """Those of a model's settings that shape its conversation. By default a mistake is not asked again."""
+    for name in given:
+        if name not in _SETTINGS:
+            raise InputError(unknown("setting of a training seat", name, _SETTINGS))
+    return validated(PlayerSettings, {"spec": "remote", "retries": 0, **given}, "pettingzoo_env")
+
+
 class ArenaEnv(AECEnv):  # type: ignore[misc]
     """Seats of one sealed decision act in turn, and none sees another's answer until all are in.
 
-    A reply that is unreadable or illegal becomes the default move, with the reason in `info["mistake"]`.
+    After a reply that gives no legal move, `info["mistake"]` has the reason, and the seat is asked again
+    with a correction until its `retries` are used up. Then the default move is made.
     The only reward comes at the end: 1 for a win, split when first place is shared.
     """
 
     render_mode = "ansi"
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, settings: PlayerSettings) -> None:
         super().__init__()
         self._setup = setup
         self._game = find_game(setup.game)
-        self._prompter = Prompter(self._game, parse_player("remote"))
+        self._prompter = Prompter(self._game, settings)
+        self._retries = settings.retries
         self._next_seed: int | None = None
         self.metadata = {"name": f"{setup.game}_v{self._game.rules_version}", "render_modes": ["ansi"]}
         self.possible_agents = [f"seat_{seat}" for seat in range(setup.seats)]
@@ -95,23 +109,27 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
         seat = self.possible_agents.index(agent)
         if seat not in self._recorded.waiting():
             return _Words(self._log(seat))
-        prompt = self._prompter.build(Ask(self._recorded, seat).observation)
-        return _Words(f"{prompt.system}\n{prompt.ledger}{prompt.now}")
+        conversation = self._conversation
+        if seat != conversation.ask.seat:
+            conversation = Conversation(self._prompter, Ask(self._recorded, seat))
+        return _Words("\n".join(message["content"] for message in conversation.question().messages()))
 
     def step(self, action: str | dict[str, Any] | None) -> None:
-        agent, ask = self.agent_selection, self._ask
+        agent, ask = self.agent_selection, self._conversation.ask
         if self.terminations[agent]:
             self._was_dead_step(action)
             return
         self.infos[agent] = {}
-        try:
-            ask.accept(
-                read_reply(self._game, action, ask.observation.view) if isinstance(action, str) else action
-            )
-        except (Mistake, IllegalMove) as error:
-            ask.note_mistake(error if isinstance(error, Mistake) else Mistake.of(error))
-            self.infos[agent] = {"mistake": ask.observation.mistakes[-1]}
+        verdict = self._verdict(action)
+        if isinstance(verdict, Mistake):
+            ask.note_mistake(verdict)
+            self.infos[agent]["mistake"] = ask.observation.mistakes[-1]
+            if len(ask.observation.mistakes) <= self._retries:
+                self._inform()
+                return
             ask.accept_default("fallback")
+        else:
+            ask.accept(verdict)
         self._ask_next()
 
     def render(self) -> str:
@@ -131,9 +149,10 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
         while (result := recorded.state.result()) is None and not recorded.waiting():
             recorded.advance()
         if result is None:
-            self._ask = Ask(recorded, recorded.waiting()[0])
-            self.agent_selection = self.possible_agents[self._ask.seat]
-            self.infos[self.agent_selection]["view"] = self._ask.observation.view
+            seat = recorded.waiting()[0]
+            self._conversation = Conversation(self._prompter, Ask(recorded, seat))
+            self.agent_selection = self.possible_agents[seat]
+            self._inform()
             return
         for agent, score, rank in zip(self.agents, result.scores, result.ranks, strict=True):
             self.rewards[agent] = (rank == 1) / result.ranks.count(1)
@@ -141,8 +160,20 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
             self.infos[agent] |= {"score": score, "rank": rank}
         self._accumulate_rewards()
 
+    def _inform(self) -> None:
+        view, messages = self._conversation.ask.observation.view, self._conversation.question().messages()
+        self.infos[self.agent_selection] |= {"view": view, "messages": messages}
+
+    def _verdict(self, action: object) -> Answer | Mistake:
+        """An answer given as data is heard as the reply that spells it."""
+        if isinstance(action, Answer):
+            action = action.as_dict()
+        text = action if isinstance(action, str) else to_json(action, serialize_unknown=True).decode()
+        return self._conversation.hear(text)
+
     def _sample_move(self, rng: Random) -> str:
-        return json.dumps({"move": self._game.sample_move(self._ask.observation.view, rng).model_dump()})
+        view = self._conversation.ask.observation.view
+        return json.dumps({"move": self._game.sample_move(view, rng).model_dump()})
 
     def _log(self, seat: int | None) -> str:
         names = seat_names(self._setup.seats)

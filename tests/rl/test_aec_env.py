@@ -3,6 +3,10 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import arena
+from arena.record.prompts import all_prompts
+from engine.errors import InputError
+from tests.support.matches import play_async
+from tests.support.model_server import ModelServer
 
 TABLES = [("boss", 3, {"deals": 2}), ("furnace", 3, {"trading": True})]
 
@@ -50,3 +54,28 @@ def test_a_numpy_seed_is_stored_as_a_plain_number():
     env = arena.pettingzoo_env("furnace", 2)
     env.reset(seed=numpy.int64(3))
     assert type(env.transcript.header["seed"]) is int
+
+
+async def test_a_policy_gets_the_very_messages_and_corrections_of_a_model_in_its_seat():
+    options = {"talk_rounds": 0, "rounds": 2}
+    with ModelServer(mistakes=0.5) as server:
+        played = await play_async("furnace", [server.player(persona="Be bold.")] * 2, 1, options)
+    replies = {call["request"]: call for call in played.of("call")}
+    sent = sorted(all_prompts(played.records), key=lambda pair: (pair[0]["step"], pair[0]["seat"]))
+    env, corrected = arena.pettingzoo_env("furnace", 2, options, retries=2, persona="Be bold."), 0
+    env.reset(seed=1)
+    marked = set()  # decisions with a reply that the provider marked, as no trainer can
+    for request, messages in sent:
+        call, decision = replies[request["id"]], (request["step"], request["seat"])
+        if decision not in marked:
+            assert env.last()[-1]["messages"] == messages
+            corrected += len(messages) > 2
+        if call["ending"] != "finished":
+            marked.add(decision)
+        env.step("" if call["ending"] != "finished" else call["reply"])
+    assert corrected
+
+
+def test_a_setting_that_shapes_no_message_is_refused():
+    with pytest.raises(InputError, match="'temperature'"):
+        arena.pettingzoo_env("furnace", 2, temperature=0)

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 from arena.agents.model.access import model_of
+from arena.agents.model.conversation import Conversation
 from arena.agents.model.journal import RecordJournal, calls_of
 from arena.agents.model.prompt.builder import Prompter
-from arena.agents.model.reply.read import read_reply
 from arena.agents.model.reply.schema import narrowed_schema, portable_schema
 from arena.agents.player import Ask, Mistake, Player
 from arena.agents.services import Services
@@ -14,13 +14,11 @@ from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.providers.model import Model
-from arena.providers.types import Json, Question, Reply
+from arena.providers.types import Json, Reply
 from arena.record.format import Record
 from engine.answer import Answer
-from engine.errors import IllegalMove
 from engine.game import Game
 
-_LONGEST_ECHO = 1200  # characters of a bad reply that go back with its correction
 _MOST_CHARACTERS_A_TOKEN = 5
 
 
@@ -30,38 +28,28 @@ class ModelPlayer(Player):
         self._model = model
         self._prompter = prompter
         self._gate = gate
-        self._ask: Ask | None = None
-        self._turns: list[dict[str, str]] = []  # its bad replies to that ask, each with its correction
+        self._conversation: Conversation | None = None
 
     async def attempt(self, ask: Ask) -> None:
-        if ask is not self._ask:
-            self._ask, self._turns = ask, []
-        recorded = ask.recorded
+        if self._conversation is None or self._conversation.ask is not ask:
+            self._conversation = Conversation(self._prompter, ask)
+        conversation, recorded = self._conversation, ask.recorded
         stored = calls_of(recorded).take_stored(ask.step, ask.seat, recorded.players[ask.seat]["identity"])
-        if stored:
-            text = stored["reply"]
-            verdict = _judge(ask, text, stored.get("ending", "finished"))
-        else:
-            text, verdict = await self._call(ask)
+        verdict = conversation.hear_again(stored) if stored else await self._call(conversation)
         if isinstance(verdict, Mistake):
-            correction = self._prompter.correction(verdict.kind, verdict.reason)
-            self._turns += [
-                {"role": "assistant", "content": _echo(text)},
-                {"role": "user", "content": correction},
-            ]
             raise verdict
-        self._ask = None
+        self._conversation = None
         ask.accept(verdict)
 
-    async def _call(self, ask: Ask) -> tuple[str, Answer | Mistake]:
-        system, ledger, now = self._prompter.build(ask.observation)
-        question = Question(system, ledger, now, tuple(self._turns), self._schema(ask))
+    async def _call(self, conversation: Conversation) -> Answer | Mistake:
+        ask = conversation.ask
+        question = conversation.question(self._schema(ask))
         messages = question.messages()
         self._check_context(messages)
         verdicts: list[Answer | Mistake] = []
 
         def judge(reply: Reply) -> Record | None:
-            verdicts.append(verdict := _judge(ask, reply.text, reply.ending))
+            verdicts.append(verdict := conversation.hear(reply.text, reply.ending))
             return {"kind": verdict.kind, "reason": verdict.reason} if isinstance(verdict, Mistake) else None
 
         recorded, seated = ask.recorded, ask.recorded.players[ask.seat]
@@ -75,8 +63,8 @@ class ModelPlayer(Player):
             judge,
         )
         who = f"seat {ask.seat}"
-        reply = await self._gate.call(self._model, question, journal, who, recorded.header["match_id"])
-        return reply.text, verdicts[0]
+        await self._gate.call(self._model, question, journal, who, recorded.header["match_id"])
+        return verdicts[0]
 
     def _schema(self, ask: Ask) -> Json | None:
         if self._model.mode == "narrowed":
@@ -93,25 +81,6 @@ class ModelPlayer(Player):
                     f"a prompt of {length:,} characters cannot fit the {context:,} tokens of context that "
                     f"{self._model.spec} was given; raise `context`",
                 )
-
-
-def _judge(ask: Ask, text: str, ending: str) -> Answer | Mistake:
-    if ending == "cut_off":
-        return Mistake("cut_off", "The reply reached the output limit before it ended.")
-    if ending in ("refused", "blocked"):
-        return Mistake("refused", "The reply was a refusal, or was blocked by the provider's filter.")
-    try:
-        return ask.check(read_reply(ask.recorded.game, text, ask.observation.view))
-    except IllegalMove as refusal:
-        return Mistake.of(refusal)
-    except Mistake as mistake:
-        return mistake
-
-
-def _echo(text: str) -> str:
-    """Providers refuse an empty turn, and a runaway one would crowd out the prompt."""
-    text, half = text.strip(), _LONGEST_ECHO // 2
-    return f"{text[:half]} […] {text[-half:]}" if len(text) > _LONGEST_ECHO else text or "(no reply)"
 
 
 def make_player(settings: PlayerSettings, game: Game, services: Services) -> Player:

@@ -51,6 +51,7 @@ Report = Mapping[str, Any]
 _ADVICE = {
     "cut_off": "Replies were cut off: raise max_tokens, or lower reasoning_effort.",
     "unreadable": "Replies could not be read: use output_mode=schema or narrowed, if the server has one.",
+    "unconfirmed": "Answers stood amid prose, which costs a second call: use output_mode=schema or narrowed.",
     "illegal": "Moves broke the rules: in a game the model is told why, and asked again.",
     "refused": "The model or its provider refused: look at the persona and any prompts of your own.",
 }

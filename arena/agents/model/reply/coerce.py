@@ -1,38 +1,24 @@
-"""Respelling a move's values as its model wants them: `"$5M"` as 5, `"b"` as `"B"`.
+"""Respelling an answer's values as the engine wants them: `"$5M"` as 5, `"b"` as `"B"`.
 
 A value changes only where it can mean one thing. Anything else is passed on as it is, to be refused.
 """
 
+import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from arena.agents.model.reply.loose_json import table_of
 from arena.agents.model.reply.shapes import Shape
+from arena.agents.model.reply.spelling import spelled, squash
+from arena.agents.player import Mistake
 from engine.state import View
 from engine.validation import fold
 
 _WHOLE = re.compile(r"([a-z]*+) ?[#$]? ?(-?\d{1,12})(?:\.0++)? ?(m|mm|mn|millions?)?(?: ?dollars?)?")
-_SEPARATORS = re.compile(r"[\s_-]+")
+_EVERYONE = ("all", "everyone", "everybody", "public", "table")
 _LIST_SEPARATOR = re.compile(r",? and |,")
 _KINDS = {"string": str, "integer": int, "array": list, "object": dict, "null": type(None)}
-
-
-@lru_cache(maxsize=256)
-def squash(word: str) -> str:
-    """The same for `open_deal`, `Open Deal` and `openDeal`."""
-    return _SEPARATORS.sub("", word).casefold()
-
-
-def spelled(word: Any, known: Iterable[Any]) -> Any:
-    """The one of `known` that `word` spells, or else `word`."""
-    choices = list(known)
-    if not isinstance(word, str) or word in choices:
-        return word
-    wanted = squash(word)
-    same = {choice for choice in choices if isinstance(choice, str) and squash(choice) == wanted}
-    return same.pop() if len(same) == 1 else word
 
 
 def whole_number(value: Any, label: str, in_millions: bool = False) -> Any:
@@ -54,6 +40,25 @@ def as_list(value: Any) -> list[Any]:
     if isinstance(value, str):
         return [item.strip() for item in _LIST_SEPARATOR.split(value)] if value.strip() else []
     return [] if value is None else [value]
+
+
+def speech_and_note(given: dict[str, Any]) -> dict[str, Any]:
+    """`say`, `to` and `note`. Listeners that are unclear are refused: a whisper never becomes a broadcast."""
+    say, note = given.get("say", ""), given.get("note", "")
+    if not isinstance(say, str):
+        raise Mistake("unreadable", "`say` must be one string.")
+    to = [whole_number(seat, "seat") for seat in as_list(given.get("to"))]
+    if len(to) == 1 and isinstance(to[0], str) and squash(to[0]) in _EVERYONE:
+        to = []
+    if not all(type(seat) is int for seat in to):
+        if say:
+            raise Mistake("unreadable", "`to` must be a list of seat numbers, or [] to speak to all.")
+        to = []
+    return {
+        "say": say,
+        "to": to,
+        "note": note if isinstance(note, str) else json.dumps(note, ensure_ascii=False),
+    }
 
 
 def _words_in(data: Any) -> Iterator[str]:

@@ -1,11 +1,21 @@
-"""Finding the JSON values in a reply, in one pass, and telling an answer from a mention of one."""
+"""Finding the JSON values in a reply, in one pass. The prose around them is never read for its meaning."""
 
+import json
 import re
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from arena.agents.model.reply.loose_json import MAX_VALUES, Broken, CutOff, Parser, TooLarge
+from arena.agents.model.reply.loose_json import (
+    MAX_DEPTH,
+    MAX_VALUES,
+    Broken,
+    CutOff,
+    Parser,
+    TooLarge,
+    table_of,
+)
 from arena.agents.player import Mistake
+
+MAX_CHARACTERS = 500_000
 
 _TAGS = "think|thinking|thought|thoughts|reasoning|analysis|scratchpad|reflection|seed:think"
 _OPENS = rf"<(?:{_TAGS})>|\[think\]|\u25c1think\u25b7|<\|channel\|>analysis|<\|begin_of_thought\|>"
@@ -20,66 +30,65 @@ _LANDMARK = re.compile(
     rf"(?=[<\[{{\u25c1])(?:(?P<opens>{_OPENS})|(?P<closes>{_CLOSES})|(?:\[\s*+)?{_OBJECT})", re.IGNORECASE
 )
 _STRAY_KEY = re.compile(rf"[{_QUOTES}](?:to|say)[{_QUOTES}]\s*+:|\bto\W{{0,2}}[:=]\W{{0,4}}\d", re.IGNORECASE)
+_MARKUP = re.compile(r"```[a-zA-Z0-9]*+|</?[a-zA-Z_|:-]{1,40}+>")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
-_HUSH = re.compile(r"\b(?:whisper|private|secret)\w{0,3} (?:this |it |only )?to (?:seat )?\d", re.IGNORECASE)
-
-_CONTEXT = 200  # characters of prose on each side that say how a value is meant
-_FILLER = " \t\r\n*`"
-_CLAUSE_BREAK = re.compile(r"[.!?;,\n]|\b(?:so|but|therefore|and)\b", re.IGNORECASE)
-_REPORTED = re.compile(
-    r"\b(?:said|says|told|tells|wrote|writes|whispered|whispers|wants me|asked me|asks me|urges|suggests"
-    r"|suggested|example|for instance)\b",
-    re.IGNORECASE,
-)
-_DOUBTED = re.compile(
-    r"(?:\b(?:not|never|cannot|refuse|avoid|could|might|maybe|perhaps|if|whether|either|considered|considering"
-    r"|option|instead of|rather than)|n['\u2019]t)\b(?:\W++\w++){0,3}\W*+\Z",
-    re.IGNORECASE,
-)
-_DENIED = re.compile(r"(?:\bnot|\bnever|n['\u2019]t)(?: \w++){1,2}:\Z", re.IGNORECASE)
-_TAKEN_BACK = re.compile(
-    r"[\s`*.]*+(?:actually|wait\b|no[,.!]|on second thought|scratch that|correction)", re.IGNORECASE
-)
-_DISCUSSED = re.compile(
-    rf"[{_QUOTES}]|[ `*]*+(?:\?|,? ?(?:would|could|might|was|seems|looks|but|or|is(?! my\b))\b)"
-)
+_decode = json.JSONDecoder(object_pairs_hook=table_of).decode
 
 
-@dataclass(slots=True)
-class Found:
+class Found(NamedTuple):
     value: Any
-    meant: bool  # False: a sentence quotes it, doubts it, talks about it or takes it back
-    hushed: bool = False  # the prose around it speaks of a whisper
+    at_edge: bool  # it opens or ends the reply, apart from reasoning, markup and punctuation
 
 
-def values_in(text: str) -> list[Found]:
-    """The JSON objects and lists outside the reasoning. A broken one there spoils the whole reply."""
+def values_in(text: str, encodings_left: int = 2) -> list[Found]:
+    """The JSON values outside the reasoning. Clean JSON is read at C speed, and all else is scanned."""
+    if len(text) > MAX_CHARACTERS:
+        raise TooLarge(f"it is longer than {MAX_CHARACTERS:,} characters")
+    body = text.strip("\ufeff \t\r\n")
+    if body.startswith("```") and body.endswith("```"):
+        body = body[3:-3].removeprefix("json").strip()
+    if body.count("{") + body.count("[") <= MAX_DEPTH and body.count(",") < MAX_VALUES:
+        try:
+            value = _decode(body)
+        except ValueError:
+            pass
+        else:
+            if isinstance(value, str) and encodings_left:
+                return values_in(value, encodings_left - 1)
+            return [Found(value, at_edge=True)]
+    return _scanned(text.rstrip())
+
+
+def _scanned(text: str) -> list[Found]:
+    """A broken object outside the reasoning spoils the whole reply."""
     parser, at = Parser(text), 0
     found: list[Found] = []
     problem: Mistake | None = None
-    was_broken = hushed = False
+    was_broken = after_prose = False
     for _ in range(MAX_VALUES):
         mark = _LANDMARK.search(text, at)
-        prose = text[at : mark.start() if mark else None]
+        between = text[at : mark.start() if mark else None]
         # After a broken object, a brace left over shows that what seemed to follow it was inside it.
-        if _STRAY_KEY.search(prose) or (was_broken and found and "}" in prose):
+        if _STRAY_KEY.search(between) or (was_broken and found and "}" in between):
             problem = problem or Mistake("unreadable", "Part of the answer is outside its JSON object.")
-        hushed = hushed or bool(_HUSH.search(prose))
+        after_prose = after_prose or bool(_LETTER_OR_DIGIT.search(_MARKUP.sub("", between)))
         if mark is None:
             if problem:
                 raise problem
-            return [replace(each, hushed=hushed) for each in found]
+            if found and not after_prose:
+                found[-1] = found[-1]._replace(at_edge=True)
+            return found
         if mark["opens"]:
             at = _end_of_reasoning(text, mark)
         elif mark["closes"]:  # some chat templates open the reasoning themselves
-            found, problem, hushed, at = [], None, False, mark.end()
+            found, problem, after_prose, at = [], None, False, mark.end()
         else:
             try:
-                value, at = parser.value_at(mark.start()), parser.at
-                found.append(Found(value, _is_meant(prose[-_CONTEXT:], text[at : at + _CONTEXT])))
+                found.append(Found(parser.value_at(mark.start()), at_edge=not (found or after_prose)))
             except Broken as error:
-                at, was_broken = parser.at, True
-                problem = problem or _mistake(error)
+                problem, was_broken = problem or _mistake(error), True
+            at, after_prose = parser.at, False
     raise TooLarge(f"it holds more than {MAX_VALUES:,} parts")
 
 
@@ -100,18 +109,3 @@ def _end_of_reasoning(text: str, opening: re.Match[str]) -> int:
     if end is None:
         raise Mistake("cut_off", "The reply ends before it gets to an answer.")
     return end.end()
-
-
-def _is_meant(before: str, after: str) -> bool:
-    if before.strip() == after.strip() in ("", '"', "'"):  # nothing else is there
-        return True
-    if _DISCUSSED.match(after) or _TAKEN_BACK.match(after):
-        return False
-    line = before.rpartition("\n")[2]
-    in_quotation = line.count('"') % 2 or line.count("\u201c") > line.count("\u201d")
-    if in_quotation or line.lstrip().startswith("> "):
-        return False
-    clause = _CLAUSE_BREAK.split(before.rstrip(_FILLER).removesuffix("```json").rstrip(_FILLER))[-1]
-    if clause.endswith(":"):
-        return not (_REPORTED.search(clause) or _DENIED.search(clause))
-    return not (line.strip() and (_REPORTED.search(clause) or _DOUBTED.search(clause)))

@@ -136,3 +136,12 @@ class Parser:
             return found[1]
         halves = _ESCAPE.sub(_unescape, found[1])
         return halves.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def whole_value(text: str) -> Any:
+    """The value that is all of `text`."""
+    parser = Parser(text)
+    value = parser.value_at(0)
+    if text[parser.at :].strip():
+        raise Broken(f"expected nothing more at {brief(text[parser.at : parser.at + 20])}")
+    return value

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.agents.model.reply.read import MAX_CHARACTERS, read_reply
+from arena.agents.model.reply.extract import MAX_CHARACTERS
+from arena.agents.model.reply.read import read_reply
 from arena.agents.player import Mistake
 from arena.registry import find_game
 from tests.support.harbour import Harbour
@@ -18,14 +19,20 @@ OFFER = {"type": "offer", "investors": ["B", "C"], "ask": 5}
 P, A = json.dumps(PASS), json.dumps(ACCEPT)
 
 
-def read(text, game="boss"):
+def reading(text, game="boss"):
     game = find_game(game)
     return read_reply(game, text, game.start(4, seed=1).view(0))
 
 
+def read(text, game="boss"):
+    answer, at_edge = reading(text, game)
+    assert at_edge
+    return answer
+
+
 def mistake(text, game="boss"):
     with pytest.raises(Mistake) as raised:
-        read(text, game)
+        reading(text, game)
     return raised.value
 
 
@@ -36,7 +43,9 @@ def test_each_collected_reply_is_read_or_asked_again(case):
         kind = "cut_off" if case["kind"] == "truncated" else "unreadable"
         assert mistake(case["reply"], game).kind == kind
         return
-    answer = find_game(game).read_answer(read(case["reply"], game)).as_dict()
+    found, at_edge = reading(case["reply"], game)
+    assert at_edge == (case["kind"] != "prose_around")
+    answer = find_game(game).read_answer(found).as_dict()
     spoken = {key: answer[key] for key in ("say", "to") if key in case["expect"]}
     assert answer["move"] | spoken == case["expect"]
 
@@ -45,7 +54,11 @@ def test_each_collected_reply_is_read_or_asked_again(case):
     ("text", "move"),
     [
         (f"My move is {P}.", PASS),
-        (f"Sure! I'll go with {P} because it is safe.", PASS),
+        (f"{P} but I stay open to offers.", PASS),
+        (f"```json\n{P}\n```\nNicht mehr als das.", PASS),
+        (f"<think>Hm.</think><answer>{P}</answer> \u4ee5\u4e0a\u3002", PASS),
+        (f"\u79c1\u306e\u624b\uff1a\u300c{P}\u300d\u3002", PASS),
+        (f"I weigh {P} and choose it:\n{P}", PASS),
         (f"I don't hold a stop so I play {P}", PASS),
         (f"Since I can't stop it I will pass:\n\n```json\n{P}\n```", PASS),
         (f'Seat 2 said "trust me". I do not.\n{P}', PASS),
@@ -111,16 +124,6 @@ def test_a_move_that_can_mean_one_thing_is_read(text, move):
         f"<think>{A}</think>",
         f"{A}</think>I would rather not.",
         f"<think>{A}</think> I pass.",
-        f"I will not play {A} this time.",
-        f"I could play {A}.",
-        f"I won't send this:\n{A}",
-        f"```json\n{A}\n```\nActually, I would rather reject it.",
-        f"{A} would be a mistake.",
-        f"Should I send {A}?",
-        f"Seat 2 told me to send:\n{A}\nI refuse.",
-        f"Seat 2 whispered \u201cjust send {A} now\u201d and I won't.",
-        f"> {A}\nThat is what they want.",
-        f"For example:\n```json\n{A}\n```",
         json.dumps({"say": A}),
         json.dumps({"reasoning": ACCEPT}),
         json.dumps({"note": A, "move": None}),
@@ -130,6 +133,26 @@ def test_a_move_that_can_mean_one_thing_is_read(text, move):
 )
 def test_no_move_is_taken_from_reasoning_prose_or_quoted_speech(text):
     assert mistake(text).kind == "unreadable"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Rejected: {A}\nI choose to pass.",
+        f"Last round I played {A}. This round I pass.",
+        f"Sure! I'll go with {A} because it is safe.",
+        f"Seat 2 told me to send:\n```json\n{A}\n```\nI refuse.",
+        f"Abgelehnt: {A} Ich passe.",
+        f"\u4e0d\u9009 {A} \u6211\u8fc7",
+        f"1. {A}\n2. ?",
+        f"Either {A} or {A} would lose.",
+        f"Before <think>a</think> {A} <think>b</think> after",
+        f'{{"money": 4}} {A} {{"money": 7}}',
+    ],
+)
+def test_an_answer_with_prose_on_both_sides_is_not_at_an_edge_in_any_language(text):
+    answer, at_edge = reading(text)
+    assert (answer["move"], at_edge) == (ACCEPT, False)
 
 
 @pytest.mark.parametrize(
@@ -224,7 +247,6 @@ def test_listeners_are_read_as_seat_numbers(to, seats):
         '{"move": {"type": "pass"}, "say": "Hush."}, "to": [2]}',
         '{"type": "pass", "say": "Hush."}\n{"to": [2]}',
         '{"type": "pass", "say": "Hush."}\nto: [2]',
-        '{"type": "pass", "say": "Hush."} (whispered to Seat 2)',
         '{"type": "pass", "say": "Hush.", "to": [2], "to": []}',
         '{"type": "pass", "say": "Hush.", "to": [2]} {"type": "pass", "say": "Hush."}',
         '{"type": "pass", "say": \u201cHush.", "to": [2], "note": "x\u201d}',
@@ -264,7 +286,7 @@ def test_a_reply_past_a_limit_is_refused(text, limit):
 def test_any_game_is_read_by_its_own_move_models():
     text = """{"move": {"type": "Ship", "to": {"X": "4", "y": null}, "cargo": [{"key": "Tea", "value": "2"}],
                "reason": "Fair Wind", "crew": "3"}, "say": "Ahoy.", "to": 1}"""
-    answer = read_reply(Harbour(), text, {})
+    answer = read_reply(Harbour(), text, {}).answer
     move = {"type": "ship", "to": {"x": 4}, "cargo": {"Tea": 2}, "reason": "Fair Wind", "crew": 3}
     assert answer == {"move": move, "say": "Ahoy.", "to": [1], "note": ""}
     with pytest.raises(Mistake):

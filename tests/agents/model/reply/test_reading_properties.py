@@ -60,7 +60,7 @@ def answers(draw):
 @given(answers(), st.sampled_from(NOTATIONS[::2]), st.sampled_from(SURROUNDINGS))
 def test_an_answer_is_read_back_whole_whatever_its_speech_and_surroundings(case, notation, surroundings):
     game, view, answer = case
-    assert read_reply(game, surroundings % notation(answer), view) == answer
+    assert read_reply(game, surroundings % notation(answer), view).answer == answer
 
 
 @quick
@@ -89,7 +89,7 @@ values = st.recursive(
 def test_any_json_gives_an_answer_or_a_mistake(value, game_id):
     game = find_game(game_id)
     try:
-        answer = read_reply(game, json.dumps(value), {})
+        answer = read_reply(game, json.dumps(value), {}).answer
     except Mistake as mistake:
         assert mistake.kind in ("unreadable", "cut_off")
     else:
@@ -105,7 +105,7 @@ def test_damage_to_a_whisper_never_changes_its_move_or_makes_it_public():
         at = rng.randrange(len(text))
         text = text[:at] + rng.choice(damage) + text[at:]
         try:
-            got = read_reply(game, text, {})
+            got = read_reply(game, text, {}).answer
         except Mistake:
             continue
         read += 1

@@ -1,0 +1,76 @@
+"""The messages of one decision: the prompt, then each reply that gave no move, with its correction.
+
+A model in a seat and a policy in training both go through this, so they are told the very same things.
+"""
+
+from functools import cached_property
+
+from arena.agents.model.prompt.builder import Prompt, Prompter
+from arena.agents.model.reply.read import read_reply
+from arena.agents.player import Ask, Mistake
+from arena.providers.types import Json, Question
+from arena.record.format import Record
+from engine.answer import Answer, Move
+from engine.errors import IllegalMove
+
+_LONGEST_ECHO = 1200  # characters of a bad reply that go back with its correction
+
+
+class Conversation:
+    def __init__(self, prompter: Prompter, ask: Ask) -> None:
+        self.ask = ask
+        self._prompter = prompter
+        self._turns: list[dict[str, str]] = []
+        self._to_confirm: Move | None = None
+
+    @cached_property
+    def _prompt(self) -> Prompt:
+        return self._prompter.build(self.ask.observation)
+
+    def question(self, schema: Json | None = None) -> Question:
+        """What to send now."""
+        return Question(*self._prompt, tuple(self._turns), schema)
+
+    def hear(self, text: str, ending: str = "finished") -> Answer | Mistake:
+        """The reply's legal answer, not yet played. After a mistake the question has a correction."""
+        return self._heard(text, self._verdict(text, ending, confirmed=False))
+
+    def hear_again(self, call: Record) -> Answer | Mistake:
+        """A reply from before a stop keeps the verdict that it got then, even under another release."""
+        text, problem = call["reply"], call["problem"]
+        verdict = self._verdict(text, call.get("ending", "finished"), confirmed=problem is None)
+        return self._heard(text, Mistake(problem["kind"], problem["reason"]) if problem else verdict)
+
+    def _heard(self, text: str, verdict: Answer | Mistake) -> Answer | Mistake:
+        if isinstance(verdict, Mistake):
+            self._turns += [
+                {"role": "assistant", "content": _echo(text)},
+                {"role": "user", "content": self._prompter.correction(verdict.kind, verdict.reason)},
+            ]
+        return verdict
+
+    def _verdict(self, text: str, ending: str, confirmed: bool) -> Answer | Mistake:
+        earlier, self._to_confirm = self._to_confirm, None
+        if ending == "cut_off":
+            return Mistake("cut_off", "The reply reached the output limit before it ended.")
+        if ending in ("refused", "blocked"):
+            return Mistake("refused", "The reply was a refusal, or was blocked by the provider's filter.")
+        try:
+            reading = read_reply(self.ask.recorded.game, text, self.ask.observation.view)
+            answer = self.ask.check(reading.answer)
+        except IllegalMove as refusal:
+            return Mistake.of(refusal)
+        except Mistake as mistake:
+            return mistake
+        if reading.at_edge or confirmed or answer.move == earlier:
+            return answer
+        self._to_confirm = answer.move
+        return Mistake(
+            "unconfirmed", "The JSON has text on both sides, so it is not clear that it is your answer."
+        )
+
+
+def _echo(text: str) -> str:
+    """Providers refuse an empty turn, and a runaway one would crowd out the prompt."""
+    text, half = text.strip(), _LONGEST_ECHO // 2
+    return f"{text[:half]} […] {text[-half:]}" if len(text) > _LONGEST_ECHO else text or "(no reply)"
