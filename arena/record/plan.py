@@ -16,7 +16,7 @@ from engine.validation import validated
 PLAN_FORMAT = 1
 PLAN_FILE = "plan.json"
 MATCHES_FOLDER = "matches"
-_MAX_BYTES = 64_000_000
+_MAX_BYTES = 1_000_000_000
 
 FileNamePart = Annotated[str, Field(pattern=r"^[^/\\:\x00]*$")]
 

@@ -2,22 +2,24 @@
 
 import codecs
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from arena.record.format import FORMAT, AnyRecord, Record
 from arena.record.transcript import Transcript
-from engine.datafile import decode, read_bytes
+from engine.datafile import decode
 from engine.errors import InputError
 from engine.validation import brief, explain
 
-MAX_BYTES = 256_000_000
+MAX_LINE_BYTES = 256_000_000
+_CHUNK = 2**20
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _MEND = "restore the file from a copy"
 
@@ -32,38 +34,61 @@ def _checker() -> TypeAdapter[Any]:
 
 
 def read_transcript(path: Path) -> Transcript:
-    return parse_transcript(read_bytes(path, MAX_BYTES), path)
+    return read_with_last_line(path)[0]
 
 
 def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
+    return _parse(BytesIO(raw), path)[0]
+
+
+def read_with_last_line(path: Path) -> tuple[Transcript, bytes]:
+    try:
+        with path.open("rb") as file:
+            return _parse(file, path)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
+
+
+def _lines(file: BinaryIO, name: str) -> Iterator[bytes]:
+    """With their line ends. Only a line's length is limited, so a file of any size that we wrote is read."""
+    chunk = file.read(_CHUNK)
+    if chunk.startswith(WIDE_MARKS):
+        chunk = decode(chunk + file.read(), name).encode()
+    chunk = chunk.removeprefix(codecs.BOM_UTF8)
+    while chunk:
+        rest_of_line = file.readline(MAX_LINE_BYTES)
+        if len(rest_of_line) == MAX_LINE_BYTES:
+            raise InputError(f"{name} has a line of over {MAX_LINE_BYTES:,} bytes; is it the right file?")
+        yield from (chunk + rest_of_line).splitlines(keepends=True)
+        chunk = file.read(_CHUNK)
+
+
+def _parse(file: BinaryIO, path: Path | None) -> tuple[Transcript, bytes]:
     name = str(path or "transcript")
-    if raw.startswith(WIDE_MARKS):
-        raw = decode(raw, name).encode()
-    rows = raw.removeprefix(codecs.BOM_UTF8).splitlines()
     validate = _checker().validator.validate_json
     records: list[Record] = []
     lines: list[int] = []
     torn = False
-    for number, row in enumerate(rows, 1):
-        if not row or row.isspace():
+    for number, row in enumerate(_lines(file, name), 1):
+        if row.isspace():
             continue
         try:
             records.append(validate(row))
             lines.append(number)
         except ValidationError as error:
-            unfinished = number == len(rows) and not raw.endswith((b"\n", b"\r"))
+            unfinished = not row.endswith((b"\n", b"\r"))
             torn = unfinished and _breaks_off(row, error) and _could_be_torn(row, records)
             if not torn:
                 _refuse_newer_format(records[0] if records else _loose(row), name)
                 raise InputError(f"{name}, line {number}: {_damage(error, first=not records)}") from None
     if not records:
         raise NeverStarted(f"{name} holds no match; delete it and start again")
-    if b'"late":' in raw:
+    if any("late" in record for record in records):
         _put_late_replies_in_place(records, lines)
     transcript = Transcript(records, path, lines, torn)
     _refuse_newer_format(transcript.header, name)
     _check_order_and_seats(transcript)
-    return transcript
+    return transcript, row
 
 
 def _put_late_replies_in_place(records: list[Record], lines: list[int]) -> None:

@@ -12,11 +12,10 @@ from typing import Protocol, Self
 from filelock import lock_descriptor
 from pydantic_core import to_json
 
-from arena.errors import Stopped
 from arena.record.format import Record
-from arena.record.read import MAX_BYTES, WIDE_MARKS, parse_transcript
+from arena.record.read import WIDE_MARKS, read_with_last_line
+from arena.record.room import ReplyRoom
 from arena.record.transcript import Transcript
-from engine.datafile import read_bytes
 from engine.errors import InputError
 
 
@@ -48,6 +47,8 @@ class TranscriptFile:
     def __init__(self, path: Path, mode: str) -> None:
         self.path = path
         self._unwritten = b""
+        self._size = 0
+        self._room = ReplyRoom(path)
         self._file = self._locked = FileIO(path, mode)
         if sys.platform == "win32":  # there a lock keeps readers out too, so lock a file that deletes itself
             self._locked = FileIO(os.open(f"{path}.lock", os.O_CREAT | os.O_TEMPORARY))
@@ -79,32 +80,35 @@ class TranscriptFile:
             raise
 
     def _read_to_append(self) -> Transcript:
-        raw = read_bytes(self.path, MAX_BYTES)
-        self._file.seek(len(raw))
-        transcript = parse_transcript(raw, self.path)
+        transcript, last_line = read_with_last_line(self.path)
         if transcript.result is not None:
             return transcript
-        if raw.startswith(WIDE_MARKS):
+        if self._file.read(4).startswith(WIDE_MARKS):
             raise InputError(f"{self.path} is not UTF-8, so it cannot be added to; save it as UTF-8")
+        self._size = self._file.seek(-len(last_line) if transcript.torn else 0, os.SEEK_END)
         if transcript.torn:
-            self._file.seek(max(raw.rfind(b"\n"), raw.rfind(b"\r")) + 1)
             self._file.truncate()
-        elif not raw.endswith(b"\n"):
+        elif not last_line.endswith(b"\n"):
             self._unwritten = b"\n"
         return transcript
 
     def write(self, records: Sequence[Record]) -> None:
+        """A `request` is refused, and not stored, unless the disk has room for its reply too."""
+        lines = encode(records)
+        self._room.claim(records, len(lines), self._size)
         # What a full disk refused goes first next time, so the file is always a prefix of the match.
-        self._unwritten += encode(records)
-        try:
-            while self._unwritten:
-                self._unwritten = self._unwritten[self._file.write(self._unwritten) :]
-        except OSError as error:
-            raise Stopped("disk", f"cannot write {self.path}: {error.strerror}; free some space") from None
+        self._unwritten += lines
+        self._size += len(lines)
+        self._room.store(records, len(self._unwritten), self._flush)
+
+    def _flush(self) -> None:
+        while self._unwritten:
+            self._unwritten = self._unwritten[self._file.write(self._unwritten) :]
 
     def close(self) -> None:
         self._file.close()
         self._locked.close()
+        self._room.close()
 
     def __enter__(self) -> Self:
         return self

@@ -43,7 +43,7 @@ class MatchRunner(Protocol):
 
 
 class WatchedFile(MatchFile):
-    """Shows each record to the run once it is stored, and gives it one chance to make room on the disk."""
+    """Shows each record to the run once it is stored, and tells it at once when the disk is full."""
 
     def __init__(
         self, path: Path, on_stored: Callable[[Sequence[Record]], None], on_full: Callable[[Stopped], None]
@@ -57,8 +57,7 @@ class WatchedFile(MatchFile):
             super().write(records)
         except Stopped as full:
             self._on_full(full)
-            super().write(())  # what was refused is still waiting in the file's buffer
-            self.records += records
+            raise
         self._on_stored(records)
 
 

@@ -1,10 +1,8 @@
 """A tournament's folder: its lock, its small files, and what its transcripts say has been done."""
 
-import os
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,15 +11,15 @@ from filelock import lock_descriptor
 from pydantic_core import to_json
 
 from arena.analysis.summary import Summary, summarise
-from arena.errors import Stopped
 from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, Plan, PlannedMatch, read_plan
 from arena.record.read import NeverStarted, read_transcript
+from arena.record.room import cannot_write
 from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
+from arena.support.files import replacing
 from engine.errors import InputError
 
 LOCK_FILE = ".lock"
-_CHUNK = 32_768
 
 
 @contextmanager
@@ -40,23 +38,11 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def cannot_write(path: Path, error: OSError) -> Stopped:
-    mend = "lower concurrency" if "open files" in str(error) else "free some space"
-    return Stopped("disk", f"cannot write {path}: {error.strerror}; {mend}")
-
-
 def store(path: Path, data: object) -> None:
-    """Replace a file whole or not at all."""
-    draft = path.with_name(f".{path.name}.new")
     try:
-        with draft.open("wb") as file:
+        with replacing(path) as file:
             file.write(to_json(data, indent=1) + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise cannot_write(path, error) from None
 
 
@@ -67,23 +53,6 @@ def stored_plan(folder: Path) -> Plan | None:
     if not (folder / PLAN_FILE).exists():
         raise InputError(f"{folder} holds matches but no {PLAN_FILE}; restore it, or choose another --out")
     return read_plan(folder)
-
-
-class Ballast:
-    """Disk space held back, so that replies already paid for can be written when the disk fills."""
-
-    def __init__(self, folder: Path, size: int) -> None:
-        self._file = None
-        try:
-            self._file = tempfile.TemporaryFile(dir=folder, buffering=0)  # noqa: SIM115
-            for _ in range(size // _CHUNK):
-                self._file.write(os.urandom(_CHUNK))  # zeros take no room on a disk that compresses
-        except OSError:
-            self.release()
-
-    def release(self) -> None:
-        if self._file:
-            self._file.close()
 
 
 class Played:

@@ -16,12 +16,12 @@ from arena.match.seating import continue_match, new_match
 from arena.record.format import Record
 from arena.record.plan import Plan, PlannedMatch
 from arena.record.read import NeverStarted
+from arena.record.room import cannot_write
 from arena.record.transcript import Transcript
 from arena.record.write import Sink, TranscriptFile
 from arena.registry import find_game
 from arena.support.text import one_line
 from arena.tournament.file import Tournament
-from arena.tournament.folder import cannot_write
 from engine.errors import InputError
 from engine.setup import Setup
 

@@ -2,17 +2,20 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
 from arena.record.format import CallRecord, FaultRecord, Record, RequestRecord
+from arena.record.room import ReplyRoom
 from arena.record.spend import Spend, spend
+from arena.support.files import replacing
 from arena.tournament.executors import MatchRunner
-from arena.tournament.folder import store
 from engine.datafile import read_text
 from engine.errors import InputError
 from engine.setup import fingerprint
@@ -20,7 +23,7 @@ from engine.validation import validated
 
 PREFLIGHT_FILE = "preflight.json"
 
-_MAX_BYTES = 64_000_000
+_MAX_BYTES = 1_000_000_000
 _PATIENCE = 10.0  # seconds: someone is still at the keyboard
 _USERS_FAULT = ("key", "request", "context")
 # What a provider could refuse. Players who differ in nothing else share one call.
@@ -37,6 +40,7 @@ class Preflight:
 
     def __init__(self, folder: Path | None) -> None:
         self._path = (folder or Path()) / PREFLIGHT_FILE
+        self._room = ReplyRoom(self._path)
         self._passed: list[str] = []
         self._records: list[Record] = []
         if folder and self._path.exists():
@@ -61,7 +65,9 @@ class Preflight:
 
     async def call_each(self, unchecked: Sequence[tuple[str, PlayerSettings]], runner: MatchRunner) -> None:
         calls = (self._call(game, player, runner) for game, player in unchecked)
-        for failure in await asyncio.gather(*calls, return_exceptions=True):
+        with closing(self._room):
+            failures = await asyncio.gather(*calls, return_exceptions=True)
+        for failure in failures:
             if failure:
                 raise failure
 
@@ -80,8 +86,14 @@ class Preflight:
         self.write([])
 
     def write(self, records: Sequence[Record]) -> None:
+        log = to_json({"passed": self._passed, "records": [*self._records, *records]}, indent=1) + b"\n"
+        self._room.claim(records, len(log), 0)
         self._records += records
-        store(self._path, {"passed": self._passed, "records": self._records})
+        self._room.store(records, len(log), partial(self._save, log))
+
+    def _save(self, log: bytes) -> None:
+        with replacing(self._path) as file:
+            file.write(log)
 
 
 def _key(player: PlayerSettings) -> str:

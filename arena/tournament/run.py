@@ -22,7 +22,7 @@ from arena.support.workers import ProcessPool
 from arena.tournament.dispatch import Dispatcher, Play
 from arena.tournament.executors import InLoop, MatchRunner, play_scripted
 from arena.tournament.file import load_tournament
-from arena.tournament.folder import Ballast, locked, store
+from arena.tournament.folder import locked, store
 from arena.tournament.match_queue import MatchQueue
 from arena.tournament.open_files import matches_that_fit
 from arena.tournament.status import Status, read_status
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from arena.tournament.remote_seats import Invitation
 
 _WATCH_SECONDS = 0.25
-_BALLAST_A_MATCH = 65_536  # bytes
 
 
 @dataclass(frozen=True)
@@ -142,10 +141,6 @@ class Run:
                 return
             store(self.folder / PLAN_FILE, found.plan)
             at_once = self._matches_at_once(kinds)
-            if kinds["live"] or kinds["human"] or kinds["remote"]:
-                ballast = Ballast(self.folder, min(at_once, 256) * _BALLAST_A_MATCH)
-                stack.callback(ballast.release)
-                dispatcher.on_stop.append(lambda _: ballast.release())
             self._add_queue(MatchQueue(at_once), kinds["live"], dispatcher.at(runner))
             self._add_scripted(kinds["scripted"], stack)
             if kinds["human"] or kinds["remote"]:

@@ -3,6 +3,7 @@ import errno
 import pytest
 
 from arena.errors import Stopped
+from arena.record import read
 from arena.record.write import TranscriptFile, encode
 from engine.errors import InputError
 from tests.support.matches import play
@@ -58,3 +59,17 @@ def test_a_full_disk_is_a_stop_and_what_it_refused_is_written_first_later(tmp_pa
         file._file = disk.file
         file.write(RECORDS[2:])
     assert file.path.read_bytes() == encode(RECORDS)
+
+
+def test_only_a_lines_length_is_limited_so_any_file_that_was_written_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(read, "MAX_LINE_BYTES", max(map(len, encode(RECORDS).splitlines())) + 2)
+    monkeypatch.setattr(read, "_CHUNK", 7)
+    path = tmp_path / "match.jsonl"
+    path.write_bytes(encode(RECORDS[:-1]).replace(b"\n", b"\r\n"))
+    assert path.stat().st_size > 2 * read.MAX_LINE_BYTES
+    file, transcript = TranscriptFile.reopen(path)
+    file.close()
+    assert transcript.records == RECORDS[:-1]
+    path.write_bytes(b"x" * 2 * read.MAX_LINE_BYTES)
+    with pytest.raises(InputError, match="has a line of over"):
+        read.read_transcript(path)

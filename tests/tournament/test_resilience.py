@@ -1,7 +1,6 @@
-"""Kills, caps, outages and full disks. benchmarks/resilience.py has the first two at full size."""
+"""Kills, caps and outages. benchmarks/resilience.py has the first two at full size."""
 
 import asyncio
-import errno
 import json
 import signal
 import sys
@@ -9,10 +8,8 @@ import sys
 import pytest
 from filelock import lock_descriptor
 
-from arena.record import write
 from arena.record.spend import spend
 from arena.tournament import match_queue
-from arena.tournament.folder import Ballast
 from arena.tournament.run import run_tournament
 from engine.errors import InputError
 from tests.support.matches import run_arena
@@ -192,30 +189,6 @@ def test_workers_stop_with_their_parent_in_mid_match(tmp_path, how):
             assert lock_descriptor(opened.fileno(), blocking=False)
         assert each.result is None
         assert how != signal.SIGINT or each.records[-1]["reason"] == "interrupted"
-
-
-def test_a_full_disk_is_a_stop_that_loses_no_reply(tmp_path, server, unbroken, monkeypatch):
-    room = [150_000]
-
-    class SmallDisk(write.FileIO):
-        def write(self, data):
-            if room[0] <= 0:
-                raise OSError(errno.ENOSPC, "No space left on device")
-            written = super().write(data[: room[0]])
-            room[0] -= written
-            return written
-
-    def release(ballast):
-        room[0] += 6 * 65_536
-
-    with monkeypatch.context() as patch:
-        patch.setattr(write, "FileIO", SmallDisk)
-        patch.setattr(Ballast, "release", release)
-        stop = run(short_tournament(models(server)), tmp_path).stopped
-    assert stop.reason == "disk" and "No space left on device; free some space" in stop.message
-    run(short_tournament(models(server)), tmp_path)
-    assert games_played(tmp_path) == games_played(unbroken[0])
-    assert sent(server.log()) == unbroken[2]
 
 
 def _limited(kind, soft_and_hard):
