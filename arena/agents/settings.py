@@ -17,7 +17,10 @@ OPERATION = frozenset(
     {
         "base_url",
         "api_key_env",
+        "api",
+        "stream",
         "timeout",
+        "idle_timeout",
         "patience",
         "max_in_flight",
         "calls_per_minute",
@@ -57,7 +60,10 @@ class PlayerSettings(UserModel):
 
     base_url: str | None = None
     api_key_env: str | None = None
+    api: Annotated[Literal["chat", "responses"] | None, AnyCase] = None
+    stream: bool | None = None
     timeout: float | None = Field(None, gt=0)
+    idle_timeout: float | None = Field(None, gt=0)
     patience: float | None = Field(None, ge=0)
     max_in_flight: Whole | None = Field(None, ge=1)
     calls_per_minute: float | None = Field(None, gt=0)

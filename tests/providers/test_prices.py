@@ -1,6 +1,10 @@
+import re
+from pathlib import Path
+
 import pytest
 from genai_prices import Usage, calc_price
 
+from arena.providers.presets import PRESETS
 from arena.providers.types import usage_of
 from tests.support.model_calls import CHAT_REPLY, QUESTION, call, model
 
@@ -54,3 +58,15 @@ def test_tokens_that_were_not_reported_have_no_cost():
 async def test_openrouter_reports_the_cost_of_a_model_that_is_not_listed(respx_mock):
     respx_mock.post().respond(json={**CHAT_REPLY, "usage": {"cost": 0.25}})
     assert (await call(model("openrouter/some/new-model", price=None))).cost == 0.25
+
+
+def test_every_hosted_model_that_the_project_names_is_listed_and_current():
+    root = Path(__file__).parents[2]
+    patterns = ("README.md", "docs/*.md", "examples/*.toml", "arena/cli/**/*.py")
+    text = "\n".join(path.read_text("utf-8") for pattern in patterns for path in root.glob(pattern))
+    hosted = "|".join(name for name, preset in PRESETS.items() if preset.price_list)
+    named = set(re.findall(rf"(?<![\w/.])(?:{hosted})/[a-z/]+-\w*[\w.-]*\d[\w.-]*\w", text))
+    assert len(named) >= 3
+    assert [spec for spec in named if model(spec, price=None).price is None] == []
+    # The list keeps the prices of models that have been shut down or rerouted.
+    assert [spec for spec in named if re.search(r"gpt-5-|gpt-4|sonnet-4-5|gemini-2", spec)] == []
