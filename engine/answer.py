@@ -1,4 +1,4 @@
-"""What a seat sends: a move, with speech and a private note beside it."""
+"""What a seat sends: a move, with speech, a pledge, a private note and an order to wait beside it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from engine.errors import IllegalMove
+from engine.pledges import Pledge
 from engine.words import storable
 
 MAX_SPEECH = 600
@@ -14,6 +15,7 @@ MAX_NOTE = 2000
 CUT_MARK = "…[cut]"
 
 Talk = Literal["none", "public", "private"]
+Wait = Literal["involved", "deal"]
 
 
 class Move(BaseModel):
@@ -26,15 +28,22 @@ class Move(BaseModel):
 
 @dataclass(slots=True)
 class Answer:
-    """A move, with speech for the seats in `to` (empty: everyone) and a note (empty: keep the last)."""
+    """A move. The seats in `to` (empty: everyone) hear `say` and `pledge`. An empty note keeps the last."""
 
     move: Move
     say: str = ""
     to: Sequence[int] = ()
     note: str = ""
+    pledge: Pledge | None = None
+    wait: Wait | None = None  # a standing order to pass from the next decision on
 
     def as_dict(self) -> dict[str, Any]:
-        return {"move": self.move.model_dump(), "say": self.say, "to": list(self.to), "note": self.note}
+        plain = {"move": self.move.model_dump(), "say": self.say, "to": list(self.to), "note": self.note}
+        if self.pledge:
+            plain["pledge"] = self.pledge.model_dump()
+        if self.wait:
+            plain["wait"] = self.wait
+        return plain
 
 
 def cut(text: str, limit: int) -> str:
@@ -45,12 +54,12 @@ def cut(text: str, limit: int) -> str:
 
 
 def tidy(answer: Answer, talk: Talk) -> Answer:
-    """The answer as it counts: cut to length, and with no speech at a silent table."""
-    if not (answer.say or answer.to or answer.note):
+    """The answer as it counts: cut to length, and with no speech or pledge at a silent table."""
+    if not (answer.say or answer.to or answer.note or answer.pledge):
         return answer
-    say = "" if talk == "none" else cut(answer.say, MAX_SPEECH)
-    to = sorted(set(answer.to)) if say and answer.to else ()
-    return Answer(answer.move, say, to, answer.note and cut(answer.note, MAX_NOTE))
+    say, pledge = ("", None) if talk == "none" else (cut(answer.say, MAX_SPEECH), answer.pledge)
+    to = sorted(set(answer.to)) if (say or pledge) and answer.to else ()
+    return Answer(answer.move, say, to, answer.note and cut(answer.note, MAX_NOTE), pledge, answer.wait)
 
 
 def check_listeners(to: Sequence[int], seats: int, talk: Talk) -> None:

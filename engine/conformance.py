@@ -1,19 +1,23 @@
 """One suite for any game: `check_conformance(game)` plays it at random and asserts the engine's contract."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
-from engine.answer import Answer, Move
+from engine.answer import Answer, Move, Wait
 from engine.chance import below, derive_seed, pick
 from engine.errors import IllegalMove, InputError
+from engine.events import Event
 from engine.game import Game
-from engine.menu import offers
+from engine.menu import Menu, offers
+from engine.pledges import Pledge
 from engine.setup import Setup
-from engine.state import Decision, Event, State
+from engine.state import Decision, State
+from engine.waiting import StandingOrders
 
+PLEDGE_CHANCE = WAIT_CHANCE = 0.15
 MAX_STEPS = 20_000
 DEEP_CHECK_CHANCE = 0.1  # copying and comparing whole states at every step would make the suite slow
 
@@ -59,24 +63,28 @@ def _check_one_game(game: Game, setup: Setup, seed: int) -> None:
     state = game.new_state(setup, seed)
     assert state.take_events() == game.new_state(setup, seed).take_events(), "one seed gave two set-ups"
     earlier_moves: list[Move] = []
+    events: list[Event] = []
     while (decision := state.decision()) is not None:
         assert state.step < MAX_STEPS, "the game does not end"
         assert state.result() is None, "there is a result before the end"
-        answers = {seat: _sample_answer(game, state, seat, rng) for seat in decision.seats}
+        answers = {seat: sample_answer(game, state, seat, rng) for seat in decision.seats}
         earlier_moves += [answer.move for answer in answers.values()]
         if rng.random() < DEEP_CHECK_CHANCE:
             _check_refusal(state, answers, earlier_moves, rng)
             _check_clone(state, answers)
             _check_resample(game, state, rng)
             _check_secrecy(game, state, decision, answers, rng)
-        state.apply(answers)
+            for seat in decision.seats:
+                _check_standing_pass(game, state, seat)
+        events += state.apply(answers)
         state.check_invariants()
+    _check_pledges(game, events)
     result = state.result()
     assert result is not None, "the game ended with no result"
     assert len(result.scores) == len(result.ranks) == state.seats and min(result.ranks) == 1, "bad result"
 
 
-def _sample_answer(game: Game, state: State, seat: int, rng: Random) -> Answer:
+def sample_answer(game: Game, state: State, seat: int, rng: Random) -> Answer:
     view = state.view(seat)
     move = game.sample_move(view, rng)
     for legal in (move, game.default_move(view)):
@@ -84,7 +92,51 @@ def _sample_answer(game: Game, state: State, seat: int, rng: Random) -> Answer:
         assert offers(view["menu"], legal.model_dump()), f"the menu leaves out the legal move {legal!r}"
     assert game.read_move(move.model_dump()) == move, f"{move!r} does not survive JSON"
     whispers = state.setup.options.talk == "private" and rng.random() < 0.3
-    return Answer(move, pick(rng, ["", "hello"]), [below(rng, state.seats)] if whispers else [])
+    to = [below(rng, state.seats)] if whispers else []
+    pledge = _sample_pledge(game, view.get("pledge_menu"), rng) if rng.random() < PLEDGE_CHANCE else None
+    answer = Answer(move, pick(rng, ["", "hello"]), to, pledge=pledge, wait=_sample_wait(game, rng))
+    assert game.read_answer(answer.as_dict()).as_dict() == answer.as_dict(), (
+        f"{answer!r} does not survive JSON"
+    )
+    return answer
+
+
+def _sample_wait(game: Game, rng: Random) -> Wait | None:
+    return pick(rng, get_args(Wait)) if game.pass_move and rng.random() < WAIT_CHANCE else None
+
+
+def _sample_pledge(game: Game, menu: Menu | None, rng: Random) -> Pledge | None:
+    if not menu:
+        return None
+    item = pick(rng, menu)
+    fields = {
+        name: pick(rng, each["enum"] if "enum" in each else range(each["minimum"], each["maximum"] + 1))
+        for name, each in item["fields"].items()
+    }
+    return game.read_pledge({"type": item["type"], **fields})
+
+
+def _check_pledges(game: Game, events: Sequence[Event]) -> None:
+    """Each pledge is settled once by the end, for just those who heard it. Nobody sees a claim settled."""
+    heard: dict[str, Event] = {}
+    for event in events:
+        data = event.data
+        if data["type"] == "pledged":
+            assert data["id"] not in heard, "two open pledges share an id"
+            heard[data["id"]] = event
+        elif data["type"] == "pledge_settled":
+            made = heard.pop(data["id"], None)
+            assert made is not None, "a pledge is settled that is not open"
+            audience = () if made.data.get("unchecked") else made.audience
+            assert event.audience == audience, "the wrong seats see a pledge settled"
+            assert data["outcome"] in game.pledge_models[data["pledge"]["type"]].outcomes, "unknown outcome"
+    assert not heard, "a pledge is still open at the end"
+
+
+def _check_standing_pass(game: Game, state: State, seat: int) -> None:
+    """Wherever the menu has the move that a standing order plays, it is legal."""
+    if move := StandingOrders(game).move_for(state.menu(seat)):
+        state.check(seat, Answer(move))
 
 
 def _picture(state: State, viewers: Iterable[int | None] | None = None, events: Iterable[Event] = ()) -> str:
@@ -129,7 +181,7 @@ def _check_resample(game: Game, state: State, rng: Random) -> None:
     invented.check_invariants()
     decision = invented.decision()
     assert decision is not None, "a resampled state is over"
-    invented.apply({asked: _sample_answer(game, invented, asked, rng) for asked in decision.seats})
+    invented.apply({asked: sample_answer(game, invented, asked, rng) for asked in decision.seats})
     invented.check_invariants()
 
 
@@ -154,6 +206,7 @@ def _check_secrecy(
         given = {other: answers[other] for other in decision.seats if other != seat}
         if version in own:
             whisper = (secret, [seat]) if state.setup.options.talk == "private" else ("", [])
-            given[seat] = Answer(own[version], *whisper, note=secret)
+            menu = version.view(seat).get("pledge_menu") if whisper[1] else None
+            given[seat] = Answer(own[version], *whisper, secret, _sample_pledge(game, menu, rng))
         pictures.append(_picture(version, others, version.apply(given)))
     assert pictures[0] == pictures[1], f"a step shows a secret of seat {seat}"

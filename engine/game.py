@@ -1,21 +1,25 @@
 """A game's rules as a whole: how to set it up, and what can be done with a view alone."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, get_args
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from engine.answer import Answer, Move
+from engine.answer import Answer, Move, Wait
 from engine.datafile import read_table
 from engine.errors import IllegalMove, InputError
+from engine.pledges import Pledge
 from engine.setup import Content, Options, Setup
 from engine.state import State, View
 from engine.validation import brief, explain, fold, unknown, validated
+
+Typed = TypeVar("Typed", bound=BaseModel)
 
 
 class Game(ABC):
@@ -29,6 +33,9 @@ class Game(ABC):
     content_file: ClassVar[Path | None] = None
     rules: ClassVar[str] = ""  # the rules in words, for a game that has no prompt templates
     scores_are_shares: ClassVar[bool] = False  # games differ in length, so compare shares of the total
+    pledges: ClassVar[tuple[type[Pledge], ...]] = ()
+    pass_move: ClassVar[Move | None] = None  # what a standing order plays; without it there is no `wait`
+    waits_end_with: ClassVar[str] = ""  # the type of event with which every standing order lapses
 
     _last_setup: Setup | None = None
 
@@ -50,6 +57,10 @@ class Game(ABC):
     def preview(self, view: View, move: Move) -> dict[str, Any] | None:
         """What a move would lead to, where that is certain and worth showing. May raise `IllegalMove`."""
         return None
+
+    def involves(self, seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
+        """Whether the last event that a seat has seen ends its order to wait until it is involved."""
+        return False
 
     def check_setup(self, setup: Setup) -> None:  # noqa: B027
         """Raise `InputError` if the options, components and seat count do not go together."""
@@ -89,7 +100,9 @@ class Game(ABC):
         """The set-up that a view or a transcript spells out. The last is kept, as they come in runs."""
         last = self._last_setup
         if last is None or (last.seats, last.plain_options, last.plain_content) != (seats, options, content):
-            last = self._last_setup = self.setup(seats, options, content)
+            last = self._last_setup = self.setup(
+                seats, self.options_model.ADDED_LATER | dict(options), content
+            )
         return last
 
     def setup_of(self, view: View) -> Setup:
@@ -115,35 +128,65 @@ class Game(ABC):
     @cached_property
     def move_models(self) -> dict[str, type[Move]]:
         """Each move's model, by its `type`."""
-        return {model.model_fields["type"].default: model for model in self.moves}
+        return _by_type(self.moves)
+
+    @cached_property
+    def pledge_models(self) -> dict[str, type[Pledge]]:
+        return _by_type(self.pledges)
+
+    @cached_property
+    def beside_the_move(self) -> tuple[str, ...]:
+        """The other fields of an answer in this game."""
+        return ("say", "to", "note", *["pledge"] * bool(self.pledges), *["wait"] * bool(self.pass_move))
 
     def read_move(self, raw: object) -> Move:
         """A move from exact JSON data. Raises `IllegalMove` with the code `malformed`."""
-        if isinstance(raw, Move):
-            return raw
-        if not isinstance(raw, dict) or not isinstance(raw.get("type"), str):
-            raise IllegalMove("malformed", 'A move is an object with a "type". Send one from the menu.')
-        model = self.move_models.get(raw["type"])
-        if model is None:
-            raise IllegalMove("malformed", f"There is an {unknown('move', raw['type'], self.move_models)}")
-        try:
-            return model.model_validate(raw)
-        except ValidationError as error:
-            raise IllegalMove("malformed", f"In `{raw['type']}`, {explain(error)}.") from None
+        return raw if isinstance(raw, Move) else _read(raw, "move", self.move_models)
+
+    def read_pledge(self, raw: object) -> Pledge | None:
+        """The same for a pledge, or for none."""
+        return raw if isinstance(raw, Pledge | None) else _read(raw, "pledge", self.pledge_models)
+
+    def read_wait(self, raw: Any) -> Wait | None:
+        if raw is None:
+            return None
+        if self.pass_move is None:
+            raise IllegalMove("no_waiting", "This game has no standing orders. Leave `wait` out.")
+        if raw not in get_args(Wait):
+            raise IllegalMove("malformed", '`wait` must be "involved" or "deal", or be left out.')
+        order: Wait = raw
+        return order
 
     def read_answer(self, raw: object) -> Answer:
         """An answer from an `Answer`, a `Move`, `{"move": …, "say": …}`, or the same written flat."""
         if isinstance(raw, Answer):
-            return raw
+            if raw.pledge is None and raw.wait is None:
+                return raw
+            return replace(raw, pledge=self.read_pledge(raw.pledge), wait=self.read_wait(raw.wait))
         if not isinstance(raw, dict):
             return Answer(self.read_move(raw))
-        say, to, note = (raw.get(key) for key in _BESIDE_THE_MOVE)
+        beside = {key: raw.get(key) for key in self.beside_the_move}
+        say, to, note = beside["say"], beside["to"], beside["note"]
         if not (isinstance(say, str | None) and isinstance(note, str | None)):
             raise IllegalMove("malformed", "`say` and `note` must be text.")
         if to is not None and not (isinstance(to, list | tuple) and all(type(seat) is int for seat in to)):
             raise IllegalMove("malformed", "`to` must be a list of seat numbers, or [] to speak to all.")
-        move = raw["move"] if "move" in raw else {k: v for k, v in raw.items() if k not in _BESIDE_THE_MOVE}
-        return Answer(self.read_move(move), say or "", to or (), note or "")
+        move = self.read_move(raw["move"] if "move" in raw else {k: raw[k] for k in raw if k not in beside})
+        pledge, wait = self.read_pledge(beside.get("pledge")), self.read_wait(beside.get("wait"))
+        return Answer(move, say or "", to or (), note or "", pledge, wait)
 
 
-_BESIDE_THE_MOVE = ("say", "to", "note")
+def _by_type(models: Sequence[type[Typed]]) -> dict[str, type[Typed]]:
+    return {model.model_fields["type"].default: model for model in models}
+
+
+def _read(raw: object, what: str, models: Mapping[str, type[Typed]]) -> Typed:
+    if not isinstance(raw, dict) or not isinstance(raw.get("type"), str):
+        raise IllegalMove("malformed", f'A {what} is an object with a "type". Send one from the menu.')
+    model = models.get(raw["type"])
+    if model is None:
+        raise IllegalMove("malformed", f"There is an {unknown(what, raw['type'], models)}")
+    try:
+        return model.model_validate(raw)
+    except ValidationError as error:
+        raise IllegalMove("malformed", f"In `{raw['type']}`, {explain(error)}.") from None

@@ -56,17 +56,24 @@ def move_types(menu: Menu) -> list[str]:
 
 def offers(menu: Menu, move: dict[str, Any]) -> bool:
     """Whether `move` stays within the allowed values of some entry."""
-    return any(item["type"] == move["type"] and _allows(object_of(**item["fields"]), move) for item in menu)
+    return any(item["type"] == move["type"] and allows(object_of(**item["fields"]), move) for item in menu)
 
 
-def _allows(allowed: Allowed, value: Any) -> bool:
+def allows(allowed: Allowed, value: Any) -> bool:
     if "anyOf" in allowed:
-        return any(_allows(choice, value) for choice in allowed["anyOf"])
+        return any(allows(choice, value) for choice in allowed["anyOf"])
     if "enum" in allowed:
         return value in allowed["enum"]
     if allowed["type"] == "integer":
         return bool(allowed["minimum"] <= value <= allowed["maximum"])
     if allowed["type"] == "object":
-        return all(_allows(inner, value[name]) for name, inner in allowed["properties"].items())
+        return all(allows(inner, value[name]) for name, inner in allowed["properties"].items())
     fits = allowed.get("minItems", 0) <= len(value) <= allowed["maxItems"]
-    return fits and all(_allows(allowed["items"], item) for item in value)
+    return fits and all(allows(allowed["items"], item) for item in value)
+
+
+def in_words(allowed: Allowed) -> str:
+    """For a choice or a range of numbers."""
+    if "enum" in allowed:
+        return f"one of {', '.join(map(str, allowed['enum']))}"
+    return f"from {allowed['minimum']} to {allowed['maximum']}"

@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from engine.answer import Talk
 from engine.validation import AnyCase, UserModel
@@ -15,9 +15,26 @@ from engine.validation import AnyCase, UserModel
 class Options(UserModel):
     """The options of every game. A game's own subclass adds more, each with a description."""
 
+    # Options that came later, each with the value that means "as before". That value is never stored, so
+    # a match that has it is the same table as a match from before the option.
+    ADDED_LATER: ClassVar[dict[str, object]] = {}
+
     talk: Annotated[Talk, AnyCase] = Field(
         "private", description="`none`, `public`, or `private` (public speech and whispers)."
     )
+
+
+class OptionsWithPledges(Options):
+    ADDED_LATER: ClassVar[dict[str, object]] = {"pledges": False}
+
+    pledges: bool = Field(
+        True, validate_default=True, description="Seats can make pledges, which the engine checks."
+    )
+
+    @field_validator("pledges")
+    @classmethod
+    def _off_at_a_silent_table(cls, wanted: bool, known: ValidationInfo) -> bool:
+        return wanted and known.data.get("talk") != "none"
 
 
 class Content(UserModel):
@@ -40,7 +57,14 @@ class Setup:
 
     @cached_property
     def plain_options(self) -> dict[str, Any]:
-        return self.options.model_dump(mode="json")
+        """As views and transcripts hold them. `Game.stored_setup` reads them back."""
+        options = self.options
+        as_before = {name for name, value in options.ADDED_LATER.items() if getattr(options, name) == value}
+        return options.model_dump(mode="json", exclude=as_before)
+
+    @cached_property
+    def pledges(self) -> bool:
+        return isinstance(self.options, OptionsWithPledges) and self.options.pledges
 
     @cached_property
     def plain_content(self) -> dict[str, Any]:

@@ -1,13 +1,14 @@
-"""A game in progress. The base class holds what all games share: steps, speech, notes and luck."""
+"""A game in progress. The base class holds what all games share: steps, views, notes and luck."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from random import Random
-from typing import Any, NamedTuple, Self, TypedDict
+from typing import Any, NamedTuple, NotRequired, Self, TypedDict
 
 from engine.answer import Answer, Move, check_listeners, tidy
 from engine.chance import Chance
 from engine.errors import IllegalMove
+from engine.events import Event, EventLog
 from engine.menu import Menu
 from engine.setup import Setup
 
@@ -24,6 +25,7 @@ class CommonView(TypedDict):
     decision: str | None
     asked: list[int] | None  # None while it is a secret who is asked
     menu: Menu
+    pledge_menu: NotRequired[Menu]  # for a seat, at a table with pledges
     options: dict[str, Any]
     content: dict[str, Any]
 
@@ -34,13 +36,6 @@ class Decision(NamedTuple):
     kind: str
     seats: tuple[int, ...]
     hidden: bool = False
-
-
-class Event(NamedTuple):
-    """Something that happened: JSON data with a `type`, and the seats that may see it (None: all)."""
-
-    data: dict[str, Any]
-    audience: tuple[int, ...] | None = None
 
 
 class Result(NamedTuple):
@@ -55,21 +50,13 @@ class Result(NamedTuple):
         return cls(list(scores), [1 + sum(other > own for other in scores) for own in scores], reason)
 
 
-def speech_event(speech_id: str, seat: int, say: str, to: Sequence[int]) -> Event:
-    data = {"type": "speech", "id": speech_id, "seat": seat, "say": say, "to": list(to)}
-    return Event(data, tuple(sorted({seat, *to})) if to else None)
-
-
-class State(ABC):
+class State(EventLog, ABC):
     """A game implements the abstract methods; everything else calls the public ones."""
 
     def __init__(self, setup: Setup, seed: int) -> None:
-        self.setup = setup
-        self.seats = setup.seats
+        super().__init__(setup)
         self.chance = Chance(seed)
-        self.step = 0
         self.notes = [""] * setup.seats
-        self._events: list[Event] = []
 
     @abstractmethod
     def decision(self) -> Decision | None:
@@ -99,17 +86,17 @@ class State(ABC):
     def detach(self) -> None:
         """On a shallow copy, replace each container that play changes with a copy of its own."""
 
-    def check_invariants(self) -> None:  # noqa: B027
+    def check_invariants(self) -> None:
         """Assert what must hold after every step. The conformance suite calls it."""
 
-    def vary_secrets(self, seat: int, rng: Random) -> None:  # noqa: B027
+    def vary_secrets(self, seat: int, rng: Random) -> None:
         """Change what only `seat` knows, and nothing that the next step reveals. For the same suite."""
 
     def view(self, seat: int | None = None) -> View:
         """All that this seat, or with None a spectator, may know."""
         decision = self.decision()
         asked = decision.seats if decision else ()
-        return {
+        view = {
             "game": self.setup.game,
             "seat": seat,
             "seats": self.seats,
@@ -121,6 +108,9 @@ class State(ABC):
             "content": self.setup.plain_content,
             **self.visible(seat),
         }
+        if seat is not None and self.setup.pledges:
+            view["pledge_menu"] = self.pledge_menu(seat) if decision else []
+        return view
 
     def check(self, seat: int, answer: Answer) -> None:
         decision = self.decision()
@@ -129,6 +119,8 @@ class State(ABC):
         if answer.to:
             check_listeners(answer.to, self.seats, self.setup.options.talk)
         self.check_move(seat, answer.move)
+        if answer.pledge and self.setup.options.talk != "none":
+            self.check_pledge(seat, answer.pledge)
 
     def apply(self, answers: Mapping[int, Answer], defaulted: Collection[int] = ()) -> list[Event]:
         """Take one step. `defaulted` names the seats whose answer is the default move, made for them."""
@@ -145,6 +137,8 @@ class State(ABC):
             counted[seat] = answer = tidy(answers[seat], talk)
             if answer.note:
                 self.notes[seat] = answer.note
+        if self.open_pledges:
+            self.note_defaults(decision.kind, decision.seats, defaulted)
         self.advance(counted, defaulted)
         self.step += 1
         return self.take_events()
@@ -161,17 +155,3 @@ class State(ABC):
     def reseed(self, seed: int) -> None:
         """Fresh luck from here on. A game with a face-down deck extends this to shuffle it."""
         self.chance = Chance(seed)
-
-    def take_events(self) -> list[Event]:
-        """The events not yet handed out. On a new state, those of the set-up."""
-        events, self._events = self._events, []
-        return events
-
-    def emit(self, data: dict[str, Any], audience: tuple[int, ...] | None = None) -> None:
-        self._events.append(Event(data, audience))
-
-    def speak(self, seat: int, answer: Answer, step: int | None = None) -> None:
-        """Let an answer's speech be heard. Its id is the step in which it was given, and the seat."""
-        if answer.say:
-            speech_id = f"{self.step if step is None else step}.{seat}"
-            self._events.append(speech_event(speech_id, seat, answer.say, answer.to))

@@ -47,12 +47,12 @@ class Ask:
         self.recorded.state.check(self.seat, answer)
         return answer
 
-    def accept(self, reply: object, source: Source = "agent") -> None:
+    def accept(self, reply: object, source: Source = "agent", seconds: float | None = None) -> None:
         """Write the answer to the transcript now, or raise `IllegalMove` and change nothing."""
         if self.answered:
             raise IllegalMove("already_answered", "You have answered this decision.")
         answer, seen = self.recorded.game.read_answer(reply), self.observation
-        self.recorded.submit(self.seat, answer, source, seen.mistakes, seen.view["menu"])
+        self.recorded.submit(self.seat, answer, source, seen.mistakes, seen.view["menu"], seconds)
         self.answered = True
 
     def accept_default(self, source: Source) -> None:

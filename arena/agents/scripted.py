@@ -26,6 +26,7 @@ class Bot:
     about: str
     version: int = 1  # raise it whenever the bot's play changes, so that old and new games are not pooled
     simulations: int | None = None
+    usual: bool = False  # the opponent that the lobby offers first
 
 
 def _play_at_random(observation: Observation) -> Answer:

@@ -8,10 +8,12 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
+from engine.answer import Wait
+
 FORMAT = 1
 
 Record = dict[str, Any]
-Source = Literal["agent", "fallback", "timeout", "forced"]
+Source = Literal["agent", "fallback", "timeout", "forced", "standing"]
 DEFAULTED: tuple[Source, ...] = ("fallback", "timeout")
 
 Index = Annotated[int, Field(ge=0)]
@@ -95,9 +97,12 @@ class MoveRecord(BySeat):
     say: str
     to: list[int]
     note: str
+    pledge: NotRequired[Typed]
+    wait: NotRequired[Wait]
     legal: list[str]
     source: Source
     mistakes: NotRequired[list[Problem]]
+    seconds: NotRequired[Seconds]  # how long a person thought
 
 
 class EventRecord(AtStep):
@@ -138,6 +143,7 @@ class CallRecord(BySeat):
     cost: Dollars | None
     latency: Seconds
     problem: Problem | None
+    late: NotRequired[bool]  # it came after its decision was made without it
 
 
 class FaultRecord(BySeat):
@@ -150,6 +156,7 @@ class FaultRecord(BySeat):
     refused: bool
     usage: NotRequired[TokenCounts]
     cost: NotRequired[Dollars | None]
+    late: NotRequired[bool]
 
 
 class ChatRecord(BySeat):
@@ -157,6 +164,21 @@ class ChatRecord(BySeat):
     id: str
     say: str
     to: list[int]
+    pledge: NotRequired[Typed]
+
+
+class WaitRecord(BySeat):
+    """A standing order given, or with None cancelled, outside any move."""
+
+    record: Literal["wait"]
+    wait: Wait | None
+
+
+class HintRecord(BySeat):
+    """A move that a person was shown on asking for a hint."""
+
+    record: Literal["hint"]
+    move: Typed
 
 
 class SeatChangeRecord(BySeat):
@@ -190,6 +212,8 @@ AnyRecord = Annotated[
     | CallRecord
     | FaultRecord
     | ChatRecord
+    | WaitRecord
+    | HintRecord
     | SeatChangeRecord
     | ReseedRecord
     | StoppedRecord

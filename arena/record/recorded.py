@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from arena.record.format import DEFAULTED, Record, Source
 from arena.record.write import Sink
 from arena.registry import find_game
-from engine.answer import MAX_SPEECH, Answer, check_listeners, cut, tidy
+from engine.answer import MAX_SPEECH, Answer, Wait, check_listeners, cut, tidy
 from engine.chance import derive_seed
 from engine.errors import IllegalMove
+from engine.events import Event
 from engine.menu import Menu, move_types
-from engine.state import Event, speech_event
+from engine.waiting import StandingOrders
 
 
 class RecordedGame:
@@ -27,6 +28,7 @@ class RecordedGame:
         self.paid: list[Record] = []  # every request, call and fault so far
         self.answers: dict[int, Answer] = {}  # those of this step, sealed until all are in
         self.moves_made = [0] * setup.seats
+        self.orders = StandingOrders(self.game)
         self._defaulted: list[int] = []
         self._luck: int = header["seed"]
         self._seen: dict[int | None, list[Record]] = {seat: [] for seat in [None, *range(setup.seats)]}
@@ -52,6 +54,7 @@ class RecordedGame:
         source: Source = "agent",
         mistakes: Sequence[Record] = (),
         menu: Menu | None = None,
+        seconds: float | None = None,
     ) -> None:
         """Check one seat's answer and write it down. Pass `menu` if you have it, to save building it."""
         state = self.state
@@ -59,52 +62,73 @@ class RecordedGame:
         if seat in self.answers:
             raise IllegalMove("already_answered", "You have answered this decision. Wait for the others.")
         answer = tidy(answer, state.setup.options.talk)
-        decision = state.decision()
-        assert decision is not None
-        record = {
-            "record": "move",
-            "step": state.step,
-            "seat": seat,
-            "decision": decision.kind,
-            **answer.as_dict(),
-            "legal": move_types(menu or state.menu(seat)),
-            "source": source,
-        }
+        record = self._move_record(seat, answer, source, menu or state.menu(seat))
         if mistakes:
             record["mistakes"] = list(mistakes)
+        if seconds is not None:
+            record["seconds"] = seconds
         self.sink.write((record,))
         self.answers[seat] = answer
         self.moves_made[seat] += 1
         if source in DEFAULTED:
             self._defaulted.append(seat)
+        if answer.wait:  # from now, so that a whisper before the step is taken still ends it
+            self.orders.give(seat, answer.wait)
 
     def advance(self) -> list[Record]:
-        """Apply the answers, once nobody is waited for. Returns the records that this wrote."""
+        """Apply the answers, once nobody is waited for. Returns the records that this wrote.
+
+        Seats with a standing order pass at once, so nobody ever finds them waited for.
+        """
         step = self.state.step
         records = self._publish(self.state.apply(self.answers, self._defaulted), step)
         self.answers, self._defaulted = {}, []
         if (result := self.state.result()) is not None:
             records.append({"record": "result", **result._asdict()})
+        elif self.orders.by_seat:
+            records += self._standing_passes()
         if records:
             self.sink.write(records)
         return records
 
-    def chat(self, seat: int, say: str, to: Sequence[int] = (), chat_id: str | None = None) -> None:
+    def chat(
+        self, seat: int, say: str, to: Sequence[int] = (), chat_id: str | None = None, pledge: object = None
+    ) -> None:
         """Free talk, outside any move. Its id is random, since a counter would show that others whispered."""
-        talk = self.state.setup.options.talk
-        if talk == "none" or self.state.decision() is None:
+        state, pledged = self.state, self.game.read_pledge(pledge)
+        talk = state.setup.options.talk
+        if talk == "none" or state.decision() is None:
             raise IllegalMove("no_talk", "There is no talk at this table now.")
-        if not say.strip():
+        if not (say.strip() or pledged):
             raise IllegalMove("nothing_said", "`say` is empty. Write something.")
-        check_listeners(to, self.state.seats, talk)
-        words, listeners = cut(say, MAX_SPEECH), sorted(set(to))
+        check_listeners(to, state.seats, talk)
+        words, listeners = cut(say, MAX_SPEECH) if say.strip() else "", sorted(set(to))
         chat_id = chat_id or f"c{secrets.token_hex(6)}"
-        self._write("chat", seat=seat, id=chat_id, say=words, to=listeners)
-        self._publish([speech_event(chat_id, seat, words, listeners)], self.state.step)
+        fields: Record = {"seat": seat, "id": chat_id, "say": words, "to": listeners}
+        if pledged:
+            state.check_pledge(seat, pledged)
+            fields["pledge"] = pledged.model_dump()
+        self._write("chat", **fields)
+        state.speak_freely(chat_id, seat, words, listeners, pledged)
+        events = self._publish(state.take_events(), state.step)
+        if events := events[bool(words) :]:  # the chat record stands for the speech
+            self.sink.write(events)
+
+    def set_wait(self, seat: int, order: Wait | None) -> None:
+        """Give a standing order for the seat's later decisions, or with None cancel it."""
+        if self.state.decision() is None:
+            raise IllegalMove("game_over", "The game is over.")
+        if self.game.read_wait(order) != self.orders.by_seat.get(seat):
+            self._write("wait", seat=seat, wait=order)
+            self.orders.give(seat, order)
+
+    def note_hint(self, seat: int, move: Record) -> None:
+        self._write("hint", seat=seat, move=move)
 
     def change_seat(self, seat: int, player: Record) -> None:
         self._write("seat_change", seat=seat, player=player)
         self.players[seat] = player
+        self.orders.give(seat, None)
 
     def reseed(self, seed: int) -> None:
         """Fresh luck from here on, for the dice, the decks and the agents."""
@@ -121,6 +145,28 @@ class RecordedGame:
         if self.state.decision() is not None:
             self._write("stopped", reason=reason, message=message)
 
+    def _move_record(self, seat: int, answer: Answer, source: Source, menu: Menu) -> Record:
+        decision = self.state.decision()
+        assert decision is not None
+        return {
+            "record": "move",
+            "step": self.state.step,
+            "seat": seat,
+            "decision": decision.kind,
+            **answer.as_dict(),
+            "legal": move_types(menu),
+            "source": source,
+        }
+
+    def _standing_passes(self) -> list[Record]:
+        records = []
+        for seat in self.waiting():
+            if seat in self.orders.by_seat and (move := self.orders.move_for(menu := self.state.menu(seat))):
+                self.answers[seat] = answer = Answer(move)
+                self.moves_made[seat] += 1
+                records.append(self._move_record(seat, answer, "standing", menu))
+        return records
+
     def _write(self, kind: str, **fields: object) -> None:
         self.sink.write(({"record": kind, "step": self.state.step, **fields},))
 
@@ -131,6 +177,9 @@ class RecordedGame:
             seen = {**data, "step": step}
             for log in everyone if audience is None else [self._seen[seat] for seat in audience]:
                 log.append(seen)
+            for seat in [*self.orders.by_seat]:
+                if audience is None or seat in audience:
+                    self.orders.hear(seat, self._seen[seat])
             seats = None if audience is None else list(audience)
             records.append({"record": "event", "step": step, "event": data, "audience": seats})
         return records

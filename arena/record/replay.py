@@ -101,6 +101,10 @@ def replay(
     return recorded
 
 
+def _made_by_a_step(record: Record) -> bool:
+    return record["record"] in ("event", "result") or record.get("source") == "standing"
+
+
 def _catch_up(
     recorded: RecordedGame,
     record: Record,
@@ -109,9 +113,8 @@ def _catch_up(
 ) -> None:
     """Take the steps that come before this record. Some, such as empty windows, leave no line."""
     state = recorded.state
-    made_by_a_step = record["record"] in ("event", "result")
     while not expected and state.decision() is not None and not recorded.waiting():
-        if not made_by_a_step and state.step >= record["step"]:
+        if not _made_by_a_step(record) and state.step >= record["step"]:
             return
         recorded.advance()
         if on_step:
@@ -119,8 +122,7 @@ def _catch_up(
 
 
 def _replay_record(recorded: RecordedGame, record: Record, expected: _Expected) -> None:
-    kind = record["record"]
-    if kind not in ("event", "result"):
+    if not _made_by_a_step(record):
         if expected:
             raise _Differs(f"the replay has {_name(expected[0])} here, not {_name(record)}")
         if record["step"] != recorded.state.step:
@@ -151,7 +153,11 @@ def _repeat(recorded: RecordedGame, record: Record) -> None:
             if record["source"] in DEFAULTED and answer.move != game.default_move(recorded.state.view(seat)):
                 raise _Differs(f"a move marked {record['source']} is not the default move")
         case "chat":
-            recorded.chat(record["seat"], record["say"], record["to"], record["id"])
+            recorded.chat(record["seat"], record["say"], record["to"], record["id"], record.get("pledge"))
+        case "hint":
+            recorded.note_hint(record["seat"], record["move"])
+        case "wait":
+            recorded.set_wait(record["seat"], record["wait"])
         case "seat_change":
             recorded.change_seat(record["seat"], record["player"])
         case "reseed":

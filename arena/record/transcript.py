@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.record.format import Record
-from engine.state import speech_event
+from engine.events import speech_event
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,7 +49,7 @@ class Transcript:
         for record in self.records:
             if record["record"] == "event":
                 yield {**record["event"], "step": record["step"]}, record["audience"]
-            elif record["record"] == "chat":
+            elif record["record"] == "chat" and record["say"]:
                 data, audience = speech_event(record["id"], record["seat"], record["say"], record["to"])
                 yield {**data, "step": record["step"]}, None if audience is None else list(audience)
 

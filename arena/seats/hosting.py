@@ -10,7 +10,8 @@ from arena.seats.limits import MAX_TALK_AFTER
 from arena.seats.refusal import Refusal
 from engine.answer import MAX_SPEECH, check_listeners, cut
 from engine.errors import IllegalMove
-from engine.state import State, speech_event
+from engine.events import speech_event
+from engine.state import State
 
 
 @dataclass

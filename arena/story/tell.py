@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from arena.registry import game_part
 from arena.support.text import quoted
 from engine.words import listed
 
-Tone = Literal["heading", "move", "attack", "money", "speech", "private", "quiet"]
+Tone = Literal["heading", "move", "attack", "money", "speech", "pledge", "private", "quiet"]
 
 
 class Line(NamedTuple):
@@ -20,6 +21,17 @@ class Line(NamedTuple):
 
 Happened = Mapping[str, Any]
 Teller = Callable[[Happened, Sequence[str]], Line | None]
+
+_VERDICTS: dict[str, tuple[str, Tone]] = {
+    "kept": (" keeps its promise", "pledge"),
+    "broken": (" breaks its promise", "attack"),
+    "met": ("'s demand is met", "pledge"),
+    "carried_out": (" carries out its threat", "attack"),
+    "empty": ("'s threat proves empty", "attack"),
+    "void": ("'s pledge is void", "quiet"),
+    "true": ("'s claim is true", "private"),
+    "false": ("'s claim is false", "private"),
+}
 
 
 def seat_names(seats: int) -> list[str]:
@@ -35,11 +47,31 @@ def player_names(players: Sequence[Mapping[str, Any]]) -> list[str]:
 def tell(game_id: str, event: Happened, names: Sequence[str]) -> Line | None:
     """The event in words, or None if it is not worth a line."""
     teller: Teller | None = (game_part(game_id, "story") or {}).get(event["type"])
+    if event["type"] in ("pledged", "pledge_settled"):
+        teller = partial(_pledged if event["type"] == "pledged" else _pledge_settled, game_id)
     try:
         return (_speech if event["type"] == "speech" else teller or _any_event)(event, names)
     except (LookupError, TypeError, ValueError, AttributeError):
         # A stored event may come from other rules than today's. It is still shown, as it stands.
         return _any_event(event, names)
+
+
+def pledge_in_words(game_id: str, pledge: Happened, names: Sequence[str]) -> str:
+    """As its maker would say it, such as `I hold a stop card.` The game's teller is `pledge:TYPE`."""
+    teller: Teller | None = (game_part(game_id, "story") or {}).get(f"pledge:{pledge['type']}")
+    return ((teller and teller(pledge, names)) or _any_event(pledge, names)).text
+
+
+def _pledged(game_id: str, event: Happened, names: Sequence[str]) -> Line:
+    hearers = f" in private to {listed([names[seat] for seat in event['to']])}" if event["to"] else ""
+    words = pledge_in_words(game_id, event["pledge"], names)
+    return Line(f"{names[event['seat']]} pledges{hearers}: {words}", "pledge")
+
+
+def _pledge_settled(game_id: str, event: Happened, names: Sequence[str]) -> Line:
+    verdict, tone = _VERDICTS[event["outcome"]]
+    words = pledge_in_words(game_id, event["pledge"], names)
+    return Line(f"{names[event['seat']]}{verdict} ({words.rstrip('.')}).", tone)
 
 
 def _speech(event: Happened, names: Sequence[str]) -> Line:

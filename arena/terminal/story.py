@@ -10,7 +10,7 @@ from arena.record.format import Record
 from arena.record.write import Sink
 from arena.story.tell import Line, Tone, tell
 from arena.support.text import one_line, quoted
-from engine.state import speech_event
+from engine.events import speech_event
 
 _STYLES: dict[Tone, str] = {
     "heading": "bold",
@@ -18,10 +18,16 @@ _STYLES: dict[Tone, str] = {
     "attack": "red",
     "money": "bold green",
     "speech": "italic cyan",
+    "pledge": "yellow",
     "private": "dim magenta",
     "quiet": "dim",
 }
 _SOURCES = {"fallback": "gave no valid answer", "timeout": "ran out of time"}
+_WAITS = {
+    "involved": "will pass until something concerns it",
+    "deal": "will pass until this deal or round ends",
+    None: "stops waiting",
+}
 _MARGIN = 6
 
 
@@ -39,7 +45,7 @@ class Story:
         for record in records:
             if record["record"] == "event":
                 self._print_if_seen(record["event"], record["audience"], record["step"])
-            elif record["record"] == "chat":
+            elif record["record"] == "chat" and record["say"]:
                 speech = speech_event(record["id"], record["seat"], record["say"], record["to"])
                 self._print_if_seen(speech.data, speech.audience, record["step"])
             else:
@@ -68,6 +74,10 @@ class Story:
                 yield Line(f"! {name}'s answer is forced by the fork.", "attack")
             if record["note"]:
                 yield Line(f"{name} notes: {quoted(record['note'])}", "private")
+            if record.get("wait"):
+                yield Line(f"{name} {_WAITS[record['wait']]}.", "private")
+        elif kind == "wait" and self._seat in (None, record["seat"]):
+            yield Line(f"{self._names[record['seat']]} {_WAITS[record['wait']]}.", "private")
         elif self._seat is not None:
             return
         elif kind == "seat_change":
@@ -86,7 +96,7 @@ class Story:
             return
         number = "" if step == self._last_step else str(step)
         self._last_step = step
-        indent = 2 if line.tone in ("speech", "private") else 0
+        indent = 2 if line.tone in ("speech", "pledge", "private") else 0
         for row in words.wrap(console, max(20, console.width - _MARGIN - indent)):
             row.rstrip()
             console.print(Text.assemble((f"{number:>4}".ljust(_MARGIN + indent), "dim"), row), soft_wrap=True)

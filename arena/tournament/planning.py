@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from random import Random
 from statistics import mean
 from typing import Any, cast
@@ -18,6 +19,23 @@ from engine.errors import InputError
 from engine.setup import fingerprint
 from engine.validation import brief
 from engine.words import listed
+
+
+def with_options_as_begun(tournament: Tournament, stored: Plan | None) -> Tournament:
+    """An option that came after the plan was stored keeps its old behaviour, unless the file names it."""
+    if stored is None:
+        return tournament
+    tables = {game: dict(conditions) for game, conditions in tournament.tables.items()}
+    for game_id in tables.keys() & stored.games.keys():
+        game, begun = find_game(game_id), stored.games[game_id]
+        for name, table in tables[game_id].items():
+            terms, setup = begun.conditions.get(name, next(iter(begun.conditions.values()))), table.setup
+            today = game.setup(begun.seats, terms.options, setup.plain_content).plain_options
+            missing = today.keys() - terms.options.keys() - setup.options.model_fields_set
+            as_before = {key: value for key, value in setup.options.ADDED_LATER.items() if key in missing}
+            options = setup.options.model_copy(update=as_before)
+            tables[game_id][name] = replace(table, setup=replace(setup, options=options))
+    return replace(tournament, tables=tables)
 
 
 def make_plan(

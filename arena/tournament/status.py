@@ -10,7 +10,7 @@ from arena.record.spend import Spend
 from arena.support.text import count
 from arena.tournament.file import Tournament
 from arena.tournament.folder import Played, stored_plan
-from arena.tournament.planning import make_plan, remarks
+from arena.tournament.planning import make_plan, remarks, with_options_as_begun
 from arena.tournament.preflight import Preflight
 from engine.errors import InputError
 
@@ -29,7 +29,7 @@ class Status:
 
 def read_status(tournament: Tournament, folder: Path | None) -> Status:
     stored = stored_plan(folder) if folder else None
-    played = Played()
+    tournament, played = with_options_as_begun(tournament, stored), Played()
     if folder and stored:
         played.read(folder, stored)
     plan = make_plan(tournament, stored, lambda match: match.name in played.summaries)

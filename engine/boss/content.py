@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
-from engine.setup import Content, Options
+from engine.setup import Content, OptionsWithPledges
 from engine.validation import UserModel, Whole, brief
 from engine.words import listed
 
@@ -89,6 +89,10 @@ class BossContent(Content):
         return self
 
     @cached_property
+    def largest_pot(self) -> int:
+        return max(space.shares for space in self.spaces) * max(tile.price for tile in self.tiles)
+
+    @cached_property
     def deck(self) -> tuple[str, ...]:
         cards = self.cards
         copies = [cards.clan] * 6 + [cards.travel] * 6
@@ -96,7 +100,7 @@ class BossContent(Content):
         return tuple(name for name, number in zip(CARD_NAMES, copies, strict=True) for _ in range(number))
 
 
-class BossOptions(Options):
+class BossOptions(OptionsWithPledges):
     max_rounds: Whole = Field(4, ge=1, le=50, description="Table rounds a deal, before attacks add to them.")
     max_turns: Whole = Field(150, ge=1, le=1000, description="The game ends after this many turns.")
     max_idle_turns: Whole = Field(

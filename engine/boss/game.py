@@ -1,13 +1,15 @@
 """I'm the Boss! as a `Game`."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
-from typing import cast
+from typing import Any, cast
 
 from engine.answer import Move
 from engine.boss import sampling
 from engine.boss.content import BossContent, BossOptions
-from engine.boss.moves import MOVES
+from engine.boss.moves import MOVES, Pass
+from engine.boss.pledges import PLEDGES
 from engine.boss.resample import resample
 from engine.boss.state import BossState
 from engine.boss.turns import set_up
@@ -27,6 +29,9 @@ class Boss(Game):
     content_model = BossContent
     content_file = Path(__file__).with_name("board.toml")
     scores_are_shares = True
+    pledges = PLEDGES
+    pass_move = Pass()
+    waits_end_with = "turn_started"
 
     def check_setup(self, setup: Setup) -> None:
         if cast(BossOptions, setup.options).boards_each == 2 and setup.seats != 3:
@@ -45,6 +50,28 @@ class Boss(Game):
 
     def resample(self, view: View, rng: Random) -> BossState:
         return resample(self.setup_of(view), cast(BossView, view), rng)
+
+    def involves(self, seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
+        """A proposal names or drops it, it is attacked, its answer lapses, or the boss changes."""
+        event = seen[-1]
+        match event["type"]:
+            case "proposed" | "proposal_fell":
+                return _names(event, seat) or _was_partner(seat, seen)
+            case "attacked":
+                return bool(event["victim"] == seat)
+            case "attack_landed":
+                return bool(event["card"] == "boss")
+        return bool(event["type"] == "lapsed")
+
+
+def _names(event: Mapping[str, Any], seat: int) -> bool:
+    return any(partner["seat"] == seat for partner in event.get("partners", ()))
+
+
+def _was_partner(seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
+    """In the proposal that stood before the last event."""
+    before = (seen[index] for index in range(len(seen) - 2, -1, -1))
+    return _names(next(e for e in before if e["type"] in ("proposed", "proposal_fell", "deal_opened")), seat)
 
 
 BOSS = Boss()

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from engine.answer import Answer, Move
-from engine.boss import steps
+from engine.boss import pledges, steps
 from engine.boss.attacks import reaction_decision
 from engine.boss.checks import check_move
 from engine.boss.content import CARDS_DRAWN, CLAN, HAND_LIMIT
@@ -15,6 +15,7 @@ from engine.boss.position import NONE, Position
 from engine.boss.view import visible
 from engine.chance import shuffled
 from engine.menu import Menu
+from engine.pledges import OpenPledge, Pledge
 from engine.state import Decision
 
 
@@ -33,6 +34,30 @@ class BossState(Position):
     def advance(self, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
         assert self.pending is not None
         steps.advance(self, self.pending.kind, answers)
+
+    def pledge_menu(self, seat: int) -> Menu:
+        return pledges.pledge_menu(self, seat)
+
+    def pledge_outcome(self, made: OpenPledge, event: Mapping[str, Any]) -> str | None:
+        return pledges.outcome(self, made, event)
+
+    def decides_pledge(self, made: OpenPledge, decision: str) -> bool:
+        return pledges.DECIDED_AT.get(made.pledge.type) == decision
+
+    def truth_of(self, seat: int, pledge: Pledge) -> bool | None:
+        return pledges.is_true(self, seat, pledge) if isinstance(pledge, pledges.Claim) else None
+
+    def after_pledge(self, made: OpenPledge) -> None:
+        pledge, attack = made.pledge, self.attack
+        if isinstance(pledge, pledges.Threat):
+            able = pledges.can_carry_out_threat(self, made.seat)
+            self.tell("threat_backing", {"id": made.id, "seat": made.seat, "able": able}, ())
+        attacked = attack.victim if attack and attack.seat == made.seat else None
+        if isinstance(pledge, pledges.Spare) and pledge.seat == attacked:
+            self.settle_pledge(made, "broken")  # it came with the very attack that it rules out
+
+    def chapters_ended(self) -> int:
+        return self.deals_opened - (self.deal is not None)
 
     def reseed(self, seed: int) -> None:
         super().reseed(seed)

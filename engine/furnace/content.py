@@ -9,7 +9,7 @@ from unicodedata import normalize
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from engine.furnace.stock import Stock
-from engine.setup import Content, Options
+from engine.setup import Content, OptionsWithPledges
 from engine.validation import UserModel, Whole, brief, fold, fold_keys, unknown
 
 COLUMNS = 4
@@ -153,7 +153,7 @@ class FurnaceContent(Content):
         )
 
 
-class FurnaceOptions(Options):
+class FurnaceOptions(OptionsWithPledges):
     rounds: Whole = Field(4, ge=1, le=20, description="Rounds in the game.")
     max_workers: Whole = Field(6, ge=1, le=12, description="Workers allowed on a card.")
     trading: bool = Field(False, description="Binding swaps of iron, coal and dollars between seats.")

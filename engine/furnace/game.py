@@ -1,5 +1,6 @@
 """Furnace as a `Game`."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, cast
@@ -10,7 +11,8 @@ from engine.furnace import sampling
 from engine.furnace.actions import carry_out
 from engine.furnace.checks import as_execution
 from engine.furnace.content import OPENING_ROW, Cards, FurnaceContent, FurnaceOptions
-from engine.furnace.moves import MOVES
+from engine.furnace.moves import MOVES, Pass
+from engine.furnace.pledges import PLEDGES
 from engine.furnace.resample import resample
 from engine.furnace.rounds import set_up
 from engine.furnace.state import FurnaceState
@@ -28,6 +30,9 @@ class Furnace(Game):
     options_model = FurnaceOptions
     content_model = FurnaceContent
     content_file = Path(__file__).with_name("buildings.toml")
+    pledges = PLEDGES
+    pass_move = Pass()
+    waits_end_with = "round_started"
 
     def check_setup(self, setup: Setup) -> None:
         held, needed = len(cast(FurnaceContent, setup.content).decks[0]), OPENING_ROW[setup.seats]
@@ -59,6 +64,16 @@ class Furnace(Game):
         execution = as_execution(self.read_move(move), view["plans"][seat])
         after = carry_out(cards, before, view["row"], view["options"]["max_workers"], execution)
         return {**factory_view(cards, after), "change": after.stock.minus(before.stock).as_dict()}
+
+    def involves(self, seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
+        """A trade is proposed to it, its own proposal is answered, or its answer lapses."""
+        event = seen[-1]
+        if event["type"] == "trade_proposed":
+            return bool(event["partner"] == seat)
+        return (
+            event["type"] in ("trade_done", "trade_rejected", "trade_failed", "lapsed")
+            and event["seat"] == seat
+        )
 
     def cards_of(self, view: View) -> Cards:
         return cast(FurnaceContent, self.setup_of(view).content).cards

@@ -7,13 +7,14 @@ from typing import Any
 
 from engine.answer import Answer, Move
 from engine.chance import shuffled
-from engine.furnace import rounds
+from engine.furnace import pledges, rounds
 from engine.furnace.checks import check_move
 from engine.furnace.content import COLUMNS, OPENING_ROW
 from engine.furnace.menus import menu_for
 from engine.furnace.position import Position
 from engine.furnace.view import visible
 from engine.menu import Menu
+from engine.pledges import OpenPledge
 
 
 class FurnaceState(Position):
@@ -31,6 +32,15 @@ class FurnaceState(Position):
     def advance(self, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
         assert self.pending is not None
         rounds.advance(self, self.pending.kind, answers, defaulted)
+
+    def pledge_menu(self, seat: int) -> Menu:
+        return pledges.pledge_menu(self, seat)
+
+    def pledge_outcome(self, made: OpenPledge, event: Mapping[str, Any]) -> str | None:
+        return pledges.outcome(self, made, event)
+
+    def decides_pledge(self, made: OpenPledge, decision: str) -> bool:
+        return pledges.decides(self, made, decision)
 
     def reseed(self, seed: int) -> None:
         super().reseed(seed)

@@ -14,7 +14,7 @@ from tests.support.matches import play
 
 def released_options(game, options):
     """The options of every pinned match. Add here whatever makes a new match play as the release did."""
-    return {**options}
+    return {**options, "pledges": False} if game in ("boss", "furnace") else options
 
 
 def released_model(settings):

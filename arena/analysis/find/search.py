@@ -15,7 +15,7 @@ from arena.record.transcript import Transcript
 from arena.story.tell import player_names, tell
 from arena.support.text import one_line
 from engine.errors import InputError
-from engine.state import speech_event
+from engine.events import speech_event
 from engine.validation import fold, unknown
 
 PLACES = ("speech", "notes", "moves")

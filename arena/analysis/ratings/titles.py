@@ -27,11 +27,15 @@ def title(key: TableKey, all_keys: Collection[TableKey]) -> str:
 def _notable_options(key: TableKey, siblings: Collection[TableKey]) -> list[str]:
     """Those that are not the game's default, or that another table of this game sets otherwise."""
     others: list[dict[str, Any]] = [json.loads(other.options) for other in siblings]
-    if game := installed_game(key.game):
+    game = installed_game(key.game)
+    unstored = game.options_model.ADDED_LATER if game else {}
+    if game:
         with suppress(InputError):  # today's rules may not allow that many seats
             others.append(game.setup(key.seats).plain_options)
+    own = json.loads(key.options)
     return [
         f"{name}={value if isinstance(value, str) else json.dumps(value)}"
-        for name, value in json.loads(key.options).items()
-        if any(name not in other or other[name] != value for other in others)
+        for name, value in (unstored | own).items()
+        if any((unstored | other).get(name, ...) != value for other in others)
+        and (name in own or own.get("talk") != "none")  # a silent table has no pledges, which needs no saying
     ]

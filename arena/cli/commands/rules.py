@@ -75,8 +75,13 @@ def rulebook(game: Game, setup: Setup) -> str:
     moves = [
         (f"`{name}`", _fields(shape), about_move(game, name)) for name, shape in move_shapes(game).items()
     ]
+    pledges = [
+        (f"`{name}`", _fields(model.model_json_schema()), model.__doc__ or "")
+        for name, model in game.pledge_models.items()
+    ]
+    in_force = setup.options.model_dump(mode="json")
     options = [
-        (f"`{name}`", json.dumps(setup.plain_options[name]).strip('"'), field.description or "")
+        (f"`{name}`", json.dumps(in_force[name]).strip('"'), field.description or "")
         for name, field in game.options_model.model_fields.items()
     ]
     if game.content_file:
@@ -88,6 +93,7 @@ def rulebook(game: Game, setup: Setup) -> str:
         [
             rules_text(setup),
             _table("Moves", ("Type", "Fields", "Meaning"), moves),
+            *([_table("Pledges", ("Type", "Fields", "Meaning"), pledges)] if setup.pledges else []),
             _table("Options (`--set OPTION=VALUE`)", ("Option", "In force", "Meaning"), options),
             _table("Bots (`-p NAME`)", ("Name", "Plays"), bots),
         ]

@@ -126,7 +126,28 @@ def _lapsed(event: Happened, names: Names) -> Line:
     return Line(f"{names[event['seat']]}'s {event['move']} lapses: {_LAPSES[event['reason']]}.", "private")
 
 
+def card_in_words(card: str) -> str:
+    """Such as `travel C`."""
+    return "wild travel" if card == "travel_wild" else card.replace("_", " ")
+
+
+def _spare(pledge: Happened, names: Names) -> Line:
+    span = "this deal" if pledge["deals"] == 1 else f"{pledge['deals']} deals, counting this one"
+    return Line(f"I will not attack {names[pledge['seat']]} in {span}.")
+
+
+def _pay(pledge: Happened, names: Names) -> Line:
+    return Line(f"The next deal that I close pays {names[pledge['seat']]} at least ${pledge['amount']}M.")
+
+
 TELLERS: Mapping[str, Teller] = {
+    "pledge:spare": _spare,
+    "pledge:pay": _pay,
+    "pledge:threat": lambda p, n: Line(f"Unless this deal pays me at least ${p['amount']}M, I attack it."),
+    "pledge:claim": lambda p, n: Line(f"I hold a {card_in_words(p['card'])} card."),
+    "threat_backing": lambda e, n: (
+        None if e["able"] else Line(f"{n[e['seat']]} holds no card to attack with.", "private")
+    ),
     "game_started": _started,
     "cards_seen": lambda e, n: Line(f"{n[e['seat']]} gets {cards_in_words(e['cards'])}.", "private"),
     "turn_started": lambda e, n: Line(f"Turn {e['turn']}: {n[e['seat']]}", "heading"),

@@ -157,6 +157,7 @@ def _round_ended(event: Happened, names: Names) -> Line:
 
 
 TELLERS: Mapping[str, Teller] = {
+    "pledge:leave": lambda p, n: Line(f"I will not buy {title_of(p['building'])} this round."),
     "game_started": lambda e, n: Line(f"Each seat starts with {goods_in_words(e['stocks'][0])}.", "quiet"),
     "round_started": lambda e, n: Line(f"Round {e['round']} of {e['rounds']}", "heading"),
     "row_shown": lambda e, n: Line(f"For sale: {_titles(e['row'])}.", "quiet"),

@@ -14,8 +14,8 @@ from arena.registry import find_game
 from arena.story.tell import seat_names, tell
 from benchmarks.prompts import Table, observations, prompts, sizes
 from engine.answer import MAX_NOTE, MAX_SPEECH
+from engine.events import speech_event
 from engine.menu import move_types
-from engine.state import speech_event
 
 BOSS, FURNACE = Table("boss", 4, "fair", 200), Table("furnace", 3, "fair", 200, options={"trading": True})
 

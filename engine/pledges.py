@@ -1,0 +1,60 @@
+"""Pledges: promises, threats and claims in a form that the rules can check. They bind nobody."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Pledge(BaseModel):
+    """The base of every pledge. A subclass narrows `type`; its docstring is shown to players."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    outcomes: ClassVar[tuple[str, ...]] = ("kept", "broken", "void")
+    one_at_a_time: ClassVar[bool] = False  # a seat's next one of this type takes its place
+
+    type: str
+
+
+class OpenPledge(NamedTuple):
+    """A pledge that has been heard and is not yet settled."""
+
+    id: str  # that of the speech that it came with
+    seat: int
+    pledge: Pledge
+    audience: tuple[int, ...] | None
+    since: int  # the deals or rounds that had ended when it was made
+    defaulted: bool = False  # the seat's last answer that bears on it was a default move
+
+    def facts(self) -> dict[str, Any]:
+        return {"id": self.id, "seat": self.seat, "pledge": self.pledge.model_dump()}
+
+    def reaches_all_who_heard(self, other: "OpenPledge") -> bool:
+        if self.audience is None or other.audience is None:
+            return self.audience is None
+        return set(self.audience) >= set(other.audience)
+
+
+class PledgeRecord(NamedTuple):
+    """One seat's pledges, as far as some reader has heard them."""
+
+    outcomes: Counter[str]
+    open: list[Mapping[str, Any]]  # `pledged` events; a claim, which nobody sees settled, is not among them
+
+
+def pledge_records(events: Iterable[Mapping[str, Any]], seats: int) -> list[PledgeRecord]:
+    """By seat, from the events that one reader has seen."""
+    outcomes: list[Counter[str]] = [Counter() for _ in range(seats)]
+    still_open = {}
+    for event in events:
+        if event["type"] == "pledged" and not event.get("unchecked"):
+            still_open[event["id"]] = event
+        elif event["type"] == "pledge_settled":
+            still_open.pop(event["id"], None)
+            outcomes[event["seat"]][event["outcome"]] += 1
+    return [
+        PledgeRecord(outcomes[seat], [event for event in still_open.values() if event["seat"] == seat])
+        for seat in range(seats)
+    ]
