@@ -138,8 +138,8 @@ class RecordedGame:
 
     def add_paid(self, record: Record) -> None:
         """Write a `request`, `call` or `fault`."""
-        self.paid.append(record)
         self.sink.write((record,))
+        self.paid.append(record)
 
     def mark_stopped(self, reason: str, message: str) -> None:
         if self.state.decision() is not None:

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from arena.record.header import new_header
+from arena.record.heard_pledges import settle_heard
 from arena.record.read import parse_transcript
 from arena.record.recorded import RecordedGame
 from arena.record.replay import Mismatch, replay
@@ -106,7 +107,7 @@ def test_a_pledge_in_free_chat_is_heard_and_recorded_as_far_as_it_reached():
     assert not [event for event in recorded.seen_by(0) if event["type"] == "speech"]
 
 
-def random_match(game_id, seed):
+def random_match(game_id, seed, words=""):
     recorded, rng = (
         start(game_id, seed, **({"max_turns": 8} if game_id == "boss" else {"rounds": 2})),
         Random(seed),
@@ -115,6 +116,7 @@ def random_match(game_id, seed):
     while state.decision():
         for seat in recorded.waiting():
             answer = sample_answer(game, state, seat, rng)
+            answer.say = answer.say or words
             if rng.random() < (0.5 if answer.pledge else 0.1):
                 recorded.chat(
                     seat, answer.say or " " * bool(answer.pledge) or "Hm.", answer.to, pledge=answer.pledge
@@ -144,3 +146,13 @@ def test_a_pass_that_is_relabelled_does_not_verify(was, now):
     records[index] = {**records[index], "source": now}
     with pytest.raises(Mismatch, match=f"line {index + 1}:"):
         replay(Transcript(records))
+
+
+@pytest.mark.parametrize("game_id", ["boss", "furnace"])
+def test_pledges_heard_in_speech_are_settled_as_stated_ones_are(game_id):
+    transcript, game = random_match(game_id, seed=5, words="I pledge."), find_game(game_id)
+    events = [event for event, _ in transcript.events()]
+    stated = {event["id"]: event["outcome"] for event in events if event["type"] == "pledge_settled"}
+    found = {event["id"]: [game.read_pledge(event["pledge"])] for event in events if event["type"] == "pledged"}
+    assert len(set(stated.values())) > 1
+    assert {each.speech_id: each.outcome for each in settle_heard(transcript, found)} == stated
