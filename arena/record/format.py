@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from engine.answer import Wait
 
-FORMAT = 1
+FORMAT = 2  # each format only adds to the one before, so older transcripts read as they are
 
 Record = dict[str, Any]
 Source = Literal["agent", "fallback", "timeout", "forced", "standing"]

@@ -129,8 +129,8 @@ def _loose(row: bytes) -> object:
 
 def _refuse_newer_format(header: object, name: str) -> None:
     version = header.get("format") if isinstance(header, dict) else None
-    if isinstance(version, int) and version != FORMAT:
-        raise InputError(f"{name} has format {version} and this version reads format {FORMAT}; upgrade arena")
+    if isinstance(version, int) and not 1 <= version <= FORMAT:
+        raise InputError(f"{name} has format {version} and this version reads up to {FORMAT}; upgrade arena")
 
 
 def _damage(error: ValidationError, first: bool) -> str:

@@ -153,6 +153,8 @@ def test_pledges_heard_in_speech_are_settled_as_stated_ones_are(game_id):
     transcript, game = random_match(game_id, seed=5, words="I pledge."), find_game(game_id)
     events = [event for event, _ in transcript.events()]
     stated = {event["id"]: event["outcome"] for event in events if event["type"] == "pledge_settled"}
-    found = {event["id"]: [game.read_pledge(event["pledge"])] for event in events if event["type"] == "pledged"}
+    found = {
+        event["id"]: [game.read_pledge(event["pledge"])] for event in events if event["type"] == "pledged"
+    }
     assert len(set(stated.values())) > 1
     assert {each.speech_id: each.outcome for each in settle_heard(transcript, found)} == stated

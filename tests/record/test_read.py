@@ -110,8 +110,8 @@ def test_another_kind_of_file_is_named_as_no_transcript():
 
 
 def test_a_newer_format_asks_for_an_upgrade():
-    with pytest.raises(InputError, match=r"format 2.*upgrade"):
-        parse_transcript(b'{"record": "header", "format": 2}\n')
+    with pytest.raises(InputError, match=r"format 3.*upgrade"):
+        parse_transcript(b'{"record": "header", "format": 3}\n')
 
 
 def test_fields_that_the_reader_does_not_know_are_ignored():
