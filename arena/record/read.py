@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from arena.record.beside import is_beside
 from arena.record.format import FORMAT, AnyRecord, Record
 from arena.record.transcript import Transcript
 from engine.datafile import decode
@@ -181,17 +182,20 @@ def _flaw_in_result(result: Record, seats: int) -> str | None:
 def find_transcripts(paths: Iterable[Path]) -> list[Path]:
     """The files named, and the transcripts anywhere in the folders named, each once."""
     found: dict[Path, Path] = {}
+    paths = list(paths)
     for path in paths:
         if path.is_dir():
             files = [file for file in sorted(path.rglob("*")) if _looks_like_transcript(file)]
             if not files:
                 raise InputError(f"there is no transcript (*.jsonl) in {path}; check the path")
         elif path.exists():
-            files = [path]
+            files = [] if is_beside(path) else [path]  # a shell's `*` names grades too
         else:
             raise InputError(f"{path} does not exist; check the path")
         for file in files:
             found.setdefault(file.resolve(), file)
+    if paths and not found:
+        raise InputError(f"{paths[0]} only adds to a transcript; give the .jsonl file beside it")
     return list(found.values())
 
 

@@ -1,0 +1,88 @@
+"""Grading many transcripts on all cores. Work is saved as it is done, so a second run goes on from there."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.grading.decision import DEFAULT_EFFORT
+from arena.grading.match import Stretch, begin_grades, grade_stretch
+from arena.record.grades import Grades, find_grades, write_grades
+from arena.record.read import read_transcript
+from arena.support.machine import cores
+from arena.support.workers import ProcessPool
+from engine.errors import InputError
+
+MAX_EFFORT = 1000
+_STEPS_A_JOB = 32
+
+
+@dataclass
+class Outcome:
+    graded: int = 0
+    kept: int = 0  # matches whose grades were there already
+    problems: list[str] = field(default_factory=list)  # why a transcript cannot be graded
+
+
+@dataclass
+class _Match:
+    path: Path
+    grades: Grades
+    positions: int
+
+
+def grade_files(
+    files: Sequence[Path],
+    effort: int | None = None,
+    on_progress: Callable[[float], None] = lambda done: None,
+    workers: int | None = None,
+) -> Outcome:
+    """Write each transcript's grades beside it. `on_progress` gets the matches done, with a fraction.
+
+    With no `effort`, grades made with more than the default are kept. With one worker, no process starts.
+    """
+    if effort is not None and not (type(effort) is int and 1 <= effort <= MAX_EFFORT):
+        raise InputError(f"the effort is a whole number from 1 to {MAX_EFFORT}, not {effort!r}")
+    outcome, waiting = Outcome(), deque[_Match]()
+
+    def report(share: float = 0) -> None:
+        on_progress(outcome.graded + outcome.kept + len(outcome.problems) + share)
+
+    def jobs() -> Iterator[Stretch]:
+        for path in files:
+            try:
+                match, stretches = _work_left(path, effort)
+            except InputError as error:
+                outcome.problems.append(str(error))
+                continue
+            if not stretches:
+                outcome.kept += 1
+                report()
+            waiting.extend([match] * len(stretches))
+            yield from stretches
+
+    size = workers or cores()
+    with ProcessPool(size) as pool:
+        for done in (pool.stream if size > 1 else map)(grade_stretch, jobs()):
+            match = waiting.popleft()
+            grades = match.grades
+            grades.chances += done.chances
+            grades.grades += done.grades
+            grades.finished = len(grades.chances) == match.positions
+            write_grades(match.path, grades)
+            outcome.graded += grades.finished
+            report(len(grades.chances) / match.positions % 1)
+    return outcome
+
+
+def _work_left(path: Path, effort: int | None) -> tuple[_Match, list[Stretch]]:
+    transcript = read_transcript(path)
+    stored = find_grades(transcript, unfinished=True).grades
+    grades, positions = begin_grades(
+        transcript, effort or max(DEFAULT_EFFORT, stored.effort if stored else 0)
+    )
+    if stored and (stored.version, stored.effort) == (grades.version, grades.effort):
+        grades = stored
+    starts = range(len(grades.chances), positions, _STEPS_A_JOB)
+    stretches = [Stretch(transcript, range(start, start + _STEPS_A_JOB), grades.effort) for start in starts]
+    return _Match(path, grades, positions), stretches

@@ -1,0 +1,96 @@
+"""The file of a match's grades. docs/grading.md says what each field means."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, get_args
+
+from pydantic import BaseModel, Field, ValidationError
+
+from arena.record.beside import beside, transcript_hash
+from arena.record.transcript import Transcript
+from arena.support.files import replacing
+from engine.datafile import read_text
+from engine.errors import InputError
+
+Label = Literal["fine", "inaccuracy", "mistake", "blunder"]
+FAULTS: tuple[Label, ...] = get_args(Label)[1:]
+
+ASSUMPTION = "A grade assumes that the others reply as the reference does, so it cannot credit persuasion."
+
+_MAX_BYTES = 64_000_000
+
+Placing = Annotated[float, Field(ge=0, le=100)]
+
+
+class Grade(BaseModel):
+    """One decision. Noise, or a move better than the best found, can make a loss negative."""
+
+    step: int
+    seat: int
+    part: str
+    move: dict[str, Any]
+    best: dict[str, Any]
+    loss: Annotated[float, Field(ge=-100, le=100)]
+    error: Placing  # half the width of the loss's 95% interval
+    score_loss: Annotated[float, Field(allow_inf_nan=False)]
+    label: Label
+
+
+class Grades(BaseModel):
+    format: Literal[1] = 1
+    transcript: str  # its hash
+    version: str  # of the grader and the game's reference
+    effort: int
+    method: str
+    parts: list[str]  # in the order to show them
+    finished: bool = False  # until then, `chances` reaches as far as the grading has come
+    chances: list[list[Placing]] = []  # each seat's placing before each step, and after the last
+    grades: list[Grade] = []
+
+    def dearest(self, seat: int | None = None, since: int = 0) -> list[Grade]:
+        """The moves that are not fine, dearest first."""
+        own = (each for each in self.grades if seat in (None, each.seat) and each.step >= since)
+        return sorted((each for each in own if each.label != "fine"), key=lambda each: -each.loss)
+
+
+class Found(NamedTuple):
+    grades: Grades | None
+    problem: str | None = None  # why a file that is there cannot be used
+
+
+def grades_path(transcript: Path) -> Path:
+    return beside(transcript, "grades")
+
+
+def write_grades(transcript: Path, grades: Grades) -> None:
+    with replacing(grades_path(transcript)) as file:
+        file.write(grades.model_dump_json().encode() + b"\n")
+
+
+def find_grades(transcript: Transcript, unfinished: bool = False) -> Found:
+    """The grades beside a transcript, if they are of that very transcript."""
+    if transcript.path is None or not (path := grades_path(transcript.path)).exists():
+        return Found(None)
+    try:
+        grades = Grades.model_validate_json(read_text(path, _MAX_BYTES))
+    except (InputError, ValidationError):
+        return _unusable(path, "is damaged, or from a later version")
+    if grades.transcript != transcript_hash(transcript):
+        return _unusable(path, "is stale, as the transcript has changed")
+    if not _fits(grades, transcript):
+        return _unusable(path, "is damaged")
+    return Found(grades) if grades.finished or unfinished else _unusable(path, "is only begun")
+
+
+def _fits(grades: Grades, transcript: Transcript) -> bool:
+    made = {(move["step"], move["seat"]): move["move"] for move in transcript.of("move")}
+    return (
+        bool(grades.chances)
+        and all(len(row) == len(transcript.header["players"]) for row in grades.chances)
+        and all(
+            made.get((each.step, each.seat)) == each.move and "type" in each.best for each in grades.grades
+        )
+    )
+
+
+def _unusable(path: Path, why: str) -> Found:
+    return Found(None, f"{path} {why}; run `arena grade` on its transcript")
