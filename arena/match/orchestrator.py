@@ -58,7 +58,7 @@ class Match:
         while (decision := state.decision()) is not None:
             if self._stop:
                 raise self._stop
-            await self._collect_answers(decision)
+            await self.collect_answers(decision, self.recorded.waiting())
             records = self.recorded.advance()
             if self.on_step:
                 self.on_step(records)
@@ -68,9 +68,10 @@ class Match:
         assert result is not None
         return result
 
-    async def _collect_answers(self, decision: Decision) -> None:
+    async def collect_answers(self, decision: Decision, seats: Sequence[int]) -> None:
+        """Ask these waiting seats and write their answers, without taking the step."""
         slow: list[Ask] = []
-        for seat in self.recorded.waiting():
+        for seat in seats:
             ask, player = Ask(self.recorded, seat), self.players[seat]
             if isinstance(player, InstantPlayer):
                 _ask_at_once(player, ask)

@@ -1,7 +1,7 @@
 """Which token opens which seats. It makes no matches: tables and tournaments both bring theirs here."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -38,6 +38,7 @@ class Grant:
         self.places: dict[str, Place] = {}
         self.requests = RateLimit(SEAT_RATE)
         self.poll = LongPoll()
+        self.used = False
         self.held = 0  # requests that are waiting
         self.heard_done = True  # until it first asks: nobody waits for a client that never came
         self._finished: deque[str] = deque()
@@ -72,7 +73,13 @@ class SeatAccess:
         key = digest(token)
         if key not in self._grants and self.on_unknown:
             self.on_unknown(key)
-        return self._grants.get(key)
+        if grant := self._grants.get(key):
+            grant.used = True
+        return grant
+
+    def has_joined(self, name: str) -> bool:
+        """Whether an invited player has used its token."""
+        return self._invited[name].used
 
     def admit(self, token_hash: str, live: LiveMatch, seat: int | None) -> None:
         """A token for one seat of one match."""
@@ -91,20 +98,17 @@ class SeatAccess:
         return token
 
     @contextmanager
-    def serve(
-        self, match: Match, clock_seconds: float | None = None, window_seconds: float | None = None
-    ) -> Iterator[None]:
+    def serve(self, match: Match, clocks: Mapping[int, float] | None = None) -> Iterator[None]:
         """Open the match's outside seats to their invited players, while the block runs it."""
         players = match.recorded.players
         grants = {seat: self._invited[each["name"]] for seat, each in enumerate(players) if is_remote(each)}
         if not grants:
             yield
             return
-        if window_seconds is None:
-            people = any(player["spec"] == "human" for player in players)
-            window_seconds = _WINDOW_FOR_PEOPLE if people else _WINDOW_FOR_PROGRAMS
+        people = any(player["spec"] == "human" for player in players)
+        rules = LiveSettings(_WINDOW_FOR_PEOPLE if people else _WINDOW_FOR_PROGRAMS, seat_clocks=clocks or {})
         # A tournament's own id for a match could tell which others are dealt the same cards.
-        live = LiveMatch(new_token()[:12], match.recorded, LiveSettings(window_seconds, clock_seconds))
+        live = LiveMatch(new_token()[:12], match.recorded, rules)
 
         def announce() -> None:
             for grant in grants.values():

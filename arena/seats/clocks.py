@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 
 class Clocks:
-    """With no `limit` they only count."""
+    """`limit` gives a seat's seconds for a move. With None its clock only counts."""
 
-    def __init__(self, limit: float | None, on_time_out: Callable[[int], None]) -> None:
+    def __init__(self, limit: Callable[[int], float | None], on_time_out: Callable[[int], None]) -> None:
         self._limit = limit
         self._on_time_out = on_time_out
         self._started: dict[int, float] = {}
@@ -18,8 +18,8 @@ class Clocks:
         if seat not in self._started:
             loop = asyncio.get_running_loop()
             self._started[seat] = loop.time()
-            if self._limit is not None:
-                self._alarms[seat] = loop.call_later(self._limit, self._on_time_out, seat)
+            if (limit := self._limit(seat)) is not None:
+                self._alarms[seat] = loop.call_later(limit, self._on_time_out, seat)
 
     def reset(self, seat: int) -> None:
         self._started.pop(seat, None)
@@ -30,5 +30,5 @@ class Clocks:
         return asyncio.get_running_loop().time() - self._started[seat] if seat in self._started else None
 
     def left(self, seat: int) -> float | None:
-        used = self.used(seat)
-        return None if used is None or self._limit is None else round(max(0.0, self._limit - used), 1)
+        used, limit = self.used(seat), self._limit(seat)
+        return None if used is None or limit is None else round(max(0.0, limit - used), 1)

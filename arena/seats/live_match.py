@@ -1,8 +1,8 @@
 """One match as its outside seats meet it: whose decision is open, their answers, talk, names and clocks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from arena.agents.player import Ask
@@ -34,6 +34,8 @@ class LiveSettings:
     hints: bool = False
     replay: bool = False  # off in a tournament, where other matches are dealt the same cards
     names_at_end: bool = True  # whether the end shows which bot or model sat where
+    # A tournament's clocks, by seat. They run whether or not the player has come.
+    seat_clocks: Mapping[int, float] = field(default_factory=dict)
 
 
 class LiveMatch:
@@ -48,7 +50,7 @@ class LiveMatch:
         self.stop: Stopped | None = None  # why play is paused, if it is
         self._match: Match | None = None
         self._given: dict[str, Record] = {}  # by decision id, to know a request that comes twice
-        self._clocks = Clocks(rules.clock_seconds, self._time_out)
+        self._clocks = Clocks(self.clock_of, self._time_out)
         self._arrived: dict[int, bool] = {}  # by seat: whether the person is past the welcome
         self._unwritable = False
 
@@ -149,9 +151,15 @@ class LiveMatch:
     def has_arrived(self, seat: int) -> bool:
         return seat in self._arrived
 
+    def clock_of(self, seat: int | None) -> float | None:
+        limit = self.rules.clock_seconds
+        return limit if seat is None else self.rules.seat_clocks.get(seat, limit)
+
     def is_ready(self, seat: int | None) -> bool:
         return seat is not None and (
-            self._arrived.get(seat, False) or self.recorded.players[seat]["spec"] == "remote"
+            self._arrived.get(seat, False)
+            or seat in self.rules.seat_clocks
+            or self.recorded.players[seat]["spec"] == "remote"
         )
 
     def move(self, seat: int, decision_id: str, reply: dict[str, Any]) -> bool:
