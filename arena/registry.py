@@ -28,7 +28,7 @@ class GameEntry:
     prompt: str | None = None  # how to lay the game out for a model
     metrics: str | None = None  # its negotiation metrics
     terminal: str | None = None  # how to draw it for a person, and ask for moves
-    browser: str | None = None  # the Path of a folder with its drawing and controls for web pages
+    browser: str | None = None  # a Browser: its drawing and controls for web pages
     reference: str | None = None  # a Reference class, which values its positions for grades
 
 

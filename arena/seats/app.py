@@ -15,11 +15,12 @@ from arena.seats import routes
 from arena.seats.access import SeatAccess
 from arena.seats.guard import Guard
 from arena.seats.http import json_response
+from arena.seats.markdown import with_trees
 from arena.seats.refusal import Refusal
 from arena.support.text import one_line
 from arena.version import VERSION
+from arena.viewer.browser import entry_files, game_folder
 from arena.viewer.bundle import STATIC as VIEWER_STATIC
-from arena.viewer.bundle import entry_files, game_folder
 from engine.errors import IllegalMove, InputError
 
 STATIC = Path(__file__).with_name("static")
@@ -37,6 +38,7 @@ def build_app(access: SeatAccess, is_host: Callable[[str], bool] = lambda _: Fal
     app.include_router(routes.router)
     for path, file in {"/table": "table.html", "/docs": "docs.html", "/favicon.ico": "icon.svg"}.items():
         add_page(app, path, STATIC / file)
+    app.add_api_route("/docs.json", lambda: json_response(with_trees(app.openapi())), include_in_schema=False)
     # The Windows registry often calls scripts text/plain, and browsers refuse such modules.
     mimetypes.add_type("text/javascript", ".js")
     # These mirror the folders, so that a relative import means the same on disk and on the wire.

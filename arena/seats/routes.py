@@ -14,6 +14,7 @@ from arena.seats.guard import bearer
 from arena.seats.http import gives, json_response, read_body, read_query, takes
 from arena.seats.limits import MAX_HELD_REQUESTS, MAX_WAIT_SECONDS, REQUESTS_EARNED_BY_A_MOVE
 from arena.seats.long_poll import LongPoll
+from arena.seats.markdown import markdown_tree
 from arena.seats.refusal import Refusal
 from arena.seats.snapshot import news_for, snapshot
 from engine.errors import IllegalMove
@@ -143,7 +144,8 @@ async def read_rules(request: Request) -> Response:
 
     recorded = find_place(request).live.recorded
     moves = {name: model.model_json_schema() for name, model in recorded.game.move_models.items()}
-    return json_response({"text": rules_text(recorded.state.setup), "moves": moves})
+    text = rules_text(recorded.state.setup)
+    return json_response({"text": text, "tree": markdown_tree(text), "moves": moves})
 
 
 @router.post(
@@ -173,7 +175,7 @@ async def preview_move(request: Request) -> Response:
     try:
         preview = ask.recorded.game.preview(ask.observation.view, ask.check({"move": body.move}).move)
     except IllegalMove as refusal:
-        return json_response({"preview": None, "refusal": refusal.message})
+        return json_response({"preview": None, "refusal": refusal.message, "code": refusal.code})
     return json_response({"preview": preview, "refusal": None})
 
 

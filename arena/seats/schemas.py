@@ -117,6 +117,7 @@ class AtTable(Exact):
     again: Again | None = Field(description="After the end, where POST /api/seat/again is possible.")
     waiting: list[int] | None = Field(None, description="With `since`: who has yet to answer. Null: secret.")
     version: str = Field("", description="With `since`: the value for the next request.")
+    glossary: Data | None = Field(None, description="With `since`, if `after` is 0: facts for the drawing.")
 
 
 class Seat(Exact):
@@ -157,6 +158,7 @@ class Rules(Exact):
     """The rules under the options in force."""
 
     text: str = Field(description="Markdown.")
+    tree: list[Any] = Field(description="The same for a page: each node is text, or `[tag, *nodes]`.")
     moves: dict[str, Data] = Field(description="The JSON Schema of each type of move.")
 
 
@@ -171,6 +173,7 @@ class Preview(Exact):
 
     preview: Data | None = Field(description="The game's own account. Null if it gives none.")
     refusal: str | None = Field(description="Why the move would be illegal, if it would.")
+    code: str | None = Field(None, description="The `code` of that refusal.")
 
 
 class Replay(Exact):

@@ -7,6 +7,7 @@ from arena.record.format import Record
 from arena.seats.live_match import LiveMatch
 from arena.seats.tokens import digest
 from arena.story.tell import tell
+from arena.viewer.browser import glossary
 
 
 def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> dict[str, Any]:
@@ -34,6 +35,8 @@ def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> d
     }
     if watching:
         table |= {"waiting": _waiting(live), "version": version(live, seat)}
+        if after == 0:
+            table["glossary"] = glossary(recorded.game.id, state.setup.plain_content)
     return {
         "view": state.view(seat),
         "events": events,

@@ -6,29 +6,17 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.registry import game_ids, game_part
+from arena.viewer.browser import entry_files, game_folder
 from engine.errors import InputError
 
 STATIC = Path(__file__).with_name("static")
 
-_ENTRY_FILES = ("drawing.js", "drawing.css", "controls.js", "controls.css")
 _MOUNT = "/viewer/static/replay/mount.js"
 
 # The only two forms that these modules use. A test holds them to that.
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([./][^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?function|const|class) (\w+)", re.MULTILINE)
 _STYLE_IMPORT = re.compile(r'^@import "([^"]+)";$', re.MULTILINE)
-
-
-def game_folder(game_id: str) -> Path | None:
-    """The browser part of an installed game, if it has one."""
-    return game_part(game_id, "browser") if game_id in game_ids() else None
-
-
-def entry_files(game_id: str) -> list[str]:
-    """The files of a game's browser part that a page loads. They import the others."""
-    folder = game_folder(game_id)
-    return [name for name in _ENTRY_FILES if folder and (folder / name).is_file()]
 
 
 def viewer_script(games: Iterable[str]) -> str:

@@ -13,6 +13,7 @@ from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.registry import installed_game
 from arena.story.tell import Line, player_names, tell
+from arena.viewer.browser import glossary
 from engine.errors import InputError
 
 Data = dict[str, Any]
@@ -39,6 +40,7 @@ def replay_data(transcript: Transcript, prompts: bool = True) -> Data:
         "title": game.title if game else header["game"],
         "names": names,
         "frames": frames,
+        "glossary": glossary(header["game"], header["content"]) if frames else {},
         "problem": problem,
         "events": [
             {"event": event, "audience": audience, "line": _line(header["game"], event, names)}

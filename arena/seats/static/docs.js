@@ -2,9 +2,9 @@
 
 import { h } from "../../viewer/static/dom.js";
 import { show, topBar } from "./frame.js";
-import { inline, markdown } from "./markdown.js";
+import { firstParagraph, prose } from "./prose.js";
 
-const api = await (await fetch("/openapi.json")).json();
+const api = await (await fetch("/docs.json")).json();
 const resolved = (schema) => (schema.$ref ? api.components.schemas[schema.$ref.split("/").at(-1)] : schema);
 const bodyOf = (message) => resolved(message.content["application/json"].schema);
 
@@ -13,9 +13,9 @@ function typeOf(schema) {
   return schema.type === "array" ? `list of ${typeOf(schema.items)}` : (resolved(schema).type ?? "any");
 }
 
-function row(name, schema, description = "") {
-  const usual = [undefined, null, ""].includes(schema.default) ? "" : ` Default: \`${schema.default}\`.`;
-  return h("tr", h("td", h("code", name)), h("td", typeOf(schema)), h("td", inline(description + usual)));
+function row(name, schema, description = []) {
+  const usual = ![undefined, null, ""].includes(schema.default) && ` Default: ${schema.default}.`;
+  return h("tr", h("td", h("code", name)), h("td", typeOf(schema)), h("td", firstParagraph(description), usual));
 }
 
 /** A row for each field, and for the fields within it. */
@@ -32,15 +32,14 @@ function rows(schema, prefix = "") {
 const part = (title, content) => content?.length > 0 && [h("h3", title), h("table", content)];
 
 function route({ path, method, description, parameters, requestBody, responses }) {
-  const [first, ...more] = description.split("\n\n");
   const refusals = Object.entries(responses).filter(([status]) => status !== "200");
   return h(
     "details.panel.route",
     { open: path === "/api/seat" },
-    h("summary", h("span.method", method.toUpperCase()), h("code", path), h("span.soft", inline(first))),
+    h("summary", h("span.method", method.toUpperCase()), h("code", path), h("span.soft", firstParagraph(description))),
     h(
       "div.prose",
-      markdown(more.join("\n\n")),
+      prose(description.slice(1)),
       part(
         "Parameters",
         parameters?.map((each) => row(each.name, each.schema, each.description)),
@@ -49,7 +48,7 @@ function route({ path, method, description, parameters, requestBody, responses }
       part("Answer", rows(bodyOf(responses[200]))),
       part(
         "Refusals",
-        refusals.map(([status, refusal]) => h("tr", h("td", status), h("td", inline(refusal.description)))),
+        refusals.map(([status, refusal]) => h("tr", h("td", status), h("td", firstParagraph(refusal.description)))),
       ),
     ),
   );
@@ -63,7 +62,7 @@ show(
   topBar("The seat API", h("a.button.quiet", { href: "/openapi.json" }, "openapi.json")),
   h(
     "main.reference.stack",
-    markdown(api.info.description),
+    prose(api.info.description),
     sections.map(([title, group]) => [h("h2", title), group.map(route)]),
   ),
 );

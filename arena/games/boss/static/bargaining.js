@@ -1,6 +1,6 @@
 // Making an offer, and the boss's proposal builder.
 
-import { millions, needGroups, needTokens, token } from "./parts.js";
+import { millions, needTokens, token } from "./parts.js";
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
 import { named, seatBadge } from "../../../viewer/static/pieces.js";
@@ -80,7 +80,7 @@ function termsOf(turn) {
     least: properties.amount.minimum,
   }));
   const { suppliers, amounts = {} } = turn.draft;
-  const chosen = suppliers ?? firstSuppliers(deal, boss, choicesIn(own));
+  const chosen = suppliers ?? firstSuppliers(turn, choicesIn(own));
   return [{ seat: boss, possible: choicesIn(own), least: 0 }, ...others].map((row) => {
     const investors = row.possible.filter((investor) => chosen[investor] === row.seat);
     const offer = deal.offers.find((each) => each.seat === row.seat);
@@ -91,11 +91,11 @@ function termsOf(turn) {
 }
 
 /** To begin with, the boss brings all that it can. */
-function firstSuppliers(deal, boss, own) {
+function firstSuppliers({ view: { deal, seat: boss }, glossary }, own) {
   const boardsFirst = own.toSorted(
     (one, other) => deal.supply[boss].includes(other) - deal.supply[boss].includes(one),
   );
-  const brought = needGroups(deal.needs).flatMap(({ number, among }) =>
+  const brought = glossary.needs[deal.needs].flatMap(({ number, among }) =>
     boardsFirst.filter((each) => among.includes(each)).slice(0, number),
   );
   return Object.fromEntries(brought.map((investor) => [investor, boss]));
@@ -140,7 +140,7 @@ export function proposalBuilder(turn) {
   const { needs, pot } = turn.view.deal;
   const rows = termsOf(turn);
   const picked = rows.flatMap((row) => row.investors);
-  const groups = needGroups(needs).map(({ number, among }) => ({
+  const groups = turn.glossary.needs[needs].map(({ number, among }) => ({
     number: number - among.filter((investor) => picked.includes(investor)).length,
     among: among.filter((investor) => !picked.includes(investor)),
     extra: among.filter((investor) => picked.includes(investor)),

@@ -4,7 +4,7 @@ import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
 import { hidden, named, seatBadge, seatColour } from "../../../viewer/static/pieces.js";
 import { capital, count, range } from "../../../viewer/static/words.js";
-import { attackInWords, die, investorPiece, millions, needGroups, needTokens, token } from "./parts.js";
+import { attackInWords, die, investorPiece, millions, needTokens, token } from "./parts.js";
 
 const priceNow = ({ content: { tiles }, covered }) => tiles[Math.min(covered.length, tiles.length - 1)].price;
 
@@ -37,7 +37,7 @@ export function board(scene) {
   );
 }
 
-function space({ view, events }, index, [row, column]) {
+function space({ view, events, glossary }, index, [row, column]) {
   const { needs, shares } = view.content.spaces[index];
   const tile = view.covered.indexOf(index);
   const vars = { row, column };
@@ -58,7 +58,7 @@ function space({ view, events }, index, [row, column]) {
     "div.space",
     { key: index, class: here && "here", vars, role: "img", "aria-label": label, title: label },
     h("span.worth", h("b", pot), h("small", count(shares, "share")), h("i", index)),
-    needTokens(needGroups(needs)),
+    needTokens(glossary.needs[needs]),
     here && h("span.marker", icon("hat")),
   );
 }
@@ -87,7 +87,7 @@ function ended(view) {
   return [h("p.eyebrow", `${count(view.covered.length, "deal")} done`), h("p.pot", "Game over")];
 }
 
-function onOffer({ view, names, events }) {
+function onOffer({ view, names, events, glossary }) {
   const { needs, pot } = spaceOnOffer(view);
   const roll = view.decision === "landed" && events.findLast((event) => event.type === "rolled");
   return [
@@ -96,7 +96,7 @@ function onOffer({ view, names, events }) {
       "div.headline",
       roll && die(roll.die, roll.step),
       h("p.pot", millions(pot)),
-      needTokens(needGroups(needs)),
+      needTokens(glossary.needs[needs]),
     ),
     lastOutcome(events, names),
   ];
@@ -111,13 +111,13 @@ function lastOutcome(events, names) {
   return h("p.aside", { key: last.deal }, `Deal ${last.deal} paid`, last.payouts.map(paid));
 }
 
-function dealInHand({ view: { deal }, names }) {
+function dealInHand({ view: { deal }, names, glossary }) {
   const { proposal } = deal;
   const used = proposal && [proposal.own, ...proposal.partners.map((partner) => partner.investors)].flat();
   const stateOf = (investor) => used && !used.includes(investor) && "unused";
   return [
     h("p.eyebrow", `Deal ${deal.number} · `, named(names, deal.boss), " is the boss"),
-    h("div.headline", h("p.pot", millions(deal.pot)), needTokens(needGroups(deal.needs), stateOf)),
+    h("div.headline", h("p.pot", millions(deal.pot)), needTokens(glossary.needs[deal.needs], stateOf)),
     proposal && split(deal, names),
     h(
       "p.aside",

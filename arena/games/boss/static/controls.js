@@ -5,7 +5,6 @@ import {
   attackInWords,
   cardChip,
   millions,
-  needGroups,
   needTokens,
   token,
 } from "./parts.js";
@@ -220,12 +219,12 @@ function leading(turn) {
 }
 
 /** For a phone, where the panel covers the middle of the board. */
-function dealInBrief({ pot, needs }) {
+function dealInBrief({ pot, needs }, glossary) {
   return h(
     "p.row.narrow-only",
     h("b", `Pot ${millions(pot)}`),
     h("span.soft", "needs"),
-    needTokens(needGroups(needs)),
+    needTokens(glossary.needs[needs]),
   );
 }
 
@@ -262,7 +261,7 @@ export const CONTROLS = {
   draftKey: (view) => `turn ${view.turn}, boss ${view.deal?.boss}`,
   title: ({ view, names }) => TITLES[view.decision] ?? `Bargain with ${names[view.deal.boss]}`,
   windowTitle: ({ view }) => (view.attack ? "Will anyone stop it?" : "Going once, going twice…"),
-  moves: (turn) => [turn.view.deal && dealInBrief(turn.view.deal), MOVES[turn.view.decision](turn)],
+  moves: (turn) => [turn.view.deal && dealInBrief(turn.view.deal, turn.glossary), MOVES[turn.view.decision](turn)],
   onTable: (turn) => ({
     onCard: (name) =>
       attackList(turn).some((attack) => playedWith(name, attack))

@@ -23,14 +23,6 @@ export function token(investor, state = null) {
   return h("span.token", { class: state, vars: inkOf(investor), title: INVESTORS[investor][0] }, investor);
 }
 
-/** `A and 2 of DEF` is `[{ number: 1, among: ["A"] }, { number: 2, among: ["D", "E", "F"] }]`. */
-export function needGroups(needs) {
-  return [...needs.matchAll(/(?:(\d) of )?([A-F]+)/g)].map(([, number, among]) => ({
-    number: Number(number ?? 1),
-    among: [...among],
-  }));
-}
-
 export function needTokens(groups, stateOf = () => null) {
   const group = ({ number, among }) => {
     const tokens = among.map((investor) => token(investor, stateOf(investor)));

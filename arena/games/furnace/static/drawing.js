@@ -9,7 +9,8 @@ import { actionFace, building, goods, moveInWords, stockOf, titlesOf } from "./p
 const COLUMNS = 4;
 const PHASES = { talk: "Talk", plan: "Plan in secret", execute: "Reveal and act" };
 
-function market({ view, onCard, chosen = [] }) {
+function market(scene) {
+  const { view, onCard, chosen = [] } = scene;
   const { rounds, talk_rounds: talks } = view.options;
   const phase = ([kind, title]) =>
     h(
@@ -21,7 +22,7 @@ function market({ view, onCard, chosen = [] }) {
   const forSale = (id, place) => {
     const copy = view.row.slice(0, place).filter((other) => other === id).length;
     const picked = chosen.filter((other) => other === id).length > copy;
-    return building(view.content, id, {
+    return building(scene, id, {
       key: `${id} ${copy}`,
       onclick: onCard?.(id, picked),
       chosen: picked,
@@ -83,7 +84,7 @@ function factory(scene, seat) {
     .join(", ");
   const column = (place) =>
     buildings[place]
-      ? building(view.content, buildings[place], { key: `built ${place}`, owned: true })
+      ? building(scene, buildings[place], { key: `built ${place}`, owned: true })
       : h("div.plot", { role: "img", "aria-label": "An empty column" }, icon("works"));
   return h(
     "section.seat.factory",

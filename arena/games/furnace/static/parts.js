@@ -2,7 +2,7 @@
 
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
-import { count, listed, range, spelled, tally } from "../../../viewer/static/words.js";
+import { capital, count, listed, range, spelled, tally } from "../../../viewer/static/words.js";
 
 export const GOODS = ["iron", "coal", "dollars", "tokens"];
 
@@ -48,17 +48,7 @@ export function stockOf(stock, change = {}) {
   return h("div.stock", GOODS.map(pile));
 }
 
-function effectOf({ kind, amount }) {
-  const [first, second] = kind.split("_");
-  if (second === "mine") return ["pick", `Up to +${amount} ${first} when you extract`];
-  return {
-    sell: ["swap", `${spelled(second ?? "")} sells for $${amount} more`],
-    buy: ["swap", `${spelled(second ?? "")} costs $${amount} less`],
-    discount: ["works", `Later buildings cost $${amount} less`],
-    tokens: ["star", `Comes with ${count(amount, "score token")}`],
-    points: ["star", `+${amount} for each other ${kind.endsWith("line") ? "producer" : "building"}`],
-  }[first];
-}
+const EFFECT_EMBLEMS = { iron: "pick", coal: "pick", sell: "swap", buy: "swap", discount: "works" };
 
 export function productionLine({ input, output }) {
   return h(
@@ -69,16 +59,17 @@ export function productionLine({ input, output }) {
   );
 }
 
-function abilities(entry) {
+function abilities(entry, words) {
   return [
     present(entry.output).length > 0 && productionLine(entry),
     present(entry.income).length > 0 && h("span.line", goods(entry.income), " a round"),
-    entry.effect && h("span", effectOf(entry.effect)[1]),
+    entry.effect && h("span", capital(words.at(-1))),
   ];
 }
 
 function emblemOf(entry) {
-  return present(entry.output).length ? "gear" : entry.effect ? effectOf(entry.effect)[0] : "clock";
+  if (present(entry.output).length) return "gear";
+  return entry.effect ? (EFFECT_EMBLEMS[entry.effect.kind.split("_")[0]] ?? "star") : "clock";
 }
 
 /** A skyline that is always the same for one name, so that each building has a face of its own. */
@@ -107,8 +98,8 @@ function skyline(id) {
   );
 }
 
-export function building(content, id, { key, onclick, chosen, owned } = {}) {
-  const entry = content.buildings[id];
+export function building({ view, glossary }, id, { key, onclick, chosen, owned } = {}) {
+  const entry = view.content.buildings[id];
   return h(
     onclick ? "button.building" : "div.building",
     {
@@ -129,7 +120,7 @@ export function building(content, id, { key, onclick, chosen, owned } = {}) {
       entry.points,
     ),
     h("b.title", chosen && icon("check"), entry.name),
-    h("span.does", abilities(entry)),
+    h("span.does", abilities(entry, glossary.abilities[id])),
     !owned && h("span.cost", h("small", "Cost"), goods(entry.cost)),
   );
 }

@@ -3,7 +3,7 @@
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { field } from "../frame.js";
-import { markdown } from "../markdown.js";
+import { prose } from "../prose.js";
 import { forGood } from "../storage.js";
 
 const MAX_NAME = 24;
@@ -27,7 +27,7 @@ export class Guide {
   async openRules() {
     this.set({ showing: "rules", problem: "" });
     try {
-      this.set({ rules: this.rules ?? (await this.session.request("GET", "seat/rules")).text });
+      this.set({ rules: this.rules ?? (await this.session.request("GET", "seat/rules")).tree });
     } catch (error) {
       this.set({ problem: error.message });
     }
@@ -78,7 +78,7 @@ export class Guide {
           ),
           h("ul.primer", lessons.map(lesson)),
           problem,
-          welcome ? this.nameForm(table) : [this.rules && markdown(this.rules), keys()],
+          welcome ? this.nameForm(table) : [this.rules && prose(this.rules), keys()],
         ),
     );
   }

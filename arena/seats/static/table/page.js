@@ -57,6 +57,7 @@ export class TablePage {
     return {
       view,
       names: table.names,
+      glossary: session.glossary,
       sealed: table.sealed,
       draft,
       entries: (type) => view.menu.filter((entry) => entry.type === type),
@@ -80,6 +81,7 @@ export class TablePage {
     const scene = {
       view,
       names: table.names,
+      glossary: session.glossary,
       events: session.entries.map((entry) => entry.event),
       waiting: table.waiting,
       sealed: table.sealed,

@@ -23,7 +23,7 @@ export function movePanel(page, turn, controls, drawing) {
   const [title, body] = result
     ? [winnersInWords(result, table.names), ending(page, drawing)]
     : deciding
-      ? [controls.title(turn), [hint(session, turn, drawing), controls.moves(turn)]]
+      ? [controls.title(turn), [hint(session, turn, drawing), Object.values(controls.moves(turn))]]
       : [whoseMove(session.seen, controls, turn), aside(session.seen, turn, drawing)];
   const fold = () => {
     page.folded = !folded;

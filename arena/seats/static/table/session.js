@@ -63,6 +63,7 @@ export class Session {
       after = 0; // the log's sentences hold the old names
       seen = await this.request("GET", "seat", null, { since: "" });
     }
+    this.glossary ??= seen.table.glossary;
     const news = seen.events.map((event, index) => ({ event, line: seen.lines[index] }));
     if (seen.decision?.id !== before?.decision?.id)
       Object.assign(this, { problem: "", hint: null, previews: new Map() });

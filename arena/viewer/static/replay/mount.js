@@ -109,6 +109,7 @@ class Viewer {
     const scene = views && {
       ...views,
       names: match.names,
+      glossary: match.glossary,
       events: entries.map((entry) => entry.event),
       waiting: views.view.asked,
     };

@@ -6,7 +6,6 @@ import { seatBadge } from "../../../viewer/static/pieces.js";
 import { spelled } from "../../../viewer/static/words.js";
 import { partsOf } from "../../../seats/static/games.js";
 import { field, option, select } from "../../../seats/static/frame.js";
-import { inline } from "../../../seats/static/markdown.js";
 
 const ANY_MODEL = "/";
 const USUAL_SEATS = 4;
@@ -226,6 +225,6 @@ export class NewTable {
     const control = choices
       ? select(options[name] ?? usual, set, choices)
       : h("input", { placeholder: usual, value: options[name] ?? "", oninput: set });
-    return field(spelled(name), control, inline(schema.description ?? ""));
+    return field(spelled(name), control, schema.description?.replaceAll("`", ""));
   }
 }

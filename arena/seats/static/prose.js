@@ -1,0 +1,15 @@
+// Markdown that the server has parsed into a tree.
+
+import { h } from "../../viewer/static/dom.js";
+
+/** @typedef {string | [string, ...any[]]} TreeNode */
+
+/** A page has its own headings, so those of a text all rank below them. @type {(node: TreeNode) => unknown} */
+const drawn = (node) =>
+  typeof node === "string" ? node : h(/^h\d$/.test(node[0]) ? "h3" : node[0], node.slice(1).map(drawn));
+
+/** @param {TreeNode[]} tree */
+export const prose = (tree) => h("div.prose", tree.map(drawn));
+
+/** The words of the first paragraph, to stand within a line. @param {TreeNode[]} tree */
+export const firstParagraph = ([first]) => (Array.isArray(first) ? first.slice(1).map(drawn) : null);
