@@ -9,15 +9,19 @@ __all__ = [
     "Agent",
     "Answer",
     "Bot",
+    "Browser",
     "Decision",
     "Game",
     "GameEntry",
+    "GameMetrics",
     "IllegalMove",
     "InputError",
+    "Line",
     "Move",
     "Observation",
     "Options",
     "Result",
+    "Sample",
     "Setup",
     "State",
     "Stopped",
@@ -28,6 +32,7 @@ __all__ = [
     "fork",
     "fork_async",
     "load",
+    "metric",
     "pettingzoo_env",
     "play",
     "play_async",
@@ -43,6 +48,8 @@ __all__ = [
 if TYPE_CHECKING:
     from arena.agents.agent import Agent, Observation
     from arena.agents.scripted import Bot
+    from arena.analysis.metrics.definitions import GameMetrics, metric
+    from arena.analysis.metrics.estimators import Sample
     from arena.api import (
         fork,
         fork_async,
@@ -61,6 +68,8 @@ if TYPE_CHECKING:
     from arena.errors import Stopped
     from arena.record.transcript import Transcript
     from arena.registry import GameEntry, find_game
+    from arena.story.tell import Line
+    from arena.viewer.browser import Browser
     from engine.answer import Answer, Move
     from engine.conformance import check_conformance
     from engine.errors import IllegalMove, InputError
@@ -71,9 +80,13 @@ else:
     _HOMES = {
         "arena.agents.agent": ("Agent", "Observation"),
         "arena.agents.scripted": ("Bot",),
+        "arena.analysis.metrics.definitions": ("GameMetrics", "metric"),
+        "arena.analysis.metrics.estimators": ("Sample",),
         "arena.errors": ("Stopped",),
         "arena.registry": ("GameEntry", "find_game"),
         "arena.record.transcript": ("Transcript",),
+        "arena.story.tell": ("Line",),
+        "arena.viewer.browser": ("Browser",),
         "engine.answer": ("Answer", "Move"),
         "engine.conformance": ("check_conformance",),
         "engine.errors": ("IllegalMove", "InputError"),

@@ -1,4 +1,4 @@
-"""The ultimatum game: a whole game for Boardroom Arena, written against its public API alone."""
+"""The rules of the ultimatum game."""
 
 from collections.abc import Collection, Mapping
 from random import Random
