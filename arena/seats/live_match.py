@@ -21,10 +21,10 @@ from arena.seats.remote_player import RemotePlayer, is_remote
 from arena.seats.tokens import digest, new_token
 from arena.story.tell import seat_names
 from arena.support.text import one_line
-from engine.answer import tidy
+from engine.answer import Wait, tidy
 from engine.errors import IllegalMove
 
-_ANSWER_FIELDS = ("move", "say", "to", "note")
+_ANSWER_FIELDS = ("move", "say", "to", "note", "pledge", "wait")
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class LiveMatch:
         self.seat_names = SeatNames(recorded.players)
         self.on_change: Callable[[], None] | None = None
         self.stop: Stopped | None = None  # why play is paused, if it is
+        self.missed: dict[int, Record] = {}  # by seat: the move that its clock made, until it moves itself
         self._match: Match | None = None
         self._given: dict[str, Record] = {}  # by decision id, to know a request that comes twice
         self._clocks = Clocks(self.clock_of, self._time_out)
@@ -68,7 +69,9 @@ class LiveMatch:
                 continue
             last_moves[seat] = step
             if record["source"] == "agent" and is_remote(recorded.players[seat]):
-                self._given[self._decision_id(seat, step)] = {key: record[key] for key in _ANSWER_FIELDS}
+                self._given[self._decision_id(seat, step)] = {
+                    key: record[key] for key in _ANSWER_FIELDS if key in record
+                }
 
     def attach(self, match: Match) -> None:
         """Call this before `match.run()`."""
@@ -172,6 +175,7 @@ class LiveMatch:
         with self._writing():
             Ask(recorded, seat).accept(reply)
         self._given[decision_id] = recorded.answers[seat].as_dict()
+        self.missed.pop(seat, None)
         self.answered(seat)
         return True
 
@@ -186,13 +190,19 @@ class LiveMatch:
         seen = self.recorded.seen_by(seat)
         return seen + self.hosting.heard_by(seat) if self.hosting.talk_after else seen
 
-    def say(self, seat: int, say: str, to: Sequence[int]) -> None:
+    def say(self, seat: int, say: str, to: Sequence[int], pledge: Record | None = None) -> None:
         self._must_hold(seat)
-        if self.finished and self.talk_open:
+        if self.finished and self.talk_open and pledge is None:
             self.hosting.add_talk(self.recorded.state, seat, say, to)
         else:
             with self._writing():
-                self.recorded.chat(seat, say, to)
+                self.recorded.chat(seat, say, to, pledge=pledge)
+        self.changed()
+
+    def set_wait(self, seat: int, order: Wait | None) -> None:
+        self._must_hold(seat)
+        with self._writing():
+            self.recorded.set_wait(seat, order)
         self.changed()
 
     def needs_name(self, seat: int | None) -> bool:
@@ -270,4 +280,5 @@ class LiveMatch:
         with suppress(Refusal):
             with self._writing():
                 Ask(self.recorded, seat).accept_default("timeout")
+            self.missed[seat] = self.recorded.answers[seat].move.model_dump()
             self.answered(seat)

@@ -103,12 +103,27 @@ async def make_move(request: Request) -> Response:
     openapi_extra=takes(schemas.SayBody, schemas.MatchQuery),
 )
 async def talk(request: Request) -> Response:
-    """Talk or whisper at any time, under the table's `talk` option. Agents hear it at their next decision."""
+    """Talk, whisper or pledge at any time, as the option `talk` allows. Agents hear it when next asked."""
     place = find_place(request)
     seat = _seat_of(place)
     body = await read_body(request, schemas.SayBody)
     place.talk.take()
-    place.live.say(seat, body.say, body.to or ())
+    place.live.say(seat, body.say, body.to or (), body.pledge)
+    return json_response(_ACCEPTED)
+
+
+@router.post(
+    "/seat/wait",
+    responses=gives(schemas.Accepted, 403, 409, 422),
+    openapi_extra=takes(schemas.WaitBody, schemas.MatchQuery),
+)
+async def set_standing_order(request: Request) -> Response:
+    """Give or cancel a standing order to pass. It does not answer a decision that is already open."""
+    place = find_place(request)
+    seat = _seat_of(place)
+    body = await read_body(request, schemas.WaitBody)
+    place.talk.take()  # each order is a record in the transcript, as talk is
+    place.live.set_wait(seat, body.wait)
     return json_response(_ACCEPTED)
 
 
@@ -139,13 +154,15 @@ async def list_matches(request: Request) -> Response:
 
 @router.get("/seat/rules", responses=gives(schemas.Rules), openapi_extra=takes(query=schemas.MatchQuery))
 async def read_rules(request: Request) -> Response:
-    """The rules that the models read, and the schema of each move."""
+    """The rules that the models read, and the schema of each move and pledge."""
     from arena.agents.model.prompt.builder import rules_text  # Jinja is slow to import, and bots need none
 
     recorded = find_place(request).live.recorded
     moves = {name: model.model_json_schema() for name, model in recorded.game.move_models.items()}
+    offered = recorded.game.pledge_models if recorded.state.setup.pledges else {}
+    pledges = {name: model.model_json_schema() for name, model in offered.items()}
     text = rules_text(recorded.state.setup)
-    return json_response({"text": text, "tree": markdown_tree(text), "moves": moves})
+    return json_response({"text": text, "tree": markdown_tree(text), "moves": moves, "pledges": pledges})
 
 
 @router.post(

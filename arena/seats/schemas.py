@@ -5,8 +5,12 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from arena.seats.limits import MAX_WAIT_SECONDS
+from engine.answer import Wait
 
 Data = dict[str, Any]
+
+_PLEDGE = "A promise, threat or claim from `view.pledge_menu`. It is heard by `to`, and binds nobody."
+_WAIT = "A standing order to pass: until the seat is `involved`, or for the rest of the `deal` or round."
 
 
 class Exact(BaseModel):
@@ -39,13 +43,22 @@ class MoveBody(BaseModel):
     say: str | None = Field(None, description="Speech, heard when the move is.")
     to: list[StrictInt] | None = Field(None, description="The seats that hear it. Empty: everyone.")
     note: str | None = Field(None, description="Private memory, given back as `table.note`.")
+    pledge: Data | None = Field(None, description=_PLEDGE)
+    wait: Wait | None = Field(None, description=_WAIT)
 
 
 class SayBody(Exact):
-    """Free talk."""
+    """Free talk: words, a pledge, or both."""
 
-    say: str
+    say: str = ""
+    pledge: Data | None = Field(None, description=_PLEDGE)
     to: list[StrictInt] | None = Field(None, description="The seats that hear it. Empty: everyone.")
+
+
+class WaitBody(Exact):
+    """A standing order for the seat's later decisions."""
+
+    wait: Wait | None = Field(description=f"{_WAIT} Null cancels it.")
 
 
 class NameBody(Exact):
@@ -75,7 +88,7 @@ class LogLine(Exact):
     """An event as a sentence of plain text."""
 
     text: str
-    tone: str = Field(description="heading, move, attack, money, speech, private or quiet.")
+    tone: str = Field(description="heading, move, attack, money, speech, pledge, private or quiet.")
     speaker: str | None = Field(None, description="Of speech, if the seat has since changed hands.")
 
 
@@ -105,6 +118,10 @@ class AtTable(Exact):
     needs_name: bool
     note: str
     sealed: Data | None = Field(description="This seat's move, while it waits for the others'.")
+    wait: Wait | None = Field(description="This seat's standing order to pass.")
+    missed: Data | None = Field(
+        description="The move that the clock made for this seat, until it moves again."
+    )
     window_seconds: float
     clock_seconds: float | None
     hints: bool
@@ -160,6 +177,7 @@ class Rules(Exact):
     text: str = Field(description="Markdown.")
     tree: list[Any] = Field(description="The same for a page: each node is text, or `[tag, *nodes]`.")
     moves: dict[str, Data] = Field(description="The JSON Schema of each type of move.")
+    pledges: dict[str, Data] = Field(description="The same for pledges. Empty where they are off.")
 
 
 class Hint(Exact):

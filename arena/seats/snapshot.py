@@ -26,8 +26,10 @@ def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> d
         "needs_name": live.needs_name(seat),
         "note": "" if seat is None else state.notes[seat],
         "sealed": own and own.move.model_dump(),
+        "wait": None if seat is None else recorded.orders.by_seat.get(seat),
+        "missed": None if seat is None else live.missed.get(seat),
         "window_seconds": live.rules.window_seconds,
-        "clock_seconds": live.rules.clock_seconds,
+        "clock_seconds": live.clock_of(seat),
         "hints": live.rules.hints,
         "replay": live.rules.replay,
         "talk_open": live.talk_open,
@@ -63,7 +65,8 @@ def _waiting(live: LiveMatch) -> list[int] | None:
 def version(live: LiveMatch, seat: int | None) -> str:
     """Changes with the snapshot. A hash of what this seat is shown, since a counter would count secrets."""
     progress = live.recorded.state.step, len(live.seen_by(seat)), _waiting(live), live.asks(seat)
-    own = live.holds(seat), live.asks(seat) and live.is_ready(seat)
+    order = None if seat is None else live.recorded.orders.by_seat.get(seat)
+    own = live.holds(seat), live.asks(seat) and live.is_ready(seat), order
     return digest(repr((progress, own, live.names(), live.paused, live.hosting.shown())))[:12]
 
 

@@ -7,8 +7,9 @@ from typing import Any, cast
 
 from engine.answer import Move
 from engine.boss import sampling
+from engine.boss.bargaining import bound_by_offer
 from engine.boss.content import BossContent, BossOptions
-from engine.boss.moves import MOVES, Pass
+from engine.boss.moves import MOVES, Pass, Propose
 from engine.boss.pledges import PLEDGES
 from engine.boss.resample import resample
 from engine.boss.state import BossState
@@ -50,6 +51,13 @@ class Boss(Game):
 
     def resample(self, view: View, rng: Random) -> BossState:
         return resample(self.setup_of(view), cast(BossView, view), rng)
+
+    def preview(self, view: View, move: Move) -> dict[str, Any] | None:
+        """Of a proposal: the partners whose standing offers it meets, and who so accept it at once."""
+        deal = self.resample(view, Random(0)).deal  # offers are public, so any invented world will do
+        if deal is None or not isinstance(move, Propose):
+            return None
+        return {"accepted": [partner.seat for partner in move.partners if bound_by_offer(deal, partner)]}
 
     def involves(self, seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
         """A proposal names or drops it, it is attacked, its answer lapses, or the boss changes."""
