@@ -29,6 +29,7 @@ class PlannedMatch(NamedTuple):
     rotation: int
     seed: int
     players: tuple[str, ...]  # names, by seat
+    run: str = ""
 
     @property
     def name(self) -> str:
@@ -36,7 +37,7 @@ class PlannedMatch(NamedTuple):
 
     @property
     def id(self) -> str:
-        return f"{self.tournament}-{self.name}"
+        return "-".join(filter(None, [self.tournament, self.run, self.name]))
 
     def path(self, folder: Path) -> Path:
         return folder / MATCHES_FOLDER / f"{self.name}.jsonl"
@@ -80,7 +81,8 @@ class GamePlan(_Stored):
 
 class Plan(_Stored):
     format: int = PLAN_FORMAT
-    tournament: str
+    tournament: str  # the same for every folder that one seeded file is run into
+    run: str = ""  # random, so that those folders' matches have ids of their own
     seed: int
     fresh_seeds: bool = False
     dropped: list[str] = []
@@ -108,7 +110,9 @@ class Plan(_Stored):
             for rotation in range(game.seats):
                 seed = derive_seed(block.seed, condition, rotation) if block.fresh_seeds else block.seed
                 players = block.table[rotation:] + block.table[:rotation]
-                yield PlannedMatch(self.tournament, game_id, condition, number, rotation, seed, players)
+                yield PlannedMatch(
+                    self.tournament, game_id, condition, number, rotation, seed, players, self.run
+                )
 
 
 def read_plan(folder: Path) -> Plan:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -20,14 +20,15 @@ from engine.datafile import read_table
 from engine.errors import InputError
 from engine.game import Game
 from engine.setup import Setup
-from engine.validation import UserModel, Whole, brief, fold, fold_keys, unknown, validated
+from engine.validation import AnyCase, UserModel, Whole, brief, fold, fold_keys, unknown, validated
 
 MAX_MATCHES = 200_000
 MAX_PLAYERS = 500
+OUTSIDE = ("human", "remote")  # the kinds of player that use the seat API
 
 
-def _one_or_more(games: Any) -> Any:
-    return [games] if isinstance(games, str) else games
+def _one_or_more(names: Any) -> Any:
+    return [names] if isinstance(names, str) else names
 
 
 def _by_name(players: Any) -> Any:
@@ -68,6 +69,11 @@ class Keys(UserModel):
     budget: Annotated[float | None, BeforeValidator(_dollars)] = Field(None, ge=0)
     options: dict[str, Any] = Field(default_factory=dict)
     conditions: dict[str, _Condition] = Field(default_factory=dict, max_length=100)
+    newcomers_meet: Annotated[Literal["everyone", "bots"], AnyCase] = "everyone"
+    clock_seconds: float | None = Field(None, gt=0, le=86_400)
+    join_seconds: float | None = Field(None, ge=0, le=86_400)
+    forfeit_after: Whole = Field(3, ge=1)
+    trusted: Annotated[list[str], BeforeValidator(_one_or_more)] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,11 @@ class Tournament:
     def seated(self, match: PlannedMatch) -> list[PlayerSettings]:
         players = self.tables[match.game][match.condition].players
         return [players[name] for name in match.players]
+
+    def needing_fresh_seeds(self, table: Table) -> set[str]:
+        """Those who could use in one match of a block what they saw in another."""
+        outside = {name for name, player in table.players.items() if player.kind in OUTSIDE}
+        return outside.difference(self.keys.trusted)
 
     def entrants(self, matches: Iterable[PlannedMatch]) -> list[tuple[str, PlayerSettings]]:
         """Each game and player that these matches need, once for each condition."""
@@ -126,6 +137,8 @@ def _tables(keys: Keys, base: Path) -> dict[str, dict[str, Table]]:
     seats = {game.id: _seats(keys.seats, game) for game in games}
     matches = keys.blocks * sum(seats.values()) * len(conditions)
     players = _players(keys.players, base)
+    for name in set(keys.trusted) - {name for name, player in players.items() if player.kind == "remote"}:
+        raise InputError(f"trusted: {brief(name)} is not the name of a remote player; remove it")
     tables: dict[str, dict[str, Table]] = {game.id: {} for game in games}
     for name, condition in conditions.items():
         place = f"conditions.{name}." if name else ""

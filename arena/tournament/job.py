@@ -41,6 +41,8 @@ class Job(NamedTuple):
         terms, block = plan.terms(match), plan.games[match.game].blocks[match.block]
         header: Record = {"match_id": match.id, "tournament": match.tournament}
         header |= {"block": match.block, "rotation": match.rotation}
+        if match.run:
+            header["run"] = match.run
         if block.fresh_seeds:
             header["block_seed"] = block.seed
         if match.condition:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from itertools import product
 from random import Random
 from statistics import mean
 from typing import Any, cast
@@ -13,7 +14,7 @@ from arena.record.plan import Block, GamePlan, Plan, PlannedMatch, Terms
 from arena.registry import find_game
 from arena.support.text import count
 from arena.tournament.file import Table, Tournament
-from arena.tournament.schedule import Seating, groups
+from arena.tournament.schedule import Circle, Seating, groups
 from engine.chance import SEED_LIMIT, derive_seed
 from engine.errors import InputError
 from engine.setup import fingerprint
@@ -93,24 +94,43 @@ def _grown(game: str, tournament: Tournament, stored: Plan) -> GamePlan:
     before = stored.games.get(game)
     blocks = before.blocks[: _blocks_kept(before, asked)] if before else []
     seating = Seating(list(first.players), first.setup.seats, (block.table for block in blocks))
-    people = {name for each in tables.values() for name, who in each.players.items() if who.kind == "human"}
+    remembering = {name for each in tables.values() for name in tournament.needing_fresh_seeds(each)}
+
+    def add(seed: int, table: Circle) -> None:
+        fresh = stored.fresh_seeds or not remembering.isdisjoint(table)
+        blocks.append(Block(seed=seed, table=table, fresh_seeds=fresh))
 
     def add_block() -> None:
         table = seating.next_table(Random(derive_seed(stored.seed, game, "table", len(blocks))))
-        fresh = stored.fresh_seeds or not people.isdisjoint(table)
-        blocks.append(Block(seed=derive_seed(stored.seed, game, len(blocks)), table=table, fresh_seeds=fresh))
+        add(derive_seed(stored.seed, game, len(blocks)), table)
 
     baseline = next(iter(before.conditions.values())).players if before else {}
-    if before and (newcomers := first.players.keys() - baseline.keys()):
+    if before and (newcomers := sorted(first.players.keys() - baseline.keys())):
         usual = round(mean(seating.blocks_played.values() or [0]))
-        while min(seating.blocks_played[name] for name in newcomers) < usual:
-            add_block()
+        if tournament.keys.newcomers_meet == "bots":
+            bots = _rated_bots(tournament, first, seating)
+            for seed, name in product(list({block.seed: None for block in blocks})[:usual], newcomers):
+                add(seed, seating.table_among(name, bots, Random(derive_seed(seed, "among bots"))))
+        else:
+            while min(seating.blocks_played[name] for name in newcomers) < usual:
+                add_block()
     for _ in range(asked - (before.asked if before else 0)):
         add_block()
     earlier = {name: terms.players for name, terms in before.conditions.items()} if before else {}
     in_order = dict.fromkeys([*stored.conditions, *tables])  # the baseline stays what the headers say it is
     conditions = {name: _terms(tables[name], earlier.get(name, baseline)) for name in in_order}
     return GamePlan(seats=first.setup.seats, asked=asked, conditions=conditions, blocks=blocks)
+
+
+def _rated_bots(tournament: Tournament, table: Table, seating: Seating) -> list[str]:
+    """Only bots that have met the earlier players can link a newcomer to them."""
+    bots = [name for name, who in table.players.items() if who.kind == "bot" and seating.blocks_played[name]]
+    if len(bots) < table.setup.seats - 1:
+        raise InputError(
+            f"{tournament.source}: newcomers_meet: {table.setup.game} needs {table.setup.seats - 1} bots "
+            f"that are already in the plan, and has {len(bots)}; remove the key, to let them meet everyone"
+        )
+    return sorted(bots)
 
 
 def _blocks_kept(game: GamePlan, asked: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.agents.services import Services
 from arena.analysis.planned import planned_matches
@@ -21,16 +21,22 @@ from arena.support.text import count
 from arena.support.workers import ProcessPool
 from arena.tournament.dispatch import Dispatcher, Play
 from arena.tournament.executors import InLoop, MatchRunner, play_scripted
-from arena.tournament.file import load_tournament
+from arena.tournament.file import OUTSIDE, load_tournament
 from arena.tournament.folder import locked, store
 from arena.tournament.match_queue import MatchQueue
 from arena.tournament.open_files import matches_that_fit
 from arena.tournament.status import Status, read_status
 
 if TYPE_CHECKING:
-    from arena.tournament.remote_seats import Invitation
+    from arena.tournament.remote_seats import Invitation, RemoteSeats
 
 _WATCH_SECONDS = 0.25
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    public_url: str | None
 
 
 @dataclass(frozen=True)
@@ -48,15 +54,20 @@ async def run_tournament(
     dask: str | None = None,
     host: str = "127.0.0.1",
     port: int = 0,
+    public_url: str | None = None,
     watch: Callable[["Run"], None] | None = None,
 ) -> Outcome:
     """Play a tournament, or the rest of it. Prints nothing; `watch` sees the run a few times a second.
 
     Bad input raises `InputError`. A run that stops for any other reason returns, and can be run again.
-    `host` and `port` are where the seats of `human` and `remote` players are served.
+    The seats of `human` and `remote` players are served at `host` and `port`; their links name `public_url`.
     """
     if dask is not None:
         require_extra("dask", "distributed", "--dask")
+    if public_url is not None:
+        from arena.seats.server import checked_public_url
+
+        public_url = checked_public_url(public_url)
     tournament, folder = load_tournament(file), Path(out)
     with locked(folder):
         run = Run(read_status(tournament, folder), folder)
@@ -64,7 +75,7 @@ async def run_tournament(
         try:
             if watch:
                 watch(run)
-            await run.play(dask, host, port)
+            await run.play(dask, Address(host, port, public_url))
         except Stopped as stop:
             run.stop(stop.reason, stop.message)
         finally:
@@ -91,7 +102,7 @@ class Run:
         self.total = found.played.finished + len(found.left)  # a dropped player's open matches do not count
         self.playing = False  # not while the players are checked
         self.notes = list(found.notes)  # only ever added to
-        self.invitations: list[Invitation] = []
+        self.remote_seats: RemoteSeats | None = None
         self.budget = Budget(found.tournament.keys.budget, found.charged)
         self.dispatcher = Dispatcher(found.tournament, found.plan, folder, found.played, self.notes.append)
         self._runners: list[MatchRunner] = []
@@ -99,6 +110,10 @@ class Run:
     @property
     def finished(self) -> int:
         return self.status.played.finished
+
+    @property
+    def invitations(self) -> list["Invitation"]:
+        return self.remote_seats.invitations if self.remote_seats else []
 
     @property
     def running(self) -> int:
@@ -120,7 +135,7 @@ class Run:
         """Let the calls in flight finish and be written, and then end the run."""
         self.dispatcher.stop(Stopped(reason, message))
 
-    async def play(self, dask: str | None, host: str, port: int) -> None:
+    async def play(self, dask: str | None, address: Address) -> None:
         found, dispatcher = self.status, self.dispatcher
         kinds = _by_kind(found, on_cluster=dask is not None)
         async with AsyncExitStack() as stack:
@@ -144,7 +159,7 @@ class Run:
             self._add_queue(MatchQueue(at_once), kinds["live"], dispatcher.at(runner))
             self._add_scripted(kinds["scripted"], stack)
             if kinds["human"] or kinds["remote"]:
-                await self._add_remote_seats(kinds, at_once, stack, services, host, port)
+                await self._add_remote_seats(kinds, at_once, stack, services, address)
             self.playing = True
             await dispatcher.run()
 
@@ -194,18 +209,17 @@ class Run:
         at_once: int,
         stack: AsyncExitStack,
         services: Services,
-        host: str,
-        port: int,
+        address: Address,
     ) -> None:
-        from arena.tournament.remote_seats import hosting
+        from arena.tournament.remote_seats import RemoteSeats
 
         entrants = self.status.tournament.entrants(kinds["human"] + kinds["remote"])
-        invited = [player for _, player in entrants if player.kind in ("human", "remote")]
-        remote_seats = await stack.enter_async_context(
-            hosting(invited, self.status.plan.tournament, services, host, port)
+        invited = [player for _, player in entrants if player.kind in OUTSIDE]
+        remote_seats = self.remote_seats = RemoteSeats(
+            services, self.status.tournament.keys, self.notes.append
         )
+        await stack.enter_async_context(remote_seats.serving(invited, self.status.plan.tournament, *address))
         self.dispatcher.on_stop.append(remote_seats.stop)
-        self.invitations = remote_seats.invitations
         people = [player.name for player in invited if player.kind == "human"]
         self._add_queue(MatchQueue(at_once, people), kinds["human"], self.dispatcher.at(remote_seats))
         self._add_queue(MatchQueue(at_once), kinds["remote"], self.dispatcher.at(remote_seats))

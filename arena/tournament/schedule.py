@@ -35,6 +35,12 @@ class Seating:
         self._count(table)
         return table
 
+    def table_among(self, player: str, rivals: Sequence[str], rng: Random) -> Circle:
+        """The rivals depend on `rng` alone, so that all newcomers meet the same ones on a seed."""
+        table = (player, *shuffled(rng, list(rivals))[: self.seats - 1])
+        self._count(table)
+        return table
+
     def _line_up(self, rng: Random) -> list[str]:
         """Everyone once before anyone twice; then whoever has sat least; then whoever has met these least."""
         waiting = shuffled(rng, self.players)

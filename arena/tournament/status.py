@@ -1,5 +1,6 @@
 """Where a tournament stands: its plan, what its folder holds, and what is left. Nothing here writes."""
 
+import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +34,8 @@ def read_status(tournament: Tournament, folder: Path | None) -> Status:
     if folder and stored:
         played.read(folder, stored)
     plan = make_plan(tournament, stored, lambda match: match.name in played.summaries)
+    if not stored:
+        plan = plan.model_copy(update={"run": secrets.token_hex(4)})
     left, preflight = played.to_play(plan), Preflight(folder)
     earlier, notes = played.spend + preflight.spend, list(remarks(plan, stored))
     charged = earlier.charged

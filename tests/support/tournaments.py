@@ -78,7 +78,7 @@ def games_played(folder):
     for transcript in transcripts(folder):
         replay(transcript)
         moves = sorted(transcript.of("move"), key=lambda move: (move["step"], move["seat"]))
-        games[transcript.header["match_id"]] = (transcript.header["seed"], moves, transcript.result)
+        games[transcript.path.name] = (transcript.header["seed"], moves, transcript.result)
     return games
 
 

@@ -6,6 +6,7 @@ import pytest
 from arena.registry import find_game
 from arena.tournament.file import load_tournament
 from arena.tournament.planning import make_plan, remarks
+from arena.tournament.status import read_status
 from engine.errors import InputError
 from tests.support.tournaments import BOTS, short_tournament
 
@@ -43,6 +44,36 @@ def test_no_person_plays_a_seed_twice():
     theirs = [match.seed for match in matches if "me" in match.players]
     assert len(set(theirs)) == len(theirs) == 18
     assert len({match.seed for match in matches if "me" not in match.players}) == 1
+
+
+def test_two_folders_of_one_file_share_their_seeds_but_no_match_id():
+    tournament = load_tournament(short_tournament())
+    one, two = (read_status(tournament, None).plan for _ in range(2))
+    assert [match[:-1] for match in one.matches()] == [match[:-1] for match in two.matches()]
+    assert (
+        len({match.id for plan in (one, two, make_plan(tournament, one)) for match in plan.matches()}) == 12
+    )
+
+
+@pytest.mark.parametrize(("trusted", "seeds"), [([], 12), ("team", 3)])
+def test_a_remote_program_gets_fresh_seeds_unless_it_is_trusted(trusted, seeds):
+    plan = plan_of({**BOTS, "team": "remote"}, trusted=trusted, seats=4, blocks=3)
+    assert len({match.seed for match in plan.matches()}) == seeds
+
+
+def test_newcomers_can_meet_bots_alone_on_the_old_seeds():
+    before = plan_of(blocks=8)
+    players = {**PLAYERS, "new": "openai/new", "newer": "openai/newer"}
+    after = plan_of(players, before, blocks=8, newcomers_meet="Bots")
+    old, added = before.games["boss"].blocks, after.games["boss"].blocks[8:]
+    assert [block.seed for block in added[::2]] == [block.seed for block in old[:6]]
+    assert [block.table[0] for block in added] == ["new", "newer"] * 6
+    assert [block.table[1:] for block in added[::2]] == [block.table[1:] for block in added[1::2]]
+    assert {name for block in added for name in block.table[1:]} == set(BOTS)
+    assert plan_of(players, after, blocks=8, newcomers_meet="bots") == after
+    few = {"fair": "fair", "a": "openai/a", "b": "openai/b"}
+    with pytest.raises(InputError, match="needs 2 bots that are already in the plan, and has 1"):
+        plan_of({**few, "greedy": "greedy"}, plan_of(few), newcomers_meet="bots")
 
 
 def test_fresh_seeds_gives_every_match_its_own():

@@ -37,6 +37,9 @@ def command(
     ] = None,
     host: Annotated[str, typer.Option(help="Where to serve human and remote seats.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="Their port; 0 takes a free one.")] = 0,
+    public_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address in their links, behind a proxy or tunnel.")
+    ] = None,
 ) -> None:
     if dry_run:
         _dry_run(file, out, json)
@@ -44,7 +47,9 @@ def command(
     if out is None:
         raise InputError(f"name a folder for the transcripts, as in --out runs/{file.stem}")
 
-    outcome = run_with_dashboard(progress(), file, out, dask=dask, host=host, port=port)
+    outcome = run_with_dashboard(
+        progress(), file, out, dask=dask, host=host, port=port, public_url=public_url
+    )
     stop, standings = outcome.stopped, outcome.standings
     if json:
         stopped = stop and {"reason": stop.reason, "message": stop.message}

@@ -19,6 +19,7 @@ from arena.providers.limits.waiting import Wait, duration
 from arena.record.spend import dollars
 from arena.support.text import count, one_line
 from arena.tournament.run import Outcome, Run, run_tournament
+from engine.words import listed
 
 _SECONDS_BETWEEN_LINES = 15.0
 _SECONDS_BETWEEN_RATINGS = 2.0
@@ -34,7 +35,7 @@ class Dashboard:
         redraws = console.is_terminal and not console.is_dumb_terminal
         self._live = Live(console=console, auto_refresh=False, transient=True) if redraws else None
         self._began = monotonic()
-        self._notes_said = self._remote_seats_told = 0
+        self._notes_said = self._links_said = 0
         self._next_line = self._next_rating = 0.0
         self._last_line = ""
         self._standings: Standings | None = None
@@ -68,10 +69,10 @@ class Dashboard:
         for note in run.notes[self._notes_said :]:
             self.say(note)
         self._notes_said = len(run.notes)
-        for guest in run.invitations[self._remote_seats_told :]:
-            seat_api = f"{guest.url}/api/seats with the token {guest.token}"
-            self.say(f"{guest.name} plays at {guest.link if guest.kind == 'human' else seat_api}", "bold")
-        self._remote_seats_told = len(run.invitations)
+        for each in run.invitations[self._links_said :]:
+            seat_api = f" or at {each.url}/api/seats with the token {each.token}" * (each.kind == "remote")
+            self.say(f"{each.name} plays at {each.link}{seat_api}", "bold")
+        self._links_said = len(run.invitations)
 
     def drawn(self, run: Run) -> RenderableType:
         width = min(self._console.width, _WIDEST)
@@ -107,7 +108,7 @@ class Dashboard:
 
 def _a_person_may_look(run: Run) -> bool:
     """Calls and spend would tell a person at the table who is being asked, which can be a secret."""
-    return any(guest.kind == "human" for guest in run.invitations)
+    return any(each.kind == "human" for each in run.invitations)
 
 
 def _waits(run: Run) -> list[Wait]:
@@ -122,6 +123,8 @@ def _activity(run: Run) -> list[str]:
     parts = [f"{run.running:,} {'stopping' if run.dispatcher.halted else 'playing'}"]
     if stopped := len(run.dispatcher.stops):
         parts.append(f"{stopped:,} stopped")
+    if missing := run.remote_seats and run.remote_seats.not_joined():
+        parts.append(f"{listed(missing)} not joined")
     if seconds := run.dispatcher.seconds_left():
         parts.append(f"about {duration(seconds)} left")
     return parts
