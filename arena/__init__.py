@@ -31,6 +31,7 @@ __all__ = [
     "find_game",
     "fork",
     "fork_async",
+    "grade",
     "load",
     "metric",
     "pettingzoo_env",
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from arena.api import (
         fork,
         fork_async,
+        grade,
         load,
         pettingzoo_env,
         play,

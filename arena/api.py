@@ -19,7 +19,7 @@ from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
 from arena.providers.gate import Gate
-from arena.record.read import parse_transcript, read_transcript
+from arena.record.read import find_transcripts, parse_transcript, read_transcript
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
@@ -284,6 +284,15 @@ def score(*paths: PathLike, metrics: bool = False, forks: bool = False) -> dict[
     from arena.analysis.study import study
 
     return study(_paths(paths), metrics, forks).as_json()
+
+
+def grade(*paths: PathLike, effort: int | None = None) -> dict[str, Any]:
+    """Write grades beside these transcripts, and return what `arena grade --json` prints."""
+    from arena.analysis.grades.graded import graded
+    from arena.grading.run import grade_files
+
+    outcome = grade_files(find_transcripts(_paths(paths)), effort)
+    return {**graded(outcome.files).as_json(), **outcome.as_json()}
 
 
 def tables(*paths: PathLike, redact: bool = False, forks: bool = False) -> dict[str, list[dict[str, Any]]]:

@@ -12,7 +12,7 @@ from engine.validation import fold, unknown
 
 ENTRY_POINT_GROUP = "boardroom_arena.games"
 
-Part = Literal["bots", "story", "prompt", "metrics", "terminal", "browser", "reference"]
+Part = Literal["bots", "story", "prompt", "metrics", "terminal", "browser", "reference", "review"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class GameEntry:
     terminal: str | None = None  # how to draw it for a person, and ask for moves
     browser: str | None = None  # a Browser: its drawing and controls for web pages
     reference: str | None = None  # a Reference class, which values its positions for grades
+    review: str | None = None  # its moves in words, and where a score came from
 
 
 _BUILT_IN = {

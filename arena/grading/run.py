@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from arena.grading.decision import DEFAULT_EFFORT
 from arena.grading.match import Stretch, begin_grades, grade_stretch
@@ -19,9 +20,12 @@ _STEPS_A_JOB = 32
 
 @dataclass
 class Outcome:
-    graded: int = 0
-    kept: int = 0  # matches whose grades were there already
-    problems: list[str] = field(default_factory=list)  # why a transcript cannot be graded
+    files: list[Path] = field(default_factory=list)  # the transcripts that have grades now
+    kept: int = 0  # those among them that had them already
+    problems: list[str] = field(default_factory=list)  # why each of the others cannot be graded
+
+    def as_json(self) -> dict[str, Any]:
+        return {"graded": len(self.files) - self.kept, "kept": self.kept, "problems": self.problems}
 
 
 @dataclass
@@ -46,7 +50,7 @@ def grade_files(
     outcome, waiting = Outcome(), deque[_Match]()
 
     def report(share: float = 0) -> None:
-        on_progress(outcome.graded + outcome.kept + len(outcome.problems) + share)
+        on_progress(len(outcome.files) + len(outcome.problems) + share)
 
     def jobs() -> Iterator[Stretch]:
         for path in files:
@@ -56,6 +60,7 @@ def grade_files(
                 outcome.problems.append(str(error))
                 continue
             if not stretches:
+                outcome.files.append(path)
                 outcome.kept += 1
                 report()
             waiting.extend([match] * len(stretches))
@@ -70,8 +75,10 @@ def grade_files(
             grades.grades += done.grades
             grades.finished = len(grades.chances) == match.positions
             write_grades(match.path, grades)
-            outcome.graded += grades.finished
+            outcome.files += [match.path] * grades.finished
             report(len(grades.chances) / match.positions % 1)
+    if outcome.problems and not outcome.files:
+        raise InputError(outcome.problems[0])
     return outcome
 
 

@@ -10,6 +10,7 @@ from warnings import warn
 
 from arena.analysis.export import common
 from arena.analysis.export.redact import Redactor
+from arena.analysis.grades.table import GRADES
 from arena.analysis.loading import Matches
 from arena.analysis.metrics.catalogue import events_of, own_metrics
 from arena.analysis.metrics.holders import Holders
@@ -20,6 +21,7 @@ from arena.registry import game_ids
 
 TableStore = dict[str, list[Row]]
 
+_EVERY_GAMES = (*common.TABLES, GRADES)
 _TYPES = {"text": (str,), "json": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
 
 DICTIONARY = Table(
@@ -42,7 +44,7 @@ DICTIONARY = Table(
 @cache
 def schema() -> dict[str, Table]:
     """Every table of every installed game, so that columns never depend on which matches are exported."""
-    tables = {table.name: table for table in common.TABLES}
+    tables = {table.name: table for table in _EVERY_GAMES}
     for own in filter(None, map(own_metrics, game_ids())):
         for table in own.tables:
             first = tables.setdefault(table.name, table)
@@ -57,7 +59,7 @@ def schema() -> dict[str, Table]:
 def tables_of(transcript: Transcript, redactor: Redactor | None = None) -> TableStore:
     """Raises `InputError` if the stored events make no sense."""
     own = own_metrics(transcript.header["game"])
-    sources: dict[str, tuple[Table, Any]] = {table.name: (table, transcript) for table in common.TABLES}
+    sources: dict[str, tuple[Table, Any]] = {table.name: (table, transcript) for table in _EVERY_GAMES}
     with events_of(transcript):
         if own and own.tables:
             log = own.read(transcript)

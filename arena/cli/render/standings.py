@@ -22,7 +22,7 @@ from arena.analysis.standings import Standings
 from arena.cli.render.output import print_json, progress
 from arena.support.text import count, one_line
 
-__all__ = ["Format", "print_left_out", "print_remarks", "print_standings", "ratings_table"]
+__all__ = ["Format", "drawn_grid", "print_left_out", "print_remarks", "print_standings", "ratings_table"]
 
 _LISTED = 5
 _NARROWEST_NAME = 10
@@ -53,7 +53,7 @@ def print_standings(console: Console, standings: Standings, format: Format = For
 
 
 def ratings_table(table: Table, width: int = 80) -> RichTable:
-    return _drawn(wording.ratings_grid(table), width)
+    return drawn_grid(wording.ratings_grid(table), width)
 
 
 def print_left_out(console: Console, left_out: LeftOut) -> None:
@@ -77,14 +77,14 @@ def _print_tables(console: Console, standings: Standings) -> None:
                     Text("Head to head is too wide to show here; see --json or `arena report`.", "dim")
                 )
             else:
-                console.print(_drawn(grid, console.width), crop=False)
+                console.print(drawn_grid(grid, console.width), crop=False)
         console.print()
         if said := notes(table):
             console.print(Text("\n".join(said) + "\n", style="yellow"))
     for experiment in standings.experiments:
         console.print(Text(experiment.title, style="bold cyan"))
         console.print(Text(wording.experiment_extent(experiment) + "\n", style="dim"))
-        console.print(_drawn(wording.experiment_grid(experiment), console.width), crop=False)
+        console.print(drawn_grid(wording.experiment_grid(experiment), console.width), crop=False)
         console.print()
     if any(row.tiers for table in standings.tables for row in table.rows):
         console.print(Text(_LEGEND, style="dim"))
@@ -115,7 +115,7 @@ def _numbers_width(grid: Grid) -> int:
     return sum(width + _GAP for width in _widths(grid)[grid.labels :])
 
 
-def _drawn(grid: Grid, width: int) -> RichTable:
+def drawn_grid(grid: Grid, width: int) -> RichTable:
     """Long names fold onto more lines. A number is never cut, even if the table must overflow."""
     widths = _widths(grid)
     while sum(widths) + _GAP * (len(widths) - 1) > width and max(widths[: grid.labels]) > _NARROWEST_NAME:

@@ -6,6 +6,7 @@ ENTRY = GameEntry(
     rules="engine.boss.game:BOSS",
     bots="arena.games.boss.bots.characters:BOTS",
     story="arena.games.boss.story:TELLERS",
+    review="arena.games.boss.review:REVIEW",
     prompt="arena.games.boss.prompt.layout:PROMPT",
     metrics="arena.games.boss.metrics:METRICS",
     terminal="arena.games.boss.terminal.screen:SCREEN",

@@ -6,6 +6,7 @@ ENTRY = GameEntry(
     rules="engine.furnace.game:FURNACE",
     bots="arena.games.furnace.bots.characters:BOTS",
     story="arena.games.furnace.story:TELLERS",
+    review="arena.games.furnace.review:REVIEW",
     prompt="arena.games.furnace.prompt.layout:PROMPT",
     metrics="arena.games.furnace.metrics:METRICS",
     terminal="arena.games.furnace.terminal.screen:SCREEN",

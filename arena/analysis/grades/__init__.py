@@ -1,0 +1,1 @@
+"""What stored grades say of players. Nothing here grades a move."""

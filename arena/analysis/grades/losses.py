@@ -1,0 +1,184 @@
+"""Each player's mean loss, in all and in each part of the game, and the moves behind those figures."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arena.analysis.metrics.holders import Holders
+from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate, Floats, ratio
+from arena.analysis.ratings.student import critical_t
+from arena.analysis.summary import Summary, Who
+from arena.record.grades import FAULTS, Label, find_grades
+from arena.record.transcript import Transcript
+from arena.story.tell import player_names
+from arena.viewer.account import Account
+
+WORST_KEPT = 10
+_FEWEST_DECISIONS = 10  # most losses are 0, so fewer give an interval that is too narrow
+_SUMS = 3 + len(FAULTS)  # decisions, their losses, the squares of those, and a count of each fault
+
+
+class Moment(NamedTuple):
+    """A move that was not fine."""
+
+    player: str
+    match_id: str
+    path: str
+    grade: dict[str, Any]
+    words: dict[str, Any]  # see `Account.verdict`
+
+    def as_json(self) -> dict[str, Any]:
+        words = {"move_text": self.words["made"], "best_text": self.words["best"]}
+        return {"match_id": self.match_id, "file": self.path, "player": self.player, **self.grade, **words}
+
+
+class MatchLosses(NamedTuple):
+    made_by: str  # the version and the effort
+    method: str
+    parts: list[str]
+    sums: dict[tuple[int, str], Floats]  # by seat and part
+    moments: list[Moment]
+
+
+def match_losses(transcript: Transcript) -> MatchLosses | str | None:
+    """Or why its grades cannot be used; None if it has none. What a fork inherited is left out."""
+    grades, problem = find_grades(transcript)
+    if grades is None:
+        return problem
+    since = Holders(transcript).forked_at
+    sums: dict[tuple[int, str], Floats] = {}
+    for grade in grades.grades:
+        if grade.step >= since:
+            row = sums.setdefault((grade.seat, grade.part), np.zeros(_SUMS))
+            row += [1, grade.loss, grade.loss**2, *(grade.label == label for label in FAULTS)]
+    account = Account(transcript, grades, player_names(transcript.players))
+    place = transcript.header["match_id"], str(transcript.path)
+    moments = [
+        Moment("", *place, each.model_dump(), account.verdict(each)) for each in grades.dearest(None, since)
+    ]
+    return MatchLosses(
+        f"{grades.version}, effort {grades.effort}", grades.method, grades.parts, sums, moments
+    )
+
+
+@dataclass(frozen=True)
+class Loss:
+    """One player's, in one part of the game or in all."""
+
+    decisions: int
+    mean: Estimate
+    faults: dict[Label, int]
+    dearest: Moment | None
+
+    def as_json(self) -> dict[str, Any]:
+        mean = self.mean
+        figures = {"mean_loss": mean.value, "low": mean.low, "high": mean.high, "blocks": mean.blocks}
+        return {"decisions": self.decisions, **figures, "labels": self.faults}
+
+
+@dataclass(frozen=True)
+class Losses:
+    matches: int
+    players: dict[str, Loss]  # least first
+    parts: dict[str, dict[str, Loss]]  # by part, then by player
+    worst: list[Moment]
+    notes: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        players = [
+            {
+                "name": name,
+                **loss.as_json(),
+                "parts": {part: each[name].as_json() for part, each in self.parts.items() if name in each},
+            }
+            for name, loss in self.players.items()
+        ]
+        worst = [moment.as_json() for moment in self.worst]
+        return {"matches": self.matches, "players": players, "worst": worst, "notes": self.notes}
+
+
+class LossPool:
+    """Adds up matches. It keeps a row of sums for each seat and part, and only the dearest moves."""
+
+    def __init__(self) -> None:
+        self._matches = 0
+        self._made_by: dict[str, str] = {}
+        self._parts: dict[str, None] = {}
+        self._sums: dict[Who, dict[str | None, list[tuple[int, Floats]]]] = {}  # None: all parts
+        self._dearest: dict[tuple[Who, str | None], Moment] = {}
+        self._worst: list[tuple[Who, Moment]] = []
+
+    @property
+    def players(self) -> Iterable[Who]:
+        return self._sums
+
+    def add(self, match: MatchLosses, summary: Summary) -> None:
+        self._matches += 1
+        self._made_by[match.made_by] = match.method
+        self._parts |= dict.fromkeys([*match.parts, *(part for _, part in match.sums)])
+        own: dict[tuple[Who, str | None], Floats] = defaultdict(lambda: np.zeros(_SUMS))
+        for (seat, part), row in match.sums.items():
+            own[summary.players[seat], part] += row
+            own[summary.players[seat], None] += row
+        for (who, where), row in own.items():
+            self._sums.setdefault(who, {}).setdefault(where, []).append((summary.seed, row))
+        moments = [(summary.players[moment.grade["seat"]], moment) for moment in match.moments]
+        for who, moment in moments:
+            for key in ((who, moment.grade["part"]), (who, None)):
+                self._dearest[key] = min(self._dearest.get(key, moment), moment, key=_dearest_first)
+        self._worst = sorted(self._worst + moments, key=lambda each: _dearest_first(each[1]))[:WORST_KEPT]
+
+    def losses(self, labels: Mapping[Who, str]) -> Losses:
+        """Of the players that have a label."""
+        overall = {who: self._loss(who, None, labels[who]) for who in self._sums if who in labels}
+        order = sorted(overall, key=lambda who: (overall[who].mean.value, labels[who]))
+        parts = {
+            part: {
+                labels[who]: self._loss(who, part, labels[who]) for who in order if part in self._sums[who]
+            }
+            for part in self._parts
+        }
+        return Losses(
+            self._matches,
+            {labels[who]: overall[who] for who in order},
+            {part: players for part, players in parts.items() if players},
+            [moment._replace(player=labels[who]) for who, moment in self._worst if who in labels],
+            self._notes(overall.values()),
+        )
+
+    def _loss(self, who: Who, part: str | None, label: str) -> Loss:
+        rows = self._sums[who][part]
+        decisions, total, squares, *faults = np.sum([row for _, row in rows], axis=0).tolist()
+        mean = ratio((seed, row[1], row[0]) for seed, row in rows)
+        if decisions < _FEWEST_DECISIONS:
+            mean = Estimate(mean.value, blocks=mean.blocks)
+        elif mean.blocks < MIN_BLOCKS:
+            mean = _over_decisions(int(decisions), total, squares, mean.blocks)
+        dearest = self._dearest.get((who, part))
+        counts = dict(zip(FAULTS, map(int, faults), strict=True))
+        return Loss(int(decisions), mean, counts, dearest and dearest._replace(player=label))
+
+    def _notes(self, overall: Iterable[Loss]) -> list[str]:
+        notes = list(dict.fromkeys(self._made_by.values()))
+        if any(loss.mean.blocks < MIN_BLOCKS for loss in overall):
+            notes.append(
+                f"With fewer than {MIN_BLOCKS} seeds an interval is taken over single decisions, "
+                "so it describes these games and does not rank the players."
+            )
+        if len(self._made_by) > 1:
+            notes.append(f"These grades were made in different ways: {'; '.join(sorted(self._made_by))}.")
+        return notes
+
+
+def _dearest_first(moment: Moment) -> tuple[float, str, int]:
+    return -moment.grade["loss"], moment.match_id, moment.grade["step"]
+
+
+def _over_decisions(decisions: int, total: float, squares: float, blocks: int) -> Estimate:
+    mean = total / decisions
+    reach = critical_t(decisions - 1) * math.sqrt(max(0.0, squares / decisions - mean**2) / (decisions - 1))
+    return Estimate(mean, mean - reach, mean + reach, blocks) if reach else Estimate(mean, blocks=blocks)

@@ -1,0 +1,56 @@
+"""`arena grade`."""
+
+from typing import Annotated
+
+import typer
+
+from arena.analysis.grades.graded import graded
+from arena.cli.arguments import Json, Paths
+from arena.cli.render.grades import grade_with_progress, print_losses
+from arena.cli.render.output import print_json, progress, results
+from arena.errors import Stopped
+from arena.grading.decision import DEFAULT_EFFORT
+from arena.record.grades import find_grades, grades_path
+from arena.record.read import find_transcripts, read_transcript
+from arena.story.tell import player_names
+from arena.support.text import count, one_line
+from arena.terminal.account import drawn_account
+from arena.viewer.account import Account
+
+
+def command(
+    paths: Paths,
+    effort: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help=f"How hard to look; {DEFAULT_EFFORT} by default. Four times as much halves the errors.",
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+
+    try:
+        outcome = grade_with_progress(find_transcripts(paths), effort)
+    except KeyboardInterrupt:
+        raise Stopped("interrupted", "interrupted; the same command goes on from here") from None
+    for problem in outcome.problems:
+        progress().print(one_line(f"Not graded: {problem}"), style="yellow", soft_wrap=True)
+    files, console = outcome.files, results()
+    if as_json:
+        print_json({**graded(files).as_json(), **outcome.as_json()})
+        return
+    if len(files) == 1:
+        transcript = read_transcript(files[0])
+        names = player_names(transcript.players)
+        console.print(
+            drawn_account(Account(transcript, find_grades(transcript).grades, names).as_data(), names)
+        )
+        console.print(one_line(f"Grades: {grades_path(files[0])}"), soft_wrap=True)
+        return
+    for title, losses in graded(files).tables.items():
+        print_losses(console, title, losses)
+    kept = f" ({outcome.kept:,} of them earlier)" * bool(outcome.kept)
+    console.print(
+        f"Graded {count(len(files), 'match', 'matches')}{kept}. The grades are beside the transcripts."
+    )

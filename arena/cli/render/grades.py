@@ -1,0 +1,78 @@
+"""Grading in front of the user, and printing what grades say of players."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.text import Text
+
+from arena.analysis.grades.losses import Loss, Losses
+from arena.analysis.ratings.wording import Grid, number, span
+from arena.cli.render.output import command_line, progress
+from arena.cli.render.standings import drawn_grid
+from arena.grading.run import Outcome, grade_files
+from arena.record.grades import ASSUMPTION, FAULTS
+from arena.support.text import count, one_line
+from arena.terminal.account import verdict_text
+
+_WORST_SHOWN = 3
+_LEGEND = (
+    "Loss is the placing (0 to 100) that a decision gives up against the best move found, so less is better."
+)
+
+
+def grade_with_progress(files: Sequence[Path], effort: int | None = None) -> Outcome:
+    """A bar on a terminal. In a log, a line for each tenth of the matches."""
+    console, title = progress(), f"Grading {count(len(files), 'match', 'matches')}"
+    columns = TextColumn(title), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task, logged = bar.add_task(title, total=len(files)), 0
+
+        def show(done: float) -> None:
+            nonlocal logged
+            bar.update(task, completed=done)
+            if not console.is_terminal and (tenths := int(done) * 10 // len(files)) > logged:
+                logged = tenths
+                console.print(f"{title}: {int(done):,} done")
+
+        return grade_files(files, effort, show)
+
+
+def print_losses(console: Console, title: str, losses: Losses) -> None:
+    console.print(Text(f"{title}: {count(losses.matches, 'match', 'matches')}", "bold cyan"))
+    console.print(drawn_grid(_players(losses), console.width))
+    if len(losses.parts) > 1:
+        console.print("\nMean loss in each part of the game", style="bold")
+        console.print(drawn_grid(_parts(losses), console.width))
+    if losses.worst:
+        console.print("\nThe dearest moves", style="bold")
+    for moment in losses.worst[:_WORST_SHOWN]:
+        console.print(Text(f"{moment.player}: ") + verdict_text(moment.words))
+        opening = command_line("show", moment.path, "--from", moment.grade["step"])
+        console.print(one_line(opening), style="dim", soft_wrap=True)
+    console.print(one_line(" ".join([_LEGEND, *losses.notes, ASSUMPTION])) + "\n", style="dim")
+
+
+def _players(losses: Losses) -> Grid:
+    head = ["Player", "Decisions", "Mean loss", "95% interval", "Inaccuracies", "Mistakes", "Blunders"]
+    rows = [
+        [
+            name,
+            f"{loss.decisions:,}",
+            _mean(loss),
+            span(loss.mean, lambda end: number(end, 2)),
+            *(f"{loss.faults[label]:,}" for label in FAULTS),
+        ]
+        for name, loss in losses.players.items()
+    ]
+    return Grid(head, rows)
+
+
+def _parts(losses: Losses) -> Grid:
+    rows = [[name, *(_mean(part.get(name)) for part in losses.parts.values())] for name in losses.players]
+    return Grid(["Player", *(one_line(part).capitalize() for part in losses.parts)], rows)
+
+
+def _mean(loss: Loss | None) -> str:
+    return number(loss.mean.value if loss else None, 2)
