@@ -19,17 +19,25 @@ class RemotePlayer(Player):
     def __init__(self) -> None:
         self._woken = asyncio.Event()
         self._stop: Stopped | None = None
+        self._released = False
 
     async def attempt(self, ask: Ask) -> None:
         while ask.seat not in ask.recorded.answers:
             if self._stop:
                 raise self._stop
+            if self._released:
+                return
             self._woken.clear()
             await self._woken.wait()
         ask.answered = True
 
     def wake(self, stop: Stopped | None = None) -> None:
         self._stop = self._stop or stop
+        self._woken.set()
+
+    def release(self) -> None:
+        """The seat has a new player, who is to be asked instead."""
+        self._released = True
         self._woken.set()
 
 

@@ -7,7 +7,7 @@ from fastapi.staticfiles import StaticFiles
 
 from arena.seats.access import SeatAccess
 from arena.seats.app import add_page, build_app
-from arena.web import routes
+from arena.web import guest_routes, routes
 from arena.web.table_store import TableStore
 
 STATIC = Path(__file__).with_name("static")
@@ -17,7 +17,9 @@ def build_lobby_app(access: SeatAccess, tables: TableStore) -> FastAPI:
     app = build_app(access, tables.is_host)
     app.state.tables = tables
     app.include_router(routes.router)
+    app.include_router(guest_routes.router)
     add_page(app, "/", STATIC / "lobby.html")
+    add_page(app, "/join", STATIC / "join.html")
     add_page(app, "/replay", STATIC / "replay.html")
     app.mount("/web/static", StaticFiles(directory=STATIC))
     return app

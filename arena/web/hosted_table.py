@@ -1,76 +1,82 @@
-"""One hosted table: its match runs, pauses and goes on, always from what its transcript holds."""
+"""One hosted table: its match runs, pauses, changes players and ends. No change waits for a model."""
 
 import asyncio
 import logging
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from arena.agents.player import Ask, InstantPlayer, Player
+from arena.agents.player import InstantPlayer, Player
 from arena.agents.roster import describe, make_player
 from arena.agents.services import Services
-from arena.agents.settings import PlayerSettings
+from arena.agents.settings import PlayerSettings, stored_player
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
+from arena.providers.gate import Gate
+from arena.providers.limits.budget import Budget
+from arena.record.format import Record
 from arena.record.read import read_transcript
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
-from arena.record.spend import dollars, spend
+from arena.record.spend import spend
 from arena.record.transcript import Transcript
-from arena.record.write import TranscriptFile
+from arena.seats.hosting import Hosting
+from arena.seats.limits import SEAT_RATE, RateLimit
 from arena.seats.live_match import LiveMatch, LiveSettings
 from arena.seats.remote_player import RemotePlayer
 from arena.support.text import one_line
 from arena.web.host_config import HostConfig
 from arena.web.table_file import SUFFIX, StoredTable, save_table
+from arena.web.table_sink import TableSink
+from arena.web.watched_seat import WatchedSeat
 from engine.errors import InputError
+
+CLOSED = Stopped("closed", "the host closed this table")
 
 log = logging.getLogger("arena.web")
 
 
-class _Attended(Player):
-    """A bot or a model at a live table. If it stops, the table pauses now, not once the people have moved."""
+@dataclass(frozen=True)
+class TableTerms:
+    """What a table gets from the server. A study gives its tables more than a config."""
 
-    def __init__(self, player: Player, live: LiveMatch, pace_seconds: float) -> None:
-        self.retries = player.retries
-        self._player = player
-        self._live = live
-        self._pace_seconds = pace_seconds
-
-    async def attempt(self, ask: Ask) -> None:
-        if self._pace_seconds and not self._live.in_hidden_window:
-            await asyncio.sleep(self._pace_seconds)
-        try:
-            await self._player.attempt(ask)
-        except Stopped as stop:
-            self._live.halt(stop)
-            raise
-        self._live.answered(ask.seat)
-
-    async def aclose(self) -> None:
-        await self._player.aclose()
+    config: HostConfig
+    budget: Budget | None = None  # shared with other tables, in place of its own
+    next_url: str | None = None
+    on_stall: Callable[["Table", Stopped], None] | None = None
 
 
 class Table:
-    def __init__(self, path: Path, stored: StoredTable, config: HostConfig, services: Services) -> None:
+    def __init__(self, path: Path, stored: StoredTable, terms: TableTerms, services: Services) -> None:
         """Load the table that `path` stores. Its play waits for `start`."""
         self.id = path.name.removesuffix(SUFFIX)
         self.path = path
         self.transcript_path = path.with_name(f"{self.id}.jsonl")
         self.stored = stored
+        self.terms = terms
         self.busy = asyncio.Lock()  # the host's changes take turns
-        self._config = config
-        self._shared = services
-        self._gate = services.gate.branch()
-        self._file: TranscriptFile | None = None
+        self.replays = RateLimit(SEAT_RATE)
+        self.sink = TableSink(self.transcript_path)
+        self.spent_shown: float | None = 0.0
+        self._services = services
+        self._match: Match | None = None
         self._running: asyncio.Task[None] | None = None
-        self._spent_shown: float | None = 0.0
-        settings = stored.settings
-        rules = LiveSettings(settings.window_seconds, settings.clock_seconds, settings.hints, replay=True)
+        self._talk_saved = len(stored.talk_after)
         recorded, transcript = self._read()
+        settings = stored.settings
+        self._budget = terms.budget or Budget(settings.budget, spend(recorded.paid).charged)
+        rules = LiveSettings(
+            settings.window_seconds,
+            settings.clock_seconds,
+            hints=settings.hints,
+            replay=settings.reveal,
+            names_at_end=settings.reveal,
+        )
         self.live = LiveMatch(self.id, recorded, rules)
+        self.live.hosting = Hosting(settings.coach, next_url=terms.next_url)
         self.live.reload(recorded, transcript)
+        self.live.on_change = self._save_news
         if stored.status != "open":
             self._put_away()
 
@@ -78,48 +84,54 @@ class Table:
         if self.stored.status != "open":
             transcript = read_transcript(self.transcript_path)
             return replay(transcript), transcript
-        self._file, transcript = TranscriptFile.reopen(self.transcript_path)
+        transcript = self.sink.open()
         try:
-            return replay(transcript, self._file), transcript
+            return replay(transcript, self.sink), transcript
         except BaseException:
-            self._file.close()
+            self.sink.close()
             raise
 
-    def start(self, replaced: Mapping[int, PlayerSettings] | None = None) -> None:
+    def start(self) -> None:
         """Play on. If a player cannot be seated, the table stays paused and says why."""
-        recorded, settings = self.live.recorded, self.stored.settings
+        recorded = self.live.recorded
         if self.live.finished:
             self._finish()
             return
-        self._gate = self._shared.gate.branch(settings.budget, spend(recorded.paid).charged)
         try:
-            for seat, player in (replaced or {}).items():
-                self.live.change_seat(seat, describe(player, recorded.game))
-            players = [self._seat(seat, (replaced or {}).get(seat)) for seat in range(len(recorded.players))]
+            players = [self._seat_again(seat) for seat in range(len(recorded.players))]
         except (InputError, Stopped) as error:
-            self.live.stop = None
-            self.live.halt(error if isinstance(error, Stopped) else Stopped("player", str(error)))
+            self.live.set_pause(error if isinstance(error, Stopped) else Stopped("player", str(error)))
             return
-        match = Match(recorded, players)
-        self.live.attach(match)
-        self._running = asyncio.create_task(self._run(match))
+        self._match = Match(recorded, players)
+        self.live.attach(self._match)
+        self._running = asyncio.create_task(self._run(self._match))
+        self.sink.keep_open_for(self._running)
 
-    def check_player(self, player: PlayerSettings) -> None:
-        services = replace(self._shared, gate=self._shared.gate.branch(self.stored.settings.budget))
-        make_player(player, self.live.recorded.game, services)
-
-    def _seat(self, seat: int, settings: PlayerSettings | None) -> Player:
+    def _seat_again(self, seat: int) -> Player:
         recorded = self.live.recorded
-        settings = settings or self._config.seated_again(recorded.players[seat])
-        player = make_player(settings, recorded.game, replace(self._shared, gate=self._gate))
-        if isinstance(player, RemotePlayer):
-            return player
-        if (now := describe(settings, recorded.game))["identity"] != recorded.players[seat]["identity"]:
+        settings = self.terms.config.seated_again(recorded.players[seat])
+        player = self._player(settings)
+        now = describe(settings, recorded.game)
+        if now["identity"] != recorded.players[seat]["identity"] and not isinstance(player, RemotePlayer):
             self.live.change_seat(seat, now)
-        pace = self.stored.settings.pace_seconds if settings.kind == "bot" else 0.0
-        if isinstance(player, InstantPlayer) and not pace:
+        return player
+
+    def _player(self, settings: PlayerSettings) -> Player:
+        def make() -> tuple[Player, Gate]:
+            gate = self._services.gate.branch_on(self._budget)
+            return make_player(settings, self.live.recorded.game, replace(self._services, gate=gate)), gate
+
+        pace, clock = self.stored.settings.pace_seconds, self.stored.settings.clock_seconds
+        if settings.kind in ("model", "file"):
+            return WatchedSeat(make, self.live, self.sink, self._stall, 0.0, clock)
+        player, _ = make()
+        if isinstance(player, RemotePlayer) or (isinstance(player, InstantPlayer) and not pace):
             return player
-        return _Attended(player, self.live, pace)
+        return WatchedSeat(make, self.live, self.sink, self._stall, pace, None)
+
+    def watched_seats(self) -> dict[int, WatchedSeat]:
+        players = self._match.players if self._match else ()
+        return {seat: player for seat, player in enumerate(players) if isinstance(player, WatchedSeat)}
 
     async def _run(self, match: Match) -> None:
         try:
@@ -131,72 +143,117 @@ class Table:
             log.error("table %s failed: %s", self.id, one_line(repr(error)))
             self.live.halt(Stopped("error", f"the server failed: {error!r}"))
 
-    def _finish(self) -> None:
-        self._put_away()
-        self.stored.status = "finished"
-        self.save()
+    def _stall(self, stop: Stopped) -> None:
+        self.live.set_pause(self.live.stop or stop)
+        self.live.recorded.mark_stopped(stop.reason, stop.message)
+        if self.terms.on_stall:
+            self.terms.on_stall(self, stop)
 
-    def _put_away(self) -> None:
-        if self.stored.status == "closed":
-            self.live.stop = Stopped("closed", "the host closed this table")
-        self.live.close()
-        if self._file:
-            self._file.close()
+    async def hand_over(self, seat: int, wanted: str) -> None:
+        """`wanted` names a player. One who held the seat before comes back as they were."""
+        *earlier, now = self.live.seat_names.holders(seat)
+        back = [each for each in earlier if wanted.strip() == each["name"]]
+        if wanted.strip() == "human":
+            back = [each for each in earlier if each["spec"] == "human" != now["spec"]]
+        config = self.terms.config
+        settings = config.seated_again(back[-1]) if back else config.requested_player(wanted)
+        await self.go_on((seat, settings, back[-1] if back else describe(settings, self.live.recorded.game)))
 
-    def save(self) -> None:
-        save_table(self.path, self.stored)
-
-    async def pause(self, reason: str, message: str) -> None:
-        """Returns once the calls in flight, which are paid for, are written down."""
-        if self._running and not self._running.done():
-            self.live.halt(Stopped(reason, message))
-            self._gate.close(reason, message)
-            await asyncio.shield(self._running)
-
-    async def go_on(self, replaced: Mapping[int, PlayerSettings] | None = None) -> None:
-        await self.pause("host", "the host changed the table")
+    async def go_on(self, handed: tuple[int, PlayerSettings, Record] | None = None) -> None:
+        """After a pause, or with `handed`: a seat, its new player, and how the transcript is to name it."""
+        player = handed and self._player(handed[1])
+        playing = self._running and not self._running.done() and not self.sink.failed
+        if not playing:
+            await self._read_again()
         if self.stored.status != "open":
             return
-        assert self._file is not None
-        self._file.close()
+        if handed:
+            self.live.change_seat(handed[0], handed[2])
+            self.live.hosting.notices.pop(handed[0], None)
+        if not (playing and self._match):
+            self.start()
+            return
+        if handed and player:
+            before, self._match.players[handed[0]] = self._match.players[handed[0]], player
+            if isinstance(before, WatchedSeat | RemotePlayer):
+                before.release()
+        self.live.set_pause(None)
+        for seat in self.watched_seats().values():
+            seat.try_again()
+
+    async def _read_again(self) -> None:
+        self._halt(Stopped("host", "the host changed the table"), wait_for_calls=False)
+        if self._running:
+            await asyncio.wait([self._running])
         try:
             self.live.reload(*self._read())
         except BaseException:
             self.live.close()
             raise
-        self.start(replaced)
 
-    async def leave(self, for_good: bool) -> None:
-        """Stop playing here. Unless `for_good`, the next server on this folder goes on."""
-        why = ("closed", "the host closed this table") if for_good else ("interrupted", "the server stopped")
-        await self.pause(*why)
-        if for_good and self.stored.status == "open":
+    def _halt(self, stop: Stopped, wait_for_calls: bool) -> None:
+        self.live.halt(stop)
+        for seat in self.watched_seats().values():
+            seat.wind_down(stop)
+            if not wait_for_calls:
+                seat.release()
+
+    def set_budget(self, cap: float | None) -> None:
+        self.stored.settings.budget = self._budget.cap = cap
+        self.save()
+
+    def close(self, why: Stopped = CLOSED) -> None:
+        """End play for good. A reply on its way is still stored."""
+        if self.stored.status == "open":
+            self._halt(why, wait_for_calls=False)
             self.stored.status = "closed"
+            self._put_away()
             self.save()
-        self._put_away()
 
-    def summary(self) -> dict[str, Any]:
-        """For the host, who may be playing too: in a hidden window the spend stands still."""
-        live, recorded = self.live, self.live.recorded
-        hidden, result = live.in_hidden_window, recorded.state.result()
-        if not hidden:
-            self._spent_shown = spend(recorded.paid).cost
-        stop = None if result else live.stop
-        problem = stop and ("play stopped in a window, so no seat is named" if hidden else stop.message)
-        return {
-            "id": self.id,
-            "game": recorded.game.id,
-            "title": recorded.game.title,
-            "created": self.stored.created,
-            "status": "paused" if stop and self.stored.status == "open" else self.stored.status,
-            "reason": stop and stop.reason,
-            "problem": problem,
-            "players": [
-                {"name": player["name"], "spec": player["spec"], "arrived": live.has_arrived(seat)}
-                for seat, player in enumerate(recorded.players)
-            ],
-            "waiting": None if hidden else recorded.waiting(),
-            "spent": dollars(self._spent_shown),
-            "budget": self.stored.settings.budget,
-            "result": result and result._asdict(),
-        }
+    async def leave(self) -> None:
+        """Stop playing here, once the calls in flight are written down. The next server goes on."""
+        if self.stored.status == "open":
+            self._halt(Stopped("interrupted", "the server stopped"), wait_for_calls=True)
+        while self.sink.writers:
+            await asyncio.wait(self.sink.writers)
+        self.live.close()
+        self.sink.close()
+
+    def _finish(self) -> None:
+        self.stored.status = "finished"
+        self._put_away()
+        self.save()
+
+    def _put_away(self) -> None:
+        hosting, players = self.live.hosting, self.live.recorded.players
+        hosting.notices.clear()
+        if self.stored.status == "closed":
+            self.live.stop = CLOSED
+        elif self.stored.participant is None:
+            hosting.talk_after = self.stored.talk_after
+            free = all(stored_player(seated).kind in ("human", "bot") for seated in players)
+            hosting.again = {"wanted": [], "needs_host": not free}
+        self.show_replay()
+        self.live.close()
+        self.sink.close()
+
+    def show_replay(self) -> None:
+        if self.live.finished and self.stored.settings.reveal:
+            self.live.hosting.replay_url = self.replay_url
+
+    @property
+    def replay_url(self) -> str:
+        return f"/replay#table={self.id}&key={self.stored.replay_key}"
+
+    def _save_news(self) -> None:
+        """Who has sat down, and what was said after the end, are in no transcript."""
+        stored = self.stored
+        arrived = {seat for seat in stored.seat_hashes if self.live.has_arrived(seat)}
+        if arrived - stored.taken or len(stored.talk_after) > self._talk_saved:
+            stored.taken |= arrived
+            self._talk_saved = len(stored.talk_after)
+            with suppress(Stopped):  # play does not depend on either
+                self.save()
+
+    def save(self) -> None:
+        save_table(self.path, self.stored)

@@ -1,46 +1,24 @@
-"""The routes that only a server of tables has: the host's, and the replays of finished tables."""
+"""The host's routes."""
 
-import asyncio
 from typing import Any
 
+import segno
 from fastapi import APIRouter, Request, Response
 
 from arena.agents.scripted import bots_of
-from arena.record.read import read_transcript
 from arena.registry import find_game, game_ids
-from arena.seats.guard import bearer
-from arena.seats.http import gives, json_response, read_body, takes
+from arena.seats.http import gives, json_response, read_body, read_query, takes
 from arena.seats.refusal import Refusal
-from arena.seats.routes import find_place
-from arena.seats.schemas import Replay
-from arena.viewer.data import packed_replay
+from arena.seats.tokens import digest, new_token
 from arena.web import schemas as shapes
 from arena.web.hosted_table import Table
-from arena.web.table_file import TableSettings
-from arena.web.table_store import TableStore
+from arena.web.requests import as_host, link_to
+from arena.web.table_file import StoredTable, TableSettings
+from arena.web.table_row import table_row
+from arena.web.table_store import ENDED_LISTED, new_table_id, timestamp
 from engine.errors import InputError
 
 router = APIRouter(prefix="/api", tags=["Host"])
-
-_REQUESTS_A_REPLAY_COSTS = 20
-
-
-def _as_host(request: Request) -> TableStore:
-    tables: TableStore = request.app.state.tables
-    token = bearer(request.headers)
-    if tables.is_host(token):
-        tables.requests.take()
-        return tables
-    if grant := request.app.state.access.grant(token):
-        grant.requests.take()
-        raise Refusal(403, "not_host", "Only the host can do this.")
-    raise Refusal(401, "unknown_token", "Send the host's token as `Authorization: Bearer TOKEN`.")
-
-
-def _link(request: Request, seat: int | None, token: str) -> dict[str, Any]:
-    """The token goes after `#`, which browsers never send, so it stays out of every log."""
-    base = request.app.state.tables.public_url or f"{request.url.scheme}://{request.headers['host']}"
-    return {"seat": seat, "token": token, "url": f"{base}/table#{token}"}
 
 
 def _must_be_open(table: Table) -> None:
@@ -56,42 +34,62 @@ def _must_have_seat(table: Table, seat: int) -> None:
 @router.post("/tables", responses=gives(shapes.MadeTable, 403, 422), openapi_extra=takes(shapes.NewTable))
 async def make_table(request: Request) -> Response:
     """Make a table. Play starts at once."""
-    tables = _as_host(request)
+    tables = as_host(request)
     body = await read_body(request, shapes.NewTable)
     setup = tables.config.setup(body.game, len(body.players), body.options or {})
     players = [tables.config.requested_player(text) for text in body.players]
     settings = TableSettings(**body.model_dump(include=set(TableSettings.model_fields)))
-    table, tokens = tables.create(setup, players, settings, body.seed, body.names_shown)
-    watch, *seats = (_link(request, seat, token) for seat, token in tokens.items())
+    tokens = {seat: new_token() for seat, each in enumerate(players) if each.kind in ("human", "remote")}
+    watch, join = new_token(), new_token()
+    stored = StoredTable(
+        created=timestamp(),
+        settings=settings,
+        seat_hashes={seat: digest(token) for seat, token in tokens.items()},
+        watch_hash=digest(watch),
+        join_hash=digest(join),
+    )
+    shown: dict[str, Any] = {"names_shown": True} if body.names_shown else {}
+    table = tables.create(new_table_id(setup.game), stored, setup, players, body.seed, **shown)
     return json_response(
-        {"id": table.id, "seats": seats, "watch_url": watch["url"], "watch_token": watch["token"]}
+        {
+            "id": table.id,
+            "seats": [link_to(request, seat, token) for seat, token in tokens.items()],
+            "watch_url": link_to(request, None, watch)["url"],
+            "watch_token": watch,
+            "join_url": link_to(request, None, join, "/join")["url"],
+        }
     )
 
 
-@router.get("/tables", responses=gives(shapes.TableList, 403))
+@router.get("/tables", responses=gives(shapes.TableList, 403), openapi_extra=takes(query=shapes.ListQuery))
 async def list_tables(request: Request) -> Response:
-    """The tables, with who is waited for, the spend, and why any is paused."""
-    return json_response({"tables": [table.summary() for table in _as_host(request).listed()]})
+    """The tables, with who is waited for, the spend, and what holds any of them up."""
+    tables = as_host(request)
+    rows = [table_row(table) for table in tables.listed(read_query(request, shapes.ListQuery).skip)]
+    ended = sum(stored.status != "open" for stored in tables.stored.values())
+    return json_response({"tables": rows, "ended": ended, "page_size": ENDED_LISTED})
 
 
 @router.get("/games", responses=gives(shapes.Offer, 403))
 async def list_games(request: Request) -> Response:
     """The games, their bots and options, and the host's named players."""
-    config = _as_host(request).config
+    config = as_host(request).config
     games = []
     for game_id in game_ids():
         try:
             game = find_game(game_id)
         except InputError:
             continue  # one broken package must not close the lobby
+        bots = bots_of(game.id)
         games.append(
             {
                 "id": game.id,
                 "title": game.title,
                 "seats": list(game.seat_counts),
-                "bots": {name: bot.about for name, bot in bots_of(game.id).items()},
+                "bots": {name: bot.about for name, bot in bots.items()},
+                "usual_bot": next((name for name, bot in bots.items() if bot.usual), "random"),
                 "options": game.options_model.model_json_schema()["properties"],
-                "defaults": config.setup(game.id, game.seat_counts[0], {}).plain_options,
+                "defaults": config.setup(game.id, game.seat_counts[0], {}).options.model_dump(mode="json"),
             }
         )
     players = [{"name": player.name, "spec": player.spec} for player in config.players.values()]
@@ -104,16 +102,14 @@ async def list_games(request: Request) -> Response:
     openapi_extra=takes(shapes.NewPlayer),
 )
 async def hand_over(request: Request, table_id: str, seat: int) -> Response:
-    """Hand a seat to another player, once calls in flight are in. A person's old link can still watch it."""
-    tables = _as_host(request)
-    table = tables.find(table_id)
-    player = tables.config.requested_player((await read_body(request, shapes.NewPlayer)).player)
+    """Hand a seat to another player, at once. A person's old link can still watch it."""
+    table = as_host(request).find(table_id)
+    body = await read_body(request, shapes.NewPlayer)
     _must_have_seat(table, seat)
     async with table.busy:
         _must_be_open(table)
-        table.check_player(player)
-        await table.go_on({seat: player})
-    return json_response(table.summary())
+        await table.hand_over(seat, body.player)
+    return json_response(table_row(table))
 
 
 @router.post(
@@ -123,15 +119,14 @@ async def hand_over(request: Request, table_id: str, seat: int) -> Response:
 )
 async def go_on(request: Request, table_id: str) -> Response:
     """Go on after a pause, with a new spend cap if one is given."""
-    table = _as_host(request).find(table_id)
+    table = as_host(request).find(table_id)
     body = await read_body(request, shapes.GoOn)
     async with table.busy:
         _must_be_open(table)
         if "budget" in body.model_fields_set:
-            table.stored.settings.budget = body.budget
-            table.save()
+            table.set_budget(body.budget)
         await table.go_on()
-    return json_response(table.summary())
+    return json_response(table_row(table))
 
 
 @router.post(
@@ -141,41 +136,44 @@ async def go_on(request: Request, table_id: str) -> Response:
 )
 async def replace_link(request: Request, table_id: str) -> Response:
     """A new link for a seat or for the spectators. The old one stops working."""
-    tables = _as_host(request)
+    tables = as_host(request)
     seat = (await read_body(request, shapes.LinkWanted)).seat
     table = tables.find(table_id)
     if seat is not None:
         _must_have_seat(table, seat)
         if not table.live.holds(seat):
             raise Refusal(409, "not_outside", "A bot or a model holds that seat, so it has no link.")
-    return json_response(_link(request, seat, tables.new_link(table, seat)))
+    return json_response(link_to(request, seat, tables.new_link(table, "watch" if seat is None else seat)))
+
+
+@router.post("/tables/{table_id}/invitation", responses=gives(shapes.Link, 403, 404, 409))
+async def replace_invitation(request: Request, table_id: str) -> Response:
+    """A new link with which friends take the free seats. The old one stops working."""
+    tables = as_host(request)
+    table = tables.find(table_id)
+    _must_be_open(table)
+    return json_response(link_to(request, None, tables.new_link(table, "join"), "/join"))
+
+
+@router.post("/tables/{table_id}/again", responses=gives(shapes.TableRow, 403, 404, 409, 422))
+async def play_again(request: Request, table_id: str) -> Response:
+    """A new game after a finished one, with its players and rules. Its links now open the new game."""
+    tables = as_host(request)
+    return json_response(table_row(tables.play_again(tables.find(table_id))))
 
 
 @router.delete("/tables/{table_id}", responses=gives(shapes.TableRow, 403, 404))
 async def close_table(request: Request, table_id: str) -> Response:
     """End play at a table. Its transcript stays, unfinished."""
-    table = _as_host(request).find(table_id)
+    table = as_host(request).find(table_id)
     async with table.busy:
-        await table.leave(for_good=True)
-    return json_response(table.summary())
+        table.close()
+    return json_response(table_row(table))
 
 
-@router.get("/tables/{table_id}/replay", responses=gives(Replay, 403, 404, 409))
-async def replay_for_host(request: Request, table_id: str) -> Response:
-    """A finished match, for the replay viewer."""
-    return await _replay(_as_host(request).find(table_id))
-
-
-@router.get("/seat/replay", responses=gives(Replay, 409), tags=["Seats"])
-async def replay_for_seat(request: Request) -> Response:
-    """The same for a seat or a spectator: every hand, whisper and note, but not the seed."""
-    place = find_place(request)
-    place.requests.give(-_REQUESTS_A_REPLAY_COSTS)
-    return await _replay(request.app.state.tables.find(place.live.id))
-
-
-async def _replay(table: Table) -> Response:
-    if not table.live.finished:
-        raise Refusal(409, "not_finished", "A replay shows every secret, so it waits for the end.")
-    packed = await asyncio.to_thread(lambda: packed_replay(read_transcript(table.transcript_path)))
-    return json_response({"packed": packed})
+@router.post("/qr", responses=gives(shapes.QrCode, 403, 422), openapi_extra=takes(shapes.QrWanted))
+async def draw_qr_code(request: Request) -> Response:
+    """A link as a QR code."""
+    as_host(request)
+    code = segno.make_qr((await read_body(request, shapes.QrWanted)).url, error="m")
+    return json_response({"rows": ["".join(map(str, row)) for row in code.matrix]})

@@ -1,8 +1,8 @@
-"""The bodies of the host's routes."""
+"""The bodies of the routes that only a server of tables has."""
 
-from pydantic import ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
-from arena.seats.schemas import Data, Exact, Outcome
+from arena.seats.schemas import Again, Data, Exact, Outcome
 from arena.web.table_file import TableSettings
 
 
@@ -24,7 +24,7 @@ class NewTable(TableSettings):
 class NewPlayer(Exact):
     """Who takes the seat."""
 
-    player: str = Field(description="As in `players`.")
+    player: str = Field(description="As in `players`, or the name of one who held the seat before.")
 
 
 class GoOn(Exact):
@@ -54,6 +54,7 @@ class MadeTable(Exact):
     seats: list[Link] = Field(description="One for each `human` or `remote` seat.")
     watch_url: str
     watch_token: str
+    join_url: str = Field(description="With this, friends take the people's seats that are still free.")
 
 
 class TableRow(Exact):
@@ -66,17 +67,59 @@ class TableRow(Exact):
     status: str = Field(description="open, paused, finished or closed.")
     reason: str | None
     problem: str | None
-    players: list[Data]
+    notice: str | None = Field(description="A delay that cannot be shown at its seat.")
+    players: list[Data] = Field(description="Each has `trouble`, if it is slow, failing or only falls back.")
     waiting: list[int] | None
     spent: str
     budget: float | None
     result: Outcome | None
+    first_table: str = Field(description="The first that was played with these links.")
+    next_table: str | None = Field(description="The game that followed, which has the links now.")
+    renewals: dict[str, int] = Field(description="How often a link was replaced: by seat, `watch`, `join`.")
+    free_seats: list[int]
+    replay_url: str | None = Field(description="After the end: opens the replay and nothing else.")
+    again: Again | None
+    participant: str | None
+    condition: str | None
+
+
+class ListQuery(BaseModel):
+    skip: int = Field(0, ge=0, description="How many of the latest ended tables to leave out.")
 
 
 class TableList(Exact):
-    """The open tables and the latest of the others, newest first."""
+    """The open tables and one page of the others, newest first."""
 
     tables: list[TableRow]
+    ended: int = Field(description="How many tables are finished or closed.")
+    page_size: int
+
+
+class Invitation(Exact):
+    """A table as the holder of its invitation sees it."""
+
+    game: str
+    title: str
+    open: bool
+    seats: list[Data] = Field(description="Each with its `name`, or null, and whether it is `free`.")
+
+
+class SeatWanted(Exact):
+    """Which free seat to take."""
+
+    seat: StrictInt | None = Field(None, description="Null: any that the host did not name.")
+
+
+class QrWanted(Exact):
+    """What the code is to hold."""
+
+    url: str = Field(max_length=500, pattern=r"^[!-~]+$")
+
+
+class QrCode(Exact):
+    """Without its margin."""
+
+    rows: list[str] = Field(description="`1` is dark and `0` is light.")
 
 
 class Offer(Exact):

@@ -1,12 +1,13 @@
 """What a table keeps beside its transcript, so that it outlives the server."""
 
-import os
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from arena.errors import Stopped
+from arena.seats.tokens import digest
+from arena.support.files import replacing
 from engine.datafile import read_table
 from engine.errors import InputError
 from engine.validation import brief, validated
@@ -27,6 +28,8 @@ class TableSettings(BaseModel):
     clock_seconds: float | None = Field(None, gt=0, le=86_400, description="The time for each move.")
     budget: float | None = Field(None, ge=0, description="A cap on the table's model calls, in dollars.")
     hints: bool = Field(True, description="Whether a seat may ask what a bot would do.")
+    reveal: bool = Field(True, description="Whether the end shows seats the replay, and who sat where.")
+    coach: bool = Field(False, description="A first game: the page teaches as it goes.")
 
 
 class StoredTable(BaseModel):
@@ -36,9 +39,24 @@ class StoredTable(BaseModel):
     settings: TableSettings
     seat_hashes: dict[int, str]
     watch_hash: str
+    join_hash: str | None = None
+    renewals: dict[str, int] = {}  # how often each link was replaced: by seat, `watch` and `join`
+    taken: set[int] = set()  # the seats in which someone has sat down
+    talk_after: list[dict[str, Any]] = []
+    first_table: str | None = None  # of those that were played with these links
+    next_table: str | None = None  # which has the links now
+    participant: str | None = None  # of a study
+    condition: str | None = None
 
     def hashes(self) -> dict[str, int | None]:
-        return {self.watch_hash: None, **{token_hash: seat for seat, token_hash in self.seat_hashes.items()}}
+        """The seats that tokens open, by hash. None is the spectators' place."""
+        seats = {token_hash: seat for seat, token_hash in self.seat_hashes.items()}
+        return {} if self.next_table else {self.watch_hash: None, **seats}
+
+    @property
+    def replay_key(self) -> str:
+        """Opens the replay and nothing else. It changes with the spectators' link."""
+        return digest(f"replay {self.created} {self.watch_hash}")[:40]
 
 
 def load_table(path: Path) -> StoredTable:
@@ -49,13 +67,8 @@ def load_table(path: Path) -> StoredTable:
 
 
 def save_table(path: Path, stored: StoredTable) -> None:
-    """Whole or not at all."""
-    draft = path.with_suffix(".draft")
     try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(stored.model_dump_json(indent=1) + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with replacing(path) as file:
+            file.write(stored.model_dump_json(indent=1).encode() + b"\n")
     except OSError as error:
         raise Stopped("disk", f"cannot write {path}: {error.strerror}; free some space") from None

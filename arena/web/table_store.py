@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any, Literal
 
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
@@ -19,15 +20,25 @@ from arena.seats.remote_player import remote_player
 from arena.seats.tokens import digest, new_token
 from arena.support.text import one_line
 from arena.web.host_config import HostConfig
-from arena.web.hosted_table import Table
-from arena.web.table_file import SUFFIX, StoredTable, TableSettings, load_table, save_table
+from arena.web.hosted_table import Table, TableTerms
+from arena.web.table_file import SUFFIX, StoredTable, load_table, save_table
 from engine.errors import InputError
 from engine.setup import Setup
 
+ENDED_LISTED = 20
 _ENDED_KEPT = 200  # in memory; others are read again when a link asks for them
-_ENDED_LISTED = 20
+
+Link = int | Literal["watch", "join"]
 
 log = logging.getLogger("arena.web")
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def new_table_id(game_id: str) -> str:
+    return f"{game_id}-{datetime.now(UTC):%Y%m%d}-{secrets.token_hex(4)}"
 
 
 class TableStore:
@@ -37,11 +48,12 @@ class TableStore:
         self.folder = folder
         self.config = config or HostConfig()
         self.public_url: str | None = None
+        self.study_terms: Callable[[StoredTable], TableTerms] | None = None
         self.requests = RateLimit(HOST_RATE)
+        self.services = Services(outside=remote_player)
+        self.stored: dict[str, StoredTable] = {}
         self._access = access
         self._host_hash = digest(host_token)
-        self._services = Services(outside=remote_player)
-        self._stored: dict[str, StoredTable] = {}
         self._loaded: dict[str, Table] = {}
         self._by_hash: dict[str, str] = {}
         access.on_unknown = self._load_for
@@ -56,94 +68,144 @@ class TableStore:
         except OSError as error:
             raise InputError(f"cannot create {self.folder}: {error.strerror}; choose another --out") from None
         for path in sorted(self.folder.glob(f"[!.]*{SUFFIX}")):
-            table_id = path.name.removesuffix(SUFFIX)
             try:
-                self._remember(table_id, load_table(path))
-                if self._stored[table_id].status == "open":
-                    self.find(table_id).start()
+                self.stored[path.name.removesuffix(SUFFIX)] = load_table(path)
+            except InputError as error:
+                self._forget(path.name.removesuffix(SUFFIX), error)
+        for table_id in reversed(self._newest_first()):  # so that a link opens the last game played with it
+            self._remember(table_id, self.stored[table_id])
+        for table_id in [each for each, stored in self.stored.items() if stored.status == "open"]:
+            try:
+                self.find(table_id).start()
             except (InputError, Stopped) as error:
                 self._forget(table_id, error)
         return self._count_open()
 
     def create(
         self,
+        table_id: str,
+        stored: StoredTable,
         setup: Setup,
         players: Sequence[PlayerSettings],
-        settings: TableSettings,
         seed: int | None = None,
-        names_shown: bool = False,
-    ) -> tuple[Table, dict[int | None, str]]:
-        """A table in play, and its tokens by seat (None: the spectators'). They cannot be had again."""
+        **header_fields: Any,
+    ) -> Table:
+        """A table in play."""
         if self._count_open() >= MAX_OPEN_TABLES:
             raise Refusal(409, "too_many_tables", f"{MAX_OPEN_TABLES} tables are open. Close one first.")
-        now = datetime.now(UTC)
-        table_id = f"{setup.game}-{now:%Y%m%d}-{secrets.token_hex(4)}"
-        tokens = {seat: new_token() for seat, each in enumerate(players) if each.kind in ("human", "remote")}
-        watch_token = new_token()
-        stored = StoredTable(
-            created=now.isoformat(timespec="milliseconds"),
-            settings=settings,
-            seat_hashes={seat: digest(token) for seat, token in tokens.items()},
-            watch_hash=digest(watch_token),
-        )
-        services = replace(self._services, gate=self._services.gate.branch(settings.budget))
-        shown = {"names_shown": True} if names_shown else {}
+        services = replace(self.services, gate=self.services.gate.branch(stored.settings.budget))
         # Only the opening is written here. Play starts from the file, just as it does after a restart.
-        with new_match(setup, players, services, self.folder / f"{table_id}.jsonl", seed, **shown):
+        with new_match(setup, players, services, self.folder / f"{table_id}.jsonl", seed, **header_fields):
             save_table(self.folder / f"{table_id}{SUFFIX}", stored)
         self._remember(table_id, stored)
         table = self.find(table_id)
         table.start()
-        return table, {None: watch_token, **tokens}  # type: ignore[dict-item]
+        return table
+
+    def play_again(self, table: Table) -> Table:
+        """A new game with the players, rules and links of a finished one. Asked twice, it is made once."""
+        old, recorded = table.stored, table.live.recorded
+        if old.next_table:
+            return self.find(old.next_table)
+        if table.live.hosting.again is None:
+            raise Refusal(409, "not_finished", "Only a finished game, outside a study, can be played again.")
+        stored = old.model_copy(
+            deep=True, update={"created": timestamp(), "status": "open", "talk_after": []}
+        )
+        stored.first_table, stored.settings.coach = old.first_table or table.id, False
+        players = [self.config.seated_again(seated) for seated in recorded.players]
+        shown: dict[str, Any] = {"names_shown": True} if recorded.header.get("names_shown") else {}
+        following = self.create(
+            new_table_id(recorded.game.id), stored, recorded.state.setup, players, **shown
+        )
+        for seat, seated in enumerate(recorded.players):
+            if "person" in seated:
+                following.live.change_seat(seat, seated)
+        old.next_table = following.id
+        table.live.hosting.again = None
+        table.live.changed()
+        table.save()
+        return following
 
     def find(self, table_id: str) -> Table:
-        if table_id not in self._stored:
+        if table_id not in self.stored:
             raise Refusal(404, "no_such_table", "There is no such table. GET /api/tables lists them.")
         if table_id not in self._loaded:
             self._unload_ended()
-            stored = self._stored[table_id]
-            table = Table(self.folder / f"{table_id}{SUFFIX}", stored, self.config, self._services)
+            stored = self.stored[table_id]
+            table = Table(self.folder / f"{table_id}{SUFFIX}", stored, self._terms(stored), self.services)
             self._loaded[table_id] = table
-            for token_hash, seat in stored.hashes().items():
+            for token_hash, seat in self._own_hashes(table).items():
                 self._access.admit(token_hash, table.live, seat)
         return self._loaded[table_id]
 
-    def listed(self) -> list[Table]:
-        """Every open table and the latest of the others, newest first."""
-        newest = sorted(self._stored, key=lambda table_id: self._stored[table_id].created, reverse=True)
-        ended = [table_id for table_id in newest if self._stored[table_id].status != "open"]
-        unlisted = set(ended[_ENDED_LISTED:])
+    def inviting(self, token: str) -> Table:
+        """The table whose free seats this token lets friends take."""
+        table_id = self._by_hash.get(digest(token), "")
+        if table_id not in self.stored or self.stored[table_id].join_hash != digest(token):
+            raise Refusal(401, "unknown_token", "This invitation is cut short or replaced. Ask the host.")
+        return self.find(table_id)
+
+    def listed(self, skip: int = 0) -> list[Table]:
+        """Every open table and one page of the others, newest first."""
+        newest = self._newest_first()
+        ended = [table_id for table_id in newest if self.stored[table_id].status != "open"]
+        unlisted = {*ended[:skip], *ended[skip + ENDED_LISTED :]}
         return [table for each in newest if each not in unlisted and (table := self._try_to_find(each))]
 
-    def new_link(self, table: Table, seat: int | None) -> str:
-        """A fresh token for a seat or for the spectators. The old one stops working."""
+    def new_link(self, table: Table, link: Link) -> str:
+        """A fresh token for a seat, the spectators or the invitation. The old one stops working."""
         token, stored = new_token(), table.stored
-        old = stored.watch_hash if seat is None else stored.seat_hashes.get(seat, "")
-        if seat is None:
-            stored.watch_hash = digest(token)
+        if stored.participant and link != "watch":
+            raise Refusal(409, "in_study", "A participant comes back by the study's link.")
+        if link == "watch":
+            old, stored.watch_hash = stored.watch_hash, digest(token)
+        elif link == "join":
+            old, stored.join_hash = stored.join_hash or "", digest(token)
         else:
-            stored.seat_hashes[seat] = digest(token)
-        self._by_hash.pop(old, None)
-        self._access.revoke(old)
+            old, stored.seat_hashes[link] = stored.seat_hashes.get(link, ""), digest(token)
+        stored.renewals[str(link)] = stored.renewals.get(str(link), 0) + 1
+        if self._by_hash.get(old) == table.id:
+            del self._by_hash[old]
+            self._access.revoke(old)
         self._remember(table.id, stored)
-        self._access.admit(digest(token), table.live, seat)
+        if digest(token) in (opened := stored.hashes()):
+            self._access.admit(digest(token), table.live, opened[digest(token)])
+        table.show_replay()
         table.save()
         return token
 
     async def aclose(self) -> None:
-        await asyncio.gather(*(table.leave(for_good=False) for table in self._loaded.values()))
-        await self._services.__aexit__()
+        await asyncio.gather(*(table.leave() for table in self._loaded.values()))
+        await self.services.__aexit__()
+
+    def _terms(self, stored: StoredTable) -> TableTerms:
+        if stored.participant is None:
+            return TableTerms(self.config)
+        if self.study_terms is None:  # it would play on outside the study's cap
+            raise InputError("it belongs to a study; start the server with --study")
+        return self.study_terms(stored)
+
+    def _newest_first(self) -> list[str]:
+        return sorted(self.stored, key=lambda table_id: self.stored[table_id].created, reverse=True)
 
     def _count_open(self) -> int:
         return sum(table.stored.status == "open" for table in self._loaded.values())
 
     def _remember(self, table_id: str, stored: StoredTable) -> None:
-        self._stored[table_id] = stored
+        self.stored[table_id] = stored
         self._by_hash |= dict.fromkeys(stored.hashes(), table_id)
+        if stored.join_hash and not stored.next_table:
+            self._by_hash[stored.join_hash] = table_id
+
+    def _own_hashes(self, table: Table) -> dict[str, int | None]:
+        return {
+            key: seat for key, seat in table.stored.hashes().items() if self._by_hash.get(key) == table.id
+        }
 
     def _forget(self, table_id: str, why: Exception) -> None:
         log.warning("table %s is left out: %s", one_line(table_id), one_line(str(why)))
-        self._stored.pop(table_id, None)
+        self.stored.pop(table_id, None)
 
     def _try_to_find(self, table_id: str) -> Table | None:
         try:
@@ -153,12 +215,14 @@ class TableStore:
             return None
 
     def _load_for(self, token_hash: str) -> None:
-        if (table_id := self._by_hash.get(token_hash, "")) in self._stored:
+        if (table_id := self._by_hash.get(token_hash, "")) in self.stored:
             self._try_to_find(table_id)
 
     def _unload_ended(self) -> None:
-        ended = [table for table in self._loaded.values() if table.stored.status != "open"]
+        ended = [
+            each for each in self._loaded.values() if each.stored.status != "open" and not each.sink.writers
+        ]
         for table in ended[:-_ENDED_KEPT]:
             del self._loaded[table.id]
-            for token_hash in table.stored.hashes():
+            for token_hash in self._own_hashes(table):
                 self._access.revoke(token_hash)

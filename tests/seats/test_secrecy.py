@@ -22,9 +22,10 @@ THINKING = 0.1
 
 
 def without_ids(seen):
+    own = {"replay_url": None, "version": None} if seen["table"]["replay_url"] else {}
     return {
         **seen,
-        "table": {**seen["table"], "id": None},
+        "table": {**seen["table"], "id": None, **own},
         "decision": seen["decision"] and seen["decision"]["kind"],
     }
 

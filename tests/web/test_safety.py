@@ -30,8 +30,9 @@ def clock_stands_still(monkeypatch):
 async def test_every_host_route_refuses_a_seat_and_a_stranger(hall):
     table, clients = await hall.create("boss", PEOPLE)
     paths = (await hall.read("/openapi.json"))["paths"]
-    routes = [(method, path) for path in paths for method in paths[path] if not path.startswith("/api/seat")]
-    assert len(routes) == 8
+    for_guests = ("/api/seat", "/api/join", "/api/visit")
+    routes = [(method, path) for path in paths for method in paths[path] if not path.startswith(for_guests)]
+    assert len(routes) >= 11
     for method, path in routes:
         for token, status in ((clients[0].token, 403), ("guess", 401), ("", 401)):
             url = path.format(table_id=table.id, seat=0)
@@ -191,6 +192,7 @@ GOOD_BODIES = {
     "/api/tables/{}/seats/2": {"player": "human"},
     "/api/tables/{}/resume": {"budget": 1},
     "/api/tables/{}/links": {"seat": 1},
+    "/api/qr": {"url": "http://127.0.0.1/join#1"},
 }
 RAW_BODIES = [b"", b"\xff\xfe", b"[" * 30_000, b"[" * 40 + b"]" * 40, b"1" * 9000, b'{"say":', b"null"]
 

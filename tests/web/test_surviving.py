@@ -1,6 +1,5 @@
 """Tables outlive a killed server, an outage, a spent cap and a full disk."""
 
-import asyncio
 import json
 import signal
 import sys
@@ -31,6 +30,7 @@ def paused(seen):
     return seen["table"]["paused"]
 
 
+@pytest.mark.slow
 def test_a_table_survives_sigkill_in_the_middle_of_a_deal(tmp_path):
     with running_server(tmp_path) as server:
         table = server.create(
@@ -79,6 +79,7 @@ def test_a_table_survives_sigkill_in_the_middle_of_a_deal(tmp_path):
     assert not any(token in server.log.read_text(encoding="utf-8") for token in [*tokens, server.host_token])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these to one process")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
 def test_a_stopped_server_keeps_the_call_that_is_in_flight(tmp_path, models, name):
@@ -169,19 +170,6 @@ async def test_an_outage_in_a_hidden_window_shows_to_no_seat(tmp_path, models):
         assert row["status"] == "paused" and row["waiting"] is None and "mini" not in row["problem"]
 
 
-async def test_a_hand_over_keeps_the_call_that_is_in_flight(tmp_path, models):
-    models.set(latency=0.3)
-    async with open_hall(tmp_path, config_of(models)) as hall:
-        table, _ = await hall.create("furnace", ["human", "mini"])
-        await asyncio.to_thread(models.wait_for, 1)
-        await hall.post(f"/api/tables/{table.id}/seats/1", {"player": "random"})
-    kinds = [
-        record["record"]
-        for record in read_transcript(table.transcript_path).of("call", "move", "seat_change")
-    ]
-    assert kinds == ["call", "move", "seat_change"] and len(models.log()) == 1
-
-
 async def test_a_transcript_alone_never_gives_a_player_its_url(tmp_path, models):
     async with open_hall(tmp_path, config_of(models)) as hall:
         table, clients = await hall.create("boss", ["human", "human", "mini"])
@@ -197,7 +185,7 @@ async def test_a_full_disk_pauses_the_table_and_no_move_is_written_twice(tmp_pat
         table, clients = await hall.create("boss", ["human"] * 3)
         seen = await clients[0].asked()
         body = {"decision": seen["decision"]["id"], "move": default_move(seen["view"])}
-        sink = table.live.recorded.sink
+        sink = table.sink._file
 
         def write_half(_records):
             sink._file.write(b'{"record":"mo')

@@ -1,0 +1,55 @@
+"""A table as the lobby shows it. The host may be playing too, so a hidden window names no seat."""
+
+from typing import Any
+
+from arena.record.spend import dollars, spend
+from arena.web.hosted_table import Table
+from arena.web.invitations import free_seats
+
+
+def table_row(table: Table) -> dict[str, Any]:
+    live, recorded, stored = table.live, table.live.recorded, table.stored
+    hidden, result = live.in_hidden_window and stored.status == "open", recorded.state.result()
+    if not hidden:
+        table.spent_shown = spend(recorded.paid).cost
+    stop = None if result else live.stop
+    problem = stop and ("play stopped in a window, so no seat is named" if hidden else stop.message)
+    late = hidden and any(seat.delay(live.rules.window_seconds) for seat in table.watched_seats().values())
+    return {
+        "id": table.id,
+        "game": recorded.game.id,
+        "title": recorded.game.title,
+        "created": stored.created,
+        "status": "paused" if stop and stored.status == "open" else stored.status,
+        "reason": stop and stop.reason,
+        "problem": problem,
+        "notice": "A model is slow or failing in a window, so no seat is named." if late else None,
+        "players": [_seat_row(table, seat) for seat in range(len(recorded.players))],
+        "waiting": None if live.in_hidden_window else recorded.waiting(),
+        "spent": dollars(table.spent_shown),
+        "budget": stored.settings.budget,
+        "result": result and result._asdict(),
+        "first_table": stored.first_table or table.id,
+        "next_table": stored.next_table,
+        "renewals": stored.renewals,
+        "free_seats": free_seats(table),
+        "replay_url": table.replay_url if result else None,
+        "again": live.hosting.again,
+        "participant": stored.participant,
+        "condition": stored.condition,
+    }
+
+
+def _seat_row(table: Table, seat: int) -> dict[str, Any]:
+    live = table.live
+    *earlier, player = live.seat_names.holders(seat)
+    watched = table.watched_seats().get(seat)
+    trouble = watched and watched.trouble()
+    return {
+        "name": player["name"],
+        "spec": player["spec"],
+        "arrived": live.has_arrived(seat),
+        "ready": live.is_ready(seat),
+        "trouble": trouble and trouble.detail,
+        "earlier": [{"name": each["name"], "spec": each["spec"]} for each in earlier],
+    }
