@@ -6,7 +6,7 @@ from typing import Any, Protocol, cast
 
 from arena.agents.player import Player
 from arena.agents.services import Services
-from arena.agents.settings import OPERATION, PlayerSettings
+from arena.agents.settings import NEWEST_EDITION, OPERATION, PlayerSettings
 from arena.record.format import Record
 from engine.errors import InputError
 from engine.game import Game
@@ -43,6 +43,9 @@ def make_player(settings: PlayerSettings, game: Game, services: Services) -> Pla
 def describe(settings: PlayerSettings, game: Game) -> Record:
     """The player as a transcript names it."""
     given = settings.given()
+    # The first edition goes unnamed, as it did before there were others, so its players keep their identity.
+    if settings.kind == "model" and (edition := given.pop("edition", NEWEST_EDITION)) > 1:
+        given["edition"] = edition
     versions = _kind(settings).versions(settings, game) if settings.kind in _KINDS else {}
     # A prompt folder or a Python file counts by what it holds, which is in `versions`, not by where it is.
     spec = PureWindowsPath(settings.spec).name if settings.kind == "file" else settings.spec

@@ -12,6 +12,8 @@ from engine.validation import AnyCase, UserModel, Whole, fold_keys, validated
 
 Kind = Literal["bot", "model", "file", "human", "remote"]
 
+NEWEST_EDITION = 2  # of the prompts
+
 # These may change between runs. All the others make it the player that is rated.
 OPERATION = frozenset(
     {
@@ -49,6 +51,7 @@ class PlayerSettings(UserModel):
 
     persona: str = Field("", max_length=4000)
     prompts: str | None = None
+    edition: Whole | None = Field(None, ge=1, le=NEWEST_EDITION)
     memory: Annotated[Literal["ledger", "full"], AnyCase] = "ledger"
     output_mode: Annotated[Literal["schema", "narrowed", "json", "prompt"] | None, AnyCase] = None
     max_tokens: Whole | None = Field(None, ge=1)
@@ -121,6 +124,12 @@ class PlayerSettings(UserModel):
         named = [f"{key} {value!r}" for key in _REACH_OUTSIDE if (value := getattr(self, key))]
         return [f"the Python file {self.spec!r}", *named] if self.kind == "file" else named
 
+    def as_begun(self, seated: Mapping[str, Any]) -> "PlayerSettings":
+        """A model that names no edition keeps the one that it was stored with, which unnamed is the first."""
+        if self.kind != "model" or self.edition or self.spec != seated["spec"]:
+            return self
+        return self.changed({"edition": seated["settings"].get("edition", 1)})
+
     def changed(self, changes: Mapping[str, Any]) -> "PlayerSettings":
         table = {"name": self.name, "spec": self.spec, **self.given(), **fold_keys(changes)}
         return validated(PlayerSettings, table, f"player {self.name!r}")
@@ -144,4 +153,4 @@ def parse_player(text: str) -> PlayerSettings:
 def stored_player(seated: Mapping[str, Any]) -> PlayerSettings:
     """From a transcript. Check `needs_trust` before seating it."""
     table = {**seated["settings"], "name": seated["name"], "spec": seated["spec"]}
-    return validated(PlayerSettings, table, f"player {seated['name']!r}")
+    return validated(PlayerSettings, table, f"player {seated['name']!r}").as_begun(seated)

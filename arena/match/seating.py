@@ -74,7 +74,7 @@ def stored_players(
             raise InputError(f"there is no seat {seat}; this match has seats 0 to {len(stored) - 1}")
     players = []
     for seat, seated in enumerate(stored):
-        settings = replaced.get(seat) or stored_player(seated)
+        settings = replaced[seat].as_begun(seated) if seat in replaced else stored_player(seated)
         if seat not in replaced and not trust and (risks := settings.needs_trust()):
             raise InputError(
                 f"seat {seat} of {transcript.path or 'the transcript'} names {' and '.join(risks)}; "

@@ -27,7 +27,7 @@ from engine.setup import Setup
 from engine.validation import unknown, validated
 
 _LONGEST_TEXT = 10_000_000
-_SETTINGS = ("retries", "persona", "prompts", "memory")
+_SETTINGS = ("retries", "persona", "prompts", "memory", "edition")
 
 
 class _Words(str):

@@ -19,7 +19,7 @@ def released_options(game, options):
 
 def released_model(settings):
     """The settings of every pinned model. Add here whatever gives a new player the release's prompts."""
-    return {**settings}
+    return {**settings, "edition": 1}
 
 
 class Case(NamedTuple):

@@ -3,10 +3,9 @@
 A model in a seat and a policy in training both go through this, so they are told the very same things.
 """
 
-from functools import cached_property
-
-from arena.agents.model.prompt.builder import Prompt, Prompter
+from arena.agents.model.prompt.builder import Prompter
 from arena.agents.model.reply.read import read_reply
+from arena.agents.model.withholding import Withholding
 from arena.agents.player import Ask, Mistake
 from arena.providers.types import Json, Question
 from arena.record.format import Record
@@ -22,10 +21,20 @@ class Conversation:
         self._prompter = prompter
         self._turns: list[dict[str, str]] = []
         self._to_confirm: Move | None = None
+        self._withholding = Withholding(ask.recorded.paid, ask.seat, ask.step)
+        self._prompt, self._speech = prompter.build_without(ask.observation, self._withholding.reasons)
 
-    @cached_property
-    def _prompt(self) -> Prompt:
-        return self._prompter.build(self.ask.observation)
+    @property
+    def withheld(self) -> dict[str, str]:
+        """Why each remark, by its id, is left out of the question."""
+        reasons = self._withholding.reasons
+        return {told.id: reasons[told.id] for told in self._speech if told.id in reasons} if reasons else {}
+
+    def withhold_more(self, reason: str) -> bool:
+        """After a prompt was too long (`context`) or `blocked`. False if speech was not the cause."""
+        if changed := self._withholding.withhold_more(reason, self._speech):
+            self._prompt, _ = self._prompter.build_without(self.ask.observation, self._withholding.reasons)
+        return changed
 
     def question(self, schema: Json | None = None) -> Question:
         """What to send now."""
@@ -56,7 +65,8 @@ class Conversation:
         if ending in ("refused", "blocked"):
             return Mistake("refused", "The reply was a refusal, or was blocked by the provider's filter.")
         try:
-            reading = read_reply(self.ask.recorded.game, text, self.ask.observation.view)
+            view = self.ask.observation.view
+            reading = read_reply(self.ask.recorded.game, text, view, self._prompter.optional_fields(view))
             answer = self.ask.check(reading.answer)
         except IllegalMove as refusal:
             return Mistake.of(refusal)

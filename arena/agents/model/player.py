@@ -33,22 +33,40 @@ class ModelPlayer(Player):
     async def attempt(self, ask: Ask) -> None:
         if self._conversation is None or self._conversation.ask is not ask:
             self._conversation = Conversation(self._prompter, ask)
-        conversation, recorded = self._conversation, ask.recorded
-        stored = calls_of(recorded).take_stored(ask.step, ask.seat, recorded.players[ask.seat]["identity"])
-        verdict = conversation.hear_again(stored) if stored else await self._call(conversation)
+        verdict = None
+        while verdict is None:
+            verdict = await self._try(self._conversation)
         if isinstance(verdict, Mistake):
             raise verdict
         self._conversation = None
         ask.accept(verdict)
 
-    async def _call(self, conversation: Conversation) -> Answer | Mistake:
+    async def _try(self, conversation: Conversation) -> Answer | Mistake | None:
+        """None if other speech is now withheld. That is no mistake of this player's, and uses no retry."""
         ask = conversation.ask
+        identity = ask.recorded.players[ask.seat]["identity"]
+        if stored := calls_of(ask.recorded).take_stored(ask.step, ask.seat, identity):
+            if stored.get("ending") == "blocked" and stored["problem"] is None:
+                conversation.withhold_more("blocked")
+                return None
+            return conversation.hear_again(stored)
+        try:
+            return await self._call(conversation)
+        except Stopped as stop:
+            if stop.reason == "context" and conversation.withhold_more("context"):
+                return None
+            raise
+
+    async def _call(self, conversation: Conversation) -> Answer | Mistake | None:
+        ask, withheld = conversation.ask, conversation.withheld
         question = conversation.question(self._schema(ask))
         messages = question.messages()
         self._check_context(messages)
         verdicts: list[Answer | Mistake] = []
 
         def judge(reply: Reply) -> Record | None:
+            if reply.ending == "blocked" and conversation.withhold_more("blocked"):
+                return None
             verdicts.append(verdict := conversation.hear(reply.text, reply.ending))
             return {"kind": verdict.kind, "reason": verdict.reason} if isinstance(verdict, Mistake) else None
 
@@ -56,7 +74,7 @@ class ModelPlayer(Player):
         journal = RecordJournal(
             recorded.add_paid,
             partial(calls_of(recorded).number_request, ask.seat, messages),
-            {"step": ask.step, "seat": ask.seat},
+            {"step": ask.step, "seat": ask.seat, **({"withheld": withheld} if withheld else {})},
             len(ask.observation.mistakes),
             self._model.mode,
             seated["identity"],
@@ -64,12 +82,14 @@ class ModelPlayer(Player):
         )
         who = f"seat {ask.seat}"
         await self._gate.call(self._model, question, journal, who, recorded.header["match_id"])
-        return verdicts[0]
+        return verdicts[0] if verdicts else None
 
     def _schema(self, ask: Ask) -> Json | None:
+        game, view = ask.recorded.game, ask.observation.view
+        optional = self._prompter.optional_fields(view)
         if self._model.mode == "narrowed":
-            return narrowed_schema(ask.recorded.game, ask.observation.view)
-        return portable_schema(ask.recorded.game) if self._model.mode == "schema" else None
+            return narrowed_schema(game, view, optional)
+        return portable_schema(game, optional) if self._model.mode == "schema" else None
 
     def _check_context(self, messages: list[dict[str, str]]) -> None:
         """Some servers cut a long prompt without a word, so one that cannot fit is not sent."""

@@ -1,5 +1,6 @@
 """Building a prompt afresh for each decision, with the steadiest part first so that caches hit."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from random import Random
@@ -7,17 +8,22 @@ from typing import NamedTuple
 
 from arena.agents.agent import Observation
 from arena.agents.model.prompt.layout import layout_of
-from arena.agents.model.prompt.memory import Memory
+from arena.agents.model.prompt.memory import FirstEditionMemory, Memory
+from arena.agents.model.prompt.pledges import pledges_now
+from arena.agents.model.prompt.speech import Told
 from arena.agents.model.prompt.templates import Templates, built_in, overridden
-from arena.agents.settings import PlayerSettings
+from arena.agents.settings import NEWEST_EDITION, PlayerSettings
 from arena.registry import find_game
 from arena.support.text import one_line, quoted
 from engine.answer import MAX_NOTE, MAX_SPEECH, Answer
 from engine.game import Game
 from engine.setup import Setup, fingerprint
+from engine.state import View
 
-MAX_PROMPT = 28_000  # characters; with `memory = "ledger"`, speech gives way to stay within it
-CORRECTIONS = ("unreadable", "illegal", "cut_off", "refused")
+MAX_PROMPT = (
+    28_000  # bytes, or in edition 1 characters; with `memory = "ledger"`, speech gives way to stay within it
+)
+CORRECTIONS = ("unreadable", "illegal", "cut_off", "refused", "unconfirmed")
 _REHEARSED_STEPS = 300
 _rehearsed: set[tuple[Game, Templates]] = set()
 
@@ -28,20 +34,29 @@ class Prompt(NamedTuple):
     now: str
 
 
-def _built_in_for(game: Game) -> Templates:
-    layout = layout_of(game)
-    return built_in(layout.folder, layout.templates)
+def _built_in_for(game: Game, edition: int) -> Templates:
+    layout = layout_of(game, edition)
+    return built_in(layout.folder, layout.templates, edition)
+
+
+def optional_fields(game: Game, pledges: bool, edition: int) -> tuple[str, ...]:
+    """Which of `pledge` and `wait` a model is offered at a table with or without pledges."""
+    offered = {"pledge": pledges, "wait": game.pass_move is not None}
+    return tuple(name for name, is_on in offered.items() if is_on and edition > 1)
 
 
 def rules_text(setup: Setup) -> str:
     """The rules in force as Markdown, for any reader: nothing in it is about the form of a reply."""
     game = find_game(setup.game)
-    return _rules(game, setup, _built_in_for(game))
+    return _rules(game, setup, _built_in_for(game, NEWEST_EDITION), NEWEST_EDITION)
 
 
-def _rules(game: Game, setup: Setup, templates: Templates) -> str:
-    talk = templates.render(f"talk/{setup.options.talk}", max_speech=MAX_SPEECH)
-    return f"{layout_of(game).rules(game, setup, templates.render)}\n\n{talk}"
+def _rules(game: Game, setup: Setup, templates: Templates, edition: int) -> str:
+    layout, render = layout_of(game, edition), templates.render
+    parts = [layout.rules(game, setup, render), render(f"talk/{setup.options.talk}", max_speech=MAX_SPEECH)]
+    if "pledge" in optional_fields(game, setup.pledges, edition):
+        parts.append(render("talk/pledges", kinds=layout.pledges(game, render)))
+    return "\n\n".join(parts)
 
 
 @lru_cache(maxsize=256)
@@ -61,54 +76,70 @@ class Prompter:
 
     def __init__(self, game: Game, settings: PlayerSettings) -> None:
         self._game = game
-        self._layout = layout_of(game)
+        self.edition = settings.edition or NEWEST_EDITION
+        self.layout = layout_of(game, self.edition)
         self._persona = settings.persona.strip()
         self._full = settings.memory == "full"
-        self._templates = _built_in_for(game)
+        self._templates = _built_in_for(game, self.edition)
         if settings.prompts:
             self._templates = overridden(self._templates, Path(settings.prompts).expanduser())
         self._memories: dict[tuple[int, int], Memory] = {}
         self._system: tuple[object, str] = (None, "")
-        self.version = fingerprint([self._templates.version, self._layout.version])
+        self.version = fingerprint([self._templates.version, self.layout.version])
         if self._templates.own and (game, self._templates) not in _rehearsed:
             self._rehearse()
             _rehearsed.add((game, self._templates))
 
+    def optional_fields(self, view: View) -> tuple[str, ...]:
+        return optional_fields(self._game, "pledge_menu" in view, self.edition)
+
     def build(self, observation: Observation) -> Prompt:
+        return self.build_without(observation, ())[0]
+
+    def build_without(self, observation: Observation, withheld: Collection[str]) -> tuple[Prompt, list[Told]]:
+        """The prompt without the speech that has these ids, and all the speech that it had room for."""
         view, render, memory = observation.view, self._templates.render, self._memory(observation)
         table = (view["seats"], view["options"], view["content"])
         if self._system[0] != table:
             self._system = (table, self._system_text(self._game.setup_of(view), self._persona))
         system = self._system[1]
-        names = tuple(observation.names or ())
-        ledger = f"{_introduction(self._templates, view['seat'], names)}\n{memory.ledger}"
+        opening = _introduction(self._templates, view["seat"], tuple(observation.names or ())) + "\n"
+        position = self.layout.position(view, render)
+        if "pledge" in self.optional_fields(view):
+            position += "\n\n" + pledges_now(view, memory.pledge_events, render)
         variables = {
             "view": view,
             "seat": view["seat"],
-            "position": self._layout.position(view, render),
+            "position": position,
             "note": quoted(observation.note),
             "decision": view["decision"],
-            "task": self._layout.task(view, render),
-            "moves": self._layout.moves(self._game, view),
+            "task": self.layout.task(view, render),
+            "moves": self.layout.moves(self._game, view),
         }
         now = render("now", **variables)
-        recent = memory.recent(MAX_PROMPT - len(system) - len(ledger) - len(now))
-        return Prompt(system, ledger, f"\n{recent}\n\n{now}" if recent else f"\n{now}")
+        room = MAX_PROMPT - sum(map(memory.measure, (system, opening, memory.ledger, now)))
+        ledger, recent, speech = memory.past(room, withheld)
+        return Prompt(system, opening + ledger, f"\n{recent}\n\n{now}" if recent else f"\n{now}"), speech
 
     def correction(self, kind: str, reason: str) -> str:
         """What to tell the model after a reply that gave no legal move."""
-        name = kind if kind in CORRECTIONS else "unreadable"
+        name = kind if f"corrections/{kind}.j2" in self._templates.texts else "unreadable"
         return self._templates.render(f"corrections/{name}", reason=one_line(reason))
 
     def _system_text(self, setup: Setup, persona: str) -> str:
-        render = self._templates.render
+        render, optional = self._templates.render, optional_fields(self._game, setup.pledges, self.edition)
+        fields = [render(f"talk/{setup.options.talk}_reply")]
+        if "pledge" in optional:
+            fields.append(render("talk/pledges_reply"))
+        if "wait" in optional:
+            fields.append(render("waiting_reply", orders=self.layout.waiting(render)))
         return render(
             "system",
             title=self._game.title,
             seats=setup.seats,
             options=setup.plain_options,
-            rules=_rules(self._game, setup, self._templates),
-            speech_fields=render(f"talk/{setup.options.talk}_reply"),
+            rules=_rules(self._game, setup, self._templates, self.edition),
+            speech_fields="\n".join(fields),
             max_note=MAX_NOTE,
             persona=render("persona", persona=persona) if persona else "",
         )
@@ -117,7 +148,8 @@ class Prompter:
         key = seats, seat = observation.view["seats"], observation.view["seat"]
         memory = self._memories.get(key)
         if memory is None or not memory.catch_up(observation.events):
-            memory = self._memories[key] = Memory(self._game.id, self._layout, seat, seats, self._full)
+            kind = FirstEditionMemory if self.edition == 1 else Memory
+            memory = self._memories[key] = kind(self._game.id, self.layout, seat, seats, self._full)
             memory.catch_up(observation.events)
         return memory
 

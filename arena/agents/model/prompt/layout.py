@@ -1,16 +1,17 @@
 """How one game is put before a model. This base class is the plain stand-in, which suits any game."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 from arena.agents.model.prompt.menu_text import about_move, menu_in_words
+from arena.agents.settings import NEWEST_EDITION
 from arena.registry import game_part
 from arena.story.tell import Happened
 from engine.game import Game
-from engine.menu import Menu, MenuEntry
+from engine.menu import Menu, MenuEntry, move_types
 from engine.setup import Setup
 from engine.state import CommonView, View
 
@@ -26,6 +27,7 @@ class Layout:
     folder = "plain"  # where its templates are, under prompts/
     templates: Path | None = None  # a third party's game keeps that folder in here
     version = 1  # raise it whenever the code here words a prompt differently
+    earlier: Mapping[int, "Layout"] = {}  # by edition, those that laid the game out otherwise
     chapter_starts_with: str | None = None  # the type of event that begins a turn or a round
     chapter = "The game so far"  # the heading of the current one
     move_events: frozenset[str] = frozenset()  # those which show that their `seat` has just had a decision
@@ -45,6 +47,18 @@ class Layout:
             ),
             components=_facts(setup.plain_content) or "None.",
         )
+
+    def pledges(self, game: Game, render: Render) -> str:
+        """The kinds of pledge, and how each is settled."""
+        return "\n".join(f"- `{name}`: {model.__doc__ or ''}" for name, model in game.pledge_models.items())
+
+    def waiting(self, render: Render) -> str:
+        """How long each standing order lasts."""
+        return '"involved" lasts until something concerns you, and "deal" until the deal or round ends.'
+
+    def can_wait(self, game: Game, view: View) -> bool:
+        """Whether a standing order given now could be of any use."""
+        return game.pass_move is not None and game.pass_move.type in move_types(view["menu"])
 
     def summary(self, events: Sequence[Happened], ledger: Sequence[str]) -> str:
         """What the ledger, which so far holds these entries, says of a finished chapter. May be nothing."""
@@ -86,6 +100,6 @@ def _facts(table: View) -> str:
 _PLAIN = Layout()
 
 
-def layout_of(game: Game) -> Layout:
+def layout_of(game: Game, edition: int = NEWEST_EDITION) -> Layout:
     layout: Layout = game_part(game.id, "prompt") or _PLAIN
-    return layout
+    return layout.earlier.get(edition, layout)

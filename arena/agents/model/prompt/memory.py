@@ -4,29 +4,37 @@ A chapter is a turn or a round. Each event is put into words once, so a late pro
 than an early one; what comes out depends only on the events.
 """
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from arena.agents.model.prompt.layout import Layout
+from arena.agents.model.prompt.speech import Told, fairest, newest, size_of
 from arena.story.tell import Happened, seat_names, tell
 from arena.support.text import count
 
-# Characters of speech in a `ledger` prompt. Whispers have room of their own, as they hold the promises.
+# The room for speech in a `ledger` prompt. Whispers have room of their own, as they hold the promises.
 CURRENT_SPEECH = 8000
-EARLIER = {"speech": 900, "whisper": 1300}
-NOT_YET_HEARD = 8000  # of each kind, in place of that, if it was said since the seat last moved
+EARLIER = {"speech": 1500, "whisper": 1300}
+NOT_YET_HEARD = 8000  # of each kind, if it was said since the seat last moved
 ENDLESS_CHAPTER = 8000  # of everything, in a game that has no chapters
 _HEADINGS = 200  # room for them, and for the lines that say what was dropped
+_SMALL_TALK = 40  # bytes; "Agreed." and "B for 3." only repeat the move that they came with
+_BLANKS = re.compile(r"\d+|\b[A-Z]\b")  # all that differs between two uses of a stock line
+_PLEDGE_EVENTS = ("pledged", "pledge_settled")
 
 
-class Told(NamedTuple):
-    text: str
-    kind: str  # move, speech or whisper
-    step: int
+class Past(NamedTuple):
+    ledger: str
+    recent: str
+    speech: list[Told]  # every remark that they have room for, withheld or not
 
 
 class Memory:
-    """One seat's."""
+    """One seat's. Room is counted in UTF-8 bytes, since a rare character can take a token for each."""
+
+    _keep = staticmethod(fairest)
 
     def __init__(self, game_id: str, layout: Layout, seat: int, seats: int, full: bool) -> None:
         self._game_id = game_id
@@ -39,9 +47,15 @@ class Memory:
         self._chapter_start = 0
         self._entries: list[str] = []
         self._current: list[Told] = []
-        self._earlier: list[Told] = []
+        self._earlier: list[Told] = []  # with full memory, every line of the ledger
         self._forgotten = 0
+        self._wordings = Counter[str]()
         self.ledger = ""  # only ever grows
+        self.pledge_events: list[Happened] = []  # each with `when`, the name of its chapter
+
+    @staticmethod
+    def measure(text: str) -> int:
+        return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
     def catch_up(self, events: Sequence[Happened]) -> bool:
         """Take in what is new. False, with nothing done, if these are not the events seen so far and more."""
@@ -52,23 +66,72 @@ class Memory:
             if event["type"] == self._layout.chapter_starts_with:
                 self._close_chapter()
             self._seen.append(event)
-            step = event.get("step", 0)
             if event["type"] in self._layout.move_events and event["seat"] == self._seat:
-                self._moved_at = step
+                self._moved_at = event.get("step", 0)
                 self._forget()
-            if line := tell(self._game_id, event, self._names):
-                kind = "move" if event["type"] != "speech" else "whisper" if event["to"] else "speech"
-                self._current.append(Told(line.text, kind, step))
+            if told := self._told(event):
+                self._current.append(told)
         return True
+
+    def past(self, room: int, withheld: Collection[str] = ()) -> Past:
+        """To fit in `room`, speech is dropped, but never a move. `withheld` holds ids of speech."""
+        earlier, current = self._within(room)
+        speech = [told for told in earlier + current if told.id]
+        forgotten = self._forgotten + len(self._earlier) - len(earlier)
+        dropped, ledger = len(self._current) - len(current), self.ledger
+        noun = "remark" if self._layout.chapter_starts_with else "line"
+        if withheld:
+            earlier, current = ([t for t in lines if t.id not in withheld] for lines in (earlier, current))
+            if self._full:
+                ledger = "".join(f"{told.text}\n" for told in earlier)
+        sections = [
+            _withheld_notice([told for told in speech if told.id in withheld]),
+            "" if self._full else _section("Earlier talk", earlier, forgotten, noun),
+            _section(self._layout.chapter, current, dropped, noun),
+        ]
+        return Past(ledger, "\n\n".join(filter(None, sections)), speech)
+
+    def _told(self, event: Happened) -> Told | None:
+        told = self._line(event)
+        if told is None:
+            return None
+        if event["type"] == "lapsed":
+            text = f"{told.text} Any speech or pledge that came with it was not delivered."
+            return Told(text, len(text) + 1, "whisper", told.step)  # so it outlasts the turn
+        if event["type"] == "speech":
+            wording = _BLANKS.sub("", event["say"]) if self.measure(event["say"]) > _SMALL_TALK else ""
+            self._wordings[wording] += 1
+            return told._replace(wording=wording)
+        if event["type"] in _PLEDGE_EVENTS:
+            when = self._layout.label(self._seen[self._chapter_start :])
+            self.pledge_events.append({**event, "when": when})
+            # Free chat can bring any number of pledges, so they give way as speech does. The record
+            # of pledges outlasts them, but holds no claims.
+            kind, is_claim = "whisper" if event.get("to") else "speech", "unchecked" in event
+            return told._replace(kind=kind, speaker=event["seat"], id=event["id"], lasting=is_claim)
+        return told
+
+    def _line(self, event: Happened) -> Told | None:
+        line = tell(self._game_id, event, self._names)
+        if line is None:
+            return None
+        size, step = self.measure(line.text) + 1, event.get("step", 0)
+        if event["type"] != "speech":
+            return Told(line.text, size, "move", step)
+        return Told(line.text, size, "whisper" if event["to"] else "speech", step, event["seat"], event["id"])
 
     def _close_chapter(self) -> None:
         if self._full:
             entry = "\n".join(told.text for told in self._current)
+            self._earlier += self._current
         else:
             events = self._seen[self._chapter_start :]
-            entry, label = self._layout.summary(events, self._entries), self._layout.label(events)
-            spoken = [told for told in self._current if told.kind != "move"]
-            self._earlier += [told._replace(text=f"({label}) {told.text}") for told in spoken]
+            entry, label = self._layout.summary(events, self._entries), f"({self._layout.label(events)}) "
+            self._earlier += [
+                told._replace(text=label + told.text, size=len(label) + told.size)
+                for told in self._current
+                if told.kind != "move" and told.lasting
+            ]
             self._forget()
         if entry:
             self._entries.append(entry)
@@ -76,42 +139,64 @@ class Memory:
         self._current, self._chapter_start = [], len(self._seen)
 
     def _forget(self) -> None:
-        held, not_heard = len(self._earlier), [told for told in self._earlier if told.step >= self._moved_at]
-        for kind, usual in EARLIER.items():
-            room = max(usual, min(_size(not_heard, kind), NOT_YET_HEARD))
-            self._earlier = _newest(self._earlier, room, kind)
-        self._forgotten += held - len(self._earlier)
+        if not self._full:
+            held, self._earlier = len(self._earlier), self._worth_keeping(self._earlier)
+            self._forgotten += held - len(self._earlier)
 
-    def recent(self, room: int) -> str:
-        """Earlier speech and the current chapter. To fit in `room`, speech is dropped, but never a move."""
-        earlier, current, noun = self._earlier, self._current, "remark"
-        if not self._full and self._layout.chapter_starts_with is None:
-            current, noun = _newest(current, ENDLESS_CHAPTER, "move", "speech", "whisper"), "line"
-        elif not self._full:
-            room -= _size(current, "move") + _HEADINGS
-            for_speech = min(room, CURRENT_SPEECH)
-            # Whispers first: loud seats must not crowd out what was meant for this one alone.
-            current = _newest(current, for_speech * 2 // 3, "whisper")
-            current = _newest(current, for_speech - _size(current, "whisper"), "speech")
-            earlier = _newest(earlier, room - _size(current, "speech", "whisper"), "speech", "whisper")
-        sections = [
-            _section("Earlier talk", earlier, self._forgotten + len(self._earlier) - len(earlier), noun),
-            _section(self._layout.chapter, current, len(self._current) - len(current), noun),
-        ]
-        return "\n\n".join(filter(None, sections))
+    def _worth_keeping(self, earlier: list[Told]) -> list[Told]:
+        heard = [told for told in earlier if told.step < self._moved_at]
+        not_heard = [told for told in earlier if told.step >= self._moved_at]
+        for kind, room in EARLIER.items():
+            heard = fairest(self._with_less_small_talk(heard, room, kind), room, kind)
+            not_heard = fairest(not_heard, NOT_YET_HEARD, kind)
+        return heard + not_heard
+
+    def _with_less_small_talk(self, lines: list[Told], room: int, kind: str) -> list[Told]:
+        """Short and stock lines go first. They are known by their words, which shows nobody to be a bot."""
+        excess, kept = size_of(lines, kind) - room, []
+        for told in lines:
+            if excess > 0 and told.kind == kind and (not told.wording or self._wordings[told.wording] > 1):
+                excess -= told.size
+            else:
+                kept.append(told)
+        return kept
+
+    def _within(self, room: int) -> tuple[list[Told], list[Told]]:
+        earlier, current, keep = self._earlier, self._current, self._keep
+        if self._full:
+            return earlier, current
+        if self._layout.chapter_starts_with is None:
+            return earlier, newest(current, ENDLESS_CHAPTER, "move", "speech", "whisper")
+        room -= size_of(current, "move") + _HEADINGS
+        for_speech = min(room, CURRENT_SPEECH)
+        # Whispers first: loud seats must not crowd out what was meant for this one alone.
+        current = keep(current, for_speech * 2 // 3, "whisper")
+        current = keep(current, for_speech - size_of(current, "whisper"), "speech")
+        return keep(earlier, room - size_of(current, "speech", "whisper"), "speech", "whisper"), current
 
 
-def _size(lines: Sequence[Told], *kinds: str) -> int:
-    return sum([len(text) + 1 for text, kind, _ in lines if kind in kinds])
+class FirstEditionMemory(Memory):
+    """Counts characters, keeps the newest speech whoever said it, and knows no pledges."""
+
+    _keep = staticmethod(newest)
+
+    @staticmethod
+    def measure(text: str) -> int:
+        return len(text)
+
+    def _told(self, event: Happened) -> Told | None:
+        return None if event["type"] in _PLEDGE_EVENTS else self._line(event)
+
+    def _worth_keeping(self, earlier: list[Told]) -> list[Told]:
+        not_heard = [told for told in earlier if told.step >= self._moved_at]
+        for kind, usual in {"speech": 900, "whisper": 1300}.items():
+            earlier = newest(earlier, max(usual, min(size_of(not_heard, kind), NOT_YET_HEARD)), kind)
+        return earlier
 
 
-def _newest(lines: list[Told], room: int, *kinds: str) -> list[Told]:
-    """Without the oldest lines of these kinds, so that the rest of them fit in `room`."""
-    for index in range(len(lines) - 1, -1, -1):
-        text, kind, _ = lines[index]
-        if kind in kinds and (room := room - len(text) - 1) < 0:
-            return [told for told in lines[: index + 1] if told.kind not in kinds] + lines[index + 1 :]
-    return lines
+def _withheld_notice(lines: Sequence[Told]) -> str:
+    speakers = ", ".join(f"Seat {seat}" for seat in sorted({told.speaker or 0 for told in lines}))
+    return f"[{count(len(lines), 'remark')} by {speakers} could not be passed on to you]" if lines else ""
 
 
 def _section(heading: str, lines: Sequence[Told], dropped: int, noun: str) -> str:

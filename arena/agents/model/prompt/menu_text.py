@@ -4,7 +4,7 @@ import json
 from inspect import getdoc
 
 from engine.game import Game
-from engine.menu import Allowed, Menu
+from engine.menu import Allowed, Menu, MenuEntry
 
 _MAX_REMEMBERED = 4096
 _remembered: dict[int, tuple[object, str]] = {}
@@ -15,16 +15,20 @@ def about_move(game: Game, move_type: str) -> str:
     return " ".join((getdoc(model) or "").split()) if model.__doc__ else ""
 
 
+def form_of(item: MenuEntry) -> str:
+    # Games hand out the same entries again and again. Keeping one alive keeps its id its own.
+    if (known := _remembered.get(id(item))) is None:
+        if len(_remembered) >= _MAX_REMEMBERED:
+            _remembered.clear()
+        form = _in_words({"properties": {"type": {"enum": [item["type"]]}, **item["fields"]}})
+        known = _remembered[id(item)] = (item, form)
+    return known[1]
+
+
 def menu_in_words(game: Game, menu: Menu) -> str:
     forms: dict[str, list[str]] = {}
     for item in menu:
-        # Games hand out the same entries again and again. Keeping one alive keeps its id its own.
-        if (known := _remembered.get(id(item))) is None:
-            if len(_remembered) >= _MAX_REMEMBERED:
-                _remembered.clear()
-            form = _in_words({"properties": {"type": {"enum": [item["type"]]}, **item["fields"]}})
-            known = _remembered[id(item)] = (item, form)
-        forms.setdefault(item["type"], []).append(known[1])
+        forms.setdefault(item["type"], []).append(form_of(item))
     return "\n".join(
         f"- {name}: {about_move(game, name)}".rstrip(": ") + "".join(f"\n  {form}" for form in written)
         for name, written in forms.items()

@@ -1,5 +1,6 @@
 """The templates in use: the built-in ones, each of which a file in the user's own folder can replace."""
 
+import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -10,6 +11,7 @@ from jinja2 import DictLoader, StrictUndefined, TemplateSyntaxError, meta
 from jinja2.exceptions import SecurityError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from arena.agents.settings import NEWEST_EDITION
 from engine.datafile import read_text
 from engine.errors import InputError
 from engine.setup import fingerprint
@@ -20,6 +22,8 @@ MAX_TEMPLATE_BYTES = 100_000
 MAX_RENDERED = 2_000_000  # characters
 
 _FOR_EVERY_GAME = ("", "talk", "corrections")  # folders; each of the others belongs to one game
+_EDITION_FOLDER = re.compile(r"\bedition(\d+)/")  # holds the templates that the next edition changed
+_ADDED_IN = {2: ("pledges", "waiting", "unconfirmed")}  # how the names of an edition's new templates begin
 _WHOLE_MESSAGES = ("system.j2", "now.j2", "corrections/")
 _MORE_VARIABLES = {"now.j2": {"view"}, "system.j2": {"title", "seats", "options"}}
 
@@ -63,10 +67,10 @@ class Templates:
         return meta.find_undeclared_variables(self._jinja.parse(text))
 
 
-def _files(folder: Path) -> dict[str, Path]:
-    """By name, whatever its letter case. No template lies deeper than three levels."""
+def _files(folder: Path, levels: int = 3) -> dict[str, Path]:
+    """By name, whatever its letter case. Only an earlier edition's templates lie deeper than three levels."""
     found: dict[str, Path] = {}
-    for path in sorted(path for depth in range(3) for path in folder.glob("*/" * depth + "*.[jJ]2")):
+    for path in sorted(path for depth in range(levels) for path in folder.glob("*/" * depth + "*.[jJ]2")):
         parts = path.relative_to(folder).parts
         if not any(part.startswith(".") for part in parts):
             if (name := fold("/".join(parts))) in found:
@@ -81,11 +85,21 @@ def _text(path: Path) -> str:
 
 
 @cache
-def built_in(game_folder: str, more: Path | None = None) -> Templates:
+def built_in(game_folder: str, more: Path | None, edition: int) -> Templates:
     """The shared templates and one game's. `more` is a folder that comes with a third party's game."""
-    files = {**_files(BUILT_IN), **(_files(more) if more else {})}
+    files = _in_edition({**_files(BUILT_IN, levels=4), **(_files(more) if more else {})}, edition)
     wanted = (*_FOR_EVERY_GAME, game_folder)
     return Templates({name: _text(path) for name, path in files.items() if _top(name) in wanted}, {})
+
+
+def _in_edition(files: Mapping[str, Path], edition: int) -> dict[str, Path]:
+    """The newest templates, with each later edition's changes undone."""
+    chosen = {name: path for name, path in files.items() if not _EDITION_FOLDER.search(name)}
+    for later in range(NEWEST_EDITION, edition, -1):
+        added, folder = _ADDED_IN[later], f"edition{later - 1}/"
+        chosen = {name: path for name, path in chosen.items() if not Path(name).name.startswith(added)}
+        chosen |= {name.replace(folder, ""): path for name, path in files.items() if folder in name}
+    return chosen
 
 
 def _top(name: str) -> str:
@@ -93,15 +107,17 @@ def _top(name: str) -> str:
 
 
 def overridden(base: Templates, folder: Path) -> Templates:
-    """Read afresh each time, so that a long-running server sees an edit."""
+    """Read afresh each time, so that a long-running server sees an edit.
+
+    Files for another game or edition are passed over.
+    """
     if not folder.is_dir():
         raise InputError(f"prompts: {folder} is not a folder; give the path of a folder of .j2 files")
     files = _files(folder)
     if not files:
         raise InputError(f"prompts: {folder} holds no .j2 file; copy the ones to change from {BUILT_IN}")
-    ours = {_top(name) for name in base.texts}
     for name in files:
-        if name not in base.texts and (_top(name) in ours or name not in _files(BUILT_IN)):
+        if name not in base.texts and name not in _files(BUILT_IN):
             raise InputError(f"prompts: {folder} holds an {unknown('template', name, base.texts)}")
     changed = [(name, path, _text(path)) for name, path in files.items() if name in base.texts]
     return _checked(base, tuple(changed))

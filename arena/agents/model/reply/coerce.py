@@ -6,12 +6,13 @@ A value changes only where it can mean one thing. Anything else is passed on as 
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, get_args
 
 from arena.agents.model.reply.loose_json import table_of
 from arena.agents.model.reply.shapes import Shape
 from arena.agents.model.reply.spelling import spelled, squash
 from arena.agents.player import Mistake
+from engine.answer import Wait
 from engine.state import View
 from engine.validation import fold
 
@@ -42,7 +43,7 @@ def as_list(value: Any) -> list[Any]:
     return [] if value is None else [value]
 
 
-def speech_and_note(given: dict[str, Any]) -> dict[str, Any]:
+def speech_and_note(given: dict[str, Any], with_pledge: bool) -> dict[str, Any]:
     """`say`, `to` and `note`. Listeners that are unclear are refused: a whisper never becomes a broadcast."""
     say, note = given.get("say", ""), given.get("note", "")
     if not isinstance(say, str):
@@ -51,7 +52,7 @@ def speech_and_note(given: dict[str, Any]) -> dict[str, Any]:
     if len(to) == 1 and isinstance(to[0], str) and squash(to[0]) in _EVERYONE:
         to = []
     if not all(type(seat) is int for seat in to):
-        if say:
+        if say or with_pledge:
             raise Mistake("unreadable", "`to` must be a list of seat numbers, or [] to speak to all.")
         to = []
     return {
@@ -59,6 +60,15 @@ def speech_and_note(given: dict[str, Any]) -> dict[str, Any]:
         "to": to,
         "note": note if isinstance(note, str) else json.dumps(note, ensure_ascii=False),
     }
+
+
+def standing_order(given: Any) -> Any:
+    return None if _is_nothing(given) else spelled(given, get_args(Wait))
+
+
+def _is_nothing(given: Any) -> bool:
+    """The ways in which models write an optional field that they do not use."""
+    return not given or (isinstance(given, str) and squash(given) in ("none", "null"))
 
 
 def _words_in(data: Any) -> Iterator[str]:
@@ -102,6 +112,14 @@ class Coercer:
         if kind == "object" and isinstance(value, dict):
             return self._fields(value, shape)
         return value
+
+    def pledge(self, given: Any, shapes: Mapping[str, Shape]) -> Any:
+        if _is_nothing(given):
+            return None
+        if not isinstance(given, dict):
+            return given
+        kind = next((spelled(value, shapes) for key, value in given.items() if squash(key) == "type"), None)
+        return self.fit(given, shapes[kind]) if isinstance(kind, str) and kind in shapes else given
 
     def _fields(self, given: dict[str, Any], shape: Shape) -> dict[str, Any]:
         """An empty value for a field that is not there, or null for one with a default, says nothing."""

@@ -24,12 +24,14 @@ _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 # A brace begins an object only before a key or a comment, so `{B, C}` in a sentence is left alone.
 _OBJECT = (
     rf"\{{\s*+(?:[{_QUOTES}][^{_QUOTES}\n]{{0,60}}+(?:[{_QUOTES}]\s*+(?::|\Z)|\Z)"
-    r"|(?:type|move|action|say|to|note|name|reasoning)\s*+:|/[/*]|#\s|\Z)"
+    r"|(?:type|move|action|say|to|note|pledge|wait|name|reasoning)\s*+:|/[/*]|#\s|\Z)"
 )
 _LANDMARK = re.compile(
     rf"(?=[<\[{{\u25c1])(?:(?P<opens>{_OPENS})|(?P<closes>{_CLOSES})|(?:\[\s*+)?{_OBJECT})", re.IGNORECASE
 )
-_STRAY_KEY = re.compile(rf"[{_QUOTES}](?:to|say)[{_QUOTES}]\s*+:|\bto\W{{0,2}}[:=]\W{{0,4}}\d", re.IGNORECASE)
+_STRAY_KEY = re.compile(
+    rf"[{_QUOTES}](?:to|say|pledge)[{_QUOTES}]\s*+:|\bto\W{{0,2}}[:=]\W{{0,4}}\d", re.IGNORECASE
+)
 _MARKUP = re.compile(r"```[a-zA-Z0-9]*+|</?[a-zA-Z_|:-]{1,40}+>")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 

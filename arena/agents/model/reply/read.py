@@ -3,13 +3,13 @@
 In doubt the model is asked again, which is cheaper than a wrong move.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from arena.agents.model.reply.coerce import Coercer, speech_and_note
+from arena.agents.model.reply.coerce import Coercer, speech_and_note, standing_order
 from arena.agents.model.reply.extract import values_in
 from arena.agents.model.reply.loose_json import Broken, TooLarge
-from arena.agents.model.reply.shapes import move_shapes
+from arena.agents.model.reply.shapes import move_shapes, pledge_shapes
 from arena.agents.model.reply.unwrap import Parts, Table, unwrap
 from arena.agents.player import Mistake
 from engine.errors import IllegalMove
@@ -23,10 +23,13 @@ class Reading(NamedTuple):
     at_edge: bool  # it opens or ends the reply; with prose on both sides it may be a mere mention
 
 
-def read_reply(game: Game, text: str, view: View) -> Reading:
-    """The one answer in `text`. Raises `Mistake`, of the kind `unreadable` or `cut_off`."""
+def read_reply(game: Game, text: str, view: View, optional: Collection[str] = ()) -> Reading:
+    """The one answer in `text`. `optional` names which of `pledge` and `wait` the model was offered.
+
+    Raises `Mistake`, of the kind `unreadable` or `cut_off`.
+    """
     try:
-        return _single(list(_readings(game, text, view)))
+        return _single(list(_readings(game, text, view, optional)))
     except TooLarge as error:
         raise Mistake("unreadable", f"The reply is too large: {error}.") from None
     except Broken as error:
@@ -35,13 +38,16 @@ def read_reply(game: Game, text: str, view: View) -> Reading:
         raise Mistake("unreadable", refusal.message) from None
 
 
-def _readings(game: Game, text: str, view: View) -> Iterator[Reading]:
+def _readings(game: Game, text: str, view: View, optional: Collection[str]) -> Iterator[Reading]:
     shapes, coercer = move_shapes(game), Coercer(view)
     for value, at_edge in values_in(text):
         for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, dict) and (parts := unwrap(item, shapes)):
+            if isinstance(item, dict) and (parts := unwrap(item, shapes, optional)):
                 move = coercer.fit(parts.move, shapes[parts.move["type"]])
-                answer = {"move": move, **speech_and_note(parts.beside)}
+                pledge = coercer.pledge(parts.beside.get("pledge"), pledge_shapes(game))
+                more = {"pledge": pledge, "wait": standing_order(parts.beside.get("wait"))}
+                answer = {"move": move, **speech_and_note(parts.beside, pledge is not None)}
+                answer |= {key: value for key, value in more.items() if value is not None}
                 _check_form(game, answer, parts)
                 yield Reading(answer, at_edge)
 
@@ -49,11 +55,15 @@ def _readings(game: Game, text: str, view: View) -> Iterator[Reading]:
 def _check_form(game: Game, answer: Table, parts: Parts) -> None:
     game.read_answer(answer)
     # A key that we do not know may be the model's way of asking for a whisper.
-    if parts.strangers and answer["say"] and not answer["to"]:
+    if parts.strangers and _speaks(answer) and not answer["to"]:
         odd = brief(parts.strangers[0])
         raise Mistake(
             "unreadable", f"{odd} does not belong in an answer. To whisper, put seat numbers in `to`."
         )
+
+
+def _speaks(answer: Table) -> bool:
+    return bool(answer["say"] or "pledge" in answer)
 
 
 def _single(readings: list[Reading]) -> Reading:
@@ -63,7 +73,7 @@ def _single(readings: list[Reading]) -> Reading:
         raise Mistake("unreadable", "The reply holds no JSON object with a move.")
     if any(answer["move"] != answers[0]["move"] for answer in answers):
         raise Mistake("unreadable", "The reply holds more than one move. Choose one.")
-    if len({tuple(answer["to"]) for answer in answers if answer["say"] or answer["to"]}) > 1:
+    if len({tuple(answer["to"]) for answer in answers if _speaks(answer) or answer["to"]}) > 1:
         raise Mistake("unreadable", "The reply holds several answers, for different listeners. Choose one.")
     at_edge = [reading.answer for reading in readings if reading.at_edge]
     merged, *later = at_edge or answers

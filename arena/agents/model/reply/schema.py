@@ -2,12 +2,13 @@
 
 from functools import cache, lru_cache
 from itertools import islice, permutations
-from typing import Any
+from typing import Any, get_args
 
 from pydantic_core import from_json, to_json
 
 from arena.agents.model.prompt.layout import layout_of
-from arena.agents.model.reply.shapes import Shape, move_shapes
+from arena.agents.model.reply.shapes import Shape, move_shapes, pledge_shapes
+from engine.answer import Wait
 from engine.game import Game
 from engine.menu import Allowed, list_of, one_of
 from engine.state import View
@@ -15,6 +16,8 @@ from engine.state import View
 # Below the rules' own limits: a small model fills all the room that it is given.
 NARROWED_SPEECH = 300
 NARROWED_NOTE = 400
+_NULL = {"type": "null"}
+_WAIT = {"anyOf": [_NULL, {"type": "string", "enum": list(get_args(Wait))}]}
 _MOST_SPELLED_OUT = 100  # lists without repeats; any order of up to 4 values
 
 
@@ -37,12 +40,20 @@ def _fields(shape: Shape) -> dict[str, Shape]:
 
 
 @cache
-def portable_schema(game: Game) -> dict[str, Any]:
-    """One for the whole game, in the keywords that every hosted API takes. Shared: never change it."""
-    moves = [_tagged(name, _fields(shape)) for name, shape in move_shapes(game).items()]
+def portable_schema(game: Game, optional: tuple[str, ...] = ()) -> dict[str, Any]:
+    """One for the whole game, in the keywords that every hosted API takes. Shared: never change it.
+
+    `optional` names which of `pledge` and `wait` it has.
+    """
+    moves, pledges = (
+        [_tagged(name, _fields(shape)) for name, shape in shapes.items()]
+        for shapes in (move_shapes(game), pledge_shapes(game))
+    )
+    every: dict[str, Shape] = {"pledge": {"anyOf": [_NULL, *pledges]}, "wait": _WAIT}
+    more = {name: every[name] for name in optional}
     text = {"type": "string"}
     seats = {"type": "array", "items": {"type": "integer"}}
-    return _closed({"move": {"anyOf": moves}, "say": text, "to": seats, "note": text})
+    return _closed({"move": {"anyOf": moves}, "say": text, "to": seats, **more, "note": text})
 
 
 def _portable(shape: Shape) -> Shape:
@@ -63,12 +74,19 @@ def _portable(shape: Shape) -> Shape:
     return {"type": kind}
 
 
-def narrowed_schema(game: Game, view: View) -> dict[str, Any]:
+def narrowed_schema(game: Game, view: View, optional: tuple[str, ...] = ()) -> dict[str, Any]:
     """This decision's legal moves and values, for a server that decodes under a grammar.
 
     Every legal move fits it, though a list whose order means nothing may fit in one order only.
     """
-    moves = [_narrowed_move(game, to_json(item)) for item in layout_of(game).tightened(game, view)]
+    layout = layout_of(game)
+    moves = [_narrowed_entry(game, "move", to_json(item)) for item in layout.tightened(game, view)]
+    more: dict[str, Shape] = {}
+    if "pledge" in optional:
+        pledges = [_narrowed_entry(game, "pledge", to_json(item)) for item in view["pledge_menu"]]
+        more["pledge"] = {"anyOf": [_NULL, *pledges]}
+    if "wait" in optional:
+        more["wait"] = _WAIT if layout.can_wait(game, view) else _NULL
     talk = view["options"]["talk"]
     listeners = [seat for seat in range(view["seats"]) if seat != view["seat"] and talk == "private"]
     return _closed(
@@ -76,17 +94,19 @@ def narrowed_schema(game: Game, view: View) -> dict[str, Any]:
             "move": {"anyOf": moves},
             "say": {"enum": [""]} if talk == "none" else {"type": "string", "maxLength": NARROWED_SPEECH},
             "to": _narrowed(list_of(one_of(listeners), 0, len(listeners))),
+            **more,
             "note": {"type": "string", "maxLength": NARROWED_NOTE},
         }
     )
 
 
 @lru_cache(maxsize=1024)
-def _narrowed_move(game: Game, menu_entry: bytes) -> Shape:
+def _narrowed_entry(game: Game, what: str, menu_entry: bytes) -> Shape:
     """The entry comes as JSON, which can be a key: the same few come up again and again."""
     item = from_json(menu_entry)
     narrowed = {name: _narrowed(allowed) for name, allowed in item["fields"].items()}
-    return _tagged(item["type"], {**_fields(move_shapes(game)[item["type"]]), **narrowed})
+    shapes = move_shapes(game) if what == "move" else pledge_shapes(game)
+    return _tagged(item["type"], {**_fields(shapes[item["type"]]), **narrowed})
 
 
 def _narrowed(allowed: Allowed) -> Shape:

@@ -1,7 +1,10 @@
-"""The shape of each of a game's moves, as JSON Schema with nothing left to look up."""
+"""The shape of each of a game's moves and pledges, as JSON Schema with nothing left to look up."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
+
+from pydantic import BaseModel
 
 from engine.game import Game
 
@@ -11,7 +14,16 @@ Shape = dict[str, Any]
 @cache
 def move_shapes(game: Game) -> dict[str, Shape]:
     """By `type`. Shared: read them, never change them."""
-    schemas = {name: model.model_json_schema() for name, model in game.move_models.items()}
+    return _shapes(game.move_models)
+
+
+@cache
+def pledge_shapes(game: Game) -> dict[str, Shape]:
+    return _shapes(game.pledge_models)
+
+
+def _shapes(models: Mapping[str, type[BaseModel]]) -> dict[str, Shape]:
+    schemas = {name: model.model_json_schema() for name, model in models.items()}
     return {name: _inlined(schema, schema.get("$defs", {})) for name, schema in schemas.items()}
 
 

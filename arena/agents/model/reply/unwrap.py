@@ -12,7 +12,7 @@ from engine.validation import unknown
 Table = dict[str, Any]
 Pairs = list[tuple[str, Any]]
 
-BESIDE = ("say", "to", "note")
+_BESIDE = ("say", "to", "note")
 # Squashed. A move is looked for under these keys and no others, so never in speech or in reasoning.
 _WRAPPERS = {
     "move", "action", "answer", "finalanswer", "finalmove", "mymove", "response", "reply", "result",
@@ -44,9 +44,10 @@ class _Located(NamedTuple):
     outer: Pairs  # the rest of the objects around that one
 
 
-def unwrap(table: Table, shapes: Mapping[str, Shape]) -> Parts | None:
-    """None if the object is about something else."""
-    found = _locate(table, shapes)
+def unwrap(table: Table, shapes: Mapping[str, Shape], optional: Collection[str]) -> Parts | None:
+    """None if the object is about something else. `optional` names further keys that go beside a move."""
+    beside = (*_BESIDE, *optional)
+    found = _locate(table, shapes, beside)
     if found is None:
         if any(squash(key) in ("say", "to", "move") for key in table):
             raise Mistake(
@@ -55,10 +56,11 @@ def unwrap(table: Table, shapes: Mapping[str, Shape]) -> Parts | None:
         return None
     if (name := spelled(found.type, shapes)) not in shapes:
         raise Mistake("unreadable", f"There is an {unknown('move', found.type, shapes)}")
-    return _sorted_out(found._replace(type=name), {squash(field) for field in shapes[name]["properties"]})
+    fields = {squash(field) for field in shapes[name]["properties"]}
+    return _sorted_out(found._replace(type=name), fields, beside)
 
 
-def _sorted_out(found: _Located, fields: set[str]) -> Parts:
+def _sorted_out(found: _Located, fields: set[str], beside_keys: Collection[str]) -> Parts:
     """A key counts on whichever level it was put."""
     given: Pairs = [("type", found.type)]
     beside: Pairs = []
@@ -70,7 +72,7 @@ def _sorted_out(found: _Located, fields: set[str]) -> Parts:
     for is_inner, pairs in ((True, inner), (False, found.outer)):
         for key, value in pairs:
             word = squash(key)
-            if word in BESIDE and not (is_inner and word in fields):
+            if word in beside_keys and not (is_inner and word in fields):
                 beside += [(word, value)] if value not in _EMPTY else []
             elif word in fields or (is_inner and word not in _REMARKS):
                 given.append((key, value))
@@ -79,7 +81,9 @@ def _sorted_out(found: _Located, fields: set[str]) -> Parts:
     return Parts(table_of(given), table_of(beside), strangers)
 
 
-def _locate(table: Table, move_types: Collection[str], depth: int = _MOST_WRAPPERS) -> _Located | None:
+def _locate(
+    table: Table, move_types: Collection[str], beside: Collection[str], depth: int = _MOST_WRAPPERS
+) -> _Located | None:
     words = {key: squash(key) for key in table}
     if tags := [key for key in table if words[key] == "type" and table[key] not in _TOOL_CALL_TYPES]:
         kind = table_of([("type", table[key]) for key in tags])["type"]
@@ -89,7 +93,11 @@ def _locate(table: Table, move_types: Collection[str], depth: int = _MOST_WRAPPE
     if depth == 0:
         return None
     wrapped = {key: inside for key in table if words[key] in _WRAPPERS and (inside := _opened(table[key]))}
-    moves = {key: move for key, inside in wrapped.items() if (move := _locate(inside, move_types, depth - 1))}
+    moves = {
+        key: move
+        for key, inside in wrapped.items()
+        if (move := _locate(inside, move_types, beside, depth - 1))
+    }
     if len(moves) > 1:
         raise Broken("it holds more than one move")
     envelope = [key for key in table if words[key] in _TOOL_CALL_KEYS]
@@ -102,7 +110,7 @@ def _locate(table: Table, move_types: Collection[str], depth: int = _MOST_WRAPPE
                 arguments = [pair for inside in wrapped.values() for pair in inside.items()]
                 return _Located(kind, arguments + _without(table, [key, *wrapped, *envelope]), [])
     # {"offer": {"ask": 5}}
-    named = [key for key in table if words[key] not in BESIDE]
+    named = [key for key in table if words[key] not in beside]
     if len(named) == 1 and spelled(named[0], move_types) in move_types and isinstance(table[named[0]], dict):
         return _Located(named[0], list(table[named[0]].items()), _without(table, named))
     return None

@@ -1,229 +1,111 @@
-"""I'm the Boss! as a model sees it."""
+"""I'm the Boss! as a model sees it in the newest edition: what it adds to the first."""
 
 from collections.abc import Sequence
-from itertools import groupby
-from typing import Any, cast
+from typing import cast
 
-from arena.agents.model.prompt.layout import Layout, Render
-from arena.games.boss.prompt.menu import tightened
-from arena.games.boss.story import attack_in_words, cards_in_words
-from arena.story.tell import Happened, seat_names
-from arena.support.text import count
-from engine.boss.content import CLAN, BossContent, BossOptions, Tile, lineups, usable
+from arena.agents.model.prompt.layout import Render
+from arena.games.boss.prompt.edition1 import FirstEdition, chance_of_ending, deal_facts, ending
+from arena.story.tell import Happened
+from engine.boss.content import Tile
 from engine.boss.view import BossView, DealView, ProposalView
 from engine.game import Game
-from engine.menu import Menu
-from engine.setup import Setup
-from engine.state import View
+from engine.state import Result, View
 from engine.words import listed
 
-# These keep the ledger bounded, however a table plays.
-_FAILURES_TOLD = 15
-_INCIDENTS_TOLD = 5
+_PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
+_BAD_FAITH_TOLD = 4  # in one line of the ledger
 
 
-class BossLayout(Layout):
-    folder = "boss"
-    chapter_starts_with = "turn_started"
-    chapter = "This turn"
-    move_events = frozenset({
-        "rolled", "drew", "discarded", "deal_opened", "offered", "accepted", "rejected", "passed",
-        "proposed", "invited", "attacked", "attack_stopped", "deal_failed",
-    })  # fmt: skip
+class BossLayout(FirstEdition):
+    version = 2
+    earlier = {1: FirstEdition()}  # noqa: RUF012
+    price_step = "on tile"
 
-    def rules(self, game: Game, setup: Setup, render: Render) -> str:
-        content, options = cast(BossContent, setup.content), cast(BossOptions, setup.options)
-        tiles = content.tiles[: options.deals]
-        return render(
-            "boss/rules",
-            seats=setup.seats,
-            last_seat=setup.seats - 1,
-            boards_each=count(options.boards_each, "board"),
-            max_rounds=count(options.max_rounds, "table round"),
-            max_turns=options.max_turns,
-            max_idle_turns=options.max_idle_turns,
-            spaces="\n".join(
-                f"| {number} | {space.needs} | {space.shares} |"
-                for number, space in enumerate(content.spaces)
-            ),
-            prices=_prices(tiles),
-            ending=_ending(tiles),
-            **content.cards.model_dump(),
-        )
+    def pledges(self, game: Game, render: Render) -> str:
+        return render("boss/pledges")
+
+    def waiting(self, render: Render) -> str:
+        return render("boss/waiting")
+
+    def can_wait(self, game: Game, view: View) -> bool:
+        deal = cast(BossView, view)["deal"]
+        return deal is not None and deal["boss"] != view["seat"]
+
+    def ending(self, tiles: Sequence[Tile]) -> str:
+        return ending(f"tile {len(tiles)} is placed", tiles, "tile")
 
     def summary(self, events: Sequence[Happened], ledger: Sequence[str]) -> str:
-        end = next((event for event in events if event["type"] in ("deal_done", "deal_failed")), None)
-        if end is None:
-            return ""
-        if end["type"] == "deal_done":
-            paid = [f"Seat {seat} ${amount}M" for seat, amount in enumerate(end["payouts"]) if amount]
-            outcome = f"paid {', '.join(paid)}"
-        else:
-            failures = sum("abandoned" in entry for entry in ledger)
-            if failures >= _FAILURES_TOLD:
-                return "[Later abandoned deals are left out]" if failures == _FAILURES_TOLD else ""
-            outcome = "abandoned"
-        incidents = _incidents(events)
-        if len(incidents) > _INCIDENTS_TOLD:
-            incidents[_INCIDENTS_TOLD:] = [f"{len(incidents) - _INCIDENTS_TOLD} more"]
-        told = f" {'; '.join(incidents)}." if incidents else ""
-        return f"Deal {end['deal']} (boss Seat {end['seat']}, pot ${end['pot']}M): {outcome}.{told}"
+        outcome = super().summary(events, ledger)
+        if not outcome.startswith("Deal"):
+            return outcome
+        more = {"Last asks": _asks(events), "Clan cards shown": _clans(events), "Pledges": _bad_faith(events)}
+        return outcome + "".join(f" {name}: {'; '.join(items)}." for name, items in more.items() if items)
 
-    def label(self, events: Sequence[Happened]) -> str:
-        return next((f"deal {event['deal']}" for event in events if "deal" in event), "between deals")
-
-    def position(self, view: View, render: Render) -> str:
-        seen = cast(BossView, view)
-        seats = [
-            f"Seat {seat}{' (you)' * (seat == seen['seat'])}: ${money}M; boards: {_names(boards)}; "
-            f"{count(cards, 'card')} in hand"
-            for seat, (money, boards, cards) in enumerate(
-                zip(seen["money"], seen["boards"], seen["hand_sizes"], strict=True)
-            )
+    def deal(self, view: BossView, deal: DealView, render: Render) -> str:
+        offers = [
+            f"Seat {offer['seat']} asks ${offer['ask']}M for {listed(offer['investors']) or 'peace'} "
+            f"(it would then have ${view['money'][offer['seat']] + offer['ask']}M)"
+            for offer in deal["offers"]
         ]
-        table = render(
-            "boss/position",
-            seats="\n".join(seats),
-            centre=_names(seen["centre"]),
-            hand=cards_in_words(seen["hand"] or []),
-            deck=seen["deck"],
-            stops_discarded=seen["discards"].count("stop"),
-            bosses_discarded=seen["discards"].count("boss"),
-            deals_done=len(seen["covered"]),
-            outlook=_outlook(seen),
-        )
-        return f"{table}\n\n{_deal(seen, seen['deal'], render)}" if seen["deal"] else table
-
-    def task(self, view: View, render: Render) -> str:
-        seen = cast(BossView, view)
-        decision, deal, attack = seen["decision"], seen["deal"], seen["attack"]
-        variables: dict[str, object] = {}
-        if attack:
-            variables = {
-                "attacker": attack["seat"],
-                "attack": attack_in_words(attack, seat_names(seen["seats"])),
-            }
-        elif deal and decision == "boss":
-            decision = "boss" if deal["rounds_left"] else "boss_out_of_rounds"
-            variables = {"needs": deal["needs"], "pot": deal["pot"]}
-        elif decision in ("turn", "landed"):
-            rolls = [
-                f"{die}: {_space(seen, space)}"
-                for die, space in enumerate(_ahead(seen), 1)
-                if decision == "turn"
-            ]
-            variables = {"space": _space(seen, seen["marker"]), "rolls": "\n".join(rolls)}
-        return render(f"boss/decisions/{decision}", **variables)
-
-    def tightened(self, game: Game, view: View) -> Menu:
-        return tightened(cast(BossView, view))
+        facts = deal_facts(view, deal) | {"offers": "; ".join(offers) or "none"}
+        standings = _standings(view, deal["boss"], deal["proposal"]) if deal["proposal"] else ""
+        return render("boss/deal", **facts, standings=standings)
 
 
-def _names(investors: Sequence[str]) -> str:
-    return ", ".join(investors) or "none"
-
-
-def _prices(tiles: Sequence[Tile]) -> str:
-    parts = []
-    for price, run in groupby(enumerate(tiles, 1), key=lambda numbered: numbered[1].price):
-        first, *rest = [number for number, _ in run]
-        parts.append(f"${price}M in " + (f"deals {first}-{rest[-1]}" if rest else f"deal {first}"))
-    return listed(parts)
-
-
-def _ending(tiles: Sequence[Tile]) -> str:
-    chances = [
-        f"{tile.ends_on}/6 after deal {number}" for number, tile in enumerate(tiles[:-1], 1) if tile.ends_on
+def _standings(view: BossView, boss: int, proposal: ProposalView) -> str:
+    money = view["money"].copy()
+    money[boss] += proposal["keeps"]
+    for partner in proposal["partners"]:
+        money[partner["seat"]] += partner["amount"]
+    ranks = Result.highest_wins(money, "").ranks
+    places = [
+        f"{_PLACES[rank - 1]} Seat {seat}{' (you)' * (seat == view['seat'])} ${money[seat]}M"
+        for rank, seat in sorted((rank, seat) for seat, rank in enumerate(ranks))
     ]
-    last = f"The game ends when {count(len(tiles), 'deal is', 'deals are')} done"
-    return f"{last}, or earlier by a die roll, with a chance of {listed(chances)}." if chances else f"{last}."
-
-
-def _outlook(view: BossView) -> str:
-    tiles, done, options = view["content"]["tiles"], len(view["covered"]), view["options"]
-    tile = tiles[done]
-    chance = 6 if done + 1 >= min(len(tiles), options["deals"]) else tile["ends_on"]
-    ends = {0: "", 6: " and ends the game"}.get(chance, f" and ends the game with a chance of {chance}/6")
-    turns = min(options["max_turns"] - view["turn"], options["max_idle_turns"] - view["idle_turns"] - 1)
-    soon = (
-        f" Without one, the game ends after {count(turns, 'more turn')}." if turns < 2 * view["seats"] else ""
+    chance = chance_of_ending(view)
+    then = {0: "The game would go on", 6: "The game would end there"}.get(
+        chance, f"The game would end there with a chance of {chance}/6"
     )
-    return f"The next done deal pays ${tile['price']}M a share{ends}.{soon}"
+    return f"If it is paid, the standings are: {', '.join(places)}. {then}."
 
 
-def _incidents(events: Sequence[Happened]) -> list[str]:
-    """Who crossed whom: what a seat may want to repay, or beware of."""
-    told = []
+def _asks(events: Sequence[Happened]) -> list[str]:
+    last = {event["seat"]: event for event in events if event["type"] == "offered"}
+    return [
+        f"Seat {seat} ${offer['ask']}M for {''.join(offer['investors']) or 'peace'}"
+        for seat, offer in sorted(last.items())
+    ]
+
+
+def _clans(events: Sequence[Happened]) -> list[str]:
+    """Those that went back to a hand are what a seat can use later."""
+    kept: dict[int, set[str]] = {}
     for event in events:
-        if event["type"] == "rejected":
-            told.append(f"Seat {event['seat']} rejected ${event['amount']}M")
-        elif event["type"] == "attacked":
-            victim = "the centre" if event["victim"] is None else f"Seat {event['victim']}"
-            told.append(f"Seat {event['seat']} played {event['card']} on {victim}")
-        elif event["type"] == "attack_stopped":
-            told[-1] += f" (stopped by Seat {event['seat']})"
+        if event["type"] in ("offered", "proposed"):
+            kept.setdefault(event["seat"], set()).update(event["laid"])
+        elif event["type"] == "attack_landed" and event["target"] == "clan":
+            kept.get(event["victim"], set()).discard(event["investor"])
+    spent = next((event["clans_spent"] for event in events if event["type"] == "deal_done"), None)
+    told = []
+    for seat, cards in sorted(kept.items()):
+        used = spent[seat] if spent else []
+        fates = {"kept": sorted(cards.difference(used)), "spent": used}
+        if parts := [f"{fate} {''.join(names)}" for fate, names in fates.items() if names]:
+            told.append(f"Seat {seat} {' and '.join(parts)}")
     return told
 
 
-def _clans_in_hand(view: BossView) -> set[str]:
-    return {investor for investor, card in CLAN.items() if card in (view["hand"] or ())}
-
-
-def _ahead(view: BossView) -> list[int]:
-    """Where each face of the die would take the marker."""
-    marker, size = view["marker"], len(view["content"]["spaces"])
-    ring = [space for step in range(1, size + 1) if (space := (marker + step) % size) not in view["covered"]]
-    return (ring * 6)[:6]
-
-
-def _space(view: BossView, number: int) -> str:
-    space: dict[str, Any] = view["content"]["spaces"][number]
-    pot = space["shares"] * view["content"]["tiles"][len(view["covered"])]["price"]
-    own = _clans_in_hand(view).union(view["boards"][cast(int, view["seat"])])
-    short = min([len(lineup - own) for lineup in lineups(space["needs"])])
-    alone = f"you are {count(short, 'investor')} short" if short else "you can supply it alone"
-    return f"space {number} needs {space['needs']}; pot ${pot}M; {alone}"
-
-
-def _deal(view: BossView, deal: DealView, render: Render) -> str:
-    seat, useful = cast(int, view["seat"]), usable(deal["needs"])
-    sources = []
-    for investor in useful:
-        at_home = [investor in boards and investor not in deal["away"] for boards in view["boards"]]
-        holders = [
-            f"Seat {holder} ({'board' if at_home[holder] else 'clan card'})"
-            for holder, supply in enumerate(deal["supply"])
-            if investor in supply
-        ]
-        away = "; its board is travelling" if investor in deal["away"] else ""
-        sources.append(f"{investor}: {', '.join(holders) or 'nobody'}{away}")
-    offers = [
-        f"Seat {offer['seat']} asks ${offer['ask']}M for {listed(offer['investors']) or 'peace'}"
-        for offer in deal["offers"]
-    ]
-    return render(
-        "boss/deal",
-        number=deal["number"],
-        boss="you" if deal["boss"] == seat else f"Seat {deal['boss']}",
-        needs=deal["needs"],
-        pot=deal["pot"],
-        rounds_left=deal["rounds_left"],
-        sources="\n".join(sources),
-        layable=_names(sorted(_clans_in_hand(view).intersection(useful).difference(deal["supply"][seat]))),
-        offers="; ".join(offers) or "none",
-        proposal=_proposal(deal["proposal"], seat, deal["boss"]) if deal["proposal"] else "none",
-    )
-
-
-def _proposal(proposal: ProposalView, seat: int, boss: int) -> str:
-    terms = [
-        f"Seat {partner['seat']} gets ${partner['amount']}M for {listed(partner['investors']) or 'peace'} "
-        f"({'accepted' if partner['seat'] in proposal['accepted'] else 'not accepted'})"
-        for partner in proposal["partners"]
-    ]
-    terms.append(f"the boss brings {listed(proposal['own']) or 'nobody'} and keeps ${proposal['keeps']}M")
-    left_out = seat != boss and all(partner["seat"] != seat for partner in proposal["partners"])
-    return f"number {proposal['number']}: {'; '.join(terms)}" + ". You get nothing from it" * left_out
+def _bad_faith(events: Sequence[Happened]) -> list[str]:
+    """The record of pledges counts these, but does not say who was let down."""
+    told = {}
+    for event in events:
+        if event["type"] == "pledge_settled" and event["outcome"] in ("broken", "empty"):
+            seat, pledge = event["seat"], event["pledge"]
+            if event["outcome"] == "empty":
+                told[f"Seat {seat}'s threat was empty"] = True
+            else:
+                told[f"Seat {seat} broke its promise to {pledge['type']} Seat {pledge['seat']}"] = True
+    return list(told)[:_BAD_FAITH_TOLD]
 
 
 PROMPT = BossLayout()

@@ -1,142 +1,136 @@
-"""Furnace as a model sees it."""
+"""Furnace as a model sees it in the newest edition: what it adds to the first."""
 
+import json
 from collections.abc import Sequence
+from itertools import permutations
 from typing import cast
 
-from arena.agents.model.prompt.layout import Layout, Render
+from arena.agents.model.prompt.layout import Render
 from arena.agents.model.prompt.menu_text import menu_in_words
-from arena.games.furnace.prompt.menu import plainer, tightened
-from arena.games.furnace.story import abilities_in_words, building_in_words, goods_in_words, intent_in_words
-from arena.story.tell import Happened, seat_names, tell
-from arena.support.text import count
-from engine.furnace.content import COLUMNS, STARTING_STOCK, FurnaceContent, FurnaceOptions
-from engine.furnace.factory import SUPPLY_RATES
-from engine.furnace.view import FactoryView, FurnaceView
+from arena.games.furnace.prompt.edition1 import FirstEdition, factory_in_words
+from arena.games.furnace.prompt.outcomes import Fields, Outcomes
+from arena.games.furnace.story import building_in_words, goods_in_words
+from arena.story.tell import Happened
+from engine.furnace.actions import purchases
+from engine.furnace.content import COLUMNS
+from engine.furnace.factory import Factory, price, score, with_building
+from engine.furnace.game import FURNACE
+from engine.furnace.moves import ACTIONS
+from engine.furnace.stock import Stock
+from engine.furnace.view import FurnaceView, factory_of
 from engine.game import Game
-from engine.menu import Menu
-from engine.setup import Setup
+from engine.menu import Menu, entry, list_of, one_of
 from engine.state import View
 
-_CARRIED_OUT = ("extracted", "exchanged", "produced", "bought")
-_IN_THE_LEDGER = ("trade_done", "trade_failed", *_CARRIED_OUT)
-_IF_NOT_KEPT = ("announcement_settled", "building_settled")
+_MOST_PURCHASES = 40
+_MOST_OUTCOMES = 8  # of any other card
+_PARTS = {"buildings": "buildings", "tokens": "tokens", "dollars": "cash", "iron": "iron", "coal": "coal"}
 
 
-class FurnaceLayout(Layout):
-    folder = "furnace"
-    chapter_starts_with = "round_started"
-    chapter = "This round"
-    move_events = frozenset({"announced", *_CARRIED_OUT})
+class FurnaceLayout(FirstEdition):
+    version = 2
+    earlier = {1: FirstEdition()}  # noqa: RUF012
 
-    def rules(self, game: Game, setup: Setup, render: Render) -> str:
-        options = cast(FurnaceOptions, setup.options)
-        talks = options.talk_rounds
-        parts = {"talks": talks, "announcing": talks and options.talk != "none", "trading": options.trading}
-        before = [render(f"furnace/{name}", talks=count(talks, "talk")) for name, on in parts.items() if on]
-        return render(
-            "furnace/rules",
-            seats=setup.seats,
-            last_seat=setup.seats - 1,
-            rounds=count(options.rounds, "round"),
-            workers=count(options.max_workers, "worker"),
-            stock=goods_in_words(STARTING_STOCK[setup.seats].as_dict()),
-            row_length=setup.seats + 1,
-            decks=_decks(cast(FurnaceContent, setup.content)),
-            negotiation="\n".join(before),
-            **SUPPLY_RATES,
-        )
+    def pledges(self, game: Game, render: Render) -> str:
+        return render("furnace/pledges")
 
-    def summary(self, events: Sequence[Happened], ledger: Sequence[str]) -> str:
-        end = next((event for event in events if event["type"] == "round_ended"), None)
-        if end is None:
-            return ""
-        names = seat_names(len(end["scores"]))
-        worth_telling = [
-            event
-            for event in events
-            if event["type"] in _IN_THE_LEDGER
-            or (event["type"] in _IF_NOT_KEPT and event["outcome"] == "broken")
-        ]
-        lines = [line.text for event in [*worth_telling, end] if (line := tell("furnace", event, names))]
-        return f"Round {end['round']}: {' '.join(lines)}"
+    def waiting(self, render: Render) -> str:
+        return render("furnace/waiting")
+
+    def can_wait(self, game: Game, view: View) -> bool:
+        return bool(0 < view["talk"] < view["options"]["talk_rounds"])
 
     def label(self, events: Sequence[Happened]) -> str:
-        return next((f"round {event['round']}" for event in events if event["type"] == "round_ended"), "")
+        return next((f"round {event['round']}" for event in events if event["type"] == "round_started"), "")
 
-    def position(self, view: View, render: Render) -> str:
-        seen = cast(FurnaceView, view)
-        buildings = seen["content"]["buildings"]
-        own = seen["factories"][cast(int, seen["seat"])]
-        announced = [
-            f"Seat {seat} {intent_in_words(word)}" for seat, word in enumerate(seen["announcements"]) if word
+    def position_facts(self, seen: FurnaceView) -> dict[str, object]:
+        outcomes, buildings = Outcomes(FURNACE.cards_of(cast(View, seen)), seen), seen["content"]["buildings"]
+        factories = []
+        for seat, factory in enumerate(seen["factories"]):
+            parts = [f"{_PARTS[part]} {points}" for part, points in factory["parts"].items() if points]
+            final = outcomes.final_score(factory_of(factory))
+            about = f" ({' + '.join(parts)})" * bool(parts) + _with_income(factory["score"], final)
+            factories.append(factory_in_words(seen, seat, factory, about))
+        row = [
+            f"- {name}: {building_in_words(buildings[name])}. {_to_buy(outcomes, name)}"
+            for name in seen["row"]
         ]
-        proposals = [
-            f"number {each['proposal']}: Seat {each['seat']} gives {goods_in_words(each['give'])} "
-            f"to Seat {each['partner']} for {goods_in_words(each['take'])}"
-            for each in seen["proposals"]
-        ]
-        plans = [f"Seat {seat} {plan}" for seat, plan in enumerate(seen["plans"] or ())]
-        open_now = {
-            "Revealed cards": plans,
-            "Last announcements": announced,
-            "Open trade proposals": proposals,
+        plan = seen["plans"][cast(int, seen["seat"])] if seen["plans"] else None
+        return super().position_facts(seen) | {
+            "factories": "\n".join(factories),
+            "row": "\n".join(row) or "Nothing.",
+            "outcomes": _of_the_card(outcomes, plan) if plan else _of_each_card(outcomes),
         }
-        return render(
-            "furnace/position",
-            round=seen["round"],
-            rounds=seen["options"]["rounds"],
-            incomes_left=count(seen["options"]["rounds"] - seen["round"] + 1, "more time"),
-            factories="\n".join(
-                _factory(seen, seat, factory) for seat, factory in enumerate(seen["factories"])
-            ),
-            rates=", ".join(f"{step} ${dollars}" for step, dollars in own["rates"].items()),
-            row="\n".join(f"- {name}: {building_in_words(buildings[name])}" for name in seen["row"])
-            or "Nothing.",
-            pending="\n".join(f"{label}: {'; '.join(items)}." for label, items in open_now.items() if items),
-        )
-
-    def task(self, view: View, render: Render) -> str:
-        seen = cast(FurnaceView, view)
-        return render(
-            f"furnace/decisions/{seen['decision']}",
-            talk=seen["talk"],
-            talks=seen["options"]["talk_rounds"],
-            workers=count(seen["options"]["max_workers"], "worker"),
-            card=seen["plans"] and seen["plans"][cast(int, seen["seat"])],
-        )
 
     def moves(self, game: Game, view: View) -> str:
-        return menu_in_words(game, plainer(cast(FurnaceView, view)))
-
-    def tightened(self, game: Game, view: View) -> Menu:
-        return tightened(cast(FurnaceContent, game.setup_of(view).content).cards, cast(FurnaceView, view))
-
-
-def _decks(content: FurnaceContent) -> str:
-    told = []
-    for era, deck in zip(("I", "II"), content.decks, strict=True):
-        if cards := [content.cards[name] for name in deck]:
-            points = [card.points for card in cards]
-            in_goods = sum(bool(card.cost.iron or card.cost.coal) for card in cards)
-            told.append(
-                f"Era {era} has {count(len(cards), 'card')}, worth {min(points)} to {max(points)} points; "
-                f"{in_goods or 'none'} of them cost iron or coal."
-            )
-    return " ".join(told)
+        if view["menu"][0]["type"] != "buy":
+            return super().moves(game, view)
+        menu = _affordable(Outcomes(FURNACE.cards_of(view), cast(FurnaceView, view)), view)
+        return menu_in_words(game, menu if len(menu) <= _MOST_PURCHASES else view["menu"])
 
 
-def _factory(view: FurnaceView, seat: int, factory: FactoryView) -> str:
-    room = count(COLUMNS - len(factory["buildings"]), "empty column")
+def _with_income(now: int, final: int) -> str:
+    return f", or {final} with the income to come" if final != now else ""
+
+
+def _scores(outcomes: Outcomes, factory: Factory) -> str:
+    now = score(outcomes.cards, factory)
+    return f"{now}{_with_income(now, outcomes.final_score(factory))}"
+
+
+def _to_buy(outcomes: Outcomes, name: str) -> str:
+    own = outcomes.own
+    if len(own.buildings) >= COLUMNS:
+        return "You have no room for it."
+    lacking = price(outcomes.cards, own.buildings, name).minus(own.stock)
+    short = Stock(*(max(0, amount) for amount in lacking))
+    if any(short):
+        return f"You are {goods_in_words(short.as_dict())} short."
+    return f"You can pay: your score would be {_scores(outcomes, with_building(outcomes.cards, own, name))}."
+
+
+def _best_first(outcomes: Outcomes, action: str) -> list[tuple[Factory, Fields]]:
+    found = outcomes.of(action).items()
+    return sorted(found, key=lambda pair: (outcomes.final_score(pair[0]), sum(pair[0].stock)), reverse=True)
+
+
+def _of_each_card(outcomes: Outcomes) -> str:
+    best = [f"{action} {max(map(outcomes.final_score, outcomes.of(action)))}" for action in ACTIONS]
+    return (
+        "The highest score that one card could bring you to, with the income to come and nothing from "
+        f"later rounds: {', '.join(best)}."
+    )
+
+
+def _of_the_card(outcomes: Outcomes, action: str) -> str:
+    """Every purchase; and of other moves those that score most, unless another gives as much of all."""
+    shown: list[tuple[Factory, Fields]] = []
+    for factory, fields in _best_first(outcomes, action):
+        if action == "buy" or not any(min(other.stock.minus(factory.stock)) >= 0 for other, _ in shown):
+            shown.append((factory, fields))
+        if len(shown) == (_MOST_PURCHASES if action == "buy" else _MOST_OUTCOMES):
+            break
     lines = [
-        f"Seat {seat}{' (you)' * (seat == view['seat'])}: score {factory['score']}; "
-        f"holds {goods_in_words(factory['stock'])}; {room}"
+        f"- {json.dumps(fields)[1:-1]}: you hold {goods_in_words(factory.stock.as_dict())}; "
+        f"score {_scores(outcomes, factory)}"
+        for factory, fields in shown
     ]
-    for name in factory["buildings"]:
-        building = view["content"]["buildings"][name]
-        lines.append(
-            f"- {name}: {'; '.join([count(building['points'], 'point'), *abilities_in_words(building)])}"
-        )
-    return "\n".join(lines)
+    return "\n".join([f"Where some of your `{action}` moves lead, not counting later rounds' moves:", *lines])
+
+
+def _affordable(outcomes: Outcomes, view: View) -> Menu:
+    """Only buildings that can be paid for together share an entry, where the rules' own menu is looser."""
+    held = len(outcomes.own.buildings)
+    bought = purchases(outcomes.cards, outcomes.own, view["row"], view["options"]["max_workers"])
+    legal = dict.fromkeys(larger.buildings[held:] for larger in bought)
+    menu = view["menu"][:1]  # none, or any one
+    for names in {tuple(sorted(names)): names for names in reversed(legal) if len(names) > 1}.values():
+        if len(set(names)) == len(names) and all(order in legal for order in permutations(names)):
+            allowed = {**list_of(one_of(names), len(names), len(names)), "uniqueItems": True}
+        else:  # a discount has to come first, or a name comes twice
+            allowed = {"enum": [list(names)]}
+        menu.append(entry("buy", buildings=allowed))
+    return cast(Menu, menu)
 
 
 PROMPT = FurnaceLayout()

@@ -40,7 +40,7 @@ def hearing(seen, *speeches):
 
 def test_a_prompt_is_short_and_mostly_shared_with_the_one_before():
     mean, fresh, _ = sizes(BOSS, games=3)
-    assert mean <= 12_000
+    assert mean <= 14_500
     assert fresh <= 5_000
 
 
@@ -147,7 +147,8 @@ def test_full_memory_gives_every_event_that_the_seat_saw(game):
     seen, _ = played(game)[-1]
     _, ledger, now = prompter(game, memory="full").build(seen)
     lines = [line.text for event in seen.events if (line := tell(game, event, seat_names(4)))]
-    assert [line for line in (ledger + now).splitlines() if line in set(lines)][: len(lines)] == lines
+    shown = [line.partition(" Any speech or pledge")[0] for line in (ledger + now).splitlines()]
+    assert [line for line in shown if line in set(lines)][: len(lines)] == lines
 
 
 def test_speech_that_imitates_the_referee_stays_one_quoted_line():
@@ -169,15 +170,15 @@ def test_names_and_persona_appear_only_when_set():
 
 def test_each_kind_of_mistake_has_its_own_correction():
     corrections = {prompter().correction(kind, "The pot\nis 8.") for kind in CORRECTIONS}
-    assert len(corrections) == 4
+    assert len(corrections) == 5
     assert all("The pot is 8." in text for text in corrections)
 
 
 @pytest.mark.parametrize(
     ("game", "options", "said", "unsaid"),
     [
-        ("boss", {}, "chance of 1/6 after deal 10", '"move"'),
-        ("boss", {"deals": 4}, "$2M in deals 1-3 and $3M in deal 4", "die roll, with"),
+        ("boss", {}, "chance of 1/6 after tile 10", '"move"'),
+        ("boss", {"deals": 4}, "$2M on tiles 1-3 and $3M on tile 4", "die roll, with"),
         ("boss", {"max_rounds": 1, "boards_each": 2}, "starts with 2 boards", "4 table rounds"),
         ("boss", {"talk": "public"}, "there are no whispers", "chosen seats"),
         ("furnace", {}, "starts with 4 iron, 2 coal and $6", "propose_trade"),
@@ -195,7 +196,7 @@ def test_the_rules_follow_the_options(game, options, said, unsaid):
 def test_the_rules_follow_the_components():
     game = find_game("boss")
     content = game.setup(3).plain_content | {"tiles": [{"price": 9}]}
-    assert "$9M in deal 1 " in rules_text(game.setup(3, content=content))
+    assert "$9M on tile 1." in rules_text(game.setup(3, content=content))
 
 
 def test_a_game_with_no_layout_gets_a_plain_bounded_prompt(monkeypatch):

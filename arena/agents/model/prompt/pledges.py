@@ -1,0 +1,47 @@
+"""Each seat's record of pledges, as far as the reader heard them, and the pledges that it can make now."""
+
+from collections.abc import Sequence
+
+from arena.agents.model.prompt.layout import Render
+from arena.agents.model.prompt.menu_text import form_of
+from arena.story.tell import Happened, pledge_in_words, seat_names
+from engine.pledges import PledgeRecord, pledge_records
+from engine.state import View
+from engine.words import listed
+
+_OPEN_TOLD = 4  # of one seat's, so that a flood of pledges cannot fill the prompt
+_TALLIES = {"promises": ("kept", "broken"), "threats": ("met", "carried_out", "empty")}
+
+
+def pledges_now(view: View, events: Sequence[Happened], render: Render) -> str:
+    """`events` need hold only those about pledges."""
+    records = [
+        f"Seat {seat}{' (you)' * (seat == view['seat'])}: {told}"
+        for seat, record in enumerate(pledge_records(events, view["seats"]))
+        if (told := _record(view, record))
+    ]
+    forms = [f"  {form_of(item)}" for item in view["pledge_menu"]]
+    return render(
+        "talk/pledges_now",
+        records="\n".join(records) or "You have heard none that counts yet.",
+        menu="\n".join(["Your `pledge` may be null, or one of:", *forms])
+        if forms
+        else "You can make none now.",
+    )
+
+
+def _record(view: View, record: PledgeRecord) -> str:
+    parts = []
+    for noun, outcomes in _TALLIES.items():
+        if any(record.outcomes[outcome] for outcome in outcomes):
+            counts = [f"{record.outcomes[outcome]} {outcome.replace('_', ' ')}" for outcome in outcomes]
+            parts.append(f"{noun} {', '.join(counts)}.")
+    names = seat_names(view["seats"])
+    for event in record.open[-_OPEN_TOLD:]:
+        hearers = f", in private to {listed([names[seat] for seat in event['to']])}" if event["to"] else ""
+        parts.append(
+            f"Open ({event['when']}{hearers}): {pledge_in_words(view['game'], event['pledge'], names)}"
+        )
+    if (more := len(record.open) - _OPEN_TOLD) > 0:
+        parts.append(f"[{more} older open pledges left out]")
+    return " ".join(part[0].upper() + part[1:] for part in parts)
