@@ -2,9 +2,10 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arena.errors import Stopped
 from arena.record.format import Record
@@ -14,6 +15,9 @@ from arena.tournament.file import Tournament
 from arena.tournament.folder import Played
 from arena.tournament.job import Ending, Job
 from arena.tournament.match_queue import MatchQueue, PlayerCooldowns
+
+if TYPE_CHECKING:
+    from arena.tournament.pacing import Pacer
 
 Play = Callable[[Job], Awaitable[Ending]]
 
@@ -27,6 +31,7 @@ class Dispatcher:
     ) -> None:
         self.queues: dict[MatchQueue, Play] = {}
         self.on_stop: list[Callable[[Stopped], None]] = []
+        self.pacer: Pacer | None = None
         self.halted: Stopped | None = None
         self.stops: dict[str, Stopped] = {}  # why each match that stopped in this run did, by its name
         self.counts: Counter[str] = Counter()  # of this run's calls, faults and unpriced calls
@@ -35,6 +40,7 @@ class Dispatcher:
         self._folder = folder
         self._played = played
         self._note = note
+        self._out_of_money: Stopped | None = None
         self._noted: set[object] = set()
         self._cooldowns = PlayerCooldowns()
         self._restarts: Counter[str] = Counter()
@@ -49,7 +55,7 @@ class Dispatcher:
 
     def why_unfinished(self) -> Stopped | None:
         spent = [stop for stop in self.stops.values() if stop.reason == "budget"]
-        return self.halted or next(iter([*spent[-1:], *self.stops.values()]), None)
+        return self.halted or self._out_of_money or next(iter([*spent[-1:], *self.stops.values()]), None)
 
     def seconds_left(self) -> float | None:
         """None when there is no telling: before each queue has timed a match, or while a player fails."""
@@ -61,9 +67,8 @@ class Dispatcher:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             while True:
-                for queue in () if self.halted else self.queues:
-                    for match in queue.starts(self._cooldowns):
-                        tasks.create_task(self._play(queue, match))
+                for queue, match in () if self.halted else self._starts():
+                    tasks.create_task(self._play(queue, match))
                 if not any(queue.running for queue in self.queues):
                     return
                 self._changed.clear()
@@ -71,11 +76,24 @@ class Dispatcher:
                 await self._changed.wait()
                 timer.cancel()
 
+    def _starts(self) -> Iterator[tuple[MatchQueue, PlannedMatch]]:
+        pacer = self.pacer
+        if pacer:
+            pacer.look_again(match for queue in self.queues for match in queue.running)
+        for queue in self.queues:
+            yield from (
+                (queue, match) for match in queue.starts(self._cooldowns, pacer.admits if pacer else bool)
+            )
+        if pacer and pacer.refusal:
+            self._out_of_money = pacer.refusal
+            self._apply_stop(pacer.refusal)
+            yield from self._starts()  # the matches without a model
+
     def at(self, runner: MatchRunner) -> Play:
         """Matches that are played by `runner` and written here."""
 
         async def play(job: Job) -> Ending:
-            on_stored = partial(self._note_calls, job.match.players)
+            on_stored = partial(self._note_calls, job.match)
             with WatchedFile(job.match.path(self._folder), on_stored, self.stop) as file:
                 return file.ended(await runner.play(job, file.so_far(), file))
 
@@ -128,12 +146,14 @@ class Dispatcher:
             self._noted.add(cause)
             self._note(f"{match.name} stopped: {stop}")
 
-    def _note_calls(self, players: Sequence[str], records: Sequence[Record]) -> None:
+    def _note_calls(self, match: PlannedMatch, records: Sequence[Record]) -> None:
+        for notice in self._played.usage.add(match, records):
+            self._note(notice)
         for record in records:
             if (kind := record["record"]) == "call":
                 self.counts["calls"] += 1
                 self.counts["unpriced"] += record["cost"] is None
-                self._cooldowns.answered(players[record["seat"]])
+                self._cooldowns.answered(match.players[record["seat"]])
             elif kind == "fault":
                 self.counts["faults"] += 1
-                self._cooldowns.faulted(players[record["seat"]])
+                self._cooldowns.faulted(match.players[record["seat"]])

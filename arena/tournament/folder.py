@@ -17,6 +17,7 @@ from arena.record.room import cannot_write
 from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
 from arena.support.files import replacing
+from arena.tournament.usage import Usage
 from engine.errors import InputError
 
 LOCK_FILE = ".lock"
@@ -62,14 +63,15 @@ class Played:
         self.summaries: dict[str, Summary] = {}  # by the match's name
         self.finished = 0
         self.spend = Spend()  # of earlier runs
-        self.unpriced: defaultdict[str, Spend] = defaultdict(
-            Spend
-        )  # those with tokens but no cost, by player
+        # Earlier calls with tokens but no cost, by player.
+        self.unpriced: defaultdict[str, Spend] = defaultdict(Spend)
+        self.usage = Usage()
         self._shared: dict[Any, Any] = {}
 
     def read(self, folder: Path, plan: Plan) -> None:
         for match in plan.matches():
             if transcript := _transcript_of(match, folder):
+                self.usage.add(match, transcript.records)
                 self.add(match, summarise(transcript))
                 self.spend += spend(transcript.records)
                 for call in transcript.of("call"):
@@ -78,6 +80,8 @@ class Played:
 
     def add(self, match: PlannedMatch, summary: Summary) -> None:
         self.finished += summary.finished - self.is_finished(match)
+        if summary.finished:
+            self.usage.finish(match)
         one_copy = self._shared.setdefault
         self.summaries[match.name] = replace(
             summary,
@@ -89,10 +93,12 @@ class Played:
     def is_finished(self, match: PlannedMatch) -> bool:
         return (summary := self.summaries.get(match.name)) is not None and summary.finished
 
+    def blocks_begun(self, plan: Plan) -> set[tuple[str, int]]:
+        return {(match.game, match.block) for match in plan.matches() if match.name in self.summaries}
+
     def to_play(self, plan: Plan) -> list[PlannedMatch]:
         """Begun matches first, then the rest of their blocks: only whole blocks are balanced."""
-        dropped, begun = set(plan.dropped), self.summaries
-        blocks = {(match.game, match.block) for match in plan.matches() if match.name in begun}
+        dropped, begun, blocks = set(plan.dropped), self.summaries, self.blocks_begun(plan)
         left = [m for m in plan.matches() if not self.is_finished(m) and dropped.isdisjoint(m.players)]
         return sorted(left, key=lambda m: (m.name not in begun, (m.game, m.block) not in blocks))
 

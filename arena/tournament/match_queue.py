@@ -70,7 +70,9 @@ class MatchQueue:
         self._timed = 0
         self._seconds = 0.0
 
-    def starts(self, cooldowns: PlayerCooldowns) -> Iterator[PlannedMatch]:
+    def starts(
+        self, cooldowns: PlayerCooldowns, affordable: Callable[[PlannedMatch], bool] = bool
+    ) -> Iterator[PlannedMatch]:
         """The matches to start now.
 
         One that only waits for a failing player gives up its place, or an outage would soon hold them all.
@@ -86,6 +88,9 @@ class MatchQueue:
         while self.pending and len(self.running) < self.capacity + min(stalled, self.capacity):
             match = self.pending.popleft()
             if kept_out.isdisjoint(match.players):
+                if not affordable(match):
+                    self.pending.appendleft(match)
+                    return
                 kept_out |= self._people.intersection(match.players)
                 self.running[match] = monotonic()
                 yield match

@@ -155,6 +155,10 @@ class Run:
             if dispatcher.halted:
                 return
             store(self.folder / PLAN_FILE, found.plan)
+            if self.budget.cap is not None:
+                from arena.tournament.pacing import Pacer
+
+                dispatcher.pacer = Pacer(found, self.budget)
             at_once = self._matches_at_once(kinds)
             self._add_queue(MatchQueue(at_once), kinds["live"], dispatcher.at(runner))
             self._add_scripted(kinds["scripted"], stack)

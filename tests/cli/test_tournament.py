@@ -38,6 +38,7 @@ def test_tournament_and_score_agree_also_on_what_is_unfinished(tmp_path):
     assert {key: printed[key] for key in scored} == scored
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_each_example_can_be_estimated_with_no_key_and_played(example, tmp_path, monkeypatch):
     tournament = {**read_table(example), "blocks": 1, "games": "furnace"}

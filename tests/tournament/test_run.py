@@ -7,7 +7,6 @@ import pytest
 from arena.agents.scripted import Bot
 from arena.record.plan import read_plan
 from arena.registry import find_game
-from arena.tournament.estimate import estimate
 from arena.tournament.file import load_tournament
 from arena.tournament.status import read_status
 from engine.errors import InputError
@@ -106,14 +105,19 @@ def test_what_can_be_known_without_a_call_is_refused_before_any(tmp_path, server
     assert not server.log()
 
 
-def test_an_estimate_makes_no_call_and_its_range_holds_the_real_use(tmp_path, server):
-    tournament = short_tournament(models(server), games=["furnace"], blocks=1)
-    low, high = estimate(read_status(load_tournament(tournament), tmp_path / "out")).total
-    assert not server.log() and not (tmp_path / "out").exists()
-    outcome = run(tournament, tmp_path / "out")
-    assert low.calls < len(server.log()) < high.calls
-    assert low.dollars < outcome.spent < high.dollars
-    assert estimate(read_status(load_tournament(tournament), tmp_path / "out")).players == {}
+def test_a_run_says_when_another_version_of_a_model_starts_answering(tmp_path, server):
+    players, runs = {**BOTS, "random": model(server, "a")}, []
+    run(short_tournament(players, blocks=1), tmp_path)
+    calls = [call for each in transcripts(tmp_path) for call in each.of("call")]
+    for path in tmp_path.glob("matches/*"):
+        path.write_bytes(
+            path.read_bytes().replace(f'"model":"{calls[0]["model"]}"'.encode(), b'"model":"old"')
+        )
+    run(short_tournament(players), tmp_path, watch=runs.append)
+    [notice] = [note for note in runs[0].notes if "answered" in note]
+    assert (
+        f"random is now answered by {calls[0]['model']}, after {len(calls)} calls answered by old" in notice
+    )
 
 
 def test_a_slow_bot_thinks_in_another_process_beside_a_model(tmp_path, server, monkeypatch):

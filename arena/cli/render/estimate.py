@@ -1,0 +1,113 @@
+"""A tournament's dry run."""
+
+from collections.abc import Callable, Sequence
+from math import floor, log10
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from arena.record.spend import dollars
+from arena.support.text import count, one_line
+from arena.tournament.estimate import Estimate
+from arena.tournament.forecast import Range
+
+_BASES = {
+    "measured": "from the model's finished matches in this folder.",
+    "borrowed": "from other finished matches in this folder, as the model has not finished one of each kind.",
+    "assumed": "from prompts of games between bots, and replies guessed from the reasoning settings. "
+    "For a closer figure, play one block and repeat this with --out.",
+}
+
+
+def print_estimate(console: Console, estimate: Estimate) -> None:
+    found = estimate.status
+    for game_id, game in found.plan.games.items():
+        factors = [count(len(game.blocks), "block"), count(game.seats, "rotation")]
+        if found.plan.conditions:
+            factors.append(count(len(game.conditions), "condition"))
+        matches = count(len(game.blocks) * game.seats * len(game.conditions), "match", "matches")
+        reach = estimate.intervals[game_id]
+        gives = f"ratings to about ±{_rough(reach)} points" if reach else "too few for an interval"
+        console.print(f"{game_id}: {matches} ({' x '.join(factors)}), {gives}")
+    done = f" {found.played.finished:,} are finished." if found.played.finished else ""
+    console.print(Text(f"{count(len(found.left), 'match', 'matches')} to play.{done}", "bold"))
+    for note in found.notes:
+        console.print(Text(one_line(note), "yellow"))
+    if not estimate.players:
+        console.print("No model plays in them: no calls, no tokens, $0.00.")
+        return
+    console.print("", _table(estimate), "", sep="\n")
+    costs = [use.dollars or 0.0 for use in estimate.total]
+    priced = estimate.total.central.dollars is not None
+    console.print(Text(f"Cost: {_about(costs, _rough_dollars) if priced else 'unknown'}", "bold"))
+    console.print(Text(f"Time: {_about(estimate.hours, _rough_hours)}", "bold"))
+    console.print(_against_the_budget(estimate))
+    console.print()
+    for basis in dict.fromkeys(estimate.bases.values()):
+        console.print(Text(f"{basis.capitalize()}: {_BASES[basis]}", "dim"))
+
+
+def _table(estimate: Estimate) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    table.add_column("Model", overflow="fold")
+    for title in ("Calls", "Tokens in", "Tokens out", "Cost", "Range"):
+        table.add_column(title, justify="right", overflow="fold")
+    table.add_column("Basis", style="dim")
+    for name, use in estimate.players.items():
+        table.add_row(name, *_cells(use), estimate.bases[name])
+    if len(estimate.players) > 1:
+        table.add_row("All", *_cells(estimate.total), style="bold")
+    return table
+
+
+def _cells(use: Range) -> list[str]:
+    counts = [
+        _rough(each) for each in (use.central.calls, use.central.input_tokens, use.central.output_tokens)
+    ]
+    if use.central.dollars is None:
+        return [*counts, "unknown", ""]
+    low, central, high = (_rough_dollars(end.dollars or 0.0) for end in use)
+    return [*counts, central, f"{low} to {high}" * (low != high)]
+
+
+def _about(ends: Sequence[float], shown: Callable[[float], str]) -> str:
+    low, central, high = map(shown, ends)
+    return central if low == high else f"about {central} ({low} to {high})"
+
+
+def _two_figures(number: float) -> float:
+    """More would claim a precision that an estimate does not have."""
+    return round(number, 1 - floor(log10(number))) if number else 0.0
+
+
+def _rough(number: float) -> str:
+    number = _two_figures(number)
+    for size, mark in ((1e9, "B"), (1e6, "M"), (1e4, "k")):
+        if number >= size:
+            return f"{number / (1e3 if mark == 'k' else size):g}{mark}"
+    return f"{number:,.0f}"
+
+
+def _rough_dollars(amount: float) -> str:
+    amount = _two_figures(amount)
+    return f"${amount:,.0f}" if amount >= 10 else f"${amount:.2f}" if amount >= 0.1 else dollars(amount)
+
+
+def _rough_hours(hours: float) -> str:
+    if hours >= 1.5:
+        return f"{_two_figures(hours):,g} hours"
+    return count(round(hours * 60), "minute") if hours * 60 >= 1.5 else count(round(hours * 3600), "second")
+
+
+def _against_the_budget(estimate: Estimate) -> str:
+    budget, spent = estimate.status.tournament.keys.budget, estimate.status.charged
+    _, central, high = (use.dollars or 0.0 for use in estimate.total)
+    if budget is None:
+        return "The file sets no budget, so nothing limits the cost."
+    if spent + central > budget:
+        verdict = f"is likely to pay for only {max(0.0, budget - spent) / (central or 1):.0%} of that"
+    else:
+        verdict = "is likely to cover that" if spent + high > budget else "covers that"
+    of_which = f", of which {dollars(spent)} is spent," if spent else ""
+    return f"The budget of {dollars(budget)}{of_which} {verdict}."

@@ -1,0 +1,125 @@
+"""What one model will use in one game: from its finished matches, else from others', else as assumed."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
+from statistics import mean
+from typing import Any, Literal, NamedTuple
+
+from arena.agents.model.access import model_of
+from arena.agents.settings import PlayerSettings
+from arena.tournament.assumptions import Assumptions, Calls, reply_tokens
+from arena.tournament.file import Tournament
+from arena.tournament.usage import Entrant, Usage, Used
+
+Basis = Literal["measured", "borrowed", "assumed"]
+
+_BLOCK_SPREAD = 0.2  # the standard deviation of the logarithm of a block's cost, at most, among bots
+
+
+@dataclass(frozen=True)
+class Use:
+    calls: float = 0.0
+    input_tokens: float = 0.0
+    output_tokens: float = 0.0
+    seconds: float = 0.0
+    dollars: float | None = 0.0
+
+    def plus(self, other: "Use", times: float = 1) -> "Use":
+        unknown = self.dollars is None or other.dollars is None
+        return Use(
+            self.calls + other.calls * times,
+            self.input_tokens + other.input_tokens * times,
+            self.output_tokens + other.output_tokens * times,
+            self.seconds + other.seconds * times,
+            None if unknown else (self.dollars or 0.0) + (other.dollars or 0.0) * times,
+        )
+
+
+class Range(NamedTuple):
+    low: Use = Use()
+    central: Use = Use()
+    high: Use = Use()
+
+    def plus(self, other: "Range", times: float = 1) -> "Range":
+        return Range(*(own.plus(more, times) for own, more in zip(self, other, strict=True)))
+
+
+class Forecast:
+    def __init__(self, tournament: Tournament, usage: Usage) -> None:
+        self.assumptions = Assumptions(tournament)
+        self._tournament = tournament
+        # A dropped player's settings are no longer known.
+        self._measured = {
+            entrant: used
+            for entrant, used in usage.finished.items()
+            if used.spend.calls and entrant.name in tournament.tables[entrant.game][entrant.condition].players
+        }
+
+    def player(self, entrant: Entrant) -> PlayerSettings:
+        return self._tournament.tables[entrant.game][entrant.condition].players[entrant.name]
+
+    def basis(self, entrant: Entrant) -> Basis:
+        return "measured" if entrant in self._measured else "borrowed" if self._measured else "assumed"
+
+    def a_game(self, entrant: Entrant, blocks_left: int) -> Range:
+        player = self.player(entrant)
+        if used := self._measured.get(entrant):
+            central = priced(player, self._calls(entrant, used), used.spend.cost, used.games)
+            factor = math.exp(2 * _BLOCK_SPREAD * math.sqrt(1 / len(used.blocks) + 1 / blocks_left))
+            return Range(Use().plus(central, 1 / factor), central, Use().plus(central, factor))
+        low, _, high, _ = self.assumptions.of(entrant)
+        central = priced(player, self._borrowed(entrant))
+        return Range(
+            _either(min, priced(player, low), central), central, _either(max, priced(player, high), central)
+        )
+
+    def _calls(self, entrant: Entrant, used: Used) -> Calls:
+        spend, number, seconds = used.spend, used.spend.calls / used.games, used.seconds / used.spend.calls
+        metered = spend.calls - spend.unmetered
+        if metered <= 0 or not spend.input:
+            return self.assumptions.of(entrant).central._replace(number=number, seconds=seconds)
+        cached = (spend.cached or 0) / spend.input
+        return Calls(number, spend.input / metered, cached, (spend.output or 0) / metered, seconds)
+
+    def _borrowed(self, entrant: Entrant) -> Calls:
+        """The assumptions, each corrected by as much as it was wrong for the most similar measured models."""
+        player, assumed = self.player(entrant), self.assumptions.of(entrant).central
+        same_game = [other for other in self._measured if other.game == entrant.game]
+        same_table = [other for other in same_game if other.condition == entrant.condition]
+        alike = [
+            other for other in self._measured if reply_tokens(self.player(other)) == reply_tokens(player)
+        ]
+        same_model = [other for other in alike if self.player(other).spec == player.spec]
+
+        def corrected(field: str, peers: Sequence[Entrant]) -> float:
+            ratios = [
+                getattr(self._calls(peer, self._measured[peer]), field) / expected
+                for peer in peers
+                if (expected := getattr(self.assumptions.of(peer).central, field))
+            ]
+            return float(getattr(assumed, field) * mean(ratios or [1]))
+
+        return Calls(
+            corrected("number", same_table or same_game),
+            corrected("input_tokens", same_table or same_game or same_model),
+            min(1.0, corrected("cached_share", same_model or list(self._measured))),
+            corrected("output_tokens", same_model or alike),
+            corrected("seconds", same_model or alike),
+        )
+
+
+def priced(player: PlayerSettings, calls: Calls, paid: float | None = None, games: int = 1) -> Use:
+    """`paid` is the known cost of so many such games."""
+    number, read, written = calls.number, round(calls.input_tokens), round(calls.output_tokens)
+    if paid is None:
+        each = model_of(player, need_key=False).estimate(read, written, round(read * calls.cached_share))
+        paid = None if each is None else each * number * games
+    dollars = None if paid is None else paid / games
+    return Use(number, number * read, number * written, number * calls.seconds, dollars)
+
+
+def _either(pick: Callable[[float, float], float], first: Use, second: Use) -> Use:
+    pairs = zip(astuple(first), astuple(second), strict=True)
+    values: list[Any] = [None if None in pair else pick(*pair) for pair in pairs]
+    return Use(*values)
