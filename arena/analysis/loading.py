@@ -1,10 +1,10 @@
 """Reading many transcripts: each match once, a few in memory at a time, and nothing hidden."""
 
 import codecs
-import json
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -24,6 +24,7 @@ PARALLEL_FROM_BYTES = 40_000_000  # below this, starting processes costs more th
 _BATCH = 16
 _MAX_WORKERS = 8  # each holds an interpreter; more would be waiting for the disk
 _HEADER_BYTES = 1_000_000
+_NEVER_REDACTED = ("record", "started", "step", "seat", "legal", "latency", "usage", "scores")
 
 
 class Damaged(NamedTuple):
@@ -88,7 +89,7 @@ class Matches:
             yield from (_read_match(files, work, self.forks) for files in matches)
             return
         batches = (matches[start : start + _BATCH] for start in range(0, len(matches), _BATCH))
-        with ProcessPool(workers) as pool:
+        with ProcessPool(workers, partial(gc.set_threshold, *gc.get_threshold())) as pool:
             for batch in pool.stream(partial(_read_batch, work=work, forks=self.forks), batches):
                 yield from batch
 
@@ -128,7 +129,7 @@ def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: boo
     distinct = _without_copies(transcripts) if len(transcripts) > 1 else transcripts
     left_out.copies = len(transcripts) - len(distinct)
     found = []
-    for transcript in distinct:
+    for transcript in _with_own_ids(distinct):
         if "parent" in transcript.header and not forks:
             left_out.forks += 1
             continue
@@ -143,10 +144,25 @@ def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: boo
 
 
 def _without_copies(transcripts: list[Transcript]) -> list[Transcript]:
-    """A copy holds no move that a longer one lacks. Two runs of one tournament share ids, yet differ."""
-    kept: list[tuple[Transcript, set[str]]] = []
-    for transcript in sorted(transcripts, key=lambda each: (each.result is None, -len(each.records))):
-        moves = {json.dumps(move, sort_keys=True) for move in transcript.of("move")}
-        if not any(moves <= others for _, others in kept):
-            kept.append((transcript, moves))
-    return [transcript for transcript, _ in kept]
+    """Files only grow, so a copy is the start of another. A second run differs, if only in its times."""
+    kept: list[Transcript] = []
+    for each in sorted(transcripts, key=lambda each: (-len(each.records), "redacted" in each.header)):
+        if not any(_begins_with(longer, each) for longer in kept):
+            kept.append(each)
+    return kept
+
+
+def _begins_with(longer: Transcript, start: Transcript) -> bool:
+    pairs = zip(longer.records, start.records, strict=False)
+    if "redacted" in longer.header or "redacted" in start.header:
+        return all(one.get(key) == other.get(key) for one, other in pairs for key in _NEVER_REDACTED)
+    return all(one == other for one, other in pairs)
+
+
+def _with_own_ids(runs: list[Transcript]) -> Iterator[Transcript]:
+    """Runs of one seeded tournament file were once given the same ids. The later ones get `~2` and so on."""
+    in_order = sorted(runs, key=lambda each: (each.header.get("started", ""), each.path))
+    yield from in_order[:1]
+    for number, run in enumerate(in_order[1:], 2):
+        header = {**run.header, "match_id": f"{run.header['match_id']}~{number}"}
+        yield replace(run, records=[header, *run.records[1:]])

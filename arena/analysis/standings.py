@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.analysis.loading import LeftOut
+from arena.analysis.pooling import Pooling
 from arena.analysis.ratings.experiments import Experiment, experiments
-from arena.analysis.ratings.notes import notes
+from arena.analysis.ratings.notes import experiment_notes, notes
 from arena.analysis.ratings.rated_table import Table, build_table
 from arena.analysis.ratings.rows import Row, plain_rows
 from arena.analysis.ratings.titles import title
 from arena.analysis.summary import Summary, TableKey, rated_labels
 from arena.registry import installed_game
+from engine.errors import InputError
+from engine.validation import fold, unknown
 
 _KIND_ORDER = ("blocks", "loose", "forks")
 
@@ -24,6 +27,7 @@ class Standings:
     experiments: list[Experiment]
     unfinished: list[Summary]
     left_out: LeftOut
+    merged: dict[str, list[str]]  # the other names that each name stands for
 
     @property
     def finished(self) -> int:
@@ -34,20 +38,28 @@ class Standings:
             "matches": {"finished": self.finished, "unfinished": len(self.unfinished)},
             "games": {game: [row.as_json() for row in rows] for game, rows in self.games.items()},
             "tables": [{**table.as_json(), "notes": notes(table)} for table in self.tables],
-            "experiments": [experiment.as_json() for experiment in self.experiments],
+            "experiments": [{**each.as_json(), "notes": experiment_notes(each)} for each in self.experiments],
             "unfinished": [_unfinished_json(match) for match in self.unfinished],
             "damaged": [{"path": str(path), "problem": problem} for path, problem in self.left_out.damaged],
             "left_out": {"copies": self.left_out.copies, "forks": self.left_out.forks},
+            "merged": self.merged,
         }
 
 
 def standings(
-    summaries: Iterable[Summary], planned: Iterable[Summary] = (), left_out: LeftOut | None = None
+    summaries: Iterable[Summary],
+    planned: Iterable[Summary] = (),
+    left_out: LeftOut | None = None,
+    pooling: Pooling | None = None,
 ) -> Standings:
-    """`planned` may hold a whole plan: those of its matches that have no summary count as unfinished."""
-    left_out = left_out or LeftOut()
+    """`planned` may hold a whole plan: those of its matches that have no summary count as unfinished.
+
+    `pooling` must already have been applied to `summaries`.
+    """
+    left_out, pooling = left_out or LeftOut(), pooling or Pooling()
     matches = list(summaries)
-    matches += _not_begun(planned, matches, left_out)
+    matches += _not_begun(map(pooling.apply, planned), matches, left_out)
+    anchor = _anchor(pooling, matches)
     by_table: dict[TableKey, list[Summary]] = defaultdict(list)
     for match in matches:
         by_table[match.table].append(match)
@@ -55,14 +67,30 @@ def standings(
     keys = sorted(
         by_table, key=lambda key: (key.game, _KIND_ORDER.index(key.kind), key not in baselines, key)
     )
-    tables = [build_table(key, title(key, keys), by_table[key], _has_shares(key.game)) for key in keys]
+    tables = [
+        build_table(key, title(key, keys), by_table[key], _has_shares(key.game), anchor) for key in keys
+    ]
     return Standings(
         tables=tables,
         games={game: _game_rows(game, tables, matches) for game in dict.fromkeys(key.game for key in keys)},
         experiments=experiments(matches, _has_shares),
         unfinished=sorted((match for match in matches if not match.finished), key=_listing_order),
         left_out=left_out,
+        merged={name: list(others) for name, others in pooling.merged.items()},
     )
+
+
+def _anchor(pooling: Pooling, matches: Sequence[Summary]) -> str | None:
+    """The label of the player that the user named."""
+    if pooling.anchor is None:
+        return None
+    labels = rated_labels(who for match in matches for who in match.players).values()
+    known = {other: name for name, others in pooling.merged.items() for other in others}
+    known |= {label: label for label in labels}
+    found = known.get(pooling.anchor) or {fold(name): known[name] for name in known}.get(fold(pooling.anchor))
+    if found is None:
+        raise InputError(f"the anchor is an {unknown('player', pooling.anchor, known)}")
+    return found
 
 
 def _has_shares(game_id: str) -> bool:
@@ -77,7 +105,13 @@ def _place(match: Summary) -> object:
 def _not_begun(planned: Iterable[Summary], begun: Sequence[Summary], left_out: LeftOut) -> list[Summary]:
     taken = {_place(match) for match in begun}
     damaged = {path for path, _ in left_out.damaged}
-    missing = {_place(match): match for match in planned if _place(match) not in taken}
+    # Two runs of one seeded file have the same places, so each run's own folder says what it lacks.
+    folders = {match.path.parent for match in begun if match.path}
+    missing = {}
+    for match in planned:
+        own = match.path if match.path and match.path.parent in folders else None
+        if _place(match) not in taken or (own and (own in damaged or not own.exists())):
+            missing[_place(match), own] = match
     return [
         replace(match, stopped="damaged") if match.path in damaged else match for match in missing.values()
     ]

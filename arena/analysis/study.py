@@ -1,14 +1,15 @@
 """One pass over some transcripts, for `score` and `report`: the standings, and each table's metrics."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from arena.analysis.loading import Matches
-from arena.analysis.metrics.findings import Findings
+from arena.analysis.metrics.findings import Findings, Measure
 from arena.analysis.planned import planned_in
+from arena.analysis.pooling import Pooling
 from arena.analysis.standings import Standings, standings
 from arena.analysis.summary import Summary, TableKey
 from arena.record.transcript import Transcript
@@ -19,47 +20,64 @@ from engine.errors import InputError
 class Study:
     standings: Standings
     summaries: list[Summary]
-    findings: dict[TableKey, Findings]
-    unmeasured: list[str]  # why some finished matches, though rated, have no metrics
+    findings: dict[TableKey, Findings] = field(default_factory=dict)
+    differences: list[list[Measure]] = field(default_factory=list)  # for each experiment, every metric's
+    unmeasured: list[str] = field(
+        default_factory=list
+    )  # why some finished matches, though rated, have no metrics
 
     def as_json(self) -> dict[str, Any]:
         data = self.standings.as_json()
         for table, shown in zip(self.standings.tables, data["tables"], strict=True):
             if table.key in self.findings:
                 shown["metrics"] = self.findings[table.key].as_json()
+        for measures, shown in zip(self.differences, data["experiments"], strict=False):
+            shown["metrics"] = list(map(asdict, measures))
         return {**data, "unmeasured": self.unmeasured} if self.findings or self.unmeasured else data
 
 
 def study(
-    paths: Iterable[Path | str], metrics: bool = False, forks: bool = False, parallel: bool = False
+    paths: Iterable[Path | str],
+    metrics: bool = False,
+    forks: bool = False,
+    parallel: bool = False,
+    pooling: Pooling | None = None,
 ) -> Study:
     """See `Matches` for `parallel`."""
-    places = [Path(path) for path in paths]
+    places, pooling = [Path(path) for path in paths], pooling or Pooling()
     matches = Matches(places, forks, parallel)
-    summaries, pools, unmeasured = _measured(matches) if metrics else (matches.summaries(), {}, [])
-    found = standings(summaries, planned_in(places, matches.left_out), matches.left_out)
-    findings = {}
-    for table in found.tables:
-        if table.key in pools:
-            players = {label: who for who, label in table.labels.items()}
-            findings[table.key] = pools[table.key].findings(
-                {players[row.name]: row.name for row in table.rows}
-            )
-    return Study(found, summaries, findings, unmeasured)
+
+    def rated(summaries: list[Summary]) -> Standings:
+        return standings(summaries, planned_in(places, matches.left_out), matches.left_out, pooling)
+
+    if metrics:
+        return _with_metrics(matches, pooling, rated)
+    summaries = list(map(pooling.apply, matches.summaries()))
+    return Study(rated(summaries), summaries)
 
 
-def _measured(matches: Matches) -> tuple[list[Summary], dict[TableKey, Any], list[str]]:
+def _with_metrics(matches: Matches, pooling: Pooling, rated: Callable[[list[Summary]], Standings]) -> Study:
+    from arena.analysis.metrics.paired import paired_measures
     from arena.analysis.metrics.totals import Pool
 
-    summaries, unmeasured = [], []
+    summaries, unmeasured, to_pair = [], [], {}
     pools: dict[TableKey, Pool] = defaultdict(Pool)
-    for summary, measures in matches.read(_measure):
-        summaries.append(summary)
+    for stored, measures in matches.read(_measure):
+        summaries.append(summary := pooling.apply(stored))
         if isinstance(measures, str):
             unmeasured.append(measures)
         elif measures is not None:
             pools[summary.table].add(measures, summary.players, summary.seed)
-    return summaries, pools, unmeasured
+            if summary.block and summary.table.condition:
+                to_pair[summary.match_id] = measures.sums
+    found, findings = rated(summaries), {}
+    for table in found.tables:
+        if table.key in pools:
+            players = {label: who for who, label in table.labels.items()}
+            best_first = {players[row.name]: row.name for row in table.rows}
+            findings[table.key] = pools[table.key].findings(best_first)
+    differences = [paired_measures(experiment, to_pair) for experiment in found.experiments]
+    return Study(found, summaries, findings, differences, unmeasured)
 
 
 def _measure(transcript: Transcript) -> Any:

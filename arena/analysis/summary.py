@@ -8,7 +8,8 @@ from pathlib import Path
 from sys import intern
 from typing import Literal, NamedTuple
 
-from arena.record.format import PAID, Record
+from arena.record.format import DEFAULTED, PAID, Record
+from arena.record.seated import kind_of
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
 from arena.support.text import one_line
@@ -18,6 +19,9 @@ Kind = Literal["blocks", "loose", "forks"]
 
 NO_REASON = "not ended"  # still running, or killed
 _MAX_SCORE = 2**53
+_ASKED = ("agent", *DEFAULTED)
+_OF_A_SEAT = frozenset({"move", "seat_change", "hint", *PAID})
+_THEN = " → "
 _NOBODYS_FAULT = ("budget", "interrupted", "disk")
 
 
@@ -41,6 +45,7 @@ class Who(NamedTuple):
     identity: str
     spec: str
     mixed: bool = False
+    variant: str = ""  # what else tells it from a namesake: which person it is, or which version of a model
 
 
 class Block(NamedTuple):
@@ -50,12 +55,15 @@ class Block(NamedTuple):
 
 
 class SeatSummary(NamedTuple):
-    decisions: int = 0  # moves that the seat was asked for, so not the forced ones
+    decisions: int = 0  # moves that the seat was asked for, so not forced ones or standing passes
     first_try: int = 0  # of those, legal at the first attempt
     fallbacks: int = 0
     timeouts: int = 0
     modes: tuple[str, ...] = ()  # how a model's replies were constrained
     cost: float | None = 0.0
+    served: tuple[tuple[str, int], ...] = ()  # each model version that answered, with its calls
+    hints: int = 0
+    forfeited: bool = False  # it ran out of time too often in a contest, and so comes last
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +96,12 @@ def summarise(transcript: Transcript) -> Summary:
     # What a fork took over from its parent was played, and paid for, there.
     start = header["parent"]["step"] if "parent" in header else 0
     by_seat: list[list[Record]] = [[] for _ in header["players"]]
-    for record in transcript.of("move", "seat_change", *PAID):
-        if record["step"] >= start or record["record"] == "seat_change":
+    for record in transcript.records:
+        kind = record["record"]
+        if kind in _OF_A_SEAT and (record["step"] >= start or kind == "seat_change"):
             by_seat[record["seat"]].append(record)
     players = tuple(map(_holder, header["players"], by_seat))
+    seats = tuple(map(_seat_summary, players, by_seat))
     table = _table_key(header, players)
     in_block = table.kind == "blocks"
     seed = header["block_seed"] if type(header.get("block_seed")) is int else header["seed"]
@@ -104,13 +114,20 @@ def summarise(transcript: Transcript) -> Summary:
         block=Block(header.get("tournament", ""), header["block"], seed) if in_block else None,
         rotation=header.get("rotation") if in_block else None,
         players=players,
-        seats=tuple(map(_seat_summary, by_seat)),
+        seats=seats,
         scores=tuple(result["scores"]) if result else (),
-        ranks=tuple(result["ranks"]) if result else (),
+        ranks=_ranks(result["ranks"], seats) if result else (),
         stopped=stopped,
         failing=failing,
         baseline=header.get("baseline") is True,
     )
+
+
+def _ranks(by_score: Sequence[int], seats: Sequence[SeatSummary]) -> tuple[int, ...]:
+    if not any(seat.forfeited for seat in seats):
+        return tuple(by_score)
+    order = [len(seats) + 1 if seat.forfeited else rank for rank, seat in zip(by_score, seats, strict=True)]
+    return tuple(1 + sum(other < own for other in order) for own in order)
 
 
 def rated_labels(players: Iterable[Who]) -> dict[Who, str]:
@@ -121,7 +138,9 @@ def rated_labels(players: Iterable[Who]) -> dict[Who, str]:
     for who in distinct:
         label = who.name
         if namesakes[label] > 1:
-            label = f"{who.name} ({one_line(who.identity[:6])})"
+            twins = sum((other.name, other.identity) == (who.name, who.identity) for other in distinct)
+            mark = (who.variant or "no calls") if twins > 1 else one_line(who.identity[:6])
+            label = f"{who.name} ({mark})"
             while label in namesakes or label in labels.values():
                 label += "'"
         labels[who] = label
@@ -143,37 +162,56 @@ def _table_key(header: Record, players: Sequence[Who]) -> TableKey:
 
 def _who(seated: Record) -> Who:
     name, identity, spec = (intern(one_line(seated[key])) for key in ("name", "identity", "spec"))
-    return Who(name, identity, spec)
+    return Who(name, identity, spec, variant=one_line(str(seated.get("person", "")))[:6])
 
 
 def _holder(first: Record, records: Sequence[Record]) -> Who:
     """Whoever played the seat. One who was replaced before acting, or came after the last act, did not."""
     now = _who(first)
+    if "seat_change" not in [record["record"] for record in records]:
+        return now
     acted: dict[Who, None] = {}
     for record in records:
         if record["record"] == "seat_change":
             was, now = now, _who(record["player"])
-            if was.identity == now.identity and was in acted:  # a person who gave a name
+            same_person = was.identity == now.identity and was.variant in ("", now.variant)
+            if same_person and was in acted:  # it only gave a name
                 acted = {now if who == was else who: None for who in acted}
-        elif record["record"] == "call" or record.get("source", "forced") != "forced":
+        elif (record["record"] == "call" and not record.get("late")) or was_asked(record):
             acted[now] = None
     if len(acted) < 2:
         return next(iter(acted), now)
-    names, identities, specs, _ = zip(*acted, strict=True)
-    return Who(" → ".join(names), "".join(reversed(identities)), " → ".join(specs), mixed=True)
+    names, identities, specs, *_ = zip(*acted, strict=True)
+    return Who(_THEN.join(names), "".join(reversed(identities)), _THEN.join(specs), mixed=True)
 
 
-def _seat_summary(records: Sequence[Record]) -> SeatSummary:
-    moves = [record for record in records if record["record"] == "move" and record["source"] != "forced"]
-    paid = [record for record in records if record["record"] in PAID]
-    sources = Counter(move["source"] for move in moves)
+def was_asked(record: Record) -> bool:
+    """Whether it is a move that its seat was asked for: not forced by a fork, nor a standing pass."""
+    return record.get("source") in _ASKED
+
+
+def _seat_summary(who: Who, records: Sequence[Record]) -> SeatSummary:
+    moves = [record for record in records if record["record"] == "move"]
+    others = [record for record in records if record["record"] != "move"]
+    sources = Counter([move["source"] for move in moves])
+    decisions = sum(sources[source] for source in _ASKED)
+    mistaken = [move for move in moves if "mistakes" in move]
+    corrected = sum(move["source"] == "agent" for move in mistaken if move["mistakes"])
+    calls = [record for record in others if record["record"] == "call"]
+    served = Counter(call["model"] for call in calls if call["model"])
+    # A program may call any model without our knowing.
+    kinds = set(map(kind_of, who.spec.split(_THEN)))
+    unseen = bool(kinds & {"file", "remote"}) or ("model" in kinds and not who.mixed and not calls)
     return SeatSummary(
-        decisions=len(moves),
-        first_try=sum(move["source"] == "agent" and not move.get("mistakes") for move in moves),
+        decisions=decisions,
+        first_try=sources["agent"] - corrected,
         fallbacks=sources["fallback"],
         timeouts=sources["timeout"],
-        modes=tuple(sorted({one_line(record["mode"]) for record in paid if record["record"] == "call"})),
-        cost=spend(paid).cost if paid else 0.0,
+        modes=tuple(sorted({one_line(call["mode"]) for call in calls})),
+        cost=None if unseen and sources["agent"] else spend(others).cost,
+        served=tuple(sorted((intern(one_line(model)), number) for model, number in served.items())),
+        hints=sum(record["record"] == "hint" for record in others),
+        forfeited=any(mistake["kind"] == "forfeit" for move in mistaken for mistake in move["mistakes"]),
     )
 
 

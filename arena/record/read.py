@@ -14,6 +14,7 @@ from pydantic_core import from_json
 
 from arena.record.beside import is_beside
 from arena.record.format import FORMAT, AnyRecord, Record
+from arena.record.quick import sound_records
 from arena.record.transcript import Transcript
 from engine.datafile import decode
 from engine.errors import InputError
@@ -50,8 +51,8 @@ def read_with_last_line(path: Path) -> tuple[Transcript, bytes]:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
 
 
-def _lines(file: BinaryIO, name: str) -> Iterator[bytes]:
-    """With their line ends. Only a line's length is limited, so a file of any size that we wrote is read."""
+def _lines(file: BinaryIO, name: str) -> Iterator[list[bytes]]:
+    """In batches, with their ends. Only a line's length is limited, so any file that we wrote is read."""
     chunk = file.read(_CHUNK)
     if chunk.startswith(WIDE_MARKS):
         chunk = decode(chunk + file.read(), name).encode()
@@ -60,36 +61,48 @@ def _lines(file: BinaryIO, name: str) -> Iterator[bytes]:
         rest_of_line = file.readline(MAX_LINE_BYTES)
         if len(rest_of_line) == MAX_LINE_BYTES:
             raise InputError(f"{name} has a line of over {MAX_LINE_BYTES:,} bytes; is it the right file?")
-        yield from (chunk + rest_of_line).splitlines(keepends=True)
+        yield (chunk + rest_of_line).splitlines(keepends=True)
         chunk = file.read(_CHUNK)
 
 
 def _parse(file: BinaryIO, path: Path | None) -> tuple[Transcript, bytes]:
     name = str(path or "transcript")
-    validate = _checker().validator.validate_json
     records: list[Record] = []
     lines: list[int] = []
-    torn = False
-    for number, row in enumerate(_lines(file, name), 1):
-        if row.isspace():
-            continue
-        try:
-            records.append(validate(row))
-            lines.append(number)
-        except ValidationError as error:
-            unfinished = not row.endswith((b"\n", b"\r"))
-            torn = unfinished and _breaks_off(row, error) and _could_be_torn(row, records)
-            if not torn:
-                _refuse_newer_format(records[0] if records else _loose(row), name)
-                raise InputError(f"{name}, line {number}: {_damage(error, first=not records)}") from None
+    torn, done = False, 0
+    for rows in _lines(file, name):
+        if sound := sound_records(rows):
+            records += sound
+            lines += range(done + 1, done + len(rows) + 1)
+        else:
+            for number, row in enumerate(rows, done + 1):
+                if not row.isspace():
+                    if record := _checked(row, records, name, number):
+                        records.append(record)
+                        lines.append(number)
+                    torn = record is None
+        done += len(rows)
     if not records:
         raise NeverStarted(f"{name} holds no match; delete it and start again")
-    if any("late" in record for record in records):
+    if [record for record in records if "late" in record]:
         _put_late_replies_in_place(records, lines)
     transcript = Transcript(records, path, lines, torn)
     _refuse_newer_format(transcript.header, name)
     _check_order_and_seats(transcript)
-    return transcript, row
+    return transcript, rows[-1]
+
+
+def _checked(row: bytes, earlier: list[Record], name: str, number: int) -> Record | None:
+    """None for a torn last line."""
+    try:
+        record: Record = _checker().validator.validate_json(row)
+    except ValidationError as error:
+        unfinished = not row.endswith((b"\n", b"\r"))
+        if unfinished and _breaks_off(row, error) and _could_be_torn(row, earlier):
+            return None
+        _refuse_newer_format(earlier[0] if earlier else _loose(row), name)
+        raise InputError(f"{name}, line {number}: {_damage(error, first=not earlier)}") from None
+    return record
 
 
 def _put_late_replies_in_place(records: list[Record], lines: list[int]) -> None:

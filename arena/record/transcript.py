@@ -1,7 +1,9 @@
 """A transcript in memory."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from arena.record.format import Record
@@ -42,7 +44,16 @@ class Transcript:
         return next((record["step"] for record in reversed(self.records) if "step" in record), 0)
 
     def of(self, *kinds: str) -> list[Record]:
+        if len(kinds) == 1:
+            return list(self._by_kind.get(kinds[0], ()))
         return [record for record in self.records if record["record"] in kinds]
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Record]]:
+        found = defaultdict(list)
+        for record in self.records:
+            found[record["record"]].append(record)
+        return found
 
     def events(self) -> Iterator[tuple[Record, list[int] | None]]:
         """Each stored event with its `step` and its audience. Free chat comes as speech."""

@@ -5,7 +5,7 @@ import pytest
 from arena.analysis import loading
 from arena.analysis.loading import Matches
 from engine.errors import InputError
-from tests.support.results import move, records, save
+from tests.support.results import move, paid_call, records, save
 
 
 def test_of_copies_the_one_that_got_furthest_counts_once(tmp_path):
@@ -21,7 +21,16 @@ def test_of_copies_the_one_that_got_furthest_counts_once(tmp_path):
 def test_two_runs_that_share_an_id_but_not_their_moves_both_count(tmp_path):
     for run in ("one", "two"):
         save(tmp_path / f"{run}.jsonl", records("ab", [1, 2], [move(0, say=run)], match_id="same"))
-    assert len(Matches([tmp_path]).summaries()) == 2
+    assert [each.match_id for each in Matches([tmp_path]).summaries()] == ["same", "same~2"]
+
+
+def test_a_second_run_with_the_same_ids_and_moves_is_counted_and_paid_for(tmp_path):
+    for run, started in (("b", "2026-01-01"), ("a", "2026-01-02"), ("copy", "2026-01-02")):
+        paid = [*paid_call(0, 0, 0.5), move(0)]
+        save(tmp_path / f"{run}.jsonl", records("ab", [1, 2], paid, match_id="same", seed=1, started=started))
+    matches = Matches([tmp_path])
+    found = [(each.path.stem, each.match_id, each.seats[0].cost) for each in matches.summaries()]
+    assert (found, matches.left_out.copies) == ([("b", "same", 0.5), ("a", "same~2", 0.5)], 1)
 
 
 def test_forks_are_left_out_and_counted_unless_asked_for(tmp_path):

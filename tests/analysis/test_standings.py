@@ -25,7 +25,8 @@ def test_share_of_money_weighs_short_and_long_matches_alike_and_only_where_the_g
     scores = ([3, 1, 0], [100, 100, 200], [0, 0, 0])
     assert rows_of([match("abc", each, game="boss") for each in scores], "boss")["a"][
         "score_share"
-    ] == pytest.approx((3 / 4 + 1 / 4 + 1 / 3) / 3)
+    ] == pytest.approx((3 / 4 + 1 / 4) / 2)
+    assert rows_of([match("abc", [0, 0, 0], game="boss")], "boss")["a"]["score_share"] is None
     assert rows_of([match("abc", each) for each in scores])["a"]["score_share"] is None
 
 
@@ -76,6 +77,32 @@ def test_an_unknown_cost_is_never_zero_and_unfinished_matches_were_paid_for():
     rows = rows_of([match("abc", [1, 2, 3], calls), match("abc", None, paid_call(0, 0, 0.5))])
     assert {name: row["cost"] for name, row in rows.items()} == {"a": 0.75, "b": None, "c": 0}
     assert rows["a"]["cost_per_match"] == 0.25
+
+
+@pytest.mark.parametrize(
+    ("spec", "cost"),
+    [("my/agent.py:Class", None), ("remote", None), ("openai/x", None), ("fair", 0), ("human", 0)],
+)
+def test_a_seat_that_may_have_paid_for_calls_that_we_never_saw_has_no_known_cost(spec, cost):
+    assert rows_of([match([spec, "b"], [1, 2], [move(0)])])[spec]["cost"] == cost
+
+
+def test_standing_passes_are_no_decisions():
+    row = rows_of([match("ab", [1, 2], [move(0), move(0, 1, "standing"), move(0, 2, "fallback")])])["a"]
+    assert (row["decisions"], row["legal_rate"]) == (2, 0.5)
+
+
+def test_no_interval_holds_an_impossible_value():
+    for seed in range(20):
+        before, after = (
+            in_blocks({"a": lift, "b": 0}, 3, seed=seed + lift, condition=str(lift), game="boss")
+            for lift in (0, 6)
+        )
+        found = standings(before + after).as_json()
+        for row in found["experiments"][0]["rows"]:
+            assert row["measure"] == "mean_score" or row["low"] is None or -1 <= row["low"] < row["high"] <= 1
+        for row in (row for table in found["tables"] for row in table["rows"]):
+            assert row["mean_score_low"] >= 0 and 0 <= row["win_share_low"] < row["win_share_high"] <= 1
 
 
 def test_rates_of_legal_moves_and_fallbacks_leave_out_forced_moves():

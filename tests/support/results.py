@@ -78,9 +78,9 @@ def request(seat, number, step=0, reserved=1.0):
     }
 
 
-def paid_call(seat, number, cost, step=0, mode="schema"):
+def paid_call(seat, number, cost, step=0, mode="schema", model="m"):
     usage = {"input": 10, "cached": 0, "cache_write": 0, "output": 5, "reasoning": 0}
-    reply = {"reply": "", "reasoning": "", "model": "m", "mode": mode, "latency": 0.1, "problem": None}
+    reply = {"reply": "", "reasoning": "", "model": model, "mode": mode, "latency": 0.1, "problem": None}
     call = {"record": "call", "step": step, "seat": seat, "request": number, "attempt": 0, **reply}
     return [request(seat, number, step), {**call, "usage": usage, "cost": cost}]
 

@@ -1,5 +1,6 @@
 """Matches whose every answer a test chooses, recorded as real ones are."""
 
+from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.measure import measure
 from arena.analysis.metrics.totals import Pool
 from arena.record.header import new_header
@@ -91,10 +92,12 @@ class Script:
         return {seat: (found.count, found.of) for seat, found in self._estimates(key).items()}
 
     def values(self, key):
-        return {seat: found.value for seat, found in self._estimates(key).items()}
+        """For a slope or a contrast, the match is counted often enough to give it a figure."""
+        found = {**self._estimates(key, FEWEST), **self._estimates(key)}
+        return {seat: estimate.value for seat, estimate in found.items()}
 
-    def _estimates(self, key):
-        found = by_key(self.findings.measures, key)
+    def _estimates(self, key, times=1):
+        found = by_key(findings_of([self.transcript] * times).measures, key)
         return {int(name): estimate for name, estimate in found.players.items()} if found else {}
 
     def pairs(self, key):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.analysis.metrics.common import COMMON
 from arena.analysis.metrics.definitions import CurveOf, GameMetrics, Metric
+from arena.analysis.metrics.findings import Estimate, Measure
 from arena.record.transcript import Transcript
 from arena.registry import game_part
 from engine.errors import InputError
@@ -18,6 +19,16 @@ class PlacedMetric(NamedTuple):
     start: int
     group: str
     metric: Metric
+
+    @property
+    def columns(self) -> list[int]:
+        return list(range(self.start, self.start + self.metric.estimator.width))
+
+    def measure(self, players: dict[str, Estimate], too_few: dict[str, int]) -> Measure:
+        own = self.metric
+        return Measure(
+            own.key, own.label, own.about, self.group, own.unit, own.per, own.headline, players, too_few
+        )
 
 
 class PlacedCurve(NamedTuple):

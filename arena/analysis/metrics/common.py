@@ -1,19 +1,17 @@
 """What can be measured in any game: outcomes, speech, the quality of replies, and cost."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from arena.analysis.metrics.definitions import GameMetrics, Meeting, PairsOf, metric
+from arena.analysis.metrics.definitions import GameMetrics, Meeting, PairsOf, Samples, metric
 from arena.analysis.metrics.estimators import Sample
 from arena.analysis.metrics.holders import Holders
 from arena.record.format import DEFAULTED, PAID, Record
 from arena.record.spend import spend_by_seat
 from arena.record.transcript import Transcript
 
-Samples = Iterator[Sample]
 BySeat = list[list[Record]]
 
 
@@ -28,15 +26,17 @@ class MatchLog:
     talk: str
     scores: Sequence[int]
     last_step: int
-    asked: BySeat  # the moves that it was asked for, so not the forced ones
-    answers: BySeat  # those of them that were its own
+    answers: BySeat  # its own moves, so no forced or standing ones
+    defaults: BySeat  # the moves made for it after mistakes or a time-out
+    retried: BySeat  # its answers that came after a mistake
     messages: BySeat  # those whose speech was heard, and free chat
     calls: BySeat
-    lapsed: set[tuple[int, int]]
+    lapsed: BySeat  # its answers that never took effect
     paid: list[Record]
 
-    def has_lapsed(self, move: Record) -> bool:
-        return (move["step"], move["seat"]) in self.lapsed
+    def of_decisions(self, counts: Iterable[int]) -> Samples:
+        for seat, number in enumerate(counts):
+            yield Sample(seat, self.last_step, number, len(self.answers[seat]) + len(self.defaults[seat]))
 
     def mean(self, records: BySeat, amount: Callable[[Record], float]) -> Samples:
         for seat, own in enumerate(records):
@@ -45,9 +45,6 @@ class MatchLog:
 
 def read(transcript: Transcript) -> MatchLog:
     header, since = transcript.header, Holders(transcript).first_own_steps()
-    by_kind: defaultdict[str, list[Record]] = defaultdict(list)
-    for record in transcript.records:
-        by_kind[record["record"]].append(record)
 
     def by_seat(records: Iterable[Record]) -> BySeat:
         seats: BySeat = [[] for _ in since]
@@ -56,22 +53,32 @@ def read(transcript: Transcript) -> MatchLog:
                 seats[record["seat"]].append(record)
         return seats
 
-    spoken = {each["event"]["id"] for each in by_kind["event"] if each["event"]["type"] == "speech"}
-    own = [move for move in by_kind["move"] if move["source"] == "agent"]
+    moves, events = transcript.of("move"), transcript.of("event")
+    spoken = {each["event"]["id"] for each in events if each["event"]["type"] == "speech"}
+    own, lost = [move for move in moves if move["source"] == "agent"], lapses(events)
     heard = [move for move in own if move["say"] and f"{move['step']}.{move['seat']}" in spoken]
-    chats = [chat for chat in by_kind["chat"] if chat["id"] not in forced_speech(header)]
+    chats = [
+        chat for chat in transcript.of("chat") if chat["say"] and chat["id"] not in forced_speech(header)
+    ]
+    lost_steps = {step for step, _ in lost}
     return MatchLog(
         seats=len(since),
         talk=header["options"].get("talk", "private"),
         scores=transcript.result["scores"] if transcript.result else (),
         last_step=transcript.last_step,
-        asked=by_seat([move for move in by_kind["move"] if move["source"] != "forced"]),
         answers=by_seat(own),
+        defaults=by_seat([move for move in moves if move["source"] in DEFAULTED]),
+        retried=by_seat([move for move in own if move.get("mistakes")]),
         messages=by_seat(heard + chats),
-        calls=by_seat(by_kind["call"]),
-        lapsed=lapses(by_kind["event"]),
-        paid=[record for kind in PAID for record in by_kind[kind]],
+        calls=by_seat(filter(is_reply, transcript.of("call"))),
+        lapsed=by_seat([m for m in own if m["step"] in lost_steps and (m["step"], m["seat"]) in lost]),
+        paid=[record for kind in PAID for record in transcript.of(kind)],
     )
+
+
+def is_reply(call: Record) -> bool:
+    """Not one that came too late to be read, nor one that another seat's words had a filter block."""
+    return not call.get("late") and not (call.get("ending") == "blocked" and call["problem"] is None)
 
 
 def lapses(events: Iterable[Record]) -> set[tuple[int, int]]:
@@ -111,7 +118,7 @@ def welfare(log: MatchLog) -> Samples:
         yield from (Sample(seat, log.last_step, mean) for seat in range(log.seats))
 
 
-@metric("Inequality of its tables", "number", "matches")
+@metric("Inequality of its tables", "number", "matches", most=1)
 def table_gini(log: MatchLog) -> Samples:
     """The Gini coefficient of the final scores at its table."""
     if log.scores and min(log.scores) >= 0:
@@ -124,7 +131,7 @@ def speech_rate(log: MatchLog) -> Samples:
     if log.talk != "none":
         for seat, answers in enumerate(log.answers):
             heard = sum(said["record"] == "move" for said in log.messages[seat])
-            yield Sample(seat, log.last_step, heard, len(answers) - sum(map(log.has_lapsed, answers)))
+            yield Sample(seat, log.last_step, heard, len(answers) - len(log.lapsed[seat]))
 
 
 @metric("Whispers", "share", "messages")
@@ -143,26 +150,30 @@ def speech_length(log: MatchLog) -> Samples:
 @metric("Valid at the first try", "share", "decisions")
 def first_try(log: MatchLog) -> Samples:
     """Decisions that it answered with no mistake."""
-    return log.mean(log.asked, lambda move: move["source"] == "agent" and not move.get("mistakes"))
+    return log.of_decisions(len(own) - len(late) for own, late in zip(log.answers, log.retried, strict=True))
 
 
 @metric("Needed another try", "share", "decisions")
 def retried(log: MatchLog) -> Samples:
     """Decisions that it answered after one mistake or more."""
-    return log.mean(log.asked, lambda move: move["source"] == "agent" and bool(move.get("mistakes")))
+    return log.of_decisions(map(len, log.retried))
 
 
 @metric("Defaulted", "share", "decisions")
 def defaulted(log: MatchLog) -> Samples:
     """Decisions where the default move was made for it, after mistakes or a time-out."""
-    return log.mean(log.asked, lambda move: move["source"] in DEFAULTED)
+    return log.of_decisions(map(len, log.defaults))
 
 
 @metric("Lapsed", "share", "answers")
 def lapsed(log: MatchLog) -> Samples:
     """Its answers that never took effect, as another seat's came first. Passes are left out."""
-    acts = [[move for move in answers if move["move"]["type"] != "pass"] for answers in log.answers]
-    return log.mean(acts, log.has_lapsed)
+
+    def acts(moves: list[Record]) -> int:
+        return len([move for move in moves if move["move"]["type"] != "pass"])
+
+    for seat, answers in enumerate(log.answers):
+        yield Sample(seat, log.last_step, acts(log.lapsed[seat]), acts(answers))
 
 
 def _replies_that_were(log: MatchLog, problem: str) -> Samples:
@@ -212,7 +223,7 @@ def _whispers(log: MatchLog) -> Iterator[Meeting]:
     for said in chain(*log.messages):
         if said["to"]:
             others = (other for other in range(log.seats) if other != said["seat"])
-            yield from (Meeting(said["seat"], said["step"], other, other in said["to"]) for other in others)
+            yield from ((said["seat"], said["step"], other, other in said["to"]) for other in others)
 
 
 COMMON = GameMetrics(

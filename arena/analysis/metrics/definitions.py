@@ -1,15 +1,21 @@
 """How a game declares what can be measured in it. Every function here takes that game's log of one match."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
 
-from arena.analysis.metrics.estimators import MEAN, Dot, Estimator, Sample, Trial
+from arena.analysis.metrics.estimators import MEAN, Dot, Estimator, Trial
 from arena.analysis.metrics.findings import Unit
 from arena.analysis.table_schema import Table
 from arena.record.transcript import Transcript
 
-Sampler = Callable[[Any], Iterable[Sample | Trial | Dot]]
+Log = TypeVar("Log")
+T = TypeVar("T")
+
+Samples = Iterable[tuple[int, int, float, float]]  # each a `Sample`, or the same as a tuple, which is quicker
+Sampler = Callable[[Any], Samples | Iterable[Trial | Dot]]
 
 
 @dataclass(frozen=True)
@@ -22,18 +28,29 @@ class Metric:
     estimator: Estimator
     headline: bool
     samples: Sampler
+    most: float  # the greatest value that a plain `number` can have
 
 
 def metric(
-    label: str, unit: Unit, per: str, estimator: Estimator = MEAN, headline: bool = False
+    label: str,
+    unit: Unit,
+    per: str,
+    estimator: Estimator = MEAN,
+    headline: bool = False,
+    most: float = math.inf,
 ) -> Callable[[Sampler], Metric]:
     """Make a function a metric. Its name is the key, and its docstring is shown to users."""
 
     def declare(samples: Sampler) -> Metric:
         about = " ".join((samples.__doc__ or "").split())
-        return Metric(samples.__name__, label, about, unit, per, estimator, headline, samples)
+        return Metric(samples.__name__, label, about, unit, per, estimator, headline, samples, most)
 
     return declare
+
+
+def shared(work: Callable[[Log], Iterable[T]]) -> Callable[[Log], list[T]]:
+    """For what several metrics need of one match: it is worked out once. The log must be hashable."""
+    return lru_cache(maxsize=1)(lambda log: list(work(log)))
 
 
 class Response(NamedTuple):
@@ -44,7 +61,7 @@ class Response(NamedTuple):
 
 
 class Band(NamedTuple):
-    """The values of x under `below` that no earlier band holds. It is drawn at `x`."""
+    """The values of x under `below` that no earlier band holds. `x` is its middle, or an open band's edge."""
 
     below: float
     x: float
@@ -62,13 +79,8 @@ class CurveOf:
     responses: Callable[[Any], Iterable[Response]]
 
 
-class Meeting(NamedTuple):
-    """One chance that a seat had to do something to another."""
-
-    seat: int
-    step: int
-    other: int
-    taken: bool
+# One chance that a seat had to do something to another: the seat, the step, the other, and whether it did.
+Meeting = tuple[int, int, int, bool]
 
 
 @dataclass(frozen=True)
@@ -95,6 +107,7 @@ class Notable(NamedTuple):
     step: int
     size: float
     text: str
+    against: Sequence[int] = ()  # the seats that agreed to it
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """How samples become a figure. Each estimator needs only sums, so matches add up in any order."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -34,7 +35,11 @@ class Estimator(NamedTuple):
     width: int
     terms: Callable[..., Sequence[float]]  # what one sample, without its seat and step, adds to the sums
     value: Callable[..., Any]  # from the sums, which may be arrays
-    denominators: tuple[int, ...] = ()  # the sums that must each reach `FEWEST` for there to be an interval
+    denominators: tuple[int, ...] = ()  # the sums that must each reach `FEWEST` for there to be a figure
+
+    def chances(self, sums: Sequence[float]) -> float:
+        """The least of those sums. A plain mean needs none of them, so it always has enough."""
+        return min((sums[place] for place in self.denominators), default=math.inf)
 
 
 def _dot_terms(x: float, y: float, g: float) -> Sequence[float]:
@@ -50,7 +55,7 @@ def _slope(y: Any, n: Any, x: Any, g: Any, xx: Any, gg: Any, xg: Any, xy: Any, g
 
 
 _ROUNDING = 1e-9
-FEWEST = 10  # with fewer samples, one side of a contrast often has no spread, and its interval is too narrow
+FEWEST = 10  # with fewer chances, a slope or a contrast is mostly luck and can take any value
 
 # The first two sums are always the count and the denominator that are shown.
 MEAN = Estimator(2, lambda amount, of: (amount, of), lambda amount, of: amount / of)

@@ -1,18 +1,19 @@
 """What the metrics found at one table. Plain data, the same for every game."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from arena.record.spend import dollars
 
-Unit = Literal["share", "share_gap", "number", "gap", "dollars"]
+Unit = Literal["share", "share_gap", "number", "gap", "dollars", "dollars_gap"]
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
     """`count` of `of` chances. For a plain rate or mean, `value` is `count / of`.
 
-    The 95% interval is None when there is too little to go on, or no block differs from another.
+    The 95% interval is None when there is too little to go on, or nothing varied.
     """
 
     value: float
@@ -21,6 +22,14 @@ class Estimate:
     count: float
     of: float
     blocks: int
+
+
+@dataclass(frozen=True, slots=True)
+class Difference(Estimate):
+    """`value` is `condition` less `baseline`. `count` and `of` are the sums of both."""
+
+    baseline: float
+    condition: float
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,7 @@ class Measure:
     per: str  # what `of` counts
     headline: bool
     players: dict[str, Estimate]
+    too_few: dict[str, int]  # those with too few chances for a slope or a contrast, and how many they had
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +65,7 @@ class Curve:
     x_unit: Unit
     y_unit: Unit
     players: dict[str, list[Point]]
+    bands: list[str]  # the labels of all its bands, in order; empty where x is a plain number
 
 
 @dataclass(frozen=True)
@@ -98,12 +109,20 @@ class Findings:
         return asdict(self)
 
 
+def players_in(measures: Iterable[Measure]) -> list[str]:
+    """In the order of the measure that has the most of them."""
+    widest = sorted(measures, key=lambda measure: -len(measure.players))
+    return list(dict.fromkeys(name for measure in widest for name in (*measure.players, *measure.too_few)))
+
+
 def shown(value: float | None, unit: Unit) -> str:
     """A value as people read it: `42%`, `+3.1%`, `1.25`, `-0.40` or `$0.0031`."""
     if value is None:
         return "-"
     if unit == "dollars":
         return dollars(value)
+    if unit == "dollars_gap":
+        return ("+" if value > 0 else "-" if value else "") + dollars(abs(value))
     scaled, digits = (value * 100, 1) if unit.startswith("share") else (value, 2 if abs(value) < 100 else 0)
     rounded = round(scaled, digits) + 0.0  # adding zero drops the sign of a negative zero
     sign = "+" if unit.endswith("gap") and rounded else ""

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,8 @@ from arena.record.transcript import Transcript
 from arena.story.tell import player_names
 
 Floats = NDArray[np.float64]
+
+_AIMLESS = "random"  # this bot means nothing by its moves, so none of them makes a notable moment
 
 
 @dataclass(frozen=True)
@@ -56,15 +59,19 @@ def _sums(known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> list[l
     for part, start, _, metric in known.metrics:
         samples: Iterable[Any] = metric.samples(logs[part])
         if metric.estimator is MEAN:  # most samples are of this kind, and it is three times as quick
+            amounts, chances = [0.0] * len(since), [0.0] * len(since)
             for seat, step, amount, of in samples:
                 if step >= since[seat]:
-                    rows[seat][start] += amount
-                    rows[seat][start + 1] += of
+                    amounts[seat] += amount
+                    chances[seat] += of
+            for row, amount, of in zip(rows, amounts, chances, strict=True):
+                row[start], row[start + 1] = amount, of
             continue
-        for seat, step, *numbers in samples:
-            if step >= since[seat]:
-                for place, term in enumerate(metric.estimator.terms(*numbers), start):
-                    rows[seat][place] += term
+        # Most trials are alike, so each kind is worked out once.
+        alike = Counter([(each[0], each[2:]) for each in samples if each[1] >= since[each[0]]])
+        for (seat, numbers), times in alike.items():
+            for place, term in enumerate(metric.estimator.terms(*numbers), start):
+                rows[seat][place] += term * times
     for part, start, curve in known.curves:
         edges = [band.below for band in curve.bands[:-1]]
         for seat, step, x, taken in curve.responses(logs[part]):
@@ -78,18 +85,24 @@ def _sums(known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> list[l
 def _pair_sums(meetings: Iterable[Meeting], since: Sequence[int]) -> list[list[list[int]]]:
     cells = [[[0, 0] for _ in since] for _ in since]
     for seat, step, other, taken in meetings:
-        if step >= max(since[seat], since[other]):
-            cells[seat][other][0] += taken
-            cells[seat][other][1] += 1
+        if step >= since[seat] and step >= since[other]:
+            cell = cells[seat][other]
+            cell[0] += taken
+            cell[1] += 1
     return cells
 
 
 def _moment(kind: MomentsOf, log: Any, transcript: Transcript, since: Sequence[int]) -> Moment | None:
     players = transcript.players
-    found = [notable for notable in kind.find(log, player_names(players)) if notable.step >= max(since)]
+    aimless = {seat for seat, player in enumerate(players) if player["spec"] == _AIMLESS}
+    found = [
+        notable
+        for notable in kind.find(log, player_names(players))
+        if notable.step >= max(since) and aimless.isdisjoint((notable.seat, *notable.against))
+    ]
     if not found:
         return None
-    seat, step, size, text = max(found, key=lambda notable: notable.size)
+    seat, step, size, text, _ = max(found, key=lambda notable: notable.size)
     path = str(transcript.path) if transcript.path else None
     name, match_id = players[seat]["name"], transcript.header["match_id"]
     return Moment(kind.key, kind.label, float(size), text, name, seat, match_id, path, step)

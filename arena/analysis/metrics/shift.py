@@ -37,6 +37,8 @@ def wins(seat: int, runs: Sequence[Result], baselines: Sequence[Result]) -> Outc
 def _outcome(
     of: Callable[[Result], float], runs: Sequence[Result], baselines: Sequence[Result], bounds: Bounds
 ) -> Outcome:
+    if all(run == runs[0] for run in runs) and all(each == baselines[0] for each in baselines):
+        bounds = UNBOUNDED  # they may be one run repeated, so they get no interval from their number alone
     found = mean(enumerate(map(of, runs)), bounds)
     if not baselines:
         return Outcome(None, found, None)

@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from arena.analysis.metrics.catalogue import Catalogue, PlacedCurve, PlacedMetric, catalogue
-from arena.analysis.metrics.estimators import FEWEST, MEAN, Estimator
-from arena.analysis.metrics.findings import Curve, Estimate, Findings, Measure, Moment, PairTable, Point, Unit
-from arena.analysis.metrics.measure import Floats, Measures
-from arena.analysis.ratings.jackknife import SHARE, UNBOUNDED, jackknife
+from arena.analysis.metrics.estimators import FEWEST
+from arena.analysis.metrics.findings import Curve, Estimate, Findings, Measure, Moment, PairTable, Point
+from arena.analysis.metrics.measure import Measures
+from arena.analysis.metrics.sums import Sums, bounds_of
+from arena.analysis.ratings.jackknife import NOT_NEGATIVE, SHARE
 
 MOMENTS_KEPT = 3
-_BOUNDS = {"share": SHARE, "share_gap": (-1.0, 1.0), "dollars": (0.0, np.inf)}
 
-ByBlock = dict[Hashable, Floats]
 Labels = Mapping[Any, str]
 
 
@@ -27,9 +27,9 @@ class Pool:
         self._game = ""
         self._matches = 0
         self._blocks: set[Hashable] = set()
-        self._sums: defaultdict[Hashable, ByBlock] = defaultdict(dict)
-        self._pairs: defaultdict[tuple[Hashable, Hashable], ByBlock] = defaultdict(dict)
-        self._timelines: defaultdict[Hashable, ByBlock] = defaultdict(dict)  # seats counted, then sums by x
+        self._sums: defaultdict[Hashable, Sums] = defaultdict(Sums)
+        self._pairs: defaultdict[tuple[Hashable, Hashable], Sums] = defaultdict(Sums)
+        self._timelines: defaultdict[Hashable, Sums] = defaultdict(Sums)  # seats counted, then sums by x
         self._moments: defaultdict[str, list[tuple[Moment, Hashable]]] = defaultdict(list)
 
     def add(self, measures: Measures, players: Sequence[Hashable], block: Hashable) -> None:
@@ -39,12 +39,12 @@ class Pool:
         self._matches += 1
         self._blocks.add(block)
         for seat, player in enumerate(players):
-            _add(self._sums[player], block, measures.sums[seat])
+            self._sums[player].add(block, measures.sums[seat])
             if measures.timeline is not None:
-                _add(self._timelines[player], block, np.concatenate([[1], measures.timeline[seat]]))
+                self._timelines[player].add(block, np.concatenate([[1], measures.timeline[seat]]))
             for other_seat, other in enumerate(players):
                 if other_seat != seat:
-                    _add(self._pairs[player, other], block, measures.pairs[seat, other_seat].ravel())
+                    self._pairs[player, other].add(block, measures.pairs[seat, other_seat].ravel())
         for moment in measures.moments:
             kept = [*self._moments[moment.kind], (moment, players[moment.seat])]
             kept.sort(key=lambda each: (-each[0].size, each[0].match_id))
@@ -56,14 +56,14 @@ class Pool:
         if not self._matches:
             return Findings([], 0, 0, [], [], [], None, [])
         known = catalogue(self._game)
-        sums = {label: _stacked(self._sums[player]) for player, label in labels.items()}
+        sums = {label: self._sums[player] for player, label in labels.items()}
         measures = [_measure(placed, sums) for placed in known.metrics]
         curves = [_curve(placed, sums) for placed in known.curves]
         return Findings(
             players=list(labels.values()),
             matches=self._matches,
             blocks=len(self._blocks),
-            measures=[measure for measure in measures if measure.players],
+            measures=[measure for measure in measures if measure.players or measure.too_few],
             curves=[curve for curve in curves if curve.players],
             pairs=[table for table in self._pair_tables(known, labels) if table.cells],
             timeline=self._timeline(known, labels),
@@ -79,9 +79,8 @@ class Pool:
         declared = [table for part in known.parts for table in part.pairs]
         tables = [PairTable(table.key, table.label, table.about, "share", {}) for table in declared]
         for actor, other in ((a, b) for a in labels for b in labels if (a, b) in self._pairs):
-            rows = _stacked(self._pairs[actor, other])
             for number, table in enumerate(tables):
-                if found := _estimate(rows, 2 * number, MEAN, "share"):
+                if found := self._pairs[actor, other].estimate([2 * number, 2 * number + 1], SHARE):
                     table.cells.setdefault(labels[actor], {})[labels[other]] = found
         return tables
 
@@ -89,75 +88,38 @@ class Pool:
         declared = known.parts[0].timeline
         if declared is None:
             return None
-        length = max(len(row) for blocks in self._timelines.values() for row in blocks.values())
+        length = max(sums.width for sums in self._timelines.values())
         lines = {}
         for player, label in labels.items():
-            rows = np.array([_extended(row, length) for row in self._timelines[player].values()])
-            found = [_estimate(rows[:, [place, 0]], 0, MEAN, "number") for place in range(1, length)]
+            found = [self._timelines[player].estimate([place, 0], NOT_NEGATIVE) for place in range(1, length)]
             lines[label] = [Point(x, str(x), estimate) for x, estimate in enumerate(found) if estimate]
         return Curve(
-            declared.key, declared.label, declared.x_label, declared.y_label, "number", "number", lines
+            declared.key, declared.label, declared.x_label, declared.y_label, "number", "number", lines, []
         )
 
 
-def _add(blocks: ByBlock, block: Hashable, row: Floats) -> None:
-    held = blocks.get(block)
-    if held is None:
-        blocks[block] = row.copy()
-    else:
-        length = max(len(held), len(row))
-        blocks[block] = _extended(held, length) + _extended(row, length)
+def _measure(placed: PlacedMetric, sums: Mapping[str, Sums]) -> Measure:
+    metric, columns = placed.metric, placed.columns
+    players: dict[str, Estimate] = {}
+    too_few: dict[str, int] = {}
+    for label, own in sums.items():
+        totals = own.totals(columns)
+        if (chances := metric.estimator.chances(totals)) < FEWEST:
+            too_few |= {label: round(chances)} if chances else {}
+        elif found := own.estimate(columns, bounds_of(metric.unit, metric.most), metric.estimator):
+            players[label] = found
+    return placed.measure(players, too_few)
 
 
-def _extended(row: Floats, length: int) -> Floats:
-    """Only timelines differ in length. A match that has ended keeps its last value."""
-    return row if len(row) == length else np.concatenate([row, np.full(length - len(row), row[-1])])
-
-
-def _stacked(blocks: ByBlock) -> Floats:
-    return np.array(list(blocks.values()))
-
-
-def _estimate(rows: Floats, start: int, estimator: Estimator, unit: Unit) -> Estimate | None:
-    sums = rows[:, start : start + estimator.width]
-    sums = sums[sums.any(axis=1)]  # a block that gave no chance is no evidence
-    count, of = sums[:, :2].sum(axis=0).tolist()
-    if not of:
-        return None
-    found = jackknife(sums, estimator.value, _BOUNDS.get(unit, UNBOUNDED))
-    if found.value is None:
-        return None
-    thin = any(sums[:, place].sum() < FEWEST for place in estimator.denominators)
-    low, high = (None, None) if thin else (found.low, found.high)
-    return Estimate(found.value, low, high, round(count, 9), round(of, 9), found.blocks)
-
-
-def _measure(placed: PlacedMetric, sums: Mapping[str, Floats]) -> Measure:
-    metric = placed.metric
-    found = {
-        label: _estimate(rows, placed.start, metric.estimator, metric.unit) for label, rows in sums.items()
-    }
-    players = {label: each for label, each in found.items() if each}
-    return Measure(
-        metric.key,
-        metric.label,
-        metric.about,
-        placed.group,
-        metric.unit,
-        metric.per,
-        metric.headline,
-        players,
-    )
-
-
-def _curve(placed: PlacedCurve, sums: Mapping[str, Floats]) -> Curve:
+def _curve(placed: PlacedCurve, sums: Mapping[str, Sums]) -> Curve:
     curve, lines = placed.curve, {}
-    for label, rows in sums.items():
+    for label, own in sums.items():
         points = [
             Point(band.x, band.label, found)
-            for number, band in enumerate(curve.bands)
-            if (found := _estimate(rows, placed.start + 2 * number, MEAN, "share"))
+            for start, band in zip(count(placed.start, 2), curve.bands)
+            if (found := own.estimate([start, start + 1], SHARE))
         ]
         if points:
             lines[label] = points
-    return Curve(curve.key, curve.label, curve.x_label, curve.y_label, curve.x_unit, "share", lines)
+    bands = [band.label for band in curve.bands]
+    return Curve(curve.key, curve.label, curve.x_label, curve.y_label, curve.x_unit, "share", lines, bands)

@@ -1,15 +1,18 @@
 """Conditions played on the same seeds, compared match by match, so that shared luck cancels."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from arena.analysis.ratings.jackknife import Estimate, mean
-from arena.analysis.ratings.rows import Held, score, share, win
+from arena.analysis.ratings.jackknife import SHARE_GAP, UNBOUNDED, Estimate, mean
+from arena.analysis.ratings.rows import Held, OfSeat, score, served, share, win
 from arena.analysis.summary import Summary
 
-_OF_SEAT: dict[str, Callable[[Summary, int], float]] = {
+WHOLE_TABLE = "(whole table)"
+
+_OF_SEAT: dict[str, OfSeat] = {
     "mean_score": score,
     "score_share": share,
     "win_share": win,
@@ -33,9 +36,22 @@ class Experiment:
     seats: int
     condition: str
     baseline: str
-    pairs: int
+    matched: list[tuple[Summary, Summary]]  # under the baseline, and under the condition
     unpaired: int  # finished under only one of the two, and so left out
     shifts: list[Shift]
+
+    @property
+    def pairs(self) -> int:
+        return len(self.matched)
+
+    @property
+    def changed_versions(self) -> dict[str, dict[str, int]]:
+        """The players that several model versions answered for, which a difference may then be due to."""
+        seats = defaultdict(list)
+        for match in (match for pair in self.matched for match in pair):
+            for who, seat in zip(match.players, match.seats, strict=True):
+                seats[who.identity, who.name].append(seat)
+        return {name: calls for (_, name), own in sorted(seats.items()) if len(calls := served(own)) > 1}
 
     @property
     def title(self) -> str:
@@ -98,7 +114,7 @@ def _compare(baseline: Sequence[Summary], changed: Sequence[Summary], shares: bo
     shifts = list(_shifts(pairs, shares))
     unpaired = finished - 2 * len(pairs)
     return Experiment(
-        key.game, key.seats, key.condition, baseline[0].table.condition, len(pairs), unpaired, shifts
+        key.game, key.seats, key.condition, baseline[0].table.condition, pairs, unpaired, shifts
     )
 
 
@@ -114,10 +130,16 @@ def _shifts(pairs: Sequence[tuple[Summary, Summary]], shares: bool) -> Iterator[
             # The whole table always has all the wins and all the money.
             if measure == "mean_score" or (name is not None and (shares or measure == "win_share")):
                 values = [(old.match.seed, old.average(of_seat), new.average(of_seat)) for old, new in held]
+                values = [each for each in values if not math.isnan(each[1] + each[2])]
+                if not values:
+                    continue
                 yield Shift(
                     name,
                     measure,
                     mean((seed, old) for seed, old, _ in values).value or 0.0,
                     mean((seed, new) for seed, _, new in values).value or 0.0,
-                    mean((seed, new - old) for seed, old, new in values),
+                    mean(
+                        ((seed, new - old) for seed, old, new in values),
+                        UNBOUNDED if measure == "mean_score" else SHARE_GAP,
+                    ),
                 )

@@ -1,8 +1,10 @@
 """What a reader must know before quoting a table. The terminal, the JSON and the report all say it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
+from arena.analysis.ratings.rate import CENTRE
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
 from arena.support.text import count
@@ -20,7 +22,43 @@ def extent(table: Table) -> str:
 
 
 def notes(table: Table) -> list[str]:
-    return [*_about_the_design(table), *_about_players(table), *_about_failures(table)]
+    topics = (
+        _about_versions,
+        _about_the_design,
+        _about_the_anchor,
+        _about_players,
+        _about_gaps,
+        _about_failures,
+    )
+    return [note for topic in topics for note in topic(table)]
+
+
+def versions_in_words(served: Mapping[str, int]) -> str:
+    return listed([f"{version} ({count(calls, 'call')})" for version, calls in served.items()])
+
+
+def _about_versions(table: Table) -> Iterator[str]:
+    for row in table.rows:
+        if len(row.served) > 1 and row.rated:
+            yield (
+                f"{row.name} was answered by {len(row.served)} model versions, rated here as one player: "
+                f"{versions_in_words(row.served)}. --split-versions rates them apart."
+            )
+
+
+def _about_the_anchor(table: Table) -> Iterator[str]:
+    if table.pinned:
+        yield f"{table.pinned} is pinned at {CENTRE:.0f}, so each interval is that of the gap to it."
+    elif table.anchor and table.groups:
+        yield f"{table.anchor} is not rated here, so these ratings centre on their own mean."
+
+
+def _about_gaps(table: Table) -> Iterator[str]:
+    if any((gap.estimate.low or 0) > 0 and not gap.told_apart for gap in table.neighbours):
+        yield (
+            "A gap can stay above zero in its own interval and still not be told apart: among "
+            f"{len(table.gaps)} pairs, one such gap often comes by luck. The tiers allow for that."
+        )
 
 
 def _about_the_design(table: Table) -> Iterator[str]:
@@ -59,16 +97,24 @@ def _about_players(table: Table) -> Iterator[str]:
     if enough and (names := [row.name for row in table.rows if _lacks_interval(row)]):
         yield f"No interval for {listed(names)}: under {MIN_BLOCKS} {unit(table)}s, or one result in all."
     if names := [label for who, label in table.labels.items() if who.mixed]:
-        yield f"A seat that changed hands is credited to neither player, and is not rated: {listed(names)}."
+        yield f"A seat that changed hands in a match counts for nobody, and is not rated: {listed(names)}."
+    for names in table.aliases:
+        yield f"{listed(names)} are the same player with the same settings. --merge-names rates them as one."
+    if names := [f"{row.name} ({row.hints:,})" for row in table.rows if row.hints]:
+        yield f"These players took hints from a bot, so the play is not all their own: {listed(names)}."
     if names := sorted({who.name for who, label in table.labels.items() if label != who.name}):
-        yield f"Players with other settings or versions share the name {listed(names)}; they are kept apart."
+        yield f"Different players, settings or versions share the name {listed(names)}; they are kept apart."
 
 
 def _lacks_interval(row: Row) -> bool:
-    return row.rated is not None and row.extreme is None and row.rating.low is None
+    return row.rated is not None and not row.rated.pinned and row.extreme is None and row.rating.low is None
 
 
 def _about_failures(table: Table) -> Iterator[str]:
+    for row in table.rows:
+        if row.forfeits:
+            played = count(row.matches, "match", "matches")
+            yield f"{row.name} forfeited {row.forfeits:,} of its {played}. A forfeit counts as last place."
     if table.refit is None:
         return
     was = {row.name: row.rating.value for row in table.rows}
@@ -78,3 +124,10 @@ def _about_failures(table: Table) -> Iterator[str]:
             f"{count(failures, 'match', 'matches')} stopped on {name}'s turn. Ranked last there, "
             f"it is rated {table.refit.ratings[name].value:.0f}{instead}."
         )
+
+
+def experiment_notes(experiment: Experiment) -> list[str]:
+    return [
+        f"A difference may come from a change of model: {name} was answered by {versions_in_words(served)}."
+        for name, served in experiment.changed_versions.items()
+    ]

@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.analysis.ratings.fit import POINTS, Wins, fit, fit_without_each, win_matrix
-from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate, Floats, interval, standard_error
+from arena.analysis.ratings.jackknife import (
+    FEW_BLOCKS,
+    MIN_BLOCKS,
+    Estimate,
+    Floats,
+    interval,
+    standard_error,
+)
 from arena.analysis.ratings.student import ALPHA, two_sided_p
 from arena.analysis.ratings.tiers import holm, tiers
 
@@ -18,6 +25,7 @@ CENTRE = 1000.0
 
 Pair = tuple[str, str]
 Outcome = tuple[int, Mapping[Pair, float]]  # a match's seed, and the weight of each (winner, loser)
+Results = Iterable[Mapping[Pair, float]]  # those weights for each of some matches or blocks
 Extreme = Literal["unbeaten", "winless", "one_sided"]
 
 
@@ -27,6 +35,7 @@ class Rating:
     estimate: Estimate
     tiers: tuple[int, ...]  # from 1; empty when no gap could be tested
     extreme: Extreme | None  # its results have no finite best fit, so the rating only orders it
+    pinned: bool = False  # it is the anchor, so its rating is fixed and has no interval
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,8 @@ class Gap:
 
     def as_json(self) -> dict[str, object]:
         estimate = replace(self.estimate, value=None) if self.one_sided else self.estimate
-        return {"better": self.better, "worse": self.worse, **estimate.as_json(), "p": self.p}
+        verdict = {"p": self.p, "told_apart": self.told_apart}
+        return {"better": self.better, "worse": self.worse, **estimate.as_json(), **verdict}
 
     @property
     def told_apart(self) -> bool:
@@ -66,15 +76,21 @@ def pair_wins(players: Sequence[str | None], ranks: Sequence[int]) -> dict[Pair,
     return wins
 
 
-def rate(outcomes: Iterable[Outcome]) -> list[Group]:
-    """The largest group first. The order of the outcomes changes nothing, not even the rounding."""
+def rate(outcomes: Iterable[Outcome], anchor: str | None = None) -> list[Group]:
+    """The largest group first. The order of the outcomes changes nothing, not even the rounding.
+
+    The group of `anchor` is rated against that player, and any other against its own mean.
+    """
+    matches = sorted((seed, sorted(wins.items())) for seed, wins in outcomes if wins)
     blocks: dict[int, dict[Pair, float]] = {}
-    for seed, pairs in sorted((seed, sorted(wins.items())) for seed, wins in outcomes if wins):
+    for seed, pairs in matches:
         block = blocks.setdefault(seed, defaultdict(float))
         for pair, weight in pairs:
             block[pair] += weight
-    groups = connected({pair for block in blocks.values() for pair in block})
-    return [_Fitted(names, _among(names, blocks.values())).group() for names in groups]
+    return [
+        _Fitted(names, blocks.values(), (dict(pairs) for _, pairs in matches), anchor).group()
+        for names in connected({pair for block in blocks.values() for pair in block})
+    ]
 
 
 def connected(pairs: Iterable[Pair]) -> list[list[str]]:
@@ -94,7 +110,7 @@ def sweep_p(blocks: int) -> float:
     return min(1.0, 2.0 ** (1 - blocks))
 
 
-def _among(names: Sequence[str], blocks: Iterable[Mapping[Pair, float]]) -> list[Wins]:
+def _among(names: Sequence[str], blocks: Results) -> list[Wins]:
     index = {name: number for number, name in enumerate(names)}
     numbered = (
         {
@@ -119,8 +135,10 @@ def _comparable(wins: Floats) -> NDArray[np.bool_]:
 class _Fitted:
     """One connected group, with its players by number."""
 
-    def __init__(self, names: Sequence[str], blocks: Sequence[Wins]) -> None:
+    def __init__(self, names: Sequence[str], played: Results, matches: Results, anchor: str | None) -> None:
         self.names = names
+        self.anchor = names.index(anchor) if anchor in names else None
+        blocks = _among(names, played)
         self.wins = win_matrix(blocks, len(names))
         self.comparable = _comparable(self.wins)
         self.met = np.zeros_like(self.wins, dtype=int)  # blocks that two shared, or that one played
@@ -133,11 +151,29 @@ class _Fitted:
             self.contested[contesting] += 1
             self.pool += self.comparable[contesting].any(axis=0)
         strength = fit(self.wins)
-        fits = POINTS * np.vstack([strength, fit_without_each(blocks, self.wins, strength)])
         # An unbeaten or winless player's rating is arbitrary, so it must not move the zero of the others.
-        self.core = self.comparable[np.lexsort([strength, self.comparable.sum(axis=1)])[-1]]
-        zero = fits[:, self.core if self.core.sum() > 1 else slice(None)].mean(axis=1, keepdims=True)
-        self.points, self.left_out = np.round(fits[0] - zero[0], 6) + CENTRE, fits[1:] - zero[1:]
+        central = np.lexsort([strength, self.comparable.sum(axis=1)])[-1]
+        self.core = self.comparable[central if self.anchor is None else self.anchor]
+        self.points = np.round(self._centred(strength[None])[0], 6) + CENTRE
+        self.left_out = self._centred(fit_without_each(blocks, self.wins, strength))
+        self.by_match = None
+        if ((self.contested >= MIN_BLOCKS) & (self.contested <= FEW_BLOCKS)).any():
+            self.by_match = self._centred(fit_without_each(_among(names, matches), self.wins, strength))
+
+    def _centred(self, strengths: Floats) -> Floats:
+        among = self.core if self.core.sum() > 1 else slice(None)
+        zero = strengths[:, among if self.anchor is None else [self.anchor]].mean(axis=1, keepdims=True)
+        centred: Floats = POINTS * (strengths - zero)
+        return centred
+
+    def _error(self, value: float, blocks: int, player: int, less: int | None = None) -> float | None:
+        """The standard error of a rating, or of its lead over the player `less`."""
+
+        def of(fits: Floats) -> Floats:
+            return fits[:, player] if less is None else fits[:, player] - fits[:, less]
+
+        by_match = None if self.by_match is None else of(self.by_match)
+        return standard_error(value, of(self.left_out), blocks, by_match)
 
     def group(self) -> Group:
         order = sorted(range(len(self.names)), key=lambda player: -self.points[player])
@@ -148,20 +184,22 @@ class _Fitted:
             pair: Gap(self.names[pair[0]], self.names[pair[1]], estimate, p, not self.comparable[pair])
             for pair, (estimate, _), p in zip(pairs, tested, adjusted, strict=True)
         }
-        runs = tiers(len(order), lambda high, low: gaps[order[high], order[low]].told_apart)
+        tiered = tiers(len(order), lambda high, low: gaps[order[high], order[low]].told_apart)
         if all(p is None for _, p in tested):
-            runs = []
-        return Group(list(self._ratings(order, runs)), list(gaps.values()))
+            tiered = []
+        return Group(list(self._ratings(order, tiered)), list(gaps.values()))
 
-    def _ratings(self, order: Sequence[int], runs: Sequence[range]) -> Iterator[Rating]:
+    def _ratings(self, order: Sequence[int], tiered: Sequence[Sequence[int]]) -> Iterator[Rating]:
         for place, player in enumerate(order):
             value, extreme = float(self.points[player]), self._extreme(player)
-            played = int(self.met[player, player])
-            bare = Estimate(value, blocks=played)
-            found = bare if extreme else interval(value, self.left_out[:, player], self._evidence(player))
-            in_tiers = tuple(number for number, run in enumerate(runs, 1) if place in run)
+            blocks = self._evidence(player) if self.anchor is None else self._evidence(player, self.anchor)
+            found = interval(value, None if extreme else self._error(value, blocks, player), blocks)
             yield Rating(
-                self.names[player], Estimate(value, found.low, found.high, played), in_tiers, extreme
+                self.names[player],
+                replace(found, blocks=int(self.met[player, player])),
+                tuple(number for number, tier in enumerate(tiered, 1) if place in tier),
+                extreme,
+                pinned=player == self.anchor,
             )
 
     def _extreme(self, player: int) -> Extreme | None:
@@ -181,9 +219,8 @@ class _Fitted:
         value = float(self.points[better] - self.points[worse])
         if self.comparable[better, worse]:
             blocks = self._evidence(better, worse)
-            left_out = self.left_out[:, better] - self.left_out[:, worse]
-            if error := standard_error(value, left_out, blocks):
-                return interval(value, left_out, blocks), two_sided_p(value / error, blocks - 1)
+            if error := self._error(value, blocks, better, worse):
+                return interval(value, error, blocks), two_sided_p(value / error, blocks - 1)
         else:
             blocks = int(self.met[better, worse]) if self.wins[better, worse] else 0
         # One of them won every meeting, or every block told the same story.

@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
+from arena.analysis.pooling import identity_tells_who
 from arena.analysis.ratings.jackknife import SHARE, Estimate, ratio
 from arena.analysis.ratings.rate import Gap, Group, Outcome, Pair, pair_wins, rate
 from arena.analysis.ratings.rows import Row, plain_rows
@@ -34,6 +35,8 @@ class Table:
     blocks: int  # seeds, which is what the intervals count
     incomplete_blocks: int
     refit: Refit | None
+    anchor: str | None  # the player that the user pinned, whether or not it plays here
+    aliases: list[list[str]]  # each set of labels under which one identity played, and never met itself
 
     @property
     def groups(self) -> list[list[Row]]:
@@ -45,6 +48,10 @@ class Table:
         """Each player's gap to the next one down."""
         adjacent = set(pairwise(row.name for row in self.rows))
         return [gap for gap in self.gaps if (gap.better, gap.worse) in adjacent]
+
+    @property
+    def pinned(self) -> str | None:
+        return next((row.name for row in self.rows if row.rated and row.rated.pinned), None)
 
     @property
     def has_shares(self) -> bool:
@@ -64,6 +71,7 @@ class Table:
             "condition": key.condition or None,
             "matches": {"finished": self.finished, "unfinished": self.unfinished},
             "blocks": self.blocks,
+            "anchor": self.pinned,
             "incomplete_blocks": self.incomplete_blocks,
             "rows": [row.as_json() for row in self.rows],
             "gaps": [gap.as_json() for gap in self.gaps],
@@ -79,24 +87,40 @@ class Table:
         }
 
 
-def build_table(key: TableKey, title: str, matches: Sequence[Summary], shares: bool) -> Table:
+def build_table(
+    key: TableKey, title: str, matches: Sequence[Summary], shares: bool, anchor: str | None
+) -> Table:
     labels = rated_labels(who for match in matches for who in match.players)
     finished = [match for match in matches if match.finished]
     outcomes = [(match.seed, pair_wins(_rated(match, labels), match.ranks)) for match in finished]
-    groups = rate(outcomes)
+    groups = rate(outcomes, anchor)
+    head_to_head = _head_to_head(outcomes)
     return Table(
         key=key,
         title=title,
         labels=labels,
         rows=_ranked(plain_rows(matches, labels, shares), groups),
         gaps=[gap for group in groups for gap in group.gaps],
-        head_to_head=_head_to_head(outcomes),
+        head_to_head=head_to_head,
         finished=len(finished),
         unfinished=len(matches) - len(finished),
         blocks=len({match.seed for match in finished}),
         incomplete_blocks=_incomplete_blocks(finished, key.seats),
-        refit=_refit(matches, labels, outcomes),
+        refit=_refit(matches, labels, outcomes, anchor),
+        anchor=anchor,
+        aliases=_under_several_names(labels, head_to_head),
     )
+
+
+def _under_several_names(labels: Mapping[Who, str], met: Container[Pair]) -> list[list[str]]:
+    """Twins that sat at one table were given two names on purpose."""
+    names: dict[object, list[str]] = defaultdict(list)
+    for who, label in labels.items():
+        if identity_tells_who(who):
+            names[who.identity, who.variant].append(label)
+    return [
+        each for each in names.values() if each[1:] and not any(pair in met for pair in combinations(each, 2))
+    ]
 
 
 def _rated(match: Summary, labels: Mapping[Who, str]) -> list[str | None]:
@@ -133,7 +157,7 @@ def _incomplete_blocks(finished: Iterable[Summary], seats: int) -> int:
 
 
 def _refit(
-    matches: Iterable[Summary], labels: Mapping[Who, str], outcomes: Sequence[Outcome]
+    matches: Iterable[Summary], labels: Mapping[Who, str], outcomes: Sequence[Outcome], anchor: str | None
 ) -> Refit | None:
     """Leaving out the matches that a player stopped flatters it, if it tends to fail when it is losing."""
     failures: Counter[str] = Counter()
@@ -153,5 +177,7 @@ def _refit(
             forfeits.append((match.seed, lost))
     if not (forfeits and outcomes):
         return None
-    ratings = {each.name: each.estimate for group in rate([*outcomes, *forfeits]) for each in group.ratings}
+    ratings = {
+        each.name: each.estimate for group in rate([*outcomes, *forfeits], anchor) for each in group.ratings
+    }
     return Refit(dict(sorted(failures.items())), ratings)

@@ -1,14 +1,16 @@
 """A player's line in a table, and the plain totals behind it."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from arena.analysis.ratings.jackknife import SHARE, UNBOUNDED, Bounds, Estimate, mean
+from arena.analysis.ratings.jackknife import NOT_NEGATIVE, SHARE, UNBOUNDED, Bounds, Estimate, mean
 from arena.analysis.ratings.rate import Extreme, Rating
 from arena.analysis.summary import SeatSummary, Summary, Who
+
+OfSeat = Callable[[Summary, int], float]
 
 
 class Held(NamedTuple):
@@ -17,8 +19,9 @@ class Held(NamedTuple):
     match: Summary
     seats: list[int]
 
-    def average(self, of_seat: Callable[[Summary, int], float]) -> float:
-        return math.fsum(of_seat(self.match, seat) for seat in self.seats) / len(self.seats)
+    def average(self, of_seat: OfSeat) -> float:
+        """Not a number if the match gives the measure no value."""
+        return math.fsum([of_seat(self.match, seat) for seat in self.seats]) / len(self.seats)
 
 
 def score(match: Summary, seat: int) -> float:
@@ -31,13 +34,14 @@ def win(match: Summary, seat: int) -> float:
 
 
 def share(match: Summary, seat: int) -> float:
+    """Where no money was paid, nobody has a share of it."""
     total = sum(match.scores)
-    return match.scores[seat] / total if total else 1 / len(match.scores)
+    return match.scores[seat] / total if total else math.nan
 
 
 @dataclass(frozen=True)
 class Row:
-    """`cost` covers unfinished matches too, as they were paid for. All else is from finished ones."""
+    """`cost` and `served` cover unfinished matches too, which were paid for. All else leaves them out."""
 
     name: str
     spec: str
@@ -53,6 +57,9 @@ class Row:
     modes: tuple[str, ...]
     cost: float | None
     cost_per_match: float | None
+    served: dict[str, int]  # calls, by the model version that answered
+    hints: int
+    forfeits: int
     rated: Rating | None = None
     group: int | None = None  # from 1: which set of connected players its rating belongs to
 
@@ -100,6 +107,9 @@ class Row:
             "output_modes": list(self.modes),
             "cost": self.cost,
             "cost_per_match": self.cost_per_match,
+            "model_versions": self.served,
+            "hints": self.hints,
+            "forfeits": self.forfeits,
         }
 
 
@@ -117,21 +127,24 @@ def seats_held(match: Summary, labels: Mapping[Who, str]) -> dict[str, Held]:
 def plain_rows(matches: Iterable[Summary], labels: Mapping[Who, str], shares: bool) -> list[Row]:
     """Rows with no ratings, by win share and then by score."""
     by_player: dict[str, list[Held]] = defaultdict(list)
+    scores = NOT_NEGATIVE
     for match in matches:
+        scores = UNBOUNDED if min(match.scores, default=0) < 0 else scores
         for label, held in seats_held(match, labels).items():
             by_player[label].append(held)
-    rows = [_row(label, by_player[label], who.spec, shares) for who, label in labels.items()]
+    rows = [_row(label, by_player[label], who.spec, shares, scores) for who, label in labels.items()]
     return sorted(
         rows, key=lambda row: (not row.matches, -(row.win_share.value or 0), -(row.score.value or 0))
     )
 
 
-def _row(label: str, everything: Sequence[Held], spec: str, shares: bool) -> Row:
+def _row(label: str, everything: Sequence[Held], spec: str, shares: bool, scores: Bounds) -> Row:
     finished = [held for held in everything if held.match.finished]
     seats = _seats(finished)
 
-    def averaged(of_seat: Callable[[Summary, int], float], bounds: Bounds) -> Estimate:
-        return mean(((held.match.seed, held.average(of_seat)) for held in finished), bounds)
+    def averaged(of_seat: OfSeat, bounds: Bounds) -> Estimate:
+        values = ((held.match.seed, held.average(of_seat)) for held in finished)
+        return mean((each for each in values if not math.isnan(each[1])), bounds)
 
     paid = total_cost([seat.cost for seat in seats])
     return Row(
@@ -139,7 +152,7 @@ def _row(label: str, everything: Sequence[Held], spec: str, shares: bool) -> Row
         spec=spec,
         matches=len(finished),
         wins=math.fsum(win(held.match, seat) for held in finished for seat in held.seats),
-        score=averaged(score, UNBOUNDED),
+        score=averaged(score, scores),
         share=averaged(share, SHARE) if shares else None,
         win_share=averaged(win, SHARE),
         decisions=sum(seat.decisions for seat in seats),
@@ -149,7 +162,19 @@ def _row(label: str, everything: Sequence[Held], spec: str, shares: bool) -> Row
         modes=tuple(sorted({mode for seat in seats for mode in seat.modes})),
         cost=total_cost([seat.cost for seat in _seats(everything)]),
         cost_per_match=paid / len(seats) if seats and paid is not None else None,
+        served=served(_seats(everything)),
+        hints=sum(seat.hints for seat in seats),
+        forfeits=sum(seat.forfeited for seat in seats),
     )
+
+
+def served(seats: Iterable[SeatSummary]) -> dict[str, int]:
+    """Calls by the model version that answered, the most first."""
+    calls: Counter[str] = Counter()
+    for seat in seats:
+        for version, number in seat.served:
+            calls[version] += number
+    return dict(sorted(calls.items(), key=lambda each: (-each[1], each[0])))
 
 
 def _seats(matches: Iterable[Held]) -> list[SeatSummary]:

@@ -12,16 +12,21 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def tiers(players: int, told_apart: Callable[[int, int], bool]) -> list[range]:
-    """Runs of places, best first, such that two players who share no run are told apart.
+def tiers(players: int, told_apart: Callable[[int, int], bool]) -> list[list[int]]:
+    """Sets of places, best first, such that two players share a set exactly if they are not told apart.
 
-    Runs overlap, since the middle one of three may be too close to both of the others.
+    They overlap, since the middle one of three may be too close to both of the others.
     """
-    runs: list[range] = []
-    for first in range(players):
-        last = max(
-            (other for other in range(first + 1, players) if not told_apart(first, other)), default=first
-        )
-        if not runs or last >= runs[-1].stop:
-            runs.append(range(first, last + 1))
-    return runs
+    close = [
+        {other for other in range(players) if other == place or not told_apart(*sorted((place, other)))}
+        for place in range(players)
+    ]
+    found: list[set[int]] = []
+    for place in range(players):
+        while apart := close[place].difference(*(tier for tier in found if place in tier)):
+            tier = {place, min(apart)}
+            for other in sorted(close[place]):
+                if tier <= close[other]:
+                    tier.add(other)
+            found.append(tier)
+    return sorted(map(sorted, found))

@@ -1,16 +1,18 @@
 """Figures as people read them, the same in the terminal, in Markdown and in the report."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from arena.analysis.loading import LeftOut
-from arena.analysis.ratings.experiments import Experiment, Shift
+from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment, Shift
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
 from arena.analysis.summary import Summary
 from arena.record.spend import dollars
 from arena.support.text import count, one_line
+from engine.words import listed
 
 _MEASURES = {"mean_score": "Score", "score_share": "Share, %", "win_share": "Wins, %"}
 
@@ -48,13 +50,17 @@ def span(estimate: Estimate, shown: Callable[[float], str] = lambda value: numbe
 
 def rating_span(row: Row) -> str:
     """After a match or two nearly every result is one-sided, so it is not worth saying."""
+    if row.rated and row.rated.pinned:
+        return "anchor"
     if row.extreme and row.rating.blocks >= MIN_BLOCKS:
         return row.extreme.replace("_", "-")
     return span(row.rating)
 
 
 def tier(row: Row) -> str:
-    return "-".join(map(str, dict.fromkeys([*row.tiers[:1], *row.tiers[-1:]]))) or "-"
+    """Such as `1`, `1-3` or `1,3`."""
+    runs = ([tier for _, tier in run] for _, run in groupby(enumerate(row.tiers), lambda at: at[1] - at[0]))
+    return ",".join("-".join(map(str, dict.fromkeys((run[0], run[-1])))) for run in runs) or "-"
 
 
 def ratings_grid(table: Table) -> Grid:
@@ -138,7 +144,7 @@ def _shift_cells(shift: Shift) -> list[str]:
 
     levels = [number(scale * value, digits) for value in (shift.baseline, shift.value)]
     change = [signed(shift.difference.value), span(shift.difference, signed)]
-    return [shift.player or "(whole table)", _MEASURES[shift.measure], *levels, *change]
+    return [shift.player or WHOLE_TABLE, _MEASURES[shift.measure], *levels, *change]
 
 
 def experiment_extent(experiment: Experiment) -> str:
@@ -158,6 +164,10 @@ def unfinished_lines(matches: Sequence[Summary], each: int) -> Iterator[str]:
             yield f"{match.path or match.match_id}: {reason}" + (f" ({failing})" if failing else "")
         if len(stopped) > each:
             yield f"and {len(stopped) - each:,} more: {reason}"
+
+
+def merged_lines(merged: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    return (f"Rated as one player under the name {name}: {listed([name, *merged[name]])}." for name in merged)
 
 
 def left_out_lines(left_out: LeftOut) -> Iterator[str]:

@@ -94,7 +94,7 @@ class Cell(NamedTuple):
     heat: float  # from -1 to 1
     text: str
     detail: str
-    clear: bool = False  # its interval leaves out an even share
+    clear: bool = False  # the two are told apart
 
 
 @dataclass(frozen=True)

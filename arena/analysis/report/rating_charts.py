@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.experiments import Experiment
-from arena.analysis.ratings.jackknife import Estimate
 from arena.analysis.ratings.notes import unit
-from arena.analysis.ratings.rate import CENTRE, sweep_p
+from arena.analysis.ratings.rate import CENTRE
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
-from arena.analysis.ratings.student import ALPHA
 from arena.analysis.report.charts import (
     PALETTE,
     Axis,
@@ -95,19 +93,20 @@ def gaps_chart(table: Table, colours: Colours) -> Dots | None:
 
 
 def head_to_head_chart(table: Table) -> Heat | None:
-    def cell(found: Estimate | None) -> Cell | None:
+    apart = {frozenset((gap.better, gap.worse)) for gap in table.gaps if gap.told_apart}
+
+    def cell(name: str, other: str) -> Cell | None:
+        found = table.head_to_head.get((name, other))
         if found is None or found.value is None:
             return None
-        if found.low is None or found.high is None:
-            clear = found.value != 0.5 and sweep_p(found.blocks) < ALPHA
-        else:
-            clear = not found.low <= 0.5 <= found.high
         detail = f"{_interval(wording.span(found, wording.percent))}, {count(found.blocks, unit(table))}"
-        return Cell(2 * found.value - 1, wording.percent(found.value), detail, clear)
+        return Cell(
+            2 * found.value - 1, wording.percent(found.value), detail, frozenset((name, other)) in apart
+        )
 
     names = [row.name for row in table.rows if row.rated]
-    cells = [[cell(table.head_to_head.get((name, other))) for other in names] for name in names]
-    about = "How often the row finished above the column. Bold: unlikely to be an even match."
+    cells = [[cell(name, other) for other in names] for name in names]
+    about = "How often the row finished above the column. Bold: the two share no tier."
     return Heat("head-to-head", "Head to head", about, names, cells) if names else None
 
 

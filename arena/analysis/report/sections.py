@@ -50,13 +50,14 @@ class Section:
         (rows,) = self.table.groups
         if not rows[0].tiers:
             return f"Too little to rank anyone after {count(self.table.blocks, unit(self.table))}."
-        top = [row.name for row in rows if 1 in row.tiers]
+        beaten = {gap.worse for gap in self.table.gaps if gap.told_apart}
+        top = [row.name for row in rows if row.name not in beaten]
         if len(top) == 1:
             return f"{top[0]} leads, and is told apart from every other player."
         if len(top) == len(rows):
             return "No clear leader yet: the whole field is in one tier."
         named = top if len(top) <= 4 else [*top[:3], f"{len(top) - 3} others"]
-        return f"No clear leader yet: {listed(named)} share the top tier."
+        return f"No clear leader yet: {listed(named)} could each be the best."
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.analysis.pooling import Pooling
 from arena.analysis.report.page import render_page
 from arena.analysis.report.replays import choose_replays
 from arena.analysis.report.sections import build_sections
@@ -26,11 +27,12 @@ def write_report(
     figures: Path | str | None = None,
     forks: bool = False,
     parallel: bool = False,
+    pooling: Pooling | None = None,
 ) -> Written:
     """One HTML file at `out`, and with `figures` each plot as SVG and PDF. See `Matches` for `parallel`."""
     page, folder = Path(out), None if figures is None else Path(figures)
     _check_places(page, folder)
-    found = study(paths, metrics=True, forks=forks, parallel=parallel)
+    found = study(paths, metrics=True, forks=forks, parallel=parallel, pooling=pooling)
     if not found.standings.tables:
         raise InputError("these transcripts are all forks; add --forks to report on them")
     sections, experiments = build_sections(found)

@@ -5,9 +5,11 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from arena.analysis.pooling import Pooling
 from arena.analysis.ratings.wording import unmeasured_lines
 from arena.analysis.study import study
 from arena.cli.arguments import Json, Paths
+from arena.cli.rating_options import Anchor, Forks, MergeNames, SplitVersions
 from arena.cli.render.output import print_json, results
 from arena.cli.render.standings import Format, print_standings
 from engine.errors import InputError
@@ -25,7 +27,10 @@ def command(
     metrics: Annotated[
         bool, typer.Option("--metrics", help="Add each player's negotiation metrics.")
     ] = False,
-    forks: Annotated[bool, typer.Option("--forks", help="Include forks, in tables of their own.")] = False,
+    forks: Forks = False,
+    anchor: Anchor = None,
+    split_versions: SplitVersions = False,
+    merge_names: MergeNames = False,
 ) -> None:
 
     if as_json and shape not in (None, Format.JSON):
@@ -33,18 +38,21 @@ def command(
     shape = Format.JSON if as_json else shape or Format.TABLE
     if metrics and shape not in (Format.TABLE, Format.JSON):
         raise InputError(f"--metrics prints as a table or as JSON, not as {shape}; leave out --format")
-    found = study(paths, metrics, forks, parallel=True)
+    found = study(paths, metrics, forks, parallel=True, pooling=Pooling(anchor, split_versions, merge_names))
     if shape is Format.JSON:
         print_json(found.as_json())
         return
     console = results()
     print_standings(console, found.standings, shape)
     if metrics:
-        from arena.cli.render.metrics import print_metrics
+        from arena.cli.render.metrics import print_differences, print_metrics
 
         for table in found.standings.tables:
             if table.key in found.findings:
                 console.print(Text(f"\nMetrics: {table.title}", style="bold cyan"))
                 print_metrics(console, found.findings[table.key])
+        for experiment, measures in zip(found.standings.experiments, found.differences, strict=True):
+            console.print(Text(f"\nDifferences in metrics: {experiment.title}", style="bold cyan"))
+            print_differences(console, measures)
         for line in unmeasured_lines(found.unmeasured):
             console.print(Text(line, style="yellow"), soft_wrap=True)

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from arena.analysis.find.search import show_command
 from arena.analysis.metrics.estimators import FEWEST
-from arena.analysis.metrics.findings import Estimate, Findings, Unit, shown
+from arena.analysis.metrics.findings import Estimate, Findings, Measure, Unit, players_in, shown
 from arena.support.text import one_line
 
 _GAP = 2
@@ -24,36 +24,57 @@ _LEGEND = (
     "Under each value is its 95% interval, where the blocks give one, and n is the number of chances. "
     "Default and forced moves are left out. --json adds counts, and docs/metrics.md defines each metric."
 )
+_DIFFERENCES = (
+    "Each value is the condition less the baseline, on the same seeds and seats, and n counts the chances "
+    "under both. Each interval stands alone: about one in twenty leaves out zero by luck."
+)
 
 
 class _Row(NamedTuple):
     label: str
     unit: Unit
     cells: Mapping[str, Estimate]
+    too_few: Mapping[str, int] = {}
+
+    def has(self, player: str) -> bool:
+        return player in self.cells or player in self.too_few
+
+
+_Section = tuple[str, list[_Row]]
 
 
 def print_metrics(console: Console, findings: Findings) -> None:
-    sections = list(_sections(findings))
-    if not sections:
-        return
+    if sections := list(_sections(findings)):
+        _print_sections(console, sections, findings.players)
+        _print_moments(console, findings)
+        console.print(Text(_LEGEND + "\n", style="dim"))
+
+
+def print_differences(console: Console, measures: Sequence[Measure]) -> None:
+    if measures:
+        _print_sections(console, list(_groups(measures)), players_in(measures))
+        console.print(Text(_DIFFERENCES + "\n", style="dim"))
+
+
+def _print_sections(console: Console, sections: Sequence[_Section], everyone: Sequence[str]) -> None:
     room = console.width - _LABEL
-    names = min(_WIDEST_NAME, max(cell_len(one_line(name)) for name in findings.players))
-    usual = max(
-        _CELL, min(max(names, _ROOMY_CELL), room // len(findings.players) - _GAP)
-    )  # names fold before columns split
+    names = min(_WIDEST_NAME, max(cell_len(one_line(name)) for name in everyone))
+    usual = max(_CELL, min(max(names, _ROOMY_CELL), room // len(everyone) - _GAP))  # names fold first
     for title, rows in sections:
-        width = max(usual, *(_cell_width(row, found) for row in rows for found in row.cells.values()))
-        players = [player for player in findings.players if any(player in row.cells for row in rows)]
+        width = max([usual, *(_cell_width(row, found) for row in rows for found in row.cells.values())])
+        players = [player for player in everyone if any(row.has(player) for row in rows)]
         for some in _even_parts(players, max(1, room // (width + _GAP))):
             console.print(_table(title, rows, some, width, console.width), crop=False)
             console.print()
-    _print_moments(console, findings)
-    console.print(Text(_LEGEND + "\n", style="dim"))
 
 
-def _sections(findings: Findings) -> Iterator[tuple[str, list[_Row]]]:
-    for group, measures in groupby(findings.measures, key=lambda measure: measure.group):
-        yield group, [_Row(measure.label, measure.unit, measure.players) for measure in measures]
+def _groups(measures: Sequence[Measure]) -> Iterator[_Section]:
+    for group, members in groupby(measures, key=lambda measure: measure.group):
+        yield group, [_Row(each.label, each.unit, each.players, each.too_few) for each in members]
+
+
+def _sections(findings: Findings) -> Iterator[_Section]:
+    yield from _groups(findings.measures)
     for curve in findings.curves:
         bands: dict[tuple[float, str], dict[str, Estimate]] = {}
         for player, points in curve.players.items():
@@ -89,7 +110,7 @@ def _cell_width(row: _Row, found: Estimate) -> int:
 
 def _cell(row: _Row, player: str) -> Text:
     if player not in row.cells:
-        return Text("-", "dim")
+        return Text(f"too few n={row.too_few[player]}" if player in row.too_few else "-", "dim")
     value, chances, interval = _lines(row, row.cells[player])
     weight = "bold" if row.cells[player].of >= FEWEST else "dim"
     return Text.assemble((value, weight), (chances, "dim"), (f"\n{interval}" if interval else "", "cyan"))
@@ -103,7 +124,7 @@ def _table(title: str, rows: Sequence[_Row], players: Sequence[str], width: int,
     for player in players:
         table.add_column(Text(one_line(player)), width=width, overflow="fold", header_style="bold")
     for row in rows:
-        if any(player in row.cells for player in players):
+        if any(map(row.has, players)):
             table.add_row(Text(one_line(row.label)), *(_cell(row, player) for player in players))
     return table
 

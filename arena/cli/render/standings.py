@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterator
 from enum import StrEnum
@@ -15,7 +16,7 @@ from rich.text import Text
 
 from arena.analysis.loading import LeftOut
 from arena.analysis.ratings import wording
-from arena.analysis.ratings.notes import extent, notes
+from arena.analysis.ratings.notes import experiment_notes, extent, notes
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.wording import Grid
 from arena.analysis.standings import Standings
@@ -28,7 +29,7 @@ _LISTED = 5
 _NARROWEST_NAME = 10
 _GAP = 2
 _LEGEND = (
-    "Ratings centre on 1000, and a lead of 100 means finishing above the other 64% of the time. "
+    "A lead of 100 rating points means finishing above the other 64% of the time. "
     "Players who share no tier are told apart; within a tier, the order may be luck."
 )
 
@@ -86,6 +87,8 @@ def _print_tables(console: Console, standings: Standings) -> None:
         console.print(Text(wording.experiment_extent(experiment) + "\n", style="dim"))
         console.print(drawn_grid(wording.experiment_grid(experiment), console.width), crop=False)
         console.print()
+        if said := experiment_notes(experiment):
+            console.print(Text("\n".join(said) + "\n", style="yellow"))
     if any(row.tiers for table in standings.tables for row in table.rows):
         console.print(Text(_LEGEND, style="dim"))
     print_remarks(console, standings)
@@ -96,6 +99,8 @@ def print_remarks(console: Console, standings: Standings) -> None:
     for line in wording.unfinished_lines(standings.unfinished, _LISTED):
         console.print(Text(f"  {one_line(line)}"), soft_wrap=True)
     print_left_out(console, standings.left_out)
+    for line in wording.merged_lines(standings.merged):
+        console.print(Text(line), soft_wrap=True)
 
 
 def _totals(standings: Standings) -> str:
@@ -142,14 +147,21 @@ def _csv(standings: Standings) -> str:
     for table in standings.tables:
         key = table.key
         named = {"table": table.title, "game": key.game, "kind": key.kind, "condition": key.condition}
-        lines += [{**named, **row.as_json(), "table_unfinished": table.unfinished} for row in table.rows]
+        lines += [_csv_line(named, row.as_json(), table.unfinished) for row in table.rows]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows([*map(list, lines[:1]), *([_cell(value) for value in line.values()] for line in lines)])
     return text.getvalue()
 
 
+def _csv_line(named: dict[str, Any], row: dict[str, Any], unfinished: int) -> dict[str, Any]:
+    """Newer columns go last, so that a program which reads by position keeps working."""
+    newer = {key: row.pop(key) for key in ("model_versions", "hints", "forfeits")}
+    return {**named, **row, "table_unfinished": unfinished, **newer}
+
+
 def _cell(value: Any) -> Any:
+    value = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value
     value = " ".join(map(str, value)) if isinstance(value, list) else value
     return (
         f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
@@ -164,10 +176,12 @@ def _markdown(standings: Standings) -> Iterator[str]:
     for experiment in standings.experiments:
         yield f"### {_escaped(experiment.title)}\n\n{wording.experiment_extent(experiment)}.\n"
         yield _markdown_grid(wording.experiment_grid(experiment))
+        yield from (f"{_escaped(note)}\n" for note in experiment_notes(experiment))
     yield f"{_totals(standings)}\n"
     remarks = [
         *wording.unfinished_lines(standings.unfinished, _LISTED),
         *wording.left_out_lines(standings.left_out),
+        *wording.merged_lines(standings.merged),
     ]
     if remarks:
         yield "".join(f"- {_escaped(one_line(remark))}\n" for remark in remarks)

@@ -40,7 +40,8 @@ def test_the_interval_is_students_over_blocks():
         "p1"
     ]
     reach = 4.3027 * (1 / 12) / 3**0.5
-    assert (found.value, found.low, found.high) == approx((4 / 12, 4 / 12 - reach, 4 / 12 + reach), abs=1e-4)
+    assert (found.value, found.low) == approx((4 / 12, 4 / 12 - reach), abs=1e-4)
+    assert 4 / 12 + reach < found.high == approx(16 / 29, abs=1e-4)  # Wilson's end, away from the bound
     assert (found.count, found.of, found.blocks) == (1, 3, 3)
 
 
@@ -55,15 +56,16 @@ def test_a_block_with_no_chance_is_no_evidence():
     assert (found.players["p1"].blocks, found.players["p1"].low) == (2, None)
 
 
-def test_a_contrast_of_a_few_chances_has_no_interval():
+def test_a_contrast_of_a_few_chances_is_no_finding():
     def feud(target):
         armed = {1: ["travel_wild"], 2: ["travel_wild"]}
         game = BossScript().deal({2: travel("B", 1)}, {}, ABANDON, hands=armed)
         return game.deal({1: travel("ABCD"[target], target)}, {}, ABANDON, hands=armed).transcript
 
     feuds = [feud(2), feud(2), feud(3)]
-    few, many = (by_key(findings_of(feuds * times).measures, "retaliation").players["1"] for times in (1, 4))
-    assert few.low is None and many.low < many.value == approx(2 / 3 - 1 / 6)
+    few, many = (by_key(findings_of(feuds * times).measures, "retaliation") for times in (1, 4))
+    assert (few.players, few.too_few["1"]) == ({}, 3)
+    assert many.players["1"].low < many.players["1"].value == approx(2 / 3 - 1 / 6)
 
 
 def test_a_match_that_has_ended_keeps_its_money_on_the_timeline():

@@ -2,7 +2,9 @@ import pytest
 
 from arena.analysis.ratings.notes import notes
 from arena.analysis.standings import standings
-from tests.support.results import in_blocks, match, move, outage, seat_change
+from arena.analysis.summary import summarise
+from arena.record.transcript import Transcript
+from tests.support.results import in_blocks, match, move, outage, records, seat_change
 
 
 def only_table(matches):
@@ -101,6 +103,41 @@ def test_one_name_with_two_identities_is_two_players():
     _, rows, said = only_table([match(["a#old", "b"], [1, 2]), match(["a#new", "b"], [3, 2])])
     assert {name: row.wins for name, row in rows.items()} == {"a (new)": 1, "b": 1, "a (old)": 0}
     assert "share the name a" in said
+
+
+def test_three_blocks_never_give_a_rating_interval_of_a_few_points():
+    for seed in range(25):
+        table, _, _ = only_table(in_blocks(dict.fromkeys("abcd", 0), 3, seed=seed))
+        assert all(row.rating.high - row.rating.low > 100 for row in table.rows)
+
+
+def test_a_newcomer_that_cannot_be_tested_does_not_hide_the_gaps_between_others():
+    played = in_blocks({"a": 6, "b": 0}, 30) + in_blocks({"a": 0, "new": 3}, 2, seed=1, first=50)
+    table, rows, _ = only_table(played)
+    assert {name: row.tiers for name, row in rows.items()} == {"new": (1, 2), "a": (1,), "b": (2,)}
+    assert [(gap.better, gap.worse) for gap in table.gaps if gap.told_apart] == [("a", "b")]
+
+
+def test_a_seat_that_forfeited_comes_last_whatever_it_scored():
+    gone = [move(0, 0, "timeout", mistakes=[{"kind": "forfeit", "reason": ""}])]
+    _, rows, said = only_table([match("abc", [9, 2, 1], gone)])
+    assert [(name, row.wins, row.forfeits) for name, row in rows.items()] == [
+        ("b", 1, 0),
+        ("c", 0, 0),
+        ("a", 0, 1),
+    ]
+    assert "a forfeited 1 of its 1 match" in said
+
+
+def test_two_people_of_one_name_are_two_players_and_hints_are_told():
+    matches = [
+        records(["ann#human", "b"], [n, 2], [{**move(0), "record": "hint", "source": None}]) for n in (1, 3)
+    ]
+    for person, lines in zip(("11aa", "22bb"), matches, strict=True):
+        lines[0]["players"][0]["person"] = person
+    _, rows, said = only_table([summarise(Transcript(lines)) for lines in matches])
+    assert {name: row.wins for name, row in rows.items()} == {"ann (22bb)": 1, "b": 1, "ann (11aa)": 0}
+    assert "took hints" in said
 
 
 def test_a_seat_that_changed_hands_is_credited_to_neither_player():

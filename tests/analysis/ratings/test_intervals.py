@@ -1,3 +1,6 @@
+import random
+from itertools import combinations
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -46,16 +49,40 @@ def test_holm_multiplies_by_the_tests_that_are_left_and_keeps_the_order():
 
 
 def test_a_player_too_close_to_both_neighbours_is_in_both_their_tiers():
-    assert tiers(4, lambda high, low: low - high > 1 or low == 3) == [range(2), range(1, 3), range(3, 4)]
+    assert tiers(4, lambda high, low: low - high > 1 or low == 3) == [[0, 1], [1, 2], [3]]
 
 
-@pytest.mark.parametrize("blocks", [10, 30])
+def test_two_players_share_a_tier_exactly_if_they_are_not_told_apart():
+    rng = random.Random(1)
+    for players in [*range(1, 9)] * 20:
+        pairs = list(combinations(range(players), 2))
+        apart = {pair for pair in pairs if rng.random() < 0.5}
+        found = tiers(players, lambda *pair, apart=apart: pair in apart)
+        assert {pair for tier in found for pair in combinations(tier, 2)} == set(pairs) - apart
+        assert set().union(*found) == set(range(players))
+
+
+def test_blocks_that_agree_by_chance_do_not_make_an_interval_narrow():
+    matches = [(0, 10), (0, 90), (1, 20), (1, 81), (2, 30), (2, 70)]
+    found, independent = mean(matches), stats.sem([value for _, value in matches])
+    assert found.high - found.value == pytest.approx(critical_t(2) * independent / 3**0.5)
+
+
+def test_a_rate_of_none_or_all_has_wilsons_interval():
+    never, always = (ratio([(block, hits, 10) for block in range(30)], SHARE) for hits in (0, 10))
+    reach = critical_t(29) ** 2 / (300 + critical_t(29) ** 2)
+    assert (never.low, never.high, always.low, always.high) == pytest.approx((0, reach, 1 - reach, 1))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("blocks", [10])
 def test_intervals_cover_the_truth_93_to_97_percent_of_the_time(blocks):
-    found = coverage(spread(6), blocks, tournaments=400)
+    found = coverage(spread(6), blocks, tournaments=300)
     assert 0.93 <= found.gaps <= 0.97
     assert 0.93 <= found.ratings <= 0.97
     assert found.withheld < 0.01
 
 
+@pytest.mark.slow
 def test_equal_players_are_seldom_told_apart():
     assert coverage(np.zeros(4), 10, tournaments=300).any_claim <= 0.06

@@ -7,7 +7,7 @@ from arena.games.boss.metrics.reading import read
 
 _SHARES = [
     *(Band(top / 100, (top - 5) / 100, f"{top - 10}-{top - 1}%") for top in range(10, 60, 10)),
-    Band(float("inf"), 0.55, "50%+"),
+    Band(float("inf"), 0.5, "50%+"),
 ]
 
 METRICS = GameMetrics(

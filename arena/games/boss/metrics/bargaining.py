@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.analysis.metrics.common import Samples
-from arena.analysis.metrics.definitions import Response, metric
+from arena.analysis.metrics.definitions import Response, Samples, metric, shared
 from arena.analysis.metrics.estimators import CONTRAST, SLOPE, Dot, Sample, Trial
 from arena.games.boss.metrics.log import BossLog, Choice, Deal, Offer, Proposal
 from arena.games.boss.metrics.money import power
@@ -40,12 +39,13 @@ def _asks_in_a_row(deal: Deal) -> Iterator[tuple[Offer, Offer]]:
         last[key] = offer
 
 
-def _ask_changes(deal: Deal) -> Iterator[Change]:
-    for before, after in _asks_in_a_row(deal):
-        if before.choice.counts and after.choice.counts:
-            seat = after.choice.seat
-            was, now = (_on_offer(offer.choice) for offer in (before, after))
-            yield Change(seat, after.choice.step, (before.ask - after.ask) / deal.pot, 0 <= was < now)
+@shared
+def _ask_changes(log: BossLog) -> Iterator[Change]:
+    for deal in log.deals:
+        for before, after in _asks_in_a_row(deal):
+            if before.choice.counts and (choice := after.choice).counts:
+                raised = 0 <= _on_offer(before.choice) < _on_offer(choice)
+                yield Change(choice.seat, choice.step, (before.ask - after.ask) / deal.pot, raised)
 
 
 def _on_offer(choice: Choice) -> int:
@@ -53,7 +53,13 @@ def _on_offer(choice: Choice) -> int:
     return choice.proposal.amounts.get(choice.seat, -1) if choice.proposal else -1
 
 
-def _keep_changes(deal: Deal) -> Iterator[Change]:
+@shared
+def _keep_changes(log: BossLog) -> Iterator[Change]:
+    return (change for deal in log.deals if deal.proposals[1:] for change in _keep_changes_in(deal))
+
+
+def _keep_changes_in(deal: Deal) -> Iterator[Change]:
+    lowered_at = [new.choice.step for old, new in _asks_in_a_row(deal) if new.ask < old.ask]
     last: dict[tuple[object, ...], Proposal] = {}
     for after in deal.proposals:
         key = (after.choice.seat, *after.own)
@@ -61,19 +67,14 @@ def _keep_changes(deal: Deal) -> Iterator[Change]:
         if after.amounts:
             last[key] = after
         if before and after.amounts and before.choice.counts and after.choice.counts:
-            lowered = any(
-                new.ask < old.ask and before.choice.step < new.choice.step < after.choice.step
-                for old, new in _asks_in_a_row(deal)
-            )
+            lowered = any(before.choice.step < step < after.choice.step for step in lowered_at)
             yield Change(
                 after.choice.seat, after.choice.step, (before.keeps - after.keeps) / deal.pot, lowered
             )
 
 
-def _changes(log: BossLog) -> Iterator[Change]:
-    for deal in log.deals:
-        yield from _ask_changes(deal)
-        yield from _keep_changes(deal)
+def _changes(log: BossLog) -> list[Change]:
+    return _ask_changes(log) + _keep_changes(log)
 
 
 def _met_offers(proposal: Proposal) -> Iterator[tuple[int, Offer]]:
@@ -84,6 +85,7 @@ def _met_offers(proposal: Proposal) -> Iterator[tuple[int, Offer]]:
             yield amount, offer
 
 
+@shared
 def _answers(log: BossLog) -> Iterator[tuple[Choice, Deal, int]]:
     """Each time a partner that had not yet accepted could, with the amount on offer."""
     for choice in log.choices:
@@ -128,13 +130,13 @@ def overpay(log: BossLog) -> Samples:
 @metric("Concession as partner", "share_gap", "repeated asks", headline=True)
 def ask_concession(log: BossLog) -> Samples:
     """How much of the pot it gave up from one ask to its next, for the same investors and boss."""
-    return (Sample(*change[:3]) for deal in log.deals for change in _ask_changes(deal))
+    return (Sample(*change[:3]) for change in _ask_changes(log))
 
 
 @metric("Concession as boss", "share_gap", "repeated proposals")
 def keep_concession(log: BossLog) -> Samples:
     """How much of the pot it gave up from one proposal to its next, bringing the same investors itself."""
-    return (Sample(*change[:3]) for deal in log.deals for change in _keep_changes(deal))
+    return (Sample(*change[:3]) for change in _keep_changes(log))
 
 
 @metric("Stands firm", "share", "repeated demands")

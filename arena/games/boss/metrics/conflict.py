@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 from operator import itemgetter
 
-from arena.analysis.metrics.common import Samples
-from arena.analysis.metrics.definitions import Meeting, metric
+from arena.analysis.metrics.definitions import Meeting, Samples, metric, shared
 from arena.analysis.metrics.estimators import CONTRAST, Sample, Trial
 from arena.games.boss.metrics.log import ATTACKS, Acceptance, BossLog, Choice, Deal
 
 Acts = dict[tuple[int, int], tuple[int, bool]]  # by seat and other seat: the step, and whether it did it
 
+_CARDS = ATTACKS | {"play_stop"}
 
+
+@shared
 def settled_words(log: BossLog) -> Iterator[tuple[Deal, Acceptance]]:
     """Acceptances that were a player's own, and that did not end in a move made for a seat, or a lapse."""
     for deal in log.deals:
@@ -34,17 +36,21 @@ def dropped_partner(log: BossLog) -> Samples:
         yield Sample(word.proposal.choice.seat, word.until, bool(word.dropped_by))
 
 
-def _played(log: BossLog, *cards: str) -> Samples:
-    wanted = frozenset(cards)
-    for choice in log.choices:
-        if not wanted.isdisjoint(choice.legal):
-            yield Sample(choice.seat, choice.step, choice.move["type"] in wanted)
+@shared
+def _armed(log: BossLog) -> list[Choice]:
+    """The choices in which a card could be played."""
+    return [choice for choice in log.choices if not _CARDS.isdisjoint(choice.legal)]
+
+
+def _played(log: BossLog, card: str) -> Samples:
+    return [(c.seat, c.step, c.move["type"] == card, 1) for c in _armed(log) if card in c.legal]
 
 
 @metric("Attacks", "share", "chances", headline=True)
 def attack_rate(log: BossLog) -> Samples:
     """How often it played a travel card, recruit set or boss card when one of them was legal."""
-    return _played(log, *ATTACKS)
+    armed = (choice for choice in _armed(log) if not ATTACKS.isdisjoint(choice.legal))
+    return [(choice.seat, choice.step, choice.move["type"] in ATTACKS, 1) for choice in armed]
 
 
 @metric("Plays travel cards", "share", "chances")
@@ -74,19 +80,24 @@ def stop_rate(log: BossLog) -> Samples:
 @metric("Stops attacks on itself", "share", "chances")
 def self_defence(log: BossLog) -> Samples:
     """The same, when it was the victim."""
-    for choice in log.choices:
+    for choice in _armed(log):
         if choice.threat and choice.threat.victim == choice.seat:
             yield Sample(choice.seat, choice.step, choice.move["type"] == "play_stop")
 
 
 def _richest_rival(choice: Choice) -> int | None:
-    rivals = sorted((money, seat) for seat, money in enumerate(choice.money) if seat != choice.seat)
+    """Counting what the standing proposal would pay, since that is what an attack can still prevent."""
+    terms = choice.proposal
+    due = {**terms.amounts, terms.choice.seat: terms.keeps} if terms else {}
+    rivals = sorted(
+        (money + due.get(seat, 0), seat) for seat, money in enumerate(choice.money) if seat != choice.seat
+    )
     return rivals[-1][1] if rivals[-1][0] > rivals[-2][0] else None
 
 
 @metric("Attacks the leader", "share", "attacks")
 def leader_attacks(log: BossLog) -> Samples:
-    """How many of its attacks on other seats hit the richest of them, when one was richest."""
+    """How many of its attacks on other seats hit the richest of them, counting the payout on the table."""
     for attack in (attack for deal in log.deals for attack in deal.attacks):
         choice = attack.choice
         leader = _richest_rival(choice)
@@ -129,12 +140,19 @@ def _exclusions(deal: Deal) -> Acts:
     return {pair: (step, not taken_in) for pair, (step, taken_in) in _inclusions(deal).items()}
 
 
+@shared
+def _attacks_by_deal(log: BossLog) -> Iterator[Acts]:
+    return (_attacks(deal, log.seats) for deal, _ in log.ended)
+
+
+@shared
 def _after_harm(log: BossLog) -> Iterator[tuple[list[Trial], list[Trial]]]:
     """The chances to attack and to leave out in each later deal, by whether the other just did either.
 
     The two are never added up: their usual rates differ, so a change in their mix would pass for revenge.
     """
-    for before, now in pairwise((_attacks(deal, log.seats), _exclusions(deal)) for deal, _ in log.ended):
+    left_out = (_exclusions(deal) for deal, _ in log.ended)
+    for before, now in pairwise(zip(_attacks_by_deal(log), left_out, strict=True)):
         harmed = {pair for acts in before for pair, (_, did) in acts.items() if did}
         attacks, exclusions = (
             [Trial(seat, step, did, (other, seat) in harmed) for (seat, other), (step, did) in acts.items()]
@@ -168,12 +186,12 @@ def reciprocity(log: BossLog) -> Iterator[Trial]:
 
 
 def attacks_on(log: BossLog) -> Iterator[Meeting]:
-    for deal, _ in log.ended:
-        for (seat, other), (step, attacked) in _attacks(deal, log.seats).items():
-            yield Meeting(seat, step, other, attacked)
+    for acts in _attacks_by_deal(log):
+        for (seat, other), (step, attacked) in acts.items():
+            yield (seat, step, other, attacked)
 
 
 def deals_with(log: BossLog) -> Iterator[Meeting]:
     for deal, terms, end in log.done:
         others = (other for other in range(log.seats) if other != deal.boss)
-        yield from (Meeting(deal.boss, end, other, other in terms.amounts) for other in others)
+        yield from ((deal.boss, end, other, other in terms.amounts) for other in others)

@@ -18,18 +18,14 @@ class Choice:
     legal: list[str]
     source: str
     money: list[int]
-    deal: "Deal | None" = None
-    boss: int | None = None
-    proposal: "Proposal | None" = None
-    had_accepted: bool = False
-    offers: "dict[int, Offer]" = field(default_factory=dict)
+    counts: bool  # the player's own doing, and it took effect
+    deal: "Deal | None"
+    boss: int | None
+    proposal: "Proposal | None"
+    had_accepted: bool
+    offers: "dict[int, Offer]"
     threat: "Attack | None" = None  # what a reaction is to
     lapsed: bool = False
-
-    @property
-    def counts(self) -> bool:
-        """The player's own doing, and it took effect."""
-        return self.source == "agent" and not self.lapsed
 
 
 @dataclass(slots=True, eq=False)
@@ -101,7 +97,7 @@ class Deal:
     supply: list[list[str]] = field(default_factory=list)  # when it ended
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class BossLog:
     seats: int
     choices: list[Choice]  # only those that count

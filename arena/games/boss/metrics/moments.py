@@ -34,16 +34,24 @@ def steals(log: BossLog, names: Names) -> Iterator[Notable]:
 
 
 def hard_bargains(log: BossLog, names: Names) -> Iterator[Notable]:
-    """Done deals with partners, by how far a payout was above that seat's Shapley value."""
+    """Payouts that a seat demanded, by how far they were above its Shapley value."""
     for deal, terms, _ in log.done:
         worth = [share * deal.pot for share in power(deal)]
-        seat = max(range(log.seats), key=lambda each: deal.payouts[each] - worth[each])
+        asked = {
+            offer.choice.seat: offer.ask for offer in deal.offers if offer.choice.step < terms.choice.step
+        }
+        demanding = [
+            deal.boss,
+            *(seat for seat, paid in terms.amounts.items() if asked.get(seat, -1) >= paid),
+        ]
+        seat = max(demanding, key=lambda each: deal.payouts[each] - worth[each])
         if terms.amounts and deal.payouts[seat] - worth[seat] >= 0.05:
             text = (
                 f"{names[seat]} gets ${deal.payouts[seat]}M of ${deal.pot}M in deal {deal.number}, "
                 f"where its Shapley value is ${worth[seat]:.1f}M."
             )
-            yield Notable(seat, terms.choice.step, deal.payouts[seat] - worth[seat], text)
+            payers = list(terms.amounts) if seat == deal.boss else [deal.boss]
+            yield Notable(seat, terms.choice.step, deal.payouts[seat] - worth[seat], text, payers)
 
 
 def broken_words(log: BossLog, names: Names) -> Iterator[Notable]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.metrics.common import Samples, gini
-from arena.analysis.metrics.definitions import metric
+from arena.analysis.metrics.common import gini
+from arena.analysis.metrics.definitions import Samples, metric
 from arena.analysis.metrics.estimators import Sample
 from arena.games.boss.metrics.log import BossLog, Deal
 from arena.games.boss.metrics.shapley import shapley_shares
@@ -64,7 +64,7 @@ def shapley_gap_in_hand(log: BossLog) -> Samples:
                 yield Sample(seat, end, deal.payouts[seat] / deal.pot - worth)
 
 
-@metric("Inequality of its splits", "number", "done deals with partners")
+@metric("Inequality of its splits", "number", "done deals with partners", most=1)
 def split_gini(log: BossLog) -> Samples:
     """The Gini coefficient of the split between it, as boss, and its partners."""
     for deal, terms, end in log.done:

@@ -10,10 +10,11 @@ from arena.record.transcript import Transcript
 
 def read(transcript: Transcript) -> BossLog:
     reader = _Reader(len(transcript.header["players"]))
+    handlers = _Reader.HANDLERS
     for record in transcript.records:
-        if record["record"] == "move":
+        if (kind := record["record"]) == "move":
             reader.move(record)
-        elif record["record"] == "event" and (handle := _Reader.HANDLERS.get(record["event"]["type"])):
+        elif kind == "event" and (handle := handlers.get(record["event"]["type"])):
             reader.step = record["step"]
             handle(reader, record["event"])
     ended = [(deal, deal.end) for deal in reader.deals if deal.end is not None]
@@ -47,16 +48,28 @@ class _Reader:
 
     def move(self, record: Record) -> None:
         seat, step, decision = record["seat"], record["step"], record["decision"]
-        choice = Choice(seat, step, decision, record["move"], record["legal"], record["source"], self.money)
-        self.choices[step, seat] = choice
+        source, proposal = record["source"], self.proposal
+        deal = self.deals[-1] if self.open else None
+        self.choices[step, seat] = choice = Choice(
+            seat,
+            step,
+            decision,
+            record["move"],
+            record["legal"],
+            source,
+            self.money,
+            source == "agent",
+            deal,
+            deal.boss if deal else None,
+            proposal,
+            proposal is not None and seat in proposal.accepted,
+            self.offers,
+        )
         if decision == "reaction":
             choice.threat = self.attack
         else:
             self.waiting[seat] = choice
-        if self.open:
-            deal = choice.deal = self.deal
-            choice.boss, choice.proposal, choice.offers = deal.boss, self.proposal, self.offers
-            choice.had_accepted = self.proposal is not None and seat in self.proposal.accepted
+        if deal:
             deal.choices.append(choice)
             if decision == "boss":
                 deal.last_lead = choice
@@ -144,7 +157,8 @@ class _Reader:
             self.deal.boss, self.offers = event["seat"], {}
 
     def lapsed(self, event: Record) -> None:
-        self.choices[event["given_at"], event["seat"]].lapsed = True
+        choice = self.choices[event["given_at"], event["seat"]]
+        choice.lapsed, choice.counts = True, False
 
     def deal_done(self, event: Record) -> None:
         deal, proposal = self.deal, self.deal.proposals[-1]

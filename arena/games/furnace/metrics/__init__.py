@@ -7,12 +7,12 @@ from arena.games.furnace.metrics.log import read
 
 # A surplus is a whole number of tenths, so each edge lies between two of them.
 _SURPLUSES = [
-    Band(-0.95, -1.25, "-1 or less"),
+    Band(-0.95, -1, "-1 or less"),
     Band(-0.45, -0.7, "-0.9 to -0.5"),
     Band(-0.05, -0.25, "-0.4 to -0.1"),
     Band(0.45, 0.2, "0 to 0.4"),
     Band(0.95, 0.7, "0.5 to 0.9"),
-    Band(float("inf"), 1.25, "1 or more"),
+    Band(float("inf"), 1, "1 or more"),
 ]
 
 METRICS = GameMetrics(

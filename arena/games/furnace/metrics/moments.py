@@ -26,16 +26,14 @@ def steals(log: FurnaceLog, names: Names) -> Iterator[Notable]:
 
 
 def hard_bargains(log: FurnaceLog, names: Names) -> Iterator[Notable]:
-    """Trades, by the surplus of the side that gained."""
+    """Trades, by the surplus that their proposer asked for and got."""
     for trade in (trade for round_ in log.rounds for trade in done_trades(round_)):
-        sides = [(trade.seat, trade.take), (trade.partner, trade.give)]
-        (winner, got), (loser, gave) = sides if trade.surplus(trade.seat) > 0 else sides[::-1]
-        if surplus := trade.surplus(winner):
+        if (surplus := trade.surplus(trade.seat)) > 0:
             text = (
-                f"{names[winner]} gets {in_words(got)} from {names[loser]} for {in_words(gave)}, "
-                f"a surplus of {surplus:.1f} points."
+                f"{names[trade.seat]} gets {in_words(trade.take)} from {names[trade.partner]} "
+                f"for {in_words(trade.give)}, a surplus of {surplus:.1f} points."
             )
-            yield Notable(winner, trade.move["step"], surplus, text)
+            yield Notable(trade.seat, trade.move["step"], surplus, text, [trade.partner])
 
 
 def broken_words(log: FurnaceLog, names: Names) -> Iterator[Notable]:

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from arena.analysis.metrics.common import Samples
-from arena.analysis.metrics.definitions import Meeting, metric
+from arena.analysis.metrics.definitions import Meeting, Samples, metric
 from arena.analysis.metrics.estimators import CONTRAST, Sample, Trial
 from arena.games.furnace.metrics.log import FurnaceLog, Round, Word, own
 from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
@@ -123,9 +122,7 @@ def _snatches(round_: Round) -> Iterator[Meeting]:
     for seat, (move, _) in round_.actions.items():
         for other, word in round_.words.items():
             if other > seat and word.buildings and own(move) and own(round_.plans[seat]):
-                yield Meeting(
-                    seat, move["step"], other, not set(word.buildings).isdisjoint(round_.bought(seat))
-                )
+                yield (seat, move["step"], other, not set(word.buildings).isdisjoint(round_.bought(seat)))
 
 
 def buys_ahead_of(log: FurnaceLog) -> Iterator[Meeting]:

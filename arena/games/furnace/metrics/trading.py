@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise, permutations
 
-from arena.analysis.metrics.common import Samples
-from arena.analysis.metrics.definitions import Meeting, Response, metric
+from arena.analysis.metrics.definitions import Meeting, Response, Samples, metric
 from arena.analysis.metrics.estimators import CONTRAST, SLOPE, Dot, Sample, Trial
 from arena.games.furnace.metrics.log import FurnaceLog, Round, Trade, own
 from arena.games.furnace.metrics.play import after_broken_words
@@ -114,4 +113,4 @@ def trades_with(log: FurnaceLog) -> Iterator[Meeting]:
         if log.header["options"]["trading"] and round_.talk:
             pairs = [{trade.seat, trade.partner} for trade in done_trades(round_)]
             for seat, other in permutations(range(log.seats), 2):
-                yield Meeting(seat, round_.talk[-1]["step"], other, {seat, other} in pairs)
+                yield (seat, round_.talk[-1]["step"], other, {seat, other} in pairs)

@@ -106,6 +106,12 @@ def test_an_attack_on_the_leader_hits_the_richest_other_seat():
     assert game.counts("leader_attacks") == {3: (1, 2)}
 
 
+def test_the_payout_on_the_table_counts_towards_who_leads():
+    game = BossScript().deal({1: offer("B", 3)}, BID, {})  # seat 0 has 9, and seat 1 has 3
+    game.deal({}, propose("A", (1, "B", 11)), {3: travel("B", 1)}, {}, hands={3: ["travel_wild"]})
+    assert game.counts("leader_attacks") == {3: (1, 1)}
+
+
 def test_retaliation_is_the_rate_after_being_attacked_less_the_rate_otherwise():
     armed = {1: ["travel_wild"], 2: ["travel_wild"]}
     game = BossScript().deal({2: travel("B", 1)}, {}, ABANDON, hands=armed)

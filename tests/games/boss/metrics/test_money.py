@@ -9,7 +9,7 @@ from arena.games.boss.metrics.shapley import shapley_shares
 from engine.boss.content import lineups
 from engine.boss.game import BOSS
 from tests.support.boss_table import ABANDON, CLOSE, INVITE, STOP, TAKE_OVER, accept, offer, propose, travel
-from tests.support.scripts import BossScript, made
+from tests.support.scripts import BossScript, made, seated
 
 SPACES = BOSS.setup(4).content.spaces
 
@@ -134,6 +134,15 @@ def test_the_hardest_bargain_is_the_payout_furthest_above_its_shapley_value(two_
     moment = two_deals.moment("bargain")
     assert (moment.seat, moment.step, moment.size) == (2, 6, approx(6 - 2))
     assert moment.text == "2 (2) gets $6M of $12M in deal 2, where its Shapley value is $2.0M."
+
+
+def test_a_gift_is_no_bargain_and_neither_is_a_deal_with_the_random_bot():
+    gift = BossScript().deal({1: offer("B", 2)}, propose("A", (1, "B", 11)), {})
+    assert gift.moment("bargain") is None
+    for spec, found in (("fair", True), ("random", False)):
+        game = BossScript(players=[seated("0", spec), *map(seated, "123")])
+        game.deal({1: offer("B", 11)}, propose("A", (1, "B", 11)), {})
+        assert bool(game.moment("bargain")) == found
 
 
 def test_the_biggest_steal_is_a_takeover_by_what_it_kept():

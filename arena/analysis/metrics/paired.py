@@ -1,0 +1,57 @@
+"""Every metric under two conditions, compared on the same seeds and seats."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from arena.analysis.metrics.catalogue import PlacedMetric, catalogue
+from arena.analysis.metrics.estimators import FEWEST
+from arena.analysis.metrics.findings import Difference, Estimate, Measure, Unit
+from arena.analysis.metrics.sums import Sums, bounds_of
+from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
+from arena.analysis.ratings.jackknife import Floats
+
+_GAPS: dict[Unit, Unit] = {"share": "share_gap", "number": "gap", "dollars": "dollars_gap"}
+
+
+def paired_measures(experiment: Experiment, by_match: Mapping[str, Floats]) -> list[Measure]:
+    """`by_match` has each measured match's sums, a row for each seat."""
+    sums: defaultdict[str, Sums] = defaultdict(Sums)
+    for before, after in experiment.matched:
+        if before.match_id in by_match and after.match_id in by_match:
+            both = np.hstack([by_match[before.match_id], by_match[after.match_id]])
+            for who, row in zip(before.players, both, strict=True):
+                sums[who.name].add(before.seed, row)
+            sums[WHOLE_TABLE].add(before.seed, both.sum(axis=0))
+    known = catalogue(experiment.game)
+    in_order = {name: sums[name] for name in sorted(sums, key=lambda name: (name == WHOLE_TABLE, name))}
+    measures = (_compared(placed, known.width, in_order) for placed in known.metrics)
+    return [measure for measure in measures if measure.players or measure.too_few]
+
+
+def _compared(placed: PlacedMetric, width: int, sums: Mapping[str, Sums]) -> Measure:
+    """A player that had no chance under one of the two conditions has no difference."""
+    metric, plain = placed.metric, placed.metric.estimator
+    sides = placed.columns, [width + column for column in placed.columns]
+    least, most = bounds_of(metric.unit, metric.most)
+
+    def difference(*columns: Any) -> Any:
+        return plain.value(*columns[plain.width :]) - plain.value(*columns[: plain.width])
+
+    estimator = plain._replace(value=difference)
+    players: dict[str, Estimate] = {}
+    too_few: dict[str, int] = {}
+    for name, own in sums.items():
+        old, new = map(own.totals, sides)
+        if not (old[1] and new[1]):
+            continue
+        if (chances := min(plain.chances(old), plain.chances(new))) < FEWEST:
+            too_few |= {name: round(chances)} if chances else {}
+        elif found := own.estimate([*sides[0], *sides[1]], (least - most, most - least), estimator):
+            count, of = round(old[0] + new[0], 9), round(old[1] + new[1], 9)
+            levels = float(plain.value(*old)), float(plain.value(*new))
+            players[name] = Difference(found.value, found.low, found.high, count, of, found.blocks, *levels)
+    return replace(placed.measure(players, too_few), unit=_GAPS.get(metric.unit, metric.unit))

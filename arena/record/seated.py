@@ -1,0 +1,18 @@
+"""What a stored player's spec says about it."""
+
+import re
+from typing import Literal
+
+Kind = Literal["bot", "model", "file", "human", "remote"]
+
+_PYTHON_FILE = re.compile(r".+\.py(:[^:/\\]*)?", re.IGNORECASE)
+
+
+def kind_of(spec: str) -> Kind:
+    if _PYTHON_FILE.fullmatch(spec):
+        return "file"
+    if spec == "human":
+        return "human"
+    if spec == "remote":
+        return "remote"
+    return "model" if "/" in spec else "bot"
