@@ -6,7 +6,8 @@ Each line is printed only if the moves were those of an undisturbed game. Only a
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.support.model_trials import WIRES, play_through_faults, play_through_kills
+from tests.support.model_trials import play_through_faults, play_through_kills
+from tests.support.model_wires import PLAYERS
 
 KILLS = 20
 
@@ -18,8 +19,8 @@ def report(what: str, counts: dict[str, int]) -> None:
 
 
 def main() -> None:
-    for provider in WIRES:
-        report(f"boss through {provider}, 30% of requests failing", play_through_faults(provider, "boss"))
+    for wire in PLAYERS:
+        report(f"boss through {wire}, 30% of requests failing", play_through_faults(wire, "boss"))
     with TemporaryDirectory() as folder:
         report(f"boss, killed {KILLS} times", play_through_kills(Path(folder), "boss", KILLS))
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from arena.errors import Stopped
-from arena.providers.limits.admission import Admission, Claim, LocalAdmission, no_price
+from arena.providers.limits.admission import Admission, LocalAdmission, no_price
 from arena.providers.limits.budget import Budget
 from arena.providers.limits.limiters import Limits
 from arena.providers.limits.waiting import OpenCall, Wait
@@ -12,6 +12,7 @@ from arena.providers.types import Journal, Question, Reply
 from engine.errors import InputError
 
 if TYPE_CHECKING:
+    from arena.providers.habits import Habits
     from arena.providers.limits.health import Health
     from arena.providers.model import Model
     from arena.providers.transport.connections import Connections
@@ -30,11 +31,12 @@ class Gate:
         self.admission = admission or LocalAdmission(Budget(cap, spent), self._limits)
         self._open: dict[OpenCall, None] = {}  # a set that keeps its order
         self._health: dict[tuple[str, str, str], Health] = {}
+        self._habits: dict[tuple[str, str, str], Habits] = {}
         self._connections: Connections | None = None
         self._trunk: Gate | None = None
 
     def branch(self, cap: float | None = None, spent: float = 0.0) -> "Gate":
-        """A gate with its own cap, counts and closing, which shares this one's limits and connections."""
+        """A gate with its own cap, counts and closing, which shares all else with this one."""
         return self.branch_on(Budget(cap, spent))
 
     def branch_on(self, budget: Budget) -> "Gate":
@@ -58,28 +60,23 @@ class Gate:
         match: str = "",
     ) -> Reply:
         """The model's reply, after as many tries as its patience allows. Otherwise raises `Stopped`."""
+        from arena.providers.habits import Habits
         from arena.providers.limits.health import Health
         from arena.providers.retry import Call
 
         if self.closed:
             raise Stopped(self.closed.reason, self.closed.message)
-        body = model.body(question)
-        claim: Claim = {
-            "match": match,
-            "provider": model.provider,
-            "model": model.spec,
-            "dollars": model.greatest_cost(body),
-            "max_in_flight": model.max_in_flight,
-            "usual_in_flight": model.preset.in_flight,
-            "calls_per_minute": model.calls_per_minute,
-        }
-        route = (model.url, model.name, model.key)
+        route, habits_of = (model.url, model.name, model.key), (self._trunk or self)._habits
+        habits = habits_of.get(route) or habits_of.setdefault(route, Habits())
+        request = habits.request(model, question, match)
         health = self._health.get(route) or self._health.setdefault(route, Health(model.spec))
-        opened = OpenCall(who or model.spec, claim)
+        opened = OpenCall(who or model.spec, request.claim)
         health.join(opened)
         self._open[opened] = None
         try:
-            call = Call(model, body, opened, health, self.admission, self._pool(), self.tally, journal)
+            call = Call(
+                question, request, opened, health, habits, self.admission, self._pool(), self.tally, journal
+            )
             return await call.until_answered()
         finally:
             del self._open[opened]

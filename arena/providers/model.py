@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import SplitResult
@@ -13,22 +13,25 @@ from arena.providers.address import is_private
 from arena.providers.presets import Preset
 from arena.providers.prices import FREE, Pricing, Rates, list_price
 from arena.providers.settings import RequestSettings
-from arena.providers.types import Fault, Json, Mode, Question, Usage
+from arena.providers.types import Fault, Json, Mode, Question, Usage, text_at
+from arena.providers.wires.protocol import Wire
 from arena.version import VERSION
 
 _MODES: tuple[Mode, ...] = ("narrowed", "schema", "json", "prompt")  # the most demanding first
 _SHORTEST_SECRET = 8  # below that it is a placeholder, such as "none", and may be a word of a move
 _TOKENS_ADDED_BY_PROVIDERS = 500  # chat templates, and the text that presents a schema
-_BYTES_A_TOKEN = 16  # four times what prose takes
-_BYTES_A_RECORD = 4000
+_RUNAWAY_TOKENS = 200_000  # more than any model writes in one reply
+_TIER_FIELDS = ("speed", "service_tier", "serviceTier")
 
 
 @dataclass(kw_only=True)
 class Model(RequestSettings):
     preset: Preset
+    wire: Wire
     address: SplitResult = field(repr=False)
     key_variable: str | None = None  # where the key came from
-    timeout: float = 600.0
+    timeout: float = 1800.0
+    idle_timeout: float = 600.0
     patience: float | None = None
     max_in_flight: int | None = None
     calls_per_minute: float | None = None
@@ -40,49 +43,66 @@ class Model(RequestSettings):
         self.provider = f"{self.preset.name}@{self.host}"
         self.private = is_private(self.address.hostname or "")
         self.local = self.private or self.preset.local
-        self.url = self.address._replace(path=self.preset.wire.path(self.address.path, self.name)).geturl()
+        path, _, query = self.wire.path(self.address.path, self).partition("?")
+        query = "&".join(filter(None, (self.address.query, query)))
+        self.url = self.address._replace(path=path, query=query).geturl()
+        self.larger_context = f"give the model a larger context {self.preset.context_setting}".strip()
 
     @cached_property
     def headers(self) -> dict[str, str]:
         return {
             "content-type": "application/json",
-            "accept": "application/json",
+            "accept": "application/json, text/event-stream" if self.stream else "application/json",
             "accept-encoding": "identity",  # so that the limit on size is one on memory too
             "user-agent": f"boardroom-arena/{VERSION}",
-            **self.preset.wire.headers(self),
+            **self.wire.headers(self),
         }
 
+    def request(self, question: Question) -> Json:
+        body = self.wire.body(self, question)
+        return _merged(body, self.extra_body) if self.extra_body else body
+
     def body(self, question: Question) -> bytes:
-        body = self.preset.wire.body(self, question)
-        return to_json(_merged(body, self.extra_body) if self.extra_body else body)
+        return to_json(self.request(question))
+
+    @cached_property
+    def unstreamed(self) -> "Model":
+        return replace(self, stream=False)
 
     @cached_property
     def price(self) -> Pricing | None:
+        """In the tier that `extra_body` asks for."""
+        asked = (text_at(self.extra_body, name) for name in _TIER_FIELDS)
+        return self._price_in(next(filter(None, asked), ""))
+
+    def _price_in(self, tier: str) -> Pricing | None:
         if self.rates or not self.preset.price_list:
             return self.rates
-        return list_price(self.preset.price_list, self.name)
+        return list_price(self.preset.price_list, self.name, tier.lower()[:20])
 
-    def estimate(self, input_tokens: int, output_tokens: int, cached: int = 0) -> float | None:
-        """Dollars for one call of this size."""
-        return self.price.cost(input_tokens, output_tokens, cached) if self.price else None
+    def estimate(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float | None:
+        """Dollars for one call of so many tokens."""
+        return self.price.cost(input, output, cached, cache_write) if self.price else None
 
-    def greatest_cost(self, body: bytes) -> float | None:
+    def greatest_cost(self, body: bytes, output_tokens: int | None = None) -> float | None:
         """No tokeniser makes more than one token of a byte."""
         most_read = len(body) + _TOKENS_ADDED_BY_PROVIDERS
-        return self.price.ceiling(most_read, self.max_tokens) if self.price else None
+        return self.price.ceiling(most_read, output_tokens or self.max_tokens) if self.price else None
 
-    def greatest_size(self) -> int:
-        """Bytes to keep free for the record of a reply."""
-        return _BYTES_A_RECORD + self.max_tokens * _BYTES_A_TOKEN
+    @cached_property
+    def runaway_cost(self) -> float:
+        """What a reply could cost if the server ignored `max_tokens`."""
+        return self.estimate(0, _RUNAWAY_TOKENS) or 0.0
 
-    def cost(self, usage: Usage, reported: float | None = None) -> float | None:
+    def cost(self, usage: Usage, reported: float | None = None, tier: str = "") -> float | None:
         """By the user's own price, else as the provider reported it, else by the list, else unknown."""
         if self.rates == FREE:
             return 0.0
+        price = self._price_in(tier) if tier else self.price
         read, written = usage["input"], usage["output"]
-        if read is None or written is None or (reported is not None and not self.rates) or not self.price:
+        if read is None or written is None or (reported is not None and not self.rates) or not price:
             return reported
-        return round(self.price.cost(read, written, usage["cached"] or 0, usage["cache_write"] or 0), 12)
+        return round(price.cost(read, written, usage["cached"] or 0, usage["cache_write"] or 0), 12)
 
     def scrub(self, text: str) -> str:
         return self._key_pattern.sub("[key]", text) if self._key_pattern else text
@@ -97,13 +117,15 @@ class Model(RequestSettings):
 
     def mend(self, fault: Fault) -> str:
         """What the user can do about a fault that stopped a match."""
+        if fault.mend:
+            return fault.mend
         if fault.kind == "key":
             variable = self.key_variable or self.preset.key_variables[0]
             return f"{'check' if self.key else 'set'} the key in {variable}"
         if fault.kind == "billing":
             return "add credit or raise the quota with the provider"
-        if fault.kind == "context":
-            return f"give the model a larger context {self.preset.context_setting}".strip()
+        if fault.kind in ("context", "crowded"):
+            return self.larger_context
         if fault.unreachable:
             return f"check {'that the server is running' if self.local else 'the network'}, and its address"
         if fault.kind == "rate_limit":

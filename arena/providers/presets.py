@@ -1,8 +1,11 @@
 """The providers that a spec can name. A new one that speaks a known wire format is one entry here."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
-from arena.providers.settings import Quirks
+from arena.providers import rejections
+from arena.providers.rejections import Rejection
+from arena.providers.settings import NO_MODEL, CacheMarks, Quirks
 from arena.providers.types import Mode
 from arena.providers.wires import anthropic, chat, gemini, ollama
 from arena.providers.wires.protocol import Wire
@@ -22,25 +25,41 @@ class Preset:
     max_tokens: int = 8192
     lacks: tuple[Mode, ...] = ()
     quirks: Quirks = field(default_factory=Quirks)
-    own_hosts: str | None = None  # if given, only hosts that end so have `quirks`
-    quirks_elsewhere: Quirks = field(default_factory=Quirks)
+    rejections: tuple[Rejection, ...] = ()
+    responses_only: str = NO_MODEL  # what Chat Completions does not serve, as "MODEL EFFORT"
     context_setting: str = ""  # how its context is made larger
+    elsewhere: tuple[str, Quirks] | None = None  # a pattern for the URLs that have other quirks, and those
 
-    def quirks_at(self, host: str) -> Quirks:
-        return self.quirks if host.endswith(self.own_hosts or "") else self.quirks_elsewhere
+    def at(self, url: str) -> "Preset":
+        """Another address may not lead to the vendor's own API, and may take other settings."""
+        if self.elsewhere and re.match(self.elsewhere[0], url, re.IGNORECASE):
+            return replace(self, quirks=self.elsewhere[1], rejections=())
+        return self
 
+
+_FROM_GPT_5_6 = r"gpt-(5\.([6-9]|\d\d)|[6-9]|1\d)"
+_RESPONSES_ONLY = r"(gpt-|o\d|codex).*\b(pro|codex|cyber|research|rosalind|daybreak|law|healthcare|max)\b"
+# Without the explicit mode, the changing end of each prompt is billed as a cache write.
+_EXPLICIT_MODE = {"prompt_cache_options": {"mode": "explicit"}}
+_CACHE_CONTROL = {"cache_control": {"type": "ephemeral"}}
 
 _OPENAI = Quirks(
     newer_limit="",
     cache_key="prompt_cache_key",
-    marked=r"gpt-(5\.([6-9]|\d\d)|[6-9]|1\d)",
-    mark={"prompt_cache_breakpoint": {"mode": "explicit"}},
+    cache_marks=(
+        CacheMarks(_FROM_GPT_5_6, {"prompt_cache_breakpoint": {"mode": "explicit"}}, _EXPLICIT_MODE),
+    ),
 )
+# OpenAI's reasoning models refuse the older name of the limit, and some imitators ignore the newer.
+_LIKE_OPENAI = Quirks(newer_limit=r"gpt-(?!oss)|o\d")
+_AZURE = replace(_OPENAI, key_header="api-key")
 _OPENROUTER = Quirks(
     nested_effort=True,
     cache_key="session_id",
-    marked="anthropic/",
-    mark={"cache_control": {"type": "ephemeral"}},
+    cache_marks=(
+        CacheMarks("anthropic/", _CACHE_CONTROL, {}),
+        CacheMarks(f"openai/{_FROM_GPT_5_6}", _CACHE_CONTROL, _EXPLICIT_MODE),
+    ),
     always={"plugins": [{"id": "context-compression", "enabled": False}]},
     with_format={"provider": {"require_parameters": True}},
 )
@@ -54,9 +73,9 @@ _ALL = (
         ("OPENAI_API_KEY",),
         "openai",
         quirks=_OPENAI,
-        own_hosts="api.openai.com",
-        # OpenAI's reasoning models refuse the older name of the limit, and some imitators ignore the newer.
-        quirks_elsewhere=Quirks(newer_limit=r"gpt-(?!oss)|o\d"),
+        rejections=rejections.OPENAI,
+        responses_only=_RESPONSES_ONLY,
+        elsewhere=(r"(?!https://([\w-]+\.)?api\.openai\.com(/|:|$))", _LIKE_OPENAI),
     ),
     Preset(
         "azure",
@@ -66,7 +85,9 @@ _ALL = (
         ("AZURE_OPENAI_API_KEY",),
         "azure",
         root="/openai/v1",
-        quirks=Quirks(key_header="api-key", newer_limit=""),
+        quirks=_AZURE,
+        responses_only=_RESPONSES_ONLY,
+        elsewhere=(r".*api-version=\d", replace(_AZURE, cache_marks=())),
     ),
     Preset(
         "openrouter",
@@ -95,6 +116,7 @@ _ALL = (
         ("ANTHROPIC_API_KEY",),
         "anthropic",
         lacks=("json",),
+        rejections=rejections.ANTHROPIC,
     ),
     Preset(
         "gemini",
@@ -103,6 +125,7 @@ _ALL = (
         "GEMINI_BASE_URL",
         ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
         "google",
+        rejections=rejections.GEMINI,
     ),
     Preset(
         "ollama",
@@ -133,6 +156,7 @@ _ALL = (
         ("LLAMA_API_KEY",),
         local=True,
         root="/v1",
+        context_setting="with --ctx-size",
         in_flight=8,
         max_tokens=4096,
     ),

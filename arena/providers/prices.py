@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from genai_prices.types import ModelPrice
 
+_DEARER_TIERS = ("priority", "fast", "ultrafast")
+
 
 class Pricing(Protocol):
     def cost(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float:
@@ -39,29 +41,39 @@ FREE = Rates(0, 0, 0, 0)
 
 
 class ListPrice:
-    """A listed price may depend on the length of the prompt, the date and the time of day."""
+    """A listed price may depend on the length of the prompt, the date, the time of day and the tier."""
 
-    def __init__(self, provider_id: str, model: str) -> None:
+    def __init__(self, provider_id: str, model: str, tier: str) -> None:
         """Raises `LookupError` if the model has no price there."""
         from genai_prices import Usage, calc_price  # takes half a second
 
         self._listing = calc_price(Usage(input_tokens=1), model, provider_id=provider_id).model
+        variants = (variant.when for variant in self._listing.price_variants or ())
+        self._variant = next((when for when in variants if list(when.values()) == [tier]), None)
+        if tier in _DEARER_TIERS and not self._variant:
+            raise LookupError(tier)
         self._ceilings: dict[tuple[int, int, int], float] = {}
         if not self.cost(1000, 1000):
             raise LookupError(model)  # an entry with no figures is not a promise that it is free
 
     def cost(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float:
-        return _charge(self._listing.get_prices(datetime.now(UTC)), input, output, cached, cache_write)
+        return _charge(
+            self._listing.get_prices(datetime.now(UTC), self._variant), input, output, cached, cache_write
+        )
 
     def ceiling(self, input: int, output: int) -> float:
         now = datetime.now(UTC)
         input += -input % 1024
         key = (input, output, now.toordinal())
         if key not in self._ceilings:
-            ahead = (self._listing.get_prices(now + timedelta(hours=hours)) for hours in range(26))
+            ahead = (
+                self._listing.get_prices(now + timedelta(hours=hours), variant)
+                for hours in range(26)
+                for variant in (None, self._variant)  # a cheaper tier may fall back to the standard one
+            )
             self._ceilings[key] = max(
                 _charge(prices, input, output, 0, written)
-                for prices in {id(prices): prices for prices in ahead}.values()
+                for prices in {repr(prices): prices for prices in ahead}.values()
                 for written in (0, input)
             )
         return self._ceilings[key]
@@ -80,8 +92,8 @@ def _charge(prices: "ModelPrice", input: int, output: int, cached: int, cache_wr
 
 
 @cache
-def list_price(provider_id: str, model: str) -> ListPrice | None:
+def list_price(provider_id: str, model: str, tier: str = "") -> ListPrice | None:
     try:
-        return ListPrice(provider_id, model)
+        return ListPrice(provider_id, model, tier)
     except LookupError:
         return None

@@ -7,6 +7,7 @@ from time import monotonic
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
 
 from arena.errors import Stopped
+from arena.providers.habits import Habits, Request
 from arena.providers.limits.admission import Admission
 from arena.providers.limits.health import Health
 from arena.providers.limits.waiting import OpenCall, duration
@@ -14,7 +15,7 @@ from arena.providers.model import Model
 from arena.providers.tally import Tally
 from arena.providers.transport.connections import Connections
 from arena.providers.transport.send import send
-from arena.providers.types import Fault, Journal, Reply
+from arena.providers.types import Fault, Journal, Question, Reply
 from arena.support.text import count
 
 PATIENCE = 120.0
@@ -26,10 +27,11 @@ _ON_A_FAULT = retry_if_exception_type(Fault)
 
 @dataclass
 class Call:
-    model: Model
-    body: bytes
+    question: Question
+    request: Request
     opened: OpenCall
     health: Health
+    habits: Habits
     admission: Admission
     connections: Connections
     tally: Tally
@@ -37,6 +39,10 @@ class Call:
 
     _outages: int = 0
     _first_outage: float = 0.0
+
+    @property
+    def model(self) -> Model:
+        return self.request.model
 
     async def until_answered(self) -> Reply:
         try:
@@ -60,21 +66,22 @@ class Call:
 
     async def _try_once(self) -> Reply:
         """Raises `Fault` if another try may do better, and `Stopped` if not."""
-        opened, reserved = self.opened, self.opened.claim["dollars"]
-        ticket = await opened.wait("queued", lambda: self.admission.reserve(opened.claim))
+        ticket = await self._admitted()
+        reserved = self.request.claim["dollars"]
         cost: float | None = 0.0
         answered = False
         try:
             await self._announce(ticket, reserved)
             cost = None  # from here on it may be billed, whatever becomes of us
             try:
-                reply = await send(self.model, self.body, self.connections)
+                reply = await send(self.model, self.request.body, self.connections)
             except Fault as fault:
                 cost = 0.0 if fault.refused else fault.cost
                 await self._note_fault(fault, ticket)
                 raise
             cost, answered = reply.cost, True
             self.health.answered()
+            self.habits.learn_from(self.model, reply)
             self.tally.calls += 1
             self.tally.unpriced += cost is None
             if self.journal is not None:
@@ -84,12 +91,23 @@ class Call:
             self.tally.spent += (reserved or 0.0) if cost is None else cost
             await self.admission.settle(ticket, cost, answered)
 
+    async def _admitted(self) -> int:
+        """A ticket for a request that heeds all that is known by the time it is granted."""
+        while True:
+            if self.request.lessons != self.habits.lessons:
+                self.request = self.habits.request(self.model, self.question, self.request.claim["match"])
+                self.opened.claim = self.request.claim
+            ticket = await self.opened.wait("queued", lambda: self.admission.reserve(self.request.claim))
+            if self.request.lessons == self.habits.lessons:
+                return ticket
+            await self.admission.settle(ticket, 0.0)
+
     async def _announce(self, ticket: int, reserved: float | None) -> None:
         if self.opened.stop:
             raise self.opened.stop
         self.opened.phase = "answering"
         if self.journal is not None:
-            self.journal.sending(reserved, self.model.greatest_size())
+            self.journal.sending(reserved, self.request.room)
         await self.admission.stored(ticket)
         self.tally.retries += self.opened.faults > 0
 
@@ -99,14 +117,21 @@ class Call:
         self.opened.last_fault = fault.summary
         if self.journal is not None:
             self.journal.failed(fault)
-        self._stop_if_hopeless(fault)
+        width = self.request.claim["max_in_flight"] or self.request.claim["usual_in_flight"]
+        if fault.kind == "stream":
+            self.habits.stop_streaming(self.model, str(fault))
+        elif fault.kind == "crowded" and width > 1:
+            self.habits.narrow(self.model, min(width, self.health.open_calls))
+        else:
+            self._stop_if_hopeless(fault)
         if fault.kind == "rate_limit":
             await self.admission.slow_down(ticket, fault.retry_after or 0.0)
 
     def _stop_if_hopeless(self, fault: Fault) -> None:
         where = f"{self.model.spec} at {self.model.host}"
         if not fault.transient:
-            stop = Stopped(fault.kind, f"{where}: {fault}; {self.model.mend(fault)}")
+            reason = "context" if fault.kind == "crowded" else fault.kind
+            stop = Stopped(reason, f"{where}: {fault}; {self.model.mend(fault)}")
             if fault.kind in ("key", "billing"):
                 self.health.give_up(stop)
             raise stop

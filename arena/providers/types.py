@@ -1,5 +1,6 @@
 """What goes to a model and what comes back, in the same terms for every provider."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypedDict
@@ -67,6 +68,14 @@ def total(*values: object) -> int | None:
     return sum(counts) if counts else None
 
 
+def parse_json(text: str) -> Any:
+    """None if it is not JSON."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
 def dig(data: Any, *path: str | int) -> Any:
     """The value at `path`, or None: servers leave out, or set to null, almost anything."""
     try:
@@ -96,9 +105,14 @@ class Reply:
     model: str = ""  # the version that answered
     cost: float | None = None
     latency: float = 0.0
+    tier: str = ""  # the class of service, where the provider names it
+    out_of_tokens: bool = False  # cut off for want of tokens, at the output limit or in a full context
+    streamed: bool = False
+    from_reasoning: bool = False  # the server gave the text as reasoning
 
 
-FaultKind = Literal["outage", "rate_limit", "key", "billing", "context", "request"]
+# `crowded`: the context was full, and other calls may share it. `stream`: the server does not stream.
+FaultKind = Literal["outage", "rate_limit", "key", "billing", "context", "request", "crowded", "stream"]
 
 
 @dataclass(eq=False)
@@ -113,6 +127,7 @@ class Fault(Exception):
     unreachable: bool = False
     usage: Usage | None = None  # of a failure that was billed
     cost: float | None = None
+    mend: str = ""  # what the user can do, if its kind does not say
 
     @property
     def transient(self) -> bool:

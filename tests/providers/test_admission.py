@@ -43,6 +43,18 @@ async def test_the_strictest_limit_of_a_providers_players_holds_and_spares_other
     assert len(admitted(await queue(admission, 5, provider="q"))) == 5
 
 
+async def test_a_new_model_keeps_others_out_of_a_margin_that_shrinks_with_its_replies():
+    admission = LocalAdmission(Budget(10))
+    await admission.settle(await admission.reserve(claim(runaway=4)), 0.0, answered=True)
+    tasks = await queue(admission, 9, runaway=4)
+    assert len(admitted(tasks)) == 2
+    assert admission.why(claim()) == "the rest of the budget is reserved"
+    for ticket in admitted(tasks):
+        await admission.settle(ticket, 0.0, answered=True)
+    await breathe()
+    assert len(admitted(tasks)) == 2 + 3
+
+
 async def test_a_given_limit_may_be_above_the_usual_one():
     assert len(admitted(await queue(LocalAdmission(), 9, usual_in_flight=2, max_in_flight=7))) == 7
 

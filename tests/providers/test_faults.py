@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.errors import Stopped
-from arena.providers.presets import PRESETS
 from arena.providers.transport.faults import blocked_prompt, error_in, fault_of
 from arena.providers.types import Fault, Reply
+from arena.providers.wires import anthropic, chat, gemini, ollama, responses
 from tests.support.model_calls import CHAT_REPLY, KEY, Notes, call, model
 from tests.support.model_wires import Request, response_for
 
@@ -40,6 +40,7 @@ def quota(name):
         (error(400, message="Your credit balance is too low"), "billing", "add credit"),
         (error(400, status="FAILED_PRECONDITION", message="Enable billing"), "billing", "add credit"),
         (quota("RequestsPerDayPerProject"), "billing", "quota"),
+        (error(429, details=[{"violations": [{"quotaValue": "0"}]}]), "billing", "quota"),
         (error(200, code=402), "billing", "add credit"),
         (error(400, code="context_length_exceeded"), "context", "larger context"),
         (error(400, message="prompt is too long: 9 > 8"), "context", "larger context"),
@@ -177,9 +178,11 @@ async def test_half_a_surrogate_pair_in_a_reply_can_be_stored(respx_mock):
 
 NAMES = (
     "choices message content finish_reason usage prompt_tokens completion_tokens cost error code details "
-    "type text candidates parts finishReason usageMetadata promptTokenCount stop_reason eval_count"
+    "type text candidates parts finishReason usageMetadata promptTokenCount stop_reason eval_count "
+    "delta content_block response output status done"
 )
-LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["", "text", "length"])
+WORDS = ["", "text", "length", "message_delta", "content_block_start", "response.completed"]
+LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(WORDS)
 TABLES = st.recursive(
     LEAVES,
     lambda inner: (
@@ -187,16 +190,20 @@ TABLES = st.recursive(
     ),
     max_leaves=8,
 )
+OBJECTS = st.dictionaries(st.sampled_from(NAMES.split()), TABLES, max_size=4)
 
 
-@settings(derandomize=True, max_examples=100, deadline=None, database=None)
-@given(st.dictionaries(st.sampled_from(NAMES.split()), TABLES, max_size=4))
-def test_any_json_gives_a_reply_or_a_fault(data):
+@settings(derandomize=True, max_examples=50, deadline=None, database=None)
+@given(OBJECTS, st.lists(OBJECTS, max_size=3))
+def test_any_json_gives_a_reply_or_a_fault(data, events):
     status, body = error_in(data) or (400, data)
     assert blocked_prompt(status, body) or isinstance(fault_of(status, {}, body, "").detail, str)
-    for provider in ("openai", "anthropic", "gemini", "ollama"):
+    for wire in (chat, responses, anthropic, gemini, ollama):
+        stream = wire.stream()
         try:
-            reply = PRESETS[provider].wire.read(data)
+            for event in events:
+                stream.add(event)
+            reply = wire.read(stream.whole() if stream.done else data)
         except Fault:
             continue
         assert isinstance(reply.text, str)

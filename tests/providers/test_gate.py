@@ -56,8 +56,8 @@ async def test_a_run_ends_under_the_cap_and_within_one_reservation_of_it(release
     gate = Gate(cap, earlier)
     calls = start(gate, called, 64)
     await until(lambda: len(gate.waits()) == 64)
-    assert phases(gate) == ["answering"] * 3 + ["queued"] * 61
-    assert gate.waits()[-1].why == "the rest of the budget is reserved"
+    assert phases(gate) == ["answering"] + ["queued"] * 63
+    assert gate.waits()[-1].why == "under a budget, its first call goes alone"
     release.set()
     stops = [outcome for outcome in await calls if isinstance(outcome, Stopped)]
     assert {stop.reason for stop in stops} == {"budget"}

@@ -3,11 +3,14 @@
 import asyncio
 import json
 
+import httpx
+
 from arena.agents.model.access import model_of
 from arena.agents.settings import PlayerSettings
 from arena.providers.gate import Gate
 from arena.providers.types import Question
-from tests.support.model_wires import Request, response_for
+from tests.support.model_streams import content_type, events_for
+from tests.support.model_wires import PLAYERS, Request, response_for
 
 MOCKED = "https://models.invalid"
 KEY = "sk-canary/0123456789+abcdef"
@@ -35,6 +38,20 @@ class Notes(list):
 
     def sending(self, reserved, room):
         self.append(reserved)
+
+
+def respond(wire, response, streamed):
+    """What a mock gives back for a response of `response_for`."""
+    if not streamed:
+        return httpx.Response(200, json=response)
+    events = b"".join(events_for(wire, response))
+    return httpx.Response(200, content=events, headers={"content-type": content_type(wire)})
+
+
+def wired(wire, **settings):
+    """A model that speaks this wire format."""
+    provider, more = PLAYERS[wire]
+    return model(f"{provider}/m", **more, **settings)
 
 
 async def call(called, question=QUESTION, journal=None):

@@ -20,20 +20,26 @@ from pathlib import Path
 from random import Random
 
 from tests.support.model_moves import reply_to
-from tests.support.model_wires import read_request, response_for, wire_of
+from tests.support.model_streams import content_type, error_event, events_for
+from tests.support.model_wires import read_request, response_for, tokens_of, wire_of
 
+# Halfway through the reply: the connection drops, the response ends, an error comes, or nothing more does.
+BREAKS = ("half_drop", "half_end", "half_error", "half_stall")
 FAULTS = ("429", "500", "529", "drop", "broken", "stall")
 PRICE = {"input": 1.0, "output": 4.0}
 DEFAULTS = {
     "latency": 0.0,  # seconds before each reply
     "speech": 0,  # how many characters are said with each move, or the very words
     "faults": 0.0,  # the share of requests that fail, or that share by model name
-    "fault_kinds": FAULTS,  # also "endless", "flood", "html", and any other status
+    "fault_kinds": FAULTS,  # also BREAKS, "endless", "flood", "html", and any other status
     "mistakes": 0.0,  # the share of replies that are unreadable, illegal, cut off or refused; likewise
     "seed": 0,  # of the faults
     "down": False,  # True, or a list of model names: answer 503
     "hold_after": None,  # requests past this many are not answered until it is raised, or None again
     "echo_key": False,  # quote the request's key in every reply and error
+    "streams": True,  # False: answer a request for a stream with plain JSON
+    "output_tokens": None,  # count and bill so many for each reply, whatever its limit
+    "slots": None,  # fail, as llama-server does when its context is full, with more requests than this open
     "keep_bodies": False,  # in the log
 }
 _ROOTS = {"openai": "/v1", "openrouter": "/v1", "vllm": "/v1", "llamacpp": "/v1"}
@@ -93,7 +99,7 @@ class ModelServer:
         self._control("set", settings)
 
     def log(self):
-        """For each request: `n`, `wire`, `model`, `key`, `fault`, `answered`, and the count `in_flight`."""
+        """For each request: `n`, `wire`, `model`, `key`, `fault`, `answered`, `billed`, `in_flight`."""
         return self._control("log")
 
     def repeats(self):
@@ -185,7 +191,12 @@ class _Service:
         key = key_of(request.model, request.messages)
         self._in_flight += 1
         entry = {"n": len(self._log), "wire": request.wire, "model": request.model, "key": key}
-        entry |= {"fault": self._fault(request.model, key), "answered": False, "in_flight": self._in_flight}
+        entry |= {
+            "fault": self._fault(request.model, key),
+            "answered": False,
+            "billed": 0,
+            "in_flight": self._in_flight,
+        }
         self._log.append({**entry, "body": body} if settings["keep_bodies"] else entry)
         entry = self._log[-1]
         self._tell_waiters()
@@ -195,15 +206,30 @@ class _Service:
             if settings["latency"]:
                 await asyncio.sleep(settings["latency"])
             await self._until(lambda: settings["hold_after"] is None or entry["n"] < settings["hold_after"])
-            if entry["fault"]:
+            if settings["slots"] and self._in_flight > settings["slots"]:
+                entry["fault"] = "crowded"
+                _respond(writer, 500, {"error": {"code": 500, "message": "Context size has been exceeded."}})
+            elif entry["fault"] and entry["fault"] not in BREAKS:
                 await _fail(entry["fault"], echo, reader, writer)
             elif not reader.at_eof():
-                mistakes = self._share("mistakes", request.model)
-                text, ending = reply_to(request, Random(key), settings["speech"], mistakes, echo)
-                _respond(writer, 200, response_for(request, text, ending, echo))
-                entry["answered"] = True
+                await self._reply(request, entry, echo, reader, writer)
         finally:
             self._in_flight -= 1
+
+    async def _reply(self, request, entry, echo, reader, writer):
+        settings, mistakes = self.settings, self._share("mistakes", request.model)
+        text, ending = reply_to(request, Random(entry["key"]), settings["speech"], mistakes, echo)
+        read, written = tokens_of(request, text, ending)
+        written = settings["output_tokens"] or written
+        response = response_for(request, text, ending, echo, (read, written))
+        entry["billed"] = (read * PRICE["input"] + written * PRICE["output"]) / 1e6
+        if request.stream and settings["streams"]:
+            await _stream(request.wire, events_for(request.wire, response), entry["fault"], reader, writer)
+        elif entry["fault"]:
+            await _fail("broken", echo, reader, writer)
+        else:
+            _respond(writer, 200, response)
+        entry["answered"] = not entry["fault"]
 
     def _share(self, setting, model):
         share = self.settings[setting]
@@ -224,6 +250,21 @@ def _respond(writer, status, data, more_headers=""):
     content = data if isinstance(data, bytes) else json.dumps(data).encode()
     head = f"HTTP/1.1 {status} X\r\ncontent-type: application/json\r\ncontent-length: {len(content)}\r\n"
     writer.write(f"{head}{more_headers}\r\n".encode() + content)
+
+
+async def _stream(wire, events, fault, reader, writer):
+    if fault:
+        events = events[: len(events) // 2] + [error_event(wire, "An injected fault.")] * (
+            fault == "half_error"
+        )
+    head = f"HTTP/1.1 200 OK\r\ncontent-type: {content_type(wire)}\r\ntransfer-encoding: chunked\r\n\r\n"
+    chunks = b"".join(b"%x\r\n%b\r\n" % (len(event), event) for event in events)
+    ends = fault not in ("half_drop", "half_stall")
+    writer.write(head.encode() + chunks + b"0\r\n\r\n" * ends)
+    if fault == "half_stall":
+        await reader.read()
+    if not ends:
+        writer.close()
 
 
 async def _fail(fault, echo, reader, writer):

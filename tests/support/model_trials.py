@@ -9,31 +9,41 @@ from time import sleep
 from arena.record.prompts import all_prompts
 from arena.record.read import read_transcript
 from arena.record.replay import replay
+from arena.record.spend import spend
 from tests.support.matches import ARENA, play, run_arena
 from tests.support.model_calls import moves_of
-from tests.support.model_server import FAULTS, ModelServer, key_of
+from tests.support.model_server import BREAKS, FAULTS, ModelServer, key_of
+from tests.support.model_wires import PLAYERS
 
 WIRES = ("openai", "anthropic", "gemini", "ollama")
 SILENT = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
 _ERRING = {"mistakes": 0.2, "speech": 30}
 
 
-def play_through_faults(provider, game, options=None):
+def play_through_faults(wire, game, options=None):
     """Check that a game in which 30% of requests fail is the game without faults. Returns counts."""
-    with ModelServer() as server:
-        players = [server.player(provider, timeout=0.25, patience=20)] * 4
+    provider, settings = PLAYERS[wire]
+    with ModelServer(fault_kinds=FAULTS + BREAKS) as server:
+        players = [server.player(provider, idle_timeout=0.25, patience=20, **settings)] * 4
         calm = play(game, players, 1, options)
         before, met = len(server.log()), Counter()
-        while met.keys() != {None, *FAULTS}:  # a short game may miss a kind of fault
+        while met.keys() != {None, *FAULTS, *BREAKS}:  # a short game may miss a kind of fault
             server.set(faults=0.3, seed=met.total())
+            sent = len(server.log())
             stormy = play(game, players, 1, options)
             assert moves_of(stormy) == moves_of(calm)
             assert {move["source"] for move in stormy.of("move")} == {"agent"}
             assert len(stormy.of("call")) == len(stormy.of("move"))
             assert len(stormy.of("request")) == len(stormy.of("call", "fault"))
+            assert spend(stormy.records).charged >= sum(entry["billed"] for entry in server.log()[sent:])
             assert replay(stormy).state.result() is not None
             met = Counter(entry["fault"] for entry in server.log()[before:])
-    return {"moves": len(calm.of("move")), "requests": met.total(), "failed": met.total() - met[None]}
+    return {
+        "moves": len(calm.of("move")),
+        "requests": met.total(),
+        "failed": met.total() - met[None],
+        "of them midway": sum(met[fault] for fault in BREAKS),
+    }
 
 
 def play_through_kills(folder, game, kills):

@@ -14,6 +14,8 @@ from arena.providers.model import Model
 from arena.providers.presets import PRESETS, Preset
 from arena.providers.prices import Rates
 from arena.providers.types import Mode, Question, Reply, dig
+from arena.providers.wires import chat, responses
+from arena.providers.wires.protocol import Wire
 from arena.record.format import Record
 from engine.errors import InputError
 from engine.game import Game
@@ -22,8 +24,11 @@ from engine.validation import unknown
 _PROBE_TOKENS = 256
 # Setting these behind our back would make the stored prompt, or the reserved cost, untrue.
 _NOT_EXTRA = {
-    "remove it": "model messages contents system systemInstruction stream n generationConfig.candidateCount",
-    "use max_tokens": "max_tokens max_completion_tokens generationConfig.maxOutputTokens options.num_predict",
+    "remove it": "model messages contents system systemInstruction n generationConfig.candidateCount "
+    "input instructions previous_response_id conversation background",
+    "use max_tokens": "max_tokens max_completion_tokens max_output_tokens generationConfig.maxOutputTokens "
+    "options.num_predict",
+    "use the setting stream": "stream",
 }
 
 
@@ -42,13 +47,14 @@ def _model(settings: PlayerSettings, need_key: bool) -> Model:
     if not name.strip() or not name.isprintable():
         raise InputError(f"name a model after the slash, as in {provider}/MODEL")
     _check_settings(settings)
-    preset = PRESETS[provider]
-    address = base_address(preset, settings.base_url)
+    address = base_address(PRESETS[provider], settings.base_url)
+    preset = PRESETS[provider].at(address.geturl())
     local = preset.local or is_private(address.hostname or "")
     key_variable, key = _key(settings, preset, need_key and bool(settings.api_key_env or not local))
-    return Model(
+    model = Model(
         preset=preset,
-        quirks=preset.quirks_at(address.hostname or ""),
+        wire=_wire(settings, preset, name.strip(), address.path),
+        quirks=preset.quirks,
         name=name.strip(),
         address=address,
         mode=_mode(settings, preset, local),
@@ -59,12 +65,33 @@ def _model(settings: PlayerSettings, need_key: bool) -> Model:
         temperature=settings.temperature,
         extra_body=settings.extra_body,
         context=settings.context,
-        timeout=settings.timeout or Model.timeout,
+        stream=settings.stream is not False,
+        timeout=settings.timeout or max(Model.timeout, settings.idle_timeout or 0),
+        idle_timeout=settings.idle_timeout or max(Model.idle_timeout, settings.timeout or 0),
         patience=settings.patience,
         max_in_flight=settings.max_in_flight,
         calls_per_minute=settings.calls_per_minute,
         rates=_rates(settings.price) if settings.price else None,
     )
+    _check_rejections(model)
+    return model
+
+
+def _wire(settings: PlayerSettings, preset: Preset, name: str, path: str) -> Wire:
+    if preset.wire is not chat:
+        if settings.api:
+            raise InputError(f"{preset.name} has only one API; remove api")
+        return preset.wire
+    if settings.api:
+        return responses if settings.api == "responses" else chat
+    needed = re.match(preset.responses_only, f"{name} {(settings.reasoning_effort or '').strip().lower()}")
+    return responses if needed or path.endswith("/responses") else chat
+
+
+def _check_rejections(model: Model) -> None:
+    for rejection in model.preset.rejections:
+        if re.match(rejection.models, model.name) and rejection.applies(model.request(Question("", "", ""))):
+            raise InputError(f"{model.name} {rejection.reason}")
 
 
 def _check_settings(settings: PlayerSettings) -> None:

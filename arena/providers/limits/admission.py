@@ -5,10 +5,10 @@ Arguments and results are plain JSON data, so that one coordinator can admit the
 
 from itertools import count
 from time import monotonic
-from typing import NamedTuple, Protocol, TypedDict
+from typing import NamedTuple, NotRequired, Protocol, TypedDict
 
 from arena.errors import Stopped
-from arena.providers.limits.budget import Budget
+from arena.providers.limits.budget import Budget, Reservation
 from arena.providers.limits.limiters import AdaptiveLimiter, Limits, ProviderLimiter, enter_limiters
 
 
@@ -17,6 +17,8 @@ class Claim(TypedDict):
     provider: str  # its name and host
     model: str
     dollars: float | None  # the most that the call can cost; None if the price is unknown
+    runaway: NotRequired[float]  # these two are explained in `Reservation`
+    overrun: NotRequired[str]
     max_in_flight: int | None
     usual_in_flight: int
     calls_per_minute: float | None
@@ -42,7 +44,7 @@ class Admission(Protocol):
 class _Held(NamedTuple):
     provider: ProviderLimiter
     model: AdaptiveLimiter
-    reserved: float
+    reserved: Reservation
     since: float
 
 
@@ -58,15 +60,19 @@ class LocalAdmission:
     async def reserve(self, claim: Claim) -> int:
         if claim["dollars"] is None and self.budget.cap is not None:
             raise Stopped("budget", no_price(claim["model"]))
-        reserved = claim["dollars"] or 0.0
+        reserved = Reservation(
+            claim["model"], claim["dollars"] or 0.0, claim.get("runaway", 0.0), claim.get("overrun", "")
+        )
         provider, model = self.limits.limiters(claim["provider"], claim["model"])
         provider.restrict(claim["max_in_flight"], claim["usual_in_flight"], claim["calls_per_minute"])
+        if reserved.runaway and self.budget.cap is not None:
+            model.put_on_trial()
         await enter_limiters(provider, model)
         try:  # money comes last, so that calls queued at one provider tie up none of it
             await self.budget.enter(reserved)
         except BaseException:
-            provider.leave()
-            model.leave()
+            provider.leave(1)
+            model.leave(1)
             raise
         ticket = next(self._tickets)
         self._held[ticket] = _Held(provider, model, reserved, monotonic())
@@ -79,9 +85,9 @@ class LocalAdmission:
         if held := self._held.pop(ticket, None):
             if answered:
                 held.model.speed_up()
-            self.budget.settle(held.reserved, held.reserved if dollars is None else dollars)
-            held.provider.leave()
-            held.model.leave()
+            self.budget.settle(held.reserved, held.reserved.dollars if dollars is None else dollars, answered)
+            held.provider.leave(1)
+            held.model.leave(1)
 
     async def slow_down(self, ticket: int, seconds: float) -> None:
         if held := self._held.get(ticket):
@@ -92,7 +98,7 @@ class LocalAdmission:
         if self.budget.crowded:
             return "the rest of the budget is reserved"
         if model.crowded:
-            return "slowed down after HTTP 429"
+            return model.why()
         return provider.why() if provider.crowded else ""
 
 

@@ -1,39 +1,92 @@
 """A hard cap on spending, which calls in flight cannot pass."""
 
+import logging
+from collections import Counter
+from dataclasses import dataclass
+
 from arena.errors import Stopped
 from arena.providers.limits.fair_queue import FairQueue
 from arena.record.spend import dollars
 
+log = logging.getLogger("arena.providers")
 
-class Budget(FairQueue):
-    """A call enters with its greatest cost, and waits while the reservations of others leave no room."""
+_REPLIES_TO_BE_TRUSTED = 32
+
+
+@dataclass(eq=False, slots=True)
+class Reservation:
+    model: str
+    dollars: float  # the most that the call costs, if its server keeps to the limit and the price
+    runaway: float = 0.0  # what the longest reply of any model would cost
+    overrun: str = ""  # how the server has failed to keep to them, if it has
+
+
+class Budget(FairQueue[Reservation]):
+    """A call enters with its greatest cost, and waits while the reservations of others leave no room.
+
+    A server that ignores the output limit can pass a reservation. So that only one such call can pass the
+    cap, a call to a model that is new, or has overrun, also keeps others out of a margin beyond it.
+    """
 
     def __init__(self, cap: float | None = None, spent: float = 0.0) -> None:
         super().__init__()
         self.cap = cap
         self.spent = spent
         self.reserved = 0.0
-        self._holders = 0
+        self._margins = 0.0
+        self._held: dict[Reservation, float] = {}  # each with its margin
+        self._replies: Counter[str] = Counter()
+        self._dearest: dict[str, float] = {}  # by model, of the calls that passed their reservation
+        self._last_overrun = ""
 
-    def settle(self, reserved: float, cost: float) -> None:
+    def settle(self, reservation: Reservation, cost: float, answered: bool = False) -> None:
+        model, before = reservation.model, self.spent
         self.spent += cost
-        self.leave(reserved)
+        self._replies[model] += answered
+        if cost > reservation.dollars:
+            self._dearest[model] = max(cost, self._dearest.get(model, 0.0))
+            self._last_overrun = (
+                f"one call of {model} cost {dollars(cost)} where {dollars(reservation.dollars)} was reserved"
+            )
+        if self.cap is not None and before <= self.cap < self.spent and self._last_overrun:
+            log.warning("note: the budget of %s is passed%s", dollars(self.cap), self._blame())
+        self.leave(reservation)
 
-    def _take(self, amount: float) -> bool:
-        if self.cap is not None:
-            if self.spent + amount > self.cap:
-                raise Stopped(
-                    "budget",
-                    f"{dollars(self.spent)} of the budget of {dollars(self.cap)} is spent, and the next call "
-                    f"could cost {dollars(amount)}; raise the budget",
-                )
-            if self.spent + self.reserved + amount > self.cap:
+    def _take(self, reservation: Reservation) -> bool:
+        greatest = max(reservation.dollars, self._dearest.get(reservation.model, 0.0))
+        if self.cap is None:
+            margin = 0.0
+        elif self.spent + greatest > self.cap:
+            raise Stopped(
+                "budget",
+                f"{dollars(self.spent)} of the budget of {dollars(self.cap)} is spent, and the next call "
+                f"could cost {dollars(greatest)}{self._blame(reservation.overrun)}; "
+                "raise the budget",
+            )
+        else:
+            margin = self._margin(reservation)
+            wanted = self.spent + self.reserved + self._margins + reservation.dollars + margin
+            if reservation.dollars and self._held and wanted > self.cap:
                 return False
-        self.reserved += amount
-        self._holders += 1
+        if reservation.dollars:
+            self._held[reservation] = margin
+            self.reserved += reservation.dollars
+            self._margins += margin
         return True
 
-    def _give_back(self, amount: float) -> None:
-        self._holders -= 1
-        # Rounding must not leave a sliver reserved, as nobody would ever give it back.
-        self.reserved = self.reserved - amount if self._holders else 0.0
+    def _margin(self, reservation: Reservation) -> float:
+        """It shrinks with each reply that kept to its reservation."""
+        if reservation.overrun or reservation.model in self._dearest:
+            return max(reservation.runaway, 2 * self._dearest.get(reservation.model, 0.0))
+        replies = self._replies[reservation.model]
+        return reservation.runaway / max(1, replies) if replies < _REPLIES_TO_BE_TRUSTED else 0.0
+
+    def _blame(self, cause: str = "") -> str:
+        facts = "; ".join(filter(None, (self._last_overrun, cause)))
+        return f" ({facts})" if facts else ""
+
+    def _give_back(self, reservation: Reservation) -> None:
+        self._margins -= self._held.pop(reservation, 0.0)
+        self.reserved -= reservation.dollars
+        if not self._held:  # rounding must not leave a sliver, as nobody would ever give it back
+            self.reserved = self._margins = 0.0

@@ -3,28 +3,31 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
+from typing import Generic, TypeVar
 
 from arena.errors import Stopped
 
+Amount = TypeVar("Amount")
 
-class FairQueue(ABC):
+
+class FairQueue(ABC, Generic[Amount]):
     """Lets callers in, first come first served. Safe to cancel at any moment."""
 
     def __init__(self) -> None:
-        self._queue: deque[tuple[float, asyncio.Future[Stopped | None]]] = deque()
+        self._queue: deque[tuple[Amount, asyncio.Future[Stopped | None]]] = deque()
 
     @abstractmethod
-    def _take(self, amount: float) -> bool:
+    def _take(self, amount: Amount) -> bool:
         """Take `amount` if there is room now. Raise `Stopped` if there never will be."""
 
     @abstractmethod
-    def _give_back(self, amount: float) -> None: ...
+    def _give_back(self, amount: Amount) -> None: ...
 
     @property
     def crowded(self) -> bool:
         return bool(self._queue)
 
-    async def enter(self, amount: float = 1) -> None:
+    async def enter(self, amount: Amount) -> None:
         if not self._queue and self._take(amount):
             return
         turn: asyncio.Future[Stopped | None] = asyncio.get_running_loop().create_future()
@@ -40,7 +43,7 @@ class FairQueue(ABC):
         if refusal:
             raise refusal
 
-    def leave(self, amount: float = 1) -> None:
+    def leave(self, amount: Amount) -> None:
         self._give_back(amount)
         self._let_in()
 

@@ -31,6 +31,10 @@ class Health:
         if not self._calls and not self.down:
             self.faults_in_a_row = 0  # time in which nobody asked is no evidence of an outage
 
+    @property
+    def open_calls(self) -> int:
+        return len(self._calls)
+
     def answered(self) -> None:
         self.has_answered = True
         self.down = None

@@ -7,7 +7,7 @@ from time import monotonic
 from arena.providers.limits.fair_queue import FairQueue
 
 
-class _Lane(FairQueue):
+class _Limiter(FairQueue[int]):
     def __init__(self) -> None:
         super().__init__()
         self.in_flight = 0
@@ -16,8 +16,8 @@ class _Lane(FairQueue):
         self._spacing = 0.0
         self._alarm: asyncio.TimerHandle | None = None
 
-    def _take(self, amount: float) -> bool:
-        if self.in_flight + 1 > self.width:
+    def _take(self, calls: int) -> bool:
+        if self.in_flight + calls > self.width:
             return False
         now = monotonic()
         if now < self._opens:
@@ -26,14 +26,14 @@ class _Lane(FairQueue):
             self._alarm = asyncio.get_running_loop().call_later(self._opens - now, self._let_in)
             return False
         self._opens = now + self._spacing
-        self.in_flight += 1
+        self.in_flight += calls
         return True
 
-    def _give_back(self, amount: float) -> None:
-        self.in_flight -= 1
+    def _give_back(self, calls: int) -> None:
+        self.in_flight -= calls
 
 
-class ProviderLimiter(_Lane):
+class ProviderLimiter(_Limiter):
     """The user's limits on one provider. Where its players differ, the strictest holds."""
 
     def __init__(self) -> None:
@@ -49,7 +49,7 @@ class ProviderLimiter(_Lane):
     def step_back(self) -> None:
         """Leave without having sent, so the next call need not keep its distance."""
         self._opens = 0.0
-        self.leave()
+        self.leave(1)
 
     def why(self) -> str:
         if self.in_flight >= self.width:
@@ -57,13 +57,25 @@ class ProviderLimiter(_Lane):
         return f"at the limit of {60 / self._spacing:g} calls a minute" if self._spacing else ""
 
 
-class AdaptiveLimiter(_Lane):
+class AdaptiveLimiter(_Limiter):
     """Narrows when a model answers 429, and widens again as it answers. Providers count by model."""
 
     def __init__(self) -> None:
         super().__init__()
         self.refusals = 0
         self._narrowed = -inf
+        self._has_answered = False
+        self._on_trial = False
+
+    def put_on_trial(self) -> None:
+        """One call at a time until the first reply, which shows what its calls really cost."""
+        self._on_trial = not self._has_answered
+
+    def _take(self, calls: int) -> bool:
+        return not (self._on_trial and self.in_flight) and super()._take(calls)
+
+    def why(self) -> str:
+        return "under a budget, its first call goes alone" if self._on_trial else "slowed down after HTTP 429"
 
     def slow_down(self, sent: float, seconds: float, at_provider: int) -> None:
         now = monotonic()
@@ -74,23 +86,24 @@ class AdaptiveLimiter(_Lane):
             self.width = max(1.0, min(self.width, self.in_flight, at_provider) / 2)
 
     def speed_up(self) -> None:
+        self._has_answered, self._on_trial = True, False
         self.width += 0.5
 
 
 async def enter_limiters(provider: ProviderLimiter, model: AdaptiveLimiter) -> None:
     """The model's comes first, so that one that must pause takes no room from the provider's others."""
     while True:
-        await model.enter()
+        await model.enter(1)
         refusals = model.refusals
         try:
-            await provider.enter()
+            await provider.enter(1)
         except BaseException:
-            model.leave()
+            model.leave(1)
             raise
         if model.refusals == refusals:
             return
         provider.step_back()  # a 429 came while it queued, and holds for this call too
-        model.leave()
+        model.leave(1)
 
 
 class Limits:

@@ -4,6 +4,7 @@ One shared client looks through all its connections for every request, which cos
 with hundreds in flight. What a client adds to its transport (cookies, redirects) is of no use here.
 """
 
+import socket
 import ssl
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,6 +17,12 @@ import httpx
 from arena.providers.model import Model
 
 _ONE_CONNECTION = httpx.Limits(max_connections=1, max_keepalive_connections=1, keepalive_expiry=30)
+# A router drops a connection that is silent for some minutes, as one is while a model reasons.
+_PROBES = {"TCP_KEEPIDLE": 60, "TCP_KEEPALIVE": 60, "TCP_KEEPINTVL": 30, "TCP_KEEPCNT": 5}
+_KEEP_ALIVE = [
+    (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
+    *((socket.IPPROTO_TCP, getattr(socket, name), n) for name, n in _PROBES.items() if hasattr(socket, name)),
+]
 
 
 @cache
@@ -45,7 +52,7 @@ class Connections:
             transport = idle.pop()
         else:
             transport = httpx.AsyncHTTPTransport(
-                _ssl_context(), limits=_ONE_CONNECTION, proxy=proxy_for(model)
+                _ssl_context(), limits=_ONE_CONNECTION, proxy=proxy_for(model), socket_options=_KEEP_ALIVE
             )
             self._all.append(transport)
         try:

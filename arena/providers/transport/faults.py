@@ -27,6 +27,9 @@ _CONTEXT_WORDS = re.compile(
     r"prompt is too long|number of tokens allowed|maximum context length"
     r"|(exceeds?|longer than) [\w' ]{0,30}context (length|size|window)"
 )
+_SHARED_CONTEXT_WORDS = "context size has been exceeded"  # llama-server's slots share one
+_CUT_OFF_WORDS = re.compile("max_tokens or model output limit was reached|token repeat limit reached")
+_OVER_THE_RATE = re.compile(r"limit:? (\d[\d,]{0,12}),.{0,40}?requested:? ~?(\d[\d,]{0,12})")
 _GATEWAY_TIMEOUTS = (504, 524)  # the model behind the gateway may have gone on, and been billed
 _STATUS_OF_TYPE = {"rate_limit_error": 429, "rate_limit_exceeded": 429, "invalid_request_error": 400}
 
@@ -34,36 +37,56 @@ _STATUS_OF_TYPE = {"rate_limit_error": 429, "rate_limit_exceeded": 429, "invalid
 def error_in(data: Json) -> tuple[int, Json] | None:
     """The status and body of an error that came inside an HTTP 200."""
     error = data.get("error") or dig(data, "choices", 0, "error")
+    error = error or (data if data.get("type") == "error" else None)  # an event of the Responses API
     if not error:
         return None
     body = {"error": error}
     codes = _codes(body)
     stated = [int(code) for code in codes if re.fullmatch("[45][0-9][0-9]", code)]
     implied = [status for code, status in _STATUS_OF_TYPE.items() if code in codes]
-    return (*stated, *implied, 500)[0], body
+    return (*stated, *implied, 400 if _filtered(codes) else 500)[0], body
 
 
 def blocked_prompt(status: int, data: Any) -> bool:
     """A content filter turned the prompt down, so the model never saw it."""
     if status == 403:
         return dig(data, "error", "metadata", "reasons") is not None  # OpenRouter's moderation
-    codes = _codes(data)
-    return status == 400 and any(
+    return status == 400 and _filtered(_codes(data))
+
+
+def _filtered(codes: set[str]) -> bool:
+    return any(
         code in ("content_filter", "invalid_prompt") or code.endswith(("_policy", "_policy_violation"))
         for code in codes
     )
 
 
+def cut_off(data: Any) -> bool:
+    """The error only says that the model did not finish."""
+    return bool(_CUT_OFF_WORDS.search(_message(data, "")))
+
+
 def fault_of(status: int, headers: Mapping[str, str], data: Any, text: str, inside: bool = False) -> Fault:
     message = _message(data, text)
     retry_after = _retry_after(headers, data)
+    summary = f"error {status} inside HTTP 200" if inside else f"HTTP {status}"
+    if status in (413, 429) and _above_the_whole_rate(message.lower()):
+        mend = "no wait can help, so lower max_tokens, or have the provider raise your rate limit"
+        return Fault("request", summary, message, mend=mend)
     kind = _lasting_kind(status, data, message.lower(), retry_after)
     if kind is None:
         usually = status in (402, 408, 409, 429) or (status >= 500 and status != 501)
         again = {"true": True, "false": False}.get(headers.get("x-should-retry", ""), usually)
         kind = "request" if not again else "rate_limit" if status in (402, 429) else "outage"
-    summary = f"error {status} inside HTTP 200" if inside else f"HTTP {status}"
     return Fault(kind, summary, message, status not in _GATEWAY_TIMEOUTS, retry_after)
+
+
+def _above_the_whole_rate(message: str) -> bool:
+    """One request asks for more tokens than a whole minute allows."""
+    if found := _OVER_THE_RATE.search(message):
+        limit, requested = (int(number.replace(",", "")) for number in found.groups())
+        return requested > limit
+    return message.startswith("request too large for")
 
 
 def _lasting_kind(status: int, data: Any, message: str, retry_after: float | None) -> FaultKind | None:
@@ -74,11 +97,13 @@ def _lasting_kind(status: int, data: Any, message: str, retry_after: float | Non
         or codes & _BILLING_CODES
         or (status == 400 and _BILLING_WORDS.search(message))
         or ("failed_precondition" in codes and "billing" in message)
-        or _daily_quota(data)
+        or _lasting_quota(data)
     ):
         return "billing"
     if status in (401, 403) or codes & _KEY_CODES:
         return "key"
+    if _SHARED_CONTEXT_WORDS in message:
+        return "crowded"
     if status == 413 or codes & _CONTEXT_CODES or (status != 429 and _CONTEXT_WORDS.search(message)):
         return "context"
     return None
@@ -96,9 +121,9 @@ def _codes(data: Any) -> set[str]:
     return {str(code).lower() for code in found if isinstance(code, str | int)}
 
 
-def _daily_quota(data: Any) -> bool:
+def _lasting_quota(data: Any) -> bool:
     return any(
-        "PerDay" in text_at(violation, "quotaId")
+        "PerDay" in text_at(violation, "quotaId") or dig(violation, "quotaValue") == "0"
         for detail in list_at(data, "error", "details")
         for violation in list_at(detail, "violations")
     )

@@ -1,7 +1,7 @@
 """One request and its response. Whatever leaves here, a reply or a fault, holds no key."""
 
 import asyncio
-import json
+import re
 import ssl
 from functools import lru_cache
 from time import monotonic
@@ -10,14 +10,16 @@ from typing import Any
 import httpx
 
 from arena.providers.model import Model
+from arena.providers.transport.blame import vet
 from arena.providers.transport.connections import Connections
-from arena.providers.transport.faults import blocked_prompt, error_in, fault_of
-from arena.providers.types import Fault, Reply, dig, usage_of
+from arena.providers.transport.faults import blocked_prompt, cut_off, error_in, fault_of
+from arena.providers.transport.receive import Receiver
+from arena.providers.types import Fault, Reply, Usage, dig, usage_of
 from arena.support.text import one_line
 from engine.words import storable
 
-MAX_RESPONSE_BYTES = 8_000_000
 _CONNECT_SECONDS = 15.0
+_SECONDS_AFTER_THE_REPLY = 5.0  # for a stream to give its counts of tokens, and end
 _LONGEST_DETAIL = 300
 _NEVER_DELIVERED = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
 
@@ -27,30 +29,44 @@ _parsed_url = lru_cache(maxsize=256)(httpx.URL)
 async def send(model: Model, body: bytes, connections: Connections) -> Reply:
     began = monotonic()
     try:
-        reply = _read(model, *await _post(model, body, connections))
+        reply = _read(model, await _post(model, body, connections))
+        vet(model, reply)
     except Fault as fault:
         detail = one_line(" ".join(model.scrub(fault.detail).split())[: _LONGEST_DETAIL + 1])
         fault.detail = (
             detail.rstrip(".") if len(detail) <= _LONGEST_DETAIL else detail[:_LONGEST_DETAIL] + "…"
         )
         if fault.usage:
-            fault.cost = model.cost(fault.usage)
+            fault.usage, fault.cost = _bill(model, fault.usage, fault.cost, wrote=False)
         fault.args, fault.__context__ = (), None  # both still hold the text as it came
         raise
     reply.text, reply.reasoning = _storable(model, reply.text), _storable(model, reply.reasoning)
     reply.model = _storable(model, reply.model)[:200] or model.name
-    reply.cost = model.cost(reply.usage, reply.cost)
+    if reply.cost != 0 or reply.ending != "blocked":  # else it was turned down, for nothing
+        wrote = bool(reply.text or reply.reasoning)
+        reply.usage, reply.cost = _bill(model, reply.usage, reply.cost, wrote, reply.tier)
     reply.latency = monotonic() - began
     return reply
+
+
+def _bill(
+    model: Model, usage: Usage, reported: float | None, wrote: bool, tier: str = ""
+) -> tuple[Usage, float | None]:
+    """No prompt is zero tokens long, and no text is: such a zero means that the server does not count."""
+    if usage["input"] == 0:
+        usage = usage_of(None, usage["output"] or None)
+    elif usage["output"] == 0 and wrote:
+        usage = {**usage, "output": None}
+    counted = usage["input"] is not None and usage["output"] is not None
+    return usage, model.cost(usage, reported if counted else reported or None, tier)
 
 
 def _storable(model: Model, text: str) -> str:
     return model.scrub(storable(text))
 
 
-async def _post(model: Model, body: bytes, connections: Connections) -> tuple[httpx.Response, bytearray]:
-    # httpx times each read, which a trickle never trips, so the deadline is ours.
-    limits = {"timeout": {"connect": min(_CONNECT_SECONDS, model.timeout * 0.9)}}
+async def _post(model: Model, body: bytes, connections: Connections) -> Receiver:
+    limits = {"timeout": {"connect": min(_CONNECT_SECONDS, model.timeout * 0.9), "read": model.idle_timeout}}
     try:
         # Given a stream, httpx takes the headers as they are, and does not search them for its own.
         url = _parsed_url(model.url)
@@ -59,14 +75,13 @@ async def _post(model: Model, body: bytes, connections: Connections) -> tuple[ht
             "POST", url, headers=headers, stream=httpx.ByteStream(body), extensions=limits
         )
         with connections.borrow(model) as transport:
-            async with asyncio.timeout(model.timeout):
-                response = await transport.handle_async_request(request)
-                try:
-                    return response, await _content(response)
-                finally:
-                    await response.aclose()
+            return await _exchange(model, transport, request)
     except TimeoutError:
-        raise Fault("outage", f"timed out after {model.timeout:g} s", refused=False) from None
+        summary = f"timed out after {model.timeout:g} s"
+        raise Fault("outage", summary, refused=False, mend="if the model is slow, raise `timeout`") from None
+    except httpx.ReadTimeout:
+        summary, mend = f"silent for {model.idle_timeout:g} s", "if the model is slow, raise `idle_timeout`"
+        raise Fault("outage", summary, refused=False, mend=mend) from None
     except _NEVER_DELIVERED as error:
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             raise Fault("request", "its certificate is not trusted", str(error), unreachable=True) from None
@@ -77,34 +92,55 @@ async def _post(model: Model, body: bytes, connections: Connections) -> tuple[ht
         raise Fault("request", "cannot set up a connection", str(error), unreachable=True) from None
 
 
-async def _content(response: httpx.Response) -> bytearray:
-    content = bytearray()
-    async for chunk in response.aiter_bytes():
-        content += chunk
-        if len(content) > MAX_RESPONSE_BYTES:
-            raise Fault("outage", f"the response passed {MAX_RESPONSE_BYTES:,} bytes", refused=False)
-    return content
-
-
-def _read(model: Model, response: httpx.Response, content: bytearray) -> Reply:
-    text = content.decode("utf-8-sig", "replace")
-    data: Any
+async def _exchange(model: Model, transport: httpx.AsyncHTTPTransport, request: httpx.Request) -> Receiver:
+    receiver, clock = None, asyncio.get_running_loop().time
     try:
-        data = json.loads(text)
-    except (ValueError, RecursionError):
-        data = None
-    status = response.status_code
-    metered = bool(dig(data, "usage"))  # the model had begun, so the error may be billed
-    if response.is_success:
-        if not isinstance(data, dict):
-            what = "a web page in place of a reply" if text.lstrip().startswith("<") else "broken JSON"
-            raise Fault("outage", what, refused=False)
-        inner = error_in(data)
-        if inner is None:
-            return model.preset.wire.read(data)
-        status, data = inner
+        # httpx times each read, which a trickle never trips, so the deadline for the whole is ours.
+        async with asyncio.timeout(model.timeout) as deadline:
+            response = await transport.handle_async_request(request)
+            try:
+                receiver = Receiver(
+                    response,
+                    model.wire.stream(),
+                    lambda: deadline.reschedule(clock() + _SECONDS_AFTER_THE_REPLY),
+                )
+                await receiver.receive()
+            finally:
+                await response.aclose()
+    except (TimeoutError, httpx.RequestError, ssl.SSLError):
+        if not (receiver and (receiver.stream.done or receiver.error)):  # else all that matters has come
+            raise
+    assert receiver is not None
+    return receiver
+
+
+def _read(model: Model, received: Receiver) -> Reply:
+    response, data = received.response, received.data()
+    if not response.is_success:
+        return _read_error(model, received, response.status_code, data, bool(dig(data, "usage")))
+    if not isinstance(data, dict):
+        start = received.text.lstrip()
+        if model.stream and re.match(r"data:|event:|\{.*\}\r?\n\{", start):
+            raise Fault("stream", "a stream that is not labelled as one", refused=False)
+        what = "a web page in place of a reply" if start.startswith("<") else "broken JSON"
+        raise Fault("outage", what, refused=False)
+    if inner := error_in(data):
+        # Once the model has begun, the error may be billed.
+        begun = data.get("usage") or received.stream.size or (received.events and inner[0] >= 500)
+        return _read_error(model, received, *inner, bool(begun))
+    reply = model.wire.read(data)
+    reply.streamed = received.streamed
+    return reply
+
+
+def _read_error(model: Model, received: Receiver, status: int, data: Any, begun: bool) -> Reply:
     if blocked_prompt(status, data):
-        return Reply("", "blocked", usage_of(0, 0))
-    fault = fault_of(status, response.headers, data, text, inside=response.is_success)
-    fault.refused &= not metered
+        return Reply("", "refused", usage_of()) if begun else Reply("", "blocked", usage_of(0, 0), cost=0.0)
+    if cut_off(data):
+        return Reply("", "cut_off", usage_of())
+    response = received.response
+    fault = fault_of(status, response.headers, data, received.text, inside=response.is_success)
+    fault.refused &= not begun
+    if model.stream and fault.kind == "request" and re.search(r"\bstream", received.text, re.IGNORECASE):
+        fault.kind = "stream"
     raise fault

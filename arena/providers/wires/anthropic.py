@@ -16,17 +16,14 @@ from arena.providers.types import (
     total,
     usage_of,
 )
+from arena.providers.wires.protocol import Stream
 
 _VERSION = "2026-10-21"
 _LAST_VERSION_WITH_SAMPLING = "2023-06-01"
-_ENDINGS: dict[str, Ending] = {
-    "max_tokens": "cut_off",
-    "model_context_window_exceeded": "cut_off",
-    "refusal": "refused",
-}
+_ENDINGS: dict[str, Ending] = {"max_tokens": "cut_off", "refusal": "refused"}
 
 
-def path(base: str, model_name: str) -> str:
+def path(base: str, settings: RequestSettings) -> str:
     return base.removesuffix("/messages").removesuffix("/v1") + "/v1/messages"
 
 
@@ -43,6 +40,7 @@ def body(settings: RequestSettings, question: Question) -> Json:
     request: Json = {
         "model": settings.name,
         "max_tokens": settings.max_tokens,
+        "stream": settings.stream,
         "system": [_cached(question.system)],
         "messages": [
             {"role": "user", "content": [*steady, {"type": "text", "text": question.latest}]},
@@ -68,12 +66,51 @@ def _cached(text: str) -> Json:
     return {"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}
 
 
+class _Events(Stream):
+    def __init__(self) -> None:
+        super().__init__()
+        self._message: Json = {}
+        self._usage: Json = {}
+        self._types: list[str] = []  # of the blocks, which come one after another
+
+    def add(self, event: Json) -> None:
+        match event.get("type"):
+            case "content_block_delta" if self._types:
+                self.keep(len(self._types), dig(event, "delta", self._types[-1]))
+            case "content_block_start":
+                self._types.append(kind := text_at(event, "content_block", "type"))
+                self.keep(len(self._types), dig(event, "content_block", kind))
+            case "message_start":
+                self._message["model"] = dig(event, "message", "model")
+                self._count(dig(event, "message", "usage"))
+                self._usage.pop("output_tokens", None)  # a placeholder, until the last delta
+            case "message_delta":
+                self._count(event.get("usage"))
+                if stop := dig(event, "delta", "stop_reason"):
+                    self._message["stop_reason"], self.done = stop, True
+
+    def _count(self, usage: Any) -> None:
+        """Counts are totals so far. One that is left out, or null, stays as it was."""
+        if isinstance(usage, dict):
+            self._usage |= {name: count for name, count in usage.items() if count is not None}
+
+    def whole(self) -> Json:
+        content = [{"type": kind, kind: self.text(number)} for number, kind in enumerate(self._types, 1)]
+        return {**self._message, "content": content, "usage": self._usage}
+
+
+def stream() -> Stream:
+    return _Events()
+
+
 def read(data: Json) -> Reply:
     stop, usage = text_at(data, "stop_reason"), _usage(data.get("usage"))
     if stop == "schema_enforcement_failed":
         raise Fault(
             "outage", "the provider failed to hold the reply to the schema", refused=False, usage=usage
         )
+    if stop == "model_context_window_exceeded":
+        raise Fault("context", "the context was full before the reply ended", refused=False, usage=usage)
     if not isinstance(data.get("content"), list) and stop not in _ENDINGS:
         raise Fault("outage", "a response with no reply in it", refused=False, usage=usage)
     blocks = list_at(data, "content")
@@ -82,7 +119,15 @@ def read(data: Json) -> Reply:
     ending = _ENDINGS.get(stop, "finished")
     # The answer is the last block of text. Any before it is thinking aloud.
     reasoning = "\n\n".join(filter(None, [*thoughts, *texts[:-1]]))
-    return Reply(texts[-1] if texts else "", ending, usage, reasoning, text_at(data, "model"))
+    return Reply(
+        texts[-1] if texts else "",
+        ending,
+        usage,
+        reasoning,
+        text_at(data, "model"),
+        tier=text_at(data, "usage", "speed"),
+        out_of_tokens=stop == "max_tokens",
+    )
 
 
 def _usage(usage: Any) -> Usage:

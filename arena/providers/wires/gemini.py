@@ -18,6 +18,7 @@ from arena.providers.types import (
     total,
     usage_of,
 )
+from arena.providers.wires.protocol import Stream
 
 _FILTERS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "ESCALATION", "LANGUAGE")
 _ENDINGS: dict[str, Ending] = {
@@ -27,9 +28,10 @@ _ENDINGS: dict[str, Ending] = {
 }
 
 
-def path(base: str, model_name: str) -> str:
+def path(base: str, settings: RequestSettings) -> str:
     versioned = base if re.search(r"/v\d\w*$", base) else f"{base}/v1beta"
-    return f"{versioned}/models/{quote(model_name.removeprefix('models/'), safe='')}:generateContent"
+    method = "streamGenerateContent?alt=sse" if settings.stream else "generateContent"
+    return f"{versioned}/models/{quote(settings.name.removeprefix('models/'), safe='')}:{method}"
 
 
 def headers(settings: RequestSettings) -> dict[str, str]:
@@ -61,6 +63,32 @@ def body(settings: RequestSettings, question: Question) -> Json:
     }
 
 
+class _Chunks(Stream):
+    """Each chunk has the shape of a whole response, with the next piece of the text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._response: Json = {}
+
+    def add(self, event: Json) -> None:
+        for part in list_at(event, "candidates", 0, "content", "parts"):
+            self.keep(bool(dig(part, "thought")), dig(part, "text"))
+        for name in ("usageMetadata", "modelVersion", "promptFeedback"):
+            if value := event.get(name):
+                self._response[name] = value
+        if finish := dig(event, "candidates", 0, "finishReason"):
+            parts = [{"text": self.text(thought), "thought": thought} for thought in (True, False)]
+            self._response["candidates"] = [{"content": {"parts": parts}, "finishReason": finish}]
+        self.done |= bool(finish or dig(event, "promptFeedback", "blockReason"))
+
+    def whole(self) -> Json:
+        return self._response
+
+
+def stream() -> Stream:
+    return _Chunks()
+
+
 def read(data: Json) -> Reply:
     candidate, usage = dig(data, "candidates", 0), _usage(data.get("usageMetadata"))
     finish, version = text_at(candidate, "finishReason"), text_at(data, "modelVersion")
@@ -75,7 +103,15 @@ def read(data: Json) -> Reply:
     parts = list_at(candidate, "content", "parts")
     text = "".join(text_at(part, "text") for part in parts if not dig(part, "thought"))
     thoughts = "".join(text_at(part, "text") for part in parts if dig(part, "thought"))
-    return Reply(text, _ENDINGS.get(finish, "finished"), usage, thoughts, version)
+    return Reply(
+        text,
+        _ENDINGS.get(finish, "finished"),
+        usage,
+        thoughts,
+        version,
+        tier=text_at(data, "usageMetadata", "serviceTier"),
+        out_of_tokens=finish == "MAX_TOKENS",
+    )
 
 
 def _usage(usage: Any) -> Usage:

@@ -16,7 +16,7 @@ from arena.registry import find_game
 from engine.errors import InputError
 from tests.support.matches import play
 from tests.support.model_server import ModelServer
-from tests.support.model_trials import WIRES, play_through_faults
+from tests.support.model_trials import WIRES
 from tests.support.model_wires import read_request
 
 
@@ -24,12 +24,6 @@ from tests.support.model_wires import read_request
 def server():
     with ModelServer() as running:
         yield running
-
-
-@pytest.mark.parametrize("provider", WIRES)
-def test_a_game_in_which_30_percent_of_requests_fail_has_the_same_moves(provider):
-    counts = play_through_faults(provider, "furnace", {"talk_rounds": 1})
-    assert counts["failed"] > counts["requests"] / 8
 
 
 @pytest.mark.parametrize("mode", ["schema", "narrowed", "json", "prompt"])

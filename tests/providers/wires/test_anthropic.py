@@ -30,6 +30,7 @@ async def test_a_call_is_sent_and_read_as_documented(respx_mock, base):
     assert json.loads(sent.content) == {
         "model": "claude",
         "max_tokens": 8192,
+        "stream": True,
         "system": [{"type": "text", "text": "Rules, in JSON.", **MARK}],
         "messages": [{"role": "user", "content": asked}, *TURNS],
         "output_config": {"format": {"type": "json_schema", "schema": SCHEMA}},
@@ -53,7 +54,7 @@ def test_effort_is_a_level_a_budget_or_none():
 
 @pytest.mark.parametrize(
     ("stop", "ending"),
-    [("max_tokens", "cut_off"), ("model_context_window_exceeded", "cut_off"), ("refusal", "refused")],
+    [("max_tokens", "cut_off"), ("refusal", "refused")],
 )
 def test_a_reply_may_end_with_no_content(stop, ending):
     reply = anthropic.read({"content": [], "stop_reason": stop})

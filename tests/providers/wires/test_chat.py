@@ -37,6 +37,8 @@ async def test_a_call_is_sent_and_read_as_documented(respx_mock):
         "model": "gpt-5-mini",
         "messages": QUESTION.messages(),
         "max_completion_tokens": 8192,
+        "stream": True,
+        "stream_options": {"include_usage": True},
         "response_format": STRICT,
     }
     assert (reply.text, reply.ending, reply.model) == ("{}", "finished", "gpt-5-mini-1")
@@ -98,11 +100,16 @@ def test_openrouter_may_neither_ignore_the_schema_nor_shorten_the_prompt():
     [
         ("openai/gpt-5.6", {"base_url": None}, "prompt_cache_breakpoint"),
         ("openai/gpt-6-mini", {"base_url": None}, "prompt_cache_breakpoint"),
+        ("openai/gpt-6-luna", {"base_url": "https://eu.api.openai.com/v1"}, "prompt_cache_breakpoint"),
+        ("azure/gpt-6-luna", {}, "prompt_cache_breakpoint"),
+        ("openrouter/openai/gpt-6-luna", {}, "cache_control"),
         ("openrouter/anthropic/claude", {}, "cache_control"),
     ],
 )
 def test_breakpoints_follow_the_rules_and_the_ledger(spec, settings, mark):
-    system, user, *_ = body_of(spec, **settings)["messages"]
+    body = body_of(spec, **settings)
+    system, user, *_ = body["messages"]
+    assert body.get("prompt_cache_options") == ({"mode": "explicit"} if "gpt" in spec else None)
     parts = [(part["text"], mark in part) for part in system["content"] + user["content"]]
     assert parts == [("Rules, in JSON.", True), ("Ledger. ", True), ("Now.", False)]
 
@@ -115,6 +122,14 @@ def test_cache_fields_go_only_where_they_are_known():
         == body_of("openai/gpt-5.5", PLAIN_QUESTION, base_url=None)["prompt_cache_key"]
     )
     assert "prompt_cache" not in json.dumps(body_of("openai/gpt-5.6"))
+    assert "prompt_cache_options" not in older
+
+
+@pytest.mark.parametrize(("name", "query"), [("gpt-35-turbo", ""), ("gpt-6-luna", "?api-version=2024-10-21")])
+def test_azure_always_gets_a_cache_key_and_marks_only_where_they_are_known(name, query):
+    body = body_of(f"azure/{name}", base_url=MOCKED + query)
+    assert [field for field in body if "cache" in field] == ["prompt_cache_key"]
+    assert body["messages"] == QUESTION.messages()
 
 
 @pytest.mark.parametrize(

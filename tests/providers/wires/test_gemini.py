@@ -16,14 +16,14 @@ async def test_a_call_is_sent_and_read_as_documented(respx_mock, spec, base):
     }
     parts = [{"text": "Hm.", "thought": True}, {"text": "{"}, {"text": "}"}]
     candidate = {"content": {"parts": parts}, "finishReason": "STOP"}
-    route = respx_mock.post(f"{MOCKED}/v1beta/models/g:generateContent")
+    route = respx_mock.post(f"{MOCKED}/v1beta/models/g:streamGenerateContent?alt=sse")
     route.respond(json={"modelVersion": "g-1", "candidates": [candidate], "usageMetadata": usage})
 
     reply = await call(model(spec, base_url=MOCKED + base))
 
     sent = route.calls.last.request
     assert sent.headers["x-goog-api-key"] == KEY
-    assert not sent.url.query
+    assert sent.url.query == b"alt=sse"
     turns = [("user", "Ledger. Now."), ("model", "Eh?"), ("user", "Again.")]
     assert json.loads(sent.content) == {
         "systemInstruction": {"parts": [{"text": "Rules, in JSON."}]},

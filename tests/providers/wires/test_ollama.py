@@ -19,7 +19,7 @@ async def test_a_call_is_sent_and_read_as_documented(respx_mock, base):
     assert json.loads(sent.content) == {
         "model": "q:4b",
         "messages": QUESTION.messages(),
-        "stream": False,
+        "stream": True,
         "truncate": False,
         "shift": False,
         "options": {"num_ctx": 16384, "num_predict": 4096},
