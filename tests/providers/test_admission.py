@@ -52,7 +52,7 @@ async def test_a_new_model_keeps_others_out_of_a_margin_that_shrinks_with_its_re
     for ticket in admitted(tasks):
         await admission.settle(ticket, 0.0, answered=True)
     await breathe()
-    assert len(admitted(tasks)) == 2 + 3
+    assert len(admitted(tasks)) == 2 + 4
 
 
 async def test_a_given_limit_may_be_above_the_usual_one():

@@ -5,8 +5,9 @@ import secrets
 from collections.abc import Callable
 
 from arena.agents.model.journal import RecordJournal
+from arena.agents.model.prompt.builder import optional_fields
 from arena.agents.model.reply.schema import portable_schema
-from arena.agents.settings import PlayerSettings, Price
+from arena.agents.settings import NEWEST_EDITION, PlayerSettings, Price
 from arena.providers.address import base_address, is_private
 from arena.providers.environment import variable
 from arena.providers.gate import Gate
@@ -145,7 +146,10 @@ async def probe(
     may_set_a_thinking_budget = model.extra_body or (model.reasoning_effort or "").isdecimal()
     if not may_set_a_thinking_budget:  # which the limit would have to exceed
         model.max_tokens = min(model.max_tokens, _PROBE_TOKENS)
-    schema = portable_schema(game) if game and model.mode in ("schema", "narrowed") else None
+    schema = None
+    if game and model.mode in ("schema", "narrowed"):
+        optional = optional_fields(game, bool(game.pledges), settings.edition or NEWEST_EDITION)
+        schema = portable_schema(game, optional)
     question = Question(
         "This is a test of the connection.", "", "Reply with a short JSON object.", (), schema
     )

@@ -77,7 +77,11 @@ def test_a_local_server_needs_no_key_and_gets_the_narrowed_schema(host):
         ("openrouter/a/b", "https://openrouter.ai/api/v1/chat/completions", "schema"),
         ("deepseek/m", "https://api.deepseek.com/chat/completions", "json"),
         ("anthropic/m", "https://api.anthropic.com/v1/messages", "schema"),
-        ("gemini/m", "https://generativelanguage.googleapis.com/v1beta/models/m:generateContent", "schema"),
+        (
+            "gemini/m",
+            "https://generativelanguage.googleapis.com/v1beta/models/m:streamGenerateContent?alt=sse",
+            "schema",
+        ),
         ("Ollama/m", "http://localhost:11434/api/chat", "narrowed"),
         ("vllm/m", "http://localhost:8000/v1/chat/completions", "narrowed"),
         ("llamacpp/m", "http://localhost:9931/v1/chat/completions", "narrowed"),
@@ -139,6 +143,8 @@ async def test_a_probe_is_one_small_recorded_call_with_the_games_schema():
             await probe(server.player(), gate, write=records.append)
         await gate.aclose()
     assert entry["body"]["max_tokens"] == 256
-    assert entry["body"]["response_format"]["json_schema"]["schema"] == portable_schema(game)
+    assert entry["body"]["response_format"]["json_schema"]["schema"] == portable_schema(
+        game, ("pledge", "wait")
+    )
     assert [record["record"] for record in records] == ["request", "call", "request", "fault"]
     assert spend(records).cost == reply.cost == gate.tally.spent > 0
