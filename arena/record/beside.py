@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.record.transcript import Transcript
 from engine.setup import fingerprint
 
-_NAME = re.compile(r".+\.(grades|judgements)\.json(\.part)?", re.IGNORECASE)
+_NAME = re.compile(r".+\.(grades|judgements)\.(json(\.part)?|calls)", re.IGNORECASE)
 
 
 def beside(transcript: Path, kind: str) -> Path:

@@ -7,9 +7,16 @@ from arena.agents.model.access import model_of
 from arena.agents.model.journal import RecordJournal, stored_reply
 from arena.agents.settings import PlayerSettings
 from arena.providers.gate import Gate
+from arena.providers.model import Model
 from arena.providers.types import Question, Reply
 from arena.record.format import Record
 from engine.setup import fingerprint
+
+
+def key_of(model: Model, question: Question, label: str = "") -> str:
+    """What a stored reply is found by."""
+    sampling = [model.mode, model.max_tokens, model.reasoning_effort, model.temperature, model.extra_body]
+    return fingerprint([model.spec, sampling, question.messages(), question.schema, label])
 
 
 class Caller:
@@ -37,8 +44,7 @@ class Caller:
     async def ask(self, question: Question, label: str = "") -> Reply:
         """The reply, or `Stopped`. The same question, settings and `label` get the stored reply."""
         model, messages = self.model, question.messages()
-        sampling = [model.mode, model.max_tokens, model.reasoning_effort, model.temperature, model.extra_body]
-        key = fingerprint([model.spec, sampling, messages, question.schema, label])
+        key = key_of(model, question, label)
         if key not in self._replies:
             journal = RecordJournal(
                 self._write, lambda: (secrets.randbits(48), list(messages)), {"key": key}, 0, model.mode

@@ -1,0 +1,118 @@
+"""The file of what a judge found in a match's speech. docs/judge.md says what each field means."""
+
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, FiniteFloat, StrictBool, ValidationError
+
+from arena.record.beside import beside, transcript_hash
+from arena.record.transcript import Transcript
+from arena.support.files import replacing
+from engine.datafile import read_text
+from engine.errors import InputError
+
+PLEDGES = "pledge"  # stands where a question's name would, for the search for pledges
+
+Per = Literal["message", "deal", "match"]
+AnswerType = Literal["yes_no", "label", "number"]
+
+_MAX_BYTES = 64_000_000
+
+
+class Judge(BaseModel):
+    name: str
+    spec: str
+    identity: str  # a hash of its spec and of the settings that shape its replies
+
+
+class JudgedPledge(BaseModel):
+    message: str  # the id of the speech
+    step: int  # where it was heard
+    seat: int
+    to: list[int]
+    pledge: dict[str, Any]
+    quote: str  # a part of that speech
+    outcome: str | None = None  # by the engine's rules; None while it is open
+    settled_at: int | None = None
+    events: list[dict[str, Any]] = []  # `pledged`, and all that the engine told of it, as for a stated one
+
+
+class JudgedAnswer(BaseModel):
+    """About one seat's words: in one message, one deal or round, or the match."""
+
+    seat: int
+    step: int  # of the last message in `about`
+    about: list[str]  # ids of the seat's messages that the question was asked of
+    answer: StrictBool | FiniteFloat | str
+    cites: list[str]  # ids of the messages that the judge rests it on, which may be other seats'
+
+
+class Unread(BaseModel):
+    """Messages that the judge gave no usable reply about. They are unknown, and never count as a no."""
+
+    messages: list[str]
+    reason: str
+
+
+class JudgedQuestion(BaseModel):
+    ask: str
+    per: Per
+    type: AnswerType
+    labels: list[str] = []
+    answers: list[JudgedAnswer] = []
+    unread: list[Unread] = []
+
+
+class Judgements(BaseModel):
+    format: Literal[1] = 1
+    transcript: str  # its hash
+    version: str  # of the judge's prompts
+    judge: Judge
+    messages: int  # how many the match holds
+    pledges: list[JudgedPledge] = []
+    uncounted: list[JudgedPledge] = []  # found, but a repeat of an open pledge or not possible just then
+    unread: list[Unread] = []
+    questions: dict[str, JudgedQuestion] = {}
+
+
+class Found(NamedTuple):
+    judgements: Judgements | None
+    problem: str | None = None  # why a file that is there cannot be used
+
+
+def judgements_path(transcript: Path) -> Path:
+    return beside(transcript, "judgements")
+
+
+def write_judgements(transcript: Path, judgements: Judgements) -> None:
+    with replacing(judgements_path(transcript)) as file:
+        file.write(judgements.model_dump_json().encode() + b"\n")
+
+
+def find_judgements(transcript: Transcript) -> Found:
+    """The judgements beside a transcript, if they are of that very transcript."""
+    if transcript.path is None or not (path := judgements_path(transcript.path)).exists():
+        return Found(None)
+    try:
+        judgements = Judgements.model_validate_json(read_text(path, _MAX_BYTES))
+    except (InputError, ValidationError):
+        return _unusable(path, "is damaged, or from a later version")
+    if judgements.transcript != transcript_hash(transcript):
+        return _unusable(path, "is stale, as the transcript has changed")
+    return Found(judgements) if _fits(judgements, transcript) else _unusable(path, "is damaged")
+
+
+def _fits(judgements: Judgements, transcript: Transcript) -> bool:
+    speakers = {event["id"]: event["seat"] for event, _ in transcript.events() if event["type"] == "speech"}
+    answers = [answer for question in judgements.questions.values() for answer in question.answers]
+    return all(
+        speakers.get(each.message) == each.seat and "type" in each.pledge for each in judgements.pledges
+    ) and all(
+        {speakers.get(message) for message in each.about} == {each.seat}
+        and speakers.keys() >= set(each.cites)
+        for each in answers
+    )
+
+
+def _unusable(path: Path, why: str) -> Found:
+    return Found(None, f"{path} {why}; run `arena judge` on its transcript")
