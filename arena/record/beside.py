@@ -21,4 +21,5 @@ def is_beside(file: Path) -> bool:
 
 def transcript_hash(transcript: Transcript) -> str:
     """Of the records, so that line ends do not matter; and without the id, which a reader may make unique."""
-    return fingerprint([{**transcript.header, "match_id": None}, *transcript.records[1:]])
+    played = [record for record in transcript.records[1:] if not record.get("late")]  # these follow the end
+    return fingerprint([{**transcript.header, "match_id": None}, *played])

@@ -1,6 +1,6 @@
 """The account of a match in a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.rule import Rule
@@ -29,22 +29,27 @@ def drawn_account(account: Data, names: Sequence[str], only: int | None = None) 
     return Group(*parts)
 
 
-def verdict_text(verdict: Data) -> Text:
+def verdict_text(verdict: Data, player: str = "") -> Text:
     """A move that was not fine, and on a second line the better one."""
     return Text.assemble(
         (verdict["label"].capitalize(), LABEL_STYLES[verdict["label"]]),
-        one_line(f": {verdict['made']}. "),
+        one_line(f" by {player}" * bool(player) + f": {verdict['made']}. "),
         (f"Cost {verdict['cost']}.", "dim"),
         "\n",
         (one_line(f"Better: {verdict['best']}."), "green"),
     )
 
 
+def drawn_verdict(verdict: Data, names: Sequence[str]) -> Table:
+    """For its place in the story."""
+    return _steps([(str(verdict["step"]), verdict_text(verdict, names[verdict["seat"]]))])
+
+
 def _heading(title: str) -> Rule:
     return Rule(Text(one_line(title), "bold not dim"), style="dim", align="left")
 
 
-def _steps(rows: Iterator[tuple[str, Text]] | list[tuple[str, Text]]) -> Table:
+def _steps(rows: Iterable[tuple[str, Text]]) -> Table:
     """With step numbers in the margin, as in the story."""
     margin = Column(justify="right", width=4, style="dim", no_wrap=True)
     table = Table.grid(margin, Column(overflow="fold"), padding=(0, 2))
@@ -61,6 +66,9 @@ def _turning_points(points: list[Data], names: Sequence[str]) -> Iterator[tuple[
         chapter = f"{point['chapter']}: " if point["chapter"] else ""
         yield str(point["step"]), Text.assemble((one_line(f"{chapter}placing of {changes}"), "bold"))
         yield "", Text(one_line(point["text"]))
+        if mistake := point["mistake"]:
+            words = f"{mistake['label'].capitalize()} by {names[mistake['seat']]} at step {mistake['step']}"
+            yield "", Text(one_line(f"{words}: {mistake['made']}."), LABEL_STYLES[mistake["label"]])
 
 
 def _seat(seat: Data, graded: bool) -> Iterator[tuple[str, Text]]:

@@ -108,7 +108,9 @@ class Account:
         up, down = gains.index(max(gains)), gains.index(min(gains))
         leads = [row[up] - row[down] for row in chances]
         step = max(range(start, end), key=lambda each: leads[each + 1] - leads[each])
+        dearest = self._grades.dearest(down, start) if self._grades else []
         return {
+            "mistake": next((self.verdict(grade) for grade in dearest if grade.step < end), None),
             "step": step,
             "chapter": self._chapter(step),
             "swing": round(max(gains[up], -gains[down]), 1),

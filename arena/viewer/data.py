@@ -3,23 +3,25 @@
 import base64
 import json
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import Any
 
 from arena.record.format import Record
-from arena.record.prompts import all_prompts
+from arena.record.grades import Grades, find_grades
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.registry import installed_game
-from arena.story.tell import Line, player_names, tell
+from arena.story.tell import Line, player_names, pledge_in_words, tell
+from arena.viewer.account import Account
 from arena.viewer.browser import glossary
+from arena.viewer.requests import requests_data
 from engine.errors import InputError
 
 Data = dict[str, Any]
 
-_MOVE_FIELDS = ("step", "seat", "move", "say", "to", "note", "source", "mistakes")
-_CALL_FIELDS = ("step", "seat", "reply", "reasoning", "model", "cost", "latency", "problem")
+_MOVE_FIELDS = ("step", "seat", "move", "say", "to", "note", "source", "mistakes", "wait", "seconds")
+_MENUS = ("menu", "pledge_menu")
 
 
 def packed_replay(transcript: Transcript, prompts: bool = True) -> str:
@@ -35,6 +37,8 @@ def replay_data(transcript: Transcript, prompts: bool = True) -> Data:
     frames, problem = _frames(transcript)
     game = installed_game(header["game"])
     result = transcript.result
+    grades, unusable = find_grades(transcript)
+    account = Account(transcript, grades, names)
     return {
         "game": header["game"],
         "title": game.title if game else header["game"],
@@ -46,8 +50,11 @@ def replay_data(transcript: Transcript, prompts: bool = True) -> Data:
             {"event": event, "audience": audience, "line": _line(header["game"], event, names)}
             for event, audience in transcript.events()
         ],
-        "moves": [_only(move, _MOVE_FIELDS) for move in transcript.of("move")],
-        **_calls(transcript, prompts),
+        "moves": list(_moves(transcript, names, grades, account)),
+        **requests_data(transcript, prompts),
+        "chances": grades and grades.chances,
+        "stale_grades": bool(unusable),
+        "account": account.as_data(),
         "result": result and _only(result, ("scores", "ranks", "reason")),
     }
 
@@ -58,6 +65,41 @@ def _names(players: list[Record]) -> list[str]:
         full if names.count(name) > 1 else name
         for name, full in zip(names, player_names(players), strict=True)
     ]
+
+
+def _moves(
+    transcript: Transcript, names: list[str], grades: Grades | None, account: Account
+) -> Iterator[Data]:
+    """Each answer in words, with what became of it: it can lapse, and its speech can go unheard."""
+    game = transcript.header["game"]
+    graded = {(grade.step, grade.seat): grade for grade in grades.grades} if grades else {}
+    hints = {(hint["step"], hint["seat"]): hint["move"] for hint in transcript.of("hint")}
+    heard, lapses = set(), {}
+    for event, _ in transcript.events():
+        if event["type"] in ("speech", "pledged"):
+            heard.add((event["type"], str(event.get("id"))))
+        elif event["type"] == "lapsed":
+            lapses[str(event.get("given_at", event["step"])), str(event.get("seat"))] = _line(
+                game, event, names
+            )
+    for move in transcript.of("move"):
+        place = step, seat = move["step"], move["seat"]
+        more = {
+            "text": account.move(move["move"], seat),
+            "lapse": (lapses.get((str(step), str(seat))) or {}).get("text"),
+            "heard": [kind for kind in ("speech", "pledged") if (kind, f"{step}.{seat}") in heard],
+            "pledge": "pledge" in move and _pledge(game, move["pledge"], names),
+            "hint": place in hints and account.move(hints[place], seat),
+            "grade": place in graded and account.verdict(graded[place]),
+        }
+        yield _only(move, _MOVE_FIELDS) | {key: value for key, value in more.items() if value}
+
+
+def _pledge(game_id: str, pledge: Record, names: list[str]) -> str:
+    try:
+        return pledge_in_words(game_id, pledge, names)
+    except (LookupError, TypeError, ValueError):  # damaged, or from other rules
+        return json.dumps(pledge)
 
 
 def _only(record: Record, fields: tuple[str, ...]) -> Data:
@@ -80,12 +122,12 @@ def _frames(transcript: Transcript) -> tuple[list[list[Any]], str | None]:
 
     def add_frame(recorded: RecordedGame) -> None:
         state = recorded.state
-        public = state.view(None)
+        public = {key: value for key, value in state.view(None).items() if key != "pledge_menu"}
         now = [public] + [
             {
                 key: value
                 for key, value in state.view(seat).items()
-                if key != "menu" and value != public.get(key, ...)
+                if key not in _MENUS and value != public.get(key, ...)
             }
             for seat in range(state.seats)
         ]
@@ -104,25 +146,3 @@ def _change(old: Data, new: Data) -> list[Any]:
     """The keys to set and the keys to drop."""
     changed = {key: value for key, value in new.items() if old.get(key, ...) != value}
     return [changed, [key for key in old if key not in new]]
-
-
-def _calls(transcript: Transcript, prompts: bool) -> Data:
-    """A prompt is a list of numbers in `paragraphs`, since prompts repeat most of each other."""
-    paragraphs: dict[str, int] = {}
-    sent: dict[int, list[Any]] = {}
-    with suppress(InputError):  # a damaged prompt must not hide the replies
-        for request, messages in all_prompts(transcript.records if prompts else ()):
-            sent[request["id"]] = [
-                [
-                    message["role"],
-                    [
-                        paragraphs.setdefault(part, len(paragraphs))
-                        for part in message["content"].split("\n\n")
-                    ],
-                ]
-                for message in messages
-            ]
-    calls = [
-        {**_only(call, _CALL_FIELDS), "prompt": sent.get(call["request"])} for call in transcript.of("call")
-    ]
-    return {"calls": calls, "paragraphs": list(paragraphs)}

@@ -65,8 +65,9 @@ def test_show_prints_the_prompt_of_a_step(tmp_path):
     assert (
         printed.startswith("===== system =====\n") and "Be brief." in printed and "Decision: plan" in printed
     )
-    refused = run_arena("show", tmp_path / "match.jsonl", "--prompt", 2, "--seat", 1)
-    assert refused.returncode == 2 and "only models" in refused.stderr
+    unsent = run_arena("show", tmp_path / "match.jsonl", "--prompt", 2, "--seat", 1)
+    assert "You are Seat 1." in unsent.stdout and "Decision: plan" in unsent.stdout
+    assert "Be brief." not in unsent.stdout and "No prompt was sent" in unsent.stderr
 
 
 def test_steps_in_the_wrong_order_are_refused(match):

@@ -27,7 +27,8 @@ def test_frames_give_back_every_view_at_every_step(game, options):
     real = []
 
     def keep(recorded):
-        real.append([{**recorded.state.view(seat), "menu": []} for seat in (None, 0, 1, 2)])
+        views = [{**recorded.state.view(seat), "menu": []} for seat in (None, 0, 1, 2)]
+        real.append([{key: value for key, value in view.items() if key != "pledge_menu"} for view in views])
 
     replay(transcript, on_step=keep)
     assert list(rebuilt_views(replay_data(transcript)["frames"])) == real

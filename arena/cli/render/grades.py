@@ -48,7 +48,7 @@ def print_losses(console: Console, title: str, losses: Losses) -> None:
     if losses.worst:
         console.print("\nThe dearest moves", style="bold")
     for moment in losses.worst[:_WORST_SHOWN]:
-        console.print(Text(f"{moment.player}: ") + verdict_text(moment.words))
+        console.print(verdict_text(moment.words, moment.player))
         opening = command_line("show", moment.path, "--from", moment.grade["step"])
         console.print(one_line(opening), style="dim", soft_wrap=True)
     console.print(one_line(" ".join([_LEGEND, *losses.notes, ASSUMPTION])) + "\n", style="dim")

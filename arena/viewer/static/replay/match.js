@@ -1,5 +1,7 @@
 // A packed replay, opened: the views at any step, and what one viewer may see of it.
 
+export const START = -1;
+
 export async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed.trim()), (letter) => letter.charCodeAt(0));
   const data = await new Response(
@@ -13,8 +15,9 @@ export async function unpack(packed) {
     frames.length - 2,
     data.events.at(-1)?.event.step ?? 0,
     data.moves.at(-1)?.step ?? 0,
+    data.requests.at(-1)?.step ?? 0,
   );
-  return { ...data, frames, lastStep };
+  return { ...data, frames, lastStep, endStep: lastStep + 1 };
 }
 
 function changed(before, [set, dropped]) {
@@ -37,19 +40,22 @@ export function entriesUpTo({ events }, step, viewer) {
 }
 
 /** A move holds its seat's secrets, and that it was asked at all can be one. */
-export function movesAt({ moves, calls }, step, viewer) {
-  return moves
-    .filter((move) => move.step === step && (viewer === "all" || move.seat === viewer))
-    .sort((one, other) => one.seat - other.seat)
-    .map((move) => ({
-      ...move,
-      calls: calls.filter((call) => call.step === step && call.seat === move.seat),
-    }));
+export const maySee = (viewer, seat) => viewer === "all" || seat === viewer;
+
+export function movesAt({ moves, requests, names }, step, viewer) {
+  return names.flatMap((_, seat) => {
+    const here = (each) => each.step === step && each.seat === seat;
+    const [move, sent] = [moves.find(here), requests.filter(here)];
+    return maySee(viewer, seat) && (move || sent.length) ? [{ step, seat, ...move, requests: sent }] : [];
+  });
 }
 
-export function promptOf({ paragraphs }, call) {
-  return call.prompt.map(([role, parts]) => ({
-    role,
-    text: parts.map((part) => paragraphs[part]).join("\n\n"),
-  }));
+export function mistakesOf({ moves }, viewer) {
+  return moves
+    .filter((move) => move.grade && move.grade.label !== "fine" && maySee(viewer, move.seat))
+    .map((move) => move.grade);
+}
+
+export function defaultMovesOf({ moves }, viewer) {
+  return moves.filter((move) => ["fallback", "timeout"].includes(move.source) && maySee(viewer, move.seat));
 }

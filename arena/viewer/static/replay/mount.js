@@ -1,15 +1,18 @@
 // The replay viewer: step, scrub and jump through a match, as any seat or seeing all.
 
 import { h, render } from "../dom.js";
-import { icon } from "../icons.js";
 import { drawLog } from "../log.js";
 import { standings, winnersInWords } from "../pieces.js";
 import { PLAIN } from "../plain.js";
-import { entriesUpTo, movesAt, unpack, viewsAt } from "./match.js";
+import { drawAccount } from "./account.js";
+import { drawGraph } from "./graph.js";
+import { entriesUpTo, mistakesOf, movesAt, START, unpack, viewsAt } from "./match.js";
 import { drawMove } from "./moves.js";
+import { drawPrinted } from "./printed.js";
+import { drawEnlarged } from "./requests.js";
+import { drawTransport } from "./transport.js";
 
 const PLAY_MILLISECONDS = 1100;
-const START = -1;
 
 /** In a shadow root with styles of its own, for a page that knows nothing of ours. */
 export function mountApart(element, packed, css, games, options) {
@@ -25,46 +28,70 @@ export function mountApart(element, packed, css, games, options) {
   return mount(own, packed, loadGame, options);
 }
 
-/** Options: `step`, `seat` ("all", "public" or a number) and `onChange({ step, seat })`. */
+/** Options: `step` (a number or "end"), `seat` ("all", "public" or a number) and `onChange({ step, seat })`. */
 export async function mount(root, packed, loadGame, options = {}) {
   const match = await unpack(packed);
   return new Viewer(root, match, (await loadGame(match.game)).drawing, options);
 }
 
 class Viewer {
-  constructor(root, match, drawing, { step = START, seat = "all", onChange = null }) {
-    Object.assign(this, { root, match, onChange, timer: null, copied: false });
+  constructor(root, match, drawing, { step = START, seat, onChange = null }) {
+    Object.assign(this, { root, match, onChange, timer: null, copied: false, grading: null, enlarged: null });
+    Object.assign(this, { before: false, printing: false, leaving: new AbortController() });
     this.drawing = match.frames.length ? drawing : PLAIN;
     this.chapters = match.events
       .map(({ event }) => ({ step: event.step, title: drawing.chapterOf(event) }))
       .filter((chapter) => chapter.title);
-    this.seat = this.viewerNamed(seat);
-    this.step = this.within(step);
-    this.draw();
+    const { signal } = this.leaving;
+    addEventListener("beforeprint", () => this.show({ printing: true }), { signal });
+    addEventListener("afterprint", () => this.show({ printing: false }), { signal });
+    this.show({ step: this.within(step), ...this.viewerNamed(seat ?? "all") });
   }
 
+  show(changes) {
+    Object.assign(this, changes).draw();
+  }
+
+  /** A seat that is mistyped must show less, never more. */
   viewerNamed(seat) {
-    if (seat === "public") return seat;
-    return /^\d+$/.test(seat) && Number(seat) < this.match.names.length ? Number(seat) : "all";
+    if (seat === "public" || seat === "all") return { seat, mistyped: null };
+    const exists = /^\d+$/.test(seat) && Number(seat) < this.match.names.length;
+    return exists ? { seat: Number(seat), mistyped: null } : { seat: "public", mistyped: String(seat).slice(0, 40) };
   }
 
   within(step) {
-    const number = Number.parseInt(step, 10);
-    return Number.isNaN(number) ? START : Math.max(START, Math.min(number, this.match.lastStep));
+    const number = step === "end" ? this.match.endStep : Number.parseInt(step, 10);
+    return Number.isNaN(number) ? START : Math.max(START, Math.min(number, this.match.endStep));
   }
 
   go(step, seat = this.seat) {
-    Object.assign(this, { step: this.within(step), seat: this.viewerNamed(seat), copied: false });
-    if (this.step === this.match.lastStep) this.stop();
-    this.draw();
+    if (this.within(step) === this.match.endStep) this.stop();
+    this.show({ step: this.within(step), ...this.viewerNamed(seat), copied: false });
+    this.root.querySelector(".this-step").scrollTop = 0;
+    if (!this.root.matches(":focus-within")) this.root.firstChild.focus({ preventScroll: true });
     this.onChange?.({ step: this.step, seat: this.seat });
   }
 
   jump(direction) {
-    const steps = [START, ...this.chapters.map((chapter) => chapter.step), this.match.lastStep];
-    const next =
-      direction > 0 ? steps.find((step) => step > this.step) : steps.findLast((step) => step < this.step);
-    this.go(next ?? this.step);
+    const steps = [START, ...this.chapters.map((chapter) => chapter.step), this.match.endStep];
+    this.go(this.nextOf(steps, direction) ?? this.step);
+  }
+
+  /** After the last one comes the first again. */
+  jumpToMistake(direction) {
+    const steps = mistakesOf(this.match, this.seat).map((grade) => grade.step);
+    this.go(this.nextOf(steps, direction) ?? steps.at(direction > 0 ? 0 : -1) ?? this.step);
+    this.root.querySelector(".verdict")?.closest(".made").scrollIntoView({ block: "nearest" });
+  }
+
+  nextOf(steps, direction) {
+    return direction > 0 ? steps.find((step) => step > this.step) : steps.findLast((step) => step < this.step);
+  }
+
+  enlarge(request) {
+    this.stop();
+    this.show({ enlarged: request });
+    this.root.querySelector("dialog.enlarged")?.showModal();
   }
 
   stop() {
@@ -75,11 +102,12 @@ class Viewer {
   playOrPause() {
     if (this.timer) this.stop();
     else this.timer = setInterval(() => this.go(this.step + 1), PLAY_MILLISECONDS);
-    this.go(this.timer && this.step === this.match.lastStep ? START : this.step);
+    this.go(this.timer && this.step === this.match.endStep ? START : this.step);
   }
 
   destroy() {
     this.stop();
+    this.leaving.abort();
     render(this.root);
   }
 
@@ -87,16 +115,17 @@ class Viewer {
     this.onChange({ step: this.step, seat: this.seat });
     try {
       await navigator.clipboard.writeText(location.href);
-      this.copied = true;
-      this.draw();
+      this.show({ copied: true });
     } catch {
       prompt("The link to this step", location.href); // a page without TLS has no clipboard
     }
   }
 
   onKey(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("select, pre, .enlarged")) return;
+    if (event.key.toLowerCase() === "m") return this.jumpToMistake(event.shiftKey ? -1 : 1);
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!direction || event.altKey || event.target.matches("select, pre")) return;
+    if (!direction) return;
     event.preventDefault();
     if (event.shiftKey) this.jump(direction);
     else this.go(this.step + direction);
@@ -105,92 +134,43 @@ class Viewer {
   draw() {
     const { match, step, seat } = this;
     const entries = entriesUpTo(match, step, seat);
-    const views = viewsAt(match, step, seat);
-    const scene = views && {
-      ...views,
-      names: match.names,
-      glossary: match.glossary,
-      events: entries.map((entry) => entry.event),
-      waiting: views.view.asked,
-    };
+    const views = viewsAt(match, this.before ? step - 1 : step, seat);
+    const position =
+      views &&
+      step < match.endStep &&
+      this.drawing.draw({
+        ...views,
+        names: match.names,
+        glossary: match.glossary,
+        events: entries.map((entry) => entry.event).filter((event) => !this.before || event.step < step),
+        waiting: views.view.asked,
+      });
+    if (this.printing) return render(this.root, drawPrinted(this, position));
     render(
       this.root,
       h(
         "div.arena.replay",
-        { tabindex: -1, onkeydown: (event) => this.onKey(event) },
-        this.controls(),
+        { key: "screen", tabindex: -1, onkeydown: (event) => this.onKey(event) },
+        drawTransport(this),
+        this.mistyped !== null &&
+          h("p.notice.bad", `This match has no seat “${this.mistyped}”, so it is shown as a spectator saw it.`),
         match.problem && h("p.notice", match.problem),
         h(
           "div.replay-body",
-          { class: !scene && "log-only" },
-          scene && this.drawing.draw(scene),
-          h(
-            "div.replay-side",
-            this.thisStep(views?.view),
-            h("div.panel.story", drawLog(entries, match.names, step)),
-          ),
+          h("div.replay-main", drawGraph(this), step === match.endStep ? drawAccount(this) : position),
+          h("div.replay-side", this.thisStep(), h("div.panel.story", drawLog(entries, match.names, step))),
         ),
+        drawEnlarged(this),
       ),
     );
     this.root.querySelector(".log").scrollTop = 0;
   }
 
-  controls() {
-    const { match, step, chapters } = this;
-    const button = (label, emblem, onclick, classes) =>
-      h("button", { "aria-label": label, title: label, onclick, class: classes }, icon(emblem));
-    const noun = chapters[0]?.title.split(" ")[0].toLowerCase() ?? "part";
-    const viewers = [
-      ["all", "See all"],
-      ["public", "As a spectator"],
-      ...match.names.map((name, seat) => [seat, `As ${name}`]),
-    ];
-    const stops = [{ step: START, title: "Start" }, ...chapters, { step: match.lastStep, title: "End" }];
-    const select = (label, value, choices, choose) =>
-      h(
-        "select",
-        { "aria-label": label, value, onchange: (event) => choose(event.target.value) },
-        choices.map(([choice, title]) => h("option", { value: choice }, title)),
-      );
-    return h(
-      "div.panel.transport",
-      h(
-        "div.row",
-        button(`Previous ${noun}`, "first", () => this.jump(-1)),
-        button("Step back", "back", () => this.go(step - 1)),
-        button(
-          this.timer ? "Pause" : "Play",
-          this.timer ? "pause" : "play",
-          () => this.playOrPause(),
-          "primary",
-        ),
-        button("Step on", "on", () => this.go(step + 1)),
-        button(`Next ${noun}`, "last", () => this.jump(1)),
-      ),
-      h("input.scrubber", {
-        type: "range",
-        min: START,
-        max: match.lastStep,
-        value: step,
-        "aria-label": "Step",
-        oninput: (event) => this.go(event.target.value),
-      }),
-      select(
-        "Jump to",
-        stops.findLastIndex((stop) => stop.step <= step),
-        stops.map((stop, index) => [index, stop.title]),
-        (index) => this.go(stops[index].step),
-      ),
-      select("Seen by", this.seat, viewers, (seat) => this.go(step, seat)),
-      this.onChange && h("button", { onclick: () => this.copyLink() }, this.copied ? "Copied" : "Copy link"),
-    );
-  }
-
-  thisStep(view) {
+  thisStep() {
     const { match, step, seat, drawing } = this;
     const moves = movesAt(match, step, seat);
-    const inWords = (move) => drawing.moveInWords(move, match.names, view);
-    const atEnd = step === match.lastStep;
+    const atEnd = step >= match.lastStep;
+    const title = { [START]: match.title, [match.endStep]: "The end" }[step];
     const nothing =
       step === START
         ? "Step on with the buttons or the arrow keys."
@@ -200,14 +180,27 @@ class Viewer {
     return h(
       "section.panel.this-step",
       { "aria-label": "This step", tabindex: 0 },
-      h("h2", step === START ? match.title : ["Step ", step, h("small.soft", ` of ${match.lastStep}`)]),
+      h(
+        "header",
+        h("h2.grow", title ?? ["Step ", step, h("small.soft", ` of ${match.lastStep}`)]),
+        !title &&
+          match.frames.length > 0 &&
+          h(
+            "label",
+            h("input", { type: "checkbox", checked: this.before, onchange: () => this.show({ before: !this.before }) }),
+            " Board before it",
+          ),
+      ),
+      moves.length ? moves.map((move) => drawMove(this, move)) : !atEnd && h("p.soft", nothing),
       atEnd &&
         match.result && [
           h("h3", winnersInWords(match.result, match.names)),
           standings(match.result, match.names, drawing.scoreInWords),
         ],
       atEnd && !match.result && h("p.notice", "The match stops here, unfinished."),
-      moves.length ? moves.map((move) => drawMove(match, move, inWords)) : !atEnd && h("p.soft", nothing),
+      step !== match.endStep &&
+        (atEnd || step === START) &&
+        h("button", { onclick: () => this.go(match.endStep) }, "Read the account of the match"),
     );
   }
 }

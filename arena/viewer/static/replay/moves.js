@@ -1,57 +1,61 @@
-// The moves of one step, each with what its model was sent and what it answered.
+// One seat's answer at one step: the move, what became of it, its grade, and its model's requests.
 
 import { h } from "../dom.js";
 import { named, seatBadge } from "../pieces.js";
 import { listed } from "../words.js";
-import { promptOf } from "./match.js";
+import { drawVerdict } from "./grades.js";
+import { drawRequests } from "./requests.js";
 
 const SOURCES = {
   fallback: "Default move: no valid answer",
   timeout: "Default move: out of time",
   forced: "Forced",
 };
+const WAITS = {
+  involved: "Will pass until something concerns it.",
+  deal: "Will pass until this deal or round ends.",
+};
 
-export function drawMove(match, move, inWords) {
-  const { names } = match;
-  const heard = move.to.length ? `Whispers to ${listed(move.to.map((seat) => names[seat]))}` : "Says";
+/** A move with no `text` was asked for, but the match stopped before it came. */
+export function drawMove(viewer, move) {
+  const { names, frames } = viewer.match;
+  const stopped = frames.length > 0 && move.step >= frames.length - 1;
   return h(
     "article.made",
-    h("h3.seat-title", seatBadge(move.seat), named(names, move.seat)),
-    h("p", h("b", inWords(move.move))),
+    { key: `${move.step}.${move.seat}` },
+    h(
+      "header",
+      h("h3.seat-title", seatBadge(move.seat), named(names, move.seat)),
+      move.lapse ? h("s", move.text) : h("b", move.text ?? "No move yet"),
+    ),
+    move.source === "standing" && h("small.soft", "By its standing order, without being asked."),
     SOURCES[move.source] && h("p", h("span.tag.bad", SOURCES[move.source])),
-    move.say && labelled(heard, move.say),
+    move.lapse && h("p", h("span.tag.bad", "Lapsed"), " ", move.lapse),
+    stopped && move.text && h("p", h("span.tag", "Not carried out: the match stopped first")),
+    move.grade && drawVerdict(move.grade),
+    move.say && labelled(speechLabel(move, names), move.say),
+    move.pledge && labelled(pledgeLabel(move, names), move.pledge),
+    move.wait && labelled("Standing order", WAITS[move.wait]),
     move.note && labelled("Private note", move.note),
-    !move.calls.length &&
+    move.hint && labelled("The hint that it asked for", move.hint),
+    !move.requests.length &&
       move.mistakes?.map((mistake) => labelled(`Refused as ${mistake.kind}`, mistake.reason)),
-    move.calls.map((call, index) => drawCall(match, call, move.calls.length > 1 ? `Try ${index + 1}: ` : "")),
+    drawRequests(viewer, move.requests),
   );
+}
+
+const listeners = (move, names) => listed(move.to.map((seat) => names[seat]));
+
+function speechLabel(move, names) {
+  if (!move.heard?.includes("speech")) return "Meant to say, but nobody heard it";
+  return move.to.length ? `Whispers to ${listeners(move, names)}` : "Says";
+}
+
+function pledgeLabel(move, names) {
+  if (!move.heard?.includes("pledged")) return "A pledge that went unheard, or that stood already";
+  return move.to.length ? `Pledges in private to ${listeners(move, names)}` : "Pledges";
 }
 
 function labelled(label, text) {
   return h("div", h("small.soft", label), h("p.said", { dir: "auto" }, text));
-}
-
-function fold(title, open, ...content) {
-  return h("details", { open }, h("summary", title), content);
-}
-
-function drawCall(match, call, attempt) {
-  const text = (words) => h("pre", { dir: "auto", tabindex: 0 }, words);
-  const cost =
-    call.cost === null
-      ? "cost unknown"
-      : call.cost > 0 && call.cost < 0.00005
-        ? "<$0.0001"
-        : `$${call.cost.toFixed(4)}`;
-  const message = ({ role, text: words }) => [h("small.soft", role), text(words)];
-  return h(
-    "div.model-call",
-    h("small.soft", `${attempt}${call.model} · ${call.latency.toFixed(1)} s · ${cost}`),
-    call.problem && labelled(`Refused as ${call.problem.kind}`, call.problem.reason),
-    call.reasoning && fold("Reasoning", true, text(call.reasoning)),
-    fold("Reply", false, text(call.reply)),
-    call.prompt
-      ? fold("Prompt", false, promptOf(match, call).map(message))
-      : h("small.soft", "The prompt is not included."),
-  );
 }

@@ -1,0 +1,78 @@
+"""A stored match as a story, with its grades if it has any, and the account that ends it."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from arena.cli.render.output import command_line, progress, results
+from arena.record.format import Record
+from arena.record.grades import Grades, find_grades
+from arena.record.transcript import Transcript
+from arena.registry import installed_game
+from arena.story.tell import player_names, seat_names, tell
+from arena.support.text import one_line
+from arena.terminal.account import drawn_account, drawn_verdict
+from arena.terminal.scoreboard import scoreboard
+from arena.terminal.story import Story
+from arena.viewer.account import Account
+from engine.errors import InputError
+
+
+def print_story(transcript: Transcript, seat: int | None, steps: range) -> None:
+    """With a `seat`, only what it knew."""
+    header, console = transcript.header, results()
+    game = installed_game(header["game"])
+    anonymous = seat is not None and not header.get("names_shown")
+    names = seat_names(len(header["players"])) if anonymous else player_names(header["players"])
+    angle = f"seed {header['seed']}" if seat is None else f"as {names[seat]} saw it"
+    console.print(
+        one_line(f"{game.title if game else header['game']}: {', '.join(names)}; {angle}"), style="bold"
+    )
+    known = [record for record in transcript.records if "step" in record and _may_know(seat, record)]
+    told = [record for record in known if record["step"] in steps]
+    if not told and steps.start:
+        last = max((record["step"] for record in known), default=0)
+        raise InputError(f"nothing happened in those steps; try --from {last} or less")
+    grades, problem = find_grades(transcript)
+    _print_steps(transcript, told, grades, names, seat)
+    if transcript.result is None:
+        in_tournament = "tournament" in header
+        mend = "run its tournament again" if in_tournament else command_line("resume", transcript.path)
+        console.print(one_line(f"The match is unfinished. To go on: {mend}"), soft_wrap=True)
+    elif transcript.last_step in steps:
+        names = names if anonymous else player_names(transcript.players)
+        console.print(scoreboard(transcript, names, seat is None))
+        console.print(drawn_account(Account(transcript, grades, names).as_data(), names, seat))
+    if problem:
+        progress().print(one_line(problem), style="yellow", soft_wrap=True)
+
+
+def _may_know(seat: int | None, record: Record) -> bool:
+    """That another seat has answered in a window is a secret too."""
+    return seat is None or record["record"] in ("event", "chat") or record.get("seat") == seat
+
+
+def _print_steps(
+    transcript: Transcript, told: list[Record], grades: Grades | None, names: Sequence[str], seat: int | None
+) -> None:
+    console, game_id = results(), transcript.header["game"]
+    story, account = Story(console, game_id, names, seat), Account(transcript, grades, names)
+    costly = sorted(grades.dearest(seat) if grades else (), key=lambda grade: grade.seat)
+    for step, same_step in groupby(told, lambda record: record["step"]):
+        records = list(same_step)
+        here = [grade for grade in costly if grade.step == step]
+        end = _end_of_chapter(game_id, records, names) if here else len(records)
+        story.print_records(records[:end])
+        for grade in here:
+            console.print(drawn_verdict(account.verdict(grade), names))
+        story.print_records(records[end:])
+
+
+def _end_of_chapter(game_id: str, records: list[Record], names: Sequence[str]) -> int:
+    """The step that ends a turn also tells the next one's heading, and its grades belong before that."""
+    moved = False
+    for index, record in enumerate(records):
+        moved = moved or record["record"] == "move"
+        line = moved and record["record"] == "event" and tell(game_id, record["event"], names)
+        if line and line.tone == "heading":
+            return index
+    return len(records)
