@@ -39,6 +39,7 @@ class LeftOut:
     damaged: list[Damaged] = field(default_factory=list)
     copies: int = 0
     forks: int = 0
+    grades: list[str] = field(default_factory=list)  # why each file of grades could not be used
 
 
 _Read = tuple[list[tuple[Summary, Any]], LeftOut]

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from arena.analysis.grades.losses import Losses, LossPool, MatchLosses, match_losses
 from arena.analysis.loading import Matches
 from arena.analysis.metrics.findings import Findings, Measure
 from arena.analysis.planned import planned_in
@@ -25,12 +26,15 @@ class Study:
     unmeasured: list[str] = field(
         default_factory=list
     )  # why some finished matches, though rated, have no metrics
+    losses: dict[TableKey, Losses] = field(default_factory=dict)  # of the tables with graded matches
 
     def as_json(self) -> dict[str, Any]:
         data = self.standings.as_json()
         for table, shown in zip(self.standings.tables, data["tables"], strict=True):
             if table.key in self.findings:
                 shown["metrics"] = self.findings[table.key].as_json()
+            if table.key in self.losses:
+                shown["grades"] = self.losses[table.key].as_json()
         for measures, shown in zip(self.differences, data["experiments"], strict=False):
             shown["metrics"] = list(map(asdict, measures))
         return {**data, "unmeasured": self.unmeasured} if self.findings or self.unmeasured else data
@@ -62,8 +66,13 @@ def _with_metrics(matches: Matches, pooling: Pooling, rated: Callable[[list[Summ
 
     summaries, unmeasured, to_pair = [], [], {}
     pools: dict[TableKey, Pool] = defaultdict(Pool)
-    for stored, measures in matches.read(_measure):
+    graded: dict[TableKey, LossPool] = defaultdict(LossPool)
+    for stored, (measures, lost) in matches.read(_measure_with_losses):
         summaries.append(summary := pooling.apply(stored))
+        if isinstance(lost, str):
+            matches.left_out.grades.append(lost)
+        elif lost:
+            graded[summary.table].add(lost, summary)
         if isinstance(measures, str):
             unmeasured.append(measures)
         elif measures is not None:
@@ -77,7 +86,12 @@ def _with_metrics(matches: Matches, pooling: Pooling, rated: Callable[[list[Summ
             best_first = {players[row.name]: row.name for row in table.rows}
             findings[table.key] = pools[table.key].findings(best_first)
     differences = [paired_measures(experiment, to_pair) for experiment in found.experiments]
-    return Study(found, summaries, findings, differences, unmeasured)
+    losses = {each.key: graded[each.key].losses(each.labels) for each in found.tables if each.key in graded}
+    return Study(found, summaries, findings, differences, unmeasured, losses)
+
+
+def _measure_with_losses(transcript: Transcript) -> tuple[Any, MatchLosses | str | None]:
+    return _measure(transcript), match_losses(transcript) if transcript.result else None
 
 
 def _measure(transcript: Transcript) -> Any:

@@ -12,7 +12,7 @@ from arena.analysis.metrics.holders import Holders
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate, Floats, ratio
 from arena.analysis.ratings.student import critical_t
 from arena.analysis.summary import Summary, Who
-from arena.record.grades import FAULTS, Label, find_grades
+from arena.record.grades import ASSUMPTION, FAULTS, Label, find_grades
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names
 from arena.viewer.account import Account
@@ -163,7 +163,7 @@ class LossPool:
         return Loss(int(decisions), mean, counts, dearest and dearest._replace(player=label))
 
     def _notes(self, overall: Iterable[Loss]) -> list[str]:
-        notes = list(dict.fromkeys(self._made_by.values()))
+        notes = [*dict.fromkeys(self._made_by.values()), ASSUMPTION]
         if any(loss.mean.blocks < MIN_BLOCKS for loss in overall):
             notes.append(
                 f"With fewer than {MIN_BLOCKS} seeds an interval is taken over single decisions, "

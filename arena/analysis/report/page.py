@@ -51,7 +51,7 @@ def render_page(
         cost=total_cost([row.cost for row in rows]),
         unfinished=list(wording.unfinished_lines(standings.unfinished, _UNFINISHED_LISTED)),
         left_out=[*wording.left_out_lines(standings.left_out), *wording.unmeasured_lines(study.unmeasured)],
-        most_replays=replays.MAX_REPLAYS,
+        most_replays=replays.MAX_REPLAYS + replays.MAX_GRADED * bool(study.losses),
         most_megabytes=replays.MAX_BYTES // 1_000_000,
         viewer=Markup(viewer_script(replay.match.table.game for replay in embedded.values()))
         if embedded

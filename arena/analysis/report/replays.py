@@ -1,6 +1,6 @@
 """Which matches a report carries. They are few, so that a report of thousands stays small."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -13,6 +13,7 @@ from arena.viewer.data import packed_replay
 from engine.errors import InputError
 
 MAX_REPLAYS = 12
+MAX_GRADED = 24  # more, for the dearest moves behind the plots of grades
 MAX_BYTES = 6_000_000
 
 
@@ -36,7 +37,8 @@ def choose_replays(study: Study) -> dict[str, Replay]:
     by_path = {str(match.path): match for match in study.summaries}
     chosen: dict[str, Replay] = {}
     room = MAX_BYTES
-    for path in list(dict.fromkeys(_wanted(study)))[:MAX_REPLAYS]:
+    usual = list(dict.fromkeys(_wanted(study)))[:MAX_REPLAYS]
+    for path in usual + [path for path in _behind_grades(study) if path not in usual][:MAX_GRADED]:
         try:
             packed = packed_replay(read_transcript(Path(path)))
         except InputError:  # it changed since it was read; its moments then name the file instead
@@ -45,6 +47,12 @@ def choose_replays(study: Study) -> dict[str, Replay]:
             room -= len(packed)
             chosen[path] = Replay(len(chosen) + 1, by_path[path], packed)
     return chosen
+
+
+def _behind_grades(study: Study) -> Iterable[str]:
+    parts = [part for losses in study.losses.values() for part in losses.parts.values()]
+    moments = [loss.dearest for part in parts for loss in part.values() if loss.dearest]
+    return dict.fromkeys(moment.path for moment in sorted(moments, key=lambda each: -each.grade["loss"]))
 
 
 def _wanted(study: Study) -> Iterator[str]:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from arena.analysis.grades.losses import Losses
 from arena.analysis.metrics.findings import Findings
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.notes import unit
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.report import metric_charts, rating_charts
 from arena.analysis.report.charts import PALETTE, Chart, Dots, Heat, Lines, Scatter
+from arena.analysis.report.grade_charts import LossPlot, loss_plots
 from arena.analysis.study import Study
 from arena.registry import installed_game
 from arena.support.text import count
@@ -22,6 +24,8 @@ class Section:
     table: Table
     findings: Findings | None
     colours: dict[str, str]
+    losses: Losses | None = None
+    loss_plots: list[LossPlot] = field(default_factory=list)
     ratings: list[Dots] = field(default_factory=list)  # one for each connected group
     comparisons: list[Dots | Heat] = field(default_factory=list)
     costs: list[Scatter] = field(default_factory=list)
@@ -31,7 +35,16 @@ class Section:
 
     @property
     def charts(self) -> list[Chart]:
-        return [*self.ratings, *self.comparisons, *self.costs, *self.profile, *self.curves, *self.pairs]
+        graded = [plot.chart for plot in self.loss_plots]
+        return [
+            *self.ratings,
+            *self.comparisons,
+            *self.costs,
+            *graded,
+            *self.profile,
+            *self.curves,
+            *self.pairs,
+        ]
 
     @property
     def game_title(self) -> str:
@@ -75,7 +88,8 @@ def build_sections(study: Study) -> tuple[list[Section], list[ExperimentSection]
         # A player keeps its colour throughout, if there are colours enough.
         names = everyone if len(everyone) <= len(PALETTE) else [row.name for row in table.rows]
         key = _unique_key(keys, table.key.game, table.key.condition)
-        sections.append(_filled(Section(key, table, study.findings.get(table.key), _colours(names))))
+        findings, losses = study.findings.get(table.key), study.losses.get(table.key)
+        sections.append(_filled(Section(key, table, findings, _colours(names), losses)))
     experiments = [
         ExperimentSection(
             _unique_key(keys, each.game, each.condition, "less", each.baseline),
@@ -113,6 +127,8 @@ def _filled(section: Section) -> Section:
         section.costs += filter(None, [rating_charts.cost_chart(rows, colours, f"cost{group}")])
     compared = rating_charts.head_to_head_chart(table), rating_charts.gaps_chart(table, colours)
     section.comparisons += filter(None, compared)
+    if section.losses and section.losses.players:
+        section.loss_plots += loss_plots(section.losses, colours)
     if findings:
         section.profile += (
             metric_charts.measure_chart(each, colours) for each in findings.measures if each.headline

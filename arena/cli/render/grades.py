@@ -12,7 +12,7 @@ from arena.analysis.ratings.wording import Grid, number, span
 from arena.cli.render.output import command_line, progress
 from arena.cli.render.standings import drawn_grid
 from arena.grading.run import Outcome, grade_files
-from arena.record.grades import ASSUMPTION, FAULTS
+from arena.record.grades import FAULTS
 from arena.support.text import count, one_line
 from arena.terminal.account import verdict_text
 
@@ -51,7 +51,7 @@ def print_losses(console: Console, title: str, losses: Losses) -> None:
         console.print(verdict_text(moment.words, moment.player))
         opening = command_line("show", moment.path, "--from", moment.grade["step"])
         console.print(one_line(opening), style="dim", soft_wrap=True)
-    console.print(one_line(" ".join([_LEGEND, *losses.notes, ASSUMPTION])) + "\n", style="dim")
+    console.print(one_line(" ".join([_LEGEND, *losses.notes])) + "\n", style="dim")
 
 
 def _players(losses: Losses) -> Grid:
