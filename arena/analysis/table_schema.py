@@ -13,6 +13,7 @@ class Column(NamedTuple):
     kind: Kind
     about: str
     personal: bool = False  # free text, which may hold a person's name or an address
+    identifying: bool = False  # could be matched to a person, so a redacted export leaves it empty
 
 
 MATCH_ID = Column("match_id", "text", "The match. Joins every table.")

@@ -15,7 +15,7 @@ from arena.seats.clocks import Clocks
 from arena.seats.hosting import Hosting
 from arena.seats.limits import MAX_NAME
 from arena.seats.long_poll import LongPoll
-from arena.seats.names import UNNAMED, SeatNames
+from arena.seats.names import NO_NAMES, UNNAMED, SeatNames
 from arena.seats.refusal import Refusal
 from arena.seats.remote_player import RemotePlayer, is_remote
 from arena.seats.tokens import digest, new_token
@@ -49,6 +49,8 @@ class LiveMatch:
         self.on_change: Callable[[], None] | None = None
         self.stop: Stopped | None = None  # why play is paused, if it is
         self.missed: dict[int, Record] = {}  # by seat: the move that its clock made, until it moves itself
+        self.untimed_step: int | None = None  # it spanned a pause or a restart, so its thinking time is lost
+        self._hinted: dict[int, int] = {}  # by seat: the step of its last hint
         self._match: Match | None = None
         self._given: dict[str, Record] = {}  # by decision id, to know a request that comes twice
         self._clocks = Clocks(self.clock_of, self._time_out)
@@ -172,12 +174,22 @@ class LiveMatch:
             if self._is_repeat(seat, decision_id, reply):
                 return False
             raise Refusal(409, "stale_decision", "That is not your open decision. Read the seat again.")
+        timed = recorded.players[seat]["spec"] == "human" and recorded.state.step != self.untimed_step
         with self._writing():
-            Ask(recorded, seat).accept(reply)
+            Ask(recorded, seat).accept(reply, seconds=self._clocks.used(seat) if timed else None)
         self._given[decision_id] = recorded.answers[seat].as_dict()
         self.missed.pop(seat, None)
         self.answered(seat)
         return True
+
+    def note_hint(self, seat: int, step: int, move: Record) -> None:
+        """Record a hint before it is given. The same one again is not recorded again."""
+        if step != self.recorded.state.step or not self.asks(seat):
+            raise Refusal(409, "not_asked", "You have no decision to make now.")
+        if self._hinted.get(seat) != step:
+            with self._writing():
+                self.recorded.note_hint(seat, move)
+            self._hinted[seat] = step
 
     @property
     def talk_open(self) -> bool:
@@ -218,7 +230,7 @@ class LiveMatch:
             raise Refusal(409, "already_named", "This seat has its name. Only the host can change it.")
         if not 0 < len(name) <= MAX_NAME:
             raise Refusal(422, "bad_name", f"A name has 1 to {MAX_NAME} characters.")
-        taken = [*self.names(), *seat_names(len(self.recorded.players)), UNNAMED]
+        taken = [*self.names(), *seat_names(len(self.recorded.players)), *NO_NAMES]
         if name.casefold() in (other.casefold() for other in taken):
             raise Refusal(422, "bad_name", "That name is taken at this table. Choose another.")
         with self._writing():
@@ -270,6 +282,8 @@ class LiveMatch:
 
     def _set_clocks(self) -> None:
         ticking = self.paused is None and not self._unwritable
+        if not ticking:
+            self.untimed_step = self.recorded.state.step
         for seat in range(len(self.recorded.players)):
             if ticking and self.is_ready(seat) and self.asks(seat):
                 self._clocks.run(seat)

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from arena.record.format import Record
+from arena.record.participant import GROUP
 from arena.seats.remote_player import is_remote
 from arena.story.tell import seat_names
 
 UNNAMED = "human"
+NO_NAMES = (UNNAMED, GROUP)
 
 
 class _Holder(NamedTuple):
@@ -46,7 +48,7 @@ class SeatNames:
         *earlier, now = [holder.player for holder in self._until(seat, event)]
         name = now["name"] if all_shown else _person(now)
         if is_remote(now):
-            return plain if name in (None, UNNAMED) else str(name)
+            return plain if name in (None, *NO_NAMES) else str(name)
         if people := [player for player in earlier if player["spec"] == "human"]:
             return f"{name or 'Bot'} for {_person(people[-1]) or plain}"
         return name or plain
@@ -64,4 +66,4 @@ class SeatNames:
 
 
 def _person(player: Record) -> str | None:
-    return player["name"] if player["spec"] == "human" and player["name"] != UNNAMED else None
+    return player["name"] if player["spec"] == "human" and player["name"] not in NO_NAMES else None

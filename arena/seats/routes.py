@@ -211,7 +211,9 @@ async def ask_for_hint(request: Request) -> Response:
     seen = replace(ask.observation, seed=ask.step)  # the seat's own seed is made from the match's
     bot = bots_of(game.id).get(_ADVISER)
     if bot is None:
-        return json_response({"move": game.default_move(seen.view).model_dump()})
-    depth = () if bot.simulations is None else (bot.simulations,)
-    answer = await asyncio.to_thread(bot.act, seen, *depth)
-    return json_response({"move": answer.move.model_dump()})
+        move = game.default_move(seen.view).model_dump()
+    else:
+        depth = () if bot.simulations is None else (bot.simulations,)
+        move = (await asyncio.to_thread(bot.act, seen, *depth)).move.model_dump()
+    place.live.note_hint(ask.seat, ask.step, move)
+    return json_response({"move": move})

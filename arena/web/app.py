@@ -8,12 +8,14 @@ from fastapi.staticfiles import StaticFiles
 from arena.seats.access import SeatAccess
 from arena.seats.app import add_page, build_app
 from arena.web import guest_routes, routes
+from arena.web.study import routes as study_routes
+from arena.web.study.study import Study
 from arena.web.table_store import TableStore
 
 STATIC = Path(__file__).with_name("static")
 
 
-def build_lobby_app(access: SeatAccess, tables: TableStore) -> FastAPI:
+def build_lobby_app(access: SeatAccess, tables: TableStore, study: Study | None = None) -> FastAPI:
     app = build_app(access, tables.is_host)
     app.state.tables = tables
     app.include_router(routes.router)
@@ -21,5 +23,9 @@ def build_lobby_app(access: SeatAccess, tables: TableStore) -> FastAPI:
     add_page(app, "/", STATIC / "lobby.html")
     add_page(app, "/join", STATIC / "join.html")
     add_page(app, "/replay", STATIC / "replay.html")
+    app.state.study = study
+    if study:
+        app.include_router(study_routes.router)
+        add_page(app, "/study/{key}", STATIC / "study.html")
     app.mount("/web/static", StaticFiles(directory=STATIC))
     return app

@@ -72,7 +72,7 @@ def read_host_config(path: Path | None, players: Sequence[PlayerSettings]) -> Ho
         return HostConfig(named)
     file = validated(_ConfigFile, read_table(path), str(path))
     try:
-        listed = [_listed_player(name, entry, path.parent) for name, entry in file.players.items()]
+        listed = [listed_player(name, entry, path.parent) for name, entry in file.players.items()]
         options = {
             find_game(game).id: _game_options(game, file.options[game], path.parent) for game in file.options
         }
@@ -81,16 +81,22 @@ def read_host_config(path: Path | None, players: Sequence[PlayerSettings]) -> Ho
     return HostConfig({**{player.name: player for player in listed}, **named}, options)
 
 
-def _listed_player(name: str, entry: object, folder: Path) -> PlayerSettings:
+def listed_player(name: str, entry: object, folder: Path) -> PlayerSettings:
     table = fold_keys(entry) if isinstance(entry, dict) else {"spec": entry}
     player = validated(PlayerSettings, {**table, "name": name}, f"player {brief(name)}")
     paths = {"spec": player.spec if player.kind == "file" else None, "prompts": player.prompts}
     return player.changed({key: str(folder / value) for key, value in paths.items() if value})
 
 
-def _game_options(game_id: str, table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    game, options = find_game(game_id), fold_keys(table)
+def located_options(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """A file's game options, with a content file found beside it."""
+    options = fold_keys(table)
     if isinstance(options.get("content"), str):
         options["content"] = str(folder / options["content"])
+    return options
+
+
+def _game_options(game_id: str, table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    game, options = find_game(game_id), located_options(table, folder)
     game.setup(game.seat_counts[0], options)
     return options

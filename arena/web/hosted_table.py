@@ -27,7 +27,7 @@ from arena.seats.live_match import LiveMatch, LiveSettings
 from arena.seats.remote_player import RemotePlayer
 from arena.support.text import one_line
 from arena.web.host_config import HostConfig
-from arena.web.table_file import SUFFIX, StoredTable, save_table
+from arena.web.table_file import SUFFIX, StoredTable, save_model
 from arena.web.table_sink import TableSink
 from arena.web.watched_seat import WatchedSeat
 from engine.errors import InputError
@@ -76,6 +76,8 @@ class Table:
         self.live = LiveMatch(self.id, recorded, rules)
         self.live.hosting = Hosting(settings.coach, next_url=terms.next_url)
         self.live.reload(recorded, transcript)
+        if stored.taken:
+            self.live.untimed_step = recorded.state.step
         self.live.on_change = self._save_news
         if stored.status != "open":
             self._put_away()
@@ -116,7 +118,9 @@ class Table:
             self.live.change_seat(seat, now)
         return player
 
-    def _player(self, settings: PlayerSettings) -> Player:
+    def _player(self, settings: PlayerSettings, mid_step: bool = False) -> Player:
+        """A bot that takes over `mid_step` is watched too, so that its answer is announced."""
+
         def make() -> tuple[Player, Gate]:
             gate = self._services.gate.branch_on(self._budget)
             return make_player(settings, self.live.recorded.game, replace(self._services, gate=gate)), gate
@@ -125,7 +129,7 @@ class Table:
         if settings.kind in ("model", "file"):
             return WatchedSeat(make, self.live, self.sink, self._stall, 0.0, clock)
         player, _ = make()
-        if isinstance(player, RemotePlayer) or (isinstance(player, InstantPlayer) and not pace):
+        if isinstance(player, RemotePlayer) or (isinstance(player, InstantPlayer) and not (pace or mid_step)):
             return player
         return WatchedSeat(make, self.live, self.sink, self._stall, pace, None)
 
@@ -161,7 +165,7 @@ class Table:
 
     async def go_on(self, handed: tuple[int, PlayerSettings, Record] | None = None) -> None:
         """After a pause, or with `handed`: a seat, its new player, and how the transcript is to name it."""
-        player = handed and self._player(handed[1])
+        player = handed and self._player(handed[1], mid_step=True)
         playing = self._running and not self._running.done() and not self.sink.failed
         if not playing:
             await self._read_again()
@@ -256,4 +260,4 @@ class Table:
                 self.save()
 
     def save(self) -> None:
-        save_table(self.path, self.stored)
+        save_model(self.path, self.stored)

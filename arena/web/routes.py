@@ -93,7 +93,7 @@ async def list_games(request: Request) -> Response:
             }
         )
     players = [{"name": player.name, "spec": player.spec} for player in config.players.values()]
-    return json_response({"games": games, "players": players})
+    return json_response({"games": games, "players": players, "study": bool(request.app.state.study)})
 
 
 @router.post(
@@ -124,6 +124,8 @@ async def go_on(request: Request, table_id: str) -> Response:
     async with table.busy:
         _must_be_open(table)
         if "budget" in body.model_fields_set:
+            if table.terms.budget:
+                raise Refusal(409, "in_study", "A study's budget is set in its file.")
             table.set_budget(body.budget)
         await table.go_on()
     return json_response(table_row(table))

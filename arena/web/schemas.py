@@ -127,3 +127,4 @@ class Offer(Exact):
 
     games: list[Data] = Field(description="Each with its seat counts, bots and options.")
     players: list[Data] = Field(description="The host's named players.")
+    study: bool = Field(description="Whether this server runs a study. See GET /api/study.")

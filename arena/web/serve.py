@@ -11,6 +11,8 @@ from arena.seats.tokens import new_token
 from arena.support.text import count
 from arena.web.app import build_lobby_app
 from arena.web.host_config import HostConfig
+from arena.web.study.file import Design
+from arena.web.study.study import Study
 from arena.web.table_store import TableStore
 from engine.errors import InputError
 
@@ -21,7 +23,13 @@ log = logging.getLogger("arena.web")
 
 
 async def host_tables(
-    folder: Path, config: HostConfig, host: str, port: int, public_url: str | None, stopping: asyncio.Event
+    folder: Path,
+    config: HostConfig,
+    host: str,
+    port: int,
+    public_url: str | None,
+    stopping: asyncio.Event,
+    design: Design | None = None,
 ) -> None:
     given = os.environ.get(TOKEN_VARIABLE, "").strip()
     _check_token(given, exposed=bool(public_url) or not is_loopback(host))
@@ -29,13 +37,18 @@ async def host_tables(
     access = SeatAccess()
     tables = TableStore(folder, access, token, config)
     tables.public_url = public_url and checked_public_url(public_url)
-    async with serving(access, host, port, tables.public_url, build_lobby_app(access, tables)) as url:
+    study = Study(design, tables) if design else None
+    async with serving(access, host, port, tables.public_url, build_lobby_app(access, tables, study)) as url:
         try:
             restored = tables.restore()
             # A token that the host chose is not printed: output often ends in a log.
             print(f"Boardroom Arena is serving at {url}")
             print(f"Host token: {f'as in {TOKEN_VARIABLE}' if given else token}")
             print(f"Lobby: {tables.public_url or url}/{'' if given else '#' + token}", flush=True)
+            if study:
+                keys = study.design.keys
+                with_id = f"?{keys.id_parameter}=PARTICIPANT" if keys.require_id else ""
+                print(f"Study: {tables.public_url or url}{study.path}{with_id}", flush=True)
             log.info(
                 "Transcripts go to %s. Ctrl-C stops the server; open tables go on at its next start.", folder
             )

@@ -66,7 +66,7 @@ def load_table(path: Path) -> StoredTable:
     return validated(StoredTable, table, str(path))
 
 
-def save_table(path: Path, stored: StoredTable) -> None:
+def save_model(path: Path, stored: BaseModel) -> None:
     try:
         with replacing(path) as file:
             file.write(stored.model_dump_json(indent=1).encode() + b"\n")

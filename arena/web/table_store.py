@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,7 +21,7 @@ from arena.seats.tokens import digest, new_token
 from arena.support.text import one_line
 from arena.web.host_config import HostConfig
 from arena.web.hosted_table import Table, TableTerms
-from arena.web.table_file import SUFFIX, StoredTable, load_table, save_table
+from arena.web.table_file import SUFFIX, StoredTable, load_table, save_model
 from engine.errors import InputError
 from engine.setup import Setup
 
@@ -48,7 +48,7 @@ class TableStore:
         self.folder = folder
         self.config = config or HostConfig()
         self.public_url: str | None = None
-        self.study_terms: Callable[[StoredTable], TableTerms] | None = None
+        self.study_terms: TableTerms | None = None
         self.requests = RateLimit(HOST_RATE)
         self.services = Services(outside=remote_player)
         self.stored: dict[str, StoredTable] = {}
@@ -96,7 +96,7 @@ class TableStore:
         services = replace(self.services, gate=self.services.gate.branch(stored.settings.budget))
         # Only the opening is written here. Play starts from the file, just as it does after a restart.
         with new_match(setup, players, services, self.folder / f"{table_id}.jsonl", seed, **header_fields):
-            save_table(self.folder / f"{table_id}{SUFFIX}", stored)
+            save_model(self.folder / f"{table_id}{SUFFIX}", stored)
         self._remember(table_id, stored)
         table = self.find(table_id)
         table.start()
@@ -184,7 +184,7 @@ class TableStore:
             return TableTerms(self.config)
         if self.study_terms is None:  # it would play on outside the study's cap
             raise InputError("it belongs to a study; start the server with --study")
-        return self.study_terms(stored)
+        return self.study_terms
 
     def _newest_first(self) -> list[str]:
         return sorted(self.stored, key=lambda table_id: self.stored[table_id].created, reverse=True)

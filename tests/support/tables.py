@@ -19,6 +19,7 @@ from arena.registry import find_game
 from arena.seats.access import SeatAccess
 from arena.seats.remote_player import remote_player
 from arena.web.app import build_lobby_app
+from arena.web.study.study import Study
 from arena.web.table_store import TableStore
 from tests.support.matches import ARENA
 
@@ -165,15 +166,18 @@ def client_of(app):
 
 
 @asynccontextmanager
-async def open_hall(folder, config=None):
+async def open_hall(folder, config=None, design=None):
     access = SeatAccess()
     tables = TableStore(folder, access, HOST_TOKEN, config)
+    study = design and Study(design, tables)
     tables.restore()
     try:
-        async with client_of(build_lobby_app(access, tables)) as http:
+        async with client_of(build_lobby_app(access, tables, study)) as http:
             yield Hall(http, tables)
     finally:
         await tables.aclose()
+        if study:
+            study.folder.close()
 
 
 async def run_at_access(access, specs):

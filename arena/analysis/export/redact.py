@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from arena.analysis.find.folding import folded, literal, spans
 from arena.analysis.table_schema import Row, Table
 from arena.record.format import Record
+from arena.record.participant import GROUP
 from arena.record.read import read_transcript
 from engine.errors import InputError
 
@@ -44,7 +45,7 @@ class Redactor:
         people: dict[str, str] = {}
         for player in players:
             name = " ".join(player["name"].split())
-            if player["spec"] == "human" and folded(name) != "human":
+            if player["spec"] == "human" and folded(name) not in ("human", GROUP):
                 people.setdefault(name, f"person-{len(people) + 1}")
             self._hide_places(player)
         for name, alias in people.items():
@@ -104,7 +105,7 @@ class Redactor:
 
     def clean_row(self, row: Row, table: Table) -> None:
         for column in table.columns:
-            if column.name == "file":
+            if column.name == "file" or column.identifying:
                 row[column.name] = None
             elif column.personal and column.kind == "json":
                 row[column.name] = self._clean_data(row[column.name])

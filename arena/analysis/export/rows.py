@@ -9,6 +9,7 @@ from typing import Any
 from warnings import warn
 
 from arena.analysis.export import common
+from arena.analysis.export.participants import ANSWERS, PARTICIPANTS
 from arena.analysis.export.redact import Redactor
 from arena.analysis.grades.table import GRADES
 from arena.analysis.loading import Matches
@@ -21,7 +22,7 @@ from arena.registry import game_ids
 
 TableStore = dict[str, list[Row]]
 
-_EVERY_GAMES = (*common.TABLES, GRADES)
+_EVERY_GAMES = (*common.TABLES, GRADES, PARTICIPANTS, ANSWERS)
 _TYPES = {"text": (str,), "json": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
 
 DICTIONARY = Table(

@@ -48,7 +48,7 @@ class ParquetWriter:
         kinds = {"integer": arrow.int64(), "number": arrow.float64(), "boolean": arrow.bool_()}
         fields = [
             arrow.field(name, kinds.get(kind, arrow.string()), metadata={"about": about})
-            for name, kind, about, _ in table.columns
+            for name, kind, about, *_ in table.columns
         ]
         self._schema = arrow.schema(fields, metadata={"about": table.about})
         self._from_rows = arrow.Table.from_pylist

@@ -12,6 +12,7 @@ from arena.cli.arguments import With, with_settings
 from arena.cli.interrupt import run_interruptible
 from arena.web.host_config import read_host_config
 from arena.web.serve import host_tables
+from arena.web.study.file import load_design
 
 
 def command(
@@ -20,8 +21,9 @@ def command(
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where tables and their transcripts are kept.")
-    ] = Path("runs/tables"),
+        Path | None,
+        typer.Option(metavar="DIR", help="Where tables are kept: runs/tables, or runs/NAME for a study."),
+    ] = None,
     players: Annotated[
         list[str] | None,
         typer.Option("--player", "-p", metavar="NAME=SPEC", help="A player to offer by name; repeatable."),
@@ -34,13 +36,20 @@ def command(
     public_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The address that people use, behind a TLS proxy.")
     ] = None,
+    study: Annotated[
+        Path | None, typer.Option(metavar="FILE.toml", help="Run a study: consent, a game and a survey.")
+    ] = None,
 ) -> None:
 
     host_config = read_host_config(
         config, with_settings([parse_player(text) for text in players or ()], settings)
     )
+    design = load_design(study, host_config) if study else None
+    folder = out or Path("runs", study.stem if study else "tables")
     log = logging.getLogger("arena.web")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     stopping = asyncio.Event()
-    run_interruptible(lambda: host_tables(out, host_config, host, port, public_url, stopping), stopping.set)
+    run_interruptible(
+        lambda: host_tables(folder, host_config, host, port, public_url, stopping, design), stopping.set
+    )

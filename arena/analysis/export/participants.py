@@ -1,0 +1,91 @@
+"""The tables `participants` and `answers` of an export, from what a study keeps beside each transcript."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from arena.analysis.metrics.holders import Holders
+from arena.analysis.table_schema import MATCH_ID, SEAT, Column, Row, Table
+from arena.record.beside import beside
+from arena.record.participant import KIND, Participant, load_participant
+from arena.record.transcript import Transcript
+
+_PARTICIPANT = Column("participant", "text", "The study's own id for them, such as `p0001`.")
+_CONDITION = Column("condition", "text", "The condition that they were given.")
+
+
+def _participant(transcript: Transcript) -> Participant | None:
+    path = transcript.path and beside(transcript.path, KIND)
+    return load_participant(path) if path and "study" in transcript.header and path.exists() else None
+
+
+def _participants(transcript: Transcript) -> Iterator[Row]:
+    if (who := _participant(transcript)) is None:
+        return
+    result, holders, stops = transcript.result, Holders(transcript), transcript.of("stopped")
+    own = [record for record in transcript.of("move", "hint") if record["seat"] == who.seat]
+    moves = [record for record in own if record["record"] == "move"]
+    moves = [move for move in moves if holders.at(who.seat, move["step"])["spec"] == "human"]
+    seconds = [move["seconds"] for move in moves if "seconds" in move]
+    stopped = stops[-1]["reason"] if stops and stops[-1] is transcript.records[-1] else "interrupted"
+    yield {
+        **who.model_dump(exclude={"answers"}),
+        "participant": who.id,
+        "complete": who.completed is not None,
+        "study": transcript.header["study"],
+        "condition": who.condition or None,
+        "game": "finished" if result else "unfinished" if stopped == "interrupted" else stopped,
+        "changed_hands": any(map(holders.changed_hands, range(len(transcript.players)))),
+        "score": result and result["scores"][who.seat],
+        "rank": result and result["ranks"][who.seat],
+        "decisions": sum(move["source"] != "standing" for move in moves),
+        "timeouts": sum(move["source"] == "timeout" for move in moves),
+        "hints": sum(record["record"] == "hint" for record in own),
+        "median_seconds": median(seconds) if seconds else None,
+    }
+
+
+def _answers(transcript: Transcript) -> Iterator[Row]:
+    if (who := _participant(transcript)) is None:
+        return
+    for given in who.answers:
+        kind = "answer" if isinstance(given.answer, str) else "number"
+        about = {"participant": who.id, "condition": who.condition or None}
+        yield {**about, "question": given.question, "text": given.text, kind: given.answer}
+
+
+PARTICIPANTS = Table(
+    "participants",
+    "One row for each person who consented to a study, whether or not they finished.",
+    (
+        *(MATCH_ID, _PARTICIPANT),
+        Column("external_id", "text", "The id in their link. Empty when redacted.", identifying=True),
+        Column("study", "text", "The study."),
+        *(_CONDITION, SEAT),
+        Column("consented", "text", "When they agreed. Empty when redacted.", identifying=True),
+        Column("consent", "text", "Which text they agreed to; the study's `study.json` holds each."),
+        Column("game", "text", "`finished`, `unfinished`, or why it was cut short, such as `budget`."),
+        Column("changed_hands", "boolean", "Some seat at their table got another player."),
+        Column("score", "integer", "Their final score."),
+        Column("rank", "integer", "Their rank; the best is 1."),
+        Column("decisions", "integer", "The moves that they were asked for."),
+        Column("timeouts", "integer", "Of those, the ones that the clock made."),
+        Column("hints", "integer", "The decisions for which they took a hint."),
+        Column("median_seconds", "number", "Their median thinking time for a move."),
+        Column("completed", "text", "When they got their code. Empty when redacted.", identifying=True),
+        Column("code", "text", "Their completion code. Empty when redacted.", identifying=True),
+        Column("complete", "boolean", "They reached the end of the study."),
+    ),
+    _participants,
+)
+ANSWERS = Table(
+    "answers",
+    "One row for each question of a study's survey, for each participant who sent it.",
+    (
+        *(MATCH_ID, _PARTICIPANT, _CONDITION),
+        Column("question", "text", "The question's id."),
+        Column("text", "text", "The question as it was asked."),
+        Column("number", "number", "The answer to a `scale` or `number` question."),
+        Column("answer", "text", "The answer to a `choice` or `text` question.", personal=True),
+    ),
+    _answers,
+)

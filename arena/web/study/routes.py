@@ -1,0 +1,142 @@
+"""The routes of a study. A visitor's token is the key in the study's link."""
+
+import re
+import secrets
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import Field, StrictBool
+
+from arena.seats.guard import bearer
+from arena.seats.http import gives, json_response, read_body, takes
+from arena.seats.refusal import Refusal
+from arena.seats.schemas import Data, Exact
+from arena.seats.tokens import digest
+from arena.web.requests import as_host, base_url, tables_of
+from arena.web.study.pages import progress, visitor_page
+from arena.web.study.study import Study
+
+router = APIRouter(prefix="/api", tags=["Study"])
+
+_EXTERNAL_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+
+
+class Visit(Exact):
+    """Who is visiting. The first of these that is known counts."""
+
+    token: str | None = Field(None, max_length=100, description="Their seat's token, after the game.")
+    link: dict[str, str] = Field({}, description="The parameters of the link, which may hold their id.")
+    browser: str | None = Field(None, min_length=20, max_length=100, description="A secret of their own.")
+
+
+class Answers(Visit):
+    """A visitor's survey."""
+
+    answers: Data = Field(description="By the id of the question.")
+
+
+class Page(Exact):
+    """What a visitor is to see now."""
+
+    title: str
+    stage: str = Field(description="consent, game, survey or done; or for a newcomer, full or paused.")
+    has_survey: bool
+    text: list[Any] | None = Field(None, description="The consent, instructions or debrief, as a tree.")
+    token: str | None = Field(None, description="Opens their seat.")
+    begun: bool | None = None
+    cut_short: bool | None = None
+    questions: list[Data] | None = None
+    code: str | None = None
+    completion_url: str | None = None
+
+
+class Admitting(Exact):
+    """Whether newcomers are admitted. Those who have begun can always go on."""
+
+    admitting: StrictBool
+
+
+class Progress(Exact):
+    """How far the study is."""
+
+    title: str
+    url: str
+    id_parameter: str
+    require_id: bool
+    participants: int = Field(description="The limit.")
+    conditions: list[Data] = Field(description="Each with `admitted`, `playing`, `cut_short`, `completed`.")
+    spent: str = Field(description="What counts against the budget.")
+    budget: float | None
+    closed: str | None = Field(description="Why nobody is admitted: full, budget, host or failure.")
+    failure: str | None
+
+
+def _study(request: Request) -> Study:
+    study: Study = request.app.state.study
+    return study
+
+
+def _as_visitor(request: Request) -> Study:
+    study = _study(request)
+    if not secrets.compare_digest(digest(bearer(request.headers)), digest(study.folder.state.key)):
+        raise Refusal(401, "unknown_token", "This link does not open a study. It may be cut short.")
+    return study
+
+
+def _identify(study: Study, visit: Visit) -> tuple[str, str | None]:
+    """The visitor's seat token, which is the same at every visit, and the id in their link."""
+    if visit.token and study.table_of(visit.token):
+        return visit.token, None
+    keys = study.design.keys
+    given = {name.casefold(): value.strip() for name, value in visit.link.items()}
+    external_id = given.get(keys.id_parameter.casefold()) or None
+    if external_id and not _EXTERNAL_ID.fullmatch(external_id):
+        raise Refusal(422, "bad_id", "The participant id in this link is not valid. Ask for a new link.")
+    if not external_id and (keys.require_id or not visit.browser):
+        raise Refusal(422, "no_id", "This link lacks your participant id. Use the link that you were sent.")
+    who = f"id {external_id.casefold()}" if external_id else f"browser {visit.browser}"
+    return digest(f"{study.folder.state.key} {who}")[:40], external_id
+
+
+@router.post("/visit", responses=gives(Page, 422), openapi_extra=takes(Visit))
+async def visit(request: Request) -> Response:
+    """Where this visitor is in the study. A newcomer is not recorded."""
+    study = _as_visitor(request)
+    token, _ = _identify(study, await read_body(request, Visit))
+    return json_response(visitor_page(study, tables_of(request), token))
+
+
+@router.post("/visit/consent", responses=gives(Page, 409, 422), openapi_extra=takes(Visit))
+async def consent(request: Request) -> Response:
+    """Agree to the consent text, and get a table. The same visitor twice counts once."""
+    study = _as_visitor(request)
+    token, external_id = _identify(study, await read_body(request, Visit))
+    study.admit(token, external_id)
+    return json_response(visitor_page(study, tables_of(request), token))
+
+
+@router.post("/visit/survey", responses=gives(Page, 409, 422), openapi_extra=takes(Answers))
+async def answer_survey(request: Request) -> Response:
+    """Answer the survey after the game, and get the completion code."""
+    study = _as_visitor(request)
+    body = await read_body(request, Answers)
+    token, _ = _identify(study, body)
+    table_id = study.table_of(token)
+    if table_id is None or study.stage(table_id) == "game":
+        raise Refusal(409, "not_finished", "The survey comes after the game.")
+    study.complete(table_id, body.answers)
+    return json_response(visitor_page(study, tables_of(request), token))
+
+
+@router.get("/study", responses=gives(Progress, 403))
+async def read_progress(request: Request) -> Response:
+    """For the host: the link, the counts and the spend."""
+    return json_response(progress(_study(request), as_host(request), base_url(request)))
+
+
+@router.post("/study", responses=gives(Progress, 403, 422), openapi_extra=takes(Admitting))
+async def set_admitting(request: Request) -> Response:
+    """For the host: stop admitting newcomers, or admit them again."""
+    as_host(request)
+    _study(request).set_admitting((await read_body(request, Admitting)).admitting)
+    return await read_progress(request)
