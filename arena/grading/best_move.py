@@ -13,22 +13,28 @@ from engine.chance import SEED_LIMIT, below
 _FEWEST_WORLDS = 4
 _HOPELESS = 1.6  # standard errors behind the leader, at which a move is tried no more
 _DOUBT = 0.4  # standard errors by which a move must beat the first
-_SCORE_WORTH = 0.02  # placing for a unit of score: enough to play on sensibly once the order is settled
 
 
-def best_move(reference: Reference, observation: Observation, moves: Sequence[Move], budget: int) -> Move:
+def best_move(
+    reference: Reference,
+    observation: Observation,
+    moves: Sequence[Move],
+    budget: int,
+    seed: int | None = None,
+) -> Move:
     """The move with the highest placing, after about `budget` play-outs at most. The first wins if in doubt.
 
-    The worlds come from the observation's seed. Moves drop out as they fall behind.
+    The worlds come from `seed`, or else the observation's. Moves drop out as they fall behind.
     """
-    rng, seat = Random(observation.seed), observation.view["seat"]
+    rng, seat = Random(observation.seed if seed is None else seed), observation.view["seat"]
     alive = list(range(min(len(moves), budget // _FEWEST_WORLDS)))
     results = np.empty((0, len(alive)))
     worlds = max(_FEWEST_WORLDS, budget // (6 * len(moves)))
     while len(alive) > 1 and (worlds := min(worlds, budget // len(alive))):
         seeds = [below(rng, SEED_LIMIT) for _ in range(worlds)]
         placing, scores = reference.play_out(observation, [moves[index] for index in alive], seeds)
-        results = np.vstack([results, placing[..., seat] + _SCORE_WORTH * scores[..., seat]])
+        lead = scores[..., seat] - scores.mean(axis=-1)
+        results = np.vstack([results, placing[..., seat] + reference.lead_worth * lead])
         budget -= worlds * len(alive)
         leader = int(results.sum(axis=0).argmax())
         kept = _gains(results, leader, _HOPELESS) > 0

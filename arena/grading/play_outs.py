@@ -7,7 +7,7 @@ import numpy as np
 
 from arena.agents.agent import Observation
 from arena.grading.reference import Prospects, Reference, placings
-from arena.registry import find_game
+from arena.registry import find_game, game_part
 from engine.answer import Answer, Move
 from engine.chance import derive_seed
 from engine.setup import Setup
@@ -73,5 +73,5 @@ def _prospects(results: Sequence[Result]) -> Prospects:
 
 
 def reference_for(setup: Setup) -> Reference:
-    reference: Reference = PlayOuts(setup)
+    reference: Reference = (game_part(setup.game, "reference") or PlayOuts)(setup)
     return reference

@@ -38,6 +38,7 @@ class Reference(ABC):
     version: str  # changes whenever the results may
     method: str  # one sentence for users, on how positions are valued
     learned: bool = False  # False: by playing to the end of the game, which is slower and noisier
+    lead_worth: float = 0.05  # in placing, of a unit of score: keeps play sensible once the order is settled
     parts: tuple[str, ...] = ()  # all that `part` gives, in the order to show them; empty if not known
 
     def __init__(self, setup: Setup) -> None:

@@ -10,5 +10,6 @@ ENTRY = GameEntry(
     prompt="arena.games.boss.prompt.layout:PROMPT",
     metrics="arena.games.boss.metrics:METRICS",
     terminal="arena.games.boss.terminal.screen:SCREEN",
+    reference="arena.games.boss.bots.value.reference:BossReference",
     browser="arena.games.boss.browser:BROWSER",
 )

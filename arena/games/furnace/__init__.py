@@ -10,5 +10,6 @@ ENTRY = GameEntry(
     prompt="arena.games.furnace.prompt.layout:PROMPT",
     metrics="arena.games.furnace.metrics:METRICS",
     terminal="arena.games.furnace.terminal.screen:SCREEN",
+    reference="arena.games.furnace.bots.value.reference:FurnaceReference",
     browser="arena.games.furnace.browser:BROWSER",
 )

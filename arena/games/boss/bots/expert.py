@@ -1,0 +1,40 @@
+"""`expert`: plays the move that the reference finds best."""
+
+from typing import cast
+
+from arena.agents.agent import Observation
+from arena.games.boss.bots.talk import spoken
+from arena.games.boss.bots.value.reference import BossReference
+from arena.grading.best_move import best_move
+from engine.answer import Answer, Move
+from engine.boss import moves
+from engine.boss.game import BOSS
+from engine.boss.view import BossView
+
+SIMULATIONS = 120
+
+_TOPICS = {
+    "open_deal": "open", "accept": "accept", "reject": "reject", "close": "close", "invite": "invite",
+    "abandon": "abandon", "play_recruit": "recruit", "play_boss": "take_over", "play_travel": "travel",
+    "play_stop": "stop",
+}  # fmt: skip
+_WITHOUT_VALUE = 0.25  # of the play-outs, when each must go to the end of the game
+
+
+def expert(observation: Observation, simulations: int) -> Answer:
+    view, reference = cast(BossView, observation.view), BossReference(BOSS.setup_of(observation.view))
+    prices = reference.rules.prices
+    stake = (prices[len(view["covered"])] / max(prices)) ** 2 if view["deal"] else 1
+    budget = int(simulations * stake * (1 if reference.learned else _WITHOUT_VALUE))
+    move = best_move(reference, observation, reference.candidates(observation), budget)
+    return spoken((move, _topic(view, move)), view, "plain", observation.seed)
+
+
+def _topic(view: BossView, move: Move) -> str:
+    if isinstance(move, moves.Propose):
+        return "propose" if move.partners else "alone"
+    if isinstance(move, moves.Offer):
+        proposal = view["deal"] and view["deal"]["proposal"]
+        named = proposal and any(partner["seat"] == view["seat"] for partner in proposal["partners"])
+        return "counter" if named else "offer"
+    return _TOPICS.get(move.type, "")

@@ -1,0 +1,1 @@
+"""The value of a position in I'm the Boss!, and the quick play-outs that lead to one."""

@@ -1,0 +1,117 @@
+"""The moves that are worth trying at a decision."""
+
+from collections.abc import Iterator
+
+from arena.games.boss.bots.value.deal_policy import Policy, shown, travels
+from arena.games.boss.bots.value.packed import (
+    ABANDON,
+    ACCEPT,
+    ANY_BOSS,
+    BOSS,
+    CARD,
+    CLOSE,
+    DISCARD,
+    DRAW,
+    EACH,
+    OFFER,
+    OPEN,
+    RECRUIT,
+    ROLL,
+    STOP,
+    Act,
+    card_names,
+    clans,
+    pack_cards,
+)  # fmt: skip
+from arena.games.boss.bots.value.simulator import Simulator
+from arena.games.boss.bots.value.turn_policy import holds_recruit_set, recruit, spare_cards
+from engine.boss.content import HAND_LIMIT
+
+_ASKS = (0.6, 0.85, 1.05, 1.25, 1.6)  # in shares for each investor
+_BIDS = (0.55, 0.9, 1.2)
+_MOST_TRAVELS = 3
+
+
+def candidates(sim: Simulator, seat: int, policy: Policy) -> list[Act | None]:
+    """The policy's own choice comes first. None is a pass."""
+    found = [dict(policy.answers(sim)).get(seat)]
+    for act in _others(sim, seat, policy):
+        if act not in found:
+            found.append(act)
+    return found
+
+
+def _others(sim: Simulator, seat: int, policy: Policy) -> Iterator[Act | None]:
+    if sim.phase in ("turn", "landed"):
+        yield from ((OPEN,), (ROLL if sim.phase == "turn" else DRAW,))
+    elif sim.phase == "reaction":
+        yield from ((STOP,), None)
+    elif sim.phase == "hand_limit":
+        yield from _recruits(sim, seat)
+        yield from _discards(sim.hands[seat])
+    elif sim.phase == "boss":
+        yield from _as_boss(sim, policy)
+    else:
+        yield None
+        if sim.phase == "table":
+            yield from _as_partner(sim, seat)
+        yield from _recruits(sim, seat)
+        # The other attacks do most once the boss has shown its hand and counts on the deal.
+        if sim.phase == "last_call":
+            if sim.hands[seat] & ANY_BOSS:
+                yield (BOSS,)
+            yield from travels(sim, seat)[:_MOST_TRAVELS]
+
+
+def _recruits(sim: Simulator, seat: int) -> Iterator[Act]:
+    """The policy's board, and one from each other owner."""
+    if holds_recruit_set(sim, seat):
+        first = recruit(sim, seat)
+        yield first
+        lacked = ~clans(sim.hands[seat]) & (sim.needs.usable if sim.boss >= 0 else -1)
+        for owner, boards in enumerate(sim.boards):
+            if owner != first[2] and boards & sim.recruitable(seat):
+                yield RECRUIT, EACH[boards & lacked or boards][0], owner
+
+
+def _discards(hand: int) -> Iterator[Act]:
+    yield DISCARD, spare_cards(hand)
+    names = card_names(hand)
+    for spare in ("travel", "recruit"):
+        order = sorted(
+            names, key=lambda name: (not name.startswith(spare), CARD[name] >= CARD["boss"], name < "d")
+        )
+        yield DISCARD, pack_cards(order[: len(names) - HAND_LIMIT])
+
+
+def _as_partner(sim: Simulator, seat: int) -> Iterator[Act]:
+    supply, least = sim.supply[seat], 0
+    if sim.parts and seat in sim.parts:
+        if not sim.waiting >> seat & 1:
+            return
+        yield (ACCEPT,)
+        lots, least = [sim.parts[seat][0]], sim.parts[seat][1] + 1
+    else:
+        able, boss = supply | clans(sim.hands[seat]), sim.supply[sim.boss]
+        lots = [sim.needs.wanted(boss, each, each & ~shown(sim, seat)) for each in (able, supply)]
+    for investors, rates in zip(lots, (_ASKS, _ASKS[1::2]), strict=False):
+        for rate in rates if investors else ():
+            ask = min(sim.pot, int(rate * sim.share * investors.bit_count() + 0.5))
+            if ask >= least:
+                yield OFFER, investors, ask, investors & ~supply
+
+
+def _as_boss(sim: Simulator, policy: Policy) -> Iterator[Act]:
+    boss = sim.boss
+    if sim.parts is not None and not sim.waiting:
+        yield (CLOSE,)
+        return
+    able, thrifty = sim.supply[boss] | clans(sim.hands[boss]), policy.able(sim, boss)
+    # Meeting every ask, with and without its spare clan cards; then bidding.
+    for own, most in ((able, 2), (thrifty, 1)):
+        yield from [plan[3] for plan in policy.plans(sim, own, 1, sim.pot) if plan[2]][:most]
+    for rate in _BIDS:
+        yield from [plan[3] for plan in policy.plans(sim, able, rate, 0)[:1]]
+    yield from _recruits(sim, boss)
+    if not sim.rounds_left:
+        yield (ABANDON,)

@@ -1,0 +1,93 @@
+"""Ways of playing that a seat in a play-out can have. Prices are in shares, as in `bots/style.py`."""
+
+from dataclasses import dataclass, fields
+from random import Random
+
+from arena.games.boss.bots import style
+
+
+@dataclass(frozen=True, slots=True)
+class Manner:
+    """A style's numbers, and more that the scripted bots have fixed. The defaults play as `fair` does."""
+
+    first_ask: float = 1.3
+    last_ask: float = 0.9
+    first_bid: float = 0.8
+    last_bid: float = 1.05
+    ceiling: float = 1.25
+    envy: float = 0.25
+    patience: float = 5.0
+    thrift: float = 5.0
+    loyal: bool = True
+    ambushes: bool = False
+    scarce_markup: float = 0.0  # on its ask, when the deal cannot be done without it
+    least_undercut: float = 0.5  # of its last ask
+    good_space: float = 2.5  # the shares that it must expect, to open a deal without rolling
+    full_hand_gain: float = 0.45  # of a whole draw
+    guard_trust: float = 0.0  # how much readier each boss or stop card makes it to open or take a deal
+    clan_worth: float = 0.7  # in late shares
+    travel_worth: float = 0.4
+    stop_worth: float = 2.5
+    last_worth: float = 0.0  # what every card is still worth at the very end, in shares
+    # What it has pledged, for one deal:
+    spares: int = 0  # a bit for each seat that it will not attack
+    demand: int = 0  # it attacks a deal that pays it less
+    owes: tuple[tuple[int, int], ...] = ()  # as boss, each seat that it pays and the least amount
+
+
+def manner_of(bot: style.Style) -> Manner:
+    shared = {item.name: getattr(bot, item.name) for item in fields(Manner) if hasattr(bot, item.name)}
+    return Manner(**shared, travel_worth=0.08 * bot.thrift, stop_worth=0.5 * bot.thrift)
+
+
+def random_manner(rng: Random) -> Manner:
+    def between(low: float, high: float) -> float:
+        return low + (high - low) * rng.random()
+
+    first_ask, first_bid, loyal = between(0.8, 2.1), between(0.4, 1.1), rng.random() < 0.5
+    last_bid = first_bid + between(0, 0.5)
+    return Manner(
+        first_ask=first_ask,
+        last_ask=first_ask * between(0.5, 1),
+        first_bid=first_bid,
+        last_bid=last_bid,
+        ceiling=max(last_bid, between(1, 2)),
+        envy=between(0, 0.35),
+        patience=between(1.5, 7),
+        thrift=between(1, 6),
+        loyal=loyal,
+        ambushes=not loyal and rng.random() < 0.5,
+        scarce_markup=between(0, 0.2),
+        good_space=between(1.5, 3),
+        guard_trust=between(0, 0.15),
+        clan_worth=between(0, 1),
+        travel_worth=between(0.1, 1),
+        stop_worth=between(0.5, 3),
+    )
+
+
+# How the reference itself goes on after the move in question. benchmarks/tune_manner.py found these.
+OWN = Manner(
+    first_ask=1.03,
+    last_ask=1.15,
+    last_bid=0.83,
+    ceiling=1.55,
+    envy=0.16,
+    patience=6.05,
+    thrift=2.26,
+    loyal=False,
+    ambushes=True,
+    good_space=3.05,
+    clan_worth=0.53,
+    travel_worth=0.28,
+    stop_worth=3.05,
+)
+
+_FAMILIAR = {style.FAIR: 4, style.GREEDY: 2, style.SHARP: 2, style.HARDBALL: 1, style.CONCEDER: 1}
+_rng = Random(0)
+# What a stranger may be like, each as likely as the next: three in four are like none of our bots.
+RIVALS = (
+    *(manner_of(bot) for bot, copies in _FAMILIAR.items() for _ in range(2 * copies)),
+    *[OWN] * 4,
+    *(random_manner(_rng) for _ in range(72)),
+)

@@ -1,0 +1,126 @@
+"""The reference for I'm the Boss!: play out the turn, then ask the learned value."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from arena.agents.agent import Observation
+from arena.games.boss.bots.value.candidates import candidates
+from arena.games.boss.bots.value.deal_policy import Policy
+from arena.games.boss.bots.value.features import features, snapshot
+from arena.games.boss.bots.value.manners import OWN, RIVALS
+from arena.games.boss.bots.value.self_play import later_turns
+from arena.games.boss.bots.value.simulator import Rules, Simulator
+from arena.games.boss.bots.value.translate import act_of, move_of, simulator_of
+from arena.games.boss.bots.value.worlds import Worlds
+from arena.grading.network import Network
+from arena.grading.reference import Prospects, Reference, placings
+from engine.answer import Move
+from engine.boss.game import BOSS
+from engine.boss.position import Position
+from engine.chance import below, pick, shuffled
+from engine.setup import Setup
+from engine.state import State, View
+
+_BUILT_IN = BOSS.setup(4).content_hash
+_VALUE_WORLDS = 24
+_CARD_MOVES = ("play_travel", "play_recruit", "play_boss", "play_stop", "discard")
+_PARTS = {"turn": "opening deals", "landed": "opening deals", "table": "asking", "boss": "proposing"}
+
+
+@cache
+def _network() -> Network:
+    return Network.load(Path(__file__).with_name("weights.npz"))
+
+
+class BossReference(Reference):
+    parts = ("opening deals", "asking", "proposing", "cards", "the end")
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.rules = Rules(setup)
+        self.learned = setup.content_hash == _BUILT_IN
+        if self.learned:
+            self.version = f"boss 1 {_network().fingerprint()}"
+            self.method = (
+                "Each move is played to the end of the turn, and the position there has a learned value."
+            )
+        else:
+            self.version = "boss 1 play-outs"
+            self.method = (
+                "No value was learned for these components, so each move is played to the game's end."
+            )
+        self._latest: Worlds | None = None
+
+    def _worlds(self, observation: Observation) -> Worlds:
+        worlds = self._latest
+        if worlds is None or worlds.observation is not observation:
+            worlds = self._latest = Worlds(self.rules, observation)
+        return worlds
+
+    def candidates(self, observation: Observation) -> list[Move]:
+        worlds, deal = self._worlds(observation), observation.view["deal"]
+        acts = candidates(worlds.start, worlds.seat, Policy(worlds.start, [OWN] * self.rules.seats))
+        return [move_of(act, deal["proposal"]["number"] if deal and deal["proposal"] else 0) for act in acts]
+
+    def play_out(self, observation: Observation, moves: Sequence[Move], seeds: Sequence[int]) -> Prospects:
+        worlds, ends = self._worlds(observation), []
+        seat = worlds.seat
+        acts = [act_of(worlds.start, seat, move) for move in moves]
+        for seed in seeds:
+            world, policy = worlds.invent(Random(seed))
+            # The others answer at the same time, so alike for every move.
+            others = [answer for answer in policy.answers(world) if answer[0] != seat]
+            order = self.rules.after[world.attack[0] if world.attack else world.boss]
+            place = sum([order.index(other) < order.index(seat) for other, _ in others])
+            for act in acts:
+                sim = world.copy()
+                sim.step([*others[:place], (seat, act), *others[place:]] if act else others)
+                ends.append(self._finish(sim, policy, seed))
+        shape = (len(seeds), len(moves), self.rules.seats)
+        return Prospects(*(each.reshape(shape) for each in self.prospects(ends)))
+
+    def value(self, state: State) -> Prospects:
+        assert isinstance(state, Position)
+        if state.pending is None:
+            return Prospects(placings(state.money), np.array(state.money, float))
+        start = simulator_of(self.rules, state)
+        ends = [start]
+        if start.phase != "turn" or not self.learned:
+            ends = [self._with_new_luck(start.copy(), seed) for seed in range(_VALUE_WORLDS)]
+        return Prospects(*(each.mean(axis=0) for each in self.prospects(ends)))
+
+    def _with_new_luck(self, sim: Simulator, seed: int) -> Simulator:
+        rng = Random(seed)
+        sim.die, sim.deck = 1 + below(rng, 6), shuffled(rng, sorted(sim.deck))
+        return self._finish(sim, Policy(sim, [pick(rng, RIVALS) for _ in sim.money]), seed)
+
+    def _finish(self, sim: Simulator, policy: Policy, seed: int) -> Simulator:
+        """Play to where the position can be valued."""
+        policy.finish_turn(sim)
+        if not self.learned:
+            for _ in later_turns(sim, lambda: policy.manners, Random(f"later {seed}")):
+                pass
+        return sim
+
+    def prospects(self, ends: Sequence[Simulator]) -> Prospects:
+        """Between two turns. Where a die may end the game, both of its sides are weighed."""
+        money = np.array([sim.money for sim in ends], float)
+        if not self.learned:
+            return Prospects(placings(money), money)
+        distinct: dict[tuple[int, ...], int] = {}
+        index = [distinct.setdefault(snapshot(sim), len(distinct)) for sim in ends]
+        placing, scores = _network().prospects(*features(self.rules, list(distinct)))
+        over = np.array([[sim.ends_on / 6] for sim in ends])
+        return Prospects(
+            over * placings(money) + (1 - over) * placing[index], over * money + (1 - over) * scores[index]
+        )
+
+    def part(self, view: View, move: Move) -> str:
+        """The end is every decision on a tile that may be the last."""
+        if self.rules.ends_on[len(view["covered"])]:
+            return "the end"
+        return "cards" if move.type in _CARD_MOVES else _PARTS.get(view["decision"], "cards")

@@ -1,0 +1,357 @@
+"""The rules of one turn again, on packed numbers, with no events or checks. Tests hold it to the engine."""
+
+from random import Random
+from typing import Self, cast
+
+from arena.games.boss.bots.value import packed
+from arena.games.boss.bots.value.packed import (
+    ABANDON,
+    ACCEPT,
+    ANY_WILD,
+    BOSS,
+    BOSS_CARD,
+    CARD,
+    DISCARD,
+    DRAW,
+    EVERYONE,
+    INVITE,
+    OFFER,
+    OPEN,
+    PROPOSE,
+    RECRUIT,
+    RECRUIT_SET,
+    REJECT,
+    ROLL,
+    STOP_CARD,
+    TO_TRAVEL,
+    TRAVEL,
+    WILD_CARD,
+    Act,
+    Parts,
+)  # fmt: skip
+from engine.boss.content import CARDS_DRAWN, HAND_LIMIT, BossContent, BossOptions
+from engine.setup import Setup
+
+Answers = list[tuple[int, Act]]  # clockwise, without the passes
+
+SURE_END = 6  # as a tile's `ends_on`
+
+
+class Rules:
+    """What is fixed for a whole game."""
+
+    def __init__(self, setup: Setup) -> None:
+        content, options = cast(BossContent, setup.content), cast(BossOptions, setup.options)
+        self.seats, self.options = setup.seats, options
+        self.after = [(*range(seat + 1, self.seats), *range(seat)) for seat in range(self.seats)]
+        self.deck = [CARD[name] for name in content.deck]
+        self.spaces = [(packed.needs_of(space.needs), space.shares) for space in content.spaces]
+        tiles = content.tiles[: options.deals]
+        self.prices = [tile.price for tile in tiles]
+        self.ends_on = [*(tile.ends_on for tile in tiles[:-1]), SURE_END]
+        # By tile: the deals to expect from it on, and the sum of their prices.
+        self.to_come, self.prices_to_come = [0.0], [0.0]
+        for price, ends_on in zip(self.prices[::-1], self.ends_on[::-1], strict=True):
+            self.to_come.insert(0, 1 + (1 - ends_on / 6) * self.to_come[0])
+            self.prices_to_come.insert(0, price + (1 - ends_on / 6) * self.prices_to_come[0])
+
+
+class Simulator:
+    """`phase` is the engine's decision. When the turn ends it is empty, and `ends_on` holds the chance,
+    in sixths, that the game ends too. The attributes from `boss` on have meaning only during a deal."""
+
+    __slots__ = (
+        "active",
+        "attack",
+        "away",
+        "boards",
+        "boss",
+        "covered",
+        "deck",
+        "die",
+        "disturbed",
+        "ends_on",
+        "hands",
+        "idle",
+        "laid",
+        "left",
+        "marker",
+        "money",
+        "needs",
+        "offers",
+        "opener",
+        "own",
+        "parts",
+        "phase",
+        "placed",
+        "pot",
+        "round",
+        "rounds_left",
+        "rules",
+        "sealed",
+        "sealed_at",
+        "share",
+        "sizes",
+        "supply",
+        "turn",
+        "waiting",
+    )  # fmt: skip
+    sealed: Answers  # the next is last
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.phase, self.ends_on = rules, "turn", 0
+        self.hands, self.sizes, self.boards, self.money = ([0] * rules.seats for _ in range(4))
+        self.deck: list[int] = []  # never changed in place; the first `left` cards remain
+        self.left = self.marker = self.covered = self.placed = self.idle = self.active = 0
+        self.turn = self.die = 1
+        self.attack: tuple[int, Act, int | None] | None = None  # by whom, with what, on whom
+        self.seat_boss(0)
+        self.boss = -1
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.rules, twin.phase, twin.ends_on = self.rules, self.phase, self.ends_on
+        twin.hands, twin.sizes, twin.boards = self.hands[:], self.sizes[:], self.boards[:]
+        twin.money, twin.deck, twin.left, twin.die = self.money[:], self.deck, self.left, self.die
+        twin.marker, twin.covered, twin.placed = self.marker, self.covered, self.placed
+        twin.turn, twin.idle, twin.active = self.turn, self.idle, self.active
+        twin.attack, twin.boss = self.attack, self.boss
+        if self.boss >= 0:
+            twin.needs, twin.pot, twin.share, twin.round = self.needs, self.pot, self.share, self.round
+            twin.rounds_left, twin.away, twin.laid = self.rounds_left, self.away, self.laid[:]
+            twin.supply, twin.offers, twin.own = self.supply[:], self.offers.copy(), self.own
+            twin.parts, twin.waiting, twin.sealed = self.parts, self.waiting, self.sealed[:]
+            twin.sealed_at, twin.opener, twin.disturbed = self.sealed_at, self.opener, self.disturbed
+        return twin
+
+    def step(self, answers: Answers) -> None:
+        phase = self.phase
+        if phase == "table" or phase == "last_call":
+            self.sealed, self.sealed_at, self.opener = answers[::-1], phase, self.boss
+            self.disturbed = False
+            self._unseal(after_attack=False)
+        elif phase == "reaction":
+            self._react(answers)
+        elif answers[0][1][0] >= TRAVEL:
+            self._launch(*answers[0])
+        elif phase == "boss":
+            self._lead(answers[0][1])
+        else:
+            self._take_turn(*answers[0])
+
+    def owner(self, investor: int) -> int | None:
+        for seat, boards in enumerate(self.boards):
+            if boards & investor:
+                return seat
+        return None
+
+    def recruitable(self, seat: int) -> int:
+        return EVERYONE - sum(self.boards) or EVERYONE - self.boards[seat]
+
+    def seat_boss(self, seat: int) -> None:
+        """Lay out a deal on the marker's space, before its first round."""
+        self.boss = self.opener = seat
+        self.needs, shares = self.rules.spaces[self.marker]
+        self.pot = shares * self.rules.prices[self.placed]
+        self.share = self.pot / (self.needs.number + 1)
+        self.rounds_left = self.rules.options.max_rounds
+        self.round = self.away = self.own = 0
+        self.laid, self.supply = [0] * self.rules.seats, self.boards[:]
+        self.offers: Parts = {}
+        self.parts: Parts | None = None  # of the standing proposal; never changed in place
+        self.waiting = 0  # a bit for each partner that has yet to accept
+        self.sealed = []
+        self.sealed_at, self.disturbed = "", False
+
+    def _take_turn(self, seat: int, act: Act) -> None:
+        if act[0] == OPEN:
+            self.seat_boss(seat)
+            self._start_round()
+        elif act[0] == ROLL:
+            self._move_marker(self.die)
+            self.phase = "landed"
+        elif act[0] == DRAW:
+            self._draw(seat)
+        elif act[0] == DISCARD:
+            self.hands[seat] -= act[1]
+            self.sizes[seat] = HAND_LIMIT
+            self._end_turn(seat, self.idle + 1)
+
+    def _move_marker(self, open_spaces: int) -> None:
+        marker, spaces = self.marker, len(self.rules.spaces)
+        while open_spaces:
+            marker = (marker + 1) % spaces
+            open_spaces -= not self.covered >> marker & 1
+        self.marker = marker
+
+    def _draw(self, seat: int) -> None:
+        for _ in range(CARDS_DRAWN):
+            if not self.left:
+                self._refill()
+            if self.left:
+                self.left -= 1
+                self.hands[seat] += self.deck[self.left]
+                self.sizes[seat] += 1
+        if self.sizes[seat] > HAND_LIMIT:
+            self.phase = "hand_limit"
+        else:
+            self._end_turn(seat, self.idle + 1)
+
+    def _refill(self) -> None:
+        """The discards are the cards that nobody holds."""
+        self.deck = self.rules.deck[:]
+        for hand in self.hands:
+            for name in packed.card_names(hand):
+                self.deck.remove(CARD[name])
+        luck = Random(sum(self.hands) + self.die).random
+        self.deck.sort(key=lambda _: luck())
+        self.left = len(self.deck)
+
+    def _start_round(self) -> None:
+        self.rounds_left -= 1
+        self.round += 1
+        self.phase = "table"
+
+    def _lay(self, seat: int, investors: int) -> None:
+        if needed := investors & ~self.supply[seat]:
+            self.hands[seat] -= needed
+            self.sizes[seat] -= needed.bit_count()
+            self.laid[seat] |= needed
+            self.supply[seat] |= needed
+
+    def _lead(self, act: Act) -> None:
+        if act[0] == ABANDON:
+            self._clear_table(self.idle + 1)
+            return
+        if act[0] == PROPOSE:
+            _, self.own, self.parts = act
+            self._lay(self.boss, self.own)
+            self.waiting = 0
+            for seat, (investors, amount) in act[2].items():
+                offer = self.offers.get(seat)
+                if offer is None or amount < offer[1] or investors & ~offer[0]:
+                    self.waiting |= 1 << seat
+        if act[0] == INVITE or self.waiting:
+            self._start_round()
+        else:
+            self.phase = "last_call"
+
+    def _unseal(self, after_attack: bool) -> None:
+        while self.sealed:
+            seat, act = self.sealed.pop()
+            kind = act[0]
+            lapsed = after_attack and self._lapses(seat, act)
+            if kind in (OFFER, REJECT):
+                self.offers.pop(seat, None)
+                if self.parts and seat in self.parts:
+                    self.waiting |= 1 << seat
+            if lapsed:
+                continue
+            if kind == OFFER:
+                self._lay(seat, act[1])
+                self.offers[seat], self.disturbed = act[1:3], True
+            elif kind == ACCEPT:
+                self.waiting &= ~(1 << seat)
+            elif kind >= TRAVEL:
+                self._launch(seat, act)
+                return
+        self._end_round()
+
+    def _end_round(self) -> None:
+        at_table, self.sealed_at = self.sealed_at == "table", ""
+        if self.parts is None or self.waiting or (at_table and self.disturbed):
+            self.phase = "boss"
+        elif at_table or self.disturbed:
+            self.phase = "last_call"
+        else:
+            self._complete(self.parts)
+
+    def _lapses(self, seat: int, act: Act) -> bool:
+        if self.boss != self.opener:
+            return True
+        if act[0] == OFFER:
+            return bool(act[1] & ~self.supply[seat] & ~act[3])
+        if act[0] == RECRUIT:
+            return self.owner(act[1]) != act[2] or not act[1] & self.recruitable(seat)
+        if act[0] == TRAVEL:
+            return not act[1] & (self.boards[act[2]] & ~self.away if act[3] else self.laid[act[2]])
+        return act[0] != BOSS and self.parts is None
+
+    def _launch(self, seat: int, act: Act) -> None:
+        if act[0] == BOSS:
+            victim, cards = self.boss, BOSS_CARD
+        elif act[0] == RECRUIT:
+            victim, cards = act[2], RECRUIT_SET
+            self.sizes[seat] -= 2
+        else:
+            victim, cards = act[2], act[1] << TO_TRAVEL
+            if not self.hands[seat] & 15 * cards:
+                assert self.hands[seat] & ANY_WILD
+                cards = WILD_CARD
+        self.hands[seat] -= cards
+        self.sizes[seat] -= 1
+        self.attack, self.disturbed, self.phase = (seat, act, victim), True, "reaction"
+
+    def _react(self, stoppers: Answers) -> None:
+        assert self.attack is not None
+        (seat, act, victim), self.attack = self.attack, None
+        if stoppers:
+            self.hands[stoppers[0][0]] -= STOP_CARD
+            self.sizes[stoppers[0][0]] -= 1
+        else:
+            if act[0] == RECRUIT:
+                self.boards[seat] |= act[1]
+                if victim is not None:
+                    self.boards[victim] -= act[1]
+            if self.boss >= 0:
+                self._upset_deal(seat, act)
+        if self.boss < 0:
+            self._end_turn(seat, self.idle + 1)
+        elif self.sealed_at:
+            self._unseal(after_attack=True)
+        else:
+            self.phase = "boss"
+
+    def _upset_deal(self, seat: int, act: Act) -> None:
+        self.rounds_left += 1
+        if act[0] == BOSS:
+            self.boss, self.rounds_left, self.offers, self.parts = seat, max(self.rounds_left, 2), {}, None
+            return
+        if act[0] == TRAVEL and act[3]:
+            self.away |= act[1]
+        elif act[0] == TRAVEL:
+            self.laid[act[2]] -= act[1]
+        home = ~self.away
+        self.supply = supply = [held & home | laid for held, laid in zip(self.boards, self.laid, strict=True)]
+        if self.parts is not None and (
+            self.own & ~supply[self.boss] or any(part[0] & ~supply[each] for each, part in self.parts.items())
+        ):
+            self.parts = None
+
+    def _complete(self, parts: Parts) -> None:
+        boss, money, laid, boards = self.boss, self.money, self.laid, self.boards
+        money[boss] += self.pot
+        laid[boss] &= ~self.own | boards[boss] & ~self.away
+        for seat, (investors, amount) in parts.items():
+            money[seat] += amount
+            money[boss] -= amount
+            laid[seat] &= ~investors | boards[seat] & ~self.away
+        self.covered |= 1 << self.marker
+        self.ends_on = self.rules.ends_on[self.placed]
+        self.placed += 1
+        self._move_marker(1)
+        self._clear_table(0)
+
+    def _clear_table(self, idle: int) -> None:
+        for seat, laid in enumerate(self.laid):
+            if laid:
+                self.hands[seat] += laid
+                self.sizes[seat] += laid.bit_count()
+        self._end_turn(self.boss, idle)
+
+    def _end_turn(self, last: int, idle: int) -> None:
+        options = self.rules.options
+        if self.turn >= options.max_turns or idle >= options.max_idle_turns:
+            self.ends_on = SURE_END
+        self.phase, self.boss, self.idle = "", -1, idle
+        self.turn, self.active = self.turn + 1, (last + 1) % self.rules.seats

@@ -1,0 +1,103 @@
+"""Between the engine's states and moves and the simulator's."""
+
+from typing import Any
+
+from arena.games.boss.bots.value import packed
+from arena.games.boss.bots.value.packed import CARD, INVESTOR, NAMES, Act, Parts, pack_cards, pack_investors
+from arena.games.boss.bots.value.simulator import Rules, Simulator
+from engine.answer import Move
+from engine.boss import moves
+from engine.boss.game import BOSS
+from engine.boss.position import Deal, Position, Sealed
+
+_TYPES = {
+    "open_deal": packed.OPEN, "roll": packed.ROLL, "draw": packed.DRAW, "discard": packed.DISCARD,
+    "offer": packed.OFFER, "accept": packed.ACCEPT, "reject": packed.REJECT, "propose": packed.PROPOSE,
+    "close": packed.CLOSE, "invite": packed.INVITE, "abandon": packed.ABANDON, "play_stop": packed.STOP,
+    "play_travel": packed.TRAVEL, "play_recruit": packed.RECRUIT, "play_boss": packed.BOSS,
+}  # fmt: skip
+_TYPE_NAMES = {kind: name for name, kind in _TYPES.items()}
+
+
+def simulator_of(rules: Rules, state: Position) -> Simulator:
+    """Of a game that is not over."""
+    assert state.pending is not None
+    sim = Simulator(rules)
+    sim.phase, sim.marker, sim.placed = state.pending.kind, state.marker, len(state.covered)
+    sim.turn, sim.idle, sim.active = state.turn, state.idle_turns, state.active
+    sim.hands, sim.sizes = list(map(pack_cards, state.hands)), list(map(len, state.hands))
+    sim.boards, sim.money = list(map(pack_investors, state.boards)), state.money[:]
+    sim.deck, sim.left = [CARD[name] for name in state.deck], len(state.deck)
+    sim.covered = sum([1 << space for space in state.covered])
+    if state.deal:
+        _lay_out(sim, state, state.deal)
+    if state.attack and (act := act_of(sim, state.attack.seat, state.attack.move)):
+        sim.attack = state.attack.seat, act, state.attack.victim
+    return sim
+
+
+def _lay_out(sim: Simulator, state: Position, deal: Deal) -> None:
+    sim.seat_boss(deal.boss)
+    sim.round, sim.rounds_left, sim.disturbed = deal.rounds_used, deal.rounds_left, deal.disturbed
+    sim.away, sim.laid = pack_investors(deal.away), list(map(pack_investors, deal.laid))
+    sim.supply = list(map(pack_investors, state.supplies(deal)))
+    sim.offers = {seat: (pack_investors(word.investors), word.ask) for seat, word in deal.offers.items()}
+    if proposal := deal.proposal:
+        sim.own, sim.parts = pack_investors(proposal.terms.own), _parts(proposal.terms)
+        sim.waiting = sum([1 << seat for seat in sim.parts if seat not in proposal.accepted])
+    if deal.round:
+        sim.sealed_at, sim.opener = deal.round.kind, deal.round.opener
+        sim.sealed = [(each.seat, act) for each in deal.sealed[::-1] if (act := _sealed_act(sim, each))]
+
+
+def _sealed_act(sim: Simulator, sealed: Sealed) -> Act | None:
+    """As it was meant when it was given."""
+    act = act_of(sim, sealed.seat, sealed.answer.move)
+    if act and act[0] == packed.OFFER:
+        return *act[:3], pack_investors(sealed.lays)
+    return (*act[:2], sealed.owner) if act and act[0] == packed.RECRUIT else act
+
+
+def _parts(terms: moves.Propose) -> Parts:
+    return {partner.seat: (pack_investors(partner.investors), partner.amount) for partner in terms.partners}
+
+
+def act_of(sim: Simulator, seat: int, move: Move) -> Act | None:
+    """None is a pass."""
+    if isinstance(move, moves.Offer):
+        investors = pack_investors(move.investors)
+        return packed.OFFER, investors, move.ask, investors & ~sim.supply[seat]
+    if isinstance(move, moves.Propose):
+        return packed.PROPOSE, pack_investors(move.own), _parts(move)
+    if isinstance(move, moves.PlayTravel):
+        return packed.TRAVEL, INVESTOR[move.investor], move.seat, move.target == "board"
+    if isinstance(move, moves.PlayRecruit):
+        return packed.RECRUIT, INVESTOR[move.investor], sim.owner(INVESTOR[move.investor])
+    if isinstance(move, moves.Discard):
+        return packed.DISCARD, pack_cards(move.cards)
+    return None if move.type == "pass" else (_TYPES[move.type],)
+
+
+def move_of(act: Act | None, proposal: int) -> Move:
+    """`proposal` is the number of the standing one."""
+    if act is None:
+        return moves.Pass()
+    fields: dict[str, Any] = {}
+    match act[0]:
+        case packed.OFFER:
+            fields = {"investors": NAMES[act[1]], "ask": act[2]}
+        case packed.PROPOSE:
+            parts = sorted(act[2].items())
+            partners = [
+                {"seat": seat, "investors": NAMES[who], "amount": paid} for seat, (who, paid) in parts
+            ]
+            fields = {"own": NAMES[act[1]], "partners": partners}
+        case packed.ACCEPT | packed.REJECT:
+            fields = {"proposal": proposal}
+        case packed.TRAVEL:
+            fields = {"investor": NAMES[act[1]][0], "seat": act[2], "target": "board" if act[3] else "clan"}
+        case packed.RECRUIT:
+            fields = {"investor": NAMES[act[1]][0]}
+        case packed.DISCARD:
+            fields = {"cards": packed.card_names(act[1])}
+    return BOSS.read_move({"type": _TYPE_NAMES[act[0]], **fields})

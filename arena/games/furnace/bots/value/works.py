@@ -1,0 +1,173 @@
+"""Factories in the form that play-outs need: all that follows from a set of buildings is worked out once.
+
+Values are outlooks, in tenths of a point, and `left` is the number of rounds after the one in question.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from arena.games.furnace.bots.projected_score import POINT, economy_of, outlook
+from engine.furnace.content import COLUMNS, FurnaceContent, FurnaceOptions
+from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT, Factory, bonus, price
+from engine.furnace.stock import Stock
+from engine.setup import Setup
+
+Holding = tuple["Works", int, int, int, int]  # with iron, coal, dollars and tokens
+Play = tuple[
+    int, str, tuple[str, ...], Holding
+]  # its value, its card, a name for each worker, what it leaves
+
+_MOST_WORKS = 20_000
+_MOST_STOCKS = 2_000  # remembered for one set of buildings
+
+
+class Catalogue:
+    """Every set of buildings met so far, for one deck and number of workers. It only saves time."""
+
+    def __init__(self, content: FurnaceContent, workers: int) -> None:
+        self.cards, self.workers, self.first_era = content.cards, workers, frozenset(content.decks[0])
+        self.discounts = frozenset(name for name, card in self.cards.items() if card.effect == "discount")
+        self._known: dict[tuple[str, ...], Works] = {}
+
+    def works(self, buildings: Sequence[str]) -> "Works":
+        key = tuple(sorted(buildings))
+        return self._known.get(key) or self._known.setdefault(key, Works(self, key))
+
+    def holding(self, factory: Factory) -> Holding:
+        return self.works(factory.buildings), *factory.stock
+
+    def is_full(self) -> bool:
+        return len(self._known) > _MOST_WORKS
+
+
+_catalogues: dict[tuple[str, int], Catalogue] = {}
+
+
+def catalogue_for(setup: Setup) -> Catalogue:
+    key = setup.content_hash, cast(FurnaceOptions, setup.options).max_workers
+    catalogue = _catalogues.get(key)
+    if catalogue is None or catalogue.is_full():
+        if len(_catalogues) > 2:
+            _catalogues.popitem()
+        catalogue = _catalogues[key] = Catalogue(cast(FurnaceContent, setup.content), key[1])
+    return catalogue
+
+
+class Works:
+    def __init__(self, catalogue: Catalogue, buildings: tuple[str, ...]) -> None:
+        self.catalogue, self.buildings, self.workers = catalogue, buildings, catalogue.workers
+        self.economy = economy_of(catalogue.cards, self.workers, buildings)
+        self.income = tuple(self.economy.income)
+        self.room = COLUMNS - len(buildings)
+        self.mines = [bonus(catalogue.cards, buildings, mine) for mine in ("iron_mine", "coal_mine")]
+        self._discounted = not catalogue.discounts.isdisjoint(buildings)
+        self._larger: dict[str, Works] = {}
+        self._values: dict[tuple[int, int, int, int], int] = {}
+        self._work: dict[tuple[int, int, int, int, int], list[Play]] = {}
+
+    def value(self, iron: int, coal: int, dollars: int, tokens: int, left: int) -> int:
+        """With this round's income still to come."""
+        if not left:
+            more_iron, more_coal, more_dollars, more_tokens = self.income
+            goods = (iron + more_iron) // GOODS_A_POINT + (coal + more_coal) // GOODS_A_POINT
+            points = goods + (dollars + more_dollars) // DOLLARS_A_POINT + tokens + more_tokens
+            return self.economy.points + POINT * points
+        value = self._values.get(key := (iron, coal, dollars, left))
+        if value is None:
+            if len(self._values) > _MOST_STOCKS:
+                self._values = {}
+            value = self._values[key] = outlook(self.economy, self.workers, Stock(iron, coal, dollars), left)
+        return value + POINT * tokens
+
+    def work(self, iron: int, coal: int, dollars: int, tokens: int, left: int) -> list[Play]:
+        """A few ways to extract, and the plain way to produce and to trade; best first."""
+        plays = self._work.get(key := (iron, coal, dollars, tokens, left))
+        if plays is None:
+            if len(self._work) > _MOST_STOCKS:
+                self._work = {}
+            half = self.workers // 2
+            splits = dict.fromkeys((half, half + 1, self.workers, 0))
+            plays = [self.extract(in_iron, *key) for in_iron in splits]
+            plays += [self._run("produce", *key), self._run("trade", *key)]
+            plays.sort(key=lambda play: -play[0])
+            self._work[key] = plays
+        return plays
+
+    def extract(self, in_iron: int, iron: int, coal: int, dollars: int, tokens: int, left: int) -> Play:
+        in_coal = self.workers - in_iron
+        iron += in_iron + min(in_iron, self.mines[0])
+        coal += in_coal + min(in_coal, self.mines[1])
+        value = self.value(iron, coal, dollars, tokens, left)
+        return (
+            value,
+            "extract",
+            ("iron",) * in_iron + ("coal",) * in_coal,
+            (self, iron, coal, dollars, tokens),
+        )
+
+    def _run(self, action: str, iron: int, coal: int, dollars: int, tokens: int, left: int) -> Play:
+        """Each worker takes the best step that can be paid for."""
+        names: list[str] = []
+        steps = self.economy.steps[action]
+        for _ in range(self.workers):
+            for _, name, needs, change in steps:
+                if iron >= needs[0] and coal >= needs[1] and dollars >= needs[2]:
+                    iron, coal, dollars = iron + change[0], coal + change[1], dollars + change[2]
+                    tokens += change[3]
+                    names.append(name)
+                    break
+            else:
+                break
+        return (
+            self.value(iron, coal, dollars, tokens, left),
+            action,
+            tuple(names),
+            (self, iron, coal, dollars, tokens),
+        )
+
+    def purchases(
+        self,
+        iron: int,
+        coal: int,
+        dollars: int,
+        tokens: int,
+        left: int,
+        row: Sequence[str],
+        bought: tuple[str, ...] = (),
+    ) -> Iterator[Play]:
+        """Each way to buy at least one building, in the order of `row`."""
+        cards = self.catalogue.cards
+        for place, name in enumerate(row if self.room and len(bought) < self.workers else ()):
+            card = cards[name]
+            cost = price(cards, self.buildings, name) if self._discounted else card.cost
+            if iron >= cost[0] and coal >= cost[1] and dollars >= cost[2]:
+                works = self._larger.get(name)
+                if works is None:
+                    works = self._larger[name] = self.catalogue.works((*self.buildings, name))
+                gift = card.amount if card.effect == "tokens" else 0
+                stock, names = (
+                    (iron - cost[0], coal - cost[1], dollars - cost[2], tokens + gift),
+                    (*bought, name),
+                )
+                yield works.value(*stock, left), "buy", names, (works, *stock)
+                if works.room:
+                    yield from works.purchases(*stock, left, row[place + 1 :], names)
+
+
+def plays(holding: Holding, row: Sequence[str], left: int) -> list[Play]:
+    """The sensible ways to play each card, best first. Buying nothing is not among them."""
+    works, iron, coal, dollars, tokens = holding
+    if not works.catalogue.discounts.isdisjoint(row):
+        row = sorted(row, key=lambda name: name not in works.catalogue.discounts)
+    found = works.work(iron, coal, dollars, tokens, left)
+    bought = list(works.purchases(iron, coal, dollars, tokens, left, row))
+    return sorted(found + bought, key=lambda play: -play[0]) if bought else found
+
+
+def idle(holding: Holding, action: str, left: int) -> Play:
+    return holding[0].value(*holding[1:], left), action, (), holding
+
+
+def paid(holding: Holding, amounts: Sequence[int]) -> Holding:
+    works, iron, coal, dollars, tokens = holding
+    return works, iron + amounts[0], coal + amounts[1], dollars + amounts[2], tokens + amounts[3]

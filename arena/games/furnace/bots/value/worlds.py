@@ -1,0 +1,72 @@
+"""Invented worlds: the decks' order, and what each rival will do, guessed from its conduct."""
+
+from collections import Counter
+from random import Random
+from typing import NamedTuple
+
+from arena.agents.agent import Observation
+from arena.games.furnace.bots.situation import Table
+from arena.games.furnace.bots.value.simulator import FREE, OWN, Intent, Manner, Simulator
+from arena.games.furnace.bots.value.works import Catalogue
+from engine.chance import pick, shuffled
+from engine.furnace.game import FURNACE
+from engine.pledges import pledge_records
+
+_RIVALS = (Manner(), Manner(), Manner(), Manner(slips=0.2), OWN, OWN)
+_MINER = Manner(miner=True)
+_STAYS_A_MINER = 0.85
+
+
+class World(NamedTuple):
+    sim: Simulator
+    manners: list[Manner]
+    intents: list[Intent]
+    luck: list[float]  # for each seat in each round
+    asking_share: float  # the least part of a trade's gain that a rival settles for
+
+
+def _trust(kept: int, broken: int) -> float:
+    """The chance that a seat keeps its next word. A stranger mostly does."""
+    return (kept + 0.9) / (kept + broken + 1)
+
+
+class Worlds:
+    """For one decision."""
+
+    def __init__(self, catalogue: Catalogue, observation: Observation, neutral: bool = False) -> None:
+        """`neutral`: the observing seat is guessed at like the others."""
+        self._own = None if neutral else observation.view["seat"]
+        self.observation, self.table = observation, Table(observation)
+        self.start = Simulator(catalogue, FURNACE.resample(observation.view, Random(0)))
+        settled = Counter(
+            (event["seat"], event["outcome"])
+            for event in observation.events
+            if event["type"] == "announcement_settled"
+        )
+        self._trust, self._spared = [], []
+        for seat, record in enumerate(pledge_records(observation.events, observation.view["seats"])):
+            self._trust.append(
+                _trust(*(settled[seat, how] + record.outcomes[how] for how in ("kept", "broken")))
+            )
+            self._spared.append([event["pledge"]["building"] for event in record.open])
+
+    def invent(self, rng: Random) -> World:
+        sim, seats = self.start.copy(), range(len(self.start.holdings))
+        # Only the first round draws from Era I.
+        sim.decks = [shuffled(rng, sim.decks[0]) if sim.round == 1 else [], shuffled(rng, sim.decks[1])]
+        manners = [self._manner(seat, rng) for seat in seats]
+        intents = [self._intent(seat, rng) for seat in seats]
+        luck = [rng.random() for _ in range(len(seats) * (sim.left + 1))]
+        return World(sim, manners, intents, luck, 0.1 + 0.55 * rng.random())
+
+    def _manner(self, seat: int, rng: Random) -> Manner:
+        if seat == self._own:
+            return OWN
+        return _MINER if seat in self.table.miners and rng.random() < _STAYS_A_MINER else pick(rng, _RIVALS)
+
+    def _intent(self, seat: int, rng: Random) -> Intent:
+        view, honest = self.table.view, rng.random() < self._trust[seat] and seat != self._own
+        word = view["announcements"][seat] if honest else None
+        action = view["plans"][seat] if view["plans"] else word["action"] if word else None
+        spared = self._spared[seat] if honest else ()
+        return Intent(action, word["buildings"] if word else (), spared) if action or spared else FREE

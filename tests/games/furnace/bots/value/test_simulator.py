@@ -1,0 +1,44 @@
+"""The simulator is a second copy of the rules, so it is held to the engine round by round."""
+
+from random import Random
+
+import pytest
+
+from arena.games.furnace.bots.planner import Option
+from arena.games.furnace.bots.value.simulator import Simulator
+from arena.games.furnace.bots.value.works import catalogue_for
+from engine.answer import Answer
+from engine.furnace import moves
+from engine.furnace.game import FURNACE
+
+
+def play_side_by_side(setup, seed):
+    """Every seat makes one of its better plays at random. Gives the reason that the game ended for."""
+    catalogue, state, rng = catalogue_for(setup), FURNACE.new_state(setup, seed), Random(seed)
+    sim = Simulator(catalogue, state)
+    while state.decision():
+        assert (sim.row, sim.holdings) == (state.row, [catalogue.holding(each) for each in state.factories])
+        plays = []
+        for seat in range(setup.seats):
+            plays.append(rng.choice(sim.choices(seat)[:4]))
+            sim.act(seat, plays[-1])
+        state.apply({seat: Answer(moves.Plan(action=play[1])) for seat, play in enumerate(plays)})
+        for seat, play in enumerate(plays):
+            state.apply({seat: Answer(Option(*play).move())})
+        if sim.left:
+            sim.next_round()
+    assert sim.outlooks() == state.result().scores
+    return state.result().reason
+
+
+@pytest.mark.parametrize(("seats", "options"), [(4, {}), (3, {"max_workers": 2}), (2, {"rounds": 9})])
+def test_each_round_ends_where_the_engine_does(seats, options):
+    setup = FURNACE.setup(seats, {"talk": "none", **options})
+    assert {play_side_by_side(setup, seed) for seed in range(15)} == {"last_round"}
+
+
+def test_a_deck_that_runs_out_ends_the_game_without_income():
+    buildings = FURNACE.setup(4).plain_content["buildings"]
+    few = {name: each for name, each in buildings.items() if each["era"] == 1 or name.startswith("coal")}
+    setup = FURNACE.setup(4, {"talk": "none"}, {"buildings": few})
+    assert "deck_empty" in {play_side_by_side(setup, seed) for seed in range(10)}
