@@ -4,6 +4,7 @@ LINK is a seat's link, from `arena serve` or `arena tournament`. It plays every 
 """
 
 import json
+import os
 import sys
 from typing import Any
 from urllib.parse import urlsplit
@@ -43,4 +44,5 @@ def play(link: str) -> None:
 
 
 if __name__ == "__main__":
+    os.environ.setdefault("no_proxy", "127.0.0.1,localhost")  # a proxy would see the token
     play(sys.argv[1])

@@ -1,6 +1,7 @@
 """Serving MCP over stdio, for a seat at someone's table or at a table of the client's own."""
 
 import asyncio
+import os
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, aclosing, suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from arena.registry import find_game, game_ids
 from arena.seats.access import SeatAccess
 from arena.seats.remote_player import remote_player
 from arena.seats.server import serving
+from arena.support.signals import on_interrupts
 from engine.errors import InputError
 from engine.setup import Setup
 
@@ -62,7 +64,7 @@ class _OwnTable:
         url = await stack.enter_async_context(serving(access))
         stack.enter_context(access.serve(match))
         playing: asyncio.Task[object] = asyncio.create_task(self._play(match))
-        stack.push_async_callback(self._wind_down, match, playing)
+        stack.push_async_callback(self._stop, match, playing)
         return await stack.enter_async_context(aclosing(Seat(f"{url}/table#{token}"))), playing
 
     def _new_or_unfinished_match(self) -> Match:
@@ -76,13 +78,14 @@ class _OwnTable:
         ):
             file.close()
             raise InputError(f"{self._out} holds a finished or another match; choose another --out")
-        return continue_match(transcript, self._players, self.services, file)
+        players = [now.as_begun(was) for now, was in zip(self._players, transcript.players, strict=True)]
+        return continue_match(transcript, players, self.services, file)
 
     async def _play(self, match: Match) -> None:
         await match.run()
         await self._access.finish()
 
-    async def _wind_down(self, match: Match, playing: asyncio.Task[object]) -> None:
+    async def _stop(self, match: Match, playing: asyncio.Task[object]) -> None:
         reason = ("interrupted", "the MCP client left")
         self.services.gate.close(*reason)
         match.stop_soon(*reason)
@@ -96,9 +99,21 @@ async def host_table(setup: Setup, players: Sequence[PlayerSettings], out: Path)
     if kinds.count("remote") != 1 or "human" in kinds:
         raise InputError("give `-p remote` once, for the client's seat; for people too, use `arena serve`")
     game = find_game(setup.game)
-    async with AsyncExitStack() as stack:
-        table = _OwnTable(setup, players, out, stack)
-        await stack.enter_async_context(table.services)
-        for player in players:
-            make_player(player, game, table.services)  # so that a bad player is refused at the start
-        await build_server([game], table.take_seat).run_stdio_async()
+    told_to_stop = asyncio.Event()
+    with on_interrupts(told_to_stop.set, _exit_now):
+        async with AsyncExitStack() as stack:
+            table = _OwnTable(setup, players, out, stack)
+            await stack.enter_async_context(table.services)
+            for player in players:
+                make_player(player, game, table.services)  # so that a bad player is refused at the start
+            server = asyncio.create_task(build_server([game], table.take_seat).run_stdio_async())
+            server.add_done_callback(lambda _: told_to_stop.set())
+            await told_to_stop.wait()
+    if not server.done():
+        _exit_now()
+    server.result()
+
+
+def _exit_now() -> None:
+    """The MCP library reads standard input in a thread that nothing can interrupt."""
+    os._exit(1)

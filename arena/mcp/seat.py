@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from arena.providers.address import is_private
 from engine.errors import InputError
 
 LONGEST_WAIT = 50.0  # MCP clients commonly give up on a tool after a minute
@@ -31,6 +32,8 @@ class Seat:
             base_url=f"{parts.scheme}://{parts.netloc}/api",
             headers={"Authorization": f"Bearer {parts.fragment}"},
             timeout=LONGEST_WAIT + 30,
+            # Given a transport, httpx ignores HTTP_PROXY, which must not see a local table's token.
+            transport=httpx.AsyncHTTPTransport() if is_private(parts.hostname) else None,
         )
         self._match: str | None = None
         self._decision: str | None = None
@@ -68,6 +71,7 @@ class Seat:
             "match": self._match,
             "log": [line["text"] for line in seen["lines"] if line],
             "note": seen["table"]["note"],
+            "wait": seen["table"].get("wait"),
             "view": view,
             "result": seen["result"],
         }
@@ -79,8 +83,11 @@ class Seat:
         await self._call("POST", "/seat/move", await self._which(), {"decision": self._decision, **answer})
         self._decision = None
 
-    async def say(self, words: str, to: list[int]) -> None:
-        await self._call("POST", "/seat/say", await self._which(), {"say": words, "to": to})
+    async def say(self, talk: dict[str, Any]) -> None:
+        await self._call("POST", "/seat/say", await self._which(), talk)
+
+    async def set_wait(self, order: str | None) -> None:
+        await self._call("POST", "/seat/wait", await self._which(), {"wait": order})
 
     async def _which(self) -> dict[str, Any]:
         if self._match is None:

@@ -13,6 +13,7 @@ from arena.agents.model.reply.schema import portable_schema
 from arena.errors import Stopped
 from arena.mcp.seat import LONGEST_WAIT, Seat, SeatError
 from arena.version import VERSION
+from engine.answer import Wait
 from engine.errors import InputError
 from engine.game import Game
 
@@ -23,6 +24,12 @@ _INSTRUCTIONS = (
 )
 
 Listeners = Annotated[Sequence[int], Field(description="Seats to whisper to. Empty: everyone.")]
+_PLEDGE = Field(
+    description="A promise, threat or claim from view.pledge_menu, heard by `to`. It binds nobody."
+)
+_WAIT = Field(
+    description="Pass without being asked: until you are `involved`, or until the `deal` or round ends."
+)
 
 
 def build_server(games: Sequence[Game], take_seat: Callable[[], Awaitable[Seat]]) -> MCPServer[Any]:
@@ -30,8 +37,13 @@ def build_server(games: Sequence[Game], take_seat: Callable[[], Awaitable[Seat]]
         "boardroom-arena", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING"
     )
     tool = server.tool(structured_output=False)
-    shapes = [shape for game in games for shape in portable_schema(game)["properties"]["move"]["anyOf"]]
-    any_move = WithJsonSchema({"anyOf": shapes})
+    fields = [portable_schema(game, ("pledge",))["properties"] for game in games]
+
+    def any_of(name: str) -> WithJsonSchema:
+        shapes = {json.dumps(shape): shape for each in fields for shape in each[name]["anyOf"]}
+        return WithJsonSchema({"anyOf": list(shapes.values())})
+
+    any_move, any_pledge = any_of("move"), any_of("pledge")
 
     @asynccontextmanager
     async def seated() -> AsyncIterator[Seat]:
@@ -60,18 +72,39 @@ def build_server(games: Sequence[Game], take_seat: Callable[[], Awaitable[Seat]]
 
     @tool
     async def move(
-        move: Annotated[dict[str, Any], any_move], say: str = "", to: Listeners = (), note: str = ""
+        move: Annotated[dict[str, Any], any_move],
+        say: str = "",
+        to: Listeners = (),
+        note: str = "",
+        pledge: Annotated[dict[str, Any] | None, any_pledge, _PLEDGE] = None,
+        wait: Annotated[Wait | None, _WAIT] = None,
     ) -> str:
         """Answer your open decision, with speech and a private note if you like. A refusal says why."""
         async with seated() as seat:
-            await seat.move({"move": move, "say": say, "to": list(to), "note": note})
+            await seat.move(_given(move=move, say=say, to=list(to), note=note, pledge=pledge, wait=wait))
         return "Accepted. Call wait_for_turn."
 
     @tool
-    async def say(say: str, to: Listeners = ()) -> str:
-        """Talk to the table, or whisper, at any time."""
+    async def say(
+        say: str = "",
+        to: Listeners = (),
+        pledge: Annotated[dict[str, Any] | None, any_pledge, _PLEDGE] = None,
+    ) -> str:
+        """Talk to the table, whisper or pledge, at any time."""
         async with seated() as seat:
-            await seat.say(say, list(to))
+            await seat.say(_given(say=say, to=list(to), pledge=pledge))
         return "Said."
 
+    @tool
+    async def set_wait(wait: Annotated[Wait | None, _WAIT] = None) -> str:
+        """Give a standing order to pass at any time, or with no order cancel it."""
+        async with seated() as seat:
+            await seat.set_wait(wait)
+        return "Done. Call wait_for_turn."
+
     return server
+
+
+def _given(**fields: object) -> dict[str, Any]:
+    """An older table refuses fields that it does not know."""
+    return {name: value for name, value in fields.items() if value is not None}

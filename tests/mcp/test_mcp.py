@@ -1,17 +1,21 @@
 import json
+import socket
+import subprocess
 import sys
 
 import jsonschema
+import pytest
 from mcp import Client, StdioServerParameters
 
 import arena
-from tests.support.matches import run_arena
+from tests.support.matches import ARENA, run_arena
+from tests.support.model_server import ModelServer
 from tests.support.tables import any_move, running_server
 
 
-def client_of(*arguments, cwd=None):
+def client_of(*arguments, cwd=None, env=None):
     command = ["-m", "arena", "mcp", *map(str, arguments)]
-    return Client(StdioServerParameters(command=sys.executable, args=command, cwd=cwd))
+    return Client(StdioServerParameters(command=sys.executable, args=command, cwd=cwd, env=env))
 
 
 async def call(client, tool, **arguments):
@@ -77,3 +81,59 @@ def test_a_bad_link_or_table_is_refused_in_one_line(tmp_path):
         for complaint, arguments in cases.items():
             done = run_arena("mcp", *arguments)
             assert done.returncode == 2 and complaint in done.stderr
+
+
+@pytest.mark.slow
+async def test_a_client_pledges_and_waits_and_its_token_never_meets_a_proxy(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        env = {"HTTP_PROXY": f"http://127.0.0.1:{proxy.getsockname()[1]}"}
+        async with client_of("--set", "deals=2", "--out", "m.jsonl", cwd=tmp_path, env=env) as client:
+            view = json.loads(await call(client, "wait_for_turn"))["view"]
+            await call(client, "say", pledge={"type": "claim", "card": "stop"})
+            await call(client, "set_wait", wait="deal")
+            assert json.loads(await call(client, "view"))["wait"] == "deal"
+            pledge = {"type": "claim", "card": "boss"}
+            await call(client, "move", move=any_move(view), pledge=pledge, wait="involved")
+        proxy.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            proxy.accept()
+    transcript = arena.load(tmp_path / "m.jsonl")
+    move = next(move for move in transcript.of("move") if move["seat"] == 0)
+    assert (transcript.of("chat")[0]["pledge"]["card"], move["pledge"], move["wait"]) == (
+        "stop",
+        pledge,
+        "involved",
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_sigterm_stores_the_replies_in_flight(tmp_path):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "rules", "arguments": {}}},
+    ]
+    with ModelServer(latency=1.0) as server:
+        flags = [
+            "--game",
+            "furnace",
+            "-p",
+            "remote",
+            "-p",
+            "openai/m",
+            "--with",
+            f"base_url={server.base_url()}",
+        ]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        with subprocess.Popen(
+            [*ARENA, "mcp", *flags, "--out", tmp_path / "m.jsonl"], text=True, **pipes
+        ) as process:
+            for message in messages:
+                print(json.dumps({"jsonrpc": "2.0", **message}), file=process.stdin, flush=True)
+            assert server.wait_for(1)
+            process.terminate()
+            assert (process.wait(60), process.stderr.read()) == (1, "")
+    transcript = arena.load(tmp_path / "m.jsonl")
+    assert len(transcript.of("call")) == 1 and transcript.records[-1]["reason"] == "interrupted"

@@ -55,7 +55,7 @@ def test_a_contest_with_one_team_absent_finishes_and_says_so(tmp_path):
     file = saved(short_tournament(players, clock_seconds=60), tmp_path / "contest.json")
     with running(file, "--out", tmp_path / "out") as process:
         link = next(line for line in process.stderr if line.startswith("keen plays at")).split()[3]
-        subprocess.run([sys.executable, CLIENT, link], check=True, env={"no_proxy": "127.0.0.1"})
+        subprocess.run([sys.executable, CLIENT, link], check=True)
         said = process.stderr.read()
         assert process.wait() == 0
     assert (
