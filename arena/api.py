@@ -206,10 +206,13 @@ async def fork_async(
     at: int,
     out: PathLike,
     runs: int = 1,
+    answers: int | None = None,
+    ask: Sequence[int] = (),
     players: Mapping[int, PlayerLike] | None = None,
     settings: Mapping[int, Mapping[str, Any]] | None = None,
     moves: Mapping[int, object] | None = None,
     say: Mapping[int, str] | None = None,
+    pledges: Mapping[int, object] | None = None,
     to: Sequence[int] = (),
     fresh_luck: bool = False,
     control: bool = False,
@@ -218,18 +221,22 @@ async def fork_async(
 ) -> dict[str, Any]:
     """`fork`, in your own event loop."""
     from arena.match.fork import Forced
+    from arena.match.fork_answers import Answers
     from arena.match.fork_runs import ForkRunner
     from arena.match.fork_study import Change, Endings, ForkStudy
 
     seating = _Seating()
     replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
-    change = Change(replaced, partial(_with_settings, settings or {}), Forced(moves or {}, say or {}, to))
+    forced = Forced(moves or {}, say or {}, to, pledges or {})
+    change = Change(replaced, partial(_with_settings, settings or {}), forced)
     study = ForkStudy(
         transcript if isinstance(transcript, Transcript) else load(transcript),
         operator.index(at),
         change,
         _path(out),
         runs=runs,
+        answers=answers,
+        ask=ask,
         fresh_luck=fresh_luck,
         control=control,
         budget=budget,
@@ -238,7 +245,7 @@ async def fork_async(
     async with Services(Gate(budget, study.spent().charged), outside=seating.seat) as services:
         runner = ForkRunner(services)
         await _saving_calls(runner.play(study.runs), lambda: runner.stop_soon("interrupted", "interrupted"))
-    return Endings(study, runner.results).as_json()
+    return (Answers if study.asked else Endings)(study, runner.results).as_json()
 
 
 def _blocking(work: Callable[P, Coroutine[Any, Any, T]], name: str, doc: str) -> Callable[P, T]:
@@ -256,7 +263,7 @@ fork = _blocking(
     "fork",
     """Replay a match to step `at`, change it, and play on. Returns what `arena fork --json` prints.
 
-    `players`, `settings`, `moves` and `say` are by seat. The same call again goes on where it stopped.
+    `players`, `settings`, `moves`, `say` and `pledges` are by seat. The same call again resumes it.
     """,
 )
 

@@ -23,16 +23,18 @@ from engine.words import listed
 
 # Calls were paid for, and stops suffered, by the parent alone.
 _NOT_COPIED = (*PAID, "stopped")
+_BESIDE_A_MOVE = ("say", "to", "pledge", "wait", "note")
 _KEPT_IN_HEADER = ("names_shown", "block_seed")
 
 
 @dataclass(frozen=True)
 class Forced:
-    """By seat: answers to the step's decision, and free talk that is heard before it."""
+    """By seat: answers to the step's decision, and free talk and pledges that are heard before it."""
 
     answers: Mapping[int, object] = field(default_factory=dict)
     speech: Mapping[int, str] = field(default_factory=dict)
     to: Sequence[int] = ()
+    pledges: Mapping[int, object] = field(default_factory=dict)
 
 
 def cut(parent: Transcript, step: int) -> Transcript:
@@ -47,8 +49,12 @@ def cut(parent: Transcript, step: int) -> Transcript:
     if recorded.state.step != step or recorded.state.decision() is None:
         raise InputError(f"there is no step {step}; this match has steps {first} to {parent.last_step}")
     at_step = (record for record in parent.records if record.get("step") == step)
-    unanswered = takewhile(lambda record: record.get("source", "forced") == "forced", at_step)
-    records = [*start.records, *written.records, *(each for each in unanswered if each["record"] != "event")]
+    for record in takewhile(lambda each: each.get("source", "forced") in ("forced", "standing"), at_step):
+        if record["record"] == "chat":  # said again, since a pledge in it has events of its own
+            recorded.chat(record["seat"], record["say"], record["to"], record["id"], record.get("pledge"))
+        elif record["record"] != "event" and record.get("source") != "standing":
+            written.write([record])
+    records = [*start.records, *written.records]
     return Transcript([record for record in records if record["record"] not in _NOT_COPIED], parent.path)
 
 
@@ -77,7 +83,7 @@ class Fork:
         while recorded.state.step < step:
             recorded.advance()
         recorded.sink = self._added
-        self._setup = recorded.state.setup
+        self._recorded, self._setup = recorded, recorded.state.setup
         self._change_seats(recorded)
         self._force(recorded, forced)
         # Time-outs, prices and addresses are no part of it, so they may change before it is resumed.
@@ -131,38 +137,54 @@ class Fork:
                 self.changes.append(f"seat {seat} goes from {was['name']} to {other}")
 
     def _force(self, recorded: RecordedGame, forced: Forced) -> None:
-        if forced.to and not forced.speech:
+        speakers = forced.speech.keys() | forced.pledges.keys()
+        if forced.to and not speakers:
             raise InputError('--to goes with --say; to whisper with a move, put "say" and "to" in its JSON')
-        for seat in [*forced.speech, *forced.answers]:
+        for seat in [*speakers, *forced.answers]:
             if seat not in range(len(self.players)):
                 raise InputError(
                     f"there is no seat {seat}; this match has seats 0 to {len(self.players) - 1}"
                 )
         try:
-            for seat, words in sorted(forced.speech.items()):
+            for seat in sorted(speakers):
+                words, pledge = forced.speech.get(seat, ""), forced.pledges.get(seat)
                 chat_id = f"c{fingerprint([self._start.header['match_id'], self.step, seat])[:12]}"
-                recorded.chat(seat, words, forced.to, chat_id)
+                recorded.chat(seat, words, forced.to, chat_id, pledge)
                 heard_by = f" to {listed([str(other) for other in forced.to])}" if forced.to else ""
-                self.changes.append(f"seat {seat} says {quoted(words)}{heard_by}")
+                acts = [f"says {quoted(words)}"] if words else []
+                acts += [f"pledges {json.dumps(pledge, ensure_ascii=False)}"] if pledge else []
+                self.changes.append(f"seat {seat} {' and '.join(acts)}{heard_by}")
             for seat, raw in sorted(forced.answers.items()):
-                _check_asked(recorded, seat)
+                self._check_asked(seat)
                 answer = {"type": fold(raw)} if isinstance(raw, str) else raw
                 recorded.submit(seat, recorded.game.read_answer(answer), "forced")
                 self.changes.append(f"seat {seat} plays {_in_words(self._added.records[-1])}")
         except IllegalMove as refusal:
             raise InputError(f"seat {seat} cannot do that at step {self.step}: {refusal.message}") from None
 
+    def _check_asked(self, seat: int) -> None:
+        decision = self._recorded.state.decision()
+        if decision and seat not in decision.seats:
+            asked = listed([f"seat {each}" for each in sorted(decision.seats)]) or "nobody"
+            raise InputError(
+                f"step {self.step} is a `{decision.kind}` for {asked}, so seat {seat} has no move "
+                "to force or sample; `arena show FILE` gives the steps"
+            )
+        if seat not in self._recorded.waiting():
+            raise InputError(
+                f"seat {seat} has its answer for step {self.step} already, forced or by a standing order; "
+                "leave the seat out, or fork at the step where it gave the order"
+            )
 
-def _check_asked(recorded: RecordedGame, seat: int) -> None:
-    decision = recorded.state.decision()
-    if decision and seat not in decision.seats:
-        asked = listed([f"seat {each}" for each in sorted(decision.seats)]) or "nobody"
-        raise InputError(
-            f"step {recorded.state.step} is a `{decision.kind}` for {asked}, so seat {seat} has no move "
-            "to force; `arena show FILE` gives the steps"
-        )
+    def seats_to_ask(self, wanted: Sequence[int]) -> tuple[int, ...]:
+        """Those wanted, or if none is, all that have yet to answer at the step."""
+        for seat in wanted:
+            self._check_asked(seat)
+        if not (seats := sorted(set(wanted)) or self._recorded.waiting()):
+            raise InputError(f"nobody is left to answer at step {self.step}; choose another step")
+        return tuple(seats)
 
 
 def _in_words(record: Record) -> str:
-    given = {**record["move"], **{key: record[key] for key in ("say", "to", "note") if record[key]}}
+    given = {**record["move"], **{key: record[key] for key in _BESIDE_A_MOVE if record.get(key)}}
     return json.dumps(given, ensure_ascii=False) if len(given) > 1 else str(given["type"])

@@ -6,19 +6,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.agents.player import Player
 from arena.agents.roster import make_player
 from arena.agents.services import Services
 from arena.errors import Stopped
 from arena.match.fork import Fork
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match
+from arena.record.format import Record
 from arena.record.read import NeverStarted, read_transcript
+from arena.record.replay import replay
 from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
 from arena.record.write import TranscriptFile
 from arena.registry import find_game
 from engine.errors import InputError
-from engine.state import Result
 
 _AT_ONCE = 32  # each holds a file open; the gate limits the calls
 
@@ -27,11 +29,25 @@ class Run(NamedTuple):
     fork: Fork
     number: int
     path: Path
+    asked: tuple[int, ...] | None = None  # if given, these seats answer at the fork's step and play ends
+
+    @property
+    def seats(self) -> Sequence[int]:
+        """Those that need a player."""
+        return self.asked or range(len(self.fork.players))
+
+    def outcome(self, transcript: Transcript) -> list[Record]:
+        """The result, or the answers that were asked for. Empty until all is there."""
+        if self.asked is None:
+            return transcript.of("result")
+        moves = [m for m in transcript.of("move") if m["step"] == self.fork.step and m["seat"] in self.asked]
+        return moves if len(moves) == len(self.asked) else []
 
 
-def plan_runs(forks: Sequence[Fork], runs: int, out: Path) -> list[Run]:
+def plan_runs(forks: Sequence[Fork], runs: int, out: Path, asked: tuple[int, ...] | None = None) -> list[Run]:
     """Run by run, so that a fork and its control keep pace."""
-    return [Run(fork, number, fork.path(out, number)) for number in range(1, runs + 1) for fork in forks]
+    numbers = range(1, runs + 1)
+    return [Run(fork, number, fork.path(out, number), asked) for number in numbers for fork in forks]
 
 
 def spent_on(runs: Sequence[Run]) -> Spend:
@@ -44,7 +60,7 @@ def spent_on(runs: Sequence[Run]) -> Spend:
 
 class ForkRunner:
     def __init__(self, services: Services, on_result: Callable[[int], None] = lambda finished: None) -> None:
-        self.results: dict[Path, Result] = {}
+        self.results: dict[Path, list[Record]] = {}
         self._services = services
         self._on_result = on_result
         self._playing: set[Match] = set()
@@ -59,10 +75,10 @@ class ForkRunner:
 
     async def play(self, runs: Sequence[Run]) -> None:
         """Once a run fails no other starts, and those under way play on before its error is raised."""
-        for fork in {run.fork: None for run in runs}:
-            if not all(_finished(run.path) for run in runs if run.fork is fork):
-                for settings in fork.players:  # a missing key is found before any file is made
-                    await make_player(settings, find_game(fork.game), self._services).aclose()
+        for fork, example in {run.fork: run for run in runs}.items():
+            if not all(_finished(run) for run in runs if run.fork is fork):
+                for player in self._seated(example):  # a missing key is found before any file is made
+                    await player.aclose()
         waiting = iter(runs)
 
         async def work() -> None:
@@ -77,22 +93,42 @@ class ForkRunner:
         if self._failure and len(self.results) < len(runs):
             raise self._failure
 
-    async def _play(self, run: Run) -> Result:
+    def _seated(self, run: Run) -> list[Player]:
+        game, players = find_game(run.fork.game), run.fork.players
+        seated = {seat: make_player(players[seat], game, self._services) for seat in run.seats}
+        return [
+            seated.get(seat, seated[run.seats[0]]) for seat in range(len(players))
+        ]  # the rest are not asked
+
+    async def _play(self, run: Run) -> list[Record]:
         file, transcript = _open(run)
         with file:
-            if (result := transcript.result) is not None:
-                return Result(result["scores"], result["ranks"], result["reason"])
-            match = continue_match(transcript, run.fork.players, self._services, file)
-            self._playing.add(match)
-            try:
-                return await match.run()
-            finally:
-                self._playing.remove(match)
+            if outcome := run.outcome(transcript):
+                return outcome
+            if run.asked:
+                await _ask(Match(replay(transcript, file), self._seated(run)), run)
+            else:
+                await self._play_on(continue_match(transcript, run.fork.players, self._services, file))
+        return run.outcome(read_transcript(run.path))
+
+    async def _play_on(self, match: Match) -> None:
+        self._playing.add(match)
+        try:
+            await match.run()
+        finally:
+            self._playing.remove(match)
 
 
-def _finished(path: Path) -> bool:
+async def _ask(match: Match, run: Run) -> None:
+    decision = match.recorded.state.decision()
+    assert decision is not None
+    await match.collect_answers(decision, [seat for seat in match.recorded.waiting() if seat in run.seats])
+    await asyncio.sleep(0)  # bots never wait, and Ctrl-C must be heard
+
+
+def _finished(run: Run) -> bool:
     with suppress(NeverStarted):
-        return path.exists() and read_transcript(path).result is not None
+        return run.path.exists() and bool(run.outcome(read_transcript(run.path)))
     return False
 
 

@@ -1,8 +1,10 @@
 """A fork with its control and their runs: what `arena.fork` and `arena fork` both ask for and get back."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ from arena.analysis.metrics import shift
 from arena.match.fork import Forced, Fork, cut
 from arena.match.fork_runs import Run, plan_runs, spent_on
 from arena.match.seating import stored_players
+from arena.record.format import Record
+from arena.record.read import read_transcript
 from arena.record.spend import Spend
 from arena.record.transcript import Transcript
 from engine.errors import InputError
@@ -42,11 +46,19 @@ class ForkStudy:
         out: Path,
         *,
         runs: int = 1,
+        answers: int | None = None,
+        ask: Sequence[int] = (),
         fresh_luck: bool = False,
         control: bool = False,
         budget: float | None = None,
         trust: bool = False,
     ) -> None:
+        if answers is not None:
+            if runs != 1:
+                raise InputError("--answers samples one decision and --runs plays on; give one of them")
+            runs, fresh_luck = answers, True  # on the original luck a bot has only one answer
+        elif ask:
+            raise InputError("--ask goes with --answers")
         if not 1 <= runs <= MAX_RUNS:
             raise InputError(f"a fork takes 1 to {MAX_RUNS:,} runs, not {brief(runs)}")
         if budget is not None and not 0 <= budget < math.inf:
@@ -54,11 +66,16 @@ class ForkStudy:
         self.parent, self.out, self.budget = parent, out, budget
         start = cut(parent, step)
         players = change.with_settings(stored_players(start, trust, change.players))
-        self.fork = Fork(start, step, players, change.forced, fresh_luck)
+        self.fork = _as_begun(
+            partial(Fork, start, step, forced=change.forced, fresh_luck=fresh_luck), players, out
+        )
         if control and not self.fork.changes:
             raise InputError("--control needs a change to compare with; add --seat, --with, --move or --say")
         self.control = Fork(start, step, stored_players(start, trust), None, fresh_luck) if control else None
-        self.runs = plan_runs([self.fork, self.control] if self.control else [self.fork], runs, out)
+        self.asked = None if answers is None else self.fork.seats_to_ask(ask)
+        self.runs = plan_runs(
+            [self.fork, self.control] if self.control else [self.fork], runs, out, self.asked
+        )
 
     def runs_of(self, fork: Fork | None) -> list[Run]:
         return [run for run in self.runs if run.fork is fork]
@@ -78,16 +95,32 @@ class ForkStudy:
         }
 
 
+def _as_begun(make: Callable[[Players], Fork], players: Players, out: Path) -> Fork:
+    """Runs that began before prompts had editions go on with the first."""
+    fork = make(players)
+    first = [
+        each.changed({"edition": 1}) if each.kind == "model" and not each.edition else each
+        for each in players
+    ]
+    if first == players or not out.is_dir() or fork.path(out, 1).exists():
+        return fork
+    with suppress(InputError):  # there is no such run
+        old = make(first)
+        if read_transcript(old.path(out, 1)).header["format"] == 1:
+            return old
+    return fork
+
+
 class Endings:
     """How the runs ended, against the control's runs or else the parent."""
 
-    def __init__(self, study: ForkStudy, results: Mapping[Path, Result]) -> None:
+    def __init__(self, study: ForkStudy, outcomes: Mapping[Path, list[Record]]) -> None:
         self.study = study
         self.spent = study.spent()
-        self.results = [results[run.path] for run in study.runs_of(study.fork)]
-        self.baselines = [results[run.path] for run in study.runs_of(study.control)]
-        if not study.control and (ending := study.parent.result):
-            self.baselines = [Result(ending["scores"], ending["ranks"], ending["reason"])]
+        self.results = [_result(outcomes[run.path][0]) for run in study.runs_of(study.fork)]
+        self.baselines = [_result(outcomes[run.path][0]) for run in study.runs_of(study.control)]
+        if not study.control and study.parent.result:
+            self.baselines = [_result(study.parent.result)]
 
     def score(self, seat: int) -> shift.Outcome:
         return shift.scores(seat, self.results, self.baselines)
@@ -115,3 +148,7 @@ class Endings:
             "seats": seats,
             "cost": self.spent.cost,
         }
+
+
+def _result(record: Record) -> Result:
+    return Result(record["scores"], record["ranks"], record["reason"])

@@ -55,7 +55,7 @@ class Dispatcher:
 
     def why_unfinished(self) -> Stopped | None:
         spent = [stop for stop in self.stops.values() if stop.reason == "budget"]
-        return self.halted or self._out_of_money or next(iter([*spent[-1:], *self.stops.values()]), None)
+        return next(filter(None, [self.halted, *spent[-1:], self._out_of_money, *self.stops.values()]), None)
 
     def seconds_left(self) -> float | None:
         """None when there is no telling: before each queue has timed a match, or while a player fails."""

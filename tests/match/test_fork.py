@@ -1,4 +1,6 @@
 import asyncio
+from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -196,3 +198,32 @@ def test_a_program_forks_with_its_own_agent_and_gets_the_commands_json(furnace, 
     ]
     with pytest.raises(InputError, match="there is no seat 3"):
         arena.fork(furnace, at=0, settings={3: {"retries": 0}}, out=tmp_path)
+
+
+def test_forced_pledges_and_standing_orders_are_played_and_can_be_forked_again(boss, tmp_path):
+    own = [move for move in boss.of("move") if move["seat"] == 1]
+    step, seat = next(
+        (a["step"], 1) for a, b in pairwise(own) if "pass" in a["legal"] and "pass" in b["legal"]
+    )
+    claim = {"type": "claim", "card": "stop"}
+    forced = Forced({seat: {"move": {"type": "pass"}, "wait": "deal"}}, pledges={seat: claim})
+    [child] = played(fork := fork_of(boss, step, forced=forced), tmp_path)
+    assert fork.changes == [
+        f'seat {seat} pledges {{"type": "claim", "card": "stop"}}',
+        f'seat {seat} plays {{"type": "pass", "wait": "deal"}}',
+    ]
+    assert [event["pledge"] for event, _ in child.events() if event["type"] == "pledged"] == [claim]
+    standing = next(move["step"] for move in child.of("move") if move["source"] == "standing")
+    for again in (step, standing):
+        assert played(fork_of(child, again), tmp_path)[0].records[1:] == child.records[1:]
+    with pytest.raises(InputError, match="by a standing order"):
+        fork_of(child, standing, forced=Forced({seat: "pass"}))
+
+
+def test_runs_that_began_before_editions_go_on_with_the_first(furnace, tmp_path):
+    with ModelServer() as server:
+        model = {"spec": "openai/m", "base_url": server.base_url()}
+        request = {"at": furnace.last_step, "out": tmp_path}
+        [path] = arena.fork(furnace, players={0: {**model, "edition": 1}}, **request)["transcripts"]
+        Path(path).write_bytes(Path(path).read_bytes().replace(b'"format":2', b'"format":1', 1))
+        assert arena.fork(furnace, players={0: model}, **request)["transcripts"] == [path]

@@ -11,18 +11,19 @@ import typer
 from arena.agents.services import Services
 from arena.cli.arguments import File, Json, NewSeats, Trust, With, new_seats, pairs, with_settings
 from arena.cli.interrupt import run_interruptible
-from arena.cli.render.fork import print_endings
+from arena.cli.render.fork import print_answers, print_endings
 from arena.cli.render.output import print_json, progress, results
 from arena.cli.render.waits import showing_waits
 from arena.errors import Stopped
-from arena.match.fork import Forced, Fork
-from arena.match.fork_runs import ForkRunner
+from arena.match.fork import Forced
+from arena.match.fork_answers import Answers
+from arena.match.fork_runs import ForkRunner, Run
 from arena.match.fork_study import MAX_RUNS, Change, Endings, ForkStudy
 from arena.providers.gate import Gate
+from arena.record.format import Record
 from arena.record.read import read_transcript
 from arena.support.text import count
 from engine.errors import InputError
-from engine.state import Result
 from engine.validation import brief
 
 
@@ -33,6 +34,13 @@ def command(
         Path, typer.Option(metavar="DIR", help="Where the runs go. The same command resumes them.")
     ],
     runs: Annotated[int, typer.Option(metavar="K", min=1, max=MAX_RUNS, help="How often to play on.")] = 1,
+    answers: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=MAX_RUNS, help="Sample that step N times, and do not play on."),
+    ] = None,
+    ask: Annotated[
+        list[int] | None, typer.Option(metavar="SEAT", help="With --answers, ask only this seat; repeatable.")
+    ] = None,
     seats: NewSeats = None,
     settings: With = None,
     move: Annotated[
@@ -44,8 +52,11 @@ def command(
     say: Annotated[
         list[str] | None, typer.Option(metavar="N=TEXT", help="Make seat N say this just before that step.")
     ] = None,
+    pledge: Annotated[
+        list[str] | None, typer.Option(metavar="N=JSON", help="Make seat N give this pledge, likewise.")
+    ] = None,
     to: Annotated[
-        list[int] | None, typer.Option(metavar="SEAT", help="Whisper --say to this seat; repeatable.")
+        list[int] | None, typer.Option(metavar="SEAT", help="Whisper those to this seat; repeatable.")
     ] = None,
     fresh_luck: Annotated[
         bool, typer.Option("--fresh-luck", help="Give each run its own dice, deck and bots' chances.")
@@ -59,31 +70,31 @@ def command(
     trust: Trust = False,
     as_json: Json = False,
 ) -> None:
-    change = Change(new_seats(seats), partial(with_settings, texts=settings), forced_by(move, say, to))
+    speech, pledges = _by_seat(say, "--say", "N=TEXT"), _json_by_seat(pledge, "--pledge", "N=JSON")
+    forced = Forced(_json_by_seat(move, "--move", "N=MOVE"), speech, sorted(set(to or ())), pledges)
+    change = Change(new_seats(seats), partial(with_settings, texts=settings), forced)
     study = ForkStudy(
         read_transcript(file),
         at,
         change,
         out,
         runs=runs,
+        answers=answers,
+        ask=ask or (),
         fresh_luck=fresh_luck,
         control=control,
         budget=budget,
         trust=trust,
     )
-    _check_seatable(study.fork, "give the seat to another player with --seat {seat}=SPEC")
-    if study.control:
-        _check_seatable(study.control, "leave out --control")
-    endings = Endings(study, _play(study))
+    _check_seatable(study.runs[0], "give the seat to another player with --seat {seat}=SPEC")
+    _check_seatable(study.runs[-1], "leave out --control")
+    found = (Answers if study.asked else Endings)(study, _play(study))
     if as_json:
-        print_json(endings.as_json())
+        print_json(found.as_json())
+    elif isinstance(found, Answers):
+        print_answers(results(), found)
     else:
-        print_endings(results(), endings)
-
-
-def forced_by(moves: list[str] | None, speech: list[str] | None, to: list[int] | None) -> Forced:
-    answers = {seat: _answer(text) for seat, text in _by_seat(moves, "--move", "N=MOVE").items()}
-    return Forced(answers, _by_seat(speech, "--say", "N=TEXT"), sorted(set(to or ())))
+        print_endings(results(), found)
 
 
 def _by_seat(texts: list[str] | None, flag: str, shape: str) -> dict[int, str]:
@@ -97,26 +108,26 @@ def _by_seat(texts: list[str] | None, flag: str, shape: str) -> dict[int, str]:
     return by_seat
 
 
-def _answer(text: str) -> object:
-    if not text.startswith("{"):
-        return text
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        raise InputError(
-            f"""--move {brief(text)} is not JSON; quote it whole, as in --move '1={{"type": "pass"}}'"""
-        ) from None
-
-
-def _check_seatable(fork: Fork, mend: str) -> None:
-    for seat, player in enumerate(fork.players):
-        if player.kind in ("human", "remote"):
+def _json_by_seat(texts: list[str] | None, flag: str, shape: str) -> dict[int, object]:
+    """A bare word stays text."""
+    found = {}
+    for seat, text in _by_seat(texts, flag, shape).items():
+        try:
+            found[seat] = json.loads(text) if text.startswith("{") else text
+        except (ValueError, RecursionError):
             raise InputError(
-                f"seat {seat} is {player.kind}, and a fork asks nobody; {mend.format(seat=seat)}"
-            )
+                f"""{flag} {brief(text)} is not JSON; quote it whole, as in {flag} '1={{"type": "..."}}'"""
+            ) from None
+    return found
 
 
-def _play(study: ForkStudy) -> dict[Path, Result]:
+def _check_seatable(run: Run, mend: str) -> None:
+    for seat in run.seats:
+        if (kind := run.fork.players[seat].kind) in ("human", "remote"):
+            raise InputError(f"seat {seat} is {kind}, and a fork asks nobody; {mend.format(seat=seat)}")
+
+
+def _play(study: ForkStudy) -> dict[Path, list[Record]]:
     runs, console, services = study.runs, progress(), Services(Gate(study.budget, study.spent().charged))
 
     def tell_progress(finished: int) -> None:
