@@ -1,26 +1,17 @@
-"""What guests can do at a hosted table, beside playing: take a seat, ask for another game, see the replay."""
-
-import asyncio
-import secrets
+"""What guests can do at a hosted table, beside playing: take a seat, or ask for another game."""
 
 from fastapi import APIRouter, Request, Response
 
-from arena.record.read import read_transcript
 from arena.seats.guard import bearer
 from arena.seats.http import gives, json_response, read_body, takes
 from arena.seats.refusal import Refusal
 from arena.seats.routes import find_place
-from arena.seats.schemas import Accepted, Replay
-from arena.seats.tokens import digest
-from arena.viewer.data import packed_replay
+from arena.seats.schemas import Accepted
 from arena.web import schemas
-from arena.web.hosted_table import Table
 from arena.web.invitations import choose_seat, invitation
-from arena.web.requests import as_host, link_to, tables_of
+from arena.web.requests import link_to, tables_of
 
 router = APIRouter(prefix="/api", tags=["Seats"])
-
-_REQUESTS_A_REPLAY_COSTS = 20
 
 
 @router.get("/join", responses=gives(schemas.Invitation))
@@ -56,33 +47,3 @@ async def ask_to_play_again(request: Request) -> Response:
         tables.play_again(tables.find(live.id))
     live.changed()
     return json_response({"accepted": True})
-
-
-@router.get("/tables/{table_id}/replay", responses=gives(Replay, 403, 404, 409))
-async def replay_of_table(request: Request, table_id: str) -> Response:
-    """A finished match, for the replay viewer. Takes the host's token, or the key in its `replay_url`."""
-    tables, token = tables_of(request), bearer(request.headers)
-    stored = tables.stored.get(table_id)
-    if not (stored and secrets.compare_digest(digest(token), digest(stored.replay_key))):
-        return await _replay(as_host(request).find(table_id))
-    table = tables.find(table_id)
-    table.replays.take()
-    table.replays.give(-_REQUESTS_A_REPLAY_COSTS)
-    return await _replay(table)
-
-
-@router.get("/seat/replay", responses=gives(Replay, 403, 409))
-async def replay_for_seat(request: Request) -> Response:
-    """The same for a seat or a spectator: every hand, whisper and note, but not the seed."""
-    place = find_place(request)
-    place.requests.give(-_REQUESTS_A_REPLAY_COSTS)
-    if not place.live.rules.replay:
-        raise Refusal(403, "no_replay", "This table shows its replay only to the host.")
-    return await _replay(tables_of(request).find(place.live.id))
-
-
-async def _replay(table: Table) -> Response:
-    if not table.live.finished:
-        raise Refusal(409, "not_finished", "A replay shows every secret, so it waits for the end.")
-    packed = await asyncio.to_thread(lambda: packed_replay(read_transcript(table.transcript_path)))
-    return json_response({"packed": packed})

@@ -54,7 +54,8 @@ export function tableCard(lobby, table) {
         table.budget !== null && ` of a $${table.budget} cap`,
         ` · ${table.id}`,
       ),
-      table.result && h("a.button", { href: `/replay#table=${table.id}` }, icon("play"), "Replay"),
+      (table.result || table.status === "closed") &&
+        h("a.button", { href: `/replay#table=${table.id}` }, icon("play"), "Replay"),
       playing && h("button.quiet.danger", { onclick: close }, "Close table"),
     ),
   );
