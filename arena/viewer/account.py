@@ -29,6 +29,20 @@ class _Told(NamedTuple):
     seat: int | None
 
 
+def played_by(transcript: Transcript) -> list[Record]:
+    """Each seat's player. A seat in which several made moves is named after them all, as `Ada → fair`."""
+    now = list(transcript.header["players"])
+    moved: list[dict[str, str]] = [{} for _ in now]  # names, by identity
+    for record in transcript.of("move", "seat_change"):
+        seat = record["seat"]
+        now[seat] = player = record["player"] if record["record"] == "seat_change" else now[seat]
+        if record["record"] == "move" or player["identity"] in moved[seat]:
+            moved[seat][player["identity"]] = player["name"]
+    return [
+        {"name": " → ".join(names.values()) or last["name"]} for names, last in zip(moved, now, strict=True)
+    ]
+
+
 class Account:
     """Everything comes as JSON data with its words in place, for a page and a terminal alike."""
 

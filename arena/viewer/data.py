@@ -13,14 +13,14 @@ from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.registry import installed_game
 from arena.story.tell import Line, player_names, pledge_in_words, tell
-from arena.viewer.account import Account
+from arena.viewer.account import Account, played_by
 from arena.viewer.browser import glossary
 from arena.viewer.requests import requests_data
 from engine.errors import InputError
 
 Data = dict[str, Any]
 
-_MOVE_FIELDS = ("step", "seat", "move", "say", "to", "note", "source", "mistakes", "wait", "seconds")
+_MOVE_FIELDS = ("step", "seat", "move", "say", "to", "note", "source", "mistakes", "wait")
 _MENUS = ("menu", "pledge_menu")
 
 
@@ -32,8 +32,7 @@ def packed_replay(transcript: Transcript, prompts: bool = True) -> str:
 
 def replay_data(transcript: Transcript, prompts: bool = True) -> Data:
     """`frames[n]` changes the views to what they were before step n; the last is the end."""
-    header, players = transcript.header, transcript.players
-    names = _names(players)
+    header, names = transcript.header, _names(played_by(transcript))
     frames, problem = _frames(transcript)
     game = installed_game(header["game"])
     result = transcript.result

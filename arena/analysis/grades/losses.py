@@ -15,7 +15,7 @@ from arena.analysis.summary import Summary, Who
 from arena.record.grades import ASSUMPTION, FAULTS, Label, find_grades
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names
-from arena.viewer.account import Account
+from arena.viewer.account import Account, played_by
 
 WORST_KEPT = 10
 _FEWEST_DECISIONS = 10  # most losses are 0, so fewer give an interval that is too narrow
@@ -55,7 +55,7 @@ def match_losses(transcript: Transcript) -> MatchLosses | str | None:
         if grade.step >= since:
             row = sums.setdefault((grade.seat, grade.part), np.zeros(_SUMS))
             row += [1, grade.loss, grade.loss**2, *(grade.label == label for label in FAULTS)]
-    account = Account(transcript, grades, player_names(transcript.players))
+    account = Account(transcript, grades, player_names(played_by(transcript)))
     place = transcript.header["match_id"], str(transcript.path)
     moments = [
         Moment("", *place, each.model_dump(), account.verdict(each)) for each in grades.dearest(None, since)

@@ -6,16 +6,13 @@ import typer
 
 from arena.analysis.grades.graded import graded
 from arena.cli.arguments import Json, Paths
-from arena.cli.render.grades import grade_with_progress, print_losses
+from arena.cli.render.grades import grade_with_progress, print_account, print_losses
 from arena.cli.render.output import print_json, progress, results
 from arena.errors import Stopped
 from arena.grading.decision import DEFAULT_EFFORT
-from arena.record.grades import find_grades, grades_path
-from arena.record.read import find_transcripts, read_transcript
-from arena.story.tell import player_names
+from arena.record.grades import grades_path
+from arena.record.read import find_transcripts
 from arena.support.text import count, one_line
-from arena.terminal.account import drawn_account
-from arena.viewer.account import Account
 
 
 def command(
@@ -41,11 +38,7 @@ def command(
         print_json({**graded(files).as_json(), **outcome.as_json()})
         return
     if len(files) == 1:
-        transcript = read_transcript(files[0])
-        names = player_names(transcript.players)
-        console.print(
-            drawn_account(Account(transcript, find_grades(transcript).grades, names).as_data(), names)
-        )
+        print_account(files[0])
         console.print(one_line(f"Grades: {grades_path(files[0])}"), soft_wrap=True)
         return
     for title, losses in graded(files).tables.items():

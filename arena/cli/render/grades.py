@@ -9,12 +9,17 @@ from rich.text import Text
 
 from arena.analysis.grades.losses import Loss, Losses
 from arena.analysis.ratings.wording import Grid, number, span
-from arena.cli.render.output import command_line, progress
+from arena.cli.render.output import command_line, progress, results
 from arena.cli.render.standings import drawn_grid
+from arena.errors import Stopped
 from arena.grading.run import Outcome, grade_files
-from arena.record.grades import FAULTS
+from arena.record.grades import FAULTS, find_grades
+from arena.record.read import read_transcript
+from arena.story.tell import player_names
 from arena.support.text import count, one_line
-from arena.terminal.account import verdict_text
+from arena.terminal.account import drawn_account, verdict_text
+from arena.viewer.account import Account, played_by
+from engine.errors import InputError
 
 _WORST_SHOWN = 3
 _LEGEND = (
@@ -37,6 +42,26 @@ def grade_with_progress(files: Sequence[Path], effort: int | None = None) -> Out
                 console.print(f"{title}: {int(done):,} done")
 
         return grade_files(files, effort, show)
+
+
+def print_account(path: Path) -> None:
+    transcript = read_transcript(path)
+    names = player_names(played_by(transcript))
+    results().print(
+        drawn_account(Account(transcript, find_grades(transcript).grades, names).as_data(), names)
+    )
+
+
+def print_review(path: Path) -> None:
+    """For the people who have just played this match. Their game is saved, so nothing here may fail it."""
+    try:
+        progress().print("Grading the game for your review. Ctrl-C skips it.", style="dim")
+        grade_with_progress([path])
+        print_account(path)
+    except (KeyboardInterrupt, InputError, Stopped, OSError):
+        progress().print(
+            one_line(f"No review now. For one, run: {command_line('grade', path)}"), soft_wrap=True
+        )
 
 
 def print_losses(console: Console, title: str, losses: Losses) -> None:

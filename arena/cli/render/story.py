@@ -13,7 +13,7 @@ from arena.support.text import one_line
 from arena.terminal.account import drawn_account, drawn_verdict
 from arena.terminal.scoreboard import scoreboard
 from arena.terminal.story import Story
-from arena.viewer.account import Account
+from arena.viewer.account import Account, played_by
 from engine.errors import InputError
 
 
@@ -39,7 +39,7 @@ def print_story(transcript: Transcript, seat: int | None, steps: range) -> None:
         mend = "run its tournament again" if in_tournament else command_line("resume", transcript.path)
         console.print(one_line(f"The match is unfinished. To go on: {mend}"), soft_wrap=True)
     elif transcript.last_step in steps:
-        names = names if anonymous else player_names(transcript.players)
+        names = names if anonymous else player_names(played_by(transcript))
         console.print(scoreboard(transcript, names, seat is None))
         console.print(drawn_account(Account(transcript, grades, names).as_data(), names, seat))
     if problem:
