@@ -35,7 +35,6 @@ class Game(ABC):
     scores_are_shares: ClassVar[bool] = False  # games differ in length, so compare shares of the total
     pledges: ClassVar[tuple[type[Pledge], ...]] = ()
     pass_move: ClassVar[Move | None] = None  # what a standing order plays; without it there is no `wait`
-    waits_end_with: ClassVar[str] = ""  # the type of event with which every standing order lapses
 
     _last_setup: Setup | None = None
 
@@ -58,9 +57,9 @@ class Game(ABC):
         """What a move would lead to, where that is certain and worth showing. May raise `IllegalMove`."""
         return None
 
-    def involves(self, seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
-        """Whether the last event that a seat has seen ends its order to wait until it is involved."""
-        return False
+    def ends_wait(self, seat: int, order: Wait, seen: Sequence[Mapping[str, Any]]) -> bool:
+        """Whether the last event that a seat has seen ends its standing order. A whisper needs no rule."""
+        return True
 
     def check_setup(self, setup: Setup) -> None:  # noqa: B027
         """Raise `InputError` if the options, components and seat count do not go together."""

@@ -23,16 +23,11 @@ class StandingOrders:
     def hear(self, seat: int, seen: Sequence[Mapping[str, Any]]) -> None:
         """Let the order lapse if the last of the events that its seat has seen ends it."""
         event, order = seen[-1], self.by_seat[seat]
-        if event["type"] == self._game.waits_end_with or (order == "involved" and self._involves(seat, seen)):
+        spoken_to = event["type"] in ("speech", "pledged") and event["seat"] != seat and seat in event["to"]
+        if (spoken_to and order == "involved") or self._game.ends_wait(seat, order, seen):
             del self.by_seat[seat]
 
     def move_for(self, menu: Menu) -> Move | None:
         """The pass that an order makes, or None where the seat must be asked after all."""
         passing = self._game.pass_move
         return passing if passing and passing.type in move_types(menu) else None
-
-    def _involves(self, seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
-        event = seen[-1]
-        if event["type"] in ("speech", "pledged"):
-            return event["seat"] != seat and seat in event["to"]
-        return self._game.involves(seat, seen)

@@ -5,8 +5,8 @@ from pathlib import Path
 from random import Random
 from typing import Any, cast
 
-from engine.answer import Move
-from engine.boss import sampling
+from engine.answer import Move, Wait
+from engine.boss import sampling, waiting
 from engine.boss.bargaining import bound_by_offer
 from engine.boss.content import BossContent, BossOptions
 from engine.boss.moves import MOVES, Pass, Propose
@@ -32,7 +32,6 @@ class Boss(Game):
     scores_are_shares = True
     pledges = PLEDGES
     pass_move = Pass()
-    waits_end_with = "turn_started"
 
     def check_setup(self, setup: Setup) -> None:
         if cast(BossOptions, setup.options).boards_each == 2 and setup.seats != 3:
@@ -59,27 +58,8 @@ class Boss(Game):
             return None
         return {"accepted": [partner.seat for partner in move.partners if bound_by_offer(deal, partner)]}
 
-    def involves(self, seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
-        """A proposal names or drops it, it is attacked, its answer lapses, or the boss changes."""
-        event = seen[-1]
-        match event["type"]:
-            case "proposed" | "proposal_fell":
-                return _names(event, seat) or _was_partner(seat, seen)
-            case "attacked":
-                return bool(event["victim"] == seat)
-            case "attack_landed":
-                return bool(event["card"] == "boss")
-        return bool(event["type"] == "lapsed")
-
-
-def _names(event: Mapping[str, Any], seat: int) -> bool:
-    return any(partner["seat"] == seat for partner in event.get("partners", ()))
-
-
-def _was_partner(seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
-    """In the proposal that stood before the last event."""
-    before = (seen[index] for index in range(len(seen) - 2, -1, -1))
-    return _names(next(e for e in before if e["type"] in ("proposed", "proposal_fell", "deal_opened")), seat)
+    def ends_wait(self, seat: int, order: Wait, seen: Sequence[Mapping[str, Any]]) -> bool:
+        return waiting.ends_wait(seat, order, seen)
 
 
 BOSS = Boss()

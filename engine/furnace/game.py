@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, cast
 
-from engine.answer import Move
+from engine.answer import Move, Wait
 from engine.errors import InputError
 from engine.furnace import sampling
 from engine.furnace.actions import carry_out
@@ -32,7 +32,6 @@ class Furnace(Game):
     content_file = Path(__file__).with_name("buildings.toml")
     pledges = PLEDGES
     pass_move = Pass()
-    waits_end_with = "round_started"
 
     def check_setup(self, setup: Setup) -> None:
         held, needed = len(cast(FurnaceContent, setup.content).decks[0]), OPENING_ROW[setup.seats]
@@ -65,15 +64,14 @@ class Furnace(Game):
         after = carry_out(cards, before, view["row"], view["options"]["max_workers"], execution)
         return {**factory_view(cards, after), "change": after.stock.minus(before.stock).as_dict()}
 
-    def involves(self, seat: int, seen: Sequence[Mapping[str, Any]]) -> bool:
-        """A trade is proposed to it, its own proposal is answered, or its answer lapses."""
-        event = seen[-1]
-        if event["type"] == "trade_proposed":
+    def ends_wait(self, seat: int, order: Wait, seen: Sequence[Mapping[str, Any]]) -> bool:
+        """A seat is involved by a trade proposed to it, an answer to its own, or the lapse of its answer."""
+        event, kind = seen[-1], seen[-1]["type"]
+        if kind == "round_started" or order == "deal":
+            return bool(kind == "round_started")
+        if kind == "trade_proposed":
             return bool(event["partner"] == seat)
-        return (
-            event["type"] in ("trade_done", "trade_rejected", "trade_failed", "lapsed")
-            and event["seat"] == seat
-        )
+        return kind in ("trade_done", "trade_rejected", "trade_failed", "lapsed") and event["seat"] == seat
 
     def cards_of(self, view: View) -> Cards:
         return cast(FurnaceContent, self.setup_of(view).content).cards

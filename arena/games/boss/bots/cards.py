@@ -14,7 +14,7 @@ PASS, PLAY_BOSS, PLAY_STOP = moves.Pass(), moves.PlayBoss(), moves.PlayStop()
 RECRUIT_MOVES = {name: moves.PlayRecruit.model_validate({"investor": name}) for name in INVESTORS}
 
 _TRAVEL_CARDS = frozenset([*TRAVEL.values(), WILD_TRAVEL])
-_TRAVEL_WORTH, _STOP_WORTH = 0.08, 0.5  # of a boss card
+_TRAVEL_WORTH, STOP_WORTH = 0.08, 0.5  # of a boss card
 
 
 @cache
@@ -123,7 +123,7 @@ def react(view: BossView, threat: AttackView, table: Table | None) -> Choice:
     if threat["card"] == "recruit":
         worth_stopping = threat["victim"] == view["seat"]
     else:
-        worth_stopping = table is not None and _at_stake(table, threat) > _STOP_WORTH * table.card_worth()
+        worth_stopping = table is not None and _at_stake(table, threat) > STOP_WORTH * table.card_worth()
     return (PLAY_STOP, "stop") if worth_stopping else (PASS, "")
 
 

@@ -5,6 +5,8 @@ from typing import cast
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import Bot
+from arena.games.boss.bots.diplomat.bot import talk_and_play
+from arena.games.boss.bots.diplomat.conduct import DIPLOMAT, LIAR
 from arena.games.boss.bots.memory import foes_of
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.search.bot import SIMULATIONS, search
@@ -28,4 +30,10 @@ BOTS = {
     "conceder": Bot(partial(play, CONCEDER), "Gives way quickly, to get a deal at any price."),
     "grudge": Bot(partial(play, GRUDGE), "Hits back at whoever attacked it or left it out."),
     "bluffer": Bot(partial(play, BLUFFER), "Accepts a proposal, then rejects or attacks it."),
+    "diplomat": Bot(
+        partial(talk_and_play, DIPLOMAT),
+        "Weighs threats and promises by the record, and keeps its own.",
+        usual=True,
+    ),
+    "liar": Bot(partial(talk_and_play, LIAR), "Listens as `diplomat` does, but its own pledges are false."),
 }

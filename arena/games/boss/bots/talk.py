@@ -1,4 +1,4 @@
-"""What the bots say. No line names a card that is still in hand."""
+"""What the bots say. No line here names a card that is still in hand."""
 
 from random import Random
 
@@ -39,6 +39,9 @@ _PLAIN = {
     "spoil": ("That's too good a deal for you.", "Not so fast. Off you go, {who}.", "I can't allow that."),
     "stop": ("Stop right there.", "Oh no, you don't.", "Not today."),
     "revenge": ("I haven't forgotten.", "That's for last time.", "You had this coming."),
+    "threaten": ("Don't forget me.", "Peace has a price.", "A word of warning."),
+    "carry_out": ("I did warn you.", "I keep my word, good or bad.", "You should have paid."),
+    "buy_peace": ("Something for a quiet life.", "Nobody need get hurt.", "This should keep everyone calm."),
     "betray": ("Did I say yes? I've changed my mind.", "On second thoughts, no.", "You believed me?"),
 }
 _VOICES = {

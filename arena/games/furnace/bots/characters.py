@@ -5,6 +5,7 @@ from functools import partial
 from arena.agents.agent import Observation
 from arena.agents.scripted import Bot
 from arena.games.furnace.bots import policy, search
+from arena.games.furnace.bots.diplomat import DIPLOMAT, LIAR, talk_and_play
 from arena.games.furnace.bots.situation import Table
 from arena.games.furnace.bots.style import BLUFFER, CONCEDER, FAIR, GREEDY, GRUDGE, HARDBALL, Style
 from arena.games.furnace.bots.talk import spoken
@@ -42,5 +43,11 @@ BOTS = {
     ),
     "grudge": Bot(partial(play, GRUDGE), "Refuses seats that broke their word, and buys what they name."),
     "bluffer": Bot(partial(play, BLUFFER), "Announces one card and plans another."),
+    "diplomat": Bot(
+        partial(talk_and_play, DIPLOMAT),
+        "Believes seats by their record, and leaves what it promises.",
+        usual=True,
+    ),
+    "liar": Bot(partial(talk_and_play, LIAR), "Promises to leave the very building that it means to buy."),
     "extractor": Bot(always_extract, "Always extracts, half iron and half coal."),
 }

@@ -77,6 +77,10 @@ class Table:
             return {"action": "extract", "buildings": [], "outcome": None}
         return None if seat in self.word_breakers else self.view["announcements"][seat]
 
+    def open_to(self, seat: int, options: Sequence[Option]) -> Sequence[Option]:
+        """Those of a seat's options that it is expected to choose among."""
+        return options
+
     def named_by(self, seats: Sequence[int] | frozenset[int]) -> set[str]:
         words = [self.view["announcements"][seat] for seat in seats]
         return {name for word in words if word for name in word["buildings"]}
@@ -86,7 +90,7 @@ class Table:
         """The row that each seat should find, if earlier ones keep their word or else play their best."""
         rows = [self.row]
         for seat, factory in enumerate(self.factories[:-1]):
-            options: Sequence[Option] = self.planner.options(factory, rows[-1], self.left)
+            options = self.open_to(seat, self.planner.options(factory, rows[-1], self.left))
             if word := self.believed(seat):
                 options = keeping(options, word["action"], word["buildings"])
             rows.append(tuple(without(rows[-1], options[0].buildings)))

@@ -1,0 +1,1 @@
+"""The bots that listen to pledges and make their own: `diplomat` and `liar`."""

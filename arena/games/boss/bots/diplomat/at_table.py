@@ -1,0 +1,116 @@
+"""Bargaining with the boss, with threats and promises of one's own."""
+
+from arena.games.boss.bots import cards, partner
+from arena.games.boss.bots.diplomat.conduct import Conduct, Said
+from arena.games.boss.bots.diplomat.hearing import Hearing
+from arena.games.boss.bots.open_deal import Table
+from engine.answer import Move
+from engine.boss import moves
+from engine.boss.attacks import travel_card
+from engine.boss.content import usable
+from engine.boss.pledges import Claim, Pay, Spare, Threat
+
+_PASS = Said(cards.PASS)
+_SMALL_DEAL, _WORTH_A_THREAT = 3, 2  # millions a share
+
+
+def bargain(table: Table, heard: Hearing, conduct: Conduct, chance: float) -> Said:
+    """`chance` is a random number from 0 to 1."""
+    last_call = table.view["decision"] == "last_call"
+    usual = Said(*(partner.at_last_call if last_call else partner.at_table)(table))
+    if not table.view.get("pledge_menu"):
+        return usual
+    if demand := heard.demand_of(table.seat):
+        return _after_threatening(table, conduct, usual, demand)
+    if last_call:
+        return usual
+    if usual.topic in ("undercut", "travel", "spoil") and not worth_a_fight(table):
+        usual = _PASS
+    if usual.move.type == "accept":
+        return _accept(table, usual, chance < 0.3 or not conduct.keeps_promises)
+    if threat := _threaten(table, heard, conduct, usual):
+        return threat
+    if usual.topic == "undercut" and not heard.open_pledges(table.seat, "pay"):
+        amount = max(1, round(conduct.sweetener * table.share))
+        return usual._replace(pledge=Pay(seat=table.boss, amount=amount), whispered=chance < 0.5)
+    if conduct.bluffs and usual.topic == "offer" and chance < 0.25:
+        return usual._replace(pledge=Claim(card="boss"))
+    return usual
+
+
+def _accept(table: Table, said: Said, promises: bool) -> Said:
+    return said._replace(pledge=Spare(seat=table.boss)) if promises else said
+
+
+def _after_threatening(table: Table, conduct: Conduct, usual: Said, demand: int) -> Said:
+    proposal, part = table.proposal, table.part
+    if proposal and part and part["amount"] >= demand:
+        if table.has_accepted():
+            return _PASS if conduct.keeps_promises else usual
+        return _accept(table, Said(moves.Accept(proposal=proposal["number"]), "accept"), True)
+    if (
+        table.view["decision"] == "last_call"
+        and conduct.carries_out_threats
+        and (move := _best_attack(table))
+    ):
+        return Said(move, "carry_out")
+    spoils = usual.topic in ("travel", "spoil")  # that is kept for the last call, so the boss can still pay
+    concedes = conduct.carries_out_threats and usual.move.type == "accept"
+    return _PASS if spoils or concedes else usual
+
+
+def _threaten(table: Table, heard: Hearing, conduct: Conduct, usual: Said) -> Said | None:
+    """Ask for peace money when left out, or in the first round when there is nothing to sell."""
+    if isinstance(usual.move, moves.Offer) and conduct.always_threatens:
+        return usual._replace(pledge=Threat(amount=max(1, usual.move.ask)))
+    if table.part or not (
+        usual.move.type in ("pass", "play_travel") and would_threaten(table, heard, conduct)
+    ):
+        return None
+    if table.proposal is None and table.offer_of(table.seat):
+        return None
+    demand = _peace_price(table, conduct)
+    return Said(partner.offer_move((), demand), "threaten", Threat(amount=demand))
+
+
+def worth_a_fight(table: Table) -> bool:
+    """In a small deal it speaks up in the first round, and lets it go if it is then left out."""
+    return table.share > _SMALL_DEAL
+
+
+def would_threaten(table: Table, heard: Hearing, conduct: Conduct) -> bool:
+    if not table.view.get("pledge_menu") or table.boss in heard.spared_by(table.seat):
+        return False
+    if conduct.always_threatens:
+        return conduct.bluffs or _best_attack(table) is not None
+    if table.share < _WORTH_A_THREAT or (table.proposal and not worth_a_fight(table)):
+        return False
+    if heard.claims(table.boss, "stop") or heard.ignores_threats(table.boss):
+        return False
+    return conduct.bluffs or _travel(table) is not None
+
+
+def _peace_price(table: Table, conduct: Conduct) -> int:
+    return min(table.pot, max(1, round(conduct.peace_price * table.share)))
+
+
+def _best_attack(table: Table) -> Move | None:
+    takeover = cards.PLAY_BOSS if "boss" in table.hand else None
+    if takeover and table.takings_as_boss() > table.card_worth():
+        return takeover
+    return _travel(table) or _travel(table, anywhere=True) or takeover
+
+
+def _travel(table: Table, anywhere: bool = False) -> Move | None:
+    """On an investor that the deal rests on, the boss's own first."""
+    if table.proposal and not anywhere:
+        targets = list(cards.within_reach(table, table.proposal))
+    else:
+        wanted = usable(table.deal["needs"])
+        targets = [
+            (investor, seat)
+            for seat, investors in enumerate(table.deal["supply"])
+            for investor in investors
+            if seat != table.seat and (anywhere or investor in wanted) and travel_card(table.hand, investor)
+        ]
+    return cards.travel_against(table, *targets[0]) if targets else None
