@@ -1,6 +1,8 @@
 """Boardroom Arena. The names in `__all__` are the public API, and nothing else is. See docs/api.md."""
 
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from arena.version import VERSION as __version__
@@ -32,6 +34,8 @@ __all__ = [
     "fork",
     "fork_async",
     "grade",
+    "judge",
+    "judge_async",
     "load",
     "metric",
     "pettingzoo_env",
@@ -55,6 +59,8 @@ if TYPE_CHECKING:
         fork,
         fork_async,
         grade,
+        judge,
+        judge_async,
         load,
         pettingzoo_env,
         play,
@@ -106,3 +112,11 @@ else:
 
     def __dir__() -> list[str]:
         return __all__
+
+    class _Package(ModuleType):
+        def __setattr__(self, name: str, value: object) -> None:
+            # Importing the subpackage `arena.judge` would otherwise put it in place of the function.
+            if not (name in __all__ and isinstance(value, ModuleType)):
+                super().__setattr__(name, value)
+
+    sys.modules[__name__].__class__ = _Package

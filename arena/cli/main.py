@@ -30,6 +30,7 @@ COMMANDS = {
         "show": "Tell a match as a story. The numbers in the margin are steps.",
         "score": "Rate the players of some transcripts, with 95% intervals.",
         "grade": "Grade every move against the best one found, and say why a game was won. Calls no model.",
+        "judge": "Have a model find the promises, threats and claims in speech, and answer your questions.",
         "report": "Write one HTML file of ratings, negotiation profiles and replays. It works offline.",
         "export": "Write transcripts as tidy tables with a data dictionary, or as chats for fine-tuning.",
         "find": "Search speech, notes and moves, and get the step to open.",

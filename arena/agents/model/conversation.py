@@ -53,7 +53,7 @@ class Conversation:
     def _heard(self, text: str, verdict: Answer | Mistake) -> Answer | Mistake:
         if isinstance(verdict, Mistake):
             self._turns += [
-                {"role": "assistant", "content": _echo(text)},
+                {"role": "assistant", "content": echo(text)},
                 {"role": "user", "content": self._prompter.correction(verdict.kind, verdict.reason)},
             ]
         return verdict
@@ -80,7 +80,7 @@ class Conversation:
         )
 
 
-def _echo(text: str) -> str:
+def echo(text: str) -> str:
     """Providers refuse an empty turn, and a runaway one would crowd out the prompt."""
     text, half = text.strip(), _LONGEST_ECHO // 2
     return f"{text[:half]} […] {text[-half:]}" if len(text) > _LONGEST_ECHO else text or "(no reply)"

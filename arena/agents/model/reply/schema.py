@@ -21,7 +21,7 @@ _WAIT = {"anyOf": [_NULL, {"type": "string", "enum": list(get_args(Wait))}]}
 _MOST_SPELLED_OUT = 100  # lists without repeats; any order of up to 4 values
 
 
-def _closed(properties: dict[str, Shape]) -> Shape:
+def closed(properties: dict[str, Shape]) -> Shape:
     return {
         "type": "object",
         "properties": properties,
@@ -32,11 +32,15 @@ def _closed(properties: dict[str, Shape]) -> Shape:
 
 def _tagged(move_type: str, fields: dict[str, Shape]) -> Shape:
     """The tag comes first, so that a model picks its move before the move's values."""
-    return _closed({"type": {"type": "string", "enum": [move_type]}, **fields})
+    return closed({"type": {"type": "string", "enum": [move_type]}, **fields})
 
 
 def _fields(shape: Shape) -> dict[str, Shape]:
     return {name: _portable(inner) for name, inner in shape["properties"].items() if name != "type"}
+
+
+def pledge_choices(game: Game) -> list[Shape]:
+    return [_tagged(name, _fields(shape)) for name, shape in pledge_shapes(game).items()]
 
 
 @cache
@@ -45,15 +49,12 @@ def portable_schema(game: Game, optional: tuple[str, ...] = ()) -> dict[str, Any
 
     `optional` names which of `pledge` and `wait` it has.
     """
-    moves, pledges = (
-        [_tagged(name, _fields(shape)) for name, shape in shapes.items()]
-        for shapes in (move_shapes(game), pledge_shapes(game))
-    )
-    every: dict[str, Shape] = {"pledge": {"anyOf": [_NULL, *pledges]}, "wait": _WAIT}
+    moves = [_tagged(name, _fields(shape)) for name, shape in move_shapes(game).items()]
+    every: dict[str, Shape] = {"pledge": {"anyOf": [_NULL, *pledge_choices(game)]}, "wait": _WAIT}
     more = {name: every[name] for name in optional}
     text = {"type": "string"}
     seats = {"type": "array", "items": {"type": "integer"}}
-    return _closed({"move": {"anyOf": moves}, "say": text, "to": seats, **more, "note": text})
+    return closed({"move": {"anyOf": moves}, "say": text, "to": seats, **more, "note": text})
 
 
 def _portable(shape: Shape) -> Shape:
@@ -63,10 +64,10 @@ def _portable(shape: Shape) -> Shape:
     if "enum" in shape:
         return {key: shape[key] for key in ("type", "enum") if key in shape}
     if "properties" in shape:
-        return _closed({name: _portable(inner) for name, inner in shape["properties"].items()})
+        return closed({name: _portable(inner) for name, inner in shape["properties"].items()})
     if kind == "object":
         value = _portable(shape.get("additionalProperties") or {})
-        return {"type": "array", "items": _closed({"key": {"type": "string"}, "value": value})}
+        return {"type": "array", "items": closed({"key": {"type": "string"}, "value": value})}
     if kind == "array":
         places = [_portable(item) for item in shape.get("prefixItems") or [shape.get("items") or {}]]
         kinds = [item for index, item in enumerate(places) if item not in places[:index]]
@@ -89,7 +90,7 @@ def narrowed_schema(game: Game, view: View, optional: tuple[str, ...] = ()) -> d
         more["wait"] = _WAIT if layout.can_wait(game, view) else _NULL
     talk = view["options"]["talk"]
     listeners = [seat for seat in range(view["seats"]) if seat != view["seat"] and talk == "private"]
-    return _closed(
+    return closed(
         {
             "move": {"anyOf": moves},
             "say": {"enum": [""]} if talk == "none" else {"type": "string", "maxLength": NARROWED_SPEECH},
@@ -113,7 +114,7 @@ def _narrowed(allowed: Allowed) -> Shape:
     if "anyOf" in allowed:
         return {"anyOf": [_narrowed(choice) for choice in allowed["anyOf"]]}
     if "properties" in allowed:
-        return _closed({name: _narrowed(inner) for name, inner in allowed["properties"].items()})
+        return closed({name: _narrowed(inner) for name, inner in allowed["properties"].items()})
     if allowed.get("maxItems") == 0:
         return {"enum": [[]]}  # llama.cpp ignores the length of an array that has no `items`
     if "prefixItems" in allowed:

@@ -1,0 +1,80 @@
+"""`arena judge`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.agents.settings import parse_player
+from arena.cli.arguments import Json, Paths, with_settings
+from arena.cli.interrupt import run_interruptible
+from arena.cli.render.judgements import print_estimate, print_findings
+from arena.cli.render.output import print_json, progress
+from arena.cli.render.waits import showing_waits
+from arena.errors import Stopped
+from arena.judge.run import JudgeRun
+from arena.record.format import Record
+from arena.support.text import one_line
+
+_PROGRESS_LINES = 10
+
+
+def command(
+    paths: Paths,
+    model: Annotated[str, typer.Option(metavar="SPEC", help="The judge, as PROVIDER/MODEL or NAME=SPEC.")],
+    ask: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE.toml", help="Questions of your own, or collusion or referee; repeatable."),
+    ] = None,
+    check: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Compare the judge with your own labels.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="SETTING=VALUE", help="A setting, such as temperature=0; repeatable."),
+    ] = None,
+    budget: Annotated[
+        float | None,
+        typer.Option(
+            metavar="D", help="The most dollars that this judge may spend on these matches, in all runs."
+        ),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Count the calls and estimate their cost.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+
+    [judge] = with_settings([parse_player(model)], settings)
+    run = JudgeRun(paths, judge, ask or (), check, budget)
+    report = run.estimate() if dry_run else run_interruptible(lambda: _watched(run), lambda: _wind_down(run))
+    for problem in run.skipped:
+        progress().print(one_line(f"Not judged: {problem}"), style="yellow", soft_wrap=True)
+    if as_json:
+        print_json(report)
+    elif dry_run:
+        print_estimate(report)
+    else:
+        print_findings(report, run.files)
+    if stop := run.stopped:
+        again = "a larger --budget" if stop.reason == "budget" else "the same command"
+        raise Stopped(stop.reason, f"{stop.message}; {again} goes on from here")
+    if not dry_run and 0 < report["messages"] == report["unread"]:
+        raise Stopped("unread", "no reply of this judge could be used; try another model or output_mode")
+
+
+async def _watched(run: JudgeRun) -> Record:
+    console, total = progress(), len(run.files)
+
+    def tell_progress() -> None:
+        done = run.findings.matches
+        if done < total and done % -(-total // _PROGRESS_LINES) == 0:
+            console.print(f"{done:,} of {total:,} matches judged", style="dim")
+
+    async with showing_waits(run.gate, console):
+        return await run.run(tell_progress)
+
+
+def _wind_down(run: JudgeRun) -> None:
+    progress().print("Waiting for the replies on their way. Ctrl-C again gives them up.", style="yellow")
+    run.gate.close("interrupted", "interrupted")
