@@ -291,3 +291,44 @@ def test_any_game_is_read_by_its_own_move_models():
     assert answer == {"move": move, "say": "Ahoy.", "to": [1], "note": ""}
     with pytest.raises(Mistake):
         read_reply(Harbour(), '{"type": "ship", "to": {"x": true}, "cargo": {}}', {})
+
+
+def with_extras(answer, game="boss"):
+    game = find_game(game)
+    return read_reply(game, json.dumps(answer), game.start(4, seed=1).view(0), ("pledge", "wait")).answer
+
+
+def test_a_pledge_and_an_order_to_wait_are_read_as_loosely_as_a_move():
+    answer = with_extras(
+        {**PASS, "Pledge": {"Type": "Pay", "seat": "Seat 2", "amount": "$3M"}, "wait": "Deal"}
+    )
+    assert (answer["pledge"], answer["wait"]) == ({"type": "pay", "seat": 2, "amount": 3}, "deal")
+    leave = {"type": "leave", "building": "Steam Engine"}
+    assert with_extras({"move": PASS, "pledge": leave}, "furnace")["pledge"]["building"] == "steam_engine"
+
+
+@pytest.mark.parametrize("nothing", [None, "", {}, "none", False])
+def test_an_empty_pledge_or_order_is_none(nothing):
+    assert with_extras({"move": PASS, "pledge": nothing, "wait": nothing}) == read(P)
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"pledge": "I promise."},
+        {"pledge": {"type": "vow"}},
+        {"pledge": {"type": "threat"}},
+        {"wait": True},
+        {"pledge": {"type": "threat", "amount": 2}, "to": "boss"},
+        {"pledge": {"type": "threat", "amount": 2}, "whisper_to": 2},
+        {"pledge": {"type": "threat", "amount": 2, "to": [2]}},
+    ],
+    ids=str,
+)
+def test_an_unclear_pledge_is_never_dropped_or_made_public(beside):
+    with pytest.raises(Mistake):
+        with_extras({"move": PASS, **beside})
+
+
+def test_a_model_that_was_offered_no_pledges_makes_none():
+    assert "pledge" not in read(json.dumps({"move": PASS, "pledge": {"type": "threat", "amount": 2}}))

@@ -1,0 +1,200 @@
+"""What edition 2 adds, and that nothing moves a stored player from the edition that it began with."""
+
+import json
+import re
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+from arena.agents.agent import Observation
+from arena.agents.model.prompt.builder import Prompter
+from arena.agents.model.prompt.templates import built_in
+from arena.agents.player import Ask
+from arena.agents.roster import describe
+from arena.agents.settings import PlayerSettings, stored_player
+from arena.record.header import new_header
+from arena.record.recorded import RecordedGame
+from arena.record.write import MemorySink
+from arena.registry import find_game
+from benchmarks.prompts import Table, observations
+from engine.events import speech_event
+
+BOSS, FURNACE = find_game("boss"), find_game("furnace")
+
+
+def model(**settings):
+    return PlayerSettings(spec="openai/m", **settings)
+
+
+class Deal:
+    """Three seats; Seat 0 has opened a deal that needs A, 1 of DE and 1 of BC, for $8M."""
+
+    def __init__(self, **options):
+        header = new_header(BOSS.setup(3, options), [describe(model(), BOSS)] * 3, 1)
+        self.recorded = RecordedGame(header, MemorySink())
+        state = self.state = self.recorded.state
+        state.marker, state.boards = 15, [frozenset("A"), frozenset("D"), frozenset("F")]
+        state.hands[:] = [[], ["clan_B", "boss"], ["clan_C"]]
+        self.answer({0: {"type": "open_deal"}})
+
+    def answer(self, answers):
+        for seat in self.recorded.waiting():
+            self.recorded.submit(seat, BOSS.read_answer(answers.get(seat, {"type": "pass"})))
+        self.recorded.advance()
+
+    def offer_and_propose(self, **beside):
+        offers = {1: ["B", "D"], 2: ["C"]}
+        self.answer(
+            {seat: {"type": "offer", "investors": each, "ask": 4 - seat} for seat, each in offers.items()}
+        )
+        partners = [{"seat": 1, "investors": ["B", "D"], "amount": 3}]
+        self.answer({0: {"type": "propose", "own": ["A"], "partners": partners, **beside}})
+
+    def prompt(self, seat, **settings):
+        return Prompter(BOSS, model(**settings)).build(Ask(self.recorded, seat).observation)
+
+
+def test_a_new_model_takes_the_newest_edition_and_a_stored_one_keeps_its_own():
+    new, first = describe(model(), BOSS), describe(model(edition=1), BOSS)
+    assert (new["settings"], first["settings"]) == ({"edition": 2}, {})
+    assert new["identity"] == describe(model(edition=2), BOSS)["identity"] != first["identity"]
+    for seated in (new, first):
+        assert describe(stored_player(seated), BOSS) == seated
+        assert describe(model(timeout=5).as_begun(seated), BOSS)["identity"] == seated["identity"]
+    assert PlayerSettings(spec="openai/other").as_begun(first).edition is None
+
+
+@pytest.mark.parametrize("game", [BOSS, FURNACE], ids=lambda game: game.id)
+def test_a_folder_written_for_the_first_edition_works_in_both(tmp_path, game):
+    for name, text in built_in(game.id, None, 1).texts.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    assert (
+        Prompter(game, model(edition=1, prompts=str(tmp_path))).version
+        == Prompter(game, model(edition=1)).version
+    )
+    opening = Observation(game.start(3, 1).view(0), [], "", 0)
+    assert "`pledge`" in Prompter(game, model(prompts=str(tmp_path))).build(opening).system
+
+
+def test_the_first_edition_neither_offers_pledges_nor_tells_of_them():
+    deal = Deal()
+    deal.offer_and_propose(pledge={"type": "spare", "seat": 1})
+    assert not re.search("pledge|`wait`", "".join(deal.prompt(1, edition=1)), re.IGNORECASE)
+    assert "Seat 0 pledges: I will not attack Seat 1" in deal.prompt(1).now
+
+
+def test_a_silent_table_has_waiting_but_no_pledges():
+    system, _, now = Deal(talk="none").prompt(1)
+    assert "`wait`" in system and "pledge" not in (system + now).lower()
+
+
+@pytest.mark.parametrize(("deals", "then"), [(5, "would go on."), (1, "would end there.")])
+def test_a_proposal_shows_the_standings_that_it_leads_to_and_whether_it_ends_the_game(deals, then):
+    deal = Deal(deals=deals)
+    deal.state.money = [0, 2, 4]
+    deal.offer_and_propose()
+    standings = "1st Seat 0 $5M, 1st Seat 1 (you) $5M, 3rd Seat 2 $4M"
+    assert f"If it is paid, the standings are: {standings}. The game {then}" in deal.prompt(1).now
+
+
+def test_the_ledger_keeps_asks_clan_cards_and_broken_promises():
+    deal = Deal()
+    deal.offer_and_propose(pledge={"type": "pay", "seat": 2, "amount": 1})
+    deal.answer({})
+    assert deal.prompt(1).ledger.endswith(
+        "paid Seat 0 $5M, Seat 1 $3M. Last asks: Seat 1 $3M for BD; Seat 2 $2M for C. "
+        "Clan cards shown: Seat 1 spent B; Seat 2 kept C. Pledges: Seat 0 broke its promise to pay Seat 2.\n"
+    )
+    assert "Seat 0: Promises 0 kept, 1 broken." in deal.prompt(1).now
+
+
+def test_a_record_holds_only_the_pledges_that_the_reader_heard():
+    def seen_by_seat_1(**beside):
+        deal = Deal()
+        deal.offer_and_propose(**beside)
+        during = deal.prompt(1)
+        deal.answer({})
+        return during, deal.prompt(1)
+
+    pledge = {"type": "pay", "seat": 2, "amount": 1}
+    assert seen_by_seat_1(pledge=pledge, to=[2]) == seen_by_seat_1()
+    assert (
+        "Seat 0: Open (deal 1, in private to Seat 1): The next"
+        in seen_by_seat_1(pledge=pledge, to=[1])[0].now
+    )
+
+
+def test_a_flood_of_pledges_cannot_fill_a_prompt():
+    deal = Deal()
+    for amount in range(600):
+        deal.recorded.chat(2, "", pledge={"type": "threat", "amount": 1 + amount % 8})
+        deal.recorded.chat(2, "", pledge={"type": "pay", "seat": 0, "amount": 1 + amount % 10})
+    assert len("".join(deal.prompt(1))) < 20_000
+
+
+def test_a_seat_is_told_in_the_next_turn_too_that_its_speech_was_not_delivered():
+    deal = Deal()
+    deal.answer({1: {"type": "play_boss"}, 2: {"type": "pass", "say": "Hold out."}})
+    deal.answer({})
+    deal.answer({1: {"type": "abandon"}})
+    assert "(deal 1) Seat 2's pass lapses: the boss changed first. Any speech" in deal.prompt(2).now
+
+
+def after_talk(remarks):
+    """The prompt after turns that each had one remark, and a move of the reader's own."""
+    seen = Observation(BOSS.start(4, 1).view(0), [], "", 0)
+    events = []
+    for step, (seat, words) in enumerate(remarks):
+        said = {**speech_event(f"{step}.{seat}", seat, words, []).data, "step": step}
+        events += [said, {"type": "turn_started", "turn": step, "seat": 0, "step": step}]
+    events.append({"type": "drew", "seat": 0, "count": 3, "step": len(remarks)})
+    return Prompter(BOSS, model()).build(replace(seen, events=events)).now
+
+
+REAL = "Seat 0, keep me in the next two deals and my boss card stays in my hand."
+
+
+def test_stock_lines_do_not_push_real_talk_out_of_memory():
+    stock = [(1, f"Nothing personal, but A and C will cost you {ask} this time.") for ask in range(40)]
+    assert REAL in after_talk([(1, REAL), *stock, *[(2, "Agreed.")] * 60])
+
+
+def test_a_seat_that_says_much_does_not_push_out_one_that_says_little():
+    assert REAL in after_talk([(1, REAL), *[(2, f"{'ab' * length} " * 5) for length in range(20, 50)]])
+
+
+def test_rare_characters_take_room_by_their_bytes():
+    deal = Deal()
+    quiet = len("".join(deal.prompt(1)).encode())
+    for _ in range(20):
+        deal.recorded.chat(2, "\U00013000" * 600)
+    assert 4000 < len("".join(deal.prompt(1)).encode()) - quiet <= 8100
+
+
+def buying(stock, row):
+    state = FURNACE.start(2, 1, {"talk_rounds": 0})
+    state.row[:] = row
+    state.factories[0] = state.factories[0]._replace(stock=state.factories[0].stock._replace(**stock))
+    state.apply({seat: FURNACE.read_answer({"type": "plan", "action": "buy"}) for seat in (0, 1)})
+    return Prompter(FURNACE, model()).build(Observation(state.view(0), [], "", 0)).now
+
+
+def test_furnace_lists_only_buildings_that_can_be_paid_for_together():
+    now = buying({"dollars": 9}, ["cotton_mill", "lime_kiln", "canal_basin", "steam_hammer"])
+    pairs = {frozenset(json.loads(f"[{names}]")) for names in re.findall(r"\[<2 of (.*)>\]", now)}
+    assert pairs == {frozenset(["lime_kiln", other]) for other in ("cotton_mill", "canal_basin")}
+    assert "You are $2 short." in buying({"dollars": 6}, ["steam_hammer"])
+
+
+def test_each_score_that_furnace_works_out_is_the_one_that_the_rules_give():
+    checked, prompter = 0, Prompter(FURNACE, model())
+    for seen in islice(observations(Table("furnace", 3, "fair", options={"talk_rounds": 0}), 2), 24):
+        for fields, score in re.findall(
+            r'^- (".*): you hold .*; score (\d+)', prompter.build(seen).now, re.M
+        ):
+            move = FURNACE.read_move({"type": seen.view["menu"][0]["type"], **json.loads(f"{{{fields}}}")})
+            assert FURNACE.preview(seen.view, move)["score"] == int(score)
+            checked += 1
+    assert checked > 40
