@@ -49,7 +49,7 @@ def asked_about(request):
     """The words of each message that a judge is asked about, by id."""
     passage, _, task = request.messages[1].rpartition("\n## Your task\n")
     said = dict(re.findall(r'^\[([\w.]+)\] Seat \d [^"]+: (".*")$', passage, re.MULTILINE))
-    ids = re.findall(r"\d+\.\d|c[0-9a-f]{12}", task.partition("\n")[0])
+    ids = re.findall(r"\d+\.\d|\bc[0-9a-f]*\d[0-9a-f]*", task.partition("\n")[0])
     return {each: json.loads(said[each]) for each in ids}
 
 

@@ -132,3 +132,19 @@ def test_speech_is_bounded_and_follows_the_talk_option(talk, beside, allowed):
     game = find_game("boss")
     schema = narrowed_schema(game, game.start(3, 1, {"talk": talk}).view(0))
     assert Draft202012Validator(schema).is_valid(answer_with({"type": "roll"}, **beside)) == allowed
+
+
+@pytest.mark.parametrize("table", [("boss", 3, "deals=2"), ("furnace", 2, "rounds=2")], ids=str)
+def test_every_pledge_that_the_narrowed_schema_allows_is_legal_and_fits_the_portable_one(table):
+    game, found = positions(*table)
+    optional, rng, kinds = ("pledge", "wait"), Random(4), set()
+    portable = portable_schema(game, optional)
+    assert all(part.keys() <= PORTABLE_KEYWORDS for part, _ in parts(portable))
+    for state, seat, view in found:
+        nothing, *choices = narrowed_schema(game, view, optional)["properties"]["pledge"]["anyOf"]
+        assert nothing == {"type": "null"}
+        for pledge in (drawn_from(choice, rng) for choice in choices):
+            state.check_pledge(seat, game.read_pledge(pledge))
+            assert Draft202012Validator(portable["properties"]["pledge"]).is_valid(pledge)
+            kinds.add(pledge["type"])
+    assert kinds == set(game.pledge_models)
