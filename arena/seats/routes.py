@@ -1,13 +1,12 @@
 """The seat API: what the browser, remote programs and the MCP server all use."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 
+from arena.agents.hints import hinted_move
 from arena.agents.player import Ask
-from arena.agents.scripted import bots_of
 from arena.seats import schemas
 from arena.seats.access import Grant, Place, SeatAccess
 from arena.seats.guard import bearer
@@ -22,7 +21,6 @@ from engine.errors import IllegalMove
 router = APIRouter(prefix="/api", tags=["Seats"])
 
 _ACCEPTED = {"accepted": True}
-_ADVISER = "fair"
 
 
 def _grant(request: Request) -> Grant:
@@ -209,11 +207,6 @@ async def ask_for_hint(request: Request) -> Response:
     ask = Ask(place.live.recorded, _seat_of(place))
     game = ask.recorded.game
     seen = replace(ask.observation, seed=ask.step)  # the seat's own seed is made from the match's
-    bot = bots_of(game.id).get(_ADVISER)
-    if bot is None:
-        move = game.default_move(seen.view).model_dump()
-    else:
-        depth = () if bot.simulations is None else (bot.simulations,)
-        move = (await asyncio.to_thread(bot.act, seen, *depth)).move.model_dump()
+    move = (await hinted_move(seen) or game.default_move(seen.view)).model_dump()
     place.live.note_hint(ask.seat, ask.step, move)
     return json_response({"move": move})

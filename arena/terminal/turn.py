@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from rich.markdown import Markdown
 
+from arena.agents.hints import hinted_move
 from arena.agents.model.prompt.builder import rules_text
 from arena.agents.player import Ask
-from arena.agents.scripted import bots_of
 from arena.support.text import quoted
 from arena.terminal.dialog import Back, Dialog
 from arena.terminal.screen import Choice, screen_of
@@ -85,12 +85,11 @@ class Turn:
         raise Back
 
     async def _hint(self) -> None:
-        adviser = bots_of(self._view["game"]).get("fair")
-        if adviser is None:
+        move = await hinted_move(self._ask.observation)
+        if move is None:
             self._dialog.say("This game has no hints.")
             return
-        move = adviser.act(self._ask.observation).move.model_dump()
-        self._dialog.say(f"The fair bot, seeing what you see, would play: {_in_words(move)}", "green")
+        self._dialog.say(f"A bot, seeing what you see, would play: {_in_words(move.model_dump())}", "green")
 
     async def _log(self) -> None:
         self._print_log()

@@ -22,10 +22,21 @@ def play(style: Style, observation: Observation) -> Answer:
     return spoken(choose(view, style, foes), view, style.voice, observation.seed)
 
 
+def play_expertly(observation: Observation, simulations: int) -> Answer:
+    from arena.games.boss.bots.expert import expert  # brings in numpy, which the other bots do without
+
+    return expert(observation, simulations)
+
+
 BOTS = {
     "fair": Bot(partial(play, FAIR), "Bargains towards an even split, and keeps its word."),
     "greedy": Bot(partial(play, GREEDY), "Asks for more, pays less, and drops a deal for a better one."),
     "search": Bot(search, "Guesses the hidden cards and looks ahead.", simulations=SIMULATIONS),
+    "expert": Bot(
+        play_expertly,
+        "The strongest. Looks ahead with a learned value, and plays for placing.",
+        simulations=80,
+    ),
     "hardball": Bot(partial(play, HARDBALL), "Asks high, bids low, and hardly moves."),
     "conceder": Bot(partial(play, CONCEDER), "Gives way quickly, to get a deal at any price."),
     "grudge": Bot(partial(play, GRUDGE), "Hits back at whoever attacked it or left it out."),

@@ -11,8 +11,6 @@ from engine.boss import moves
 from engine.boss.game import BOSS
 from engine.boss.view import BossView
 
-SIMULATIONS = 120
-
 _TOPICS = {
     "open_deal": "open", "accept": "accept", "reject": "reject", "close": "close", "invite": "invite",
     "abandon": "abandon", "play_recruit": "recruit", "play_boss": "take_over", "play_travel": "travel",

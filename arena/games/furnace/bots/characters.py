@@ -27,6 +27,12 @@ def always_extract(observation: Observation) -> Answer:
     return Answer(FURNACE.default_move(observation.view))
 
 
+def play_expertly(observation: Observation, simulations: int) -> Answer:
+    from arena.games.furnace.bots.expert import expert  # brings in numpy, which the other bots do without
+
+    return expert(observation, simulations)
+
+
 BOTS = {
     "fair": Bot(
         partial(play, FAIR), "Plays its best card, keeps its word, and splits a trade's gain evenly."
@@ -36,6 +42,11 @@ BOTS = {
     ),
     "search": Bot(
         look_ahead, "Plays each sensible move to the end of the game, on invented decks.", simulations=48
+    ),
+    "expert": Bot(
+        play_expertly,
+        "The strongest. Looks ahead with a learned value, and plays for placing.",
+        simulations=200,
     ),
     "hardball": Bot(partial(play, HARDBALL), "Wants nearly all of a trade's gain, and hardly moves."),
     "conceder": Bot(

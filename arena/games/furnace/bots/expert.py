@@ -11,8 +11,6 @@ from engine.answer import Answer
 from engine.furnace import moves
 from engine.furnace.game import FURNACE
 
-SIMULATIONS = 200
-
 
 def expert(observation: Observation, simulations: int) -> Answer:
     reference = FurnaceReference(FURNACE.setup_of(observation.view))

@@ -72,7 +72,7 @@ def outcomes(events, seat):
 )
 def test_every_bot_plays_legally_at_every_kind_of_table(options):
     names = list(BOTS)
-    for seed, table in enumerate([names[:4], names[4:], names[1:4], ["search", "bluffer"]]):
+    for seed, table in enumerate([names[:4], names[4:8], names[-4:], names[1:4], ["search", "bluffer"]]):
         result, _ = game(table, seed, simulations=4, **options)
         assert len(result.scores) == len(table)
 

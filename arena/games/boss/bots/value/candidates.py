@@ -1,8 +1,11 @@
 """The moves that are worth trying at a decision."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
 from arena.games.boss.bots.value.deal_policy import Policy, shown, travels
+from arena.games.boss.bots.value.manners import OWN
 from arena.games.boss.bots.value.packed import (
     ABANDON,
     ACCEPT,
@@ -25,6 +28,7 @@ from arena.games.boss.bots.value.packed import (
 )  # fmt: skip
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.turn_policy import holds_recruit_set, recruit, spare_cards
+from arena.games.boss.bots.value.worlds import Worlds
 from engine.boss.content import HAND_LIMIT
 
 _ASKS = (0.6, 0.85, 1.05, 1.25, 1.6)  # in shares for each investor
@@ -32,10 +36,12 @@ _BIDS = (0.55, 0.9, 1.2)
 _MOST_TRAVELS = 3
 
 
-def candidates(sim: Simulator, seat: int, policy: Policy) -> list[Act | None]:
-    """The policy's own choice comes first. None is a pass."""
+def candidates(worlds: Worlds) -> list[Act | None]:
+    """What the reference would do without looking ahead comes first. None is a pass."""
+    sim, seat = worlds.start, worlds.seat
+    policy = Policy(sim, [OWN] * sim.rules.seats)
     found = [dict(policy.answers(sim)).get(seat)]
-    for act in _others(sim, seat, policy):
+    for act in chain(_others(sim, seat, policy), _peace_offerings(worlds)):
         if act not in found:
             found.append(act)
     return found
@@ -115,3 +121,13 @@ def _as_boss(sim: Simulator, policy: Policy) -> Iterator[Act]:
     yield from _recruits(sim, boss)
     if not sim.rounds_left:
         yield (ABANDON,)
+
+
+def _peace_offerings(worlds: Worlds) -> Iterator[Act]:
+    """As boss: proposals that meet each threat, and all of them."""
+    sim = worlds.start
+    demands = worlds.heard.demands if sim.phase == "boss" else ()
+    for met in [*[(each,) for each in demands], demands] if demands else ():
+        policy = Policy(sim, [replace(OWN, owes=met)] * sim.rules.seats)
+        plans = policy.plans(sim, policy.able(sim, sim.boss), OWN.last_bid, OWN.ceiling)
+        yield from [plan[3] for plan in plans[:1]]

@@ -11,7 +11,7 @@ from arena.agents.agent import Observation
 from arena.games.boss.bots.value.candidates import candidates
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
-from arena.games.boss.bots.value.manners import OWN, RIVALS
+from arena.games.boss.bots.value.manners import RIVALS
 from arena.games.boss.bots.value.self_play import later_turns
 from arena.games.boss.bots.value.simulator import Rules, Simulator
 from arena.games.boss.bots.value.translate import act_of, move_of, simulator_of
@@ -62,8 +62,7 @@ class BossReference(Reference):
         return worlds
 
     def candidates(self, observation: Observation) -> list[Move]:
-        worlds, deal = self._worlds(observation), observation.view["deal"]
-        acts = candidates(worlds.start, worlds.seat, Policy(worlds.start, [OWN] * self.rules.seats))
+        acts, deal = candidates(self._worlds(observation)), observation.view["deal"]
         return [move_of(act, deal["proposal"]["number"] if deal and deal["proposal"] else 0) for act in acts]
 
     def play_out(self, observation: Observation, moves: Sequence[Move], seeds: Sequence[int]) -> Prospects:

@@ -2,11 +2,13 @@
 
 from bisect import bisect
 from collections import Counter
+from functools import cached_property
 from itertools import chain
 from random import Random
 
 from arena.agents.agent import Observation
 from arena.games.boss.bots.value.deal_policy import Policy
+from arena.games.boss.bots.value.heard import Heard
 from arena.games.boss.bots.value.hidden_cards import Dealer
 from arena.games.boss.bots.value.manners import OWN, RIVALS
 from arena.games.boss.bots.value.rivals import manner_odds
@@ -25,19 +27,28 @@ class Worlds:
         state = BOSS.resample(observation.view, Random(0))
         self.start = simulator_of(rules, state)
         self._unseen = Counter(chain(state.deck, *(state.hands[other] for other in state.after(self.seat))))
-        self._evidence: tuple[Dealer, list[list[float]]] | None = None
+
+    @cached_property
+    def heard(self) -> Heard:
+        return Heard(self.observation.events, self.seat, self.start.rules.seats)
+
+    @cached_property
+    def _dealer(self) -> Dealer:
+        return Dealer(self.start, self.seat, self._unseen, self.observation.events)
+
+    @cached_property
+    def _odds(self) -> list[list[float]]:
+        """For each seat, where each manner's part of the range from 0 to 1 ends."""
+        odds = manner_odds(self.start.rules.seats, self.observation.events)
+        return list(odds.cumsum(axis=1)[:, :-1].tolist())
 
     def invent(self, rng: Random) -> tuple[Simulator, Policy]:
-        if self._evidence is None:  # many decisions need no world
-            events, seats = self.observation.events, self.start.rules.seats
-            odds = manner_odds(seats, events).cumsum(axis=1)[:, :-1].tolist()
-            self._evidence = Dealer(self.start, self.seat, self._unseen, events), odds
-        dealer, odds = self._evidence
         sim = self.start.copy()
         sim.die = 1 + below(rng, 6)
-        dealer.deal(sim, rng)
-        manners = [RIVALS[bisect(each, rng.random())] for each in odds]
+        self._dealer.deal(sim, rng)
+        manners = [RIVALS[bisect(each, rng.random())] for each in self._odds]
         manners[self.seat] = OWN
+        self.heard.believe(sim, manners, rng)
         policy = Policy(sim, manners)
         if sim.attack and sim.boss >= 0 and sim.sealed_at:
             _seal_answers(sim, policy, sim.attack[0])

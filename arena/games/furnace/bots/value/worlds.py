@@ -5,16 +5,17 @@ from random import Random
 from typing import NamedTuple
 
 from arena.agents.agent import Observation
+from arena.agents.trust import Trust
 from arena.games.furnace.bots.situation import Table
 from arena.games.furnace.bots.value.simulator import FREE, OWN, Intent, Manner, Simulator
 from arena.games.furnace.bots.value.works import Catalogue
 from engine.chance import pick, shuffled
 from engine.furnace.game import FURNACE
-from engine.pledges import pledge_records
 
 _RIVALS = (Manner(), Manner(), Manner(), Manner(slips=0.2), OWN, OWN)
 _MINER = Manner(miner=True)
 _STAYS_A_MINER = 0.85
+_STRANGERS_BELIEVED = 0.9
 
 
 class World(NamedTuple):
@@ -23,11 +24,6 @@ class World(NamedTuple):
     intents: list[Intent]
     luck: list[float]  # for each seat in each round
     asking_share: float  # the least part of a trade's gain that a rival settles for
-
-
-def _trust(kept: int, broken: int) -> float:
-    """The chance that a seat keeps its next word. A stranger mostly does."""
-    return (kept + 0.9) / (kept + broken + 1)
 
 
 class Worlds:
@@ -43,12 +39,13 @@ class Worlds:
             for event in observation.events
             if event["type"] == "announcement_settled"
         )
-        self._trust, self._spared = [], []
-        for seat, record in enumerate(pledge_records(observation.events, observation.view["seats"])):
-            self._trust.append(
-                _trust(*(settled[seat, how] + record.outcomes[how] for how in ("kept", "broken")))
-            )
-            self._spared.append([event["pledge"]["building"] for event in record.open])
+        self._trust = Trust(observation.events, observation.view["seats"])
+        # The chance that each seat plans the card that it has announced.
+        self._believed = [
+            (settled[seat, "kept"] + _STRANGERS_BELIEVED)
+            / (settled[seat, "kept"] + settled[seat, "broken"] + 1)
+            for seat in range(observation.view["seats"])
+        ]
 
     def invent(self, rng: Random) -> World:
         sim, seats = self.start.copy(), range(len(self.start.holdings))
@@ -65,8 +62,9 @@ class Worlds:
         return _MINER if seat in self.table.miners and rng.random() < _STAYS_A_MINER else pick(rng, _RIVALS)
 
     def _intent(self, seat: int, rng: Random) -> Intent:
-        view, honest = self.table.view, rng.random() < self._trust[seat] and seat != self._own
-        word = view["announcements"][seat] if honest else None
+        view, luck = self.table.view, rng.random() if seat != self._own else 1
+        word = view["announcements"][seat] if luck < self._believed[seat] else None
         action = view["plans"][seat] if view["plans"] else word["action"] if word else None
-        spared = self._spared[seat] if honest else ()
+        pledges = self._trust.open_pledges(seat, "leave") if luck < self._trust.keeps_promises(seat) else []
+        spared = [pledge["building"] for pledge in pledges]
         return Intent(action, word["buildings"] if word else (), spared) if action or spared else FREE

@@ -1,0 +1,60 @@
+from random import Random
+
+from arena.agents.agent import Observation
+from arena.games.boss.bots.value.packed import CLOSE
+from arena.games.boss.bots.value.reference import BossReference
+from arena.games.boss.bots.value.worlds import Worlds
+from tests.support.boss_bots import move_of
+from tests.support.boss_table import OPEN, Table, accept, offer, propose
+
+
+def last_deal(money, **keywords):
+    table = Table(tiles_placed=14, **keywords)  # a pot of 15
+    table.state.money = money
+    return table.step(OPEN)
+
+
+def test_it_holds_out_for_enough_to_rise_a_place_though_it_cannot_win():
+    table = last_deal([90, 20, 24, 60], max_rounds=2).steps({}, propose("A", (1, "E", 3)))
+    assert move_of("expert", table, 1)["ask"] in (5, 6)
+
+
+def test_it_does_not_sell_for_a_price_that_lets_the_boss_pass_it():
+    table = last_deal([30, 32, 5, 5], max_rounds=2).steps({}, propose("A", (1, "E", 6)))
+    assert move_of("expert", table, 1)["type"] != "accept"
+
+
+def test_it_takes_over_the_last_deal_at_the_last_call():
+    table = last_deal([30, 30, 30, 30], hands={2: ["boss", "clan_A", "clan_E"]})
+    assert move_of("expert", table.steps({1: offer("E", 5)}, propose("A", (1, "E", 5))), 2) == {
+        "type": "play_boss"
+    }
+
+
+def threatened(record):
+    """Seat 2, with cards in hand, threatens the deal that seat 0 could now close."""
+    table = Table(tiles_placed=3, hands={2: ["stop"] * 3}).step(OPEN)
+    table.steps({}, propose("A", (1, "E", 3)))
+    table.step({1: accept(1), 2: offer("", 1, pledge={"type": "threat", "amount": 1})})
+    settled = [{"type": "pledge_settled", "id": "0.2", "seat": 2, "outcome": record}] * 20
+    return Observation(table.state.view(0), [*settled, *table.seen(0)], "", 0), BossReference(
+        table.state.setup
+    )
+
+
+def test_a_threat_is_expected_to_be_carried_out_as_its_makers_record_says():
+    def attacks_on_closing(record):
+        observation, reference = threatened(record)
+        worlds, attacks = Worlds(reference.rules, observation), 0
+        for sim, policy in (worlds.invent(Random(seed)) for seed in range(100)):
+            sim.step([(0, (CLOSE,))])
+            attacks += 2 in dict(policy.answers(sim))
+        return attacks
+
+    assert attacks_on_closing("carried_out") > attacks_on_closing("empty") + 10
+
+
+def test_buying_peace_is_among_the_candidates_of_a_threatened_boss():
+    observation, reference = threatened("carried_out")
+    paid = [part for move in reference.candidates(observation) for part in getattr(move, "partners", ())]
+    assert (2, [], 1) in [(part.seat, part.investors, part.amount) for part in paid]
