@@ -17,6 +17,7 @@ from engine.errors import InputError
 from engine.validation import brief, fold, unknown
 
 _MAX_BYTES = 64_000_000
+_DECIMAL_COMMA = re.compile(r"^(-?\d+),(\d\d?)$")
 _HEADER = re.compile(r"^.*message[ _-]id.*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -72,7 +73,7 @@ class Labels:
             return Label(
                 file, message, _pledge_types(place, row[name], [*passages.game.pledge_models]), place
             )
-        if (value := self.questions[name].value_of(row[name])) is None:
+        if (value := self.questions[name].value_of(_DECIMAL_COMMA.sub(r"\1.\2", row[name]))) is None:
             raise InputError(
                 f"{place}: {name} should be {self.questions[name].allowed}, not {brief(row[name])}"
             )
