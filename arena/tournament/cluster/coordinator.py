@@ -1,6 +1,7 @@
 """Keeping a link to every worker of a Dask cluster, as they come and go, and handing out matches."""
 
 import asyncio
+import logging
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -28,6 +29,7 @@ WORKERLESS_SECONDS = 600.0  # a batch system can take minutes to start a worker
 _CONNECTING_SECONDS = 30.0
 _POLL_SECONDS = 0.5
 _GOODBYE_SECONDS = 3.0
+_NO_SCHEDULER = ("cluster", "the Dask scheduler is gone; start it again")
 
 
 @asynccontextmanager
@@ -43,11 +45,19 @@ async def cluster_at(
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address} ({error}); check the address") from None
     cluster = Cluster(client, admission, note)
+    log = logging.getLogger("distributed.client")
+    log.addFilter(_below_error)
     try:
         yield cluster
     finally:
         await cluster.aclose()
         await client.close()
+        log.removeFilter(_below_error)
+
+
+def _below_error(record: logging.LogRecord) -> bool:
+    """Dask logs a traceback for a lost scheduler, which we report in one line."""
+    return record.levelno < logging.ERROR
 
 
 class Cluster:
@@ -77,16 +87,32 @@ class Cluster:
         await self._least_loaded()
 
     async def probe(self, player: PlayerSettings, game: str, sink: Sink) -> None:
-        await (await self._least_loaded()).lend(sink, "probe", player, game)
+        await self._lend(sink, "probe", player, game)
 
     async def play(self, job: Job, earlier: Transcript | None, sink: Sink) -> Ending:
         try:
-            ending: Ending = await (await self._least_loaded()).lend(sink, "play", job, earlier)
+            ending: Ending = await self._lend(sink, "play", job, earlier)
         except Stopped as stop:
             return Ending(stop)
         except InputError as error:
             return Ending(Stopped("cluster", str(error)))
         return ending
+
+    async def _lend(self, sink: Sink, method: str, *arguments: object) -> Any:
+        link = await self._least_loaded()
+        try:
+            return await link.lend(sink, method, *arguments)
+        except Stopped:
+            if link.channel.ended:  # every link runs through the scheduler, so that may be what was lost
+                await asyncio.sleep(_POLL_SECONDS)
+                if self._scheduler_is_gone():
+                    raise Stopped(*_NO_SCHEDULER) from None
+            raise
+
+    def _scheduler_is_gone(self) -> bool:
+        if gone := self._client.status != "running":
+            self.stop(Stopped(*_NO_SCHEDULER))
+        return bool(gone)
 
     def stop(self, stop: Stopped) -> None:
         self._stop = self._stop or stop
@@ -133,9 +159,9 @@ class Cluster:
         known = None
         while True:
             try:
-                workers = set(await self._client.nthreads())
+                workers = set(() if self._scheduler_is_gone() else await self._client.nthreads())
             except Exception:  # Dask has many ways to say that its connection has closed
-                self.stop(Stopped("cluster", "the Dask scheduler is gone; start it again"))
+                self.stop(Stopped(*_NO_SCHEDULER))
                 workers = set()
             if len(workers) != known and not self._stop:
                 known = len(workers)
@@ -166,7 +192,8 @@ class Cluster:
         try:
             done, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
             for error in filter(None, (part.exception() for part in done)):
-                if not isinstance(error, Stopped | distributed.KilledWorker) and not self._stop:
+                lost = isinstance(error, Stopped | distributed.KilledWorker) or self._scheduler_is_gone()
+                if not (lost or self._stop):
                     self._leave_out(address, error)
         finally:
             self._ready.pop(address, None)

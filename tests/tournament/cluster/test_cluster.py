@@ -1,6 +1,9 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +18,8 @@ from tests.support.tournaments import (
     open_requests,
     replies_stored,
     run,
+    running,
+    saved,
     sent,
     short_tournament,
     transcripts,
@@ -75,8 +80,10 @@ def test_the_budget_and_the_limits_hold_over_all_workers(tmp_path, cluster, serv
     assert (
         0.05 - 1.2 * largest < outcome.spent <= 0.05
     )  # the refused call may be a little larger than any sent
+    assert (
+        run({**tournament, "budget": None}, tmp_path, dask=cluster.scheduler_address).standings.finished == 9
+    )
     assert max(entry["in_flight"] for entry in server.log()) == 2
-    assert run({**tournament, "budget": None}, tmp_path).standings.finished == 9
 
 
 def test_a_stop_lets_the_workers_calls_in_flight_be_written(tmp_path, cluster, server):
@@ -94,6 +101,7 @@ def test_a_stop_lets_the_workers_calls_in_flight_be_written(tmp_path, cluster, s
     assert replies_stored(tmp_path) == len(server.log()) - 3  # the test calls
 
 
+@pytest.mark.slow
 def test_a_killed_worker_costs_only_its_requests_in_flight(tmp_path, cluster, server):
     tournament = short_tournament(models(server), blocks=6)
     local = run(tournament, tmp_path / "local")
@@ -135,3 +143,23 @@ def test_an_address_with_no_scheduler_is_one_line_of_error(tmp_path, monkeypatch
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
             run(short_tournament(), tmp_path, dask=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+
+
+@pytest.mark.slow
+def test_a_killed_scheduler_is_named_in_one_line_and_the_run_resumes(tmp_path, server):
+    script = "from tests.support.tournaments import local_cluster\nwith local_cluster() as cluster:"
+    command = [sys.executable, "-c", f"{script} print(cluster.scheduler_address, flush=True); input()"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    file, folder = saved(short_tournament(models(server)), tmp_path / "t.json"), tmp_path / "out"
+    server.set(hold_after=10)
+    with (
+        subprocess.Popen(command, cwd=Path(__file__).parents[3], text=True, **pipes) as scheduler,
+        running(file, "--out", folder, "--dask", scheduler.stdout.readline().strip()) as process,
+    ):
+        assert server.wait_for(11)
+        scheduler.kill()
+        said = process.communicate()[1]
+    server.set(hold_after=None)
+    assert "Traceback" not in said and "worker of the cluster" not in said and "Left out" not in said, said
+    assert said.splitlines()[-1].startswith("stopped: the Dask scheduler is gone") and process.returncode == 1
+    assert run(file, folder).standings.finished == 6
