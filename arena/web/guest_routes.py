@@ -9,7 +9,7 @@ from arena.seats.routes import find_place
 from arena.seats.schemas import Accepted
 from arena.web import schemas
 from arena.web.invitations import choose_seat, invitation
-from arena.web.requests import link_to, tables_of
+from arena.web.requests import renewed_link, tables_of
 
 router = APIRouter(prefix="/api", tags=["Seats"])
 
@@ -29,7 +29,7 @@ async def join(request: Request) -> Response:
     table = tables.inviting(token)  # it may have been replaced while the body came
     seat = choose_seat(table, wanted)
     table.stored.taken.add(seat)
-    return json_response(link_to(request, seat, tables.new_link(table, seat)))
+    return json_response(renewed_link(request, table, seat))
 
 
 @router.post("/seat/again", responses=gives(Accepted, 403, 409))

@@ -6,7 +6,8 @@ from fastapi import Request
 
 from arena.seats.guard import bearer
 from arena.seats.refusal import Refusal
-from arena.web.table_store import TableStore
+from arena.web.hosted_table import Table
+from arena.web.table_store import Link, TableStore
 
 
 def tables_of(request: Request) -> TableStore:
@@ -32,3 +33,11 @@ def base_url(request: Request) -> str:
 def link_to(request: Request, seat: int | None, token: str, page: str = "/table") -> dict[str, Any]:
     """The token goes after `#`, which browsers never send, so it stays out of every log."""
     return {"seat": seat, "token": token, "url": f"{base_url(request)}{page}#{token}"}
+
+
+def renewed_link(request: Request, table: Table, link: Link) -> dict[str, Any]:
+    token = tables_of(request).new_link(table, link)
+    made = link_to(
+        request, link if isinstance(link, int) else None, token, "/join" if link == "join" else "/table"
+    )
+    return {**made, "renewals": table.stored.renewals[str(link)]}

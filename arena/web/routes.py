@@ -12,7 +12,7 @@ from arena.seats.refusal import Refusal
 from arena.seats.tokens import digest, new_token
 from arena.web import schemas as shapes
 from arena.web.hosted_table import Table
-from arena.web.requests import as_host, link_to
+from arena.web.requests import as_host, base_url, link_to, renewed_link
 from arena.web.table_file import StoredTable, TableSettings
 from arena.web.table_row import table_row
 from arena.web.table_store import ENDED_LISTED, new_table_id, timestamp
@@ -65,7 +65,10 @@ async def make_table(request: Request) -> Response:
 async def list_tables(request: Request) -> Response:
     """The tables, with who is waited for, the spend, and what holds any of them up."""
     tables = as_host(request)
-    rows = [table_row(table) for table in tables.listed(read_query(request, shapes.ListQuery).skip)]
+    rows = [
+        table_row(table, base_url(request))
+        for table in tables.listed(read_query(request, shapes.ListQuery).skip)
+    ]
     ended = sum(stored.status != "open" for stored in tables.stored.values())
     return json_response({"tables": rows, "ended": ended, "page_size": ENDED_LISTED})
 
@@ -109,7 +112,7 @@ async def hand_over(request: Request, table_id: str, seat: int) -> Response:
     async with table.busy:
         _must_be_open(table)
         await table.hand_over(seat, body.player)
-    return json_response(table_row(table))
+    return json_response(table_row(table, base_url(request)))
 
 
 @router.post(
@@ -128,7 +131,7 @@ async def go_on(request: Request, table_id: str) -> Response:
                 raise Refusal(409, "in_study", "A study's budget is set in its file.")
             table.set_budget(body.budget)
         await table.go_on()
-    return json_response(table_row(table))
+    return json_response(table_row(table, base_url(request)))
 
 
 @router.post(
@@ -145,23 +148,22 @@ async def replace_link(request: Request, table_id: str) -> Response:
         _must_have_seat(table, seat)
         if not table.live.holds(seat):
             raise Refusal(409, "not_outside", "A bot or a model holds that seat, so it has no link.")
-    return json_response(link_to(request, seat, tables.new_link(table, "watch" if seat is None else seat)))
+    return json_response(renewed_link(request, table, "watch" if seat is None else seat))
 
 
 @router.post("/tables/{table_id}/invitation", responses=gives(shapes.Link, 403, 404, 409))
 async def replace_invitation(request: Request, table_id: str) -> Response:
     """A new link with which friends take the free seats. The old one stops working."""
-    tables = as_host(request)
-    table = tables.find(table_id)
+    table = as_host(request).find(table_id)
     _must_be_open(table)
-    return json_response(link_to(request, None, tables.new_link(table, "join"), "/join"))
+    return json_response(renewed_link(request, table, "join"))
 
 
 @router.post("/tables/{table_id}/again", responses=gives(shapes.TableRow, 403, 404, 409, 422))
 async def play_again(request: Request, table_id: str) -> Response:
     """A new game after a finished one, with its players and rules. Its links now open the new game."""
     tables = as_host(request)
-    return json_response(table_row(tables.play_again(tables.find(table_id))))
+    return json_response(table_row(tables.play_again(tables.find(table_id)), base_url(request)))
 
 
 @router.delete("/tables/{table_id}", responses=gives(shapes.TableRow, 403, 404))
@@ -170,7 +172,7 @@ async def close_table(request: Request, table_id: str) -> Response:
     table = as_host(request).find(table_id)
     async with table.busy:
         table.close()
-    return json_response(table_row(table))
+    return json_response(table_row(table, base_url(request)))
 
 
 @router.post("/qr", responses=gives(shapes.QrCode, 403, 422), openapi_extra=takes(shapes.QrWanted))

@@ -45,6 +45,7 @@ class Link(Exact):
     seat: int | None
     token: str
     url: str
+    renewals: int = Field(0, description="How often this link has been replaced.")
 
 
 class MadeTable(Exact):

@@ -7,7 +7,7 @@ from arena.web.hosted_table import Table
 from arena.web.invitations import free_seats
 
 
-def table_row(table: Table) -> dict[str, Any]:
+def table_row(table: Table, base_url: str) -> dict[str, Any]:
     live, recorded, stored = table.live, table.live.recorded, table.stored
     hidden, result = live.in_hidden_window and stored.status == "open", recorded.state.result()
     if not hidden:
@@ -33,7 +33,7 @@ def table_row(table: Table) -> dict[str, Any]:
         "next_table": stored.next_table,
         "renewals": stored.renewals,
         "free_seats": free_seats(table),
-        "replay_url": table.replay_url if result else None,
+        "replay_url": base_url + table.replay_url if result else None,
         "again": live.hosting.again,
         "participant": stored.participant,
         "condition": stored.condition,

@@ -1,4 +1,4 @@
-// The replay of a finished table: `#token=…` for a seat or a spectator, `#table=…` for the host.
+// The replay of a finished table: `#table=…&key=…` for anyone, or `#token=…` for a seat or a spectator.
 
 import { h } from "../../viewer/static/dom.js";
 import { unpack } from "../../viewer/static/replay/match.js";

@@ -56,6 +56,7 @@ def progress(study: Study, tables: TableStore, base_url: str) -> dict[str, Any]:
             for name, found in counts.items()
         ],
         "spent": dollars(study.budget.spent),
+        "charged": study.budget.spent,
         "budget": keys.budget,
         "closed": study.closure(),
         "failure": study.failure,

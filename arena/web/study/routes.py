@@ -65,7 +65,8 @@ class Progress(Exact):
     require_id: bool
     participants: int = Field(description="The limit.")
     conditions: list[Data] = Field(description="Each with `admitted`, `playing`, `cut_short`, `completed`.")
-    spent: str = Field(description="What counts against the budget.")
+    spent: str = Field(description="What counts against the budget, in words.")
+    charged: float
     budget: float | None
     closed: str | None = Field(description="Why nobody is admitted: full, budget, host or failure.")
     failure: str | None

@@ -5,27 +5,27 @@ import { call, pause } from "../../../seats/static/api.js";
 import { field, show, showMessage, topBar } from "../../../seats/static/frame.js";
 import { loadGame } from "../../../seats/static/games.js";
 import { forGood } from "../../../seats/static/storage.js";
+import { firstGame } from "./first_game.js";
+import { Links } from "./links.js";
 import { NewTable } from "./new_table.js";
+import { studyCard } from "./study_card.js";
 import { tableCard } from "./table_card.js";
 
-const REFRESH_SECONDS = 2;
+const REFRESH_SECONDS = 1;
+const NONE_YET = "No table yet. Deal one, and invite your friends with one link.";
 
 class Lobby {
   constructor(token, offer) {
-    Object.assign(this, { token, offer, tables: [], offline: false, problems: {}, caps: {}, copied: null });
-    // The server keeps only hashes, so this browser is the one place where a link can be found again.
-    this.links = forGood.get("links") ?? {};
+    Object.assign(this, { token, offer, tables: [], offline: false, problems: {}, caps: {}, skip: 0 });
+    this.acting = new Set();
+    this.links = new Links(token, () => this.draw());
     this.form = new NewTable(this);
-  }
-
-  keepLinks(id, links) {
-    this.links = { ...forGood.get("links"), ...this.links };
-    this.links[id] = { ...this.links[id], ...Object.fromEntries(links.map(({ seat, url }) => [seat, url])) };
-    forGood.set("links", this.links);
   }
 
   /** A request of the host's. If it is refused, the reason shows at `place`. */
   async act(place, method, path, body, then) {
+    if (this.acting.has(place)) return; // a double click
+    this.acting.add(place);
     try {
       const answer = await call(this.token, method, path, { body });
       await then?.(answer);
@@ -34,11 +34,15 @@ class Lobby {
       this.problems[place] = error.message;
     }
     await this.refresh();
+    this.acting.delete(place);
   }
 
   async refresh() {
     try {
-      Object.assign(this, await call(this.token, "GET", "tables"), { offline: false });
+      const listed = await call(this.token, "GET", "tables", { query: { skip: this.skip } });
+      const study = this.offer.study && (await call(this.token, "GET", "study"));
+      Object.assign(this, listed, { study, offline: false });
+      this.links.reload();
     } catch (error) {
       this.offline = true;
       this.turnedAway = error.status === 401;
@@ -46,9 +50,19 @@ class Lobby {
     this.draw();
   }
 
-  linksAreLocal() {
-    const url = this.links[this.tables[0]?.id]?.null;
-    return Boolean(url) && ["localhost", "127.0.0.1", "[::1]"].includes(new URL(url).hostname);
+  pages() {
+    const { skip, ended, page_size: size } = this;
+    const turn = (by) => () => Object.assign(this, { skip: skip + by }).refresh();
+    return (
+      ended > size &&
+      h(
+        "nav.row",
+        { "aria-label": "Ended tables" },
+        h("small.soft.grow", `Ended tables ${skip + 1} to ${Math.min(ended, skip + size)} of ${ended}`),
+        h("button", { onclick: turn(-size), disabled: skip === 0 }, "Newer"),
+        h("button", { onclick: turn(size), disabled: skip + size >= ended }, "Older"),
+      )
+    );
   }
 
   draw() {
@@ -57,19 +71,13 @@ class Lobby {
       topBar("Boardroom Arena", h("a.button.quiet", { href: "/docs" }, "API")),
       h(
         "main.lobby",
-        this.form.draw(),
+        this.study ? studyCard(this, this.study) : [firstGame(this), this.form.draw()],
         h(
           "section.stack.tables",
-          h("h2", "Your tables"),
+          h("h2", this.study ? "Participants’ tables" : "Your tables"),
           this.offline && h("p.notice.bad", { role: "alert" }, "The server cannot be reached. Trying again…"),
-          this.linksAreLocal() &&
-            h(
-              "p.soft",
-              "These links work only on this machine. For friends on your network, start the server with ",
-              h("code", "--host"),
-              " and this machine’s address.",
-            ),
-          cards.length ? cards : h("p.none-yet", "No table yet. Deal one, and send each friend a link."),
+          cards.length ? cards : h("p.none-yet", this.study ? "Nobody has come yet." : NONE_YET),
+          this.pages(),
         ),
       ),
     );

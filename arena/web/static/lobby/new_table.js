@@ -9,9 +9,8 @@ import { field, option, select } from "../../../seats/static/frame.js";
 
 const ANY_MODEL = "/";
 const USUAL_SEATS = 4;
-const USUAL_BOT = "fair";
 // Slower than a program wants, so that people can see each move and hear "going once, going twice".
-const FOR_PEOPLE = { window_seconds: 3, pace_seconds: 1 };
+export const FOR_PEOPLE = { window_seconds: 3, pace_seconds: 1 };
 const CLOCKS = [
   ["", "No clock"],
   [30, "30 seconds"],
@@ -35,6 +34,8 @@ export class NewTable {
   }
 
   choose(game) {
+    if (game === this.game) return;
+    const usual = this.game?.usual_bot;
     Object.assign(this, { game, options: {} });
     const known = [
       "human",
@@ -45,12 +46,12 @@ export class NewTable {
     ];
     const size = Math.min(game.seats.at(-1), Math.max(game.seats[0], USUAL_SEATS));
     this.seats = Array.from({ length: size }, (_, seat) =>
-      known.includes(this.seats[seat]?.spec) ? this.seats[seat] : this.bot(),
+      known.includes(this.seats[seat]?.spec) && this.seats[seat].spec !== usual ? this.seats[seat] : this.bot(),
     );
   }
 
   bot() {
-    return { spec: USUAL_BOT in this.game.bots ? USUAL_BOT : "random", text: "" };
+    return { spec: this.game.usual_bot, text: "" };
   }
 
   /** A handler that makes a change and draws it. */
@@ -63,7 +64,6 @@ export class NewTable {
 
   async deal(event) {
     event.preventDefault();
-    if (this.dealing) return;
     const player = ({ spec, text }) =>
       spec === ANY_MODEL
         ? text.trim()
@@ -81,11 +81,7 @@ export class NewTable {
       clock_seconds: numberOrNull(this.settings.clock_seconds),
       budget: numberOrNull(this.settings.budget),
     };
-    this.dealing = true;
-    await this.lobby.act("form", "POST", "tables", body, (made) =>
-      this.lobby.keepLinks(made.id, [...made.seats, { seat: null, url: made.watch_url }]),
-    );
-    this.dealing = false;
+    await this.lobby.act("form", "POST", "tables", body, (made) => this.lobby.links.keepAll(made));
     if (!this.lobby.problems.form) document.querySelector(".table-card h3")?.focus();
   }
 
@@ -188,7 +184,7 @@ export class NewTable {
         oninput: (event) => (seat.text = event.target.value),
       });
     const detail = {
-      human: text("Name", "Name (optional)"),
+      human: text("Name", "Name"),
       [ANY_MODEL]: text("Model", "provider/model", true),
     }[seat.spec];
     return h(

@@ -4,8 +4,9 @@ import { h } from "../../../viewer/static/dom.js";
 import { partsOf } from "../../../seats/static/games.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { seatBadge, standings } from "../../../viewer/static/pieces.js";
-import { capital } from "../../../viewer/static/words.js";
+import { capital, listed } from "../../../viewer/static/words.js";
 import { field, option, select } from "../../../seats/static/frame.js";
+import { localOnly } from "./links.js";
 import { botOptions } from "./new_table.js";
 
 const STATES = {
@@ -18,34 +19,37 @@ const NEW_LINK = "new link";
 
 export function tableCard(lobby, table) {
   const [tone, emblem, state] = STATES[table.status];
-  const playing = ["open", "paused"].includes(table.status);
   const started = new Date(table.created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const header = [
+    h("h3", { tabindex: -1 }, table.participant ?? table.title),
+    h("small.soft.grow", table.condition && `${table.condition} · `, started),
+    (table.notice || table.players.some((player) => player.trouble)) && h("span.tag.bad", icon("clock"), "Held up"),
+    h("span.tag", { class: tone }, icon(emblem), state),
+  ];
+  const body = cardBody(lobby, table);
+  return table.participant
+    ? h("details.panel.table-card", { key: table.id }, h("summary.row", header), h("div.stack", body))
+    : h("article.panel.stack.table-card", { key: table.id }, h("header.row", header), body);
+}
+
+function cardBody(lobby, table) {
+  const playing = ["open", "paused"].includes(table.status);
   const close = () =>
     confirm("Close this table? Its game stays unfinished.") &&
     lobby.act(table.id, "DELETE", `tables/${table.id}`);
-  return h(
-    "article.panel.stack.table-card",
-    { key: table.id },
-    h(
-      "header.row",
-      h("h3", { tabindex: -1 }, table.title),
-      h("small.soft.grow", started),
-      h("span.tag", { class: tone }, icon(emblem), state),
-    ),
+  return [
     table.status === "paused" && pauseNotice(lobby, table),
+    table.notice && h("p.notice.bad", { role: "status" }, table.notice),
     lobby.problems[table.id] && h("p.notice.bad", { role: "alert" }, lobby.problems[table.id]),
+    invitation(lobby, table),
     playing &&
       h(
         "div",
         table.players.map((player, seat) => seatRow(lobby, table, player, seat)),
         watchRow(lobby, table),
       ),
-    table.result &&
-      standings(
-        table.result,
-        table.players.map((player) => player.name),
-        partsOf(table.game).drawing.scoreInWords,
-      ),
+    table.result && standings(table.result, table.players.map(finalName), partsOf(table.game).drawing.scoreInWords),
+    table.result && afterTheGame(lobby, table),
     h(
       "footer.row",
       h(
@@ -54,11 +58,51 @@ export function tableCard(lobby, table) {
         table.budget !== null && ` of a $${table.budget} cap`,
         ` · ${table.id}`,
       ),
-      (table.result || table.status === "closed") &&
-        h("a.button", { href: `/replay#table=${table.id}` }, icon("play"), "Replay"),
+      table.status === "closed" && h("a.button", { href: `/replay#table=${table.id}` }, icon("play"), "Replay"),
       playing && h("button.quiet.danger", { onclick: close }, "Close table"),
     ),
+  ];
+}
+
+const nameOf = ({ name }) => (name === "human" ? "A person" : name);
+const finalName = (player) => [...new Set([...player.earlier, player].map(nameOf))].join(" → ");
+
+function invitation(lobby, table) {
+  const free = table.free_seats.length;
+  if (!free || table.players.filter(({ spec }) => spec === "human").length < 2) return null;
+  const url = lobby.links.find(table, "join");
+  const renew = () => renewLink(lobby, table, "join", "Make a new invitation? Any earlier one stops working.");
+  return h(
+    "div.invitation",
+    url && lobby.links.qrCode(url),
+    h(
+      "div.stack",
+      h("p", h("b", "Invite friends. "), `One link for all: ${free} ${free > 1 ? "seats are" : "seat is"} free.`),
+      h(
+        "div.row",
+        url && lobby.links.copyButton(url, "the invitation", "Copy invitation"),
+        h("button", { class: url && "quiet", onclick: renew }, url ? "Replace" : "New invitation"),
+      ),
+      url && localOnly(url),
+    ),
   );
+}
+
+function afterTheGame(lobby, table) {
+  const wanted = table.again?.wanted.map((seat) => nameOf(table.players[seat])) ?? [];
+  const again = async () => {
+    await lobby.act(table.id, "POST", `tables/${table.id}/again`);
+    document.querySelector(".table-card h3")?.focus();
+  };
+  return [
+    wanted.length > 0 && h("p.notice", `${listed(wanted)} would like another game.`),
+    h(
+      "div.row",
+      table.again && h("button.primary", { onclick: again }, icon("cards"), "Play again"),
+      h("a.button", { href: table.replay_url }, icon("play"), "Replay"),
+      lobby.links.copyButton(table.replay_url, "the replay", "Copy replay link"),
+    ),
+  ];
 }
 
 function pauseNotice(lobby, table) {
@@ -95,83 +139,70 @@ function pauseNotice(lobby, table) {
   );
 }
 
-function renewLink(lobby, table, seat) {
-  return lobby.act(table.id, "POST", `tables/${table.id}/links`, { seat }, (link) =>
-    lobby.keepLinks(table.id, [link]),
+/** With a `question`, it is asked first. */
+function renewLink(lobby, table, name, question) {
+  if (question && !confirm(question)) return lobby.draw();
+  const [path, body] = name === "join" ? ["invitation"] : ["links", { seat: name === "watch" ? null : name }];
+  return lobby.act(table.id, "POST", `tables/${table.id}/${path}`, body, (link) =>
+    lobby.links.keep(table.first_table, name, link),
   );
 }
 
-async function copy(lobby, url) {
-  try {
-    await navigator.clipboard.writeText(url);
-    lobby.copied = url;
-    lobby.draw();
-  } catch {
-    prompt("Copy this link", url); // a page without TLS has no clipboard
-  }
-}
-
-function linkButtons(lobby, table, seat, whose) {
-  const url = lobby.links[table.id]?.[seat];
-  if (!url)
-    return h(
-      "button",
-      { onclick: () => renewLink(lobby, table, seat), title: "The old link stops working" },
-      "New link",
-    );
+function handOverChoices(lobby, table, player) {
+  const game = lobby.offer.games.find((each) => each.id === table.game);
+  const earlier = new Map(player.earlier.map((each) => [each.name, each]));
+  earlier.delete(player.name);
+  const group = (label, options) => options.length > 0 && h("optgroup", { label }, options);
+  const named = lobby.offer.players.filter(({ name }) => name !== player.name);
   return [
-    h(
-      "button",
-      { onclick: () => copy(lobby, url), "aria-label": `Copy the link of ${whose}` },
-      lobby.copied === url ? [icon("check"), "Copied"] : "Copy link",
-    ),
-    h(
-      "a.button",
-      { href: url, target: "_blank", rel: "noopener", "aria-label": `Open the link of ${whose}` },
-      "Open",
-    ),
+    group("Give back to", [...earlier.values()].map((each) => option(each.name, nameOf(each)))),
+    group("Hand to", [
+      ...botOptions(game),
+      ...named.map(({ name }) => option(name)),
+      ...(["human", "remote"].includes(player.spec) || table.participant ? [] : [option("human", "A person")]),
+    ]),
   ];
 }
 
-function seatRow(lobby, table, { name, spec, arrived }, seat) {
+function seatRow(lobby, table, player, seat) {
+  const { name, spec, arrived, ready, trouble } = player;
   const outside = ["human", "remote"].includes(spec);
-  const change = (choice) => {
+  const url = lobby.links.find(table, seat);
+  const replaceLink = () =>
+    renewLink(lobby, table, seat, `Replace the link to seat ${seat}? Whoever plays with the old one is shut out.`);
+  const change = async (choice) => {
+    if (choice === NEW_LINK) return replaceLink();
     // An arrow key alone can change a menu, so nothing happens unasked.
-    const question =
-      choice === NEW_LINK ? `Shut out the old link to seat ${seat}?` : `Hand seat ${seat} to ${choice}?`;
-    if (!confirm(question)) return lobby.draw();
-    if (choice === NEW_LINK) return renewLink(lobby, table, seat);
-    const linkIfNeeded = () =>
-      choice === "human" && !lobby.links[table.id]?.[seat] && renewLink(lobby, table, seat);
-    return lobby.act(table.id, "POST", `tables/${table.id}/seats/${seat}`, { player: choice }, linkIfNeeded);
+    if (!confirm(`Hand seat ${seat} to ${choice === "human" ? "a person" : choice}?`)) return lobby.draw();
+    await lobby.act(table.id, "POST", `tables/${table.id}/seats/${seat}`, { player: choice });
+    const neverHadLink = !player.earlier.some((each) => ["human", "remote"].includes(each.spec));
+    if (choice === "human" && neverHadLink && !lobby.problems[table.id]) await renewLink(lobby, table, seat);
   };
-  const game = lobby.offer.games.find((each) => each.id === table.game);
+  const hasLink = outside && !table.participant;
   const choices = [
     option("", "Hand over…"),
-    botOptions(game),
-    outside ? option(NEW_LINK, "Replace the link") : option("human", "A person"),
+    handOverChoices(lobby, table, player),
+    hasLink && option(NEW_LINK, "Replace the link"),
   ];
-  const state = [
-    outside ? (arrived ? "seated" : "not here yet") : name !== spec && spec,
-    table.waiting?.includes(seat) && "to move",
-  ];
+  const presence = arrived ? (ready ? "seated" : "reading the welcome") : "not here yet";
+  const state = [outside ? presence : name !== spec && spec, table.waiting?.includes(seat) && "to move"];
   return h(
     "div.table-seat",
     seatBadge(seat),
-    h(
-      "div.who",
-      h("b.name", name === "human" ? "A person" : name),
-      h("small.soft", state.filter(Boolean).join(" · ")),
-    ),
-    outside && linkButtons(lobby, table, seat, `seat ${seat}`),
+    h("div.who", h("b.name", nameOf(player)), h("small.soft", state.filter(Boolean).join(" · "))),
+    hasLink && (url ? lobby.links.buttons(url, `seat ${seat}`) : h("button", { onclick: replaceLink }, "New link")),
     select("", change, choices, { "aria-label": `Hand over seat ${seat}` }),
+    trouble && h("p.notice.bad.trouble", trouble),
   );
 }
 
 function watchRow(lobby, table) {
+  const url = lobby.links.find(table, "watch");
+  const renew = () => renewLink(lobby, table, "watch", "Make a new link for spectators? The old one stops working.");
   return h(
     "div.table-seat",
     h("div.who", h("b", "Spectators"), h("small.soft", "see only what is public")),
-    linkButtons(lobby, table, null, "spectators"),
+    url && lobby.links.buttons(url, "spectators"),
+    h("button.renew", { onclick: renew, "aria-label": "New link for spectators" }, "New link"),
   );
 }

@@ -1,0 +1,80 @@
+// A study in the lobby: its link, how far it is, and whether it admits newcomers.
+
+import { h } from "../../../viewer/static/dom.js";
+import { icon } from "../../../viewer/static/icons.js";
+import { capital } from "../../../viewer/static/words.js";
+import { localOnly } from "./links.js";
+
+const COLUMNS = { admitted: "Admitted", playing: "Playing", cut_short: "Cut short", completed: "Done" };
+/** @type {Record<string, string>} */
+const CLOSED = {
+  full: "Every place is taken. To admit more, raise its limit and start the server again.",
+  budget: "The budget may not cover another game. To admit more, raise it and start the server again.",
+  host: "You have stopped admissions. Those who have begun can go on.",
+  failure: "A game was cut short, so admissions have stopped.",
+};
+
+/** @param {string} label @param {string} figures @param {number} value @param {number} max */
+function meter(label, figures, value, max) {
+  return h("label.meter", h("span", label), h("b", figures), h("progress", { value, max }));
+}
+
+/** @param {any} lobby @param {any} study */
+export function studyCard(lobby, study) {
+  /** @type {Record<string, any>[]} */
+  const conditions = study.conditions;
+  const admitted = conditions.reduce((sum, each) => sum + each.admitted, 0);
+  const admit = (/** @type {boolean} */ admitting) => () =>
+    lobby.act("study", "POST", "study", { admitting });
+  const withId = h("code", `?${study.id_parameter}=…`);
+  return h(
+    "section.panel.stack.study-card",
+    h(
+      "header.row",
+      h("h2.grow", study.title),
+      study.closed
+        ? h("span.tag", icon("pause"), "Not admitting")
+        : h("span.tag.good", icon("play"), "Admitting"),
+    ),
+    study.closed &&
+      h(
+        "p.notice",
+        { class: study.failure && "bad" },
+        CLOSED[study.closed],
+        study.failure && ` ${capital(study.failure)}.`,
+      ),
+    lobby.problems.study && h("p.notice.bad", { role: "alert" }, lobby.problems.study),
+    h(
+      "div.invitation",
+      !study.require_id && lobby.links.qrCode(study.url),
+      h(
+        "div.stack",
+        h("b", "The study’s link"),
+        h("small.soft", study.require_id ? "Each participant needs " : "To pass an id, add ", withId),
+        h("div.row", lobby.links.buttons(study.url, "the study")),
+        localOnly(study.url),
+      ),
+    ),
+    meter("Participants", `${admitted} of ${study.participants}`, admitted, study.participants),
+    study.budget !== null &&
+      meter("Model spend", `${study.spent} of $${study.budget}`, study.charged, study.budget),
+    h(
+      "table",
+      h(
+        "tr",
+        h("th", "Condition"),
+        Object.values(COLUMNS).map((title) => h("th", title)),
+      ),
+      conditions.map((each) =>
+        h(
+          "tr",
+          h("td", each.name || "Everyone"),
+          Object.keys(COLUMNS).map((column) => h("td", String(each[column]))),
+        ),
+      ),
+    ),
+    !study.closed && h("button", { onclick: admit(false) }, "Stop admitting"),
+    ["host", "failure"].includes(study.closed) &&
+      h("button.primary", { onclick: admit(true) }, "Admit again"),
+  );
+}
