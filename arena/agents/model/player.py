@@ -1,5 +1,6 @@
 """A language model in a seat."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,8 @@ from engine.answer import Answer
 from engine.game import Game
 
 _MOST_CHARACTERS_A_TOKEN = 5
+_RARE = re.compile("[\U00010000-\U0010ffff]")  # such as hieroglyphs, which tokenisers spell byte by byte
+_TOKENS_A_RARE_CHARACTER = 4
 
 
 class ModelPlayer(Player):
@@ -94,8 +97,9 @@ class ModelPlayer(Player):
     def _check_context(self, messages: list[dict[str, str]]) -> None:
         """Some servers cut a long prompt without a word, so one that cannot fit is not sent."""
         if context := self._model.context:
-            length = sum(len(message["content"]) for message in messages)
-            if length > context * _MOST_CHARACTERS_A_TOKEN:
+            text = "".join(message["content"] for message in messages)
+            length, rare = len(text), len(_RARE.findall(text))
+            if (length - rare) / _MOST_CHARACTERS_A_TOKEN + rare * _TOKENS_A_RARE_CHARACTER > context:
                 raise Stopped(
                     "context",
                     f"a prompt of {length:,} characters cannot fit the {context:,} tokens of context that "

@@ -56,6 +56,11 @@ def test_speech_that_overflows_the_context_is_trimmed_and_recorded(tmp_path, set
         assert_unharmed(play(server, HIEROGLYPHS, tmp_path / "m.jsonl", **settings), "context")
 
 
+def test_with_a_known_context_it_is_trimmed_before_a_server_can_cut_it_silently(tmp_path):
+    with scripted() as server:
+        assert_unharmed(play(server, HIEROGLYPHS, tmp_path / "m.jsonl", context=6000), "context")
+
+
 @pytest.mark.parametrize("settings", [{"retries": 0}, {"edition": 1}, {"memory": "full"}], ids=str)
 def test_speech_that_trips_the_hearers_filter_is_withheld_and_recorded(tmp_path, settings):
     with scripted(turn_down=filtered) as server:
