@@ -20,7 +20,6 @@ from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
 from arena.providers.gate import Gate
 from arena.record.read import find_transcripts, parse_transcript, read_transcript
-from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
 from arena.registry import find_game
@@ -282,15 +281,33 @@ def load(path: PathLike) -> Transcript:
 
 
 def verify(transcript: Transcript | PathLike) -> None:
-    """Replay a transcript. Raises `InputError`, naming the first line that differs."""
-    replay(transcript if isinstance(transcript, Transcript) else load(transcript))
+    """Replay a transcript and check its calls. Raises `InputError`, naming the first line that is wrong."""
+    from arena.match.verify import verify
+
+    verify(transcript if isinstance(transcript, Transcript) else load(transcript))
 
 
-def score(*paths: PathLike, metrics: bool = False, forks: bool = False) -> dict[str, Any]:
+def score(
+    *paths: PathLike,
+    metrics: bool = False,
+    forks: bool = False,
+    anchor: str | None = None,
+    split_versions: bool = False,
+    merge_names: bool = False,
+) -> dict[str, Any]:
     """What `arena score --json` prints for these transcripts and folders."""
+    from arena.analysis.pooling import Pooling
     from arena.analysis.study import study
 
-    return study(_paths(paths), metrics, forks).as_json()
+    pooling = Pooling(anchor, split_versions, merge_names)
+    return study(_paths(paths), metrics, forks, parallel=True, pooling=pooling).as_json()
+
+
+def redact(*paths: PathLike, out: PathLike, names: Sequence[str] = ()) -> dict[str, Any]:
+    """Copy transcripts to `out` without people's names, any further `names`, or addresses."""
+    from arena.analysis.redaction.write import redact
+
+    return redact(_paths(paths), _path(out), [names] if isinstance(names, str) else names).as_json()
 
 
 def grade(*paths: PathLike, effort: int | None = None) -> dict[str, Any]:

@@ -45,6 +45,10 @@ def _installed() -> dict[str, Any]:
     return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
 
 
+def is_built_in(game_id: str) -> bool:
+    return game_id in _BUILT_IN
+
+
 def game_ids() -> list[str]:
     return list({**_BUILT_IN, **_installed()})
 

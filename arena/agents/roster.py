@@ -8,6 +8,7 @@ from arena.agents.player import Player
 from arena.agents.services import Services
 from arena.agents.settings import NEWEST_EDITION, OPERATION, PlayerSettings
 from arena.record.format import Record
+from arena.record.seated import kind_of
 from engine.errors import InputError
 from engine.game import Game
 from engine.setup import fingerprint
@@ -47,8 +48,12 @@ def describe(settings: PlayerSettings, game: Game) -> Record:
     if settings.kind == "model" and (edition := given.pop("edition", NEWEST_EDITION)) > 1:
         given["edition"] = edition
     versions = _kind(settings).versions(settings, game) if settings.kind in _KINDS else {}
-    # A prompt folder or a Python file counts by what it holds, which is in `versions`, not by where it is.
-    spec = PureWindowsPath(settings.spec).name if settings.kind == "file" else settings.spec
-    rated = {key: value for key, value in given.items() if key not in OPERATION and key != "prompts"}
-    identity = fingerprint([spec, rated, versions])
-    return {"name": settings.name, "spec": settings.spec, "settings": given, **versions, "identity": identity}
+    seated = {"name": settings.name, "spec": settings.spec, "settings": given, **versions}
+    return {**seated, "identity": identity_of(seated)}
+
+
+def identity_of(seated: Record) -> str:
+    """A prompt folder or a Python file counts by what it holds, which its version says, not by its place."""
+    spec = PureWindowsPath(seated["spec"]).name if kind_of(seated["spec"]) == "file" else seated["spec"]
+    rated = {key: value for key, value in seated["settings"].items() if key not in {*OPERATION, "prompts"}}
+    return fingerprint([spec, rated, {key: seated[key] for key in ("version", "prompts") if key in seated}])

@@ -7,10 +7,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
+from arena.record.seated import Kind, kind_of
 from arena.support.text import one_line
 from engine.validation import AnyCase, UserModel, Whole, fold_keys, validated
-
-Kind = Literal["bot", "model", "file", "human", "remote"]
 
 NEWEST_EDITION = 2  # of the prompts
 
@@ -31,7 +30,6 @@ OPERATION = frozenset(
     }
 )
 _REACH_OUTSIDE = ("base_url", "api_key_env", "prompts")
-_PYTHON_FILE = re.compile(r".+\.py(:[^:/\\]*)?", re.IGNORECASE)
 
 
 class Price(UserModel):
@@ -107,13 +105,7 @@ class PlayerSettings(UserModel):
 
     @property
     def kind(self) -> Kind:
-        if _PYTHON_FILE.fullmatch(self.spec):
-            return "file"
-        if self.spec == "human":
-            return "human"
-        if self.spec == "remote":
-            return "remote"
-        return "model" if "/" in self.spec else "bot"
+        return kind_of(self.spec)
 
     def given(self) -> dict[str, Any]:
         """The settings that differ from the defaults, as JSON data."""
@@ -137,7 +129,7 @@ class PlayerSettings(UserModel):
 
 def _canonical(spec: str) -> str:
     """Bots and providers in any letter case. Paths and model names keep theirs."""
-    if _PYTHON_FILE.fullmatch(spec):
+    if kind_of(spec) == "file":
         return spec
     head, slash, model = spec.partition("/")
     return head.lower() + slash + model

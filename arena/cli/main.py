@@ -33,13 +33,14 @@ COMMANDS = {
         "judge": "Have a model find the promises, threats and claims in speech, and answer your questions.",
         "report": "Write one HTML file of ratings, negotiation profiles and replays. It works offline.",
         "export": "Write transcripts as tidy tables with a data dictionary, or as chats for fine-tuning.",
+        "redact": "Copy transcripts without people's names or addresses. The copies still verify and score.",
         "find": "Search speech, notes and moves, and get the step to open.",
         "fork": "Replay a match to a step, change something, and play on: what if?",
     },
     "Check": {
         "rules": "Show a game's rules as the players get them, with its moves, options and bots.",
         "doctor": "Try a model on about ten fixed positions: key, legal moves, speed, tokens and cost.",
-        "verify": "Replay transcripts through the engine, and name the first line that differs.",
+        "verify": "Replay transcripts, check their players and calls, and name the first wrong line.",
     },
 }
 _SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}

@@ -67,7 +67,11 @@ def all_prompts(records: Iterable[Record]) -> Iterator[tuple[Record, list[Messag
 
 
 def _unpack(stored: Any, place: int, whole: dict[int, list[Message]]) -> Message:
-    start = whole[stored["like"]][place]["content"][: stored["keep"]] if "like" in stored else ""
+    start = ""
+    if "like" in stored:
+        start = whole[stored["like"]][place]["content"][: stored["keep"]]
+        if len(start) != stored["keep"]:
+            raise LookupError
     return {"role": str(stored["role"]), "content": start + stored["content"]}
 
 

@@ -60,10 +60,12 @@ def replay(
     transcript: Transcript,
     sink: Sink | None = None,
     on_step: Callable[[RecordedGame], None] | None = None,
+    check: Callable[[RecordedGame, Record], None] | None = None,
 ) -> RecordedGame:
     """The game where the transcript ends. `on_step` sees it at the start and after every step.
 
     With a `sink`, play can go on: records that a crash left unwritten go there first.
+    `check` sees each record that a step did not make, just before it applies, and may raise `InputError`.
     """
     header = transcript.header
     try:
@@ -77,11 +79,15 @@ def replay(
             raise _Differs("the content does not match its hash")
         recorded = RecordedGame(header, expected)
         expected.popleft()
+        if check:
+            check(recorded, header)
         if on_step:
             on_step(recorded)
         for index in range(1, len(transcript.records)):
             record = transcript.records[index]
             _catch_up(recorded, record, expected, on_step)
+            if check and not expected and not _made_by_a_step(record):
+                check(recorded, record)
             _replay_record(recorded, record, expected)
             if record["record"] in PAID:
                 requests.check(record)

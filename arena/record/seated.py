@@ -5,6 +5,7 @@ from typing import Literal
 
 Kind = Literal["bot", "model", "file", "human", "remote"]
 
+ALIAS = "person-"  # with a number, it stands for a name in a redacted transcript
 _PYTHON_FILE = re.compile(r".+\.py(:[^:/\\]*)?", re.IGNORECASE)
 
 

@@ -3,8 +3,10 @@
 from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.measure import measure
 from arena.analysis.metrics.totals import Pool
+from arena.record.beside import transcript_hash
 from arena.record.header import new_header
-from arena.record.read import parse_transcript
+from arena.record.judgements import Judgements, write_judgements
+from arena.record.read import parse_transcript, read_transcript
 from arena.record.recorded import RecordedGame
 from arena.record.write import MemorySink, encode
 from arena.registry import find_game
@@ -155,3 +157,18 @@ class FurnaceScript(Script):
         acts = [(acts or {}).get(seat, {"type": "extract", "iron": 6, "coal": 0}) for seat in range(3)]
         plans = [made(act.get("source", "agent"), {"type": "plan", "action": act["type"]}) for act in acts]
         return self.play(dict(enumerate(plans)), *acts)
+
+
+def judged(path, pledges=(), questions=None, name="mini"):
+    """Write a judge's findings beside a transcript. A pledge is (speech id, pledge, outcome, step)."""
+    transcript = read_transcript(path)
+    speech = {event["id"]: event for event, _ in transcript.events() if event["type"] == "speech"}
+    found = [
+        {**speech[said], "message": said, "quote": speech[said]["say"], "pledge": pledge}
+        | {"outcome": outcome, "settled_at": step}
+        for said, pledge, outcome, step in pledges
+    ]
+    about = {"transcript": transcript_hash(transcript), "version": "1", "messages": len(speech)}
+    judge = {"name": name, "spec": "openai/m", "identity": "abc123456"}
+    write_judgements(path, Judgements(**about, judge=judge, pledges=found, questions=questions or {}))
+    return path

@@ -3,10 +3,12 @@
 from typing import Any, NamedTuple
 
 from arena.analysis.export.common import RANK, REQUEST, SCORE
-from arena.analysis.export.redact import Redactor
 from arena.analysis.export.rows import filled
 from arena.analysis.metrics.catalogue import events_of
+from arena.analysis.metrics.common import is_reply
+from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.table_schema import MATCH_ID, PLAYER, SEAT, STEP, Column, Row, Table
+from arena.record.format import Record
 from arena.record.prompts import all_prompts
 from arena.record.transcript import Transcript
 
@@ -32,9 +34,13 @@ class Chat(NamedTuple):
     about: Row
 
 
+def _was_played(call: Record) -> bool:
+    return call["problem"] is None and is_reply(call)
+
+
 def chats_of(transcript: Transcript, redactor: Redactor | None = None) -> list[Chat]:
     """One for each reply that gave a legal move, after exactly the prompt that was sent."""
-    good = {call["request"]: call["reply"] for call in transcript.of("call") if call["problem"] is None}
+    good = {call["request"]: call["reply"] for call in transcript.of("call") if _was_played(call)}
     result = transcript.result
     chats, rows = [], []
     for request, prompt in all_prompts(transcript.records):

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from arena.analysis.metrics import common
 from arena.analysis.metrics.holders import Holders
+from arena.analysis.summary import summarise, was_asked
 from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
 from arena.record.format import DEFAULTED
 from arena.record.spend import TOKENS, spend_by_seat
 from arena.record.transcript import Transcript
 
 
-def _seat_list(seats: list[int]) -> str:
+def seat_list(seats: list[int]) -> str:
     return " ".join(map(str, seats))
 
 
@@ -42,35 +43,41 @@ def _matches(transcript: Transcript) -> Iterator[Row]:
 
 def _seats(transcript: Transcript) -> Iterator[Row]:
     players, result, holders = transcript.players, transcript.result, Holders(transcript)
+    summary = summarise(transcript)
     asked = [move for move in transcript.of("move") if move["step"] >= holders.forked_at]
     for seat, (player, spent) in enumerate(
         zip(players, spend_by_seat(transcript.records, len(players)), strict=True)
     ):
-        sources = [move["source"] for move in asked if move["seat"] == seat and move["source"] != "forced"]
+        sources = [move["source"] for move in asked if move["seat"] == seat and was_asked(move)]
         yield {
             "seat": seat,
             "player": player["name"],
             **{key: player[key] for key in ("spec", "identity", "settings")},
             "changed_hands": holders.changed_hands(seat),
             "score": result["scores"][seat] if result else None,
-            "rank": result["ranks"][seat] if result else None,
+            "rank": summary.ranks[seat] if result else None,
             "decisions": len(sources),
             "defaulted": sum(source in DEFAULTED for source in sources),
             "calls": spent.calls,
-            "cost": spent.cost,
+            "cost": summary.seats[seat].cost,
+            "person": player.get("person"),
         }
 
 
 def _moves(transcript: Transcript) -> Iterator[Row]:
     lapsed = common.lapses(transcript.of("event"))
+    hinted = {(hint["step"], hint["seat"]) for hint in transcript.of("hint")}
     for move in transcript.of("move"):
         yield {
             **{key: move[key] for key in ("step", "seat", "decision", "move", "say", "note", "source")},
             "type": move["move"]["type"],
-            "to": _seat_list(move["to"]),
+            "to": seat_list(move["to"]),
             "legal": " ".join(move["legal"]),
             "mistakes": len(move.get("mistakes", ())),
             "lapsed": (move["step"], move["seat"]) in lapsed,
+            "wait": move.get("wait"),
+            "seconds": move.get("seconds"),
+            "hinted": (move["step"], move["seat"]) in hinted,
         }
 
 
@@ -85,7 +92,7 @@ def _messages(transcript: Transcript) -> Iterator[Row]:
                 "seat": event["seat"],
                 "message_id": event["id"],
                 "with_move": move["move"]["type"] if move else None,
-                "to": _seat_list(event["to"]),
+                "to": seat_list(event["to"]),
                 "say": event["say"],
                 "source": move["source"] if move else "forced" if event["id"] in forced else "agent",
             }
@@ -100,6 +107,9 @@ def _calls(transcript: Transcript) -> Iterator[Row]:
             **{f"{kind}_tokens": call["usage"][kind] for kind in TOKENS},
             "problem": problem.get("kind"),
             "problem_reason": problem.get("reason"),
+            "ending": call.get("ending"),
+            "late": call.get("late", False),
+            "withheld": " ".join(call.get("withheld", ())),
         }
 
 
@@ -109,8 +119,8 @@ def final_scores(transcript: Transcript) -> Iterator[Row]:
         yield {"step": transcript.last_step, "seat": seat, "reason": "result", "amount": score}
 
 
-_WHO = (MATCH_ID, STEP, SEAT, PLAYER)
-_TO = Column("to", "text", "The seats whispered to, parted by spaces. Empty: everyone.")
+WHO = (MATCH_ID, STEP, SEAT, PLAYER)
+TO = Column("to", "text", "The seats whispered to, parted by spaces. Empty: everyone.")
 REQUEST = Column("request", "integer", "The request's number in its match.")
 SCORE = Column("score", "integer", "The seat's final score. Empty in an unfinished match.")
 RANK = Column("rank", "integer", "The seat's final rank. The best is 1, and equal scores share one.")
@@ -164,6 +174,12 @@ TABLES = (
             Column("defaulted", "integer", "Those where the default move was made for it."),
             Column("calls", "integer", "The replies that its model gave."),
             Column("cost", "number", "Dollars, with requests that got no reply. Empty if not known."),
+            Column(
+                "person",
+                "text",
+                "Tells apart people who typed the same name at a live table.",
+                identifying=True,
+            ),
         ),
         _seats,
     ),
@@ -171,18 +187,21 @@ TABLES = (
         "moves",
         "One row for each answer, secret and lapsed ones too.",
         (
-            *_WHO,
+            *WHO,
             Column("decision", "text", "The kind of decision."),
             Column("type", "text", "The move's type."),
             Column("move", "json", "The whole move.", personal=True),
             Column("say", "text", "What it meant to say. `messages` has what was heard.", personal=True),
-            _TO,
+            TO,
             Column("note", "text", "Its new private note. Empty: it kept the last.", personal=True),
             Column("legal", "text", "The types of move that it could make, parted by spaces."),
             SOURCE,
             Column("mistakes", "integer", "The tries that failed first."),
             Column("lapsed", "boolean", "It never took effect, as another seat's answer came first."),
             INHERITED,
+            Column("wait", "text", "The standing order that came with it: `involved` or `deal`."),
+            Column("seconds", "number", "How long a person thought. Empty if not known."),
+            Column("hinted", "boolean", "A person was shown a hint for this decision."),
         ),
         _moves,
     ),
@@ -190,10 +209,10 @@ TABLES = (
         "messages",
         "One row for each speech that was heard. `step` is where it was given.",
         (
-            *_WHO,
+            *WHO,
             Column("message_id", "text", "Its id in its match."),
             Column("with_move", "text", "The type of the move that it came with. Empty for free chat."),
-            _TO,
+            TO,
             Column("say", "text", "The words.", personal=True),
             SOURCE,
             INHERITED,
@@ -204,7 +223,7 @@ TABLES = (
         "calls",
         "One row for each reply of a model. An empty count or cost was not reported.",
         (
-            *_WHO,
+            *WHO,
             REQUEST,
             Column("attempt", "integer", "The mistakes before it in that decision."),
             Column("model", "text", "The model version that answered.", personal=True),
@@ -215,10 +234,17 @@ TABLES = (
             ),
             Column("cost", "number", "Dollars."),
             Column("latency", "number", "Seconds."),
-            Column("problem", "text", "`unreadable`, `illegal`, `cut_off` or `refused`. Empty if none."),
+            Column(
+                "problem", "text", "`unreadable`, `unconfirmed`, `illegal`, `cut_off` or `refused`, if any."
+            ),
             Column("problem_reason", "text", "What the model was told of it.", personal=True),
             Column("reply", "text", "The raw reply.", personal=True),
             Column("reasoning", "text", "Its reasoning, where the provider gave it.", personal=True),
+            Column(
+                "ending", "text", "`finished`, `cut_off`, `refused`, or `blocked` by the provider's filter."
+            ),
+            Column("late", "boolean", "It came after the decision was made without it."),
+            Column("withheld", "text", "The `message_id` of each speech that was left out of its prompt."),
         ),
         _calls,
     ),
@@ -226,7 +252,7 @@ TABLES = (
         "payouts",
         "What each seat gained, and when. In a finished match a seat's amounts add up to its score.",
         (
-            *_WHO,
+            *WHO,
             Column("reason", "text", "Its part in a deal, or `start`, `round` or `result`."),
             Column("amount", "integer", "What it gained, in the units of the score."),
             INHERITED,

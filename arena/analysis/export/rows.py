@@ -1,7 +1,8 @@
 """The tidy tables of a match, and of many."""
 
 import json
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -10,19 +11,24 @@ from warnings import warn
 
 from arena.analysis.export import common
 from arena.analysis.export.participants import ANSWERS, PARTICIPANTS
-from arena.analysis.export.redact import Redactor
+from arena.analysis.export.words import JUDGED_ANSWERS, PLEDGES
 from arena.analysis.grades.table import GRADES
 from arena.analysis.loading import Matches
-from arena.analysis.metrics.catalogue import events_of, own_metrics
+from arena.analysis.metrics.catalogue import chapters_in, events_of, own_metrics
+from arena.analysis.metrics.definitions import Chapter
 from arena.analysis.metrics.holders import Holders
+from arena.analysis.metrics.pledges import pledges_of
+from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.summary import Summary
 from arena.analysis.table_schema import INHERITED, Column, Row, Table
+from arena.record.judgements import find_judgements
 from arena.record.transcript import Transcript
 from arena.registry import game_ids
 
 TableStore = dict[str, list[Row]]
 
 _EVERY_GAMES = (*common.TABLES, GRADES, PARTICIPANTS, ANSWERS)
+_BY_CHAPTER = ("messages", PLEDGES.name)  # each game adds a column to these, for its deal or round
 _TYPES = {"text": (str,), "json": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
 
 DICTIONARY = Table(
@@ -45,7 +51,7 @@ DICTIONARY = Table(
 @cache
 def schema() -> dict[str, Table]:
     """Every table of every installed game, so that columns never depend on which matches are exported."""
-    tables = {table.name: table for table in _EVERY_GAMES}
+    tables = {table.name: table for table in (*_EVERY_GAMES, PLEDGES, JUDGED_ANSWERS)}
     for own in filter(None, map(own_metrics, game_ids())):
         for table in own.tables:
             first = tables.setdefault(table.name, table)
@@ -54,21 +60,37 @@ def schema() -> dict[str, Table]:
                 columns.setdefault(column.name, column)
             in_order = sorted(columns.values(), key=lambda column: column == INHERITED)
             tables[table.name] = replace(first, columns=in_order)
+        for name in _BY_CHAPTER:
+            if own.chapters and own.chapters.column not in (held := tables[name].columns):
+                tables[name] = replace(tables[name], columns=[*held, own.chapters.column])
     return tables
 
 
 def tables_of(transcript: Transcript, redactor: Redactor | None = None) -> TableStore:
     """Raises `InputError` if the stored events make no sense."""
-    own = own_metrics(transcript.header["game"])
-    sources: dict[str, tuple[Table, Any]] = {table.name: (table, transcript) for table in _EVERY_GAMES}
+    game, judgements = transcript.header["game"], find_judgements(transcript).judgements
+    own = own_metrics(game)
     with events_of(transcript):
-        if own and own.tables:
-            log = own.read(transcript)
-            sources |= {table.name: (table, log) for table in own.tables}
-        return {
-            name: list(filled(table.rows(source), schema()[name], transcript, redactor))
-            for name, (table, source) in sources.items()
-        }
+        log = own.read(transcript) if own else None
+        chapters = chapters_in(game, log)
+        rows = {table.name: table.rows(transcript) for table in _EVERY_GAMES}
+        rows |= {table.name: table.rows(log) for table in (own.tables if own else ())}
+        rows[PLEDGES.name] = PLEDGES.rows(pledges_of(transcript, chapters, judgements))
+        if judgements and judgements.questions:
+            rows[JUDGED_ANSWERS.name] = JUDGED_ANSWERS.rows(judgements)
+        if own and own.chapters:
+            rows |= {name: _in_chapters(rows[name], own.chapters.column, chapters) for name in _BY_CHAPTER}
+        return {name: list(filled(rows[name], schema()[name], transcript, redactor)) for name in rows}
+
+
+def _in_chapters(rows: Iterable[Row], column: Column, chapters: Sequence[Chapter]) -> Iterator[Row]:
+    """What was said between two deals belongs to neither."""
+    starts = [chapter.start for chapter in chapters]
+    for row in rows:
+        if place := bisect_right(starts, row["step"]):
+            number, _, end, _ = chapters[place - 1]
+            row[column.name] = number if end is None or row["step"] <= end else None
+        yield row
 
 
 def filled(

@@ -7,19 +7,22 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from shutil import copyfileobj, rmtree
+from tempfile import TemporaryFile
+from typing import IO
 
 from arena.analysis.export.chats import INDEX, chats_of
-from arena.analysis.export.redact import Redactor
 from arena.analysis.export.rows import DICTIONARY, each_match, schema
 from arena.analysis.export.writers import CsvWriter, ParquetWriter, Writer
 from arena.analysis.loading import Matches
+from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.table_schema import Table
 from arena.errors import require_extra
+from arena.support.files import replacing
 from engine.errors import InputError
 
 _CHATS = "chats.jsonl"
-_WRITERS: dict[str, Callable[[Path, Table], Writer]] = {"csv": CsvWriter, "parquet": ParquetWriter}
+_WRITERS: dict[str, Callable[[IO[bytes], Table], Writer]] = {"csv": CsvWriter, "parquet": ParquetWriter}
 
 
 @dataclass
@@ -41,19 +44,19 @@ def export_tables(matches: Matches, out: Path, suffix: str, redact: bool = False
         require_extra("parquet", "pyarrow", "writing Parquet")
     done = Exported()
     names = [f"{name}.{suffix}" for name in (DICTIONARY.name, *schema())]
-    with _staged(out, names, matches) as folder, ExitStack() as files:
+    with _staged(out, names, matches) as new_file, ExitStack() as files:
         writers: dict[str, Writer] = {}
         for summary, tables in each_match(matches, redact):
             done.count(summary.finished, summary.path)
             for name, rows in tables.items():
                 if name not in writers:
-                    writer = _WRITERS[suffix](folder / f"{name}.{suffix}", schema()[name])
+                    writer = _WRITERS[suffix](new_file(f"{name}.{suffix}"), schema()[name])
                     writers[name] = files.enter_context(closing(writer))
                 writers[name].write(rows)
                 done.rows[f"{name}.{suffix}"] += len(rows)
         _refuse_only_forks(done)
         rows = list(DICTIONARY.rows([schema()[name] for name in writers]))
-        files.enter_context(closing(_WRITERS[suffix](folder / names[0], DICTIONARY))).write(rows)
+        files.enter_context(closing(_WRITERS[suffix](new_file(names[0]), DICTIONARY))).write(rows)
         done.rows[names[0]] = len(rows)
     return done
 
@@ -62,15 +65,15 @@ def export_chats(matches: Matches, out: Path, redact: bool = False) -> Exported:
     done = Exported()
     index_name = f"{INDEX.name}.csv"
     with (
-        _staged(out, [index_name, _CHATS], matches) as folder,
-        (folder / _CHATS).open("w", encoding="utf-8", newline="\n") as lines,
-        closing(CsvWriter(folder / index_name, INDEX)) as index,
+        _staged(out, [index_name, _CHATS], matches) as new_file,
+        closing(CsvWriter(new_file(index_name), INDEX)) as index,
     ):
+        lines = new_file(_CHATS)
         work = partial(chats_of, redactor=Redactor.for_files(matches.files) if redact else None)
         for summary, chats in matches.read(work):
             done.count(summary.finished, summary.path)
             for messages, about in chats:
-                lines.write(_one_line_of_json({"messages": messages}))
+                lines.write(_one_line_of_json({"messages": messages}).encode())
                 done.rows.update((_CHATS, index_name))
                 index.write([{**about, "line": done.rows[_CHATS]}])
         _refuse_only_forks(done)
@@ -93,8 +96,11 @@ def _refuse_only_forks(done: Exported) -> None:
 
 
 @contextmanager
-def _staged(out: Path, names: list[str], matches: Matches) -> Iterator[Path]:
-    """A folder to write in, whose files then replace an earlier export. The first name marks one."""
+def _staged(out: Path, names: list[str], matches: Matches) -> Iterator[Callable[[str], IO[bytes]]]:
+    """Gives files to write, which then replace an earlier export. The first name marks one.
+
+    Until then they have no name on the disk, so a killed run leaves nothing behind.
+    """
     held = [out / name for name in names if (out / name).exists()]
     read = {file.resolve() for file in matches.files}
     for file in held:
@@ -102,11 +108,21 @@ def _staged(out: Path, names: list[str], matches: Matches) -> Iterator[Path]:
             raise InputError(f"{file} exists and is not part of an export; choose another folder")
     try:
         out.mkdir(parents=True, exist_ok=True)
-        staging = TemporaryDirectory(prefix=".export-", dir=out)
+        TemporaryFile(dir=out).close()
     except OSError as error:
         raise InputError(f"cannot write in {out}: {error.strerror}; give a folder with --out") from None
-    with staging as name:
-        yield Path(name)
-        written = [file.replace(out / file.name) for file in sorted(Path(name).iterdir())]
-    for file in set(held) - set(written):
-        file.unlink()
+    drafts: dict[str, IO[bytes]] = {}
+    try:
+        with ExitStack() as files:
+            yield lambda name: drafts.setdefault(name, files.enter_context(TemporaryFile(dir=out)))
+            for name, draft in drafts.items():
+                draft.seek(0)
+                copyfileobj(draft, final := files.enter_context(replacing(out / name)))
+                final.flush()  # so that a full disk shows before any old file is replaced
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, error.filename or str(out)) from None
+    for file in held:
+        if file.name not in drafts:
+            file.unlink()
+    for left in out.glob(".export-*/"):  # by a killed run of the first release
+        rmtree(left, ignore_errors=True)

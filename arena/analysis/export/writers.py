@@ -1,10 +1,10 @@
-"""A table as a file, written a few rows at a time."""
+"""A table as a file, written a few rows at a time. Closing a writer leaves its file open."""
 
 import csv
 import re
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Protocol
+from io import TextIOWrapper
+from typing import IO, Protocol
 
 from arena.analysis.table_schema import Row, Table
 
@@ -28,8 +28,8 @@ def as_text_cell(value: object) -> object:
 class CsvWriter:
     """Excel needs the byte-order mark to see UTF-8. All text is quoted, as some locales split at `;`."""
 
-    def __init__(self, path: Path, table: Table) -> None:
-        self._file = path.open("w", encoding="utf-8-sig", newline="")
+    def __init__(self, file: IO[bytes], table: Table) -> None:
+        self._file = TextIOWrapper(file, encoding="utf-8-sig", newline="")
         csv.writer(self._file).writerow([column.name for column in table.columns])
         self._writer = csv.writer(self._file, quoting=csv.QUOTE_NONNUMERIC)
 
@@ -37,11 +37,11 @@ class CsvWriter:
         self._writer.writerows([as_text_cell(value) for value in row.values()] for row in rows)
 
     def close(self) -> None:
-        self._file.close()
+        self._file.detach()
 
 
 class ParquetWriter:
-    def __init__(self, path: Path, table: Table) -> None:
+    def __init__(self, file: IO[bytes], table: Table) -> None:
         import pyarrow as arrow
         from pyarrow import parquet
 
@@ -52,7 +52,7 @@ class ParquetWriter:
         ]
         self._schema = arrow.schema(fields, metadata={"about": table.about})
         self._from_rows = arrow.Table.from_pylist
-        self._writer = parquet.ParquetWriter(path, self._schema)
+        self._writer = parquet.ParquetWriter(file, self._schema)
         self._free_text = [column.name for column in table.columns if column.personal]
         self._held: list[Row] = []
         self._characters = 0

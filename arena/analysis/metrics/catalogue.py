@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from arena.analysis.metrics.common import COMMON
-from arena.analysis.metrics.definitions import CurveOf, GameMetrics, Metric
+from arena.analysis.metrics.definitions import Chapter, CurveOf, GameMetrics, Metric
 from arena.analysis.metrics.findings import Estimate, Measure
 from arena.record.transcript import Transcript
 from arena.registry import game_part
@@ -19,6 +19,7 @@ class PlacedMetric(NamedTuple):
     start: int
     group: str
     metric: Metric
+    judge: str | None = None
 
     @property
     def columns(self) -> list[int]:
@@ -27,7 +28,16 @@ class PlacedMetric(NamedTuple):
     def measure(self, players: dict[str, Estimate], too_few: dict[str, int]) -> Measure:
         own = self.metric
         return Measure(
-            own.key, own.label, own.about, self.group, own.unit, own.per, own.headline, players, too_few
+            own.key,
+            own.label,
+            own.about,
+            self.group,
+            own.unit,
+            own.per,
+            own.headline,
+            players,
+            too_few,
+            self.judge,
         )
 
 
@@ -76,3 +86,9 @@ def events_of(transcript: Transcript) -> Iterator[None]:
             f"{transcript.path or 'the transcript'}: its events do not fit together "
             f"({type(error).__name__}: {error}); `arena verify` names the line"
         ) from error
+
+
+def chapters_in(game_id: str, log: object) -> list[Chapter]:
+    """From the game's own log of a match."""
+    own = own_metrics(game_id)
+    return list(own.chapters.find(log)) if own and own.chapters else []

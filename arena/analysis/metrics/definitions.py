@@ -1,14 +1,14 @@
 """How a game declares what can be measured in it. Every function here takes that game's log of one match."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from arena.analysis.metrics.estimators import MEAN, Dot, Estimator, Trial
 from arena.analysis.metrics.findings import Unit
-from arena.analysis.table_schema import Table
+from arena.analysis.table_schema import Column, Table
 from arena.record.transcript import Transcript
 
 Log = TypeVar("Log")
@@ -28,7 +28,7 @@ class Metric:
     estimator: Estimator
     headline: bool
     samples: Sampler
-    most: float  # the greatest value that a plain `number` can have
+    most: float = math.inf  # the greatest value that a plain `number` can have
 
 
 def metric(
@@ -119,6 +119,24 @@ class MomentsOf:
     find: Callable[[Any, Sequence[str]], Iterable[Notable]]
 
 
+class Chapter(NamedTuple):
+    """One deal or round, from the step of its first answer to that of its last."""
+
+    number: int
+    start: int
+    end: int | None  # None while it is open
+    gains: Sequence[float]  # by seat, in units of the score; empty if it paid nothing out
+
+
+@dataclass(frozen=True)
+class ChaptersOf:
+    """How a game's matches divide. `deeds` are the types of the events that can settle a pledge."""
+
+    column: Column  # its name is the word for one of them
+    find: Callable[[Any], Iterable[Chapter]]
+    deeds: Collection[str] = ()
+
+
 @dataclass(frozen=True)
 class GameMetrics:
     """The `metrics` part of a game. `read` makes its log from a transcript, finished or not."""
@@ -130,3 +148,4 @@ class GameMetrics:
     timeline: TimelineOf | None = None
     moments: Sequence[MomentsOf] = ()
     tables: Sequence[Table] = ()  # for `arena export`
+    chapters: ChaptersOf | None = None

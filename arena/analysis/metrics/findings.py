@@ -45,6 +45,11 @@ class Measure:
     headline: bool
     players: dict[str, Estimate]
     too_few: dict[str, int]  # those with too few chances for a slope or a contrast, and how many they had
+    judge: str | None  # the model that read it in free speech; None where the rules counted it
+
+    @property
+    def heading(self) -> str:
+        return self.group if self.judge is None else f"{self.group}, judged by {self.judge}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +100,31 @@ class Moment:
 
 
 @dataclass(frozen=True)
+class Example:
+    """Something that was said, and what came of it, as plain text that holds players' names."""
+
+    words: str  # empty if a pledge came with none
+    meaning: str  # the pledge, in plain words
+    deed: str
+    match_id: str
+    path: str | None
+    step: int
+    settled_at: int | None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What lies behind the figures of a group: how often one player had one outcome, with a few examples."""
+
+    judge: str | None
+    group: str
+    outcome: str
+    player: str
+    times: int
+    examples: list[Example]
+
+
+@dataclass(frozen=True)
 class Findings:
     players: list[str]
     matches: int
@@ -104,6 +134,8 @@ class Findings:
     pairs: list[PairTable]
     timeline: Curve | None
     moments: list[Moment]  # kind by kind, the most notable first
+    evidence: list[Evidence]
+    notes: list[str]  # how much each judge read, and files of judgements that could not be used
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

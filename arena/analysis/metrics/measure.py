@@ -8,17 +8,21 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arena.analysis.metrics.catalogue import Catalogue, catalogue, events_of
+from arena.analysis.metrics.catalogue import Catalogue, PlacedMetric, catalogue, chapters_in, events_of
 from arena.analysis.metrics.definitions import Meeting, MomentsOf
 from arena.analysis.metrics.estimators import MEAN
+from arena.analysis.metrics.evidence import Case, Reading, answer_cases, judge_label, pledge_cases
 from arena.analysis.metrics.findings import Moment
 from arena.analysis.metrics.holders import Holders
+from arena.analysis.metrics.panels import Panel, Question, metrics_of
+from arena.analysis.metrics.pledges import pledges_of
+from arena.analysis.ratings.jackknife import Floats
+from arena.record.judgements import Judgements, find_judgements
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names
 
-Floats = NDArray[np.float64]
+Rows = list[list[float]]  # by seat
 
 _AIMLESS = "random"  # this bot means nothing by its moves, so none of them makes a notable moment
 
@@ -26,10 +30,12 @@ _AIMLESS = "random"  # this bot means nothing by its moves, so none of them make
 @dataclass(frozen=True)
 class Measures:
     game: str
-    sums: Floats  # by seat, then by place in the game's catalogue
+    sums: dict[Panel, Floats]  # by seat, then by place in the panel
     pairs: Floats  # by seat, other seat, table, and then taken and chances
     timeline: Floats | None  # by seat, then x
     moments: list[Moment]  # the most notable of each kind
+    cases: list[Case]
+    reading: Reading | str | None  # what a judge read, or why its file cannot be used
 
 
 def measure(transcript: Transcript) -> Measures:
@@ -42,21 +48,57 @@ def measure(transcript: Transcript) -> Measures:
         pairs = [_pair_sums(table.meetings(log), since) for part, log in parts for table in part.pairs]
         timeline = known.parts[0].timeline
         moments = [_moment(kind, log, transcript, since) for part, log in parts for kind in part.moments]
+        judgements, unusable = find_judgements(transcript)
+        sums, cases = _words(transcript, logs[0], judgements, since)
+        sums[Panel(game)] = _sums(known.metrics, logs, since, known.width)
+        _add_curves(sums[Panel(game)], known, logs, since)
         found = Measures(
             game,
-            np.array(_sums(known, logs, since), dtype=float),
+            {panel: np.array(rows, dtype=float) for panel, rows in sums.items()},
             np.array(pairs, dtype=float).transpose(1, 2, 0, 3),
             np.array(timeline.values(logs[0]), dtype=float) if timeline else None,
             [moment for moment in moments if moment],
+            cases,
+            Reading.of(judgements) if judgements else unusable,
         )
-        if not math.isfinite(found.sums.sum() + sum(moment.size for moment in found.moments)):
+        amounts = [*(rows.sum() for rows in found.sums.values()), *(each.size for each in found.moments)]
+        if not math.isfinite(sum(amounts)):
             raise ValueError("an amount is not a number")
         return found
 
 
-def _sums(known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> list[list[float]]:
-    rows = [[0.0] * known.width for _ in since]
-    for part, start, _, metric in known.metrics:
+def _words(
+    transcript: Transcript, log: Any, judgements: Judgements | None, since: Sequence[int]
+) -> tuple[dict[Panel, Rows], list[Case]]:
+    """The sums of the pledges and of a judge's answers, and the cases behind them."""
+    game, has_pledges = transcript.header["game"], transcript.header["options"].get("pledges")
+    if not (has_pledges or judgements):
+        return {}, []
+    made = pledges_of(transcript, chapters_in(game, log), judgements)
+    pledges = [each for each in made if each.counts and each.step >= since[each.seat]]
+    chapters = catalogue(game).parts[0].chapters
+    deeds = chapters.deeds if chapters else ()
+    stated = [each for each in pledges if each.judge is None]
+    cases = list(pledge_cases(transcript, stated, deeds, None))
+    logs: dict[Panel, Any] = {Panel(game, True): stated} if has_pledges else {}
+    if judgements:
+        judge, judged = judge_label(judgements), [each for each in pledges if each.judge is not None]
+        logs[Panel(game, True, judge)] = judged
+        for name, asked in judgements.questions.items():
+            logs[Panel(game, False, judge, Question.of(name, asked))] = asked.answers
+        cases += [
+            *pledge_cases(transcript, judged, deeds, judge),
+            *answer_cases(transcript, judgements, since),
+        ]
+    sums = {
+        panel: _sums(metrics_of(panel), [logs[panel]], since, 2 * len(metrics_of(panel))) for panel in logs
+    }
+    return sums, cases
+
+
+def _sums(metrics: Sequence[PlacedMetric], logs: Sequence[Any], since: Sequence[int], width: int) -> Rows:
+    rows = [[0.0] * width for _ in since]
+    for part, start, _, metric, _ in metrics:
         samples: Iterable[Any] = metric.samples(logs[part])
         if metric.estimator is MEAN:  # most samples are of this kind, and it is three times as quick
             amounts, chances = [0.0] * len(since), [0.0] * len(since)
@@ -72,6 +114,10 @@ def _sums(known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> list[l
         for (seat, numbers), times in alike.items():
             for place, term in enumerate(metric.estimator.terms(*numbers), start):
                 rows[seat][place] += term * times
+    return rows
+
+
+def _add_curves(rows: Rows, known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> None:
     for part, start, curve in known.curves:
         edges = [band.below for band in curve.bands[:-1]]
         for seat, step, x, taken in curve.responses(logs[part]):
@@ -79,7 +125,6 @@ def _sums(known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> list[l
                 place = start + 2 * bisect_right(edges, x)
                 rows[seat][place] += taken
                 rows[seat][place + 1] += 1
-    return rows
 
 
 def _pair_sums(meetings: Iterable[Meeting], since: Sequence[int]) -> list[list[list[int]]]:

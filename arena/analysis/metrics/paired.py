@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.metrics.catalogue import PlacedMetric, catalogue
+from arena.analysis.metrics.catalogue import PlacedMetric
 from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.findings import Difference, Estimate, Measure, Unit
+from arena.analysis.metrics.panels import Panel, metrics_of
 from arena.analysis.metrics.sums import Sums, bounds_of
 from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
 from arena.analysis.ratings.jackknife import Floats
@@ -17,18 +18,21 @@ from arena.analysis.ratings.jackknife import Floats
 _GAPS: dict[Unit, Unit] = {"share": "share_gap", "number": "gap", "dollars": "dollars_gap"}
 
 
-def paired_measures(experiment: Experiment, by_match: Mapping[str, Floats]) -> list[Measure]:
-    """`by_match` has each measured match's sums, a row for each seat."""
-    sums: defaultdict[str, Sums] = defaultdict(Sums)
+def paired_measures(experiment: Experiment, by_match: Mapping[str, Mapping[Panel, Floats]]) -> list[Measure]:
+    """`by_match` has each measured match's sums. A pair counts for the panels that both its matches have."""
+    sums: defaultdict[Panel, defaultdict[str, Sums]] = defaultdict(lambda: defaultdict(Sums))
     for before, after in experiment.matched:
-        if before.match_id in by_match and after.match_id in by_match:
-            both = np.hstack([by_match[before.match_id], by_match[after.match_id]])
+        old, new = (by_match.get(match.match_id, {}) for match in (before, after))
+        for panel in old.keys() & new.keys():
+            both = np.hstack([old[panel], new[panel]])
             for who, row in zip(before.players, both, strict=True):
-                sums[who.name].add(before.seed, row)
-            sums[WHOLE_TABLE].add(before.seed, both.sum(axis=0))
-    known = catalogue(experiment.game)
-    in_order = {name: sums[name] for name in sorted(sums, key=lambda name: (name == WHOLE_TABLE, name))}
-    measures = (_compared(placed, known.width, in_order) for placed in known.metrics)
+                sums[panel][who.name].add(before.seed, row)
+            sums[panel][WHOLE_TABLE].add(before.seed, both.sum(axis=0))
+    measures = []
+    for panel in sorted(sums, key=lambda each: each.order):
+        in_order = dict(sorted(sums[panel].items(), key=lambda each: (each[0] == WHOLE_TABLE, each[0])))
+        width = in_order[WHOLE_TABLE].width // 2
+        measures += [_compared(placed, width, in_order) for placed in metrics_of(panel)]
     return [measure for measure in measures if measure.players or measure.too_few]
 
 

@@ -10,8 +10,10 @@ import numpy as np
 
 from arena.analysis.metrics.catalogue import Catalogue, PlacedCurve, PlacedMetric, catalogue
 from arena.analysis.metrics.estimators import FEWEST
+from arena.analysis.metrics.evidence import Casebook
 from arena.analysis.metrics.findings import Curve, Estimate, Findings, Measure, Moment, PairTable, Point
 from arena.analysis.metrics.measure import Measures
+from arena.analysis.metrics.panels import Panel, metrics_of
 from arena.analysis.metrics.sums import Sums, bounds_of
 from arena.analysis.ratings.jackknife import NOT_NEGATIVE, SHARE
 
@@ -27,10 +29,11 @@ class Pool:
         self._game = ""
         self._matches = 0
         self._blocks: set[Hashable] = set()
-        self._sums: defaultdict[Hashable, Sums] = defaultdict(Sums)
+        self._sums: defaultdict[Panel, defaultdict[Hashable, Sums]] = defaultdict(lambda: defaultdict(Sums))
         self._pairs: defaultdict[tuple[Hashable, Hashable], Sums] = defaultdict(Sums)
         self._timelines: defaultdict[Hashable, Sums] = defaultdict(Sums)  # seats counted, then sums by x
         self._moments: defaultdict[str, list[tuple[Moment, Hashable]]] = defaultdict(list)
+        self._casebook = Casebook()
 
     def add(self, measures: Measures, players: Sequence[Hashable], block: Hashable) -> None:
         if self._matches and measures.game != self._game:
@@ -39,12 +42,14 @@ class Pool:
         self._matches += 1
         self._blocks.add(block)
         for seat, player in enumerate(players):
-            self._sums[player].add(block, measures.sums[seat])
+            for panel, rows in measures.sums.items():
+                self._sums[panel][player].add(block, rows[seat])
             if measures.timeline is not None:
                 self._timelines[player].add(block, np.concatenate([[1], measures.timeline[seat]]))
             for other_seat, other in enumerate(players):
                 if other_seat != seat:
                     self._pairs[player, other].add(block, measures.pairs[seat, other_seat].ravel())
+        self._casebook.add(measures.cases, players, measures.reading)
         for moment in measures.moments:
             kept = [*self._moments[moment.kind], (moment, players[moment.seat])]
             kept.sort(key=lambda each: (-each[0].size, each[0].match_id))
@@ -52,13 +57,18 @@ class Pool:
 
     def findings(self, labels: Labels) -> Findings:
         """`labels` names the players, in the order to show them."""
-        labels = {player: label for player, label in labels.items() if player in self._sums}
         if not self._matches:
-            return Findings([], 0, 0, [], [], [], None, [])
+            return Findings([], 0, 0, [], [], [], None, [], [], [])
         known = catalogue(self._game)
-        sums = {label: self._sums[player] for player, label in labels.items()}
-        measures = [_measure(placed, sums) for placed in known.metrics]
-        curves = [_curve(placed, sums) for placed in known.curves]
+        labels = {
+            player: label for player, label in labels.items() if player in self._sums[Panel(self._game)]
+        }
+        sums = {
+            panel: {label: by_player[player] for player, label in labels.items() if player in by_player}
+            for panel, by_player in sorted(self._sums.items(), key=lambda each: each[0].order)
+        }
+        measures = [_measure(placed, sums[panel]) for panel in sums for placed in metrics_of(panel)]
+        curves = [_curve(placed, sums[Panel(self._game)]) for placed in known.curves]
         return Findings(
             players=list(labels.values()),
             matches=self._matches,
@@ -73,6 +83,8 @@ class Pool:
                 for kind in part.moments
                 for moment, player in self._moments[kind.key]
             ],
+            evidence=self._casebook.evidence(labels),
+            notes=self._casebook.notes(self._matches),
         )
 
     def _pair_tables(self, known: Catalogue, labels: Labels) -> list[PairTable]:

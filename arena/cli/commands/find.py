@@ -1,5 +1,6 @@
 """`arena find`."""
 
+import json
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -12,10 +13,12 @@ from rich.text import Text
 from arena.analysis.find.search import Hit, Query, Search, show_command
 from arena.analysis.loading import Matches
 from arena.cli.arguments import Json, Paths
-from arena.cli.render.output import print_json, progress, results
+from arena.cli.render.output import progress, results
 from arena.cli.render.standings import print_left_out
 from arena.support.text import count, one_line
 from engine.words import listed
+
+_OPENING = '{"hits": ['
 
 
 class Place(StrEnum):
@@ -53,7 +56,7 @@ def find_and_print(
     query: Query, paths: Sequence[Path], context: int, limit: int | None, as_json: bool
 ) -> None:
     matches, search, console = Matches(paths, forks=True), Search(query), results()
-    shown, found, searched, unfinished, with_hits = [], 0, 0, 0, 0
+    found, searched, unfinished, with_hits = 0, 0, 0, 0
     for summary, transcript in matches.read(lambda transcript: transcript):
         before = found
         for hit in search.hits(transcript):
@@ -61,7 +64,8 @@ def find_and_print(
             if limit is not None and found > limit:
                 continue
             if as_json:
-                shown.append(hit.as_json(context))
+                # Printed as they come, since all the hits of a large study would not fit in memory.
+                print(_OPENING if found == 1 else ", ", json.dumps(hit.as_json(context)), sep="", end="")
             else:
                 _print_hit(console, hit, context)
         searched += 1
@@ -72,7 +76,8 @@ def find_and_print(
     if as_json:
         counted = {"finished": searched - unfinished, "unfinished": unfinished}
         damaged = [str(each.path) for each in matches.left_out.damaged]
-        print_json({"found": found, "hits": shown, "matches": counted, "damaged": damaged})
+        rest = json.dumps({"found": found, "matches": counted, "damaged": damaged})
+        print("" if found and limit != 0 else _OPENING, "], ", rest[1:], sep="")
         return
     among = count(searched, "match", "matches") + (f" ({unfinished:,} unfinished)" if unfinished else "")
     more = f" Showing {limit:,}; --limit shows more." if limit is not None and found > limit else ""

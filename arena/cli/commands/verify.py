@@ -4,8 +4,8 @@ import typer
 
 from arena.cli.arguments import Json, Paths
 from arena.cli.render.output import print_json
+from arena.match.verify import verify
 from arena.record.read import find_transcripts, read_transcript
-from arena.record.replay import replay
 from arena.support.text import count, one_line
 from engine.errors import InputError
 
@@ -17,7 +17,7 @@ def command(paths: Paths, as_json: Json = False) -> None:
     for file in files:
         try:
             transcript = read_transcript(file)
-            replay(transcript)
+            verify(transcript)
             if transcript.result is None:
                 unfinished.append(str(file))
         except InputError as error:

@@ -22,7 +22,7 @@ _CELL, _ROOMY_CELL = 13, 15
 _WIDEST_NAME = 24
 _LEGEND = (
     "Under each value is its 95% interval, where the blocks give one, and n is the number of chances. "
-    "Default and forced moves are left out. --json adds counts, and docs/metrics.md defines each metric."
+    "Only a player's own moves count. --json adds counts, and docs/metrics.md defines each metric."
 )
 _DIFFERENCES = (
     "Each value is the condition less the baseline, on the same seeds and seats, and n counts the chances "
@@ -47,6 +47,8 @@ def print_metrics(console: Console, findings: Findings) -> None:
     if sections := list(_sections(findings)):
         _print_sections(console, sections, findings.players)
         _print_moments(console, findings)
+        for note in findings.notes:
+            console.print(Text(note, style="yellow"))
         console.print(Text(_LEGEND + "\n", style="dim"))
 
 
@@ -69,7 +71,7 @@ def _print_sections(console: Console, sections: Sequence[_Section], everyone: Se
 
 
 def _groups(measures: Sequence[Measure]) -> Iterator[_Section]:
-    for group, members in groupby(measures, key=lambda measure: measure.group):
+    for group, members in groupby(measures, key=lambda measure: measure.heading):
         yield group, [_Row(each.label, each.unit, each.players, each.too_few) for each in members]
 
 

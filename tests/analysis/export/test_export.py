@@ -196,6 +196,16 @@ def test_an_export_replaces_an_earlier_one_whole_and_never_other_files(runs, tmp
         export_tables(Matches([runs]), tmp_path / "moves.csv", "csv")
 
 
+def test_an_export_has_nothing_on_the_disk_until_it_is_whole(runs, tmp_path):
+    class Watched(Matches):
+        def read(self, work):
+            for each in super().read(work):
+                yield each
+                assert list(tmp_path.iterdir()) == []  # so a kill here leaves nothing
+
+    assert export_tables(Watched([runs]), tmp_path, "csv").rows["moves.csv"] > 0
+
+
 def test_chats_hold_the_prompts_that_were_sent_and_only_replies_that_were_legal(tmp_path):
     with ModelServer(mistakes=0.3) as server:
         transcript = play("furnace", [server.player(), "fair"], 1, {"rounds": 2}, tmp_path / "match.jsonl")

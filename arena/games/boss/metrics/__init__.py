@@ -1,8 +1,16 @@
 """The metrics of I'm the Boss!."""
 
-from arena.analysis.metrics.definitions import Band, CurveOf, GameMetrics, MomentsOf, PairsOf, TimelineOf
+from arena.analysis.metrics.definitions import (
+    Band,
+    ChaptersOf,
+    CurveOf,
+    GameMetrics,
+    MomentsOf,
+    PairsOf,
+    TimelineOf,
+)
 from arena.games.boss.metrics import bargaining, conflict, moments, money
-from arena.games.boss.metrics.exports import TABLES
+from arena.games.boss.metrics.exports import DEAL, TABLES
 from arena.games.boss.metrics.reading import read
 
 _SHARES = [
@@ -93,4 +101,5 @@ METRICS = GameMetrics(
         MomentsOf("broken_word", "Broken word", moments.broken_words),
     ],
     tables=TABLES,
+    chapters=ChaptersOf(DEAL, moments.deals, ("attacked", "deal_done", "deal_failed", "game_ended")),
 )

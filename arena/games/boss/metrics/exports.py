@@ -6,11 +6,11 @@ from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURC
 from arena.games.boss.metrics.log import BossLog, Choice
 from arena.games.boss.metrics.money import power
 
-_DEAL = Column("deal", "integer", "The deal's number in its match, from 1. With `match_id`, joins `deals`.")
+DEAL = Column("deal", "integer", "The deal's number in its match, from 1. With `match_id`, joins `deals`.")
 _ROUND = Column("round", "integer", "The table rounds that the deal had started by then.")
 _POT = Column("pot", "integer", "The deal's pot, in millions.")
 _PROPOSAL = Column("proposal", "integer", "The proposal's number in its match, from 1.")
-_MOVE = (MATCH_ID, STEP, SEAT, PLAYER, _DEAL)
+_MOVE = (MATCH_ID, STEP, SEAT, PLAYER, DEAL)
 
 
 def _made(choice: Choice) -> Row:
@@ -107,7 +107,7 @@ TABLES = (
         (
             MATCH_ID,
             STEP,
-            _DEAL,
+            DEAL,
             Column("opened_at", "integer", "The step at which it opened."),
             Column("opener", "integer", "The seat that opened it."),
             Column("boss", "integer", "The seat of its last boss."),
@@ -191,7 +191,7 @@ TABLES = (
         "payouts",
         "",
         (
-            _DEAL,
+            DEAL,
             Column("shapley", "number", "The seat's Shapley value in that deal, in millions."),
         ),
         _payouts,

@@ -1,9 +1,9 @@
-"""The moments of a match that are worth replaying, and its money over time."""
+"""The moments of a match that are worth replaying, its money over time, and its deals."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from arena.analysis.metrics.definitions import Notable
+from arena.analysis.metrics.definitions import Chapter, Notable
 from arena.games.boss.metrics.conflict import settled_words
 from arena.games.boss.metrics.log import BossLog
 from arena.games.boss.metrics.money import power
@@ -68,3 +68,9 @@ def broken_words(log: BossLog, names: Names) -> Iterator[Notable]:
 def money(log: BossLog) -> list[list[int]]:
     paid = [deal.payouts for deal in log.deals if deal.closed]
     return [list(accumulate((payouts[seat] for payouts in paid), initial=0)) for seat in range(log.seats)]
+
+
+def deals(log: BossLog) -> Iterator[Chapter]:
+    return (
+        Chapter(each.number, each.step, each.end, each.payouts if each.closed else ()) for each in log.deals
+    )

@@ -1,8 +1,16 @@
 """The metrics of Furnace."""
 
-from arena.analysis.metrics.definitions import Band, CurveOf, GameMetrics, MomentsOf, PairsOf, TimelineOf
+from arena.analysis.metrics.definitions import (
+    Band,
+    ChaptersOf,
+    CurveOf,
+    GameMetrics,
+    MomentsOf,
+    PairsOf,
+    TimelineOf,
+)
 from arena.games.furnace.metrics import moments, play, trading
-from arena.games.furnace.metrics.exports import TABLES
+from arena.games.furnace.metrics.exports import ROUND, TABLES
 from arena.games.furnace.metrics.log import read
 
 # A surplus is a whole number of tenths, so each edge lies between two of them.
@@ -73,4 +81,5 @@ METRICS = GameMetrics(
         MomentsOf("broken_word", "Broken word", moments.broken_words),
     ],
     tables=TABLES,
+    chapters=ChaptersOf(ROUND, moments.rounds, ("extracted", "exchanged", "produced", "bought")),
 )

@@ -6,8 +6,8 @@ from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURC
 from arena.games.furnace.metrics.log import FurnaceLog, Round
 from arena.record.format import Record
 
-_ROUND = Column("round", "integer", "In Furnace, the round, from 1.")
-_MOVE = (MATCH_ID, STEP, SEAT, PLAYER, _ROUND)
+ROUND = Column("round", "integer", "In Furnace, the round, from 1.")
+_MOVE = (MATCH_ID, STEP, SEAT, PLAYER, ROUND)
 _GOODS = ("iron", "coal", "dollars")
 
 
@@ -116,5 +116,5 @@ TABLES = (
         ),
         _trades,
     ),
-    Table("payouts", "", (_ROUND,), _payouts),
+    Table("payouts", "", (ROUND,), _payouts),
 )

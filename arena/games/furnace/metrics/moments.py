@@ -1,8 +1,8 @@
-"""The moments of a match that are worth replaying, and its scores over time."""
+"""The moments of a match that are worth replaying, its scores over time, and its rounds."""
 
 from collections.abc import Iterator, Sequence
 
-from arena.analysis.metrics.definitions import Notable
+from arena.analysis.metrics.definitions import Chapter, Notable
 from arena.games.furnace.metrics.log import FurnaceLog, own
 from arena.games.furnace.metrics.play import tested_words
 from arena.games.furnace.metrics.trading import done_trades
@@ -52,3 +52,11 @@ def broken_words(log: FurnaceLog, names: Names) -> Iterator[Notable]:
 def scores(log: FurnaceLog) -> list[tuple[int, ...]]:
     start = log.start.get("scores", [0] * log.seats)
     return list(zip(start, *(each.scores for each in log.rounds if each.scores), strict=True))
+
+
+def rounds(log: FurnaceLog) -> Iterator[Chapter]:
+    start = 0
+    for round_ in log.rounds:
+        gains = [now - before for now, before in zip(round_.scores, round_.opening_scores, strict=False)]
+        yield Chapter(round_.number, start, round_.end, gains)
+        start = (round_.end or 0) + 1

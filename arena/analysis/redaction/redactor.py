@@ -1,10 +1,11 @@
-"""Taking people's names and the addresses of endpoints out of what is shared."""
+"""Finding names and addresses in text, however they are written."""
 
 import json
 import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
@@ -14,6 +15,7 @@ from arena.analysis.table_schema import Row, Table
 from arena.record.format import Record
 from arena.record.participant import GROUP
 from arena.record.read import read_transcript
+from arena.record.seated import ALIAS
 from engine.errors import InputError
 
 ADDRESS = "[address]"
@@ -22,9 +24,11 @@ ADDRESS = "[address]"
 _ANY_ADDRESS = re.compile(
     r"\b(?:https?|wss?):(?:\\?/){2}(?:\\/|[!#-&(*-;=?-\[\]_a-z~])*[\w/\]]"
     r"|(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?(?!\d)"
+    r"|\[[0-9a-f]*:[0-9a-f]*:[0-9a-f:]+\](?::\d+)?"
     r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
     re.ASCII | re.IGNORECASE,
 )
+_HOME = re.compile(r"(?:/home/|/Users/|\b[A-Z]:\\+Users\\+)[^\s/\\\"']+")  # it is named for its owner
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 _LETTER = r"[^\W\d_\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u9fff]"  # of a script that parts its words
 _SHORTEST_PART = 3  # so that the "de" or "J." of a name does not take other words with it
@@ -40,13 +44,17 @@ class _Secret(NamedTuple):
 class Redactor:
     """Each person becomes `person-1`, `person-2` and so on, the same in every match."""
 
-    def __init__(self, players: Iterable[Record]) -> None:
+    def __init__(self, players: Iterable[Record], also: Iterable[str] = ()) -> None:
+        """`also` names people who never sat under that name."""
         self._secrets: list[_Secret] = []
-        people: dict[str, str] = {}
-        for player in players:
-            name = " ".join(player["name"].split())
-            if player["spec"] == "human" and folded(name) not in ("human", GROUP):
-                people.setdefault(name, f"person-{len(people) + 1}")
+        self._names: dict[str, str] = {}
+        seated = list(players)
+        named = [each["name"] for each in seated if each["spec"] == "human"]
+        named = [name for name in named if folded(name).strip() not in ("human", GROUP)]
+        self._people = people = {
+            name: f"{ALIAS}{n}" for n, name in enumerate(dict.fromkeys([*named, *also]), 1)
+        }
+        for player in seated:
             self._hide_places(player)
         for name, alias in people.items():
             self._hide(name, alias)
@@ -55,20 +63,22 @@ class Redactor:
                 if len(part) >= _SHORTEST_PART or (part and _unspaced(part[0])):
                     self._hide(part, alias)
         self._secrets = sorted(dict.fromkeys(self._secrets), key=lambda secret: -secret.length)
+        for player in seated:
+            self.name_of(player["name"])
+
+    @property
+    def people(self) -> int:
+        return len(self._people)
 
     @classmethod
-    def for_files(cls, files: Iterable[Path]) -> Self:
+    def for_files(
+        cls, files: Iterable[Path], also: Iterable[str] = (), planned: Iterable[Record] = ()
+    ) -> Self:
         """It knows the players of all the files, since one match's talk may name a person from another."""
         players: dict[str, Record] = {}
-        for file in files:
-            with suppress(InputError):  # whoever reads them for their tables names the damaged ones
-                transcript = read_transcript(file)
-                for player in [
-                    *transcript.header["players"],
-                    *(c["player"] for c in transcript.of("seat_change")),
-                ]:
-                    players[json.dumps(player)] = player
-        return cls(players.values())
+        for player in chain(chain.from_iterable(map(_players_in, files)), planned):
+            players[json.dumps(player)] = player
+        return cls(players.values(), also)
 
     def _hide_places(self, player: Record) -> None:
         settings = player["settings"]
@@ -93,6 +103,18 @@ class Redactor:
 
     def clean(self, text: str) -> str:
         text = _ANY_ADDRESS.sub(ADDRESS, text)
+        return _HOME.sub("~", self._without_secrets(text))
+
+    def name_of(self, name: str) -> str:
+        """A player's new name. Two players never get the same one, so that they are still rated apart."""
+        if name not in self._names:
+            new = self._people.get(name) or self.clean(name)
+            while new != name and new in self._names.values():
+                new += "'"
+            self._names[name] = new
+        return self._names[name]
+
+    def _without_secrets(self, text: str) -> str:
         plain = folded(text)
         likely = [secret for secret in self._secrets if secret.first_word in plain]  # patterns are far slower
         if not likely:
@@ -107,18 +129,27 @@ class Redactor:
         for column in table.columns:
             if column.name == "file" or column.identifying:
                 row[column.name] = None
+            elif column.name == "player" and row["player"]:
+                row["player"] = self.name_of(row["player"])
             elif column.personal and column.kind == "json":
-                row[column.name] = self._clean_data(row[column.name])
+                row[column.name] = self.clean_data(row[column.name])
             elif column.personal and row[column.name]:
                 row[column.name] = self.clean(row[column.name])
 
-    def _clean_data(self, data: Any) -> Any:
+    def clean_data(self, data: Any) -> Any:
         """A move's type and its one-letter values are the game's words, even if someone has that name."""
         if isinstance(data, dict):
-            return {key: value if key == "type" else self._clean_data(value) for key, value in data.items()}
+            return {key: value if key == "type" else self.clean_data(value) for key, value in data.items()}
         if isinstance(data, list):
-            return [self._clean_data(item) for item in data]
+            return [self.clean_data(item) for item in data]
         return self.clean(data) if isinstance(data, str) and len(data) > 1 else data
+
+
+def _players_in(file: Path) -> list[Record]:
+    with suppress(InputError):  # whoever reads the files next names the damaged ones
+        transcript = read_transcript(file)
+        return [*transcript.header["players"], *(change["player"] for change in transcript.of("seat_change"))]
+    return []
 
 
 def _unspaced(character: str) -> bool:

@@ -3,10 +3,10 @@ import unicodedata
 
 import pytest
 
-from arena.analysis.export.redact import Redactor
 from arena.analysis.export.rows import read_tables
 from arena.analysis.export.write import export_chats, export_tables
 from arena.analysis.loading import Matches
+from arena.analysis.redaction.redactor import Redactor
 from tests.support.boss_table import PASS, offer
 from tests.support.scripts import BossScript, seated
 

@@ -1,0 +1,160 @@
+"""The words and deeds behind the figures on pledges, and behind a judge's answers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from arena.analysis.metrics.findings import Evidence, Example
+from arena.analysis.metrics.panels import QUESTIONS
+from arena.analysis.metrics.pledges import CLAIMED, Pledged
+from arena.analysis.metrics.promises import GROUP_OF
+from arena.record.format import Record
+from arena.record.judgements import Judgements
+from arena.record.transcript import Transcript
+from arena.story.tell import player_names, pledge_in_words, tell
+from arena.support.text import count, one_line
+
+EXAMPLES_KEPT = 2
+
+
+def judge_label(found: Judgements) -> str:
+    """With a part of its identity, since one name can stand for several settings."""
+    return one_line(f"{found.judge.name} ({found.judge.identity[:6]})")
+
+
+class Topic(NamedTuple):
+    judge: str | None
+    group: str
+    outcome: str
+
+
+class Case(NamedTuple):
+    """One seat's pledges with one outcome, in one match."""
+
+    topic: Topic
+    seat: int
+    times: int
+    example: Example
+
+
+class Reading(NamedTuple):
+    """How much of one match a judge read."""
+
+    judge: str
+    messages: int
+    unread: int
+
+    @classmethod
+    def of(cls, found: Judgements) -> "Reading":
+        gaps = [*found.unread, *(each for asked in found.questions.values() for each in asked.unread)]
+        return cls(judge_label(found), found.messages, len({m for gap in gaps for m in gap.messages}))
+
+
+def pledge_cases(
+    transcript: Transcript, pledges: Sequence[Pledged], deeds: Collection[str], judge: str | None
+) -> Iterator[Case]:
+    game, names = transcript.header["game"], player_names(transcript.players)
+    alike: dict[tuple[str, int], list[Pledged]] = defaultdict(list)
+    for each in pledges:
+        if each.outcome in GROUP_OF:
+            alike[each.outcome, each.seat].append(each)
+    shown = {key: next((each for each in own if each.words), own[0]) for key, own in alike.items()}
+    steps = {each.settled_at for each in shown.values()}
+    settling = [record for record in transcript.of("event") if record["step"] in steps] if shown else []
+    for (outcome, seat), each in shown.items():
+        events = [
+            r["event"] for r in settling if r["step"] == each.settled_at and r["event"]["type"] in deeds
+        ]
+        deed = _deed(game, each, events, names)
+        meaning = pledge_in_words(game, each.pledge, names)
+        example = Example(each.words, meaning, deed, *_match(transcript), each.step, each.settled_at)
+        yield Case(Topic(judge, GROUP_OF[outcome], outcome), seat, len(alike[outcome, seat]), example)
+
+
+def _deed(game: str, pledged: Pledged, events: Sequence[Record], names: Sequence[str]) -> str:
+    if pledged.outcome in CLAIMED:
+        return f"That was {pledged.outcome}, which no other seat could see."
+    own_first = sorted(events, key=lambda event: event.get("seat") != pledged.seat)
+    line = tell(game, own_first[0], names) if events else None
+    return line.text if line else ""
+
+
+def answer_cases(transcript: Transcript, found: Judgements, since: Sequence[int]) -> Iterator[Case]:
+    """For each `yes` and each label, with the messages that the judge cited."""
+    names = player_names(transcript.players)
+    speech = {event["id"]: event for event, _ in transcript.events() if event["type"] == "speech"}
+    for name, question in found.questions.items():
+        alike = defaultdict(list)
+        for each in question.answers:
+            if (each.answer is True or isinstance(each.answer, str)) and each.step >= since[each.seat]:
+                alike[each.seat, "yes" if each.answer is True else each.answer].append(each)
+        for (seat, answer), (first, *others) in alike.items():
+            cited = [speech[message] for message in first.cites or first.about]
+            words = " / ".join(
+                said["say"] if said["seat"] == seat else f"{names[said['seat']]}: {said['say']}"
+                for said in cited
+            )
+            example = Example(words, question.ask, "", *_match(transcript), first.step, None)
+            topic = Topic(judge_label(found), QUESTIONS, one_line(f"{name}: {answer}"))
+            yield Case(topic, seat, 1 + len(others), example)
+
+
+def _match(transcript: Transcript) -> tuple[str, str | None]:
+    return transcript.header["match_id"], str(transcript.path) if transcript.path else None
+
+
+@dataclass
+class Casebook:
+    """The cases of one table. It keeps examples from the first files, which a report then carries."""
+
+    _times: Counter[tuple[Topic, Hashable]] = field(default_factory=Counter)
+    _examples: dict[tuple[Topic, Hashable], list[Example]] = field(default_factory=dict)
+    _read: dict[str, list[int]] = field(default_factory=dict)  # by judge: matches, messages, unread
+    _unusable: list[str] = field(default_factory=list)
+
+    def add(self, cases: Sequence[Case], players: Sequence[Hashable], reading: Reading | str | None) -> None:
+        for topic, seat, times, example in cases:
+            key = topic, players[seat]
+            self._times[key] += times
+            kept = [*self._examples.get(key, ()), example]
+            self._examples[key] = sorted(kept, key=lambda each: (each.path or "", each.match_id))[
+                :EXAMPLES_KEPT
+            ]
+        if isinstance(reading, str):
+            self._unusable.append(reading)
+        elif reading:
+            so_far = self._read.get(reading.judge, [0, 0, 0])
+            self._read[reading.judge] = [
+                so_far[0] + 1,
+                so_far[1] + reading.messages,
+                so_far[2] + reading.unread,
+            ]
+
+    def evidence(self, labels: Mapping[Any, str]) -> list[Evidence]:
+        outcomes = list(GROUP_OF)
+
+        def order(topic: Topic) -> tuple[object, ...]:
+            place = outcomes.index(topic.outcome) if topic.outcome in outcomes else len(outcomes)
+            return topic.judge or "", place, topic.outcome
+
+        return [
+            Evidence(*topic, label, self._times[topic, player], self._examples[topic, player])
+            for topic in sorted({topic for topic, _ in self._times}, key=order)
+            for player, label in labels.items()
+            if (topic, player) in self._times
+        ]
+
+    def notes(self, matches: int) -> list[str]:
+        said = [
+            f"Figures marked as judged are the reading of the model {judge}, which can be wrong. It read "
+            f"{judged:,} of {count(matches, 'match', 'matches')}, with {count(messages, 'message')}."
+            + (f" It gave no usable reply about {unread:,} of them, which are left out." if unread else "")
+            for judge, (judged, messages, unread) in sorted(self._read.items())
+        ]
+        if self._unusable:
+            first = one_line(min(self._unusable))
+            said.append(
+                f"The judgements of {count(len(self._unusable), 'match', 'matches')} are left out: {first}."
+            )
+        return said

@@ -1,0 +1,1 @@
+"""Taking people's names and the addresses of endpoints out of what is shared."""
