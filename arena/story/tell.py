@@ -44,9 +44,12 @@ def player_names(players: Sequence[Mapping[str, Any]]) -> list[str]:
     return [f"{player['name'].rpartition('.py:')[2]} ({seat})" for seat, player in enumerate(players)]
 
 
-def tell(game_id: str, event: Happened, names: Sequence[str]) -> Line | None:
-    """The event in words, or None if it is not worth a line."""
-    teller: Teller | None = (game_part(game_id, "story") or {}).get(event["type"])
+def tell(
+    game_id: str, event: Happened, names: Sequence[str], own: Mapping[str, Teller] | None = None
+) -> Line | None:
+    """The event in words, or None if it is not worth a line. `own` tellers come before the game's."""
+    tellers: Mapping[str, Teller] = own if own and event["type"] in own else game_part(game_id, "story") or {}
+    teller = tellers.get(event["type"])
     if event["type"] in ("pledged", "pledge_settled"):
         teller = partial(_pledged if event["type"] == "pledged" else _pledge_settled, game_id)
     try:

@@ -1,6 +1,6 @@
 """One decision by one person: the board, the menu, talk, and the keys that are always at hand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from rich.markdown import Markdown
@@ -8,13 +8,16 @@ from rich.markdown import Markdown
 from arena.agents.hints import hinted_move
 from arena.agents.model.prompt.builder import rules_text
 from arena.agents.player import Ask
+from arena.record.seated import kind_of
+from arena.story.tell import pledge_in_words
 from arena.support.text import quoted
 from arena.terminal.dialog import Back, Dialog
+from arena.terminal.pledging import choose_pledge, choose_wait, records_table
 from arena.terminal.screen import Choice, screen_of
 from engine.errors import IllegalMove
+from engine.menu import move_types
 from engine.words import listed
 
-_KEYS = ("? help", "r rules", "h hint", "l log", "s say", "w whisper", "n note", "b back", "q quit")
 _INDENT = 5
 
 
@@ -26,18 +29,17 @@ class Turn:
         self._names = names
         self._print_log = print_log
         self._screen = screen_of(self._view["game"])
+        self._game = ask.recorded.game
         self._note = ""
 
     async def take(self) -> None:
         dialog = self._dialog
-        dialog.keys = {
-            "?": self._help, "r": self._rules, "h": self._hint, "l": self._log, "s": self._say,
-            "w": self._whisper, "n": self._write_note, "b": self._back, "q": self._quit,
-        }  # fmt: skip
-        dialog.keys |= {word: dialog.keys[key] for key, word in map(str.split, _KEYS)}
+        dialog.keys = {word: action for label, action in self._keys().items() for word in label.split()}
         try:
             dialog.console.print()
             dialog.console.print(self._screen.draw(self._view, self._names))
+            if records := records_table(self._game, self._ask.observation.events, self._names):
+                dialog.console.print(records)
             if self._ask.observation.note:
                 dialog.say(f"Your note: {quoted(self._ask.observation.note)}", "magenta")
             while not self._ask.answered:
@@ -45,6 +47,20 @@ class Turn:
                     await self._choose_and_send(self._screen.choices(self._view, self._names))
         finally:
             dialog.keys = {}
+
+    def _keys(self) -> dict[str, Callable[[], Awaitable[None]]]:
+        """Each works by its letter and by its word."""
+        keys = {
+            "? help": self._help, "r rules": self._rules, "h hint": self._hint, "l log": self._log,
+            "s say": self._say, "w whisper": self._whisper, "p pledge": self._pledge, "z wait": self._wait,
+            "n note": self._write_note, "b back": self._back, "q quit": self._quit,
+        }  # fmt: skip
+        passing = self._game.pass_move
+        if not self._view.get("pledge_menu"):
+            del keys["p pledge"]
+        if not (passing and passing.type in move_types(self._view["menu"])):
+            del keys["z wait"]
+        return keys
 
     async def _choose_and_send(self, choices: list[Choice]) -> None:
         def read(entry: str) -> Choice:
@@ -71,7 +87,7 @@ class Turn:
 
     def _show_keys(self) -> None:
         lines, room = [""], self._dialog.console.width - _INDENT
-        for key in _KEYS:
+        for key in self._keys():
             if lines[-1] and len(lines[-1] + key) > room:
                 lines.append("")
             lines[-1] += f"{key}  "
@@ -101,13 +117,42 @@ class Turn:
             self._dialog.say("There is no talk at this table.", "yellow")
         elif words := await self._dialog.line(f"To {audience}"):
             self._ask.recorded.chat(self._ask.seat, words, to)
+            self._warn_of_bots(to)
+
+    def _warn_of_bots(self, hearers: Sequence[int]) -> None:
+        """Who sits where is no secret at a terminal."""
+        players = self._ask.recorded.players
+        bots = [seat for seat in hearers or range(len(players)) if kind_of(players[seat]["spec"]) == "bot"]
+        if bots:
+            mend = " Those that listen go by pledges: type p." if self._view.get("pledge_menu") else ""
+            self._dialog.say(f"Bots cannot read free text.{mend}", "dim")
+
+    async def _pledge(self) -> None:
+        pledge = await choose_pledge(self._dialog, self._game, self._view["pledge_menu"], self._names)
+        to = (
+            await self._choose_hearers("Keep it from all but")
+            if self._view["options"]["talk"] == "private"
+            else []
+        )
+        self._ask.recorded.chat(self._ask.seat, "", to, pledge=pledge)
+        audience = listed([self._names[seat] for seat in to]) or "the table"
+        self._dialog.say(f"To {audience}: {pledge_in_words(self._game.id, pledge, self._names)}", "yellow")
+        raise Back
+
+    async def _wait(self) -> None:
+        order = await choose_wait(self._dialog)
+        self._ask.accept({"move": self._game.pass_move, "note": self._note, "wait": order})
+        raise Back
+
+    async def _choose_hearers(self, question: str) -> list[int]:
+        others = [(name, seat) for seat, name in enumerate(self._names) if seat != self._ask.seat]
+        return await self._dialog.choose_some(question, others)
 
     async def _whisper(self) -> None:
         if self._view["options"]["talk"] != "private":
             self._dialog.say("This table allows no whispers.", "yellow")
             return
-        others = [(name, seat) for seat, name in enumerate(self._names) if seat != self._ask.seat]
-        if to := await self._dialog.choose_some("Whisper to", others):
+        if to := await self._choose_hearers("Whisper to"):
             await self._say(to)
         raise Back
 

@@ -158,3 +158,10 @@ def test_pledges_heard_in_speech_are_settled_as_stated_ones_are(game_id):
     }
     assert len(set(stated.values())) > 1
     assert {each.speech_id: each.outcome for each in settle_heard(transcript, found)} == stated
+
+
+def test_between_deals_waiting_lasts_until_a_deal_opens():
+    recorded = step(start("boss"), {"type": "roll", "wait": "involved"})
+    step(recorded, {"type": "draw"})
+    assert recorded.orders.by_seat == {0: "involved"}
+    assert 0 in step(recorded, OPEN).waiting()

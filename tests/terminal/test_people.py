@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 PROMPT = r" > (\x1b\[0m)?$"
-GETS_CARDS = r" gets (?:\d x )?(?:boss|clan|recruit|stop|travel)"
+GETS_CARDS = r" gets (?:\d x )?(?:boss|clan|recruit|stop|travel|wild)"
 WIPE = "\x1b[3J"
 
 
@@ -139,3 +139,16 @@ def test_a_narrow_screen_cuts_no_word_and_a_keys_word_works_like_the_key(tmp_pat
     assert all(words in sitting.screen for words in ("Buildings", "Announced", "n note"))
     assert "highest score wins" in sitting.type("help")
     assert "arena resume" in sitting.type("quit")
+
+
+def test_a_person_pledges_sees_the_record_and_sits_out_the_talk(tmp_path):
+    options = ["--set", "rounds=2", "--set", "talk_rounds=3"]
+    sitting = Sitting(tmp_path, "play", "furnace", "-p", "human", "-p", "diplomat", "--seed", "1", *options)
+    assert "Bots cannot read free text" in sitting.type("s", "Hello")
+    assert "To the table: I will not buy" in sitting.type("p", "1", "")
+    assert "Open: I will not buy" in sitting.type("z", "2")
+    assert "z wait" not in sitting.screen
+    transcript = sitting.play_at_random(Random(1))
+    own = [move["source"] for move in transcript.of("move") if move["seat"] == 0]
+    assert own[:4] == ["agent", "standing", "standing", "agent"]
+    assert re.search(r"human \(0\)'s word +1 (kept|broken)", sitting.shown)

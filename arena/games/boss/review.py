@@ -22,7 +22,7 @@ _PLAIN = {
 def _move(move: Happened, seat: int, events: Events, names: Names) -> str:
     match move["type"]:
         case "discard":
-            return f"Discard {cards_in_words(move['cards']).replace('_', ' ')}"
+            return f"Discard {cards_in_words(move['cards'])}"
         case "offer":
             return f"Ask ${move['ask']}M for {listed(sorted(move['investors'])) or 'peace'}"
         case "propose":

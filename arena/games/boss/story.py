@@ -1,7 +1,7 @@
-"""The events of I'm the Boss! as sentences."""
+"""The events of I'm the Boss! as sentences. A deal is numbered once it is done, as its tile is."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from arena.story.tell import Happened, Line, Teller
 from arena.support.text import count
@@ -16,7 +16,15 @@ _ENDINGS = {
     "max_turns": "the limit of turns is reached",
     "max_idle_turns": "too many turns went by with no deal",
 }
-_LAPSES = {
+_MOVES = {
+    "accept": "acceptance",
+    "reject": "refusal",
+    "play_travel": "travel card",
+    "play_recruit": "recruit set",
+    "play_boss": "boss card",
+    "play_stop": "stop",
+}
+LAPSES = {
     "new_boss": "the boss changed first",
     "board_changed_hands": "that board changed hands first",
     "investor_gone": "an investor in it left the table first",
@@ -25,11 +33,14 @@ _LAPSES = {
 }
 
 
-def cards_in_words(cards: Sequence[str]) -> str:
-    held = Counter(sorted(cards))
-    return (
-        ", ".join(card if copies == 1 else f"{copies} x {card}" for card, copies in held.items()) or "nothing"
-    )
+def card_in_words(card: str) -> str:
+    """Such as `travel C`."""
+    return "wild travel" if card == "travel_wild" else card.replace("_", " ")
+
+
+def cards_in_words(cards: Sequence[str], name: Callable[[str], str] = card_in_words) -> str:
+    held = [name(card) if n == 1 else f"{n} x {name(card)}" for card, n in Counter(sorted(cards)).items()]
+    return ", ".join(held) or "nothing"
 
 
 def attack_in_words(attack: Happened, names: Names) -> str:
@@ -43,7 +54,7 @@ def attack_in_words(attack: Happened, names: Names) -> str:
     return f"a travel card on {victim}'s {thing} {attack['investor']}"
 
 
-def _space(event: Happened) -> str:
+def space_in_words(event: Happened) -> str:
     return f"space {event['space']} (needs {event['needs']}; pot ${event['pot']}M)"
 
 
@@ -100,13 +111,13 @@ def _stopped(event: Happened, names: Names) -> Line:
     return Line(f"{names[event['seat']]} stops {names[event['attacker']]}'s {what}.", "attack")
 
 
-def _done(event: Happened, names: Names) -> Line:
+def payouts_in_words(event: Happened, names: Names) -> str:
     paid = [
         f"{names[seat]} +${amount}M (now ${event['money'][seat]}M)"
         for seat, amount in enumerate(event["payouts"])
         if amount
     ]
-    return Line(f"Deal {event['deal']} is done: {', '.join(paid)}.", "money")
+    return ", ".join(paid)
 
 
 def _fell(event: Happened, _names: Names) -> Line:
@@ -123,12 +134,8 @@ def _end_rolled(event: Happened, names: Names) -> Line:
 
 
 def _lapsed(event: Happened, names: Names) -> Line:
-    return Line(f"{names[event['seat']]}'s {event['move']} lapses: {_LAPSES[event['reason']]}.", "private")
-
-
-def card_in_words(card: str) -> str:
-    """Such as `travel C`."""
-    return "wild travel" if card == "travel_wild" else card.replace("_", " ")
+    move = _MOVES.get(event["move"], event["move"])
+    return Line(f"{names[event['seat']]}'s {move} lapses: {LAPSES[event['reason']]}.", "private")
 
 
 def _spare(pledge: Happened, names: Names) -> Line:
@@ -151,11 +158,11 @@ TELLERS: Mapping[str, Teller] = {
     "game_started": _started,
     "cards_seen": lambda e, n: Line(f"{n[e['seat']]} gets {cards_in_words(e['cards'])}.", "private"),
     "turn_started": lambda e, n: Line(f"Turn {e['turn']}: {n[e['seat']]}", "heading"),
-    "rolled": lambda e, n: Line(f"{n[e['seat']]} rolls {e['die']}, to {_space(e)}.", "quiet"),
+    "rolled": lambda e, n: Line(f"{n[e['seat']]} rolls {e['die']}, to {space_in_words(e)}.", "quiet"),
     "drew": lambda e, n: Line(f"{n[e['seat']]} draws {count(e['count'], 'card')}.", "quiet"),
     "deck_refilled": lambda e, n: Line("The discards are shuffled into a new deck.", "quiet"),
     "discarded": lambda e, n: Line(f"{n[e['seat']]} discards {cards_in_words(e['cards'])}.", "quiet"),
-    "deal_opened": lambda e, n: Line(f"{n[e['seat']]} opens deal {e['deal']} on {_space(e)}."),
+    "deal_opened": lambda e, n: Line(f"{n[e['seat']]} opens a deal on {space_in_words(e)}."),
     "clans_held": lambda e, n: None,
     "round_started": lambda e, n: Line(f"Table round {e['round']} ({e['rounds_left']} more left).", "quiet"),
     "invited": lambda e, n: Line(f"{n[e['seat']]} invites the table to speak."),
@@ -164,15 +171,15 @@ TELLERS: Mapping[str, Teller] = {
     "accepted": _responded,
     "rejected": _responded,
     "passed": lambda e, n: Line(f"{n[e['seat']]} passes.", "quiet"),
-    "withdrew": lambda e, n: Line(f"{n[e['seat']]} withdraws its offer and any acceptance."),
+    "withdrew": lambda e, n: Line(f"{n[e['seat']]} withdraws any offer and acceptance."),
     "lapsed": _lapsed,
     "attacked": lambda e, n: Line(f"{n[e['seat']]} plays {attack_in_words(e, n)}.", "attack"),
     "attack_stopped": _stopped,
     "attack_landed": _landed,
     "proposal_fell": _fell,
     "last_call": lambda e, n: Line(f"Last call on proposal {e['proposal']}: going once, going twice…"),
-    "deal_done": _done,
-    "deal_failed": lambda e, n: Line(f"{n[e['seat']]} abandons deal {e['deal']}. Nobody is paid.", "money"),
+    "deal_done": lambda e, n: Line(f"Deal {e['tile']} is done: {payouts_in_words(e, n)}.", "money"),
+    "deal_failed": lambda e, n: Line(f"{n[e['seat']]} abandons the deal. Nobody is paid.", "money"),
     "end_rolled": _end_rolled,
     "game_ended": lambda e, n: Line(f"The game is over: {_ENDINGS[e['reason']]}", "heading"),
 }

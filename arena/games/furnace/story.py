@@ -156,6 +156,15 @@ def _round_ended(event: Happened, names: Names) -> Line:
     return Line(f"Points after round {event['round']}: {', '.join(scores)}.", "money")
 
 
+def _lapsed(event: Happened, names: Names) -> Line:
+    move = {"propose_trade": "proposal", "accept": "acceptance", "reject": "refusal"}[event["move"]]
+    return lapse_of(move, event, names)
+
+
+def lapse_of(move: str, event: Happened, names: Names) -> Line:
+    return Line(f"{names[event['seat']]}'s {move} lapses: {_LAPSES[event['reason']]}.", "private")
+
+
 TELLERS: Mapping[str, Teller] = {
     "pledge:leave": lambda p, n: Line(f"I will not buy {title_of(p['building'])} this round."),
     "game_started": lambda e, n: Line(f"Each seat starts with {goods_in_words(e['stocks'][0])}.", "quiet"),
@@ -168,7 +177,7 @@ TELLERS: Mapping[str, Teller] = {
     "trade_failed": _failed,
     "trade_rejected": lambda e, n: Line(f"{n[e['partner']]} rejects proposal {e['proposal']}."),
     "trade_expired": lambda e, n: Line(f"Proposal {e['proposal']} expires unanswered.", "quiet"),
-    "lapsed": lambda e, n: Line(f"{n[e['seat']]}'s {e['move']} lapses: {_LAPSES[e['reason']]}.", "private"),
+    "lapsed": _lapsed,
     "plans_revealed": _revealed,
     "announcement_settled": _announcement_settled,
     "extracted": lambda e, n: Line(f"{n[e['seat']]} extracts {_gained(e)}."),

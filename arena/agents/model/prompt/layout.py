@@ -9,7 +9,7 @@ from typing import Protocol
 from arena.agents.model.prompt.menu_text import about_move, menu_in_words
 from arena.agents.settings import NEWEST_EDITION
 from arena.registry import game_part
-from arena.story.tell import Happened
+from arena.story.tell import Happened, Teller
 from engine.game import Game
 from engine.menu import Menu, MenuEntry, move_types
 from engine.setup import Setup
@@ -31,6 +31,7 @@ class Layout:
     chapter_starts_with: str | None = None  # the type of event that begins a turn or a round
     chapter = "The game so far"  # the heading of the current one
     move_events: frozenset[str] = frozenset()  # those which show that their `seat` has just had a decision
+    tellers: Mapping[str, Teller] = {}  # for events that a model is told otherwise than people are
 
     def rules(self, game: Game, setup: Setup, render: Render) -> str:
         options = game.options_model.model_fields

@@ -112,7 +112,7 @@ class Memory:
         return told
 
     def _line(self, event: Happened) -> Told | None:
-        line = tell(self._game_id, event, self._names)
+        line = tell(self._game_id, event, self._names, self._layout.tellers)
         if line is None:
             return None
         size, step = self.measure(line.text) + 1, event.get("step", 0)

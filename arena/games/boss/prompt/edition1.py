@@ -6,7 +6,8 @@ from typing import Any, cast
 
 from arena.agents.model.prompt.layout import Layout, Render
 from arena.games.boss.prompt.menu import tightened
-from arena.games.boss.story import attack_in_words, cards_in_words
+from arena.games.boss.prompt.tellers import TELLERS, card_ids
+from arena.games.boss.story import attack_in_words
 from arena.story.tell import Happened, seat_names
 from arena.support.text import count
 from engine.boss.content import CLAN, BossContent, BossOptions, Tile, lineups, usable
@@ -30,6 +31,7 @@ class FirstEdition(Layout):
         "rolled", "drew", "discarded", "deal_opened", "offered", "accepted", "rejected", "passed",
         "proposed", "invited", "attacked", "attack_stopped", "deal_failed",
     })  # fmt: skip
+    tellers = TELLERS
     price_step = "in deal"  # what each price is said to go with
 
     def rules(self, game: Game, setup: Setup, render: Render) -> str:
@@ -86,7 +88,7 @@ class FirstEdition(Layout):
             "boss/position",
             seats="\n".join(seats),
             centre=_names(seen["centre"]),
-            hand=cards_in_words(seen["hand"] or []),
+            hand=card_ids(seen["hand"] or []),
             deck=seen["deck"],
             stops_discarded=seen["discards"].count("stop"),
             bosses_discarded=seen["discards"].count("boss"),

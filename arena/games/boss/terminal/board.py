@@ -19,7 +19,7 @@ def draw(view: BossView, names: Sequence[str]) -> RenderableType:
     parts: list[RenderableType] = [*(_deal(deal, names) if deal else _road_ahead(view)), _seats(view, names)]
     if view["centre"]:
         parts.append(Text(f"Boards in the centre: {listed(view['centre'])}", "dim"))
-    parts.append(Text.assemble(("Your hand: ", "bold"), cards_in_words(view["hand"] or []).replace("_", " ")))
+    parts.append(Text.assemble(("Your hand: ", "bold"), cards_in_words(view["hand"] or [])))
     if attack := view["attack"]:
         parts.append(Text(f"{names[attack['seat']]} plays {attack_in_words(attack, names)}.", "bold red"))
     elif view["decision"] == "last_call":
@@ -50,7 +50,7 @@ def _road_ahead(view: BossView) -> Iterator[RenderableType]:
 
 def _deal(deal: DealView, names: Sequence[str]) -> Iterator[RenderableType]:
     yield Text.assemble(
-        (f"Deal {deal['number']}: ${deal['pot']}M for {deal['needs']}", "bold"),
+        (f"Deal: ${deal['pot']}M for {deal['needs']}", "bold"),
         f"   {names[deal['boss']]} is boss, with {count(deal['rounds_left'], 'more round')}",
     )
 

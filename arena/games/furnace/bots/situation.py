@@ -26,7 +26,7 @@ def with_card(options: Sequence[Option], action: str) -> list[Option]:
 
 def keeping(options: Sequence[Option], action: str, named: Sequence[str]) -> list[Option]:
     """The ways to play a card that buy as many as can be of the buildings named."""
-    own = with_card(options, action)
+    own = with_card(options, action) or list(options)  # whoever held the seat may have planned another
     if not named:
         return own
     bought = [(Counter(named) & Counter(option.names)).total() for option in own]

@@ -6,7 +6,13 @@ from typing import cast
 from arena.agents.model.prompt.layout import Layout, Render
 from arena.agents.model.prompt.menu_text import menu_in_words
 from arena.games.furnace.prompt.menu import plainer, tightened
-from arena.games.furnace.story import abilities_in_words, building_in_words, goods_in_words, intent_in_words
+from arena.games.furnace.story import (
+    abilities_in_words,
+    building_in_words,
+    goods_in_words,
+    intent_in_words,
+    lapse_of,
+)
 from arena.story.tell import Happened, seat_names, tell
 from arena.support.text import count
 from engine.furnace.content import COLUMNS, STARTING_STOCK, FurnaceContent, FurnaceOptions
@@ -25,6 +31,7 @@ _IF_NOT_KEPT = ("announcement_settled", "building_settled")
 class FirstEdition(Layout):
     folder = "furnace"
     chapter_starts_with = "round_started"
+    tellers = {"lapsed": lambda event, names: lapse_of(event["move"], event, names)}  # noqa: RUF012
     chapter = "This round"
     move_events = frozenset({"announced", *_CARRIED_OUT})
 
