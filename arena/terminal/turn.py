@@ -1,6 +1,6 @@
 """One decision by one person: the board, the menu, talk, and the keys that are always at hand."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 
 from rich.markdown import Markdown
@@ -48,7 +48,7 @@ class Turn:
         finally:
             dialog.keys = {}
 
-    def _keys(self) -> dict[str, Callable[[], Awaitable[None]]]:
+    def _keys(self) -> Mapping[str, Callable[[], Awaitable[None]]]:
         """Each works by its letter and by its word."""
         keys = {
             "? help": self._help, "r rules": self._rules, "h hint": self._hint, "l log": self._log,
