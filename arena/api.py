@@ -319,6 +319,37 @@ def grade(*paths: PathLike, effort: int | None = None) -> dict[str, Any]:
     return {**graded(outcome.files).as_json(), **outcome.as_json()}
 
 
+async def judge_async(
+    *paths: PathLike,
+    model: str | Mapping[str, Any],
+    ask: PathLike | Sequence[PathLike] = (),
+    check: PathLike | None = None,
+    budget: float | None = None,
+    dry_run: bool = False,
+) -> dict[str, Any]:
+    """`judge`, in your own event loop."""
+    from arena.judge.run import JudgeRun
+
+    files = [_path(each) for each in (ask if isinstance(ask, list | tuple) else [ask])]
+    run = JudgeRun(_paths(paths), _Seating().settings(model), files, _path(check) if check else None, budget)
+    if dry_run:
+        return run.estimate()
+    report = await _saving_calls(run.run(), lambda: run.gate.close("interrupted", "interrupted"))
+    if run.stopped:
+        raise run.stopped
+    return report
+
+
+judge = _blocking(
+    judge_async,
+    "judge",
+    """Have a model read the speech of these transcripts. Returns what `arena judge --json` prints.
+
+    `model` is a spec or a mapping of settings. The same call again goes on where it stopped.
+    """,
+)
+
+
 def tables(*paths: PathLike, redact: bool = False, forks: bool = False) -> dict[str, list[dict[str, Any]]]:
     """The tables of `arena export`, by name. Each is a list of rows, as `pandas.DataFrame` takes it."""
     from arena.analysis.export.rows import read_tables

@@ -14,7 +14,7 @@ from arena.cli.render.waits import showing_waits
 from arena.errors import Stopped
 from arena.judge.run import JudgeRun
 from arena.record.format import Record
-from arena.support.text import one_line
+from arena.support.text import count, one_line
 
 _PROGRESS_LINES = 10
 
@@ -57,8 +57,10 @@ def command(
     else:
         print_findings(report, run.files)
     if stop := run.stopped:
-        again = "a larger --budget" if stop.reason == "budget" else "the same command"
-        raise Stopped(stop.reason, f"{stop.message}; {again} goes on from here")
+        left = len(run.files) - len(run.skipped) - report["matches"]
+        raise Stopped(
+            stop.reason, f"{stop.message}; the next run goes on with {count(left, 'match', 'matches')} left"
+        )
     if not dry_run and 0 < report["messages"] == report["unread"]:
         raise Stopped("unread", "no reply of this judge could be used; try another model or output_mode")
 

@@ -67,7 +67,8 @@ def _print_pledges(file: Path) -> None:
     table = _table("Step", "Who", "Said", "Read as", "Outcome")
     for each in pledges[:_PLEDGES_LISTED]:
         meaning = pledge_in_words(transcript.header["game"], each.pledge, seat_names(len(names)))
-        cells = (str(each.step), names[each.seat], quoted(each.quote), meaning, each.outcome or "open")
+        outcome = (each.outcome or "open").replace("_", " ")
+        cells = (str(each.step), names[each.seat], quoted(each.quote), meaning, outcome)
         table.add_row(*map(one_line, cells))
     if (more := len(pledges) - _PLEDGES_LISTED) > 0:
         table.caption, table.caption_justify = f"and {more:,} more", "left"

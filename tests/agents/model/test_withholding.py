@@ -39,6 +39,7 @@ def play(server, words, path, **settings):
 
 
 def assert_unharmed(transcript, reason):
+    arena.verify(transcript)
     own = [move for move in transcript.of("move") if move["seat"] == 0]
     assert {move["source"] for move in own} == {"agent"} and not any("mistakes" in move for move in own)
     assert not any(call["problem"] for call in transcript.of("call"))
