@@ -1,7 +1,6 @@
 """Grading one decision, from nothing but what its seat knew."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,20 +22,22 @@ LABELS: dict[Label, float] = {"blunder": 12, "mistake": 6, "inaccuracy": 3}
 _SEARCH_PLAY_OUTS = 64
 _PRICING_WORLDS = (8, 16, 32)  # the later ones only while the label is in doubt
 
+_NO_LOSS = (0.0, 0.0, 0.0)
+
 
 def grade_decision(reference: Reference, observation: Observation, made: Move, effort: int) -> Grade | None:
     """None if the seat had no real choice."""
     view = observation.view
     first, *others = reference.candidates(observation)
     moves = [first, *[made] * (made != first), *(move for move in others if move != made)]
-    if len(moves) == 1:
-        return None
     # The observation's own seed comes from the match's, which the seat did not know.
-    searching = replace(observation, seed=derive_seed("search", view["seat"], view["step"]))
-    best = best_move(reference, searching, moves, effort * _SEARCH_PLAY_OUTS)
-    loss, error, score_loss = (
-        (0.0, 0.0, 0.0) if best == made else _price(reference, searching, best, made, effort)
-    )
+    seed = derive_seed("search", view["seat"], view["step"])
+    best = best_move(reference, observation, moves, effort * _SEARCH_PLAY_OUTS, seed)
+    loss, error, score_loss = _NO_LOSS if best == made else _price(reference, observation, best, made, effort)
+    if (loss, error, score_loss) == _NO_LOSS:  # the same move, or one that comes to the same thing
+        if best == first and not others:
+            return None
+        best = made
     return Grade(
         step=view["step"],
         seat=view["seat"],

@@ -13,6 +13,8 @@ from arena.record.grades import Grade, Grades
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
+from arena.registry import find_game
+from engine.setup import Setup
 from engine.state import State
 
 
@@ -54,12 +56,12 @@ def own_moves(transcript: Transcript) -> dict[int, list[Record]]:
 
 def grade_stretch(stretch: Stretch) -> Graded:
     moves, found = own_moves(stretch.transcript), Graded([], [])
+    reference = reference_for(_setup(stretch.transcript))
 
     def grade_step(recorded: RecordedGame) -> None:
         state = recorded.state
         if state.step not in stretch.steps:
             return
-        reference = reference_for(state.setup)
         found.chances.append(_chances(reference, state))
         for move in moves[state.step]:
             known, made = Ask(recorded, move["seat"]).observation, recorded.game.read_move(move["move"])
@@ -68,6 +70,13 @@ def grade_stretch(stretch: Stretch) -> Graded:
 
     replay(stretch.transcript, on_step=grade_step)
     return found
+
+
+def _setup(transcript: Transcript) -> Setup:
+    header = transcript.header
+    return find_game(header["game"]).stored_setup(
+        len(header["players"]), header["options"], header["content"]
+    )
 
 
 def _chances(reference: Reference, state: State) -> list[float]:
