@@ -17,7 +17,8 @@ def choose(table: Table, style: Style) -> Choice:
         action = word["action"] if word else _intention(table, style).action
         return Choice(moves.Plan.model_validate({"action": action}))
     options = table.ways_to_execute()
-    best = _favourite(table, style, keeping(options, word["action"], word["buildings"]) if word else options)
+    # None keeps the word if the seat changed hands after it planned another card.
+    best = _favourite(table, style, (word and keeping(options, word["action"], word["buildings"])) or options)
     return execution(table, best, _foes(table, style))
 
 

@@ -30,7 +30,7 @@ def keeping(options: Sequence[Option], action: str, named: Sequence[str]) -> lis
     if not named:
         return own
     bought = [(Counter(named) & Counter(option.names)).total() for option in own]
-    most = max(bought)
+    most = max(bought, default=0)
     return [option for option, number in zip(own, bought, strict=True) if number == most]
 
 
