@@ -98,6 +98,12 @@ def run_match(
         command = command_line("resume", path, *trust, *flags)
         raise Stopped(stop.reason, f"{stop.message.rstrip('.')}. To go on: {command}") from None
     print_outcome(read_transcript(path), as_json)
+    if not as_json and any(each.kind == "human" for each in players):
+        from arena.cli.render.grades import print_review  # it imports numpy
+
+        print_review(path)
+    elif not as_json:
+        results().print(one_line(f"Why it ended so: {command_line('grade', path)}"), soft_wrap=True)
 
 
 def print_outcome(transcript: Transcript, as_json: bool) -> None:

@@ -84,7 +84,7 @@ def find_grades(transcript: Transcript, unfinished: bool = False) -> Found:
 def _fits(grades: Grades, transcript: Transcript) -> bool:
     made = {(move["step"], move["seat"]): move["move"] for move in transcript.of("move")}
     return (
-        bool(grades.chances)
+        len(grades.chances) > max((each.step for each in grades.grades), default=0)
         and all(len(row) == len(transcript.header["players"]) for row in grades.chances)
         and all(
             made.get((each.step, each.seat)) == each.move and "type" in each.best for each in grades.grades

@@ -10,8 +10,12 @@ from arena.record.transcript import Transcript
 from arena.viewer.bundle import viewer_script
 from arena.viewer.data import packed_replay
 from tests.support import matches
-from tests.support.browser import chromium, watched_page
+from tests.support.boss_table import OPEN, PASS, TAKE_OVER, offer
+from tests.support.browser import PHONE, chromium, watched_page
+from tests.support.grades import made_up_grades
 from tests.support.model_server import ModelServer
+from tests.support.scripts import Script, made
+from tests.support.tables import seed_with_a_takeover_to_stop
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]
 expect.set_options(timeout=60_000)
@@ -61,7 +65,7 @@ def test_every_step_draws_for_every_viewer(show, game, options):
     page.evaluate(
         """async () => {
             const viewer = await window.viewer;
-            for (let step = -1; step <= viewer.match.lastStep; step += 1) {
+            for (let step = -1; step <= viewer.match.endStep; step += 1) {
                 for (const seat of ["all", "public", Math.abs(step) % 4]) viewer.go(step, seat);
             }
         }"""
@@ -108,6 +112,11 @@ def test_a_models_prompt_and_reply_open_beside_its_move(show):
     page.get_by_text("Prompt", exact=True).click()
     assert page.locator(".model-call pre").all_text_contents() == [WORDS, call["reply"], *sent]
     expect(page.locator(".model-call pre").last).to_be_visible()
+    page.get_by_role("button", name="Full screen").click()
+    assert page.locator(".enlarged").bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
+    assert page.locator(".enlarged pre").all_text_contents() == [*sent, WORDS, call["reply"]]
+    page.keyboard.press("Escape")
+    expect(page.locator(".enlarged")).to_have_count(0)
 
 
 def test_a_transcript_that_no_longer_replays_still_shows_its_log(show):
@@ -115,3 +124,80 @@ def test_a_transcript_that_no_longer_replays_still_shows_its_log(show):
     page = show(Transcript([played.header | {"seed": 2}, *played.records[1:]]), "{ step: 9999 }")
     expect(page.locator(".notice")).to_contain_text("only its log")
     expect(page.locator(".log")).to_contain_text("The game is over")
+
+
+@pytest.fixture
+def graded(tmp_path):
+    """With a blunder by seat 1 and a later one by seat 2."""
+    transcript = play("boss", ["fair"] * 3, options={"deals": 2}, path=tmp_path / "match.jsonl")
+    offers = [
+        (move["step"], move["seat"]) for move in transcript.of("move") if move["move"]["type"] == "offer"
+    ]
+    first = next(place for place in offers if place[1] == 1)
+    second = next(place for place in offers if place[1] == 2 and place[0] > first[0])
+    made_up_grades(transcript, {first: 20, second: 30})
+    return transcript, first[0], second[0]
+
+
+def test_mistakes_are_marked_jumped_to_and_told_but_only_a_seats_own_to_that_seat(show, graded):
+    transcript, first, second = graded
+    page = show(transcript)
+    expect(page.locator(".graph polyline")).to_have_count(3)
+    for step in (first, second, first):
+        page.get_by_role("button", name="Next mistake").click()
+        expect(page.locator(".this-step h2")).to_contain_text(f"Step {step} of")
+        expect(page.locator(".verdict")).to_contain_text("Better: Pass")
+    page.get_by_label("Jump to").select_option(label="End")
+    for viewer, mistakes in [("all", 2), ("public", 0), ("2", 1)]:
+        page.get_by_label("Seen by").select_option(viewer)
+        assert [page.locator(part).count() for part in (".marked", ".seat-account .moment")] == [mistakes] * 2
+    page.locator(".seat-account .moment").click()
+    expect(page.locator(".verdict")).to_contain_text("Blunder · cost 30.0 ± 3.0 placing, $6M")
+
+
+@pytest.mark.parametrize("size", [{"width": 1280, "height": 800}, PHONE])
+def test_the_current_move_is_above_the_fold_and_nothing_is_too_wide(show, graded, size):
+    transcript, first, _ = graded
+    page = show(transcript, f"{{ step: {first}, seat: 1, onChange() {{}} }}")
+    page.set_viewport_size(size)
+    expect(page.locator(".made")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+@pytest.mark.parametrize("seat", ['"3"', "7", '"l"', '"-1"', '""', '"ALL "', '"1.0"'])
+def test_a_mistyped_seat_opens_no_secret_and_is_named(show, seat):
+    page = show(
+        with_whisper(play("boss", ["random"] * 3, options={"max_turns": 2})), f"{{ step: 0, seat: {seat} }}"
+    )
+    expect(page.locator(".notice")).to_contain_text("has no seat")
+    assert page.locator(".hand, .open-hand, .made, .log .said").count() == 0
+
+
+def test_an_unfinished_match_shows_what_lapsed_what_was_made_by_default_and_what_never_happened(show):
+    script = Script("boss", 3, header={"seed": seed_with_a_takeover_to_stop(3)})
+    script.play(OPEN, {1: TAKE_OVER, 2: offer("", 1, say="Pay me")})
+    while script.state.decision().kind == "reaction":
+        script.play({0: made("timeout", PASS)})
+    waiting = script.recorded.waiting()[0]
+    script.recorded.submit(
+        waiting,
+        script.recorded.game.read_answer(script.recorded.game.default_move(script.state.view(waiting))),
+    )
+    page = show(script.transcript, "{ step: 1 }")
+    expect(page.locator(".made s")).to_have_text("Ask $1M for peace")
+    expect(page.locator(".made").last).to_contain_text(
+        "the boss changed first.Meant to say, but nobody heard it"
+    )
+    page.get_by_label("Jump to").select_option(label="Step 2: 0")
+    expect(page.locator(".made").first).to_contain_text("Default move: out of time")
+    page.get_by_role("button", name="Step on").click()
+    expect(page.locator(".this-step")).to_contain_text("Not carried out")
+
+
+def test_on_paper_it_is_the_account_and_the_whole_story(show, graded):
+    page = show(graded[0])
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".whole-story")).to_contain_text("The game is over")
+    assert [page.locator(part).count() for part in (".seat-account", ".verdict", ".transport")] == [3, 2, 0]
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    expect(page.locator(".transport")).to_be_visible()

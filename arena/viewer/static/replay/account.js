@@ -12,9 +12,9 @@ const PLACING = "Placing is the share of its rivals that a seat can expect to fi
 /** @param {ReplayViewer} viewer */
 export function drawAccount(viewer) {
   const { seats, turning_points: points, method } = viewer.match.account;
-  const ownFirst = seats.toSorted(
-    (one, other) => +(other.seat === viewer.seat) - +(one.seat === viewer.seat),
-  );
+  /** @param {boolean} own */
+  const cards = (own) =>
+    seats.filter(({ seat }) => own === (seat === viewer.seat)).map((seat) => seatAccount(viewer, seat));
   const why = viewer.match.stale_grades
     ? "The stored grades do not fit this match."
     : "This match is not graded.";
@@ -24,15 +24,16 @@ export function drawAccount(viewer) {
       "section.panel.turning-points",
       h("h3", "Turning points"),
       h(
-        "div",
+        "div.moments",
         points.map((point) => turningPoint(viewer, point)),
       ),
     );
   return h(
     "section.account",
     { "aria-label": "The account of the match" },
+    cards(true),
     turningPoints,
-    ownFirst.map((seat) => seatAccount(viewer, seat)),
+    cards(false),
     method && h("small.soft", `${PLACING} ${method}`),
     !(method || viewer.grading) &&
       h("small.soft", `${why} Run `, h("code", "arena grade"), " on it for its turning points and mistakes."),
@@ -79,7 +80,7 @@ function seatAccount(viewer, own) {
   const shade = (/** @type {number} */ index) => ({ shade: `${100 - 26 * index}%` });
   return h(
     "section.seat.seat-account",
-    { key: seat, vars: seatColour(seat) },
+    { key: seat, class: seat === viewer.seat && "own", vars: seatColour(seat) },
     h(
       "header",
       h("h3.seat-title", seatBadge(seat), named(match.names, seat), own.rank === 1 && icon("crown")),
@@ -99,7 +100,13 @@ function seatAccount(viewer, own) {
       ),
     ],
     open &&
-      own.decisions > 0 && [h("small.soft", summary(own)), own.dearest.map((each) => dearMove(viewer, each))],
+      own.decisions > 0 && [
+        h("small.soft", summary(own)),
+        h(
+          "div.moments",
+          own.dearest.map((each) => dearMove(viewer, each)),
+        ),
+      ],
     !open && match.chances && h("small.soft", "Choose “See all” for its grades."),
     defaults.length > 0 &&
       h(

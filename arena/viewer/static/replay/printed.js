@@ -22,11 +22,18 @@ export function drawPrinted(viewer, position) {
       (/** @type {StoredMove} */ move) =>
         step === viewer.step || notable.some((each) => each.step === step && each.seat === move.seat),
     );
+    // The step that ends a turn also tells the next one's heading.
+    const next = entries.findIndex(
+      (/** @type {Replay["events"][0]} */ { event, line }) =>
+        step > 0 && event.step === step && line?.tone === "heading",
+    );
+    const end = next < 0 ? entries.length : next;
     return [
-      drawLog(entries, match.names),
+      drawLog(entries.slice(0, end), match.names),
       moves.map((/** @type {StoredMove} */ move) =>
         h("aside", h("small.soft", `Step ${step}`), drawMove(viewer, move)),
       ),
+      drawLog(entries.slice(end), match.names),
     ];
   });
   const angle =

@@ -57,7 +57,7 @@ interface Replay {
   title: string;
   names: string[];
   frames: View[][];
-  events: { event: GameEvent; audience: number[] | null }[];
+  events: { event: GameEvent; audience: number[] | null; line: { tone: string } | null }[];
   moves: StoredMove[];
   requests: SentRequest[];
   /** What all the requests for one answer cost, by "STEP.SEAT". */

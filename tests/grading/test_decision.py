@@ -1,0 +1,97 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from arena.agents.agent import Observation
+from arena.agents.player import Ask
+from arena.agents.scripted import bots_of
+from arena.grading.decision import grade_decision, label_of
+from arena.grading.play_outs import PlayOuts, reference_for
+from arena.grading.reference import Prospects
+from engine.boss.moves import Offer
+from engine.furnace.game import FURNACE
+from engine.furnace.moves import Announce
+from tests.support.boss_table import OPEN
+from tests.support.scripts import Script
+
+SETUP = FURNACE.setup(2, {"rounds": 1})
+
+
+def asking(amount):
+    return Offer(investors=[], ask=amount)
+
+
+class Noisy(PlayOuts):
+    """Twelve moves. Each is worth `worth` of its ask, with luck in common and luck of its own."""
+
+    def __init__(self, worth, noise):
+        super().__init__(SETUP)
+        self.worth, self.noise = worth, noise
+
+    def candidates(self, observation):
+        return [asking(amount) for amount in range(12)]
+
+    def play_out(self, observation, moves, seeds):
+        luck = [np.random.default_rng(seed).normal(size=13) for seed in seeds]
+        placing = np.array(
+            [[[self.worth(m.ask) + 20 * each[12] + self.noise * each[m.ask]] for m in moves] for each in luck]
+        )
+        return Prospects(placing, placing / 10)
+
+
+def at(step):
+    return Observation({"seat": 0, "step": step, "decision": "table"}, [], "", 0)
+
+
+def test_noise_does_not_pass_for_a_loss():
+    grades = [grade_decision(Noisy(lambda ask: 50, 15), at(step), asking(3), 1) for step in range(120)]
+    assert sum(grade.best != grade.move for grade in grades) > 80
+    assert abs(np.mean([grade.loss for grade in grades])) < 1
+    assert sum(grade.label != "fine" for grade in grades) <= 8
+
+
+def test_a_dear_move_is_priced_within_its_error_and_the_better_one_is_named():
+    grade = grade_decision(Noisy(lambda ask: 70 if ask == 7 else 50, 5), at(0), asking(3), 4)
+    assert (grade.label, grade.best["ask"]) == ("blunder", 7)
+    assert 0 < abs(grade.loss - 20) < grade.error < 5
+    assert grade.score_loss == pytest.approx(grade.loss / 10, abs=0.01)
+
+
+def test_a_move_that_the_reference_did_not_think_of_can_be_the_best():
+    reference = Noisy(lambda ask: 70 if ask == 11 else 50, 1)
+    reference.candidates = lambda observation: [asking(0), asking(1)]
+    grade = grade_decision(reference, at(0), asking(11), 1)
+    assert (grade.best, grade.loss) == (grade.move, 0)
+
+
+@pytest.mark.parametrize(
+    ("loss", "error", "label"),
+    [(2.9, 0, "fine"), (3, 1, "inaccuracy"), (6, 1, "mistake"), (12, 1, "blunder"), (30, 30, "fine")],
+)
+def test_a_label_needs_a_loss_beyond_its_error(loss, error, label):
+    assert label_of(loss, error) == label
+
+
+def test_talk_that_changes_nothing_is_no_real_choice():
+    script = Script("furnace", 2, rounds=1)
+    words = Announce(action="buy", buildings=[])
+    assert (
+        grade_decision(reference_for(script.state.setup), Ask(script.recorded, 0).observation, words, 1)
+        is None
+    )
+
+
+def test_twin_games_give_a_seat_the_same_grade_whatever_it_could_not_know():
+    def graded(twin):
+        script = Script("boss", 3).play(OPEN)
+        if twin:
+            script.state.vary_secrets(2, Random(1))
+            script.recorded.reseed(99)
+        known = Ask(script.recorded, 1).observation
+        greedy = bots_of("boss")["hardball"].act(Observation(known.view, known.events, "", 0)).move
+        return script.state.hands[2], grade_decision(reference_for(script.state.setup), known, greedy, 1)
+
+    (hand, grade), (other_hand, other_grade) = graded(False), graded(True)
+    assert hand != other_hand and grade.error > 0
+    assert grade == other_grade

@@ -1,0 +1,106 @@
+import json
+
+import pytest
+
+import arena
+from arena.grading import run
+from arena.grading.run import grade_files
+from arena.record.grades import find_grades, grades_path
+from arena.record.write import encode
+from engine.errors import InputError
+from tests.support.boss_table import OPEN, PASS
+from tests.support.matches import run_arena
+from tests.support.scripts import Script, made
+
+
+@pytest.fixture
+def match(tmp_path):
+    return arena.play("furnace", ["fair", "random"], seed=3, options={"rounds": 2}, out=tmp_path / "a.jsonl")
+
+
+def grade(*files, effort=1, **more):
+    return grade_files(files, effort, workers=1, **more)
+
+
+def test_grading_changes_no_transcript_and_ends_on_the_true_placings(match):
+    before = match.path.read_bytes()
+    grade(match.path)
+    grades = find_grades(match).grades
+    assert match.path.read_bytes() == before and grades_path(match.path).name == "a.grades.json"
+    assert grades.chances[-1] == [100, 0] and len(grades.chances) == match.last_step + 2
+    assert grades.dearest(1) and {each.seat for each in grades.grades} == {0, 1}
+
+
+def test_an_interrupted_run_goes_on_and_gives_the_same_file(match, monkeypatch):
+    grade(match.path)
+    whole = grades_path(match.path).read_bytes()
+    grades_path(match.path).unlink()
+    monkeypatch.setattr(run, "_STEPS_A_JOB", 4)
+
+    def interrupt(done):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        grade(match.path, on_progress=interrupt)
+    assert "only begun" in find_grades(match).problem
+    begun, real = [], run.grade_stretch
+    monkeypatch.setattr(run, "grade_stretch", lambda job: begun.append(job.steps.start) or real(job))
+    grade(match.path)
+    assert begun[0] == 4 and grades_path(match.path).read_bytes() == whole
+
+
+@pytest.mark.slow
+def test_the_file_is_the_same_from_any_number_of_processes(tmp_path):
+    path = arena.play(
+        "boss", ["fair", "random", "greedy"], seed=2, options={"deals": 3}, out=tmp_path / "a.jsonl"
+    ).path
+    grade(path)
+    alone = grades_path(path).read_bytes()
+    grades_path(path).unlink()
+    grade_files([path], 1, workers=2)
+    assert grades_path(path).read_bytes() == alone
+
+
+def test_grades_are_kept_unless_their_version_or_effort_is_another(match):
+    grade(match.path, effort=5)
+    assert grade(match.path, effort=None).kept == 1
+    assert grade(match.path, effort=1).kept == 0
+    stored = json.loads(grades_path(match.path).read_bytes())
+    grades_path(match.path).write_text(json.dumps(stored | {"version": "older"}), encoding="utf-8")
+    assert grade(match.path).kept == 0 and find_grades(match).grades.version == stored["version"]
+
+
+def test_default_moves_and_standing_passes_are_not_graded(tmp_path):
+    script = Script("boss", 3).play(OPEN, {1: made("timeout", PASS), 2: {**PASS, "wait": "deal"}})
+    script.play({"type": "invite"}, {1: PASS})
+    (path := tmp_path / "a.jsonl").write_bytes(encode(script.sink.records))
+    grade(path)
+    transcript = arena.load(path)
+    sources = {(move["step"], move["seat"]): move["source"] for move in transcript.of("move")}
+    assert set(sources.values()) == {"agent", "timeout", "standing"}
+    assert {sources[each.step, each.seat] for each in find_grades(transcript).grades.grades} == {"agent"}
+
+
+def test_a_transcript_that_does_not_replay_is_named_and_the_others_are_graded(match, tmp_path):
+    (bad := tmp_path / "bad.jsonl").write_bytes(encode([match.header | {"seed": 4}, *match.records[1:]]))
+    outcome = grade(bad, match.path)
+    assert outcome.files == [match.path] and "bad.jsonl, line" in outcome.problems[0]
+    with pytest.raises(InputError, match=r"bad\.jsonl, line"):
+        grade(bad)
+
+
+@pytest.mark.parametrize("effort", [0, -1, 1001, 1.5, "2"])
+def test_an_effort_out_of_range_is_refused(match, effort):
+    with pytest.raises(InputError, match="from 1 to 1000"):
+        arena.grade(match.path, effort=effort)
+
+
+@pytest.mark.slow
+def test_the_command_and_the_function_give_the_contract(match):
+    printed = json.loads(run_arena("grade", match.path.parent, "--effort", 1, "--json").stdout)
+    assert [player["name"] for player in printed["players"]] == ["fair", "random"]
+    assert {"decisions", "mean_loss", "low", "high"} <= set(printed["players"][0])
+    assert printed["worst"][0]["player"] == "random" and printed["graded"] == 1
+    assert arena.grade(match.path, effort=1) == printed | {"graded": 0, "kept": 1}
+    account = run_arena("grade", match.path, "--effort", 1).stdout
+    assert f"Better: {printed['worst'][0]['best_text']}" in account and "Turning points" in account

@@ -1,0 +1,62 @@
+import base64
+import json
+import zlib
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.record.grades import grades_path
+from tests.support.browser import chromium, watched_page
+from tests.support.tables import open_hall, running_server
+
+ONE_ROUND = {"options": {"rounds": 1}}
+
+
+def unpacked(replay):
+    return json.loads(zlib.decompress(base64.b64decode(replay["packed"])))
+
+
+async def test_nothing_is_graded_during_a_game_nor_where_the_replay_is_kept_from_seats(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        table, clients = await hall.create("furnace", ["remote", "random"], reveal=False, **ONE_ROUND)
+        _, others = await hall.create("furnace", ["remote", "random"], **ONE_ROUND)
+        assert (await others[0].post("/api/seat/grades", {})).status_code == 409
+        assert (await hall.post(f"/api/tables/{table.id}/grades", {})).status_code == 409
+        await clients[0].play()
+        assert (await clients[0].post("/api/seat/grades", {})).status_code == 403
+    assert not list(tmp_path.glob("*.grades.json"))
+
+
+@pytest.mark.slow
+async def test_a_finished_table_is_graded_into_its_replay(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        table, clients = await hall.create("furnace", ["remote", "random"], **ONE_ROUND)
+        await clients[0].play()
+        while (status := (await clients[0].post("/api/seat/grades", {})).json()["status"]) == "grading":
+            pass
+        assert status == "graded" and grades_path(table.transcript_path).exists()
+        assert any(
+            "grade" in move for move in unpacked(await clients[None].read("/api/seat/replay"))["moves"]
+        )
+
+
+async def test_only_the_host_can_look_back_on_a_table_that_was_closed_early(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        table, clients = await hall.create("furnace", ["remote", "random"])
+        await table.leave(for_good=True)
+        assert unpacked(await hall.read(f"/api/tables/{table.id}/replay"))["result"] is None
+        assert (await clients[0].get("/api/seat/replay")).status_code == 409
+
+
+@pytest.mark.browser
+def test_the_link_to_a_review_ends_in_the_graph_and_the_seats_own_grades(tmp_path):
+    with running_server(tmp_path) as server, chromium() as browser, watched_page(browser) as page:
+        table = server.create("furnace", ["random", "fair"], seed=3, pace_seconds=0, **ONE_ROUND)
+        seen = {"result": None, "table": {"version": ""}}
+        while not seen["result"]:
+            seen = server.call(
+                "GET", "/api/seat", table["watch_token"], since=seen["table"]["version"]
+            ).json()
+        page.goto(f"{server.url}{seen['table']['replay_url']}&seat=0&step=end")
+        expect(page.locator(".seat-account.own")).to_contain_text("mean loss", timeout=120_000)
+        expect(page.locator(".graph")).to_be_visible()
