@@ -195,9 +195,7 @@ def planted(setup: Setup, given: argparse.Namespace) -> None:
             flagged.append((seed, bool(grade and grade.label != "fine")))
         if (tried := tried + 1) == given.decisions:
             break
-    print(
-        f"{len(flagged)} of {tried} planted moves cost {DEAR} or more; flagged: {shown(mean(flagged, SHARE), '.1%')}"
-    )
+    print(f"{len(flagged)} of {tried} cost {DEAR} or more; flagged: {shown(mean(flagged, SHARE), '.1%')}")
 
 
 def experts_own(setup: Setup, given: argparse.Namespace) -> None:

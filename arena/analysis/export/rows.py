@@ -21,7 +21,9 @@ from arena.analysis.metrics.pledges import pledges_of
 from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.summary import Summary
 from arena.analysis.table_schema import INHERITED, Column, Row, Table
+from arena.record.grades import find_grades, grades_path
 from arena.record.judgements import find_judgements
+from arena.record.read import read_transcript
 from arena.record.transcript import Transcript
 from arena.registry import game_ids
 
@@ -125,7 +127,10 @@ def _fits(value: object, kinds: tuple[type, ...]) -> bool:
 def each_match(matches: Matches, redact: bool) -> Iterator[tuple[Summary, TableStore]]:
     """Only a few matches are in memory at a time."""
     work = partial(tables_of, redactor=Redactor.for_files(matches.files) if redact else None)
-    return matches.read(work)
+    for summary, tables in matches.read(work):
+        if not tables[GRADES.name] and summary.path and grades_path(summary.path).exists():
+            matches.left_out.grades += filter(None, [find_grades(read_transcript(summary.path)).problem])
+        yield summary, tables
 
 
 def read_tables(
@@ -142,6 +147,8 @@ def read_tables(
             found.setdefault(name, []).extend(rows)
     for damaged in matches.left_out.damaged:
         warn(f"left out: {damaged.problem}", stacklevel=2)
+    for problem in matches.left_out.grades:
+        warn(f"left out: {problem}", stacklevel=2)
     if matches.left_out.forks and not found:
         warn("these transcripts are all forks; pass forks=True to read them", stacklevel=2)
     return {**found, DICTIONARY.name: list(DICTIONARY.rows([schema()[name] for name in found]))}
