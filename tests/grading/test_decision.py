@@ -5,7 +5,6 @@ import pytest
 
 from arena.agents.agent import Observation
 from arena.agents.player import Ask
-from arena.agents.scripted import bots_of
 from arena.grading.decision import grade_decision, label_of
 from arena.grading.play_outs import PlayOuts, reference_for
 from arena.grading.reference import Prospects
@@ -89,8 +88,7 @@ def test_twin_games_give_a_seat_the_same_grade_whatever_it_could_not_know():
             script.state.vary_secrets(2, Random(1))
             script.recorded.reseed(99)
         known = Ask(script.recorded, 1).observation
-        greedy = bots_of("boss")["hardball"].act(Observation(known.view, known.events, "", 0)).move
-        return script.state.hands[2], grade_decision(reference_for(script.state.setup), known, greedy, 1)
+        return script.state.hands[2], grade_decision(reference_for(script.state.setup), known, asking(0), 1)
 
     (hand, grade), (other_hand, other_grade) = graded(False), graded(True)
     assert hand != other_hand and grade.error > 0

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from arena.record.grades import grades_path
 from tests.support.browser import chromium, watched_page
-from tests.support.tables import open_hall, running_server
+from tests.support.tables import bearing, open_hall, running_server
 
 ONE_ROUND = {"options": {"rounds": 1}}
 
@@ -43,7 +43,7 @@ async def test_a_finished_table_is_graded_into_its_replay(tmp_path):
 async def test_only_the_host_can_look_back_on_a_table_that_was_closed_early(tmp_path):
     async with open_hall(tmp_path) as hall:
         table, clients = await hall.create("furnace", ["remote", "random"])
-        await table.leave(for_good=True)
+        await hall.http.delete(f"/api/tables/{table.id}", headers=bearing(hall.token))
         assert unpacked(await hall.read(f"/api/tables/{table.id}/replay"))["result"] is None
         assert (await clients[0].get("/api/seat/replay")).status_code == 409
 

@@ -11,7 +11,7 @@ from tests.support.grades import made_up_grades
 
 def graded_match(folder, seed, losses, rounds=3):
     path = folder / f"{seed}.jsonl"
-    options = {"rounds": rounds}
+    options = {"rounds": rounds, "talk_rounds": 1}
     played = arena.play("furnace", ["ann=extractor", "bo=extractor"], seed=seed, options=options, out=path)
     made_up_grades(played, losses, best={"type": "plan", "action": "buy"})
     return played
