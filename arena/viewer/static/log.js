@@ -2,10 +2,10 @@
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { named, seatBadge, seatColour } from "./pieces.js";
+import { seatBadge, seatColour } from "./pieces.js";
 import { listed } from "./words.js";
 
-const MARKS = { attack: "bolt", money: "star", private: "lock" };
+const MARKS = { attack: "bolt", money: "star", pledge: "ribbon", private: "lock" };
 const drawn = new WeakMap(); // a long log is described once, not at every update
 
 /** `entries` are `{ event, line }`. Those from step `from` on are marked as the present. */
@@ -21,7 +21,7 @@ export function drawLog(entries, names, from = Infinity) {
   return h("div.log", { role: "log", tabindex: 0, "aria-label": "What has happened" }, h("div", lines));
 }
 
-function line({ event, line: { text, tone } }, names, present) {
+function line({ event, line: { text, tone, speaker } }, names, present) {
   const classes = [`tone-${tone}`, present && "present"];
   if (event.type !== "speech") return h("p", { class: classes }, MARKS[tone] && icon(MARKS[tone]), text);
   const whisper = event.to.length > 0;
@@ -32,7 +32,7 @@ function line({ event, line: { text, tone } }, names, present) {
     h(
       "span.speaker",
       seatBadge(event.seat),
-      named(names, event.seat),
+      h("bdi.name", speaker ?? names[event.seat]),
       whisper && h("span.to", icon("lock"), ` whispers to ${listeners}`),
     ),
     h("span.said", { dir: "auto" }, event.say),

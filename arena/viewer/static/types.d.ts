@@ -27,7 +27,7 @@ interface Turn extends Scene {
   /** What is half built. It lasts while the controls' `draftKey` stays the same, also through a reload. */
   draft: Record<string, any>;
   edit(changes: Record<string, unknown>): void;
-  /** The part of the panel that is open in place of the usual moves. It closes with the decision. */
+  /** What is open in the panel in place of the usual moves. It closes when the decision ends. */
   opened: string | null;
   open(name: string | null): void;
   /** `beside` adds fields to the answer, such as `wait`. */
@@ -35,3 +35,9 @@ interface Turn extends Scene {
   /** The server's word on a move that is not yet made. Null until it comes; the page is then drawn again. */
   preview(move: Move): { preview: any; refusal: string | null; code?: string } | null;
 }
+
+/** Something that happened to this seat, in a sentence. */
+type News = { text: string; tone?: "good" | "bad" };
+
+/** One line of the pledge dialog: the start of a sentence, and the buttons that end it and say it. */
+type PledgeChoices = { words: unknown; choices: { label: unknown; pledge: Move; bluff?: boolean }[] };

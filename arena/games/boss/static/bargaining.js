@@ -4,6 +4,7 @@ import { millions, needTokens, token } from "./parts.js";
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
 import { named, seatBadge } from "../../../viewer/static/pieces.js";
+import { recordOf } from "../../../viewer/static/pledge_record.js";
 import { listed, sum, toggled } from "../../../viewer/static/words.js";
 import { clamp, moveButton, stepper, toggle } from "../../../seats/static/controls/widgets.js";
 
@@ -34,7 +35,7 @@ export function offerForm(turn) {
       turn.edit({ offered: toggled(investors, investor) }),
     );
   const laid = investors.filter((investor) => !onTable.includes(investor));
-  return h(
+  const form = h(
     "div.group.stack",
     possible.length
       ? h("div.row", h("b", "I bring"), possible.map(pick))
@@ -56,18 +57,14 @@ export function offerForm(turn) {
       }),
       stepper("Millions that you ask", ask, 0, deal.pot, (value) => turn.edit({ ask: value })),
     ),
-    moveButton(
-      turn,
-      { type: "offer", investors, ask },
-      "primary",
-      `Offer ${listed(investors) || "peace"} for ${millions(ask)}`,
-    ),
     h(
       "small.soft",
       laid.length > 0 && `This lays your clan ${listed(laid)}. `,
-      "An offer is your word: if the boss meets it, you are in.",
+      "If the boss meets your offer, you are in.",
     ),
   );
+  const words = `Offer ${listed(investors) || "peace"} for ${millions(ask)}`;
+  return { form, button: moveButton(turn, { type: "offer", investors, ask }, "primary", words) };
 }
 
 /** The draft, cut down to what the menu still allows: an attack may have changed the table under it. */
@@ -79,15 +76,32 @@ function termsOf(turn) {
     possible: choicesIn(properties.investors),
     least: properties.amount.minimum,
   }));
-  const { suppliers, amounts = {} } = turn.draft;
+  const { suppliers, amounts } = { ...standingTerms(deal), ...turn.draft };
   const chosen = suppliers ?? firstSuppliers(turn, choicesIn(own));
   return [{ seat: boss, possible: choicesIn(own), least: 0 }, ...others].map((row) => {
     const investors = row.possible.filter((investor) => chosen[investor] === row.seat);
     const offer = deal.offers.find((each) => each.seat === row.seat);
-    const amount = amounts[row.seat] ?? (investors.length && offer ? offer.ask : 0);
+    // Pay that was set for investors goes when they do, and is not left as a gift.
+    const set = amounts[row.seat];
+    const stillHolds = set && (investors.length > 0 || set.forPeace);
+    const amount = stillHolds ? set.amount : investors.length && offer ? offer.ask : 0;
     const partner = row.seat !== boss && (investors.length > 0 || amount > 0);
     return { ...row, investors, offer, partner, amount: partner ? clamp(amount, row.least, deal.pot) : 0 };
   });
+}
+
+/** A change starts from the proposal that stands, however that was made. */
+function standingTerms({ boss, proposal }) {
+  if (!proposal) return { amounts: {} };
+  const all = [{ seat: boss, investors: proposal.own }, ...proposal.partners];
+  return {
+    suppliers: Object.fromEntries(
+      all.flatMap(({ seat, investors }) => investors.map((each) => [each, seat])),
+    ),
+    amounts: Object.fromEntries(
+      proposal.partners.map(({ seat, investors, amount }) => [seat, { amount, forPeace: !investors.length }]),
+    ),
+  };
 }
 
 /** To begin with, the boss brings all that it can. */
@@ -101,10 +115,7 @@ function firstSuppliers({ view: { deal, seat: boss }, glossary }, own) {
   return Object.fromEntries(brought.map((investor) => [investor, boss]));
 }
 
-const meetsOffer = ({ offer, amount, investors }) =>
-  offer && amount >= offer.ask && investors.every((investor) => offer.investors.includes(investor));
-
-function seatRow(turn, rows, row) {
+function seatRow(turn, rows, row, accepted) {
   const { seat, possible, investors, offer, amount } = row;
   const isBoss = seat === turn.view.seat;
   const name = isBoss ? "you" : turn.names[seat];
@@ -116,22 +127,26 @@ function seatRow(turn, rows, row) {
     const onclick = () => turn.edit({ suppliers: { ...suppliers, [investor]: on ? null : seat } });
     return investorToggle(turn, seat, name, investor, on, onclick);
   };
-  const pay = (value) => turn.edit({ amounts: { ...turn.draft.amounts, [seat]: value } });
-  const asks = offer && `asks ${millions(offer.ask)}`;
-  const state =
-    row.partner &&
-    (meetsOffer(row)
-      ? h("small.agreed", icon("check"), " agrees at once")
-      : h("small.soft", asks || "must accept"));
+  const pay = (value) =>
+    turn.edit({
+      amounts: {
+        ...(turn.draft.amounts ?? standingTerms(turn.view.deal).amounts),
+        [seat]: { amount: value, forPeace: !investors.length },
+      },
+    });
+  const threat = recordOf(turn.events, seat).open.find(({ pledge }) => pledge.type === "threat")?.pledge;
+  const state = accepted.includes(seat)
+    ? h("small.agreed", icon("check"), " agrees at once")
+    : (offer || row.partner) && h("small.soft", offer ? `asks ${millions(offer.ask)}` : "must accept");
+  const note =
+    threat && amount < threat.amount
+      ? h("small.danger", `threatens: ${millions(threat.amount)}`)
+      : row.partner && !investors.length && h("small.soft", "for peace");
   return h(
     "div.supplier",
     { key: seat },
-    h(
-      "div.who",
-      h("b", seatBadge(seat), isBoss ? "You" : named(turn.names, seat)),
-      state || (asks && h("small.soft", asks)),
-    ),
-    h("div.picks", possible.length ? possible.map(pick) : h("small.soft", "no one needed")),
+    h("div.who", h("b", seatBadge(seat), isBoss ? "You" : named(turn.names, seat)), state),
+    h("div.picks", possible.map(pick), note),
     !isBoss && stepper(`Millions for ${name}`, amount, 0, turn.view.deal.pot, pay),
   );
 }
@@ -157,30 +172,32 @@ export function proposalBuilder(turn) {
     own: rows[0].investors,
     partners: partners.map(({ seat, investors, amount }) => ({ seat, investors, amount })),
   };
+  const accepted = (ready && turn.preview(move)?.preview?.accepted) || [];
   const lineUp = missing.length
     ? ["Still needed ", needTokens(missing)]
     : surplus
       ? `Too many: drop ${-surplus.number} of ${listed(surplus.extra)}`
       : h("span.agreed", icon("check"), " Everyone needed is in");
-  return h(
-    "div.group.stack.builder",
+  const form = h(
+    "div.builder",
+    h("p.soft", "Tap who brings each investor, then set their pay."),
     h(
       "div",
-      rows.map((row) => seatRow(turn, rows, row)),
-    ),
-    h(
-      "div.row.reckoning",
-      { role: "status" },
-      h("span.grow", lineUp),
-      keeps < 0
-        ? h("b.danger", `${millions(-keeps)} over the pot`)
-        : h("span", "You keep ", h("b.keeps", millions(keeps))),
-    ),
-    moveButton(
-      turn,
-      ready ? move : null,
-      "primary",
-      ready && partners.every(meetsOffer) ? "Propose and call: going once…" : "Propose this split",
+      rows.map((row) => seatRow(turn, rows, row, accepted)),
     ),
   );
+  const reckoning = h(
+    "div.row.reckoning",
+    { role: "status" },
+    h("span.grow", lineUp),
+    keeps < 0
+      ? h("b.danger", `${millions(-keeps)} over the pot`)
+      : h("span", "You keep ", h("b.keeps", millions(keeps))),
+  );
+  const agreed = ready && accepted.length === partners.length;
+  const words = agreed ? "Propose and call: going once…" : "Propose this split";
+  return {
+    form,
+    button: h("div.proposing", reckoning, moveButton(turn, ready ? move : "propose", "primary", words)),
+  };
 }

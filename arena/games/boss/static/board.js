@@ -3,8 +3,10 @@
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
 import { hidden, named, seatBadge, seatColour } from "../../../viewer/static/pieces.js";
-import { capital, count, range } from "../../../viewer/static/words.js";
+import { capital, count, listed, range } from "../../../viewer/static/words.js";
 import { attackInWords, die, investorPiece, millions, needTokens, token } from "./parts.js";
+
+const MOST_SPEECHES = 5;
 
 const priceNow = ({ content: { tiles }, covered }) => tiles[Math.min(covered.length, tiles.length - 1)].price;
 
@@ -33,27 +35,32 @@ export function board(scene) {
     "section.board",
     { vars: { columns, "inner-rows": rows - 2 }, "aria-label": "The board" },
     middle(scene),
+    h("label.ring-switch", h("input.unseen", { type: "checkbox" }), "Board"),
     spaces.map((_, index) => space(scene, index, places[index])),
   );
 }
 
-function space({ view, events, glossary }, index, [row, column]) {
+function space({ view, events, names, glossary }, index, [row, column]) {
   const { needs, shares } = view.content.spaces[index];
   const tile = view.covered.indexOf(index);
   const vars = { row, column };
   if (tile >= 0) {
     const done = events.find((event) => event.type === "deal_done" && event.tile === tile + 1);
     const pot = millions(shares * view.content.tiles[tile].price);
+    const paid = done?.payouts.flatMap((amount, seat) =>
+      amount ? `${names[seat]} got ${millions(amount)}` : [],
+    );
+    const title = `Space ${index}: a pot of ${pot} was shared. ${listed(paid ?? [])}`;
     return h(
       "div.space.covered",
-      { key: `covered ${index}`, vars, role: "img", "aria-label": `Space ${index}: done for ${pot}` },
+      { key: `covered ${index}`, vars, role: "img", "aria-label": title, title },
       h("b", "Done"),
-      h("span", done && seatBadge(done.seat), pot),
+      h("span", `${pot} shared`),
     );
   }
   const here = index === view.marker;
   const pot = millions(shares * priceNow(view));
-  const label = `Space ${index}: ${pot}, needs ${needs}${here ? ". The marker is here" : ""}`;
+  const label = `Space ${index}: ${count(shares, "share")}, worth ${pot} now. It needs ${needs}${here ? ". The hat is here" : ""}`;
   return h(
     "div.space",
     { key: index, class: here && "here", vars, role: "img", "aria-label": label, title: label },
@@ -68,6 +75,7 @@ function middle(scene) {
   return h(
     "div.middle",
     h("div.spotlight", view.decision === null ? ended(view) : view.deal ? dealInHand(scene) : onOffer(scene)),
+    chatter(scene),
     view.attack ? attackCall(scene) : view.decision === "last_call" && lastCall(scene),
     h(
       "div.supply",
@@ -81,6 +89,15 @@ function middle(scene) {
       h("div.deck", icon("cards"), h("small", `${view.deck} in the deck`)),
     ),
   );
+}
+
+/** For a phone, where seats have no room for what they say. The latest comes first. */
+function chatter({ view, events }) {
+  const since = events.findLastIndex((event) => event.type === "deal_opened");
+  const speeches = view.deal ? events.slice(since).filter((event) => event.type === "speech") : [];
+  const line = ({ id, seat, to, say }) =>
+    h("p", { key: id }, seatBadge(seat), to.length > 0 && icon("lock"), h("bdi", say));
+  return h("div.chatter", { "aria-hidden": true }, speeches.slice(-MOST_SPEECHES).reverse().map(line));
 }
 
 function ended(view) {
@@ -105,18 +122,23 @@ function onOffer({ view, names, events, glossary }) {
 function lastOutcome(events, names) {
   const last = events.findLast((event) => event.type === "deal_done" || event.type === "deal_failed");
   if (!last) return h("p.aside", "Whoever opens a deal is its boss.");
-  if (last.type === "deal_failed") return h("p.aside", `Deal ${last.deal} fell through.`);
+  if (last.type === "deal_failed") return h("p.aside", "The last deal fell through.");
   const paid = (amount, seat) =>
     amount > 0 && h("span.payout", seatBadge(seat), hidden(names[seat]), `+${millions(amount)}`);
-  return h("p.aside", { key: last.deal }, `Deal ${last.deal} paid`, last.payouts.map(paid));
+  return h("p.aside", { key: last.deal }, "The last deal paid", last.payouts.map(paid));
 }
 
-function dealInHand({ view: { deal }, names, glossary }) {
+function dealInHand({ view: { deal, covered, options }, names, glossary }) {
   const { proposal } = deal;
   const used = proposal && [proposal.own, ...proposal.partners.map((partner) => partner.investors)].flat();
   const stateOf = (investor) => used && !used.includes(investor) && "unused";
   return [
-    h("p.eyebrow", `Deal ${deal.number} · `, named(names, deal.boss), " is the boss"),
+    h(
+      "p.eyebrow",
+      `Deal ${covered.length + 1} of ${options.deals} · `,
+      named(names, deal.boss),
+      " is the boss",
+    ),
     h("div.headline", h("p.pot", millions(deal.pot)), needTokens(glossary.needs[deal.needs], stateOf)),
     proposal && split(deal, names),
     h(
@@ -133,7 +155,12 @@ function split({ boss, proposal }, names) {
       seat === boss ? ["hat", "keeps"] : agreed ? ["check", "agrees"] : ["clock", "undecided"];
     return h(
       "li",
-      { key: seat, class: state, vars: { ...seatColour(seat), amount }, title: `${names[seat]} ${state}` },
+      {
+        key: seat,
+        class: state,
+        vars: { ...seatColour(seat), amount },
+        title: `${names[seat]} ${state === "undecided" ? "has not agreed yet" : state === "keeps" ? "is the boss, and keeps the rest" : "has agreed"}`,
+      },
       h("span.who", icon(mark), named(names, seat), hidden(` ${state}: `)),
       h(
         "span.what",
@@ -180,5 +207,10 @@ function tileTrack({ content, covered, options }) {
   const caption = top
     ? `Tile ${covered.length + 1} of ${tiles.length} · ${millions(top.price)} a share${top.ends_on ? " · may be the last" : ""}`
     : "Every tile is placed";
-  return h("div.tiles", h("div", { "aria-hidden": true }, tiles.map(tile)), h("small", caption));
+  return h(
+    "div.tiles",
+    { title: "Each done deal places a tile, and later tiles make a share worth more." },
+    h("div", { "aria-hidden": true }, tiles.map(tile)),
+    h("small", caption),
+  );
 }

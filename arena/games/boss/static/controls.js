@@ -1,46 +1,16 @@
 // The moves of I'm the Boss!.
 
-import { spaceOnOffer } from "./board.js";
-import {
-  attackInWords,
-  cardChip,
-  millions,
-  needTokens,
-  token,
-} from "./parts.js";
+import { backButton, opener, sittingOut } from "../../../seats/static/controls/sheets.js";
+import { explained, moveButton, plainMove, stepper } from "../../../seats/static/controls/widgets.js";
 import { h } from "../../../viewer/static/dom.js";
-import { icon } from "./icons.js";
 import { capital, count, listed, sum, tally } from "../../../viewer/static/words.js";
 import { offerForm, proposalBuilder } from "./bargaining.js";
-import { drawer, explained, moveButton, plainMove, stepper } from "../../../seats/static/controls/widgets.js";
-
-const PRIMER = [
-  [
-    "star",
-    "Get the richest.",
-    "Each space of the board is a deal worth millions. It needs certain investors, A to F.",
-  ],
-  [
-    "hat",
-    "Open a deal and you are its boss.",
-    "You rarely hold every investor, so you pay the others for theirs and keep the rest. A clan card stands in for its investor.",
-  ],
-  [
-    "talk",
-    "Everything is for sale.",
-    "When someone else is the boss, name your price, undercut your friends, whisper and bluff.",
-  ],
-  [
-    "suitcase",
-    "Play dirty.",
-    "Travel sends an investor away, three Recruits steal a board, and Boss steals the whole deal. Stop cancels any of those.",
-  ],
-  [
-    "bulb",
-    "You need not know more.",
-    "You are only offered legal moves, and Hint shows what a bot would do.",
-  ],
-];
+import { spaceOnOffer } from "./board.js";
+import { icon } from "./icons.js";
+import { PRIMER, tip } from "./lessons.js";
+import { news } from "./news.js";
+import { attackInWords, cardChip, cardFacts, millions, token } from "./parts.js";
+import { pledges } from "./pledges.js";
 
 const TITLES = {
   turn: "Your turn",
@@ -98,11 +68,9 @@ function attackList({ view, entries }) {
 
 const playedWith = (name, { card, investor }) => [card, `${card}_${investor}`, `${card}_wild`].includes(name);
 
-function attacks(turn, openAtFirst) {
-  const all = attackList(turn);
-  const picked = all.filter((attack) => playedWith(turn.draft.card, attack));
+function attackButtons(turn, attacks) {
   const names = turn.names.with(turn.view.seat, "your own");
-  const button = (attack) =>
+  return attacks.map((attack) =>
     moveButton(
       turn,
       attack.move,
@@ -110,24 +78,13 @@ function attacks(turn, openAtFirst) {
       icon({ boss: "hat", recruit: "recruit", travel: "suitcase" }[attack.card]),
       h("span.grow", capital(attackInWords(attack, names).replace("your own’s", "your own"))),
       attack.investor && token(attack.investor),
-    );
-  if (picked.length) {
-    return h(
-      "div.group.stack",
-      picked.map(button),
-      h("button.quiet", { onclick: () => turn.edit({ card: null }) }, "Put the card back"),
-    );
-  }
-  return (
-    all.length > 0 &&
-    drawer(
-      turn,
-      `attacks ${turn.view.decision}`,
-      `Play a card (${count(all.length, "way")})`,
-      openAtFirst,
-      all.map(button),
-    )
+    ),
   );
+}
+
+function playCard(turn) {
+  const types = [...new Set(attackList(turn).map((attack) => attack.move.type))];
+  return types.length > 0 && opener(turn, "cards", types, "", "Play a card");
 }
 
 function discardForm(turn) {
@@ -141,18 +98,19 @@ function discardForm(turn) {
     return h(
       "div.row",
       h("span.grow", cardChip(name, held)),
-      stepper(`Discard ${name}`, now, 0, Math.min(held, now + left), set),
+      stepper(`Discard ${cardFacts(name).title}`, now, 0, Math.min(held, now + left), set),
     );
   };
-  return [
-    [...tally(turn.view.hand.toSorted())].map(row),
-    moveButton(
-      turn,
-      left ? null : { type: "discard", cards },
-      "primary",
-      left ? `Choose ${left} more to discard` : `Discard ${count(excess, "card")}`,
-    ),
-  ];
+  const discard = moveButton(
+    turn,
+    left ? "discard" : { type: "discard", cards },
+    "primary",
+    left ? `Choose ${left} more to discard` : `Discard ${count(excess, "card")}`,
+  );
+  return {
+    form: h("div.discards", [...tally(turn.view.hand.toSorted())].map(row)),
+    buttons: h("div.pair", discard, playCard(turn)),
+  };
 }
 
 function answerToProposal(turn) {
@@ -173,99 +131,154 @@ function answerToProposal(turn) {
         `for ${listed(investors) || "keeping the peace"}`,
       ),
     ),
-    moveButton(turn, answer("reject"), "big", icon("cross"), "Reject"),
+    moveButton(turn, answer("reject"), "", "Reject"),
+    opener(turn, "offer", ["offer"], "", "Counter"),
   );
 }
 
 function atTable(turn) {
-  const isPartner = turn.entries("accept").length > 0;
   const standing = turn.view.deal.offers.some((offer) => offer.seat === turn.view.seat);
-  return [
-    answerToProposal(turn),
-    isPartner ? drawer(turn, "countering", "Name another price", false, offerForm(turn)) : offerForm(turn),
-    attacks(turn, false),
-    plainMove(turn, "pass", "", standing ? "Pass: my offer stands" : "Pass"),
-  ];
+  const answer = answerToProposal(turn);
+  const offer = !answer && offerForm(turn);
+  return {
+    form: offer.form,
+    buttons: [
+      answer || offer.button,
+      h(
+        "div.pair",
+        plainMove(turn, "pass", "", standing ? "Pass: offer stands" : "Pass"),
+        playCard(turn),
+        opener(turn, "waiting", [], "", "Sit out"),
+      ),
+    ],
+  };
 }
 
 function leading(turn) {
   const { rounds_left: rounds, proposal } = turn.view.deal;
-  const canClose = turn.entries("close").length > 0;
-  const builder = turn.entries("propose").length
-    ? proposalBuilder(turn)
-    : h(
-        "p.notice",
-        rounds
-          ? "The investors on the table cannot make this deal. Hear the table again: someone may lay a clan card."
-          : "No round is left, and the standing offers cannot make this deal.",
-      );
-  return [
-    canClose &&
-      plainMove(
-        turn,
-        "close",
-        "big primary",
-        icon("check"),
-        explained("Close the deal", `All agree. You keep ${millions(proposal.keeps)}.`),
-      ),
-    canClose ? drawer(turn, "revising", "Propose something else", false, builder) : builder,
-    attacks(turn, false),
-    h(
-      "div.pair",
-      plainMove(turn, "invite", "", `Hear the table (${rounds} left)`),
-      plainMove(turn, "abandon", "danger", "Abandon"),
-    ),
-  ];
+  const canPropose = turn.entries("propose").length > 0;
+  const others = h(
+    "div.pair",
+    plainMove(turn, "invite", canPropose ? "" : "primary", `Hear the table (${rounds})`),
+    playCard(turn),
+    opener(turn, "abandon", ["abandon"], "danger", "Abandon"),
+  );
+  if (turn.entries("close").length) {
+    const close = explained("Close the deal", `All agree. You keep ${millions(proposal.keeps)}.`);
+    const revise = canPropose && opener(turn, "propose", ["propose"], "", "Change it");
+    return {
+      buttons: [h("div.pair", plainMove(turn, "close", "big primary", icon("check"), close), revise), others],
+    };
+  }
+  if (canPropose) {
+    const { form, button } = proposalBuilder(turn);
+    return { form, buttons: [button, others] };
+  }
+  const why = rounds
+    ? "The investors on the table cannot make this deal. Hear the table again: someone may lay a clan card."
+    : "No round is left, and the standing offers cannot make this deal.";
+  return { form: h("p.notice", why), buttons: others };
 }
 
-/** For a phone, where the panel covers the middle of the board. */
-function dealInBrief({ pot, needs }, glossary) {
-  return h(
-    "p.row.narrow-only",
-    h("b", `Pot ${millions(pot)}`),
-    h("span.soft", "needs"),
-    needTokens(glossary.needs[needs]),
-  );
+function lastCall(turn) {
+  const { boss, proposal } = turn.view.deal;
+  const share = proposal.partners.find((partner) => partner.seat === turn.view.seat)?.amount;
+  const needed = [{ seat: boss, investors: proposal.own }, ...proposal.partners];
+  const wrecks = ({ card, victim, investor }) =>
+    card === "boss" || needed.some((each) => each.seat === victim && each.investors.includes(investor));
+  const attacks = attackList(turn).toSorted((one, other) => wrecks(other) - wrecks(one));
+  const close = explained("Let it close", share ? `You get ${millions(share)}.` : "You get nothing.");
+  return {
+    form: attackButtons(turn, attacks),
+    buttons: plainMove(turn, "pass", "big primary", icon("check"), close),
+  };
+}
+
+function reaction(turn) {
+  const { attack, seat } = turn.view;
+  const aim = attackInWords(attack, turn.names.with(seat, "you")).replace("you’s", "your");
+  return {
+    form: h("p", h("b", `${turn.names[attack.seat]} tries to ${aim}.`)),
+    buttons: h(
+      "div.pair",
+      plainMove(turn, "play_stop", "stop", icon("stop"), "Stop!"),
+      plainMove(turn, "pass", "", "Let it happen"),
+    ),
+  };
 }
 
 const MOVES = {
-  turn: (turn) => [
-    openDeal(turn),
-    plainMove(
-      turn,
-      "roll",
-      "big",
-      icon("arrow"),
-      explained("Roll the die", "Move the hat, then open that deal or draw 3 cards."),
-    ),
-  ],
-  landed: (turn) => [
-    openDeal(turn),
-    plainMove(turn, "draw", "big", icon("cards"), explained("Draw 3 cards", "That ends your turn.")),
-  ],
-  hand_limit: (turn) => [attacks(turn, false), discardForm(turn)],
+  turn: (turn) => ({
+    buttons: [
+      openDeal(turn),
+      plainMove(
+        turn,
+        "roll",
+        "big",
+        icon("arrow"),
+        explained("Roll the die", "Move the hat, then open that deal or draw 3 cards."),
+      ),
+    ],
+  }),
+  landed: (turn) => ({
+    buttons: [
+      openDeal(turn),
+      plainMove(turn, "draw", "big", icon("cards"), explained("Draw 3 cards", "That ends your turn.")),
+    ],
+  }),
+  hand_limit: discardForm,
   table: atTable,
   boss: leading,
-  last_call: (turn) => [plainMove(turn, "pass", "big primary", "Let it close"), attacks(turn, true)],
-  reaction: (turn) => [
-    h("p", `${turn.names[turn.view.attack.seat]} tries to ${attackInWords(turn.view.attack, turn.names)}.`),
-    plainMove(turn, "play_stop", "stop", icon("stop"), "Stop!"),
-    plainMove(turn, "pass", "", "Let it happen"),
-  ],
+  last_call: lastCall,
+  reaction,
 };
+
+const withBack = (turn, { form, button }) => ({ form, buttons: h("div.pair", backButton(turn), button) });
+
+const SHEETS = {
+  cards: (turn) => withBack(turn, { form: attackButtons(turn, attackList(turn)) }),
+  offer: (turn) => withBack(turn, offerForm(turn)),
+  propose: (turn) => withBack(turn, proposalBuilder(turn)),
+  waiting: (turn) =>
+    sittingOut(turn, "deal", "a proposal names or drops you, you are attacked, the boss changes"),
+  abandon: (turn) =>
+    withBack(turn, {
+      form: h("p", h("b", "Abandon this deal? "), "Nobody is paid, and your turn ends."),
+      button: plainMove(turn, "abandon", "danger", "Yes, abandon it"),
+    }),
+};
+
+/** What is open is a sheet, or else a card of the hand. */
+function moves(turn) {
+  const { opened, view } = turn;
+  if (!opened) return MOVES[view.decision](turn);
+  if (SHEETS[opened]) return SHEETS[opened](turn);
+  const ways = attackList(turn).filter((attack) => playedWith(opened, attack));
+  return withBack(turn, { form: attackButtons(turn, ways) });
+}
+
+function onCard(turn, name) {
+  if (name === "stop" && turn.entries("play_stop").length) return () => turn.send({ type: "play_stop" });
+  if (!attackList(turn).some((attack) => playedWith(name, attack))) return null;
+  return () => turn.open(turn.opened === name ? null : name);
+}
 
 export const CONTROLS = {
   icon,
-  box: { emblem: "hat", cover: "#14513d", pitch: "Split millions, undercut your friends, and steal the deal." },
+  box: {
+    emblem: "hat",
+    cover: "#14513d",
+    pitch: "Split millions, undercut your friends, and steal the deal.",
+    firstGame: { seats: 4, options: { deals: 3, max_rounds: 3 } },
+  },
   primer: PRIMER,
   draftKey: (view) => `turn ${view.turn}, boss ${view.deal?.boss}`,
   title: ({ view, names }) => TITLES[view.decision] ?? `Bargain with ${names[view.deal.boss]}`,
   windowTitle: ({ view }) => (view.attack ? "Will anyone stop it?" : "Going once, going twice…"),
-  moves: (turn) => [turn.view.deal && dealInBrief(turn.view.deal, turn.glossary), MOVES[turn.view.decision](turn)],
-  onTable: (turn) => ({
-    onCard: (name) =>
-      attackList(turn).some((attack) => playedWith(name, attack))
-        ? () => turn.edit({ card: turn.draft.card === name ? null : name })
-        : null,
-  }),
+  moves,
+  inSight: () => [".hand", ".spotlight"],
+  onTable: (turn) => ({ picked: turn.opened, onCard: (name) => onCard(turn, name) }),
+  news,
+  tip,
+  pledges,
 };

@@ -1,11 +1,13 @@
 // A table of I'm the Boss!: the seats, the board, and the viewer's own hand.
 
 import { h } from "../../../viewer/static/dom.js";
+import { explainOnTap } from "../../../viewer/static/explain.js";
 import { icon } from "./icons.js";
 import { lastSpeech, seatColour, seatTitle, thinking } from "../../../viewer/static/pieces.js";
+import { recordTag } from "../../../viewer/static/pledge_record.js";
 import { count, range, tally } from "../../../viewer/static/words.js";
 import { board } from "./board.js";
-import { card, cardChip, investorPiece, millions, moveInWords, token } from "./parts.js";
+import { card, cardChip, investorPiece, millions, moveInWords, pledgeInBrief, token } from "./parts.js";
 
 const sorted = (hand) => [...tally(hand.toSorted())];
 
@@ -17,6 +19,7 @@ function seatPanel(scene, seat) {
     ...view.boards[seat].map((investor) => investorPiece(investor, { away: deal?.away.includes(investor) })),
     ...(deal?.laid[seat] ?? []).map((investor) => investorPiece(investor, { clan: true })),
   ];
+  const cards = view.hand_sizes[seat];
   const hand = scene.views?.[seat].hand;
   return h(
     "section.seat",
@@ -28,10 +31,20 @@ function seatPanel(scene, seat) {
       h(
         "div.purse",
         h("b.score", { key: view.money[seat] }, millions(view.money[seat])),
-        h("small", icon("cards"), ` ${count(view.hand_sizes[seat], "card")}`),
+        h(
+          "small",
+          { title: `${count(cards, "card")} in hand` },
+          icon("cards"),
+          ` ${cards}`,
+          h("span.wordy", cards === 1 ? " card" : " cards"),
+        ),
       ),
     ),
-    h("p.stance", stance(view, seat)),
+    h(
+      "p.stance",
+      stance(view, seat),
+      recordTag(scene, seat, (pledge) => pledgeInBrief(pledge, scene.names)),
+    ),
     hand &&
       h(
         "div.open-hand",
@@ -45,12 +58,29 @@ function stance({ deal, active, decision }, seat) {
   if (!deal) return seat === active && decision !== null && h("span.tag.lead", icon("arrow"), "On turn");
   if (seat === deal.boss) return h("span.tag.lead", icon("hat"), "The boss");
   const offer = deal.offers.find((each) => each.seat === seat);
-  const offered = offer && (offer.investors.length ? offer.investors.map((each) => token(each)) : "peace");
-  return offer && h("span.tag", "Offers ", offered, h("span", " for ", h("b", millions(offer.ask))));
+  if (!offer) return null;
+  const left = offer.investors.filter((investor) => deal.supply[seat].includes(investor));
+  const price = h("b", millions(offer.ask));
+  if (!left.length)
+    return h(
+      "span.tag",
+      { title: "It brings no investor, and asks this to keep the peace." },
+      "Asks ",
+      price,
+    );
+  return h(
+    "span.tag",
+    h("span.wordy", "Offers "),
+    left.map((each) => token(each)),
+    " for ",
+    price,
+  );
 }
 
-function ownHand({ view, onCard }) {
-  const cards = sorted(view.hand).map(([name, copies]) => card(name, copies, onCard?.(name)));
+function ownHand({ view, onCard, picked }) {
+  const cards = sorted(view.hand).map(([name, copies]) =>
+    card(name, copies, onCard?.(name), name === picked),
+  );
   return h(
     "section.hand",
     { "aria-label": "Your hand", tabindex: 0 },
@@ -62,6 +92,7 @@ export const DRAWING = {
   draw: (scene) =>
     h(
       "div.stage.boss",
+      { class: scene.view.deal && "dealing", onclick: explainOnTap },
       h(
         "div.seats",
         range(scene.view.seats).map((seat) => seatPanel(scene, seat)),

@@ -14,13 +14,24 @@ const INVESTORS = {
   E: ["Electric", "bolt"],
   F: ["Freight", "ship"],
 };
+const CARD_RULES = {
+  clan: "stands in for its investor. You lay it by offering or proposing it, and it is spent if the deal uses it.",
+  travel: "in a deal, sends a board away for the turn, or discards a clan card that is laid.",
+  recruit: "three of them take a board for good: from the centre while any is there, then from a rival.",
+  boss: "makes you the boss of someone else’s deal.",
+  stop: "cancels a Travel, a Recruit set or a Boss card. You are asked when one is played.",
+};
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 export const millions = (amount) => `$${amount}M`;
 export const inkOf = (investor) => ({ hue: `var(--investor-${investor})` });
 
 export function token(investor, state = null) {
-  return h("span.token", { class: state, vars: inkOf(investor), title: INVESTORS[investor][0] }, investor);
+  return h(
+    "span.token",
+    { class: state, vars: inkOf(investor), title: `Investor ${investor}: ${INVESTORS[investor][0]}` },
+    investor,
+  );
 }
 
 export function needTokens(groups, stateOf = () => null) {
@@ -43,7 +54,7 @@ export function investorPiece(investor, { away = false, clan = false } = {}) {
       vars: inkOf(investor),
       role: "img",
       "aria-label": label,
-      title: label,
+      title: `${label}. ${away ? "It comes home when this turn ends." : `Its holder can bring ${investor} to ${clan ? "this" : "any"} deal.`}`,
     },
     h("b", investor),
     icon(away ? "suitcase" : emblem),
@@ -73,8 +84,9 @@ export function cardFacts(name) {
   }[kind];
 }
 
-export function card(name, copies, onclick) {
+export function card(name, copies, onclick, picked) {
   const { kind, investor, title, emblem, text } = cardFacts(name);
+  const rule = CARD_RULES[kind];
   return h(
     onclick ? "button.card" : "div.card",
     {
@@ -82,6 +94,8 @@ export function card(name, copies, onclick) {
       class: [`card-${kind}`, copies > 1 && "stacked"],
       vars: investor && inkOf(investor),
       onclick,
+      "aria-pressed": onclick && picked,
+      title: `${title}: ${rule}`,
     },
     h("b", title),
     h("span.art", icon(emblem)),
@@ -94,7 +108,7 @@ export function cardChip(name, copies = 1) {
   const { kind, investor, title, emblem } = cardFacts(name);
   return h(
     "span.card-chip",
-    { class: `card-${kind}`, vars: investor && inkOf(investor), title },
+    { class: `card-${kind}`, vars: investor && inkOf(investor), title: `${title}: ${CARD_RULES[kind]}` },
     icon(emblem),
     title,
     copies > 1 && ` ×${copies}`,
@@ -111,6 +125,11 @@ export function attackInWords({ card: kind, victim, investor, target }, names) {
   if (kind === "recruit")
     return `recruit board ${investor} from ${victim === null ? "the centre" : names[victim]}`;
   return `send away ${names[victim]}’s ${target === "board" ? "board" : "clan card"} ${investor}`;
+}
+
+export function pledgeInBrief({ type, seat, amount }, names) {
+  if (type === "threat") return `attacks this deal unless paid ${millions(amount)}`;
+  return type === "spare" ? `will not attack ${names[seat]}` : `will pay ${names[seat]} ${millions(amount)}`;
 }
 
 export function moveInWords(move, names) {

@@ -1,42 +1,15 @@
-// The moves of Furnace before the cards are revealed: talk, trades between seats, and the secret pick.
+// The moves of Furnace before the cards are revealed: talk, and the secret pick.
 
+import { backButton, opener, sittingOut } from "../../../seats/static/controls/sheets.js";
+import { moveButton, plainMove } from "../../../seats/static/controls/widgets.js";
 import { h } from "../../../viewer/static/dom.js";
-import { tradeTerms } from "./drawing.js";
-import { ACTIONS, actionFace, good, titlesOf } from "./parts.js";
-import { icon } from "./icons.js";
 import { spelled } from "../../../viewer/static/words.js";
-import { option, select } from "../../../seats/static/frame.js";
+import { icon } from "./icons.js";
+import { PRIMER, tip } from "./lessons.js";
+import { news } from "./news.js";
+import { ACTIONS, actionFace, titlesOf } from "./parts.js";
 import { execution } from "./steps.js";
-import { drawer, moveButton, plainMove, stepper } from "../../../seats/static/controls/widgets.js";
-
-const TRADED = ["iron", "coal", "dollars"];
-const PRIMER = [
-  [
-    "star",
-    "Score the most points.",
-    "Buildings and score tokens count in full. So does each $5, each 2 iron and each 2 coal.",
-  ],
-  [
-    "lock",
-    "Pick one card a round, in secret.",
-    "Extract digs iron and coal, Trade sells or buys them, Produce runs your buildings, and Buy takes buildings from the row.",
-  ],
-  [
-    "works",
-    "Then all cards are revealed.",
-    "Seats act in order, one step for each worker. An earlier seat may take the building that you wanted.",
-  ],
-  [
-    "talk",
-    "Talk is cheap.",
-    "Before picking you can announce a plan. It binds nobody, but everyone sees whether you kept your word.",
-  ],
-  [
-    "bulb",
-    "You need not know more.",
-    "Each step shows its result before you confirm it, and Hint shows what a bot would do.",
-  ],
-];
+import { tradeForm, tradesOnOffer } from "./trades.js";
 
 function actionCards(turn, withText) {
   const { view, draft } = turn;
@@ -49,6 +22,7 @@ function actionCards(turn, withText) {
       {
         class: `does-${action}`,
         "aria-pressed": draft.action === action,
+        "data-leads-to": view.decision === "plan" ? "plan" : "announce",
         onclick: () => turn.edit({ action }),
       },
       actionFace(action),
@@ -62,114 +36,110 @@ const wanted = ({ draft, view }) => (draft.buildings ?? []).filter((id) => view.
 
 function announcement(turn) {
   const { action } = turn.draft;
+  const said = turn.view.announcements[turn.view.seat];
   const buildings = action === "buy" ? wanted(turn) : [];
   const what = buildings.length ? `buy ${titlesOf(turn.view.content, buildings)}` : action;
-  return h(
-    "div.group.stack",
-    h("p", h("b", "Announce a plan. "), h("span.soft", "It binds nobody, and you pick for real afterwards.")),
-    actionCards(turn, false),
-    action === "buy" && h("small.soft", "Pick buildings in the row to claim them."),
-    moveButton(
-      turn,
-      action ? { type: "announce", action, buildings } : null,
-      "primary",
-      action ? `Announce: I will ${what}` : "Choose what to announce",
-    ),
-  );
-}
-
-function tradeForm(turn, { fields }) {
-  const { draft, view, names } = turn;
-  const seat = draft.partner ?? fields.seat.enum[0];
-  const most = (side, name) => fields[side].anyOf[0].properties[name].maximum;
-  const amounts = (side) =>
-    Object.fromEntries(TRADED.map((name) => [name, Math.min(draft[side]?.[name] ?? 0, most(side, name))]));
-  const move = { type: "propose_trade", seat, give: amounts("give"), take: amounts("take") };
-  const cell = (side, name) =>
-    stepper(`${spelled(name)} you ${side}`, move[side][name], 0, most(side, name), (amount) =>
-      turn.edit({ [side]: { ...move[side], [name]: amount } }),
-    );
-  const ready = [move.give, move.take].every((side) => Object.values(side).some(Boolean));
-  return [
-    select(
-      seat,
-      (other) => turn.edit({ partner: Number(other) }),
-      fields.seat.enum.map((other) => option(other, `With ${names[other]}`)),
-      { "aria-label": "Trade with" },
-    ),
-    h(
-      "div.swap",
-      h("small.soft", "You have"),
-      h("b", "You give"),
-      h("b", "You get"),
-      TRADED.map((name) => [
-        h("span", good(name, view.factories[view.seat].stock[name])),
-        cell("give", name),
-        cell("take", name),
-      ]),
-    ),
-    moveButton(
-      turn,
-      ready ? move : null,
-      "primary",
-      ready ? "Propose this trade" : "Put something on each side",
-    ),
-  ];
-}
-
-function tradeOnOffer(turn, number) {
-  const answer = (type) => ({ type, proposal: number });
-  return h(
-    "div.group.stack",
-    tradeTerms(
-      turn.view.proposals.find((each) => each.proposal === number),
-      turn.names,
-    ),
-    h(
-      "div.pair",
-      moveButton(turn, answer("accept"), "primary", icon("check"), "Accept the trade"),
-      moveButton(turn, answer("reject"), "", "Reject"),
-    ),
-  );
+  const isNew = action && !(said?.action === action && String(said.buildings) === String(buildings));
+  const help = said
+    ? "You have heard the others. Keep your word, or tap another plan."
+    : "Say what you will do. It binds nobody: you pick for real afterwards.";
+  return {
+    form: [
+      h("small.soft", action === "buy" && !said ? "Tap buildings in the row to claim them." : help),
+      actionCards(turn, false),
+    ],
+    button: isNew
+      ? moveButton(turn, { type: "announce", action, buildings }, "primary", `Announce: I will ${what}`)
+      : !said && moveButton(turn, "announce", "primary", "Choose what to announce"),
+  };
 }
 
 function talk(turn) {
-  const [propose] = turn.entries("propose_trade");
-  return [
-    turn.entries("accept")[0]?.fields.proposal.enum.map((number) => tradeOnOffer(turn, number)),
-    turn.entries("announce").length > 0 && !(propose && turn.draft.trading) && announcement(turn),
-    propose && drawer(turn, "trading", "Propose a trade instead", false, tradeForm(turn, propose)),
-    plainMove(turn, "pass", "", turn.view.announcements[turn.view.seat] ? "Pass: my word stands" : "Pass"),
-  ];
+  const offers = tradesOnOffer(turn);
+  const canAnnounce = turn.entries("announce").length > 0;
+  const { form, button } = canAnnounce && !offers.length ? announcement(turn) : { form: offers };
+  const said = turn.view.announcements[turn.view.seat];
+  return {
+    form,
+    buttons: [
+      button,
+      h(
+        "div.pair",
+        plainMove(
+          turn,
+          "pass",
+          said && !button && !offers.length ? "primary" : "",
+          said ? "Keep my word" : "Say nothing",
+        ),
+        canAnnounce && offers.length > 0 && opener(turn, "announce", ["announce"], "", "Announce"),
+        turn.entries("propose_trade").length > 0 &&
+          opener(turn, "trade", ["propose_trade"], "", "Offer a trade"),
+        turn.view.talk < turn.view.options.talk_rounds &&
+          !offers.length &&
+          opener(turn, "waiting", [], "", "Sit out"),
+      ),
+    ],
+  };
 }
 
 function plan(turn) {
   const { action } = turn.draft;
-  return [
-    actionCards(turn, true),
-    moveButton(
+  return {
+    form: actionCards(turn, true),
+    buttons: moveButton(
       turn,
-      action ? { type: "plan", action } : null,
+      action ? { type: "plan", action } : "plan",
       "primary",
       icon("lock"),
       action ? `Play ${spelled(action)} face down` : "Choose a card",
     ),
-  ];
+  };
 }
+
+const SHEETS = {
+  trade: tradeForm,
+  waiting: (turn) => sittingOut(turn, "round’s talk", "you are offered a trade, yours is answered"),
+  announce(turn) {
+    const { form, button } = announcement(turn);
+    return { form, buttons: h("div.pair", backButton(turn), button) };
+  },
+};
 
 const planned = ({ view }) => view.plans[view.seat];
 
+function title(turn) {
+  const { decision, talk: number, options } = turn.view;
+  if (decision !== "talk")
+    return decision === "plan" ? "Pick your card in secret" : `Your turn to ${planned(turn)}`;
+  if (number === 1) return "Talk: what is your plan?";
+  return number === options.talk_rounds ? "Last word before you pick" : `Talk ${number}: answer the others`;
+}
+
+const pledges = ({ view }) =>
+  view.pledge_menu.map(({ type, fields }) => ({
+    words: h("b", "This round I will not buy…"),
+    choices: fields.building.enum.map((building) => ({
+      label: titlesOf(view.content, [building]),
+      pledge: { type, building },
+    })),
+  }));
+
 export const CONTROLS = {
   icon,
-  box: { emblem: "works", cover: "#612b1e", pitch: "Build a factory with secret plans and cheap talk." },
+  box: {
+    emblem: "works",
+    cover: "#612b1e",
+    pitch: "Build a factory with secret plans and cheap talk.",
+    firstGame: { seats: 3, options: {} },
+  },
   primer: PRIMER,
   draftKey: (view) => `round ${view.round}, ${view.plans ? "acting" : "planning"}`,
-  title: (turn) =>
-    ({
-      talk: `Table talk ${turn.view.talk} of ${turn.view.options.talk_rounds}`,
-      plan: "Pick your card in secret",
-    })[turn.view.decision] ?? `Your turn to ${planned(turn)}`,
-  moves: (turn) => ({ talk, plan, execute: execution })[turn.view.decision](turn),
+  title,
+  moves: (turn) => (SHEETS[turn.opened] ?? { talk, plan, execute: execution }[turn.view.decision])(turn),
+  inSight: ({ view }) => [
+    view.decision === "execute" && view.plans[view.seat] === "buy" ? ".market" : ".factories",
+    ".factory.own",
+  ],
   onTable(turn) {
     const { decision } = turn.view;
     const shopping =
@@ -180,4 +150,7 @@ export const CONTROLS = {
       turn.edit({ buildings: picked ? chosen.toSpliced(chosen.lastIndexOf(id), 1) : [...chosen, id] });
     return { chosen, onCard };
   },
+  news,
+  tip,
+  pledges,
 };

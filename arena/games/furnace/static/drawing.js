@@ -1,8 +1,17 @@
 // A table of Furnace: the round, the row of buildings, trades, and each seat's factory.
 
 import { h } from "../../../viewer/static/dom.js";
+import { explainOnTap } from "../../../viewer/static/explain.js";
 import { icon } from "./icons.js";
-import { lastSpeech, named, seatBadge, seatColour, seatTitle, thinking } from "../../../viewer/static/pieces.js";
+import {
+  lastSpeech,
+  named,
+  seatBadge,
+  seatColour,
+  seatTitle,
+  thinking,
+} from "../../../viewer/static/pieces.js";
+import { recordTag } from "../../../viewer/static/pledge_record.js";
 import { count, range } from "../../../viewer/static/words.js";
 import { actionFace, building, goods, moveInWords, stockOf, titlesOf } from "./parts.js";
 
@@ -46,7 +55,7 @@ function market(scene) {
   );
 }
 
-export function tradeTerms({ seat, partner, give, take }, names) {
+function tradeTerms({ seat, partner, give, take }, names) {
   const side = (who, what) => h("span.side", seatBadge(who), named(names, who), " gives ", goods(what));
   return h("span.terms", side(seat, give), icon("swap"), side(partner, take));
 }
@@ -63,16 +72,29 @@ function planCard({ view, waiting, sealed }, seat) {
     : h("div.plan.empty", h("small", "No card yet"));
 }
 
-function word({ announcements, content }, seat) {
-  const said = announcements[seat];
+/** The card decides whether an announcement was kept, but each building that it named is settled later. */
+function outcomeOf({ view, events }, seat) {
+  const said = view.announcements[seat];
+  if (said.outcome !== "kept" || !said.buildings.length) return said.outcome;
+  const thisRound = events.slice(events.findLastIndex((event) => event.type === "round_started"));
+  const outcomes = thisRound
+    .filter((event) => event.type === "building_settled" && event.seat === seat)
+    .map((event) => event.outcome);
+  return ["broken", "blocked", "void", "kept"].find((outcome) => outcomes.includes(outcome));
+}
+
+function word(scene, seat) {
+  const said = scene.view.announcements[seat];
   if (!said) return null;
-  const [tone, mark] = { kept: ["good", "check"], broken: ["bad", "cross"] }[said.outcome] ?? [null, "talk"];
-  const what = said.buildings.length ? `${said.action} ${titlesOf(content, said.buildings)}` : said.action;
+  const outcome = outcomeOf(scene, seat);
+  const [tone, mark] = { kept: ["good", "check"], broken: ["bad", "cross"] }[outcome] ?? [null, "talk"];
+  const what = `${said.action} ${titlesOf(scene.view.content, said.buildings)}`.trim();
+  const verdict = outcome === "blocked" ? "too late" : outcome;
   return h(
-    "span.tag",
+    "span.tag.word",
     { class: tone },
     icon(mark),
-    said.outcome ? `Said ${what}: ${said.outcome}` : `Says ${what}`,
+    verdict ? `Said ${what}: ${verdict}` : `Says ${what}`,
   );
 }
 
@@ -96,7 +118,8 @@ function factory(scene, seat) {
     h(
       "header",
       seatTitle(scene, seat),
-      word(view, seat),
+      word(scene, seat),
+      recordTag(scene, seat, (pledge) => `will not buy ${titlesOf(view.content, [pledge.building])}`),
       thinking(scene, seat),
       h(
         "span.total",
@@ -118,6 +141,7 @@ export const DRAWING = {
       h("li", { key: each.proposal }, h("small", `Trade ${each.proposal}`), tradeTerms(each, names));
     return h(
       "div.stage.furnace",
+      { onclick: explainOnTap },
       market(scene),
       view.proposals.length > 0 &&
         h("ul.trades", { "aria-label": "Trades on offer" }, view.proposals.map(trade)),

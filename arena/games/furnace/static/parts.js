@@ -6,6 +6,13 @@ import { capital, count, listed, range, spelled, tally } from "../../../viewer/s
 
 export const GOODS = ["iron", "coal", "dollars", "tokens"];
 
+const WORTH = {
+  iron: "Every 2 give a point.",
+  coal: "Every 2 give a point.",
+  dollars: "Every $5 gives a point.",
+  tokens: "Each gives a point.",
+};
+
 export const ACTIONS = {
   extract: { emblem: "pick", text: "Each worker digs 1 iron or 1 coal" },
   trade: { emblem: "swap", text: "Each worker buys or sells 1 iron or coal" },
@@ -29,7 +36,7 @@ export const goodsInWords = (amounts) =>
 export function good(name, amount) {
   const label = goodInWords(name, amount);
   const face = name === "dollars" ? `$${amount}` : [icon(name === "tokens" ? "star" : name), amount];
-  return h("span.good-chip", { class: name, role: "img", "aria-label": label, title: label }, face);
+  return h("span.good-chip", { class: name, role: "img", "aria-label": label }, face);
 }
 
 export const goods = (amounts) => present(amounts).map((name) => good(name, amounts[name]));
@@ -38,6 +45,7 @@ export function stockOf(stock, change = {}) {
   const pile = (name) =>
     h(
       "div.pile",
+      { title: `${capital(goodInWords(name, stock[name]))}. ${WORTH[name]}` },
       good(name, stock[name]),
       h(
         "small",
@@ -107,6 +115,9 @@ export function building({ view, glossary }, id, { key, onclick, chosen, owned }
       class: [`era-${entry.era}`, chosen && "chosen"],
       onclick,
       "aria-pressed": onclick && Boolean(chosen),
+      title: [`${entry.name}: ${count(entry.points, "point")}`, ...glossary.abilities[id].map(capital)].join(
+        "\n",
+      ),
     },
     h(
       "span.picture",
@@ -114,11 +125,7 @@ export function building({ view, glossary }, id, { key, onclick, chosen, owned }
       h("span.kind", icon(emblemOf(entry))),
       h("span.era", "I".repeat(entry.era)),
     ),
-    h(
-      "span.points",
-      { role: "img", "aria-label": count(entry.points, "point"), title: "Points" },
-      entry.points,
-    ),
+    h("span.points", { role: "img", "aria-label": count(entry.points, "point") }, entry.points),
     h("b.title", chosen && icon("check"), entry.name),
     h("span.does", abilities(entry, glossary.abilities[id])),
     !owned && h("span.cost", h("small", "Cost"), goods(entry.cost)),

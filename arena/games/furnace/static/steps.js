@@ -6,6 +6,14 @@ import { icon } from "./icons.js";
 import { range, spelled } from "../../../viewer/static/words.js";
 import { moveButton, stepper } from "../../../seats/static/controls/widgets.js";
 
+const REFUSALS = {
+  cannot_pay: "You cannot pay",
+  too_many_workers: "No worker is left",
+  factory_full: "Your factory is full",
+  not_in_row: "No other is for sale",
+};
+const whyNot = (outcome) => outcome?.refusal && (REFUSALS[outcome.code] ?? "That is not possible");
+
 function extraction(turn, workers) {
   const { iron = Math.ceil(workers / 2), coal = Math.floor(workers / 2) } = turn.draft;
   const mine = (name, value, change) =>
@@ -31,14 +39,15 @@ function sequence(turn, type, field, choices, nothing) {
   const add = ([name, title, picture]) => {
     const longer = [...steps, name];
     const outcome = turn.preview({ type, [field]: longer });
-    const refusal = outcome?.refusal;
+    const refusal = whyNot(outcome);
     // Not `disabled`, which would take the focus from someone who is adding steps by keyboard.
     const onclick = () => !refusal && turn.edit({ [field]: longer });
     return h(
       "button.add-step",
-      { key: name, "aria-disabled": Boolean(refusal), "aria-busy": !outcome, title: refusal, onclick },
+      { key: name, "aria-disabled": Boolean(refusal), "aria-busy": !outcome, onclick },
       h("span.grow", title),
       picture,
+      refusal && h("small", refusal),
     );
   };
   const taken = (name, index) =>
@@ -99,17 +108,19 @@ export function execution(turn) {
     produce: () => producing(turn, own, entries),
     buy: () => buying(turn, entries),
   }[action]();
-  const { preview, refusal } = turn.preview(move) ?? {};
+  const [preview, refusal] = [turn.preview(move)?.preview, whyNot(turn.preview(move))];
   const crew = range(workers).map((worker) => h("span", { class: worker < used && "busy" }, icon("person")));
-  return [
+  const crewAndForm = [
     h(
       "div.row",
       h("span.crew", { "aria-hidden": true }, crew),
       h("small.soft", `${used} of ${workers} workers`),
     ),
     form,
+  ];
+  const buttons = [
     refusal
-      ? h("p.notice.bad", { role: "status" }, refusal)
+      ? h("p.notice.bad", { role: "status" }, `${refusal}. Take a step back.`)
       : h(
           "div.group.row.outcome",
           { role: "status", "aria-label": "After this move", "aria-busy": !preview },
@@ -122,9 +133,10 @@ export function execution(turn) {
         ),
     moveButton(
       turn,
-      refusal ? null : move,
+      refusal ? move.type : move,
       used ? "primary" : "",
       used ? `Confirm: ${action}` : "Do nothing this round",
     ),
   ];
+  return { form: crewAndForm, buttons };
 }

@@ -87,5 +87,8 @@ export const PLAIN = {
   ],
   draftKey: (view) => `step ${view.step}`,
   title: ({ view }) => `Your move: ${spelled(view.decision).toLowerCase()}`,
-  moves: (turn) => turn.view.menu.map((entry, index) => form(turn, entry, index)),
+  moves: (turn) => ({ form: turn.view.menu.map((entry, index) => form(turn, entry, index)) }),
+  inSight: () => [],
+  news: () => null,
+  tip: () => null,
 };

@@ -4,10 +4,12 @@ import { h } from "../../../viewer/static/dom.js";
 
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-/** With no move it is disabled. The second click of a double click must not answer the next decision. */
+/** Given only a type of move, it is disabled. A double click must not answer the next decision too. */
 export function moveButton(turn, move, classes, ...content) {
+  if (typeof move === "string")
+    return h("button", { class: classes, disabled: true, "data-leads-to": move }, content);
   const onclick = (event) => event.detail < 2 && turn.send(move);
-  return h("button", { class: classes, onclick, disabled: !move, "data-move": move?.type }, content);
+  return h("button", { class: classes, onclick, "data-move": move.type }, content);
 }
 
 /** A move with no fields, if the menu has it. */
@@ -25,6 +27,9 @@ export function toggle(label, on, onclick, ...content) {
   );
 }
 
+let typing = null;
+const isTypingIn = (label) => document.activeElement?.getAttribute("aria-label") === label;
+
 export function stepper(label, value, low, high, set) {
   const step = (sign, word, by) =>
     h(
@@ -37,8 +42,14 @@ export function stepper(label, value, low, high, set) {
       },
       sign,
     );
+  // What is typed stays as it is until the field is left: the 1 of 10 may be under the limit.
   const typed = (event) => {
-    if (event.target.value !== "") set(clamp(Math.trunc(Number(event.target.value)), low, high));
+    typing = event.target.value;
+    if (typing !== "") set(clamp(Math.trunc(Number(typing)), low, high));
+  };
+  const left = (event) => {
+    typing = null;
+    event.target.value = value;
   };
   return h(
     "span.stepper",
@@ -48,22 +59,12 @@ export function stepper(label, value, low, high, set) {
       inputmode: "numeric",
       min: low,
       max: high,
-      value,
+      value: typing !== null && isTypingIn(label) ? typing : value,
       "aria-label": label,
       oninput: typed,
       onfocus: (event) => event.target.select(),
-      onblur: (event) => (event.target.value = value),
+      onblur: left,
     }),
     step("+", "more", 1),
-  );
-}
-
-/** A part of the panel that opens. Whether it is open is in the draft, so an update does not shut it. */
-export function drawer(turn, name, title, openAtFirst, ...content) {
-  const open = turn.draft[name] ?? openAtFirst;
-  return h(
-    "div.drawer",
-    h("button.quiet", { "aria-expanded": open, onclick: () => turn.edit({ [name]: !open }) }, title),
-    open && h("div.stack", content),
   );
 }

@@ -5,8 +5,21 @@ import { icon } from "../../../viewer/static/icons.js";
 import { field } from "../frame.js";
 import { prose } from "../prose.js";
 import { forGood } from "../storage.js";
+import { inWords } from "./session.js";
 
 const MAX_NAME = 24;
+const COACHED = [
+  "bulb",
+  "Learn as you play.",
+  "This is a short game, and each step is explained when you reach it.",
+];
+
+/** Tells this person from another of the same name, from game to game. */
+function personalKey() {
+  const key = forGood.get("key") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  forGood.set("key", key);
+  return key;
+}
 
 export class Guide {
   constructor(session) {
@@ -29,7 +42,7 @@ export class Guide {
     try {
       this.set({ rules: this.rules ?? (await this.session.request("GET", "seat/rules")).tree });
     } catch (error) {
-      this.set({ problem: error.message });
+      this.set({ problem: inWords(error) });
     }
   }
 
@@ -37,12 +50,12 @@ export class Guide {
     event.preventDefault();
     try {
       if (this.session.seen.table.needs_name) {
-        await this.session.request("POST", "seat/name", { name: this.name });
+        await this.session.request("POST", "seat/name", { name: this.name, key: personalKey() });
         forGood.set("name", this.name);
       }
       this.close();
     } catch (error) {
-      this.set({ problem: error.message });
+      this.set({ problem: inWords(error) });
     }
   }
 
@@ -59,13 +72,13 @@ export class Guide {
     }
     if (table.needs_name && !this.neededName) this.showing = "welcome";
     this.neededName = table.needs_name;
-    const lessons = controls.primer.filter(([emblem]) => table.hints || emblem !== "bulb");
+    const welcome = this.showing === "welcome";
+    const lessons = welcome && table.coach ? [controls.primer[0], COACHED] : controls.primer;
     const lesson = ([emblem, title, text]) =>
       h("li", h("span.emblem", controls.icon(emblem)), h("p", h("b", `${title} `), text));
     const problem = this.problem && h("p.notice.bad", { role: "alert" }, this.problem);
-    const welcome = this.showing === "welcome";
     return h(
-      "dialog.panel",
+      "dialog.panel.guide",
       { onclose: () => this.showing && this.close(), "aria-label": welcome ? "Welcome" : "Rules" },
       this.showing &&
         h(
@@ -77,6 +90,11 @@ export class Guide {
               h("button.quiet", { onclick: () => this.close(), "aria-label": "Close" }, icon("cross")),
           ),
           h("ul.primer", lessons.map(lesson)),
+          h(
+            "p.soft",
+            "Tap a card or a piece to see what it is.",
+            table.hints && " Hint shows what a bot would do.",
+          ),
           problem,
           welcome ? this.nameForm(table) : [this.rules && prose(this.rules), keys()],
         ),
@@ -102,9 +120,10 @@ export class Guide {
 
   /** Opening a dialog is an act, which no description of the page can do. */
   settle() {
-    const dialog = document.querySelector("dialog");
+    const dialog = document.querySelector("dialog.guide");
     if (this.showing && !dialog.open) dialog.showModal();
     if (!this.showing && dialog.open) dialog.close();
+    if (this.showing !== "welcome") this.session.beReady();
   }
 }
 

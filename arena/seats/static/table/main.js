@@ -18,6 +18,8 @@ function open(match) {
     opened.leave();
     page = null;
     if (error.status === 401) refuse();
+    else if (error.status === 404 && opened.isOnlyMatch())
+      location.reload(); // the link opens the next game now
     else if (error.status !== 404) throw error;
   });
 }

@@ -1,11 +1,13 @@
 // Laying out one match: the game, the panel of moves, and talk.
 
 import { h } from "../../../viewer/static/dom.js";
-import { drawLog } from "../../../viewer/static/log.js";
 import { barButton, show, topBar } from "../frame.js";
 import { partsOf } from "../games.js";
 import { Guide } from "./guide.js";
+import { Notices } from "./notices.js";
 import { movePanel } from "./panel.js";
+import { PledgeDialog } from "./pledge_dialog.js";
+import { scroller, settleCues } from "./scroller.js";
 import { Session } from "./session.js";
 import { Talk } from "./talk.js";
 
@@ -16,6 +18,9 @@ export class TablePage {
     const draw = () => this.draw();
     this.session = new Session(token, match, draw);
     this.talk = new Talk(this.session);
+    this.pledges = new PledgeDialog(this.talk);
+    this.notices = new Notices(this.session);
+    this.session.onMove = () => this.notices.moved();
     this.guide = new Guide(this.session);
     Object.assign(this, { openMatch, others: [], moreToCome: false, folded: false, shownDecision: null });
     this.ticking = setInterval(() => (this.session.deadline || this.session.stalled) && this.draw(), 500);
@@ -49,7 +54,7 @@ export class TablePage {
     act();
   }
 
-  /** What a game's controls work with. */
+  /** What a game's drawing and controls work with. */
   turn(controls) {
     const { session } = this;
     const { view, table } = session.seen;
@@ -58,14 +63,22 @@ export class TablePage {
       view,
       names: table.names,
       glossary: session.glossary,
+      events: session.entries.map((entry) => entry.event),
+      waiting: table.waiting,
       sealed: table.sealed,
+      windowSeconds: table.window_seconds,
       draft,
       entries: (type) => view.menu.filter((entry) => entry.type === type),
       edit: (changes) => {
         this.folded = false;
         session.edit({ ...draft, ...changes });
       },
-      send: (move) => session.send(move),
+      opened: session.opened,
+      open: (opened) => {
+        this.folded = false;
+        session.change({ opened });
+      },
+      send: (move, beside) => session.send(move, beside),
       preview: (move) => session.preview(move),
     };
   }
@@ -78,37 +91,26 @@ export class TablePage {
     const turn = this.turn(controls);
     const isNew = session.decision && session.decision.id !== this.shownDecision;
     if (isNew) Object.assign(this, { shownDecision: session.decision.id, folded: false });
-    const scene = {
-      view,
-      names: table.names,
-      glossary: session.glossary,
-      events: session.entries.map((entry) => entry.event),
-      waiting: table.waiting,
-      sealed: table.sealed,
-      windowSeconds: table.window_seconds,
-      ...(session.decision && controls.onTable?.(turn)),
-    };
+    const scene = { ...turn, ...(session.decision && controls.onTable?.(turn)) };
     document.title = `${session.decision ? "● Your move · " : ""}${table.title}`;
     show(
       topBar(
         [table.title, view.seat === null && h("small.watching", "watching")],
-        this.talk.button(),
         barButton("Rules", "book", () => this.guide.openRules()),
       ),
       h(
         "main.table",
-        drawing.draw(scene),
+        scroller("game", "game", drawing.draw(scene)),
         movePanel(this, turn, controls, drawing),
-        h(
-          "section.panel.chat",
-          { "aria-label": "Log and talk" },
-          drawLog(session.entries, table.names),
-          this.talk.form(),
-        ),
+        this.talk.draw(controls.pledges && this.pledges.button()),
       ),
       this.guide.dialog(controls),
+      this.pledges.draw(turn, controls.pledges),
     );
     this.guide.settle();
+    this.pledges.settle();
+    if (isNew) for (const part of controls.inSight(turn)) find(part)?.scrollIntoView({ block: "nearest" });
+    settleCues();
     // Someone who is typing or reading keeps the focus.
     if (isNew && !document.activeElement.closest("input, select, dialog, .chat")) {
       find(".move-panel h2").focus({ preventScroll: true });

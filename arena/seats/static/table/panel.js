@@ -1,10 +1,13 @@
 // The panel that says whose move it is, and holds this seat's moves or the final standings.
 
 import { h } from "../../../viewer/static/dom.js";
+import { explainOnTap } from "../../../viewer/static/explain.js";
 import { icon } from "../../../viewer/static/icons.js";
-import { standings, winnersInWords } from "../../../viewer/static/pieces.js";
+import { winnersInWords } from "../../../viewer/static/pieces.js";
 import { listed } from "../../../viewer/static/words.js";
 import { moveButton } from "../controls/widgets.js";
+import { continueButton, ending } from "./ending.js";
+import { scroller } from "./scroller.js";
 
 const PAUSES = {
   budget: "The table has reached its spend cap. The host can raise it, or hand a seat to a bot.",
@@ -17,14 +20,15 @@ const STALLED = "This is taking a while. Someone may be thinking, or the host’
 const ANY_PAUSE = "A player cannot be reached. The host can try again, or hand its seat to a bot.";
 
 export function movePanel(page, turn, controls, drawing) {
-  const { session, folded } = page;
+  const { session, folded, notices } = page;
   const { table, result } = session.seen;
   const deciding = Boolean(session.decision);
-  const [title, body] = result
-    ? [winnersInWords(result, table.names), ending(page, drawing)]
+  const [title, { form, buttons }] = result
+    ? [winnersInWords(result, table.names), ending(session, drawing.scoreInWords)]
     : deciding
-      ? [controls.title(turn), [hint(session, turn, drawing), Object.values(controls.moves(turn))]]
-      : [whoseMove(session.seen, controls, turn), aside(session.seen, turn, drawing)];
+      ? [controls.title(turn), controls.moves(turn)]
+      : [whoseMove(session.seen, controls, turn), aside(session, turn, drawing)];
+  const missed = table.missed && !result && drawing.moveInWords(table.missed, turn.names, turn.view);
   const fold = () => {
     page.folded = !folded;
     page.draw();
@@ -34,6 +38,7 @@ export function movePanel(page, turn, controls, drawing) {
     {
       class: [deciding && "deciding", folded && "folded"],
       "aria-label": "Your move",
+      onclick: explainOnTap,
       "data-decision": deciding ? session.decision.kind : null,
     },
     h(
@@ -51,13 +56,26 @@ export function movePanel(page, turn, controls, drawing) {
         ),
     ),
     h(
-      "div.stack.choices",
-      { key: deciding ? session.decision.id : "none" },
+      "div.alerts",
       session.offline && h("p.notice.bad", { role: "alert" }, "The connection is lost. Trying again…"),
       table.paused && h("p.notice", { role: "alert" }, h("b", "Paused. "), PAUSES[table.paused] ?? ANY_PAUSE),
       session.problem && h("p.notice.bad", { role: "alert" }, session.problem),
+      missed && h("p.notice.bad", { role: "alert" }, "Your time ran out. Played for you: ", h("b", missed)),
+      table.notice && !table.paused && h("p.notice", { role: "status" }, table.notice),
       session.stalled && !deciding && h("p.soft", STALLED),
-      body,
+    ),
+    scroller(
+      "choices",
+      `${session.decision?.id} ${session.opened}`,
+      table.playing && !result && !session.opened && notices.news(turn, controls.news),
+      notices.tip(deciding && table.coach && controls.tip(turn)),
+      form,
+    ),
+    h(
+      "footer",
+      { key: session.decision?.id },
+      deciding && hint(session, turn, drawing),
+      buttons,
       otherMatches(page),
     ),
   );
@@ -70,13 +88,19 @@ function whoseMove({ table, view }, controls, turn) {
   return `Waiting for ${listed(awaited.map((seat) => table.names[seat])) || "the table"}…`;
 }
 
-function aside({ table, view }, turn, drawing) {
+function aside(session, turn, drawing) {
+  const { table, view } = session.seen;
+  if (table.paused === "closed") return { buttons: continueButton(session) };
   if (view.seat !== null && !table.playing)
-    return h("p.soft", "A bot plays this seat now. You can go on watching.");
-  return (
-    table.sealed &&
-    h("p.soft", icon("lock"), ` Your answer is in: ${drawing.moveInWords(table.sealed, turn.names, view)}`)
-  );
+    return { form: h("p.soft", "A bot plays this seat now. You can go on watching.") };
+  if (table.wait) {
+    const rejoin = h("button", { onclick: () => session.post("seat/wait", { wait: null }) }, "Rejoin");
+    return {
+      form: h("div.row", h("p.soft.grow", "You are sitting out, so your passes are automatic."), rejoin),
+    };
+  }
+  const answer = table.sealed && drawing.moveInWords(table.sealed, turn.names, view);
+  return { form: answer && h("p.soft", icon("lock"), ` Your answer is in: ${answer}`) };
 }
 
 function clock(deadline) {
@@ -94,20 +118,6 @@ function hint({ hint: move }, turn, drawing) {
     h("span.grow", "A bot would: ", h("b", drawing.moveInWords(move, turn.names, turn.view))),
     moveButton(turn, move, "", "Do that"),
   );
-}
-
-function ending({ session }, drawing) {
-  const { result, table } = session.seen;
-  return [
-    standings(result, table.names, drawing.scoreInWords),
-    table.replay &&
-      h(
-        "a.button.primary",
-        { href: `/replay#token=${session.token}` },
-        icon("play"),
-        "Watch the replay, with every secret",
-      ),
-  ];
 }
 
 function otherMatches({ session, others, moreToCome, openMatch }) {

@@ -8,9 +8,15 @@ const RETRY_SECONDS = 1.5;
 const TRIES = 4;
 const STALLED_AFTER_SECONDS = 20;
 
+/** It must still be true when the server is back, since it stays until the next try. */
+export const inWords = (error) =>
+  error.status === 0 ? "That did not get through. Try again." : error.message;
+
 export class Session {
   constructor(token, match, onChange) {
-    Object.assign(this, { token, match, onChange });
+    this.token = token;
+    this.match = match;
+    this.onChange = onChange;
     this.seen = null; // the latest answer of GET /api/seat
     this.entries = [];
     this.offline = false;
@@ -18,6 +24,9 @@ export class Session {
     this.hint = null;
     this.deadline = null;
     this.sent = null; // the id of the decision that is answered, while the news of that is on its way
+    this.opened = null;
+    this.ready = false; // the clock waits until the welcome is closed
+    this.onMove = () => {};
     this.previews = new Map();
     this.draft = forThisTab.get(`draft ${match}`) ?? {};
     this.leaving = new AbortController();
@@ -40,9 +49,15 @@ export class Session {
     return table?.waiting === null && seconds > table.window_seconds + STALLED_AFTER_SECONDS;
   }
 
-  /** Until the match ends or is left. Throws if the link stops working. */
+  /** A hosted table lives on after its game, for talk and for playing again. */
+  get over() {
+    const { result, table } = this.seen ?? {};
+    return Boolean(result) && !(table.talk_open || table.again || table.replay);
+  }
+
+  /** Until the match is over or is left. Throws if the link stops working. */
   async follow() {
-    while (!this.seen?.result && !this.leaving.signal.aborted) {
+    while (!this.over && !this.leaving.signal.aborted) {
       // A browser has only six connections to a server, so a tab that nobody looks at does not hold one.
       if (document.hidden && this.seen) await pause(RETRY_SECONDS);
       try {
@@ -58,25 +73,27 @@ export class Session {
   async readNews(wait) {
     const before = this.seen;
     let after = this.entries.length;
-    let seen = await this.request("GET", "seat", null, { after, wait, since: before?.table.version ?? "" });
+    const read = (query) => this.request("GET", "seat", null, { ...query, ready: this.ready });
+    let seen = await read({ after, wait, since: before?.table.version ?? "" });
     if (after && String(seen.table.names) !== String(before.table.names)) {
       after = 0; // the log's sentences hold the old names
-      seen = await this.request("GET", "seat", null, { since: "" });
+      seen = await read({ since: "" });
     }
     this.glossary ??= seen.table.glossary;
     const news = seen.events.map((event, index) => ({ event, line: seen.lines[index] }));
     if (seen.decision?.id !== before?.decision?.id)
-      Object.assign(this, { problem: "", hint: null, previews: new Map() });
+      Object.assign(this, { problem: "", hint: null, opened: null, previews: new Map() });
     if (seen.view.step !== before?.view.step) this.stepBegan = performance.now();
-    if (this.ranOutOfTime(seen)) this.problem = "Your time ran out, so the default move was made.";
     const left = seen.decision?.seconds_left ?? null;
     const deadline = left === null ? null : performance.now() + left * 1000;
     this.change({ seen, deadline, entries: [...this.entries.slice(0, after), ...news], offline: false });
   }
 
-  ranOutOfTime({ decision, table }) {
-    const unanswered = this.seen && this.decision && this.decision.id !== decision?.id;
-    return unanswered && table.playing && this.deadline !== null && performance.now() > this.deadline - 500;
+  /** The request that is being held says that we are not, so another must say it. */
+  beReady() {
+    if (this.ready) return;
+    this.ready = true;
+    this.request("GET", "seat", null, { after: this.entries.length }).catch(() => {});
   }
 
   change(changes = {}) {
@@ -95,16 +112,17 @@ export class Session {
   }
 
   /** The server counts the same request once, so a move is safe to send again. */
-  async send(move) {
+  async send(move, beside = {}) {
     const { decision } = this;
     if (!decision) return;
+    this.onMove();
     this.change({ sent: decision.id, problem: "" });
     for (let tries = 1; ; tries += 1) {
       try {
-        return await this.request("POST", "seat/move", { decision: decision.id, move });
+        return await this.request("POST", "seat/move", { decision: decision.id, move, ...beside });
       } catch (error) {
         if (error.status !== 0 || tries === TRIES) {
-          const problem = error.status === 409 ? "Too late: the table has moved on." : error.message;
+          const problem = error.status === 409 ? "Too late: the table has moved on." : inWords(error);
           return this.change({ sent: null, problem });
         }
         await pause(RETRY_SECONDS);
@@ -118,7 +136,16 @@ export class Session {
       const { move } = await this.request("GET", "seat/hint");
       if (this.decision?.id === id) this.change({ hint: move });
     } catch (error) {
-      this.change({ problem: error.message });
+      this.change({ problem: inWords(error) });
+    }
+  }
+
+  /** Any other request of this seat, whose refusal is shown in the panel. */
+  async post(path, body) {
+    try {
+      await this.request("POST", path, body);
+    } catch (error) {
+      this.change({ problem: inWords(error) });
     }
   }
 

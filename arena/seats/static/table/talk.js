@@ -1,78 +1,119 @@
 // Table talk and whispers.
 
 import { h } from "../../../viewer/static/dom.js";
-import { barButton, option, select } from "../frame.js";
+import { icon } from "../../../viewer/static/icons.js";
+import { drawLog } from "../../../viewer/static/log.js";
+import { seatBadge } from "../../../viewer/static/pieces.js";
+import { option, select } from "../frame.js";
+import { forThisTab } from "../storage.js";
+import { inWords } from "./session.js";
 
 const MAX_SPEECH = 600;
 
 export class Talk {
   constructor(session) {
-    Object.assign(this, { session, text: "", to: "", problem: "", sending: false, read: null });
+    Object.assign(this, { text: "", to: "", problem: "", sending: false, read: null, open: false });
+    Object.assign(this, forThisTab.get(`talk ${session.match}`));
+    this.session = session;
+  }
+
+  /** The words and who is to hear them are kept together, so a whisper never comes back as speech to all. */
+  keep(changes) {
+    Object.assign(this, changes);
+    forThisTab.set(`talk ${this.session.match}`, { text: this.text, to: this.to });
+    this.session.change();
   }
 
   heard() {
     const { entries, seen } = this.session;
-    return entries.filter(({ event }) => event.type === "speech" && event.seat !== seen.view.seat).length;
+    return entries.filter(
+      ({ event }) => ["speech", "pledged"].includes(event.type) && event.seat !== seen.view.seat,
+    );
   }
 
   focus() {
-    this.read = this.heard();
-    this.session.change();
-    document.querySelector(".chat").scrollIntoView({ block: "end" });
+    this.keep({ open: true });
     (document.querySelector(".chat input") ?? document.querySelector(".log")).focus({ preventScroll: true });
   }
 
-  /** For a phone, where the log is out of sight. */
-  button() {
-    const inSight = document.querySelector(".chat")?.getBoundingClientRect().bottom < innerHeight + 60;
-    if (this.read === null || inSight) this.read = this.heard();
-    const unread = this.heard() - this.read;
+  /** For a phone, where the log is out of sight: the last thing said, and the way in and out. */
+  bar() {
+    const heard = this.heard();
+    if (this.read === null || this.open) this.read = heard.length;
+    const unread = heard.length - this.read;
+    const whispered = heard.slice(this.read).some((each) => each.event.to.length > 0);
+    const { event, line } = heard.at(-1) ?? {};
+    const recent = event && event.step >= this.session.seen.view.step - 3;
+    const latest = recent && [
+      seatBadge(event.seat),
+      event.to.length > 0 && icon("lock"),
+      h("bdi.latest", event.say ?? line.text),
+    ];
     return h(
-      "span.to-talk",
-      barButton(
-        "Log and talk",
-        "talk",
-        () => this.focus(),
-        unread > 0 && h("b.unread", unread > 9 ? "9+" : unread),
-      ),
+      "button.quiet.to-talk",
+      {
+        onclick: () => this.keep({ open: !this.open }),
+        "aria-expanded": this.open,
+        "aria-label": "Log and talk",
+      },
+      this.open
+        ? [icon("back"), "Back to the table"]
+        : [
+            latest || [icon("talk"), "Log and talk"],
+            unread > 0 && h("b.unread", { class: whispered && "whispered" }, unread > 9 ? "9+" : unread),
+          ],
     );
+  }
+
+  /** Gives the problem in words, if there is one. */
+  async say(body) {
+    try {
+      await this.session.request("POST", "seat/say", {
+        ...body,
+        to: this.to === "" ? [] : [Number(this.to)],
+      });
+      return "";
+    } catch (error) {
+      return inWords(error);
+    }
   }
 
   async send(event) {
     event.preventDefault();
-    const { text, to, session } = this;
+    const { text, to } = this;
     if (!text.trim() || this.sending) return;
-    Object.assign(this, { text: "", problem: "", sending: true });
-    session.change();
+    this.keep({ text: "", problem: "", sending: true });
     document.querySelector(".log").scrollTop = 0;
-    try {
-      await session.request("POST", "seat/say", { say: text, to: to === "" ? [] : [Number(to)] });
-    } catch (error) {
-      Object.assign(this, { text: text + this.text, problem: error.message });
-    }
-    this.sending = false;
-    session.change();
+    const problem = await this.say({ say: text });
+    // Words that were meant for one seat come back addressed to it, whatever was picked meanwhile.
+    const unsent = problem && { text: text + this.text, to: to || this.to };
+    this.keep({ ...unsent, problem, sending: false });
   }
 
-  form() {
-    const { view, table, result } = this.session.seen;
-    if (!table.playing || result || view.options.talk === "none") return null;
+  listenerPicker(label) {
+    const { view, table } = this.session.seen;
+    if (view.options.talk !== "private") return null;
     const listeners = table.names.map(
       (name, seat) => seat !== view.seat && option(seat, `Whisper to ${name}`),
     );
-    const choose = (to) => {
-      this.to = to;
-      this.session.change();
-    };
+    return select(this.to, (to) => this.keep({ to }), [option("", "Say to everyone"), listeners], {
+      "aria-label": label,
+      class: ["listeners", this.to !== "" && "whispering"],
+    });
+  }
+
+  form(pledgeButton) {
+    const { table, result } = this.session.seen;
+    if (!table.playing || !table.talk_open) return null;
     return h(
       "form.say",
-      { onsubmit: (event) => this.send(event), class: this.to !== "" && "whispering" },
+      { onsubmit: (event) => this.send(event) },
       this.problem && h("p.notice.bad", { role: "alert" }, this.problem),
-      view.options.talk === "private" &&
-        select(this.to, choose, [option("", "To all"), listeners], { "aria-label": "Who hears it" }),
+      this.listenerPicker("Who hears it") ?? h("span.soft", "Everyone hears this."),
+      pledgeButton,
       h("input", {
         value: this.text,
-        oninput: (event) => (this.text = event.target.value),
+        oninput: (event) => this.keep({ text: event.target.value }),
         maxlength: MAX_SPEECH,
         dir: "auto",
         autocomplete: "off",
@@ -80,7 +121,24 @@ export class Talk {
         placeholder: this.to === "" ? "Say something…" : "Whisper…",
         "aria-label": "What you say",
       }),
-      h("button", "Send"),
+      h("button.send", this.to === "" ? "Say" : "Whisper"),
+      // Shown at every table, so that it does not tell whether a hidden player is a bot.
+      !result &&
+        h(
+          "small.soft",
+          pledgeButton ? "Bots cannot read this, but they hear pledges." : "Bots cannot read this.",
+        ),
+    );
+  }
+
+  draw(pledgeButton) {
+    const { entries, seen } = this.session;
+    return h(
+      "section.panel.chat",
+      { class: this.open && "open", "aria-label": "Log and talk" },
+      h("div.talk-bar", this.bar(), !this.open && pledgeButton),
+      drawLog(entries, seen.table.names),
+      this.form(pledgeButton),
     );
   }
 }

@@ -1,0 +1,107 @@
+// Giving one's word in two taps, and what everyone's word has been worth.
+
+import { h } from "../../../viewer/static/dom.js";
+import { icon } from "../../../viewer/static/icons.js";
+import { named, seatBadge } from "../../../viewer/static/pieces.js";
+import { outcomesInWords, recordOf } from "../../../viewer/static/pledge_record.js";
+import { capital } from "../../../viewer/static/words.js";
+
+export class PledgeDialog {
+  /** @param {import("./talk.js").Talk} talk */
+  constructor(talk) {
+    this.talk = talk;
+    this.showing = false;
+    this.problem = "";
+  }
+
+  /** @param {boolean} showing */
+  show(showing) {
+    Object.assign(this, { showing, problem: "" });
+    this.talk.session.change();
+  }
+
+  button() {
+    const { view, table, result } = this.talk.session.seen;
+    if (!table.playing || !table.talk_open || result || !view.pledge_menu) return null;
+    return h(
+      "button.to-pledge",
+      { type: "button", onclick: () => this.show(true) },
+      icon("ribbon"),
+      "Pledge",
+    );
+  }
+
+  /** @param {Move} pledge */
+  async give(pledge) {
+    this.show(false);
+    const problem = await this.talk.say({ pledge });
+    if (!problem) return;
+    Object.assign(this, { showing: true, problem });
+    this.talk.session.change();
+  }
+
+  /** @param {PledgeChoices} line */
+  line({ words, choices }) {
+    const buttons = choices.map(({ label, pledge, bluff }) =>
+      h(
+        "button",
+        { class: bluff && "bluff", "data-pledge": pledge.type, onclick: () => this.give(pledge) },
+        label,
+      ),
+    );
+    return h("div.group.stack", h("div.row", words), h("div.row.pledge-choices", buttons));
+  }
+
+  /** @param {Turn} turn */
+  records({ events, names }) {
+    /** @type {{ event: GameEvent, line: { text: string } }[]} */
+    const entries = this.talk.session.entries;
+    const rows = names.map((_, seat) => {
+      const { open, outcomes } = recordOf(events, seat);
+      const standing = entries.filter(({ event }) => open.includes(event));
+      return h(
+        "li",
+        h("b", seatBadge(seat), named(names, seat)),
+        h(
+          "span",
+          { class: !outcomes.size && "soft" },
+          capital(outcomesInWords(outcomes) || "nothing settled yet"),
+        ),
+        standing.map(({ line }) => h("small", icon("ribbon"), ` ${line.text}`)),
+      );
+    });
+    return [h("h3", "Each seat’s record, as you heard it"), h("ul.records", rows)];
+  }
+
+  /** @param {Turn} turn @param {(turn: Turn) => PledgeChoices[]} choicesOf */
+  draw(turn, choicesOf) {
+    const lines = this.showing ? choicesOf(turn) : [];
+    return h(
+      "dialog.panel.pledges",
+      { onclose: () => this.showing && this.show(false), "aria-label": "Pledges" },
+      this.showing &&
+        h(
+          "div.stack",
+          h(
+            "header.row",
+            h("h2.grow", "Give your word"),
+            h("button.quiet", { onclick: () => this.show(false), "aria-label": "Close" }, icon("cross")),
+          ),
+          h("p.soft", "A pledge binds nobody, but all who hear it see whether you keep it."),
+          this.talk.listenerPicker("Who hears the pledge"),
+          this.problem && h("p.notice.bad", { role: "alert" }, this.problem),
+          lines.length
+            ? lines.map((line) => this.line(line))
+            : h("p.notice", "There is nothing to pledge now."),
+          this.records(turn),
+        ),
+    );
+  }
+
+  /** Call this after drawing. */
+  settle() {
+    const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("dialog.pledges"));
+    if (this.showing && !dialog.open) dialog.showModal();
+    if (!this.showing && dialog.open) dialog.close();
+  }
+}
