@@ -40,7 +40,14 @@ def follow_hint(page):
     click(page, "Do that")
 
 
+def open_talk(page):
+    """On a phone it is behind a button."""
+    if not page.get_by_label("What you say").is_visible():
+        page.get_by_role("button", name="Log and talk").click()
+
+
 def say(page, words, whisper_to=None):
+    open_talk(page)
     page.get_by_label("Who hears it").select_option("" if whisper_to is None else str(whisper_to))
     page.get_by_label("What you say").fill(words)
     page.get_by_label("What you say").press("Enter")

@@ -50,7 +50,7 @@ def gather(pages, table):
     sit_down(ada, table["seats"][0]["url"], "Ada")
     sit_down(bo, table["seats"][1]["url"], "Bo")
     say(ada, WHISPER, whisper_to=1)
-    bo.locator(".log .whisper .said", has_text=WHISPER).wait_for()
+    bo.locator(".log .whisper .said", has_text=WHISPER).wait_for(state="attached")
 
 
 def moves_by_people(server, table, pages):
@@ -84,7 +84,7 @@ def build_proposal(page):
 def play_boss(page, kind):
     if page.locator(".builder").count() and offered(page, "invite") and build_proposal(page):
         return click_move(page, "propose")
-    if kind == "table" and not offered(page, "accept") and "my offer stands" not in page.inner_text(PANEL):
+    if kind == "table" and not offered(page, "accept") and "offer stands" not in page.inner_text(PANEL):
         return click_move(page, "offer")
     for move_type in ("play_stop", "close", "accept", "open_deal", "pass"):
         if offered(page, move_type):
@@ -100,7 +100,7 @@ def test_boss_is_played_to_its_end(server, pages):
     click_move(ada, "open_deal")
     wait_for_decision(bo, "table")
     click(bo, "Show or hide")
-    bo.locator(".hand button", has_text="Take over the deal").click()
+    bo.locator(".hand button", has_text="Boss").click()
     click_move(bo, "play_boss")
     click(ada, "Stop!")
     play_to_the_end([ada, bo], play_boss)
@@ -117,7 +117,7 @@ def test_furnace_is_played_to_its_end(server, pages):
         "furnace", PLAYERS, seed=3, options={"trading": True, "talk_rounds": 2, "rounds": 3}
     )
     gather(pages, table)
-    click(ada, "Propose a trade")
+    click(ada, "Offer a trade")
     click(ada, "Coal you give: more")
     click(ada, "Iron you take: more")
     click_move(ada, "propose_trade")
