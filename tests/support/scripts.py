@@ -44,7 +44,7 @@ class Script:
         setup = find_game(game).setup(seats, options, content)
         players = players or [seated(str(seat)) for seat in range(seats)]
         self.sink = MemorySink()
-        self.recorded = RecordedGame(new_header(setup, players, 1, **(header or {})), self.sink)
+        self.recorded = RecordedGame(new_header(setup, players, **{"seed": 1, **(header or {})}), self.sink)
         self.state = self.recorded.state
 
     def play(self, *steps):
