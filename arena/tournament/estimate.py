@@ -8,13 +8,16 @@ from typing import Any
 
 from arena.agents.model.access import model_of
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
+from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.student import critical_t
+from arena.analysis.standings import standings
 from arena.record.plan import GamePlan
 from arena.tournament.forecast import Basis, Forecast, Range
 from arena.tournament.status import Status
 from arena.tournament.usage import Entrant, entrants_of
 
 _ENDS = Range._fields
+_BLOCKS_TO_TRUST = 8  # with fewer, the width of an interval is itself too uncertain
 _LEAST_LEFT = 0.1  # of a game, in a match that has already outlasted the usual one
 _POINTS_A_PLACING = 4 * 400 / math.log(10)  # the slope of a rating against placing, among equals
 
@@ -81,7 +84,11 @@ def estimate(found: Status) -> Estimate:
         players[entrant.name] = players.get(entrant.name, Range()).plus(a_game[entrant], games[entrant])
         bases[entrant.name] = forecast.basis(entrant)
     hours = tuple(_seconds(found, forecast, a_game, games, end) / 3600 for end in range(len(_ENDS)))
-    intervals = {name: _interval(game, found.plan.dropped) for name, game in found.plan.games.items()}
+    so_far = {table.key.game: table for table in reversed(standings(found.played.summaries.values()).tables)}
+    intervals = {
+        name: _narrowed(so_far.get(name), game) or _among_equals(game, found.plan.dropped)
+        for name, game in found.plan.games.items()
+    }
     return Estimate(found, players, bases, hours, intervals)
 
 
@@ -108,7 +115,23 @@ def _seconds(
     return max(*bounds, *busy.values(), *paced.values())
 
 
-def _interval(game: GamePlan, dropped: list[str]) -> float | None:
+def _narrowed(table: Table | None, game: GamePlan) -> float | None:
+    """The folder's own intervals, as they will be once all blocks are played."""
+    if table is None or table.blocks < _BLOCKS_TO_TRUST:
+        return None
+    ends = [(row.rating.low, row.rating.high) for row in table.rows]
+    if not (reaches := [(high - low) / 2 for low, high in ends if low is not None and high is not None]):
+        return None
+    more = len(game.blocks) * game.seats / table.finished
+    return (
+        median(reaches)
+        * critical_t(round(table.blocks * more) - 1)
+        / critical_t(table.blocks - 1)
+        / more**0.5
+    )
+
+
+def _among_equals(game: GamePlan, dropped: list[str]) -> float | None:
     """For players of like strength, whose placings are spread evenly. None with too few blocks for one."""
     blocks = Counter(name for block in game.blocks for name in set(block.table))
     sat = round(median([number for name, number in blocks.items() if name not in dropped] or [0]))

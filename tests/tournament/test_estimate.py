@@ -1,3 +1,5 @@
+from statistics import median
+
 import pytest
 from pytest import approx
 
@@ -70,4 +72,15 @@ def test_a_cap_buys_whole_blocks_and_says_why_it_left_money(tmp_path, server):
     assert outcome.standings.finished == len(transcripts(tmp_path / "capped")) == 9
     assert (
         outcome.stopped.reason == "budget" and "unlikely to finish another block" in outcome.stopped.message
+    )
+
+
+@pytest.mark.slow
+def test_with_enough_blocks_the_interval_comes_from_the_folders_own(tmp_path):
+    tournament = short_tournament(dict.fromkeys("abc", "random"), blocks=8)
+    [rows] = run(tournament, tmp_path).standings.as_json()["games"].values()
+    found = median((row["high"] - row["low"]) / 2 for row in rows)
+    assert dry_run(tournament, tmp_path).intervals["boss"] == approx(found)
+    assert dry_run({**tournament, "blocks": 32}, tmp_path).intervals["boss"] == approx(
+        found / 2 * 2.040 / 2.365, rel=0.01
     )

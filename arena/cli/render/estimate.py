@@ -30,6 +30,8 @@ def print_estimate(console: Console, estimate: Estimate) -> None:
         reach = estimate.intervals[game_id]
         gives = f"ratings to about ±{_rough(reach)} points" if reach else "too few for an interval"
         console.print(f"{game_id}: {matches} ({' x '.join(factors)}), {gives}")
+    if any(estimate.intervals.values()):
+        console.print("Players who are far apart, or who join late, get wider intervals.", style="dim")
     done = f" {found.played.finished:,} are finished." if found.played.finished else ""
     console.print(Text(f"{count(len(found.left), 'match', 'matches')} to play.{done}", "bold"))
     for note in found.notes:
