@@ -83,7 +83,11 @@ class ReplyRoom:
                     self._claim(room, file_size)
                 except OSError as error:
                     self._refused = error
-                    raise cannot_write(self._path, error) from None
+                    raise Stopped(
+                        "disk",
+                        f"cannot set {room // 1000:,} kB aside for one more reply in {self._path}: "
+                        f"{error.strerror}; free some space, or lower max_tokens or max_in_flight",
+                    ) from None
                 self._open[record["id"]] = room
 
     def _claim(self, room: int, file_size: int) -> None:
