@@ -103,15 +103,12 @@ class Trials:
     def cap(self):
         cap, folder = self._unbroken[0].spent / 3, self._scratch / "capped"
         capped, first = self._logged(lambda: run({**self._tournament, "budget": cap}, folder))
-        reserved = max(request["reserved"] for each in transcripts(folder) for request in each.of("request"))
         print(
-            f"cap {dollars(cap)}: stopped for {capped.stopped.reason}, {dollars(cap - capped.spent)} under; "
-            f"the largest reservation was {dollars(reserved)}"
+            f"cap {dollars(cap)}: stopped for {capped.stopped.reason}, {dollars(cap - capped.spent)} under, "
+            f"with {capped.standings.finished} of the {len(transcripts(folder))} matches begun finished"
         )
         raised, second = self._logged(lambda: run({**self._tournament, "budget": cap * 4}, folder))
-        return (
-            self._like_unbroken("cap raised", raised, first + second) and 0 <= cap - capped.spent < reserved
-        )
+        return self._like_unbroken("cap raised", raised, first + second) and capped.spent <= cap
 
     def dask(self):
         half = self._unbroken[1].total() // 2

@@ -127,7 +127,7 @@ def _narrowed(table: Table | None, game: GamePlan) -> float | None:
         median(reaches)
         * critical_t(round(table.blocks * more) - 1)
         / critical_t(table.blocks - 1)
-        / more**0.5
+        / math.sqrt(more)
     )
 
 
