@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from copy import copy
 from typing import NamedTuple
 
 from arena.agents.player import Ask, Mistake, Player
@@ -39,9 +38,8 @@ class WatchedSeat(Player):
         self._pace_seconds, self._clock_seconds = pace_seconds, clock_seconds
         self._player, self._gate = make()
         self.retries = self._player.retries
-        self._asks: tuple[Ask, Ask] | None = (
-            None  # the match's, and the player's copy, which can be withdrawn
-        )
+        self._ask: Ask | None = None  # the match's
+        self._own: Ask | None = None  # the player's, which can be withdrawn
         self._call: asyncio.Task[None] | None = None
         self._began = 0.0
         self._woken = asyncio.Event()
@@ -51,13 +49,14 @@ class WatchedSeat(Player):
         self._defaults: list[str] = []  # why each of its latest moves was a default one
 
     async def attempt(self, ask: Ask) -> None:
-        if self._asks is None or self._asks[0] is not ask:
-            self._asks, self._began = (ask, copy(ask)), _now()
         if self._pace_seconds and not self._live.in_hidden_window:
             await self._sleep(self._pace_seconds)
+        if self._own is None or self._ask is not ask:
+            self._ask, self._own, self._began = ask, Ask(ask.recorded, ask.seat), _now()
+            self._own.observation.mistakes = ask.observation.mistakes
         try:
             if not self._released:
-                await self._ask_player(*self._asks)
+                await self._ask_player(ask, self._own)
         except (Mistake, IllegalMove) as error:
             if len(ask.observation.mistakes) >= self.retries:
                 self._count(error.reason if isinstance(error, Mistake) else error.message)
@@ -72,7 +71,7 @@ class WatchedSeat(Player):
         elif self._stop:
             raise self._stop
         elif self._released:
-            ask.observation = Ask(ask.recorded, ask.seat).observation  # the next player has made no mistakes
+            ask.observation.mistakes = []  # the next player has made none
 
     async def _ask_player(self, ask: Ask, own: Ask) -> None:
         call = self._call = asyncio.create_task(self._player.attempt(own))
@@ -129,8 +128,7 @@ class WatchedSeat(Player):
     def _stop_waiting(self) -> None:
         self._gate.close("withdrawn", "the table no longer waits for this answer")
         call, self._call = self._call, None
-        if call and self._asks:
-            own = self._asks[1]
+        if call and (own := self._own):
             own.answered = True
             place = ("request", own.step, own.seat)
             paid = own.recorded.paid

@@ -33,7 +33,7 @@ def browser():
 def test_the_host_deals_a_table_and_hands_a_seat_to_a_bot(server, browser):
     with watched_page(browser, expected=["422"]) as page:
         page.goto(f"{server.url}/#{server.host_token}")
-        page.get_by_role("button", name="Furnace").click()
+        page.get_by_role("button", name="Furnace Build").click()
         assert server.host_token not in page.url
         page.get_by_label("Name in seat 0").fill("Ada")
         page.get_by_text("House rules").click()

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+import arena
 from arena.record.read import read_transcript
 from arena.web import table_store
 from tests.support.tables import Client, open_hall
@@ -93,6 +94,15 @@ async def test_another_game_starts_when_every_person_asks_and_the_links_follow(t
     before, after = (read_transcript(tmp_path / f"{each}.jsonl") for each in (first.id, second["id"]))
     assert (after.players, after.header["options"]) == (before.players, before.header["options"])
     assert after.header["seed"] != before.header["seed"]
+
+
+async def test_two_people_called_sam_stay_two_players_and_each_stays_one(hall):
+    for key in ("one browser", "another", "one browser"):
+        _, clients = await hall.create("furnace", ["human", "random"], **SHORT)
+        await clients[0].post("/api/seat/name", {"name": "Sam", "key": key})
+        await clients[0].play()
+    rows = arena.score(hall.tables.folder)["games"]["furnace"]
+    assert sorted(row["matches"] for row in rows if row["name"].startswith("Sam")) == [1, 2]
 
 
 async def test_guests_cannot_start_a_game_that_may_cost_money(hall):

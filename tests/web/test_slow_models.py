@@ -5,8 +5,8 @@ import json
 
 import pytest
 
+from arena.match.verify import verify
 from arena.record.read import read_transcript
-from arena.record.replay import replay
 from arena.record.spend import spend
 from arena.web import watched_seat
 from arena.web.host_config import HostConfig
@@ -44,7 +44,7 @@ async def with_late_replies(table, models):
     models.set(hold_after=None)
     await table.leave()
     transcript = read_transcript(table.transcript_path)
-    replay(transcript)
+    verify(transcript)
     assert spend(transcript.records).unsettled == 0 and not models.repeats()
     return transcript
 

@@ -119,6 +119,7 @@ def _refuse_misplaced_keys(table: Mapping[str, Any], path: Path) -> None:
 def _design(keys: Keys, host: HostConfig, folder: Path) -> Design:
     if len({question.id.casefold() for question in keys.survey}) < len(keys.survey):
         raise InputError("survey: two questions have the same id; rename one")
+    find_game(keys.game)
     own = [listed_player(name, entry, folder) for name, entry in keys.players.items()]
     config = HostConfig({**host.players, **{player.name: player for player in own}})
     conditions = {}
