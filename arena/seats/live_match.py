@@ -12,19 +12,15 @@ from arena.record.format import Record
 from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
 from arena.seats.clocks import Clocks
+from arena.seats.decision_ids import DecisionIds
 from arena.seats.hosting import Hosting
-from arena.seats.limits import MAX_NAME
 from arena.seats.long_poll import LongPoll
-from arena.seats.names import NO_NAMES, UNNAMED, SeatNames
+from arena.seats.names import UNNAMED, SeatNames, check_name
 from arena.seats.refusal import Refusal
 from arena.seats.remote_player import RemotePlayer, is_remote
 from arena.seats.tokens import digest, new_token
-from arena.story.tell import seat_names
 from arena.support.text import one_line
-from engine.answer import Wait, tidy
-from engine.errors import IllegalMove
-
-_ANSWER_FIELDS = ("move", "say", "to", "note", "pledge", "wait")
+from engine.answer import Wait
 
 
 @dataclass(frozen=True)
@@ -52,7 +48,7 @@ class LiveMatch:
         self.untimed_step: int | None = None  # it spanned a pause or a restart, so its thinking time is lost
         self._hinted: dict[int, int] = {}  # by seat: the step of its last hint
         self._match: Match | None = None
-        self._given: dict[str, Record] = {}  # by decision id, to know a request that comes twice
+        self._ids = DecisionIds(recorded)
         self._clocks = Clocks(self.clock_of, self._time_out)
         self._arrived: dict[int, bool] = {}  # by seat: whether the person is past the welcome
         self._unwritable = False
@@ -61,19 +57,8 @@ class LiveMatch:
         """Go on from a transcript that was read again."""
         self.recorded = recorded
         self._unwritable = False
-        self._given = {}
-        self.seat_names = SeatNames(transcript.header["players"])
-        last_moves: dict[int, int] = {}
-        for record in transcript.of("move", "seat_change"):
-            seat, step = record["seat"], record["step"]
-            if record["record"] == "seat_change":
-                self.seat_names.note_change(seat, record["player"], step, last_moves.get(seat) == step)
-                continue
-            last_moves[seat] = step
-            if record["source"] == "agent" and is_remote(recorded.players[seat]):
-                self._given[self._decision_id(seat, step)] = {
-                    key: record[key] for key in _ANSWER_FIELDS if key in record
-                }
+        self._ids = DecisionIds(recorded, transcript.of("move"))
+        self.seat_names = SeatNames(transcript.header["players"], transcript.of("move", "seat_change"))
 
     def attach(self, match: Match) -> None:
         """Call this before `match.run()`."""
@@ -145,7 +130,7 @@ class LiveMatch:
         if decision is None or seat is None or not self.asks(seat):
             return None
         step, left = self.recorded.state.step, self._clocks.left(seat)
-        return {"id": self._decision_id(seat, step), "kind": decision.kind, "seconds_left": left}
+        return {"id": self._ids.of(seat, step), "kind": decision.kind, "seconds_left": left}
 
     def arrive(self, seat: int | None, ready: bool = True) -> None:
         """Someone has opened the seat's link. Their clock waits until they are `ready`."""
@@ -170,14 +155,14 @@ class LiveMatch:
     def move(self, seat: int, decision_id: str, reply: dict[str, Any]) -> bool:
         """Write the answer. False if this very answer was written before."""
         recorded = self.recorded
-        if not self.asks(seat) or decision_id != self._decision_id(seat, recorded.state.step):
-            if self._is_repeat(seat, decision_id, reply):
+        if not self.asks(seat) or decision_id != self._ids.of(seat, recorded.state.step):
+            if self._ids.is_repeat(seat, decision_id, reply):
                 return False
             raise Refusal(409, "stale_decision", "That is not your open decision. Read the seat again.")
         timed = recorded.players[seat]["spec"] == "human" and recorded.state.step != self.untimed_step
         with self._writing():
             Ask(recorded, seat).accept(reply, seconds=self._clocks.used(seat) if timed else None)
-        self._given[decision_id] = recorded.answers[seat].as_dict()
+        self._ids.note_answer(seat)
         self.missed.pop(seat, None)
         self.answered(seat)
         return True
@@ -228,24 +213,9 @@ class LiveMatch:
             return
         if not self.needs_name(seat):
             raise Refusal(409, "already_named", "This seat has its name. Only the host can change it.")
-        if not 0 < len(name) <= MAX_NAME:
-            raise Refusal(422, "bad_name", f"A name has 1 to {MAX_NAME} characters.")
-        taken = [*self.names(), *seat_names(len(self.recorded.players)), *NO_NAMES]
-        if name.casefold() in (other.casefold() for other in taken):
-            raise Refusal(422, "bad_name", "That name is taken at this table. Choose another.")
+        check_name(name, self.names())
         with self._writing():
             self.change_seat(seat, {**player, "name": name, "person": digest(key or new_token())[:16]})
-
-    def _decision_id(self, seat: int, step: int) -> str:
-        return digest(f"{self.recorded.header['match_id']}/{seat}/{step}")[:16] + str(seat)
-
-    def _is_repeat(self, seat: int, decision_id: str, reply: dict[str, Any]) -> bool:
-        if decision_id not in self._given or decision_id[16:] != str(seat):
-            return False
-        with suppress(IllegalMove):
-            answer = tidy(self.recorded.game.read_answer(reply), self.recorded.state.setup.options.talk)
-            return answer.as_dict() == self._given[decision_id]
-        return False
 
     def _must_hold(self, seat: int) -> None:
         if not self.holds(seat):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from arena.record.format import Record
 from arena.record.participant import GROUP
+from arena.seats.limits import MAX_NAME
+from arena.seats.refusal import Refusal
 from arena.seats.remote_player import is_remote
 from arena.story.tell import seat_names
 
@@ -21,9 +23,16 @@ class _Holder(NamedTuple):
 class SeatNames:
     """People's names are shown. Which bot or model sits where is hidden unless `all_shown`."""
 
-    def __init__(self, players: Iterable[Record]) -> None:
+    def __init__(self, players: Iterable[Record], records: Iterable[Record] = ()) -> None:
         self._holders = [[_Holder(player, 0, 0)] for player in players]
         self.changed_hands = False
+        last_moves: dict[int, int] = {}
+        for record in records:
+            seat, step = record["seat"], record["step"]
+            if record["record"] == "move":
+                last_moves[seat] = step
+            else:
+                self.note_change(seat, record["player"], step, last_moves.get(seat) == step)
 
     def note_change(self, seat: int, player: Record, step: int, answered: bool) -> None:
         holders = self._holders[seat]
@@ -63,6 +72,13 @@ class SeatNames:
         else:
             held = [each.first_move <= event["step"] for each in holders]
         return holders[: 1 + max((index for index, was in enumerate(held) if was), default=0)]
+
+
+def check_name(name: str, shown: list[str]) -> None:
+    if not 0 < len(name) <= MAX_NAME:
+        raise Refusal(422, "bad_name", f"A name has 1 to {MAX_NAME} characters.")
+    if name.casefold() in (other.casefold() for other in (*shown, *seat_names(len(shown)), *NO_NAMES)):
+        raise Refusal(422, "bad_name", "That name is taken at this table. Choose another.")
 
 
 def _person(player: Record) -> str | None:

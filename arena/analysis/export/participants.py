@@ -22,8 +22,7 @@ def _participants(transcript: Transcript) -> Iterator[Row]:
     if (who := _participant(transcript)) is None:
         return
     result, holders, stops = transcript.result, Holders(transcript), transcript.of("stopped")
-    own = [record for record in transcript.of("move", "hint") if record["seat"] == who.seat]
-    moves = [record for record in own if record["record"] == "move"]
+    moves = [move for move in transcript.of("move") if move["seat"] == who.seat]
     moves = [move for move in moves if holders.at(who.seat, move["step"])["spec"] == "human"]
     seconds = [move["seconds"] for move in moves if "seconds" in move]
     stopped = stops[-1]["reason"] if stops and stops[-1] is transcript.records[-1] else "interrupted"
@@ -39,7 +38,7 @@ def _participants(transcript: Transcript) -> Iterator[Row]:
         "rank": result and result["ranks"][who.seat],
         "decisions": sum(move["source"] != "standing" for move in moves),
         "timeouts": sum(move["source"] == "timeout" for move in moves),
-        "hints": sum(record["record"] == "hint" for record in own),
+        "hints": len({hint["step"] for hint in transcript.of("hint") if hint["seat"] == who.seat}),
         "median_seconds": median(seconds) if seconds else None,
     }
 
