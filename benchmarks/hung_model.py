@@ -68,9 +68,7 @@ def main() -> None:
         for control, taken in seconds.items():
             print(f"{control:<10} median {median(taken) * 1000:5.0f} ms, slowest {max(taken) * 1000:5.0f} ms")
         stored = sum(call["seat"] == 1 for each in transcripts for call in each.of("call"))
-        print(
-            f"Target: {TARGET_SECONDS} s. {len(models.log())} requests were sent, and {stored} replies stored."
-        )
+        print(f"Target: {TARGET_SECONDS} s. {len(models.log())} requests sent, {stored} replies stored.")
 
 
 if __name__ == "__main__":
