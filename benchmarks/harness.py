@@ -28,7 +28,7 @@ from tests.support.model_server import ModelServer
 HERE = Path(__file__).parent
 PEERS = ["textarena==0.7.4", "inspect-ai==0.3.298", "openai"]
 ARENA = [str(Path(sys.executable).with_name("arena"))]
-LATENCY, IN_FLIGHT, REPEATS, BARE_CALLS = 0.2, 256, 5, 12_000
+LATENCY, IN_FLIGHT, REPEATS, BARE_CALLS = 0.2, 256, 5, 6000
 BOSS = arena.find_game("boss")
 
 
@@ -99,9 +99,9 @@ def engine(python, scratch):
     report("Whole-match moves, TextArena steps a CPU second", matches, textarena, "0.2 or more")
 
 
-def model_plan(server, blocks):
+def model_plan(server, blocks, stream=True):
     players = {
-        name: server.player(model=name, max_in_flight=IN_FLIGHT).model_dump(
+        name: server.player(model=name, max_in_flight=IN_FLIGHT, stream=stream).model_dump(
             exclude_defaults=True, exclude={"name"}
         )
         for name in "abcd"
@@ -118,45 +118,74 @@ def model_plan(server, blocks):
     }
 
 
+async def bare_call(client, url, body):
+    """The least that any client does: encode a body, and decode the reply or each of its events."""
+    if not body.get("stream"):
+        return (await client.post(url, json=body)).raise_for_status().json()["choices"][0]["message"]
+    async with client.stream("POST", url, json=body) as response:
+        lines = response.raise_for_status().aiter_lines()
+        events = [json.loads(line[6:]) async for line in lines if line.startswith("data: {")]
+    return "".join(choice["delta"].get("content", "") for event in events for choice in event["choices"])
+
+
 async def bare_pool(url, bodies, calls):
-    """The least that any client does: one connection each, encode a body, decode its reply."""
+    """CPU seconds a call, with one client for each connection."""
     context, queue = ssl.create_default_context(), islice(cycle(bodies), calls)
 
     async def connection():
         async with httpx.AsyncClient(verify=context, timeout=60) as client:
             for body in queue:
-                (await client.post(f"{url}/chat/completions", json=body)).raise_for_status().json()
+                await bare_call(client, f"{url}/chat/completions", body)
 
     started = time.process_time()
     await asyncio.gather(*(connection() for _ in range(IN_FLIGHT)))
     return (time.process_time() - started) / calls
 
 
-def calls(python, scratch):
+def sample_bodies(folder, stream):
     with ModelServer(process=True, keep_bodies=True, speech=100) as server:
-        arena.run_tournament(model_plan(server, 2), scratch / "sample")
-        bodies = [entry["body"] for entry in server.log() if "response_format" in entry["body"]]
-    (scratch / "bodies.json").write_text(json.dumps(bodies), encoding="utf-8")
+        arena.run_tournament(model_plan(server, 2, stream), folder)
+        return [entry["body"] for entry in server.log() if "response_format" in entry["body"]]
+
+
+def model_tournament(server, folder, stream):
+    """The calls, wall seconds and CPU seconds of the whole command."""
+    plan, before = folder.with_suffix(".json"), len(server.log())
+    plan.write_text(json.dumps(model_plan(server, 64, stream)), encoding="utf-8")
+    seconds, cpu, _ = usage_of([*ARENA, "tournament", plan, "--out", folder])
+    log = server.log()[before:]
+    print(f"({len(log):,} calls, at most {max(entry['in_flight'] for entry in log)} in flight)")
+    return len(log), seconds, cpu
+
+
+def calls(python, scratch):
+    """Neither side streams, as Inspect AI does not."""
+    (scratch / "bodies.json").write_text(json.dumps(sample_bodies(scratch / "sample", False)), "utf-8")
     with ModelServer(process=True, latency=LATENCY, speech=100) as server:
-        (scratch / "models.json").write_text(json.dumps(model_plan(server, 64)), encoding="utf-8")
-        # Before and after, since a shared machine's speed drifts.
-        bare = [asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS))]
-        tournament = [*ARENA, "tournament", scratch / "models.json", "--out", scratch / "models"]
-        seconds, cpu, _ = usage_of(tournament)
-        log = server.log()[BARE_CALLS:]
-        bare.append(asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS)))
-        most, bare_ms = max(entry["in_flight"] for entry in log), [round(1000 * each, 2) for each in bare]
-        print(f"({len(log):,} calls, at most {most} in flight; the bare pool's CPU ms: {bare_ms})")
+        made, seconds, _ = model_tournament(server, scratch / "models", False)
         peer = run_peer(
             python, "inspect_calls.py", server.base_url(), scratch / "bodies.json", 2048, IN_FLIGHT
         )
     report(
-        "Calls a second, ours and Inspect AI's",
-        len(log) / seconds,
-        peer["count"] / peer["seconds"],
-        "5 or more",
+        "Calls a second, ours and Inspect AI's", made / seconds, peer["count"] / peer["seconds"], "5 or more"
     )
-    report("CPU ms a call, ours and a bare pool's", 1000 * cpu / len(log), 1000 * fmean(bare), "2 or less")
+
+
+def call_cpu(_python, scratch):
+    for kind, stream in (("streamed", True), ("plain", False)):
+        bodies = sample_bodies(scratch / f"sample-{kind}", stream)
+        with ModelServer(process=True, latency=LATENCY, speech=100) as server:
+            # Before and after, since a shared machine's speed drifts.
+            bare = [asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS))]
+            made, _, cpu = model_tournament(server, scratch / kind, stream)
+            bare.append(asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS)))
+        print(f"(the bare pool's CPU ms: {[round(1000 * each, 2) for each in bare]})")
+        report(
+            f"CPU ms a {kind} call, ours and a bare pool's",
+            1000 * cpu / made,
+            1000 * fmean(bare),
+            "under 1.8",
+        )
 
 
 def critical_path(_python, scratch):
@@ -201,7 +230,8 @@ def start_up(python, _scratch):
     )
 
 
-PARTS = {part.__name__: part for part in (engine, calls, critical_path, scale, start_up)}
+PARTS = {part.__name__: part for part in (engine, calls, call_cpu, critical_path, scale, start_up)}
+WITH_PEERS = ("engine", "calls", "start_up")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -209,5 +239,6 @@ if __name__ == "__main__":
     parser.add_argument("--peers", type=Path, default=Path(".cache/peers"), help="the peers' environment")
     chosen = parser.parse_args()
     for name in chosen.only:
+        python = peers_python(chosen.peers.absolute()) if name in WITH_PEERS else None
         with tempfile.TemporaryDirectory() as temporary:
-            PARTS[name](peers_python(chosen.peers.absolute()), Path(temporary))
+            PARTS[name](python, Path(temporary))
