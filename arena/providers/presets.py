@@ -27,6 +27,7 @@ class Preset:
     quirks: Quirks = field(default_factory=Quirks)
     rejections: tuple[Rejection, ...] = ()
     responses_only: str = NO_MODEL  # what Chat Completions does not serve, as "MODEL EFFORT"
+    own_contexts: bool = False  # a local server that is known to give each call a context of its own
     context_setting: str = ""  # how its context is made larger
     elsewhere: tuple[str, Quirks] | None = None  # a pattern for the URLs that have other quirks, and those
 
@@ -134,6 +135,7 @@ _ALL = (
         "OLLAMA_HOST",
         ("OLLAMA_API_KEY",),
         local=True,
+        own_contexts=True,
         context_setting="with `context`",
         in_flight=8,
         max_tokens=4096,
@@ -146,6 +148,8 @@ _ALL = (
         ("VLLM_API_KEY",),
         local=True,
         root="/v1",
+        own_contexts=True,
+        context_setting="with --max-model-len",
         max_tokens=4096,
     ),
     Preset(

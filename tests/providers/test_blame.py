@@ -56,12 +56,17 @@ async def test_an_answer_filed_as_reasoning_is_read_and_the_user_is_told(respx_m
 @every_wire
 @both_ways
 async def test_a_reply_cut_off_far_below_its_limit_is_a_full_context(respx_mock, wire, streamed):
-    answers(respx_mock, wire, streamed, *[("{", "cut_off", "", (4004, 92))] * 2)
+    answers(respx_mock, wire, streamed, ("{", "cut_off", "", (4004, 92)))
     notes = Notes()
     with pytest.raises(Stopped, match=r"full after 92 of 4,096 output tokens.*larger context") as stop:
         await call(wired(wire, max_tokens=4096, patience=0), journal=notes)
     assert stop.value.reason == "context"
     assert notes[1].cost == pytest.approx((4004 + 92 * 4) / 1e6)
+
+
+async def test_on_llama_server_such_a_reply_is_asked_for_again_with_fewer_beside_it(respx_mock):
+    answers(respx_mock, "chat", True, ("{", "cut_off", "", (4004, 92)), (MOVE, "finished", "", (4004, 9)))
+    assert (await call(model("llamacpp/m", patience=0))).text == MOVE
 
 
 async def test_reasoning_that_a_server_does_not_count_does_not_look_like_a_full_context(respx_mock):

@@ -143,6 +143,18 @@ async def test_a_server_that_ignores_the_output_limit_passes_the_cap_by_one_call
     assert caplog.text.count("ignores max_tokens") == 1
 
 
+async def test_several_new_models_together_pass_the_cap_by_one_call_at_most(respx_mock):
+    async def serve(request):
+        await asyncio.sleep(0.001)
+        return respond("chat", response_for(Request("chat", "m", []), "Hi.", tokens=(100, 600_000)), True)
+
+    route, gate = respx_mock.post().mock(side_effect=serve), Gate(2)
+    calls = (gate.call(model(f"openai/{name}"), QUESTION) for name in "abc")
+    _, *stops = await asyncio.gather(*calls, return_exceptions=True)
+    assert route.call_count == 1
+    assert all("one call of openai/a cost $2.40" in stop.message for stop in stops)
+
+
 async def test_an_overrun_raises_the_money_and_the_room_that_later_calls_reserve(respx_mock):
     respx_mock.post().respond(json=response_for(Request("chat", "m", []), "four" * 5000) | {"usage": None})
     gate, asked = Gate(), []

@@ -25,7 +25,8 @@ class Budget(FairQueue[Reservation]):
     """A call enters with its greatest cost, and waits while the reservations of others leave no room.
 
     A server that ignores the output limit can pass a reservation. So that only one such call can pass the
-    cap, a call to a model that is new, or has overrun, also keeps others out of a margin beyond it.
+    cap, a call to a model that is new, or has overrun, also keeps others out of a margin beyond it,
+    and the first calls of different models go one at a time.
     """
 
     def __init__(self, cap: float | None = None, spent: float = 0.0) -> None:
@@ -37,7 +38,7 @@ class Budget(FairQueue[Reservation]):
         self._held: dict[Reservation, float] = {}  # each with its margin
         self._replies: Counter[str] = Counter()
         self._dearest: dict[str, float] = {}  # by model, of the calls that passed their reservation
-        self._last_overrun = ""
+        self._last_overrun = ("", "")  # the model, and what happened
 
     def settle(self, reservation: Reservation, cost: float, answered: bool = False) -> None:
         model, before = reservation.model, self.spent
@@ -45,34 +46,42 @@ class Budget(FairQueue[Reservation]):
         self._replies[model] += answered
         if cost > reservation.dollars:
             self._dearest[model] = max(cost, self._dearest.get(model, 0.0))
-            self._last_overrun = (
+            what = (
                 f"one call of {model} cost {dollars(cost)} where {dollars(reservation.dollars)} was reserved"
             )
-        if self.cap is not None and before <= self.cap < self.spent and self._last_overrun:
-            log.warning("note: the budget of %s is passed%s", dollars(self.cap), self._blame())
+            self._last_overrun = model, what
+        if self.cap is not None and before <= self.cap < self.spent and self._dearest:
+            log.warning("note: the budget of %s is passed%s", dollars(self.cap), self._blame(reservation))
         self.leave(reservation)
 
     def _take(self, reservation: Reservation) -> bool:
-        greatest = max(reservation.dollars, self._dearest.get(reservation.model, 0.0))
-        if self.cap is None:
-            margin = 0.0
-        elif self.spent + greatest > self.cap:
-            raise Stopped(
-                "budget",
-                f"{dollars(self.spent)} of the budget of {dollars(self.cap)} is spent, and the next call "
-                f"could cost {dollars(greatest)}{self._blame(reservation.overrun)}; "
-                "raise the budget",
-            )
-        else:
+        margin = 0.0
+        if self.cap is not None:
+            self._check_it_fits_alone(reservation, self.cap)
             margin = self._margin(reservation)
             wanted = self.spent + self.reserved + self._margins + reservation.dollars + margin
             if reservation.dollars and self._held and wanted > self.cap:
+                return False
+            if self._is_first(reservation) and any(map(self._is_first, self._held)):
                 return False
         if reservation.dollars:
             self._held[reservation] = margin
             self.reserved += reservation.dollars
             self._margins += margin
         return True
+
+    def _check_it_fits_alone(self, reservation: Reservation, cap: float) -> None:
+        greatest = max(reservation.dollars, self._dearest.get(reservation.model, 0.0))
+        if self.spent + greatest > cap:
+            raise Stopped(
+                "budget",
+                f"{dollars(self.spent)} of the budget of {dollars(cap)} is spent, and the next call could "
+                f"cost {dollars(greatest)}{self._blame(reservation)}; raise the budget",
+            )
+
+    def _is_first(self, reservation: Reservation) -> bool:
+        """Only its very first try counts, so that a model that is down does not keep holding others up."""
+        return bool(reservation.runaway) and reservation.model not in self._replies
 
     def _margin(self, reservation: Reservation) -> float:
         """It shrinks with each reply that kept to its reservation."""
@@ -81,8 +90,10 @@ class Budget(FairQueue[Reservation]):
         replies = self._replies[reservation.model]
         return reservation.runaway / max(1, replies) if replies < _REPLIES_TO_BE_TRUSTED else 0.0
 
-    def _blame(self, cause: str = "") -> str:
-        facts = "; ".join(filter(None, (self._last_overrun, cause)))
+    def _blame(self, reservation: Reservation) -> str:
+        model, what = self._last_overrun
+        cause = reservation.overrun if model in ("", reservation.model) else ""
+        facts = "; ".join(filter(None, (what, cause)))
         return f" ({facts})" if facts else ""
 
     def _give_back(self, reservation: Reservation) -> None:

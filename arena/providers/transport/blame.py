@@ -20,7 +20,7 @@ def vet(model: Model, reply: Reply) -> None:
         if max(written, uncounted if reasoning else 0) < model.max_tokens * _NEARLY_ALL:
             raise _billed(
                 reply,
-                "crowded" if model.local else "context",
+                "crowded" if model.local and not model.preset.own_contexts else "context",
                 f"the context was full after {written:,} of {model.max_tokens:,} output tokens",
                 f"{model.larger_context}, or lower max_tokens",
             )
