@@ -12,7 +12,7 @@ from engine.validation import fold, unknown
 
 ENTRY_POINT_GROUP = "boardroom_arena.games"
 
-Part = Literal["bots", "story", "prompt", "metrics", "terminal", "browser", "reference", "review"]
+Part = Literal["bots", "story", "prompt", "metrics", "terminal", "browser", "reference", "review", "bench"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class GameEntry:
     browser: str | None = None  # a Browser: its drawing and controls for web pages
     reference: str | None = None  # a Reference class, which values its positions for grades
     review: str | None = None  # its moves in words, and where a score came from
+    bench: str | None = None  # its share of each suite of the bench; built-in games only
 
 
 _BUILT_IN = {

@@ -77,3 +77,18 @@ def in_words(allowed: Allowed) -> str:
     if "enum" in allowed:
         return f"one of {', '.join(map(str, allowed['enum']))}"
     return f"from {allowed['minimum']} to {allowed['maximum']}"
+
+
+def only_move(menu: Menu) -> dict[str, Any] | None:
+    """The move that a menu leaves no choice about, if it is such a menu."""
+    if len(menu) != 1:
+        return None
+    move: dict[str, Any] = {"type": menu[0]["type"]}
+    for name, allowed in menu[0]["fields"].items():
+        if allowed.get("maxItems") == 0:
+            move[name] = []
+        elif len(allowed.get("enum", ())) == 1:
+            move[name] = allowed["enum"][0]
+        else:
+            return None
+    return move

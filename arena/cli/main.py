@@ -23,6 +23,7 @@ COMMANDS = {
         "play": "Play one match, and tell it as it happens.",
         "resume": "Go on with a match that stopped. No reply that had arrived is paid for again.",
         "tournament": "Run a tournament and rate its players. The same command again resumes it.",
+        "bench": "Score players alone on a fixed suite of turns and drills, for a few dollars each.",
         "serve": "Host tables in the browser, for people, models, bots and remote programs.",
         "mcp": "Let an MCP client take a seat, over stdio.",
     },

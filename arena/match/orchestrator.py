@@ -33,6 +33,7 @@ class Match:
         self.on_step = on_step
         self.window_seconds = window_seconds
         self.during_window: Callable[[], Awaitable[None]] | None = None
+        self.check_stop: Callable[[RecordedGame], None] | None = None  # before each step; may raise `Stopped`
         self._stop: Stopped | None = None
 
     def stop_soon(self, reason: str, message: str) -> None:
@@ -56,6 +57,8 @@ class Match:
     async def _play(self) -> Result:
         state = self.recorded.state
         while (decision := state.decision()) is not None:
+            if self.check_stop:
+                self.check_stop(self.recorded)
             if self._stop:
                 raise self._stop
             await self.collect_answers(decision, self.recorded.waiting())

@@ -57,6 +57,8 @@ def continue_match(
 def refuse_tournament_match(transcript: Transcript) -> None:
     """On its own it would escape the tournament's budget, so it goes on only with the tournament."""
     folders = transcript.path.resolve().parents[:2] if transcript.path else ()
+    if "bench" in transcript.header:
+        raise InputError(f"{transcript.path} is an episode of a bench; run its `arena bench` command again")
     if "tournament" in transcript.header and any((folder / "plan.json").exists() for folder in folders):
         raise InputError(
             f"{transcript.path} belongs to a tournament; run its `arena tournament` command again"

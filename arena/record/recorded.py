@@ -2,6 +2,8 @@
 
 import secrets
 from collections.abc import Sequence
+from copy import copy
+from typing import Self
 
 from arena.record.format import DEFAULTED, Record, Source
 from arena.record.write import Sink
@@ -33,6 +35,16 @@ class RecordedGame:
         self._luck: int = header["seed"]
         self._seen: dict[int | None, list[Record]] = {seat: [] for seat in [None, *range(setup.seats)]}
         sink.write([header, *self._publish(self.state.take_events(), 0)])
+
+    def branch(self, sink: Sink) -> Self:
+        """A copy that goes its own way from here, and writes to `sink`."""
+        twin = copy(self)
+        twin.sink, twin.state, twin.orders = sink, self.state.clone(), StandingOrders(self.game)
+        twin.orders.by_seat = self.orders.by_seat.copy()
+        for name in ("players", "paid", "answers", "moves_made", "_defaulted"):
+            setattr(twin, name, getattr(self, name).copy())
+        twin._seen = {seat: events.copy() for seat, events in self._seen.items()}
+        return twin
 
     def seen_by(self, seat: int | None) -> list[Record]:
         """Every event, with its `step`, that this seat (None: a spectator) has seen. Do not change it."""

@@ -14,7 +14,7 @@ import threading
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import IO, Any, TypeVar
@@ -163,6 +163,15 @@ class ProcessPool(ThreadPoolExecutor):
         if self._stop_requested:
             worker.send(_STOP)
         return worker
+
+
+class InlineExecutor(Executor):
+    """A worker has nothing else to do while a bot thinks."""
+
+    def submit(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
+        done: Future[T] = Future()
+        done.set_result(function(*arguments, **keywords))
+        return done
 
 
 def serve() -> None:

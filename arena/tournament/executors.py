@@ -2,10 +2,9 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Protocol
 
 from arena.agents.roster import make_player
 from arena.agents.services import Services
@@ -17,10 +16,8 @@ from arena.record.format import Record
 from arena.record.transcript import Transcript
 from arena.record.write import Sink
 from arena.registry import find_game
-from arena.support.workers import ProcessPool, stop_wanted
+from arena.support.workers import InlineExecutor, ProcessPool, stop_wanted
 from arena.tournament.job import Ending, Job, MatchFile, play
-
-T = TypeVar("T")
 
 INTERRUPTED = ("interrupted", "interrupted")
 
@@ -109,7 +106,7 @@ def _play_in_worker(job: Job, path: Path) -> Ending:
     if stop_wanted.is_set():
         return Ending(Stopped(*INTERRUPTED))
     with MatchFile(path) as file:
-        services = Services(executor=_InlineExecutor())
+        services = Services(executor=InlineExecutor())
         return file.ended(asyncio.run(play(job, file.so_far(), file, services, _stopping_on_request)))
 
 
@@ -117,12 +114,3 @@ def _play_in_worker(job: Job, path: Path) -> Ending:
 def _stopping_on_request(match: Match) -> Iterator[None]:
     match.on_step = lambda _: match.stop_soon(*INTERRUPTED) if stop_wanted.is_set() else None
     yield
-
-
-class _InlineExecutor(Executor):
-    """A worker has nothing else to do while a bot thinks."""
-
-    def submit(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
-        done: Future[T] = Future()
-        done.set_result(function(*arguments, **keywords))
-        return done

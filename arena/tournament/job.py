@@ -35,6 +35,7 @@ class Job(NamedTuple):
     identities: list[str]  # as planned
     rules: int
     header: Record  # the fields that place it in the tournament
+    prepare: Callable[[Match], None] | None = None  # changes the match before it runs; it must pickle
 
     @classmethod
     def of(cls, match: PlannedMatch, tournament: Tournament, plan: Plan) -> Self:
@@ -115,6 +116,8 @@ async def play(
             for seat, settings in enumerate(job.players):
                 if settings.kind == "model":
                     match.players[seat] = _NotingStops(match.players[seat], settings.name, stopped_by)
+            if job.prepare:
+                job.prepare(match)
             with while_open(match):
                 await match.run()
     except Stopped as stop:

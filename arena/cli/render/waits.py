@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from time import monotonic
+from typing import Protocol
 
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from arena.providers.gate import Gate
 from arena.providers.limits.waiting import Wait, duration
 from arena.support.text import count, one_line
 from engine.words import listed
@@ -53,10 +53,16 @@ def _line(waits: list[Wait]) -> str:
     return one_line(f"{oldest.model} ({who}): {state}")
 
 
+class HasWaits(Protocol):
+    """A gate, or a run that has several."""
+
+    def waits(self) -> list[Wait]: ...
+
+
 class WaitsView:
     """A renderable that reads the gate afresh each time it is drawn."""
 
-    def __init__(self, gate: Gate, hidden: Callable[[], bool] = lambda: False, limit: int = 6) -> None:
+    def __init__(self, gate: HasWaits, hidden: Callable[[], bool] = lambda: False, limit: int = 6) -> None:
         self._gate = gate
         self._hidden = hidden
         self._limit = limit
@@ -68,7 +74,7 @@ class WaitsView:
 
 @asynccontextmanager
 async def showing_waits(
-    gate: Gate, console: Console, hidden: Callable[[], bool] = lambda: False
+    gate: HasWaits, console: Console, hidden: Callable[[], bool] = lambda: False
 ) -> AsyncIterator[None]:
     """Keep the waits in view below whatever `console` prints. In a log, only troubles get a line."""
     live = console.is_terminal and not console.is_dumb_terminal
@@ -81,7 +87,7 @@ async def showing_waits(
             logger.cancel()
 
 
-async def _log_troubles(gate: Gate, console: Console, hidden: Callable[[], bool]) -> None:
+async def _log_troubles(gate: HasWaits, console: Console, hidden: Callable[[], bool]) -> None:
     quiet_until = 0.0
     while True:
         await asyncio.sleep(0.25)

@@ -1,0 +1,1 @@
+"""A fixed bench: each player alone through the same episodes, scored against a baseline bot."""
