@@ -29,6 +29,8 @@ __all__ = [
     "Stopped",
     "Transcript",
     "__version__",
+    "bench",
+    "bench_async",
     "check_conformance",
     "find_game",
     "fork",
@@ -57,6 +59,8 @@ if TYPE_CHECKING:
     from arena.analysis.metrics.definitions import GameMetrics, metric
     from arena.analysis.metrics.estimators import Sample
     from arena.api import (
+        bench,
+        bench_async,
         fork,
         fork_async,
         grade,

@@ -275,6 +275,39 @@ def _with_settings(
     return [each.changed(changes[seat]) if seat in changes else each for seat, each in enumerate(players)]
 
 
+async def bench_async(
+    *players: PlayerLike,
+    out: PathLike,
+    suite: str | None = None,
+    size: str = "standard",
+    budget: float | None = None,
+    dry_run: bool = False,
+) -> dict[str, Any]:
+    """`bench`, in your own event loop."""
+    from arena.bench.estimate import estimate
+    from arena.bench.run import BenchRun
+    from arena.bench.suite import Suite, size_named
+
+    seating = _Seating()
+    settings = [seating.settings(player) for player in players]
+    run = BenchRun(settings, _path(out), Suite.named(suite), size_named(size), budget)
+    if dry_run:
+        return estimate(run)
+    await _saving_calls(
+        run.run(outside=seating.seat), lambda: run.stop(Stopped("interrupted", "interrupted"))
+    )
+    if run.stopped:
+        raise run.stopped
+    return run.ranking()
+
+
+bench = _blocking(
+    bench_async,
+    "bench",
+    """Score players on a suite, or go on with that. Returns what `arena bench --json` prints.""",
+)
+
+
 def load(path: PathLike) -> Transcript:
     """Read a transcript."""
     return read_transcript(_path(path))

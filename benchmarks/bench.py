@@ -130,7 +130,7 @@ def decisions_to_tell_apart(games: Rows, blocks: Rows, first: str, second: str) 
 
 
 def coverage(blocks: Rows, size: int, draws: int = 300) -> float:
-    """Blocks are independent, so drawing them anew from a long private suite stands for other private suites."""
+    """Blocks are independent, so draws from one long private suite stand for other private suites."""
     rng, hits = np.random.default_rng(0), []
     for rows in blocks.values():
         pool = np.array(values(rows))
@@ -148,9 +148,8 @@ def report(suite: Suite, game_id: str, games: Rows, blocks: Rows) -> None:
         true, score = values(games[name]), mean_of_games({"": values(blocks[name])})
         margin = 1.96 * (variance(true) / len(true)) ** 0.5
         ends = "" if score.low is None else f" ({score.low:+.1f} to {score.high:+.1f})"
-        print(
-            f"{name:30} whole games {fmean(true) - baseline:+6.1f} ± {margin:.1f}, bench {score.score:+.1f}{ends}"
-        )
+        whole = f"whole games {fmean(true) - baseline:+6.1f} ± {margin:.1f}"
+        print(f"{name:30} {whole}, bench {score.score:+.1f}{ends}")
     means = [[fmean(values(rows[name])) for name in names] for rows in (games, blocks)]
     print(f"{len(names)} players: rank correlation {rank_correlation(*means):.3f}")
     needed = [decisions_to_tell_apart(games, blocks, *pair) for pair in combinations(names, 2)]
@@ -165,9 +164,8 @@ def report(suite: Suite, game_id: str, games: Rows, blocks: Rows) -> None:
     for size in SIZES:
         number = suite.games[game_id].blocks[size]
         gap = Z_TO_RESOLVE * spread / number**0.5
-        print(
-            f"{size}: {number} blocks resolve a gap of {gap:.0f}; intervals cover {coverage(blocks, number):.1%}"
-        )
+        covered = coverage(blocks, number)
+        print(f"{size}: {number} blocks resolve a gap of {gap:.0f}; intervals cover {covered:.1%}")
 
 
 def kept(folder: Path | None, name: str, measure) -> Rows:

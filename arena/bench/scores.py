@@ -45,15 +45,15 @@ def mean_of_games(totals: Totals) -> Score:
     if (error := math.sqrt(sum(variances))) < 1e-9:
         return Score(value)
     spreads = sum(variance**2 / (len(each) - 1) for variance, each in zip(variances, parts, strict=True))
-    freedom = max(MIN_BLOCKS - 1, int(error**4 / spreads))
+    freedom = max(MIN_BLOCKS - 1, round(error**4 / spreads))
     t, skew = critical_t(freedom), sum(float((each**3).sum()) for each in parts) / error**3
-    ends = [value - error * reach for side in (t, -t) for reach in (side, _without_skew(side, skew))]
+    ends = [value - error * reach for side in (t, -t) for reach in (side, _with_skew(side, skew))]
     return Score(value, min(ends), max(ends), two_sided_p(value / error, freedom))
 
 
-def _without_skew(t: float, skew: float) -> float:
-    """The first term of Hall's correction. The whole of it runs away when a single block sets the skew."""
-    return t - skew * (2 * t * t + 1) / 6
+def _with_skew(t: float, skew: float) -> float:
+    """Where a quantile of Student's statistic lies when the mean has this skew."""
+    return t if abs(skew) < 1e-6 else 3 / skew * (math.cbrt(1 + skew * (t - skew / 6)) - 1)
 
 
 def block_totals(
