@@ -1,9 +1,10 @@
 """How true a dry run is after one block, and how much of a tournament a cap buys.
 
-python -m benchmarks.planning --blocks 12
+python -m benchmarks.planning boss --models 2 --blocks 12
 """
 
 import argparse
+import math
 import shutil
 import tempfile
 import time
@@ -44,13 +45,14 @@ def accuracy(tournament, folder):
         inside += low <= sum(costs) - cost <= high
     before = dry_run(tournament, None)
     [rows] = outcome.standings.as_json()["games"].values()
+    reaches = [(row["high"] - row["low"]) / 2 for row in rows if row["low"] is not None]
     [expected] = before.intervals.values()
     print(
         f"  after one block: off by {median(errors):.0%} at the median and {max(errors):.0%} at worst; "
         f"the range held the truth {inside} of {len(costs)} times\n"
         f"  before any: {before.total.central.dollars / sum(costs):.2f} times the truth\n"
         f"  rating intervals: ±{expected:.0f} expected, "
-        f"±{median((row['high'] - row['low']) / 2 for row in rows):.0f} found"
+        f"±{median(reaches or [math.nan]):.0f} found"
     )
     return sum(costs)
 
@@ -64,31 +66,29 @@ def capped(tournament, folder, cap):
     )
 
 
-def hours(server, folder, seed):
-    tournament = {"games": "boss", "blocks": 1, "seed": seed, "concurrency": 8, "options": {"deals": 3}}
-    tournament["players"] = {**models(server, "ab"), "fair": "fair", "greedy": "greedy"}
-    server.set(latency=0.5)
+def hours(tournament, folder):
+    run({**tournament, "blocks": 1}, folder)
+    expected, began = dry_run(tournament, folder).hours[1] * 3600, time.monotonic()
     run(tournament, folder)
-    expected, began = dry_run({**tournament, "blocks": 7}, folder).hours[1] * 3600, time.monotonic()
-    run({**tournament, "blocks": 7}, folder)
-    print(f"time: {expected:.0f} s expected after one block, {time.monotonic() - began:.0f} s taken")
+    print(f"  time: {expected:.0f} s expected after one block, {time.monotonic() - began:.0f} s taken")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("game")
+    parser.add_argument("--models", type=int, default=2, help="they sit with `fair` and `greedy`")
     parser.add_argument("--blocks", type=int, default=12)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", choices=["cost", "time"])
     given = parser.parse_args()
     with ModelServer(process=True, speech=60) as server, tempfile.TemporaryDirectory() as scratch:
-        for game in ("boss", "furnace"):
-            for names, bots in (("ab", ["fair", "greedy"]), ("abcde", ["fair"])):
-                print(f"{game}, {len(names)} models, {len(bots)} bots")
-                players = {**models(server, names), **{bot: bot for bot in bots}}
-                tournament = {"games": game, "blocks": given.blocks, "seed": given.seed, "players": players}
-                folder = Path(scratch, game + names)
-                cost = accuracy(tournament, folder)
-                capped(tournament, folder / "capped", cost / 2)
-        hours(server, Path(scratch, "hours"), given.seed)
+        players = {**models(server, "abcdefgh"[: given.models]), "fair": "fair", "greedy": "greedy"}
+        tournament = {"games": given.game, "blocks": given.blocks, "seed": 1, "players": players}
+        if given.only != "time":
+            cost = accuracy(tournament, Path(scratch))
+            capped(tournament, Path(scratch, "capped"), cost / 2)
+        if given.only != "cost":
+            server.set(latency=2.0)
+            hours({**tournament, "concurrency": 8}, Path(scratch, "timed"))
 
 
 if __name__ == "__main__":

@@ -261,6 +261,8 @@ class LiveMatch:
                 self._clocks.reset(seat)
 
     def _time_out(self, seat: int) -> None:
+        if not self.asks(seat):  # a seat that has forfeited was moved for while its clock ran
+            return
         with suppress(Refusal):
             with self._writing():
                 Ask(self.recorded, seat).accept_default("timeout")

@@ -67,6 +67,12 @@ def test_a_contest_with_one_team_absent_finishes_and_says_so(tmp_path):
     assert len({each.header["seed"] for each in played if each.result}) == 6
 
 
+def test_a_clock_that_runs_out_after_a_forfeit_makes_no_second_move(tmp_path, caplog):
+    players = {"ghost": {"spec": "remote", "timeout": 0.01}, "slow": {"spec": "remote", "timeout": 0.05}}
+    contest = short_tournament(players, games="furnace", seats=2, blocks=1, options={"rounds": 2})
+    assert run(contest, tmp_path).stopped is None and not caplog.records
+
+
 def test_links_name_the_public_url(tmp_path):
     links = []
 
