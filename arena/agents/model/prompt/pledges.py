@@ -17,7 +17,7 @@ def pledges_now(view: View, events: Sequence[Happened], render: Render) -> str:
     """`events` need hold only those about pledges."""
     records = [
         f"Seat {seat}{' (you)' * (seat == view['seat'])}: {told}"
-        for seat, record in enumerate(pledge_records(events, view["seats"]))
+        for seat, record in enumerate(pledge_records(events, view["seats"]) if events else ())
         if (told := _record(view, record))
     ]
     forms = [f"  {form_of(item)}" for item in view["pledge_menu"]]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import permutations
 from typing import cast
 
@@ -14,7 +15,6 @@ from arena.story.tell import Happened
 from engine.furnace.actions import purchases
 from engine.furnace.content import COLUMNS
 from engine.furnace.factory import Factory, price, score, with_building
-from engine.furnace.game import FURNACE
 from engine.furnace.moves import ACTIONS
 from engine.furnace.stock import Stock
 from engine.furnace.view import FurnaceView, factory_of
@@ -44,7 +44,7 @@ class FurnaceLayout(FirstEdition):
         return next((f"round {event['round']}" for event in events if event["type"] == "round_started"), "")
 
     def position_facts(self, seen: FurnaceView) -> dict[str, object]:
-        outcomes, buildings = Outcomes(FURNACE.cards_of(cast(View, seen)), seen), seen["content"]["buildings"]
+        outcomes, buildings = Outcomes.seen_in(cast(View, seen)), seen["content"]["buildings"]
         factories = []
         for seat, factory in enumerate(seen["factories"]):
             parts = [f"{_PARTS[part]} {points}" for part, points in factory["parts"].items() if points]
@@ -65,7 +65,7 @@ class FurnaceLayout(FirstEdition):
     def moves(self, game: Game, view: View) -> str:
         if view["menu"][0]["type"] != "buy":
             return super().moves(game, view)
-        menu = _affordable(Outcomes(FURNACE.cards_of(view), cast(FurnaceView, view)), view)
+        menu = _affordable(Outcomes.seen_in(view), view["menu"])
         return menu_in_words(game, menu if len(menu) <= _MOST_PURCHASES else view["menu"])
 
 
@@ -94,6 +94,7 @@ def _best_first(outcomes: Outcomes, action: str) -> list[tuple[Factory, Fields]]
     return sorted(found, key=lambda pair: (outcomes.final_score(pair[0]), sum(pair[0].stock)), reverse=True)
 
 
+@lru_cache(maxsize=1024)  # a factory stays the same through a round's talks and its plan
 def _of_each_card(outcomes: Outcomes) -> str:
     best = [f"{action} {max(map(outcomes.final_score, outcomes.of(action)))}" for action in ACTIONS]
     return (
@@ -118,19 +119,19 @@ def _of_the_card(outcomes: Outcomes, action: str) -> str:
     return "\n".join([f"Where some of your `{action}` moves lead, not counting later rounds' moves:", *lines])
 
 
-def _affordable(outcomes: Outcomes, view: View) -> Menu:
+def _affordable(outcomes: Outcomes, loose: Menu) -> Menu:
     """Only buildings that can be paid for together share an entry, where the rules' own menu is looser."""
     held = len(outcomes.own.buildings)
-    bought = purchases(outcomes.cards, outcomes.own, view["row"], view["options"]["max_workers"])
+    bought = purchases(outcomes.cards, outcomes.own, outcomes.row, outcomes.workers)
     legal = dict.fromkeys(larger.buildings[held:] for larger in bought)
-    menu = view["menu"][:1]  # none, or any one
+    menu = loose[:1]  # none, or any one
     for names in {tuple(sorted(names)): names for names in reversed(legal) if len(names) > 1}.values():
         if len(set(names)) == len(names) and all(order in legal for order in permutations(names)):
             allowed = {**list_of(one_of(names), len(names), len(names)), "uniqueItems": True}
         else:  # a discount has to come first, or a name comes twice
             allowed = {"enum": [list(names)]}
         menu.append(entry("buy", buildings=allowed))
-    return cast(Menu, menu)
+    return menu
 
 
 PROMPT = FurnaceLayout()

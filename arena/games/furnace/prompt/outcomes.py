@@ -1,30 +1,38 @@
 """What a seat's own moves would make of its factory, so that a model need not do the sums."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from engine.furnace.actions import lines_for, purchases
 from engine.furnace.content import Cards
 from engine.furnace.factory import Factory, income, mined, score
-from engine.furnace.view import FurnaceView, factory_of
+from engine.furnace.game import FURNACE
+from engine.furnace.stock import Stock
+from engine.furnace.view import factory_of
+from engine.state import View
 
 Fields = Mapping[str, Any]  # of a move
 
 
+@dataclass(frozen=True)
 class Outcomes:
-    def __init__(self, cards: Cards, view: FurnaceView) -> None:
-        self.cards = cards
-        self.own = factory_of(view["factories"][view["seat"] or 0])
-        self._row = view["row"]
-        self._workers: int = view["options"]["max_workers"]
-        self._incomes_left: int = view["options"]["rounds"] - view["round"] + 1
+    cards: Cards = field(hash=False)
+    own: Factory
+    row: tuple[str, ...]
+    workers: int
+    incomes_left: int
+
+    @classmethod
+    def seen_in(cls, view: View) -> "Outcomes":
+        own, options = factory_of(view["factories"][view["seat"]]), view["options"]
+        incomes_left = options["rounds"] - view["round"] + 1
+        return cls(FURNACE.cards_of(view), own, tuple(view["row"]), options["max_workers"], incomes_left)
 
     def final_score(self, factory: Factory) -> int:
         """With the income that is still to come, if the seat did nothing more."""
-        stock, each_round = factory.stock, income(self.cards, factory.buildings)
-        for _ in range(self._incomes_left if any(each_round) else 0):
-            stock = stock.plus(each_round)
-        return score(self.cards, Factory(stock, factory.buildings))
+        to_come = Stock(*[amount * self.incomes_left for amount in income(self.cards, factory.buildings)])
+        return score(self.cards, Factory(factory.stock.plus(to_come), factory.buildings))
 
     def of(self, action: str) -> dict[Factory, Fields]:
         """Each different factory that the card can lead to, with a move that does so."""
@@ -36,17 +44,17 @@ class Outcomes:
     def _moves(self, action: str) -> Iterator[tuple[Factory, Fields]]:
         stock, buildings = self.own
         if action == "extract":
-            for iron in range(self._workers + 1):
-                gained = mined(self.cards, buildings, iron, self._workers - iron)
-                yield Factory(stock.plus(gained), buildings), {"iron": iron, "coal": self._workers - iron}
+            for iron in range(self.workers + 1):
+                gained = mined(self.cards, buildings, iron, self.workers - iron)
+                yield Factory(stock.plus(gained), buildings), {"iron": iron, "coal": self.workers - iron}
         elif action == "buy":
-            for larger in (self.own, *purchases(self.cards, self.own, self._row, self._workers)):
+            for larger in (self.own, *purchases(self.cards, self.own, self.row, self.workers)):
                 yield larger, {"buildings": list(larger.buildings[len(buildings) :])}
         else:
             lines = lines_for(self.cards, buildings, action).items()
-            reached: dict[Any, list[str]] = {stock: []}
+            reached: dict[Stock, list[str]] = {stock: []}
             last = reached
-            for _ in range(self._workers):
+            for _ in range(self.workers):
                 last = {
                     after: [*steps, name]
                     for held, steps in last.items()
