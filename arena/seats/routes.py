@@ -15,7 +15,7 @@ from arena.seats.limits import MAX_HELD_REQUESTS, MAX_WAIT_SECONDS, REQUESTS_EAR
 from arena.seats.long_poll import LongPoll
 from arena.seats.markdown import markdown_tree
 from arena.seats.refusal import Refusal
-from arena.seats.snapshot import news_for, snapshot
+from arena.seats.snapshot import in_words, news_for, snapshot
 from engine.errors import IllegalMove
 
 router = APIRouter(prefix="/api", tags=["Seats"])
@@ -209,4 +209,4 @@ async def ask_for_hint(request: Request) -> Response:
     seen = replace(ask.observation, seed=ask.step)  # the seat's own seed is made from the match's
     move = (await hinted_move(seen) or game.default_move(seen.view)).model_dump()
     place.live.note_hint(ask.seat, ask.step, move)
-    return json_response({"move": move})
+    return json_response({"move": move, "words": in_words(place.live, ask.seat, move)})

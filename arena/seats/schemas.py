@@ -119,8 +119,8 @@ class AtTable(Exact):
     note: str
     sealed: Data | None = Field(description="This seat's move, while it waits for the others'.")
     wait: Wait | None = Field(description="This seat's standing order to pass.")
-    missed: Data | None = Field(
-        description="The move that the clock made for this seat, until it moves again."
+    missed: str | None = Field(
+        description="In words, the move that the clock made, until the seat moves again."
     )
     window_seconds: float
     clock_seconds: float | None
@@ -134,6 +134,7 @@ class AtTable(Exact):
     again: Again | None = Field(description="After the end, where POST /api/seat/again is possible.")
     waiting: list[int] | None = Field(None, description="With `since`: who has yet to answer. Null: secret.")
     version: str = Field("", description="With `since`: the value for the next request.")
+    sealed_words: str | None = Field(None, description="With `since`: `sealed` in words.")
     glossary: Data | None = Field(None, description="With `since`, if `after` is 0: facts for the drawing.")
 
 
@@ -184,6 +185,7 @@ class Hint(Exact):
     """What a bot would do, seeing only what this seat sees."""
 
     move: Data
+    words: str
 
 
 class Preview(Exact):

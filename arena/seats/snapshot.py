@@ -6,6 +6,7 @@ from typing import Any
 from arena.record.format import Record
 from arena.seats.live_match import LiveMatch
 from arena.seats.tokens import digest
+from arena.story.review import move_in_words
 from arena.story.tell import tell
 from arena.viewer.browser import glossary
 
@@ -27,7 +28,7 @@ def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> d
         "note": "" if seat is None else state.notes[seat],
         "sealed": own and own.move.model_dump(),
         "wait": None if seat is None else recorded.orders.by_seat.get(seat),
-        "missed": None if seat is None else live.missed.get(seat),
+        "missed": None if seat is None else in_words(live, seat, live.missed.get(seat)),
         "window_seconds": live.rules.window_seconds,
         "clock_seconds": live.clock_of(seat),
         "hints": live.rules.hints,
@@ -37,6 +38,8 @@ def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> d
     }
     if watching:
         table |= {"waiting": _waiting(live), "version": version(live, seat)}
+        if seat is not None and table["sealed"]:
+            table["sealed_words"] = in_words(live, seat, table["sealed"])
         if after == 0:
             table["glossary"] = glossary(recorded.game.id, state.setup.plain_content)
     return {
@@ -47,6 +50,13 @@ def snapshot(live: LiveMatch, seat: int | None, after: int, watching: bool) -> d
         "result": result and result._asdict(),
         "table": table,
     }
+
+
+def in_words(live: LiveMatch, seat: int, move: Record | None) -> str | None:
+    """One of the seat's own moves, worded from what that seat has seen."""
+    if move is None:
+        return None
+    return move_in_words(live.recorded.game.id, move, seat, live.recorded.seen_by(seat), live.names())
 
 
 def _line(live: LiveMatch, event: Record, names: list[str]) -> dict[str, Any] | None:

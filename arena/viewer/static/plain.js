@@ -45,10 +45,6 @@ export const PLAIN = {
       ),
       h("section.panel", { "aria-label": "The position" }, facts(ownFacts(scene.view))),
     ),
-  moveInWords({ type, ...fields }) {
-    const details = Object.entries(fields).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
-    return details.length ? `${spelled(type)}: ${details.join(", ")}` : spelled(type);
-  },
   scoreInWords: String,
   chapterOf: () => null,
 };

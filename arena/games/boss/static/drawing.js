@@ -7,7 +7,7 @@ import { lastSpeech, seatColour, seatTitle, thinking } from "../../../viewer/sta
 import { recordTag } from "../../../viewer/static/pledge_record.js";
 import { count, range, tally } from "../../../viewer/static/words.js";
 import { board } from "./board.js";
-import { card, cardChip, investorPiece, millions, moveInWords, pledgeInBrief, token } from "./parts.js";
+import { card, cardChip, investorPiece, millions, pledgeInBrief, token } from "./parts.js";
 
 const sorted = (hand) => [...tally(hand.toSorted())];
 
@@ -100,7 +100,6 @@ export const DRAWING = {
       board(scene),
       scene.view.hand && ownHand(scene),
     ),
-  moveInWords,
   scoreInWords: millions,
   chapterOf: (event) => (event.type === "deal_opened" ? `Deal ${event.deal}` : null),
 };

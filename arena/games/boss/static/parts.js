@@ -3,7 +3,7 @@
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
 import { hidden } from "../../../viewer/static/pieces.js";
-import { listed, range } from "../../../viewer/static/words.js";
+import { range } from "../../../viewer/static/words.js";
 
 // Each investor has a letter and an emblem as well as a colour.
 const INVESTORS = {
@@ -130,29 +130,4 @@ export function attackInWords({ card: kind, victim, investor, target }, names) {
 export function pledgeInBrief({ type, seat, amount }, names) {
   if (type === "threat") return `attacks this deal unless paid ${millions(amount)}`;
   return type === "spare" ? `will not attack ${names[seat]}` : `will pay ${names[seat]} ${millions(amount)}`;
-}
-
-export function moveInWords(move, names) {
-  const share = ({ seat, amount, investors }) =>
-    `${names[seat]} ${millions(amount)} for ${listed(investors) || "peace"}`;
-  const words = {
-    open_deal: () => "Open the deal",
-    roll: () => "Roll the die",
-    draw: () => "Draw 3 cards",
-    discard: () => `Discard ${listed(move.cards.map((name) => cardFacts(name).title))}`,
-    offer: () => `Offer ${listed(move.investors) || "peace"} for ${millions(move.ask)}`,
-    propose: () =>
-      `Propose: bring ${listed(move.own) || "nobody"}, and pay ${listed(move.partners.map(share)) || "nobody"}`,
-    accept: () => `Accept proposal ${move.proposal}`,
-    reject: () => `Reject proposal ${move.proposal}`,
-    close: () => "Close the deal",
-    invite: () => "Hear the table again",
-    abandon: () => "Abandon the deal",
-    play_travel: () => `Travel: ${attackInWords({ ...move, card: "travel", victim: move.seat }, names)}`,
-    play_recruit: () => `Recruit board ${move.investor}`,
-    play_boss: () => "Take over as the boss",
-    play_stop: () => "Stop!",
-    pass: () => "Pass",
-  };
-  return words[move.type]();
 }

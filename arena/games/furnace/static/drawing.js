@@ -13,7 +13,7 @@ import {
 } from "../../../viewer/static/pieces.js";
 import { recordTag } from "../../../viewer/static/pledge_record.js";
 import { count, range } from "../../../viewer/static/words.js";
-import { actionFace, building, goods, moveInWords, stockOf, titlesOf } from "./parts.js";
+import { actionFace, building, goods, stockOf, titlesOf } from "./parts.js";
 
 const COLUMNS = 4;
 const PHASES = { talk: "Talk", plan: "Plan in secret", execute: "Reveal and act" };
@@ -151,7 +151,6 @@ export const DRAWING = {
       ),
     );
   },
-  moveInWords,
   scoreInWords: (score) => count(score, "point"),
   chapterOf: (event) => (event.type === "round_started" ? `Round ${event.round}` : null),
 };

@@ -2,7 +2,7 @@
 
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
-import { capital, count, listed, range, spelled, tally } from "../../../viewer/static/words.js";
+import { capital, count, listed, range, spelled } from "../../../viewer/static/words.js";
 
 export const GOODS = ["iron", "coal", "dollars", "tokens"];
 
@@ -137,23 +137,3 @@ export function actionFace(action) {
 }
 
 export const titlesOf = (content, ids) => listed(ids.map((id) => content.buildings[id].name));
-
-export function moveInWords(move, names, { content }) {
-  const repeated = (name) =>
-    listed([...tally(move.steps)].map(([step, times]) => `${name(step)} ×${times}`)) || "nothing";
-  const words = {
-    announce: () =>
-      `Announce ${move.action}${move.buildings.length ? ` (${titlesOf(content, move.buildings)})` : ""}`,
-    propose_trade: () =>
-      `Offer ${names[move.seat]} ${goodsInWords(move.give)} for ${goodsInWords(move.take)}`,
-    accept: () => `Accept trade ${move.proposal}`,
-    reject: () => `Reject trade ${move.proposal}`,
-    pass: () => "Pass",
-    plan: () => `Plan to ${move.action}`,
-    extract: () => `Extract with ${move.iron} on iron and ${move.coal} on coal`,
-    trade: () => `Trade: ${repeated((step) => step.replace("_", " "))}`,
-    produce: () => `Produce: ${repeated((step) => content.buildings[step].name)}`,
-    buy: () => `Buy ${titlesOf(content, move.buildings) || "nothing"}`,
-  };
-  return words[move.type]();
-}

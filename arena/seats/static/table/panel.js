@@ -27,8 +27,8 @@ export function movePanel(page, turn, controls, drawing) {
     ? [winnersInWords(result, table.names), ending(session, drawing.scoreInWords)]
     : deciding
       ? [controls.title(turn), controls.moves(turn)]
-      : [whoseMove(session.seen, controls, turn), aside(session, turn, drawing)];
-  const missed = table.missed && !result && drawing.moveInWords(table.missed, turn.names, turn.view);
+      : [whoseMove(session.seen, controls, turn), aside(session)];
+  const missed = !result && table.missed;
   const fold = () => {
     page.folded = !folded;
     page.draw();
@@ -74,7 +74,7 @@ export function movePanel(page, turn, controls, drawing) {
     h(
       "footer",
       { key: session.decision?.id },
-      deciding && hint(session, turn, drawing),
+      deciding && hint(session.hint, turn),
       buttons,
       otherMatches(page),
     ),
@@ -88,7 +88,7 @@ function whoseMove({ table, view }, controls, turn) {
   return `Waiting for ${listed(awaited.map((seat) => table.names[seat])) || "the table"}…`;
 }
 
-function aside(session, turn, drawing) {
+function aside(session) {
   const { table, view } = session.seen;
   if (table.paused === "closed") return { buttons: continueButton(session) };
   if (view.seat !== null && !table.playing)
@@ -99,7 +99,7 @@ function aside(session, turn, drawing) {
       form: h("div.row", h("p.soft.grow", "You are sitting out, so your passes are automatic."), rejoin),
     };
   }
-  const answer = table.sealed && drawing.moveInWords(table.sealed, turn.names, view);
+  const answer = table.sealed_words;
   return { form: answer && h("p.soft", icon("lock"), ` Your answer is in: ${answer}`) };
 }
 
@@ -110,13 +110,13 @@ function clock(deadline) {
   return h("span.tag", { class: left <= 10 && "bad", role: "timer" }, icon("clock"), shown);
 }
 
-function hint({ hint: move }, turn, drawing) {
-  if (!move) return null;
+function hint(advice, turn) {
+  if (!advice) return null;
   return h(
     "div.notice.row.hint",
     { role: "status" },
-    h("span.grow", "A bot would: ", h("b", drawing.moveInWords(move, turn.names, turn.view))),
-    moveButton(turn, move, "", "Do that"),
+    h("span.grow", "A bot would: ", h("b", advice.words)),
+    moveButton(turn, advice.move, "", "Do that"),
   );
 }
 

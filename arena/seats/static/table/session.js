@@ -133,8 +133,8 @@ export class Session {
   async askForHint() {
     const { id } = this.decision;
     try {
-      const { move } = await this.request("GET", "seat/hint");
-      if (this.decision?.id === id) this.change({ hint: move });
+      const hint = await this.request("GET", "seat/hint");
+      if (this.decision?.id === id) this.change({ hint });
     } catch (error) {
       this.change({ problem: inWords(error) });
     }
