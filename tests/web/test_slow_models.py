@@ -32,9 +32,9 @@ async def hall(tmp_path, models):
         models.set(hold_after=None)
 
 
-async def hung_table(hall, models, players=("human", "mini"), **fields):
+async def hung_table(hall, models, players=("human", "mini"), rounds=1, **fields):
     models.set(hold_after=0)
-    table, clients = await hall.create("furnace", list(players), options=SHORT, **fields)
+    table, clients = await hall.create("furnace", list(players), options={"rounds": rounds}, **fields)
     await asyncio.to_thread(models.wait_for, 1)
     return table, clients
 
@@ -87,14 +87,14 @@ async def test_going_on_neither_waits_for_another_models_call_nor_repeats_it(hal
 
 
 async def test_the_clock_moves_for_a_model_and_its_run_of_defaults_is_flagged(hall, models):
-    table, clients = await hung_table(hall, models, clock_seconds=0.1)
-    seen = await clients[0].play(default_move, until=lambda seen: seen["table"]["notice"])
+    table, clients = await hung_table(hall, models, ["random", "mini"], rounds=20, clock_seconds=0.1)
+    seen = await clients[None].until(lambda seen: seen["table"]["notice"])
     assert seen["table"]["notice"].startswith("Seat 1 gives no usable answer")
     assert "The clock ran out" in (await hall.row(table))["players"][1]["trouble"]
     table.close()
     transcript = await with_late_replies(table, models)
     assert {move["source"] for move in transcript.of("move") if move["seat"] == 1} == {"timeout"}
-    assert all(call["late"] for call in transcript.of("call"))
+    assert {call.get("late") for call in transcript.of("call")} == {True}
 
 
 async def test_a_hung_model_is_noticed_and_can_get_its_seat_back(hall, models, monkeypatch):

@@ -9,7 +9,7 @@ from arena.web.study.file import load_design
 from engine.errors import InputError
 from tests.support.studies import TABLES, study_file
 
-EXAMPLE = Path(__file__).parents[3] / "examples" / "people.toml"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "people" / "bargaining.toml"
 GOOD = 'opponents = ["fair"]\nparticipants = 9\n'
 
 
@@ -33,7 +33,7 @@ def test_a_file_saved_on_windows_is_the_same_study(tmp_path):
         ('opponents = ["fair"]', "", "participants is missing"),
         ("participants = 9", "", "opponents: name 1 to"),
         ('opponents = ["human"]\nparticipants = 9', "", "name bots and models"),
-        ('opponents = ["fiar"]\nparticipants = 9', "", "did you mean 'fair'"),
+        ('opponents = ["fairr"]\nparticipants = 9', "", "did you mean 'fair'"),
         ('opponents = ["openai/m"]\nparticipants = 9', "", "add a `budget`"),
         (GOOD + "seats = [2]", "", "seats 0 to 1"),
         (GOOD + "budget = true", "", "budget"),
