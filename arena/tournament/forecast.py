@@ -49,11 +49,16 @@ class Forecast:
     def __init__(self, tournament: Tournament, usage: Usage) -> None:
         self.assumptions = Assumptions(tournament)
         self._tournament = tournament
-        # A dropped player's settings are no longer known.
-        self._measured = {
+        self._usage = usage
+
+    @property
+    def _measured(self) -> dict[Entrant, Used]:
+        """Without dropped players, whose settings are no longer known."""
+        tables = self._tournament.tables
+        return {
             entrant: used
-            for entrant, used in usage.finished.items()
-            if used.spend.calls and entrant.name in tournament.tables[entrant.game][entrant.condition].players
+            for entrant, used in self._usage.finished.items()
+            if used.spend.calls and entrant.name in tables[entrant.game][entrant.condition].players
         }
 
     def player(self, entrant: Entrant) -> PlayerSettings:
@@ -94,7 +99,7 @@ class Forecast:
 
         def corrected(field: str, peers: Sequence[Entrant]) -> float:
             ratios = [
-                getattr(self._calls(peer, self._measured[peer]), field) / expected
+                getattr(self._calls(peer, self._usage.finished[peer]), field) / expected
                 for peer in peers
                 if (expected := getattr(self.assumptions.of(peer).central, field))
             ]

@@ -69,8 +69,7 @@ class Pacer:
 
     def _affordable_alone(self, block: Sequence[PlannedMatch]) -> bool:
         """A block that has begun goes on, and so does one whose cost only playing it can show."""
-        known = (self._usage.finished.get(entrant) for match in block for entrant in entrants_of(match))
-        cost = sum(used.spend.charged / used.games for used in known if used)
+        cost = sum(self._likely_cost(entrant) for match in block for entrant in entrants_of(match))
         if not cost or (block[0].game, block[0].block) in self._begun or self._fits(cost):
             return True
         self.refusal = Stopped(
@@ -79,6 +78,14 @@ class Pacer:
             f"rest is unlikely to finish another block, at about {dollars(cost)}; raise the budget",
         )
         return False
+
+    def _likely_cost(self, entrant: Entrant) -> float:
+        """Of one game. Nothing if only assumptions could say."""
+        if used := self._usage.finished.get(entrant):
+            return used.spend.charged / used.games
+        if self._forecast.player(entrant).kind != "model" or self._forecast.basis(entrant) == "assumed":
+            return 0.0
+        return self._forecast.a_game(entrant, 1).central.dollars or 0.0
 
     def _recount(self) -> float:
         """What the blocks already admitted may still cost."""

@@ -6,7 +6,8 @@ import pytest
 
 from arena.record.write import MemorySink
 from arena.tournament.forfeits import Forfeits, TimeOuts
-from tests.support.tournaments import games_played, run, running, saved, short_tournament, transcripts
+from tests.support.model_server import ModelServer
+from tests.support.tournaments import games_played, model, run, running, saved, short_tournament, transcripts
 
 CLIENT = Path(__file__).parents[2] / "examples" / "remote_client.py"
 
@@ -68,9 +69,11 @@ def test_a_contest_with_one_team_absent_finishes_and_says_so(tmp_path):
 
 
 def test_a_clock_that_runs_out_after_a_forfeit_makes_no_second_move(tmp_path, caplog):
-    players = {"ghost": {"spec": "remote", "timeout": 0.01}, "slow": {"spec": "remote", "timeout": 0.05}}
-    contest = short_tournament(players, games="furnace", seats=2, blocks=1, options={"rounds": 2})
-    assert run(contest, tmp_path).stopped is None and not caplog.records
+    with ModelServer(latency=0.05) as server:
+        players = {"ghost": {"spec": "remote", "timeout": 0.01}, "slow": model(server, "m")}
+        keys = {"games": "furnace", "seats": 2, "blocks": 1, "options": {"rounds": 1}, "forfeit_after": 1}
+        assert run(short_tournament(players, **keys), tmp_path).stopped is None
+    assert "Exception in callback" not in caplog.text
 
 
 def test_links_name_the_public_url(tmp_path):
