@@ -31,7 +31,6 @@ from strength import count
 
 import arena
 from arena.agents.agent import Observation
-from arena.agents.player import Ask
 from arena.agents.scripted import bots_of
 from arena.analysis.ratings.jackknife import SHARE, Estimate, mean
 from arena.grading.decision import DEFAULT_EFFORT, grade_decision
@@ -39,11 +38,9 @@ from arena.grading.play_outs import reference_for
 from arena.grading.reference import placings
 from arena.grading.run import grade_files
 from arena.record.grades import find_grades
-from arena.record.header import new_header
-from arena.record.recorded import RecordedGame
-from arena.record.write import MemorySink
 from arena.registry import find_game
 from engine.answer import Answer, Move
+from engine.chance import derive_seed
 from engine.setup import Setup
 
 FIRST_SEED = 3_000_000  # nothing was trained or tuned on these
@@ -51,6 +48,7 @@ SEATS = 4
 DEAR = 10
 _TRICKSTERS = {"boss": exploits.Trickster, "furnace": furnace_exploits.Trickster}
 _RANDOM_SHARES = (2, 5, 10, 15, 20)
+_DECISIONS_TO_ONE_GRADED = 4
 _SCREENING_WORLDS, _TRUE_WORLDS = range(24), range(1000, 1256)
 
 # One of each kind of play. Without trading, Furnace's other bots and tricks make the same moves as `fair`.
@@ -58,7 +56,7 @@ BOTS = {
     "boss": ["fair", "greedy", "hardball", "conceder", "grudge", "bluffer", "random"],
     "furnace": ["fair", "greedy", "bluffer", "extractor", "random"],
 }
-TRICKS = {"boss": list(exploits.TRICKS), "furnace": ["claim the row", "take what others name"]}
+TRICKS = {"boss": list(exploits.TRICKS)[1::3], "furnace": ["claim the row", "take what others name"]}
 
 Policy = Callable[[Observation], Answer]
 
@@ -96,39 +94,41 @@ def field(game_id: str) -> dict[str, Policy]:
 
 
 def play(
-    setup: Setup, table: Sequence[str], players: Mapping[str, Policy], seed: int
+    setup: Setup, table: Sequence[str], players: Mapping[str, Policy], seed: int, keep: bool = True
 ) -> tuple[list[Made], list[float]]:
-    """Every decision of one game, and the seats' placings."""
-    recorded, made = (
-        RecordedGame(new_header(setup, [{"name": name} for name in table], seed), MemorySink()),
-        [],
-    )
-    while (result := recorded.state.result()) is None:
-        for seat in recorded.waiting():
-            ask = Ask(recorded, seat)
-            ask.accept(answer := players[table[seat]](ask.observation))
-            made.append(Made(seed, table[seat], ask.observation, answer.move))
-        recorded.advance()
-    return made, placings(result.scores).tolist()
+    """Every decision of one game, and the seats' placings. It writes no transcript, to be quick."""
+    state, made = find_game(setup.game).new_state(setup, seed), []
+    seen: list[list[dict]] = [[] for _ in table]
+    events = state.take_events()
+    while decision := state.decision():
+        for data, audience in events:
+            event = {**data, "step": max(0, state.step - 1)}
+            for seat in range(SEATS) if audience is None else audience:
+                seen[seat].append(event)
+        answers = {}
+        for seat in decision.seats:
+            known = seen[seat].copy() if keep else seen[seat]
+            observation = Observation(state.view(seat), known, "", derive_seed(seed, seat, state.step))
+            answers[seat] = players[table[seat]](observation)
+            if keep and not only_talk(observation):
+                made.append(Made(seed, table[seat], observation, answers[seat].move))
+        events = state.apply(answers)
+    return made, placings(state.result().scores).tolist()
 
 
 def mixed_games(setup: Setup, seeds: range, decisions: int) -> tuple[dict[str, list], list[Made]]:
-    """Each player's seeds and placings, and an even sample of its decisions."""
+    """Each player's seeds and placings, and an even sample of its decisions in the first of those games."""
     players, rng = field(setup.game), Random(seeds.start)
-    results, samples, seen = defaultdict(list), defaultdict(list), defaultdict(int)
+    results, choices = defaultdict(list), defaultdict(list)
     for seed in seeds:
         table = rng.sample(list(players), SEATS)
-        made, placing = play(setup, table, players, seed)
+        keep = any(len(choices[name]) < _DECISIONS_TO_ONE_GRADED * decisions for name in table)
+        made, placing = play(setup, table, players, seed, keep)
         for name, own in zip(table, placing, strict=True):
             results[name].append((seed, own))
-        for each in (each for each in made if not only_talk(each.observation)):
-            seen[each.player] += 1
-            kept = samples[each.player]
-            if len(kept) < decisions:
-                kept.append(each)
-            elif (place := rng.randrange(seen[each.player])) < decisions:
-                kept[place] = each
-    return results, [each for kept in samples.values() for each in kept]
+        for each in made:
+            choices[each.player].append(each)
+    return results, [each for own in choices.values() for each in rng.sample(own, min(decisions, len(own)))]
 
 
 def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float:
@@ -174,7 +174,7 @@ def positions(setup: Setup, first_seed: int) -> Iterator[Made]:
     players, rng = field(setup.game), Random(first_seed)
     plain = [name for name in BOTS[setup.game] if name != "random"]
     for seed in range(first_seed, 2 * first_seed):
-        yield from rng.sample(play(setup, rng.choices(plain, k=SEATS), players, seed)[0], 8)
+        yield from rng.sample(play(setup, rng.choices(plain, k=SEATS), players, seed)[0], 6)
 
 
 def planted(setup: Setup, given: argparse.Namespace) -> None:

@@ -13,7 +13,7 @@ from engine.answer import Move
 from engine.chance import derive_seed
 
 VERSION = 1  # raise it whenever the same reference could give other grades
-DEFAULT_EFFORT = 4
+DEFAULT_EFFORT = 2
 
 # The least loss of each label, in placing.
 LABELS: dict[Label, float] = {"blunder": 12, "mistake": 6, "inaccuracy": 3}
@@ -22,11 +22,13 @@ LABELS: dict[Label, float] = {"blunder": 12, "mistake": 6, "inaccuracy": 3}
 _SEARCH_PLAY_OUTS = 64
 _PRICING_WORLDS = (8, 16, 32)  # the later ones only while the label is in doubt
 
+_SETTLED = 5  # a seat this close to first or to last place, whatever it does, has nothing to play for
+_SETTLING_WORLDS = 8
 _NO_LOSS = (0.0, 0.0, 0.0)
 
 
 def grade_decision(reference: Reference, observation: Observation, made: Move, effort: int) -> Grade | None:
-    """None if the seat had no real choice."""
+    """None if the seat had no real choice, or nothing to play for."""
     view = observation.view
     first, *others = reference.candidates(observation)
     moves = [first, *[made] * (made != first), *(move for move in others if move != made)]
@@ -38,6 +40,8 @@ def grade_decision(reference: Reference, observation: Observation, made: Move, e
         if best == first and not others:
             return None
         best = made
+    if label_of(loss, error) == "fine" and _is_settled(reference, observation, best):
+        return None
     return Grade(
         step=view["step"],
         seat=view["seat"],
@@ -53,6 +57,14 @@ def grade_decision(reference: Reference, observation: Observation, made: Move, e
 
 def label_of(loss: float, error: float) -> Label:
     return next((label for label, least in LABELS.items() if loss >= least and loss > error), "fine")
+
+
+def _is_settled(reference: Reference, observation: Observation, best: Move) -> bool:
+    """No move loses much there. Counting such decisions would flatter a player who is far behind."""
+    seat, step = observation.view["seat"], observation.view["step"]
+    seeds = [derive_seed("settled", seat, step, world) for world in range(_SETTLING_WORLDS)]
+    placing = reference.play_out(observation, [best], seeds).placing[:, 0, seat].mean()
+    return not _SETTLED <= placing <= 100 - _SETTLED
 
 
 def _price(

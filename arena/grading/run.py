@@ -8,13 +8,12 @@ from typing import Any
 
 from arena.grading.decision import DEFAULT_EFFORT
 from arena.grading.match import Stretch, begin_grades, grade_stretch
-from arena.record.grades import Grades, find_grades, write_grades
+from arena.record.grades import MAX_EFFORT, Grades, find_grades, write_grades
 from arena.record.read import read_transcript
 from arena.support.machine import cores
 from arena.support.workers import ProcessPool
 from engine.errors import InputError
 
-MAX_EFFORT = 1000
 _STEPS_A_JOB = 32
 
 

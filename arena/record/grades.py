@@ -16,6 +16,7 @@ FAULTS: tuple[Label, ...] = get_args(Label)[1:]
 
 ASSUMPTION = "A grade assumes that the others reply as the reference does, so it cannot credit persuasion."
 
+MAX_EFFORT = 1000
 _MAX_BYTES = 64_000_000
 
 Placing = Annotated[float, Field(ge=0, le=100)]
@@ -39,7 +40,7 @@ class Grades(BaseModel):
     format: Literal[1] = 1
     transcript: str  # its hash
     version: str  # of the grader and the game's reference
-    effort: int
+    effort: Annotated[int, Field(ge=1, le=MAX_EFFORT)]
     method: str
     parts: list[str]  # in the order to show them
     finished: bool = False  # until then, `chances` reaches as far as the grading has come

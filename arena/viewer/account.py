@@ -57,6 +57,7 @@ class Account:
             self._events.append(event)
             if grades and audience is None and (line := tell(self._game, event, names)):
                 self._public.append(_Told(event["step"], line, event.get("seat")))
+        self._headings = [told for told in self._public if told.line.tone == "heading"]
 
     def as_data(self) -> Data:
         grades, result = self._grades, self._result
@@ -101,18 +102,15 @@ class Account:
             "dearest": [self.verdict(grade) for grade in grades.dearest(seat)[:_SHOWN]] if grades else [],
         }
 
-    def _headings(self) -> list[_Told]:
-        return [told for told in self._public if told.line.tone == "heading"]
-
     def _chapter(self, step: int) -> str | None:
         """A heading is told by the step before its chapter, or by the set-up."""
-        earlier = [told for told in self._headings() if told.step < step] or self._headings()[:1]
+        earlier = [told for told in self._headings if told.step < step] or self._headings[:1]
         return earlier[-1].line.text.partition(":")[0] if earlier else None
 
     def _turning_points(self, chances: list[list[float]]) -> list[Data]:
         """The chapters that moved a seat's chances most. In a game with no headings each step is one."""
         end = len(chances) - 1
-        starts = {told.step + 1 for told in self._headings()[1:] if told.step < end} or set(range(end))
+        starts = {told.step + 1 for told in self._headings[1:] if told.step < end} or set(range(end))
         points = [self._turning_point(chances, *span) for span in pairwise(sorted({0, *starts, end}))]
         largest = sorted(points, key=lambda point: -point["swing"])[:_SHOWN]
         return [point for point in points if point in largest and point["swing"] >= _LEAST_SWING]

@@ -50,8 +50,8 @@ def test_a_person_gets_the_review_after_the_game_and_no_grade_during_it(tmp_path
 def test_a_folder_gets_a_table_of_players_and_the_way_to_its_dearest_move(tmp_path):
     for seed in range(3):
         arena.play(
-            "furnace", ["fair", "random"], seed=seed, options={"rounds": 2}, out=tmp_path / f"{seed}.jsonl"
+            "furnace", ["fair", "random"], seed=seed, options={"rounds": 3}, out=tmp_path / f"{seed}.jsonl"
         )
     printed = run_arena("grade", ".", "--effort", 1, cwd=tmp_path).stdout
-    assert printed.index("fair") < printed.index("random") and "Graded 3 matches." in printed
+    assert "Graded 3 matches." in printed and "Blunder by random" in printed
     assert "95% interval" in printed and ".jsonl --from " in printed

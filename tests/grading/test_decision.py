@@ -72,6 +72,17 @@ def test_a_label_needs_a_loss_beyond_its_error(loss, error, label):
     assert label_of(loss, error) == label
 
 
+@pytest.mark.parametrize("placing", [1, 99])
+def test_a_seat_with_nothing_to_play_for_is_not_graded_unless_it_throws_its_place_away(placing):
+    reference = Noisy(lambda ask: 0, 0)
+    reference.play_out = lambda observation, moves, seeds: Prospects(
+        *[np.array([[[0 if move.ask == 3 else placing] for move in moves]] * len(seeds), float)] * 2
+    )
+    assert grade_decision(reference, at(0), asking(5), 1) is None
+    thrown = grade_decision(reference, at(0), asking(3), 1)
+    assert thrown is None if placing == 1 else thrown.label == "blunder"
+
+
 def test_talk_that_changes_nothing_is_no_real_choice():
     script = Script("furnace", 2, rounds=1)
     words = Announce(action="buy", buildings=[])
