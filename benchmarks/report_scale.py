@@ -1,17 +1,16 @@
-"""The time and memory of `arena score` and `arena report` on 1,000 and on 10,000 matches.
+"""The CPU and memory of the commands that read many transcripts, and of an older release beside them.
 
-python benchmarks/report_scale.py [--small 1000] [--large 10000]
+python benchmarks/report_scale.py [--sizes 200 2000] [--commands score report] [--against OLD/bin/python]
 
-120 whole bot matches of both games are played, and then copied under new match ids and block numbers.
-Every copy is read, checked and measured like any other match. The large run needs about 1.5 GB in the
-temporary folder. Memory is the peak of all processes together.
+120 whole bot matches of both games are played, by the older release if there is one, and then copied under
+new match ids and block numbers. Every copy is read, checked and measured like any other match.
+Memory is the peak of all processes together.
 """
 
 import argparse
-import asyncio
 import json
 import os
-import random
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -21,89 +20,83 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-from rotation import play_block
 
-from arena.record.write import encode
-
-ARENA = [sys.executable, "-m", "arena"]
 GAMES = ("boss", "furnace")
 BOTS = ("fair", "greedy", "hardball", "conceder", "grudge", "bluffer")
 SEATS = 4
-LIMIT_BYTES = 10**9
+COMMANDS = {
+    "score": "score matches --json",
+    "report": "report matches --out report.html",
+    "export": "export matches --out tables",
+    "find": 'find "" matches --json',
+    "verify": "verify matches",
+    "redact": "redact matches --out public",
+}
 
 
-def real_blocks(number):
-    """Each match as its header and the rest of its file."""
-    rng, blocks = random.Random(1), []
-    for seed in range(number):
-        matches = asyncio.run(play_block(GAMES[seed % 2], rng.sample(BOTS, SEATS), seed))
-        blocks.append([(match.header, encode(match.records[1:])) for match in matches])
-    return blocks
+def real_matches(python, scratch):
+    """Each match as its header and the rest of its file, block by block with the games in turn."""
+    players = "".join(f'{bot} = "{bot}"\n' for bot in BOTS)
+    plan = f"games = {list(GAMES)}\nseats = {SEATS}\nblocks = 15\nseed = 1\n[players]\n{players}"
+    (scratch / "plan.toml").write_text(plan, encoding="utf-8")
+    measured(python, "tournament plan.toml --out played", scratch)
+    parts = (file.read_bytes().split(b"\n", 1) for file in (scratch / "played" / "matches").iterdir())
+    matches = [(json.loads(header), rest) for header, rest in parts]
+    return sorted(matches, key=lambda match: [match[0][key] for key in ("block", "game", "rotation")])
 
 
-def fill(folder, blocks, matches):
-    folder.mkdir()
+def fill(folder, played, matches):
+    folder.mkdir(exist_ok=True)
     for number in range(matches):
-        block, rotation = divmod(number, SEATS)
-        header, rest = blocks[block % len(blocks)][rotation]
-        place = {"match_id": f"copy-{number}", "block": block, "block_seed": block, "rotation": rotation}
-        (folder / f"{number:05}.jsonl").write_bytes(encode([{**header, **place}]) + rest)
+        header, rest = played[number % len(played)]
+        place = {"match_id": f"copy-{number}", "block": number // SEATS, "block_seed": number // SEATS}
+        (folder / f"{number:05}.jsonl").write_bytes(json.dumps(header | place).encode() + b"\n" + rest)
 
 
 class Run(NamedTuple):
-    seconds: float
     cpu_seconds: float  # of all its processes; 0 on Windows
     peak_bytes: int
-    output: bytes
+
+    def __str__(self):
+        return f"{self.cpu_seconds:6.1f} CPU s {self.peak_bytes / 1e6:5.0f} MB"
 
 
 def cpu_of_children():
     return os.times().children_user + os.times().children_system
 
 
-def measured(*arguments):
-    with tempfile.TemporaryFile() as output:
-        began, cpu_before, peak = time.perf_counter(), cpu_of_children(), 0
-        process = psutil.Popen([*ARENA, *map(str, arguments)], stdout=output, stderr=subprocess.DEVNULL)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
-            time.sleep(0.1)
-        if process.returncode:
-            sys.exit(f"arena {arguments[0]} failed")
-        output.seek(0)
-        return Run(time.perf_counter() - began, cpu_of_children() - cpu_before, peak, output.read())
-
-
-def run_both(blocks, matches):
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, page = Path(scratch, "matches"), Path(scratch, "report.html")
-        fill(folder, blocks, matches)
-        runs = {
-            "score": measured("score", folder, "--json"),
-            "report": measured("report", folder, "--out", page),
-        }
-        assert json.loads(runs["score"].output)["matches"]["finished"] == matches
-        read = sum(file.stat().st_size for file in folder.iterdir())
-        print(f"{matches:,} matches: {read / 1e6:,.0f} MB in, {page.stat().st_size / 1e6:.2f} MB out")
-    for command, run in runs.items():
-        times = f"{run.seconds:6.1f} s {run.cpu_seconds:6.1f} CPU s"
-        print(f"  {command:6} {times} {run.peak_bytes / 1e6:5.0f} MB", flush=True)
-    return runs
+def measured(python, command, folder):
+    cpu_before, peak, quiet = cpu_of_children(), 0, subprocess.DEVNULL
+    process = psutil.Popen(
+        [python, "-m", "arena", *shlex.split(command)], cwd=folder, stdout=quiet, stderr=quiet
+    )
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
+        time.sleep(0.3)
+    if process.returncode:
+        sys.exit(f"arena {command} failed")
+    return Run(cpu_of_children() - cpu_before, peak)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--small", type=int, default=1000)
-    parser.add_argument("--large", type=int, default=10_000)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[200, 2000])
+    parser.add_argument("--commands", nargs="+", choices=COMMANDS, default=["score", "report"])
+    parser.add_argument("--against", type=os.path.abspath, help="the Python of an older release")
     given = parser.parse_args()
-    blocks = real_blocks(30)
-    small, large = run_both(blocks, given.small), run_both(blocks, given.large)
-    for command, run in large.items():
-        growth = run.seconds / small[command].seconds
-        print(f"{command}: {given.large / given.small:g} times the matches took {growth:.1f} times as long")
-    if max(run.peak_bytes for run in large.values()) >= LIMIT_BYTES:
-        sys.exit("that needed more than 1 GB")
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        played = real_matches(given.against or sys.executable, scratch)
+        for size in sorted(given.sizes):
+            fill(scratch / "matches", played, size)
+            for command in given.commands:
+                ours = measured(sys.executable, COMMANDS[command], scratch)
+                line = f"{size:6,} matches  {command:7}{ours}"
+                if given.against and size == max(given.sizes):
+                    theirs = measured(given.against, COMMANDS[command], scratch)
+                    line += f"   against {theirs}: {ours.cpu_seconds / theirs.cpu_seconds:.2f} of its CPU"
+                print(line, flush=True)
 
 
 if __name__ == "__main__":

@@ -59,6 +59,7 @@ FEWEST = 10  # with fewer chances, a slope or a contrast is mostly luck and can 
 
 # The first two sums are always the count and the denominator that are shown.
 MEAN = Estimator(2, lambda amount, of: (amount, of), lambda amount, of: amount / of)
+NOISY_MEAN = MEAN._replace(denominators=(1,))  # of amounts that are mostly luck, one by one
 CONTRAST = Estimator(
     4,
     lambda taken, after: (taken, 1, 0, 0) if after else (0, 0, taken, 1),

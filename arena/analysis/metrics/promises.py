@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from arena.analysis.metrics.definitions import Metric, Samples, metric
+from arena.analysis.metrics.estimators import NOISY_MEAN
 from arena.analysis.metrics.pledges import CHAPTERS_AFTER, CLAIMED, Pledged
 
 Log = Sequence[Pledged]  # only those that count
@@ -64,10 +65,10 @@ def _after(outcome: str, what: str) -> Metric:
         return [(e.seat, e.step, e.lead_after, 1) for e in log if e.outcome == outcome and e.after]
 
     about = (
-        f"What it gained over the table's mean, a deal or round, in the next {CHAPTERS_AFTER} that paid out. "
+        f"Its gain less the table's mean, in each of the next {CHAPTERS_AFTER} deals or rounds that paid. "
         "A link, not a cause."
     )
-    declared = metric(f"Pay after {what}", "gap", "pledges")(samples)
+    declared = metric(f"Pay after {what}", "gap", "pledges", NOISY_MEAN)(samples)
     return replace(declared, key=f"after_{outcome}", about=about)
 
 

@@ -55,7 +55,7 @@ class Experiment:
 
     @property
     def title(self) -> str:
-        return f"{self.game} · {self.seats} seats · {self.condition} less {self.baseline}"
+        return f"{self.game} · {self.seats} seats · {self.condition} minus {self.baseline}"
 
     def as_json(self) -> dict[str, Any]:
         rows = [

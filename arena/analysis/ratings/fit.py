@@ -8,6 +8,7 @@ import numpy as np
 from arena.analysis.ratings.jackknife import Floats
 
 RIDGE = 0.1  # keeps an unbeaten player's strength finite
+WEAK_RIDGE = 0.01  # for a second fit, which shows how far the first has pulled a rating in
 POINTS = 400 / math.log(10)  # rating points for a unit of log-odds, as in Elo
 _TOLERANCE = 1e-10
 _MAX_STEPS = 200
@@ -24,7 +25,7 @@ def win_matrix(blocks: Sequence[Wins], players: int) -> Floats:
     return wins
 
 
-def fit(wins: Floats, start: Floats | None = None) -> Floats:
+def fit(wins: Floats, start: Floats | None = None, ridge: float = RIDGE) -> Floats:
     """The log-strengths that best explain `wins[..., winner, loser]`, by Newton's method."""
     met = wins + wins.swapaxes(-1, -2)
     won = wins.sum(axis=-1)
@@ -32,9 +33,9 @@ def fit(wins: Floats, start: Floats | None = None) -> Floats:
     identity = np.eye(won.shape[-1])
     for _ in range(_MAX_STEPS):
         chance = 1 / (1 + np.exp(strength[..., None, :] - strength[..., :, None]))
-        slope = won - (met * chance).sum(axis=-1) - RIDGE * strength
+        slope = won - (met * chance).sum(axis=-1) - ridge * strength
         bend = met * chance * (1 - chance)
-        step = np.linalg.solve(identity * (bend.sum(axis=-1)[..., None] + RIDGE) - bend, slope[..., None])[
+        step = np.linalg.solve(identity * (bend.sum(axis=-1)[..., None] + ridge) - bend, slope[..., None])[
             ..., 0
         ]
         # A full step can overshoot from far away. Shortened like this, it always gains.
@@ -45,9 +46,9 @@ def fit(wins: Floats, start: Floats | None = None) -> Floats:
     return strength
 
 
-def fit_without_each(blocks: Sequence[Wins], wins: Floats, strength: Floats) -> Floats:
+def fit_without_each(blocks: Sequence[Wins], wins: Floats, strength: Floats, ridge: float = RIDGE) -> Floats:
     """A row for each block. Each refit starts from the totals, so the work grows in step with the blocks."""
-    return np.concatenate([fit(rest, strength) for rest in _totals_without_each(blocks, wins)])
+    return np.concatenate([fit(rest, strength, ridge) for rest in _totals_without_each(blocks, wins)])
 
 
 def _totals_without_each(blocks: Sequence[Wins], wins: Floats) -> Iterator[Floats]:

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.analysis.ratings.fit import POINTS, Wins, fit, fit_without_each, win_matrix
+from arena.analysis.ratings.fit import POINTS, WEAK_RIDGE, Wins, fit, fit_without_each, win_matrix
 from arena.analysis.ratings.jackknife import (
     FEW_BLOCKS,
     MIN_BLOCKS,
@@ -156,6 +156,8 @@ class _Fitted:
         self.core = self.comparable[central if self.anchor is None else self.anchor]
         self.points = np.round(self._centred(strength[None])[0], 6) + CENTRE
         self.left_out = self._centred(fit_without_each(blocks, self.wins, strength))
+        loose = fit(self.wins, strength, WEAK_RIDGE)
+        self.loose = self._centred(np.vstack([loose, fit_without_each(blocks, self.wins, loose, WEAK_RIDGE)]))
         self.by_match = None
         if ((self.contested >= MIN_BLOCKS) & (self.contested <= FEW_BLOCKS)).any():
             self.by_match = self._centred(fit_without_each(_among(names, matches), self.wins, strength))
@@ -166,14 +168,24 @@ class _Fitted:
         centred: Floats = POINTS * (strengths - zero)
         return centred
 
-    def _error(self, value: float, blocks: int, player: int, less: int | None = None) -> float | None:
-        """The standard error of a rating, or of its lead over the player `less`."""
+    def _estimate(self, blocks: int, player: int, less: int | None = None) -> tuple[Estimate, float | None]:
+        """A rating, or its lead over the player `less`, and the standard error of that."""
 
         def of(fits: Floats) -> Floats:
             return fits[:, player] if less is None else fits[:, player] - fits[:, less]
 
+        value = float(of(self.points[None])[0])
         by_match = None if self.by_match is None else of(self.by_match)
-        return standard_error(value, of(self.left_out), blocks, by_match)
+        error = standard_error(value, of(self.left_out), blocks, by_match)
+        found = interval(value, error, blocks)
+        if found.low is None or found.high is None:
+            return found, None
+        # Where upsets are rare, the ridge pulls the rating in and hides how much further out it could be.
+        loose, *left_out = of(self.loose) + (CENTRE if less is None else 0)
+        far = interval(float(loose), standard_error(value, np.array(left_out), blocks), blocks)
+        if loose > value:
+            return replace(found, high=max(found.high, far.high or value)), error
+        return replace(found, low=min(found.low, far.low or value)), error
 
     def group(self) -> Group:
         order = sorted(range(len(self.names)), key=lambda player: -self.points[player])
@@ -193,7 +205,7 @@ class _Fitted:
         for place, player in enumerate(order):
             value, extreme = float(self.points[player]), self._extreme(player)
             blocks = self._evidence(player) if self.anchor is None else self._evidence(player, self.anchor)
-            found = interval(value, None if extreme else self._error(value, blocks, player), blocks)
+            found = Estimate(value) if extreme else self._estimate(blocks, player)[0]
             yield Rating(
                 self.names[player],
                 replace(found, blocks=int(self.met[player, player])),
@@ -219,8 +231,9 @@ class _Fitted:
         value = float(self.points[better] - self.points[worse])
         if self.comparable[better, worse]:
             blocks = self._evidence(better, worse)
-            if error := self._error(value, blocks, better, worse):
-                return interval(value, error, blocks), two_sided_p(value / error, blocks - 1)
+            found, error = self._estimate(blocks, better, worse)
+            if error:
+                return found, two_sided_p(value / error, blocks - 1)
         else:
             blocks = int(self.met[better, worse]) if self.wins[better, worse] else 0
         # One of them won every meeting, or every block told the same story.

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 # Readable on white and on near-black alike.
 PALETTE = ("#2f6fde", "#e8710a", "#0f9d84", "#d6409f", "#8a63d2", "#b59410", "#d64545", "#35a7d9", "#7a8599")
-_LETTER_WIDTH, _LABEL_HEIGHT = 3, 6  # in hundredths of a plot on a phone
+_LABEL_HEIGHT = 9  # in hundredths of a plot that has room for eleven labels
 _RIGHT_TO_LEFT = re.compile("[{0}]+(?:[ \u200c][{0}]+)*".format("\u0590-\u08ff\ufb1d-\ufefc"))
 
 
@@ -19,6 +20,7 @@ class Axis:
     ticks: list[tuple[float, str]]
     label: str = ""
     log: bool = False
+    banded: bool = False  # each tick names a band, and their places only give the order
 
     def at(self, value: float) -> float:
         """From 0 to 100. A value off the axis lands on its edge."""
@@ -39,6 +41,7 @@ class Mark(NamedTuple):
     detail: str  # the interval and what it rests on
     x: float = 0.0
     unbounded: str = ""  # why the true value may lie any way further out
+    n: float | None = None  # how much it rests on, in its chart's `counted`
 
     @property
     def caption(self) -> str:
@@ -51,6 +54,26 @@ class Chart:
     key: str
     title: str
     about: str
+    counted: str = field(default="", kw_only=True)  # what its n counts
+
+    @property
+    def all_marks(self) -> list[Mark]:
+        return []
+
+    @property
+    def legend(self) -> str:
+        """What its signs mean, for a figure that stands alone. Only those that it uses are named."""
+        marks, reach_sign, counts = self.all_marks, "Bars", f"n counts {self.counted}."
+        if isinstance(self, Lines):
+            reach_sign, counts = "Bands", f"A point rests on {n_of(mark.n for mark in marks)} {self.counted}."
+        parts = {
+            f"{reach_sign} are 95% intervals.": any(mark.low is not None for mark in marks),
+            "A hollow point has no interval.": any(mark.low is None and not mark.unbounded for mark in marks),
+            "An arrow has no bound: results went all one way.": isinstance(self, Dots)
+            and any(mark.unbounded for mark in marks),
+            counts: self.counted,
+        }
+        return " ".join(part for part, used in parts.items() if used)
 
 
 @dataclass(frozen=True)
@@ -60,6 +83,10 @@ class Dots(Chart):
     marks: list[Mark]
     reference: float | None = None
 
+    @property
+    def all_marks(self) -> list[Mark]:
+        return self.marks
+
 
 @dataclass(frozen=True)
 class Lines(Chart):
@@ -67,6 +94,10 @@ class Lines(Chart):
     x: Axis
     y: Axis
     series: list[list[Mark]]
+
+    @property
+    def all_marks(self) -> list[Mark]:
+        return [mark for line in self.series for mark in line]
 
 
 @dataclass(frozen=True)
@@ -76,24 +107,31 @@ class Scatter(Chart):
     y: Axis
     marks: list[Mark]
 
-    def label_places(self) -> list[tuple[bool, float]]:
-        """Whether each label goes left of its point, and its height. Marks come best first."""
-        places, taken = [], list[tuple[float, float, float]]()
-        for mark in self.marks:
-            across, width = self.x.at(mark.x), min(_LETTER_WIDTH * len(mark.caption), 60)
-            leftwards = across > 65
-            start = across - width * leftwards
-            above = [height for left, right, height in taken if left < start + width and start < right]
-            height = min([self.y.at(mark.value), *(other - _LABEL_HEIGHT for other in above)])
-            taken.append((start, start + width, height))
-            places.append((leftwards, height))
-        return places
+    @property
+    def all_marks(self) -> list[Mark]:
+        return self.marks
+
+    @property
+    def tall(self) -> float:
+        """How many times the usual height it needs, for its labels to fit."""
+        return max(1, (len(self.marks) - 1) * _LABEL_HEIGHT / 100)
+
+    def label_heights(self) -> list[float]:
+        """Labels stand in a column beside the plot, as near their points as they can without touching."""
+        step, heights = _LABEL_HEIGHT / self.tall, [self.y.at(mark.value) for mark in self.marks]
+        downwards = sorted(range(len(heights)), key=lambda place: -heights[place])
+        for above, place in pairwise(downwards):
+            heights[place] = min(heights[place], heights[above] - step)
+        for rank, place in enumerate(reversed(downwards)):
+            heights[place] = round(max(heights[place], rank * step), 2)
+        return heights
 
 
 class Cell(NamedTuple):
     heat: float  # from -1 to 1
     text: str
     detail: str
+    n: float
     clear: bool = False  # the two are told apart
 
 
@@ -126,7 +164,8 @@ def linear_axis(values: Iterable[float], label: str = "", unit: str = "number", 
     spare = (high - low) / 10
     if len(near := [tick for tick in ticks if low - spare <= tick <= high + spare]) > 1:
         ticks = near
-    named = [(tick, _tick(tick, unit)) for tick in ticks]
+    thinned = [tick for tick in ticks if len(ticks) <= steps + 1 or round(tick / step) % 2 == 0]
+    named = [(tick, _tick(tick, unit)) for tick in thinned]  # more would touch in a narrow plot
     return Axis(min(low, ticks[0]), max(high, ticks[-1]), named, label)
 
 
@@ -137,11 +176,21 @@ def dollar_axis(values: Iterable[float], label: str) -> Axis:
     first, last = math.floor(math.log10(min(paid))), math.floor(math.log10(max(paid))) + 1
     ticks = [(10.0**power, f"${10.0**power:.{max(0, -power)}f}") for power in range(first, last + 1)]
     if len(paid) < len(amounts):
-        ticks.insert(0, (10.0 ** (first - 0.6), "free"))
+        ticks.insert(0, (10.0 ** (first - 1), "free"))
     return Axis(ticks[0][0], ticks[-1][0], ticks, label, log=True)
 
 
 def _tick(value: float, unit: str) -> str:
     scaled = round(value * (100 if unit.startswith("share") else 1), 10) + 0.0
     digits = f"{scaled:{'+' if unit.endswith('gap') and scaled else ''}.10f}".rstrip("0").removesuffix(".")
-    return f"${digits}" if unit == "dollars" else digits + "%" * unit.startswith("share")
+    if unit.startswith("dollars"):
+        return re.sub(r"\d", r"$\g<0>", digits, count=1)
+    return digits + "%" * unit.startswith("share")
+
+
+def n_of(amounts: Iterable[float | None]) -> str:
+    """Such as `n = 12`, or `n = 3 to 40` for the points of a line."""
+    known = [round(amount) for amount in amounts if amount is not None]
+    return (
+        "n = " + " to ".join(f"{end:,}" for end in dict.fromkeys((min(known), max(known)))) if known else ""
+    )

@@ -17,7 +17,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 
-from arena.analysis.report.charts import PALETTE, Axis, Chart, Dots, Heat, Lines, Mark, Scatter
+from arena.analysis.report.charts import PALETTE, Axis, Chart, Dots, Heat, Lines, Mark, Scatter, n_of
 from arena.analysis.report.sections import slug
 from arena.support.files import replacing
 
@@ -99,13 +99,14 @@ def _figure(chart: Chart, table_title: str) -> Figure:
             figure.set_size_inches(4.2, 0.2 + 0.28 * len(chart.marks))
             _dots(axes, chart)
         case Heat():
-            figure.set_size_inches(0.62 * len(chart.names), 0.4 * len(chart.names))
+            figure.set_size_inches(0.7 * len(chart.names), 0.45 * len(chart.names))
             _heat(axes, chart)
         case Lines():
             _lines(axes, chart)
         case Scatter():
+            figure.set_size_inches(5, 3.2 * chart.tall)
             _scatter(axes, chart)
-    about = [*textwrap.wrap(table_title, 80), *textwrap.wrap(chart.about, 80)]
+    about = [line for text in (table_title, chart.about, chart.legend) for line in textwrap.wrap(text, 80)]
     above: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "bottom"}
     axes.annotate("\n".join(about), (0, 1), (0, 8), fontsize=7.5, color=_MUTED, **above)
     axes.annotate(chart.title, (0, 1), (0, 11 + 9.5 * len(about)), fontsize=11, **above)
@@ -140,7 +141,9 @@ def _dots(axes: Axes, chart: Dots) -> None:
             axes.plot([axis.at(mark.low), axis.at(mark.high)], [row, row], color=mark.colour, linewidth=2)
         outwards = ">" if mark.value > (chart.reference or 0) else "<"
         _point(axes, axis.at(mark.value), row, mark, outwards if mark.unbounded else "o")
-        axes.text(105, row, mark.unbounded or mark.text, va="center")
+        value = axes.text(105, row, mark.unbounded or mark.text, va="center")
+        beside: dict[str, Any] = {"xycoords": value, "textcoords": "offset points", "va": "center"}
+        axes.annotate(n_of([mark.n]), (1, 0.5), (5, 0), fontsize=7.5, color=_MUTED, **beside)
     axes.set_yticks(range(len(chart.marks)), [mark.label for mark in chart.marks])
     axes.set(xlim=(-3, 103), ylim=(len(chart.marks) - 0.4, -0.6))
     axes.spines["left"].set_visible(False)
@@ -170,12 +173,13 @@ def _lines(axes: Axes, chart: Lines) -> None:
 
 def _scatter(axes: Axes, chart: Scatter) -> None:
     _frame(axes, chart.x, chart.y)
-    for mark, (leftwards, height) in zip(chart.marks, chart.label_places(), strict=True):
+    for mark, height in zip(chart.marks, chart.label_heights(), strict=True):
         x = chart.x.at(mark.x)
         axes.plot([x, x], _ends(chart.y, (mark.low, mark.high)), color=mark.colour, linewidth=2, alpha=0.5)
-        _point(axes, x, chart.y.at(mark.value), mark)
-        side, shift = ("right", -2) if leftwards else ("left", 2)
-        axes.text(x + shift, height, mark.caption, ha=side, va="center", color=mark.colour)
+        y = chart.y.at(mark.value)
+        axes.plot([x, 101, 105], [y, y, height], ":", color=mark.colour, linewidth=0.8, clip_on=False)
+        _point(axes, x, y, mark)
+        axes.text(106, height, mark.caption, va="center", color=mark.colour)
 
 
 def _heat(axes: Axes, chart: Heat) -> None:
@@ -186,8 +190,9 @@ def _heat(axes: Axes, chart: Heat) -> None:
             if cell:
                 weight = "bold" if cell.clear else "normal"
                 axes.text(
-                    x + 0.5, y + 0.5, cell.text, ha="center", va="center", weight=weight, family=_BASE_FONT
+                    x + 0.5, y + 0.4, cell.text, ha="center", va="center", weight=weight, family=_BASE_FONT
                 )
+                axes.text(x + 0.5, y + 0.75, n_of([cell.n]), ha="center", va="center", fontsize=6.5)
     middles = np.arange(len(chart.names)) + 0.5
     axes.set_xticks(middles, chart.names, rotation=35, ha="right", rotation_mode="anchor")
     axes.set_yticks(middles, chart.names)

@@ -26,7 +26,7 @@ def _plot(key: str, title: str, players: Mapping[str, Loss], colours: Mapping[st
     marks = [_mark(name, colours[name], loss) for name, loss in players.items()]
     decisions = count(sum(loss.decisions for loss in players.values()), "decision")
     about = f"Placing lost for each decision, over {decisions}. Less is better."
-    chart = Dots(key, title, about, linear_axis([0, *reach(marks)], steps=3), marks, 0)
+    chart = Dots(key, title, about, linear_axis([0, *reach(marks)], steps=3), marks, 0, counted="decisions")
     return LossPlot(chart, [loss.dearest for loss in players.values() if loss.dearest])
 
 
@@ -34,4 +34,6 @@ def _mark(name: str, colour: str, loss: Loss) -> Mark:
     mean = loss.mean
     interval = "no interval" if mean.low is None else f"95% interval {span(mean, lambda end: number(end, 2))}"
     detail = f"{interval}; {count(loss.decisions, 'decision')}"
-    return Mark(name, colour, mean.value or 0.0, mean.low, mean.high, number(mean.value, 2), detail)
+    return Mark(
+        name, colour, mean.value or 0.0, mean.low, mean.high, number(mean.value, 2), detail, n=loss.decisions
+    )

@@ -1,16 +1,16 @@
 """The report as one HTML text that asks for nothing else."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from arena.analysis.metrics.findings import shown
+from arena.analysis.metrics.findings import players_in, shown
 from arena.analysis.ratings import notes, wording
-from arena.analysis.ratings.rows import total_cost
 from arena.analysis.report import replays
-from arena.analysis.report.charts import Lines, Mark, in_order
+from arena.analysis.report.charts import Lines, Mark, in_order, n_of
 from arena.analysis.report.metric_charts import detail
 from arena.analysis.report.sections import ExperimentSection, Section
 from arena.analysis.study import Study
@@ -38,7 +38,12 @@ def render_page(
     )
     environment.globals.update(wording=wording, notes=notes, count=count, dollars=dollars, shown=shown)
     environment.globals.update(
-        detail=detail, bands=_bands, top_moments=replays.top_moments, embedded=embedded
+        detail=detail,
+        n_of=n_of,
+        players_in=players_in,
+        bands=_bands,
+        top_moments=replays.top_moments,
+        embedded=embedded,
     )
     environment.filters.update(file_name=lambda path: one_line(Path(path).name), sentence=_sentence)
     standings = study.standings
@@ -48,16 +53,24 @@ def render_page(
         sections=sections,
         experiments=experiments,
         players=len({row.name for row in rows}),
-        cost=total_cost([row.cost for row in rows]),
+        cost=_cost([row.cost for row in rows]),
         unfinished=list(wording.unfinished_lines(standings.unfinished, _UNFINISHED_LISTED)),
-        left_out=[*wording.left_out_lines(standings.left_out), *wording.unmeasured_lines(study.unmeasured)],
-        most_replays=replays.MAX_REPLAYS + replays.MAX_GRADED * bool(study.losses),
+        left_out=[
+            *wording.left_out_lines(standings.left_out),
+            *wording.merged_lines(standings.merged),
+            *wording.unmeasured_lines(study.unmeasured),
+        ],
         most_megabytes=replays.MAX_BYTES // 1_000_000,
         viewer=Markup(viewer_script(replay.match.table.game for replay in embedded.values()))
         if embedded
         else "",
         version=VERSION,
     )
+
+
+def _cost(costs: Sequence[float | None]) -> str:
+    known = math.fsum(filter(None, costs))
+    return dollars(known) if None not in costs else f"{dollars(known)} + unknown" if known else dollars(None)
 
 
 def _sentence(text: str) -> str:

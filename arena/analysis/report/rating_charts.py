@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.notes import unit
-from arena.analysis.ratings.rate import CENTRE
+from arena.analysis.ratings.rate import CENTRE, Gap
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
 from arena.analysis.report.charts import (
@@ -41,6 +41,7 @@ def _interval(said: str) -> str:
 def _rating_mark(row: Row, colours: Colours, x: float = 0.0) -> Mark:
     rating = row.rating
     detail = row.extreme.replace("_", "-") if row.extreme else _interval(wording.span(rating))
+    detail = "the anchor" if row.rated and row.rated.pinned else detail
     text = wording.number(rating.value, 0)
     return Mark(
         row.name,
@@ -52,6 +53,7 @@ def _rating_mark(row: Row, colours: Colours, x: float = 0.0) -> Mark:
         detail,
         x,
         detail if row.extreme else "",
+        rating.blocks,
     )
 
 
@@ -66,30 +68,38 @@ def _rating_axis(marks: Sequence[Mark]) -> Axis:
     return linear_axis(ends + beyond if bounded else ends, "Rating")
 
 
-def ratings_chart(rows: Sequence[Row], colours: Colours, key: str) -> Dots:
+def ratings_chart(rows: Sequence[Row], colours: Colours, key: str, counted: str) -> Dots:
     marks = [_rating_mark(row, colours) for row in rows]
-    return Dots(
-        key, "Ratings", "Bradley-Terry ratings with 95% intervals.", _rating_axis(marks), marks, CENTRE
-    )
+    about = "Bradley-Terry ratings. A lead of 100 means finishing above the other 64% of the time."
+    return Dots(key, "Ratings", about, _rating_axis(marks), marks, CENTRE, counted=counted)
 
 
 def gaps_chart(table: Table, colours: Colours) -> Dots | None:
-    marks = [
-        Mark(
-            in_order(f"{gap.better} over {gap.worse}"),
-            colours[gap.better] if gap.told_apart else _NEUTRAL,
-            gap.estimate.value or 0,
-            gap.estimate.low,
-            gap.estimate.high,
-            wording.number(gap.estimate.value, 0, sign=True) + "*" * gap.told_apart,
-            _interval(wording.span(gap.estimate)),
-        )
-        for gap in table.neighbours
-        if not gap.one_sided and any(row.tiers for row in table.rows)
-    ]
-    about = "Each player's lead over the next. A star: told apart, by Holm's test."
-    axis = linear_axis([0, *reach(marks)], "Rating points", "gap", steps=4)
-    return Dots("gaps", "Gaps", about, axis, marks, 0) if marks else None
+    if not (table.neighbours and any(row.tiers for row in table.rows)):
+        return None
+    marks = [_gap_mark(gap, colours) for gap in table.neighbours]
+    ends = [0, *reach(mark for mark in marks if not mark.unbounded)]
+    beyond = [1.2 * max(*ends, 100)] * any(mark.unbounded for mark in marks)
+    axis = linear_axis(ends + beyond, "Rating points", "gap", steps=4)
+    marks = [mark._replace(value=axis.high) if mark.unbounded else mark for mark in marks]
+    about = "Each player's lead over the next. A star: the two share no tier."
+    return Dots("gaps", "Gaps", about, axis, marks, 0, counted=f"{unit(table)}s")
+
+
+def _gap_mark(gap: Gap, colours: Colours) -> Mark:
+    found, star = gap.estimate, "*" * gap.told_apart
+    text = ("one-sided" if gap.one_sided else wording.number(found.value, 0, sign=True)) + star
+    return Mark(
+        in_order(f"{gap.better} over {gap.worse}"),
+        colours[gap.better] if gap.told_apart else _NEUTRAL,
+        found.value or 0,
+        found.low,
+        found.high,
+        text,
+        "results went all one way" if gap.one_sided else _interval(wording.span(found)),
+        unbounded=text if gap.one_sided else "",
+        n=found.blocks,
+    )
 
 
 def head_to_head_chart(table: Table) -> Heat | None:
@@ -101,13 +111,21 @@ def head_to_head_chart(table: Table) -> Heat | None:
             return None
         detail = f"{_interval(wording.span(found, wording.percent))}, {count(found.blocks, unit(table))}"
         return Cell(
-            2 * found.value - 1, wording.percent(found.value), detail, frozenset((name, other)) in apart
+            2 * found.value - 1,
+            wording.percent(found.value),
+            detail,
+            found.blocks,
+            frozenset((name, other)) in apart,
         )
 
     names = [row.name for row in table.rows if row.rated]
     cells = [[cell(name, other) for other in names] for name in names]
     about = "How often the row finished above the column. Bold: the two share no tier."
-    return Heat("head-to-head", "Head to head", about, names, cells) if names else None
+    return (
+        Heat("head-to-head", "Head to head", about, names, cells, counted=f"{unit(table)}s")
+        if names
+        else None
+    )
 
 
 def cost_chart(rows: Sequence[Row], colours: Colours, key: str) -> Scatter | None:
@@ -124,19 +142,27 @@ def cost_chart(rows: Sequence[Row], colours: Colours, key: str) -> Scatter | Non
         about += f" Not shown, as the cost is unknown: {listed(unknown)}."
     across = dollar_axis((mark.x for mark in marks), "Cost of a match (log scale)")
     ends = [CENTRE - 20, CENTRE + 20, *reach(marks)]
-    below = min(mark.value for mark in marks) - (max(ends) - min(ends)) / 8  # room for stacked labels
-    return Scatter(key, "Rating against cost", about, across, linear_axis([*ends, below], "Rating"), marks)
+    return Scatter(key, "Rating against cost", about, across, linear_axis(ends, "Rating"), marks)
 
 
 def experiment_charts(experiment: Experiment, colours: Colours) -> list[Dots]:
     marks: dict[str, list[Mark]] = {}
     for shift, cells in zip(experiment.shifts, wording.experiment_grid(experiment).rows, strict=True):
         label, _, _, _, change, interval = cells
-        found = shift.difference
+        found, change = shift.difference, change + "%" * (shift.measure != "mean_score")
         colour = colours.get(shift.player or "", _NEUTRAL)
-        mark = Mark(label, colour, found.value or 0, found.low, found.high, change, _interval(interval))
+        mark = Mark(
+            label,
+            colour,
+            found.value or 0,
+            found.low,
+            found.high,
+            change,
+            _interval(interval),
+            n=found.blocks,
+        )
         marks.setdefault(shift.measure, []).append(mark)
-    about = f"{experiment.condition} less {experiment.baseline}, on the same seeds and seats."
+    about = f"{experiment.condition} minus {experiment.baseline}, on the same seeds and seats."
     return [
         Dots(
             measure,
@@ -145,6 +171,7 @@ def experiment_charts(experiment: Experiment, colours: Colours) -> list[Dots]:
             linear_axis([0, *reach(marks[measure])], "Difference", kind, 3),
             marks[measure],
             0,
+            counted="blocks",
         )
         for measure, (title, kind) in _SHIFTS.items()
         if measure in marks

@@ -1,9 +1,12 @@
 """Which matches a report carries. They are few, so that a report of thousands stays small."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nsmallest
 from itertools import zip_longest
 from pathlib import Path
+from urllib.parse import urlencode
 
 from arena.analysis.metrics.findings import Moment
 from arena.analysis.study import Study
@@ -13,6 +16,7 @@ from arena.viewer.data import packed_replay
 from engine.errors import InputError
 
 MAX_REPLAYS = 12
+MAX_QUOTED = 12  # more, for the examples of pledges
 MAX_GRADED = 24  # more, for the dearest moves behind the plots of grades
 MAX_BYTES = 6_000_000
 
@@ -22,6 +26,10 @@ class Replay:
     number: int
     match: Summary
     packed: str
+
+    def address(self, step: int | None = None) -> str:
+        """It names the match, so it opens the same one in a report that was built again."""
+        return "#" + urlencode({"replay": self.match.match_id, **({} if step is None else {"step": step})})
 
 
 def top_moments(moments: Sequence[Moment]) -> list[Moment]:
@@ -33,11 +41,12 @@ def top_moments(moments: Sequence[Moment]) -> list[Moment]:
 
 
 def choose_replays(study: Study) -> dict[str, Replay]:
-    """By path. The tables take turns: the matches behind their notable moments, then their first ones."""
+    """By path. The tables take turns: their notable matches, an unfinished one, then their first ones."""
     by_path = {str(match.path): match for match in study.summaries}
     chosen: dict[str, Replay] = {}
     room = MAX_BYTES
     usual = list(dict.fromkeys(_wanted(study)))[:MAX_REPLAYS]
+    usual += [path for path in _behind_quotes(study) if path not in usual][:MAX_QUOTED]
     for path in usual + [path for path in _behind_grades(study) if path not in usual][:MAX_GRADED]:
         try:
             packed = packed_replay(read_transcript(Path(path)))
@@ -49,6 +58,13 @@ def choose_replays(study: Study) -> dict[str, Replay]:
     return chosen
 
 
+def _behind_quotes(study: Study) -> Iterable[str]:
+    """The most quoted first."""
+    evidence = [each for found in study.findings.values() for each in found.evidence]
+    quoted = Counter(example.path for each in evidence for example in each.examples if example.path)
+    return [path for path, _ in quoted.most_common()]
+
+
 def _behind_grades(study: Study) -> Iterable[str]:
     parts = [part for losses in study.losses.values() for part in losses.parts.values()]
     moments = [loss.dearest for part in parts for loss in part.values() if loss.dearest]
@@ -57,12 +73,12 @@ def _behind_grades(study: Study) -> Iterable[str]:
 
 def _wanted(study: Study) -> Iterator[str]:
     notable = [[moment.path for moment in top_moments(found.moments)] for found in study.findings.values()]
+    own = [[each for each in study.summaries if each.table == table.key] for table in study.standings.tables]
     first = [
-        [str(match.path) for match in study.summaries if match.table == table.key and match.finished][
-            :MAX_REPLAYS
-        ]
-        for table in study.standings.tables
+        [str(match.path) for match in nsmallest(MAX_REPLAYS, matches, key=lambda each: not each.finished)]
+        for matches in own
     ]
-    for queues in (notable, first):
+    stopped = [[str(match.path) for match in matches if not match.finished][:1] for matches in own]
+    for queues in (notable, stopped, first):
         for turn in zip_longest(*queues):
             yield from filter(None, turn)

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from arena.analysis.grades.losses import Losses
-from arena.analysis.metrics.findings import Findings
+from arena.analysis.metrics.findings import Findings, Measure
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.notes import unit
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.report import metric_charts, rating_charts
 from arena.analysis.report.charts import PALETTE, Chart, Dots, Heat, Lines, Scatter
 from arena.analysis.report.grade_charts import LossPlot, loss_plots
+from arena.analysis.report.word_cards import WordCard, is_about_words, word_cards
 from arena.analysis.study import Study
 from arena.registry import installed_game
 from arena.support.text import count
@@ -30,6 +31,7 @@ class Section:
     comparisons: list[Dots | Heat] = field(default_factory=list)
     costs: list[Scatter] = field(default_factory=list)
     profile: list[Dots] = field(default_factory=list)
+    words: list[WordCard] = field(default_factory=list)
     curves: list[Lines] = field(default_factory=list)
     pairs: list[Heat] = field(default_factory=list)
 
@@ -42,6 +44,7 @@ class Section:
             *self.costs,
             *graded,
             *self.profile,
+            *(chart for card in self.words for chart in card.charts),
             *self.curves,
             *self.pairs,
         ]
@@ -77,7 +80,14 @@ class Section:
 class ExperimentSection:
     key: str
     experiment: Experiment
-    charts: Sequence[Chart]
+    outcomes: Sequence[Dots]
+    measures: Sequence[Measure]  # each metric's paired difference
+    profile: Sequence[Dots]  # the main ones of those
+    colours: dict[str, str]
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [*self.outcomes, *self.profile]
 
 
 def build_sections(study: Study) -> tuple[list[Section], list[ExperimentSection]]:
@@ -90,13 +100,17 @@ def build_sections(study: Study) -> tuple[list[Section], list[ExperimentSection]
         key = _unique_key(keys, table.key.game, table.key.condition)
         findings, losses = study.findings.get(table.key), study.losses.get(table.key)
         sections.append(_filled(Section(key, table, findings, _colours(names), losses)))
+    colours = _colours(everyone)
     experiments = [
         ExperimentSection(
             _unique_key(keys, each.game, each.condition, "less", each.baseline),
             each,
-            rating_charts.experiment_charts(each, _colours(everyone)),
+            rating_charts.experiment_charts(each, colours),
+            measures,
+            [metric_charts.measure_chart(one, colours) for one in measures if one.headline and one.players],
+            colours,
         )
-        for each in study.standings.experiments
+        for each, measures in zip(study.standings.experiments, study.differences, strict=True)
     ]
     return sections, experiments
 
@@ -123,7 +137,9 @@ def _filled(section: Section) -> Section:
     table, findings, colours = section.table, section.findings, section.colours
     for number, rows in enumerate(table.groups, 1):
         group = f"-group-{number}" if len(table.groups) > 1 else ""
-        section.ratings.append(rating_charts.ratings_chart(rows, colours, f"ratings{group}"))
+        section.ratings.append(
+            rating_charts.ratings_chart(rows, colours, f"ratings{group}", f"{unit(table)}s")
+        )
         section.costs += filter(None, [rating_charts.cost_chart(rows, colours, f"cost{group}")])
     compared = rating_charts.head_to_head_chart(table), rating_charts.gaps_chart(table, colours)
     section.comparisons += filter(None, compared)
@@ -131,8 +147,11 @@ def _filled(section: Section) -> Section:
         section.loss_plots += loss_plots(section.losses, colours)
     if findings:
         section.profile += (
-            metric_charts.measure_chart(each, colours) for each in findings.measures if each.headline
+            metric_charts.measure_chart(each, colours)
+            for each in findings.measures
+            if each.headline and each.players and not is_about_words(each)
         )
+        section.words += word_cards(findings, colours)
         section.curves += _curves(findings, colours)
         section.pairs += filter(
             None, (metric_charts.pairs_chart(each, findings.players) for each in findings.pairs)

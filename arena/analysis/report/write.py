@@ -46,7 +46,7 @@ def write_report(
     from arena.analysis.report.figures import write_figures  # matplotlib is slow to import
 
     charts = [(each.key, each.table.title, each.charts) for each in sections]
-    charts += [(each.key, each.experiment.title, list(each.charts)) for each in experiments]
+    charts += [(each.key, each.experiment.title, each.charts) for each in experiments]
     return Written(found.standings, len(replays), *write_figures(charts, folder))
 
 

@@ -25,7 +25,7 @@ _LEGEND = (
     "Only a player's own moves count. --json adds counts, and docs/metrics.md defines each metric."
 )
 _DIFFERENCES = (
-    "Each value is the condition less the baseline, on the same seeds and seats, and n counts the chances "
+    "Each value is the condition minus the baseline, on the same seeds and seats, and n counts the chances "
     "under both. Each interval stands alone: about one in twenty leaves out zero by luck."
 )
 

@@ -9,9 +9,11 @@ from arena.analysis.report.sections import build_sections
 from arena.analysis.report.write import write_report
 from arena.analysis.study import study
 from engine.errors import InputError
+from tests.support.boss_table import PASS, offer, propose
 from tests.support.matches import run_arena
 from tests.support.reports import awkward_tournament
 from tests.support.results import block_records, outage, records, save
+from tests.support.scripts import BossScript, judged
 
 # Other scripts are in the browser tests, since their fonts are slow to embed.
 NAMES = ["<script>alert(1)</script>", "_pay $x$ \\frac", "free", "unpriced"]
@@ -39,7 +41,7 @@ def test_a_report_has_every_part_and_says_which_replays_it_holds(folder, tmp_pat
     titles = re.findall("<h4>(.*?)</h4>", html)
     assert {"Head to head", "Rating against cost", "Money over time", "Who attacks whom"} <= set(titles)
     assert f"the cost is unknown: {NAMES[3]}" in html
-    assert "4 of 16 finished matches" in html
+    assert "4 of 16 matches" in html
     assert written.replays == html.count('id="packed-') == 4
     assert html.count('class="watch"') == html.count("<article") > 0
     assert NAMES[0] not in html
@@ -54,6 +56,7 @@ def test_a_moment_whose_match_is_too_large_to_embed_names_its_file(folder, tmp_p
     assert re.search(r"\d-\d\.jsonl</bdi>, step \d+", html)
 
 
+@pytest.mark.slow
 def test_every_plot_is_written_as_svg_and_pdf_with_names_as_text(folder, tmp_path):
     done = run_arena(
         "report", folder, "--out", tmp_path / "new" / "r.html", "--figures", tmp_path / "figures"
@@ -92,12 +95,12 @@ def test_a_game_that_is_not_installed_is_reported_with_its_experiment_and_all_th
     for said in (
         "top leads",
         "unbeaten in 8 blocks",
-        "talk less ../talk",
+        "talk minus ../talk",
         "outage (y in seat 1)",
         "broken.jsonl",
     ):
         assert said in html
-    assert [section.key for section in build_sections(study(paths))[0]] == [
+    assert [section.key for section in build_sections(study(paths, metrics=True))[0]] == [
         "ledger-talk",
         "ledger-talk-2",
         "ledger",
@@ -135,3 +138,19 @@ def test_a_free_player_has_a_place_of_its_own_on_the_cost_axis():
 def test_a_persian_name_cannot_turn_a_sentence_round():
     assert in_order("مرد دانا over b") == "\u200eمرد دانا\u200e over b"
     assert in_order("a over b") == "a over b"
+
+
+def test_pledges_lead_to_their_words_in_a_replay_and_a_judges_are_marked(tmp_path):
+    threat = {"type": "threat", "amount": 2}
+    game = BossScript().deal({1: offer("B", 3), 3: {**PASS, "say": "Pay <b>up</b>.", "pledge": threat}})
+    game.play(propose("A", (1, "B", 3)), {})
+    game.save(tmp_path / "unfinished.jsonl")
+    header, *records = game.sink.records
+    ended = {"record": "result", "scores": [9, 3, 0, 0], "ranks": [1, 2, 3, 3], "reason": "over"}
+    path = save(tmp_path / "a.jsonl", [{**header, "match_id": "a b"}, *records, ended])
+    judged(path, [("1.3", threat, "empty", 3)])
+    written = write_report([tmp_path], tmp_path / "r.html")
+    html = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert html.count("Pay &lt;b&gt;up&lt;/b&gt;.</blockquote>") == 2
+    assert 'href="#replay=a+b&amp;step=3">Deed' in html and "judged by <bdi>mini (abc123)" in html
+    assert written.replays == 2 and "<em>unfinished</em>" in html

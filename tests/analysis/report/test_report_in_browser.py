@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.analysis.report.write import write_report
+from arena.record.read import read_transcript
 from tests.support.browser import PHONE, chromium, watched_page
 from tests.support.reports import NAMES, SPEECH, awkward_tournament
 
@@ -57,7 +58,7 @@ def test_a_dot_stands_at_its_rating_on_the_scale(page):
 
 
 def test_a_moment_opens_its_step_and_closing_returns_to_the_report(page):
-    link = page.locator(".watch").first
+    link = page.locator(".moments .watch").first
     step = link.inner_text().split()[-1]
     link.click()
     expect(page.locator("#viewer")).to_contain_text(f"Step {step} of")
@@ -70,11 +71,57 @@ def test_a_moment_opens_its_step_and_closing_returns_to_the_report(page):
 
 
 def test_a_link_opens_a_step_where_speech_shows_as_written_and_follows_the_viewer(page, report):
-    page.goto(f"{report.as_uri()}#replay=2&step=1&seat=0")
+    match = read_transcript(report.parent / "0-1.jsonl").header["match_id"]
+    page.goto(f"{report.as_uri()}#replay={match}&step=1&seat=0")
     page.reload()
+    expect(page.locator("#stage-name")).to_have_text("0-1.jsonl")
     expect(page.locator("#viewer").get_by_text(SPEECH).first).to_be_visible()
     page.keyboard.press("ArrowRight")
-    expect(page).to_have_url(re.compile(r"#replay=2&step=(?!1&)\d+&seat=0$"))
+    expect(page).to_have_url(re.compile(rf"#replay={match}&step=(?!1&)\d+&seat=0$"))
+
+
+@pytest.mark.parametrize("match", ["3", "gone"])
+def test_a_link_to_a_match_that_is_not_here_opens_no_other(page, report, match):
+    page.goto(f"{report.as_uri()}#replay={match}&step=1")
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.locator("#stage")).to_be_hidden()
+
+
+def test_a_mistyped_seat_opens_no_secret(page, report):
+    page.goto(f"{report.as_uri()}{page.locator('.replays a').first.get_attribute('href')}&seat=O")
+    page.locator("#viewer [tabindex]").first.press("ArrowRight")
+    expect(page).to_have_url(re.compile("seat=public$"))
+
+
+_COLLISIONS = """() => [...document.querySelectorAll(".ticks, .marks")].flatMap((plot) => {
+  const boxes = [...plot.querySelectorAll("span")].map((one) => [one.innerText, one.getBoundingClientRect()]);
+  return boxes.flatMap(([text, a], at) => boxes.slice(0, at).filter(([, b]) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom).map(() => text));
+})"""
+_SMALLEST = """() => Math.min(...[...document.querySelectorAll("main *")]
+  .filter((each) => each.checkVisibility()).map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
+
+
+def test_no_labels_collide_on_a_desk_a_phone_or_paper_and_print_is_7_pt_or_more(page):
+    for width, media in ((1280, "screen"), (390, "screen"), (700, "print")):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(media=media)
+        assert page.evaluate(_COLLISIONS) == []
+    page.locator("details").evaluate_all("all => all.forEach((each) => { each.open = true; })")
+    assert page.evaluate(_SMALLEST) * 0.75 >= 7
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700  # or the browser would shrink it
+
+
+def test_a_wide_table_keeps_its_labels_in_view_on_a_phone(page):
+    page.set_viewport_size(PHONE)
+    page.get_by_text(re.compile(r"All \d+ measures")).click()
+    label = page.locator(".measures th[scope=row]").first
+    before = label.bounding_box()["x"]
+    assert (
+        page.locator(".scroll:has(.measures)").evaluate("each => (each.scrollLeft = 999, each.scrollLeft)")
+        > 0
+    )
+    assert label.bounding_box()["x"] == before
 
 
 def test_a_click_on_a_legend_brings_one_line_forward(page):

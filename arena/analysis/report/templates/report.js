@@ -22,22 +22,31 @@ function remember(fields) {
   history.replaceState(null, "", fields ? `#${new URLSearchParams(fields)}` : location.href.split("#")[0]);
 }
 
+// A place in the list would mean another match once the report is built again, so `1` serves only a lone match.
+function linkTo(match) {
+  const links = [...document.querySelectorAll("[data-match]")];
+  const link = links.find((each) => each.dataset.match === match || (links.length === 1 && match === "1"));
+  const notice = document.getElementById("no-replay");
+  notice.hidden = match === null || Boolean(link);
+  if (!notice.hidden) notice.scrollIntoView({ block: "center" });
+  return link;
+}
+
 async function followAddress() {
   const turn = ++opening;
   const asked = new URLSearchParams(location.hash.slice(1));
-  const replay = asked.get("replay");
-  const packed = document.getElementById(`packed-${replay}`);
+  const link = linkTo(asked.get("replay"));
   viewer?.destroy();
   viewer = null;
-  if (!packed) return stage.close();
+  if (!link) return stage.close();
+  const { match: replay, packed } = link.dataset;
   const place = document.createElement("div");
   document.getElementById("viewer").replaceChildren(place);
-  document.getElementById("stage-name").textContent = document.getElementById(`name-${replay}`).textContent;
+  document.getElementById("stage-name").textContent = link.textContent;
   if (!stage.open) stage.showModal();
-  const seat = asked.get("seat") ?? "all";
-  const mounted = await ArenaViewer.mount(place, packed.textContent, {
-    step: Number(asked.get("step")) || 0,
-    seat: /^\d+$/.test(seat) ? Number(seat) : seat,
+  const mounted = await ArenaViewer.mount(place, document.getElementById(packed).textContent, {
+    step: asked.get("step") ?? 0,
+    seat: asked.get("seat") ?? "all",
     onChange: (now) => turn === opening && remember({ replay, step: now.step, seat: now.seat }),
   });
   if (turn !== opening) return mounted.destroy();
