@@ -53,7 +53,7 @@ function turningPoint(viewer, point) {
       "span.chance",
       seatBadge(seat),
       named(viewer.match.names, seat),
-      h("b", { class: after > before ? "up" : "down" }, `${before} → ${after}`),
+      h("b", { class: after > before ? "rose" : "fell" }, `${before} → ${after}`),
     ),
   );
   const { mistake } = point;
@@ -80,11 +80,11 @@ function seatAccount(viewer, own) {
   const shade = (/** @type {number} */ index) => ({ shade: `${100 - 26 * index}%` });
   return h(
     "section.seat.seat-account",
-    { key: seat, class: seat === viewer.seat && "own", vars: seatColour(seat) },
+    { key: seat, class: seat === viewer.seat && "viewers", vars: seatColour(seat) },
     h(
       "header",
       h("h3.seat-title", seatBadge(seat), named(match.names, seat), own.rank === 1 && icon("crown")),
-      h("b.total", own.score),
+      h("b.final-score", own.score),
     ),
     sources.length > 0 && [
       h(
@@ -133,7 +133,7 @@ function dearMove(viewer, verdict) {
     viewer,
     verdict,
     h("span", verdict.label !== "fine" && gradeMark(verdict.label), " ", h("b", verdict.made)),
-    h("span", h("span.up", "Better: "), verdict.best),
+    h("span", h("span.rose", "Better: "), verdict.best),
     h("small.soft", `Cost ${verdict.cost}`),
   );
 }

@@ -23,7 +23,7 @@ export function drawGraph(viewer) {
     h("polyline", {
       points: chances.map((row, index) => `${index},${100 - row[seat]}`).join(" "),
       vars: seatColour(seat),
-      class: typeof seenBy === "number" && (seat === seenBy ? "own" : "other"),
+      class: typeof seenBy === "number" && (seat === seenBy ? "viewers" : "other"),
     });
   /** @param {Verdict & { label: FaultLabel }} grade */
   const mark = (grade) => {
@@ -58,9 +58,9 @@ export function drawGraph(viewer) {
       ),
     ),
     h(
-      "div.plot",
-      h("small.level.top", "first"),
-      h("small.level.bottom", "last"),
+      "div.chance-lines",
+      h("small.level", "first"),
+      h("small.level.lowest", "last"),
       viewer.chapters.map((chapter) => h("i.chapter", { vars: { across: across(chapter.step) } })),
       h(
         "svg",

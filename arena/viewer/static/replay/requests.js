@@ -26,7 +26,7 @@ export function drawRequests(viewer, requests) {
       h(
         "div.model-call",
         h("small.soft", several && `Request ${index + 1}: `, request.facts),
-        request.problem && h("p", h("b.down", `${request.problem.title}: `), h("bdi", request.problem.text)),
+        request.problem && h("p", h("b.fell", `${request.problem.title}: `), h("bdi", request.problem.text)),
         request.reasoning && fold("Reasoning", true, text(request.reasoning)),
         request.reply !== null && fold("Reply", false, text(request.reply)),
         request.prompt
@@ -58,7 +58,7 @@ export function drawEnlarged(viewer) {
         prompt(match, request),
         request.reasoning && [h("h3", "Reasoning"), text(request.reasoning)],
         request.reply !== null && [h("h3", "Reply"), text(request.reply)],
-        request.problem && [h("h3.down", request.problem.title), text(request.problem.text)],
+        request.problem && [h("h3.fell", request.problem.title), text(request.problem.text)],
       ),
     )
   );
