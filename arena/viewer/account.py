@@ -73,12 +73,13 @@ class Account:
 
     def verdict(self, grade: Grade) -> Data:
         score = self._amount(grade.score_loss) if grade.score_loss >= 0.5 else None
+        error = f" ± {grade.error:.1f}" * (grade.error >= 0.05)  # "± 0.0" would claim too much
         return {
             **grade.model_dump(include={"step", "seat", "label", "loss"}),
             "chapter": self._chapter(grade.step),
             "made": self.move(grade.move, grade.seat),
             "best": None if grade.best == grade.move else self.move(grade.best, grade.seat),
-            "cost": f"{grade.loss:.1f} ± {grade.error:.1f} placing" + f", {score}" * bool(score),
+            "cost": f"{grade.loss:.1f}{error} placing" + f", {score}" * bool(score),
         }
 
     def _amount(self, amount: float) -> str:
