@@ -7,7 +7,7 @@
 
 order    Mixed tables of bots, tricks and bots that sometimes move at random. Does mean loss, over a sample
          of each player's decisions, order the players as their placing in whole games does?
-planted  A random legal move takes the place of `expert`'s. Play-outs to the end of the game, which use no
+planted  A random legal move takes the place of a bot's. Play-outs to the end of the game, which use no
          learned value, say what it costs. How many of those that cost 10 or more are flagged?
 expert   How many of `expert`'s own moves are flagged, at mixed tables?
 cost     The CPU time to grade a default game of four bots, from its file to the file of its grades.
@@ -18,6 +18,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -47,16 +48,19 @@ FIRST_SEED = 3_000_000  # nothing was trained or tuned on these
 SEATS = 4
 DEAR = 10
 _TRICKSTERS = {"boss": exploits.Trickster, "furnace": furnace_exploits.Trickster}
-_RANDOM_SHARES = (2, 5, 10, 15, 20)
+_AT_RANDOM = [*(("fair", share) for share in (2, 5, 10, 15, 20)), ("bluffer", 20)]
 _DECISIONS_TO_ONE_GRADED = 4
-_SCREENING_WORLDS, _TRUE_WORLDS = range(24), range(1000, 1256)
+_LONG_WORLDS = (range(12), range(100, 148), range(1000, 1256))  # the last alone measures without bias
 
 # One of each kind of play. Without trading, Furnace's other bots and tricks make the same moves as `fair`.
 BOTS = {
     "boss": ["fair", "greedy", "hardball", "conceder", "grudge", "bluffer", "random"],
     "furnace": ["fair", "greedy", "bluffer", "extractor", "random"],
 }
-TRICKS = {"boss": list(exploits.TRICKS)[1::3], "furnace": ["claim the row", "take what others name"]}
+TRICKS = {
+    "boss": [*list(exploits.TRICKS)[1::3], "always open"],
+    "furnace": ["claim the row", "take what others name"],
+}
 
 Policy = Callable[[Observation], Answer]
 
@@ -86,9 +90,9 @@ def sometimes(share: float, odd: Policy, usual: Policy, observation: Observation
 def field(game_id: str) -> dict[str, Policy]:
     players = {name: bot(game_id, name) for name in BOTS[game_id]}
     players |= {name: _TRICKSTERS[game_id](name).answer for name in TRICKS[game_id]}
-    for share in _RANDOM_SHARES:
-        players[f"fair, {share}% random"] = partial(
-            sometimes, share / 100, players["random"], players["fair"]
+    for name, share in _AT_RANDOM:
+        players[f"{name}, {share}% random"] = partial(
+            sometimes, share / 100, players["random"], players[name]
         )
     return players
 
@@ -177,25 +181,30 @@ def positions(setup: Setup, first_seed: int) -> Iterator[Made]:
         yield from rng.sample(play(setup, rng.choices(plain, k=SEATS), players, seed)[0], 6)
 
 
-def planted(setup: Setup, given: argparse.Namespace) -> None:
-    game, expert, reference = find_game(setup.game), bot(setup.game, "expert"), reference_for(setup)
-    to_the_end = reference_for(setup)
+def dear_plants(setup: Setup, first_seed: int, tries: int) -> list[Made]:
+    """Random moves that cost 10 or more against the bot's own, in a few worlds and again in many others."""
+    game, to_the_end, found = find_game(setup.game), reference_for(setup), []
     to_the_end.learned = False
-    flagged, tried = [], 0
-    for seed, _, seen, _ in positions(setup, given.first_seed):
-        plant = game.sample_move(seen.view, Random(seen.seed))
-        if len(reference.candidates(seen)) < 2 or plant == (good := expert(seen).move):
-            continue
-        costs = (
-            -np.diff(to_the_end.play_out(seen, [good, plant], worlds).placing[..., seen.view["seat"]]).mean()
-            for worlds in (_SCREENING_WORLDS, _TRUE_WORLDS)
-        )
-        if all(cost >= DEAR for cost in costs):
-            grade = grade_decision(reference, seen, plant, given.effort)
-            flagged.append((seed, bool(grade and grade.label != "fine")))
-        if (tried := tried + 1) == given.decisions:
-            break
-    print(f"{len(flagged)} of {tried} cost {DEAR} or more; flagged: {shown(mean(flagged, SHARE), '.1%')}")
+    plants = (
+        (made, plant)
+        for made in positions(setup, first_seed)
+        if (plant := game.sample_move(made.observation.view, Random(made.observation.seed))) != made.move
+    )
+    for made, plant in islice(plants, tries):
+        seen = made.observation
+        results = (to_the_end.play_out(seen, [plant, made.move], each).placing for each in _LONG_WORLDS)
+        if all(np.diff(each[..., seen.view["seat"]]).mean() >= DEAR for each in results):
+            found.append(made._replace(move=plant))
+    return found
+
+
+def planted(setup: Setup, given: argparse.Namespace) -> None:
+    reference, flagged = reference_for(setup), []
+    for seed, _, seen, move in dear_plants(setup, given.first_seed, given.decisions):
+        grade = grade_decision(reference, seen, move, given.effort)
+        flagged.append((seed, bool(grade and grade.label != "fine")))
+    share = shown(mean(flagged, SHARE), ".1%")
+    print(f"{len(flagged)} of {given.decisions} planted moves cost {DEAR} or more; flagged: {share}")
 
 
 def experts_own(setup: Setup, given: argparse.Namespace) -> None:
