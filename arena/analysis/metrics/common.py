@@ -5,12 +5,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from arena.analysis.metrics.definitions import GameMetrics, Meeting, PairsOf, Samples, metric
+from arena.analysis.metrics.definitions import (
+    GameMetrics,
+    Meeting,
+    MomentsOf,
+    Notable,
+    PairsOf,
+    Samples,
+    metric,
+)
 from arena.analysis.metrics.estimators import Sample
 from arena.analysis.metrics.holders import Holders
 from arena.record.format import DEFAULTED, PAID, Record
 from arena.record.spend import spend_by_seat
 from arena.record.transcript import Transcript
+from arena.support.text import count
 
 BySeat = list[list[Record]]
 
@@ -226,6 +235,15 @@ def _whispers(log: MatchLog) -> Iterator[Meeting]:
             yield from ((said["seat"], said["step"], other, other in said["to"]) for other in others)
 
 
+def _default_moves(log: MatchLog, names: Sequence[str]) -> Iterator[Notable]:
+    """A seat's first one. Its replay lists the others."""
+    for seat, moves in enumerate(log.defaults):
+        if moves:
+            why = "ran out of time" if moves[0]["source"] == "timeout" else "gave no valid answer"
+            text = f"{names[seat]} {why}. It had {count(len(moves), 'default move')} in this match."
+            yield Notable(seat, moves[0]["step"], len(moves), text)
+
+
 COMMON = GameMetrics(
     read,
     groups={
@@ -237,4 +255,5 @@ COMMON = GameMetrics(
     pairs=[
         PairsOf("whispers_to", "Who whispers to whom", "How many of its whispers the other heard.", _whispers)
     ],
+    moments=[MomentsOf("default_moves", "Default moves", _default_moves)],
 )

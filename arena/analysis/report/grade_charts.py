@@ -25,7 +25,7 @@ def loss_plots(losses: Losses, colours: Mapping[str, str]) -> list[LossPlot]:
 def _plot(key: str, title: str, players: Mapping[str, Loss], colours: Mapping[str, str]) -> LossPlot:
     marks = [_mark(name, colours[name], loss) for name, loss in players.items()]
     decisions = count(sum(loss.decisions for loss in players.values()), "decision")
-    about = f"Placing lost for each decision, over {decisions}. Less is better."
+    about = f"Mean loss of placing in {decisions}. Less is better."
     chart = Dots(key, title, about, linear_axis([0, *reach(marks)], steps=3), marks, 0, counted="decisions")
     return LossPlot(chart, [loss.dearest for loss in players.values() if loss.dearest])
 
