@@ -1,6 +1,7 @@
 """Furnace on the bench. An episode is one round."""
 
 from arena.bench.suite import GameBench
+from arena.games.furnace.bench.drills import DRILLS
 
 BENCH = {
     "1": GameBench(
@@ -11,5 +12,6 @@ BENCH = {
         episodes_a_block=1,
         blocks={"quick": 12, "standard": 64, "large": 320},
         worlds=2,
+        drills=DRILLS,
     )
 }

@@ -1,0 +1,1 @@
+"""I'm the Boss! on the bench."""

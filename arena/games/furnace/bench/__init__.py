@@ -1,0 +1,1 @@
+"""Furnace on the bench."""
