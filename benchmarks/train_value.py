@@ -138,7 +138,7 @@ def main() -> None:
     )
     parser.add_argument("game", choices=["boss", "furnace"])
     parser.add_argument("--games", type=int, help="default: as many as the shipped weights had")
-    parser.add_argument("--passes", type=int, default=8)
+    parser.add_argument("--passes", type=int, default=7)
     parser.add_argument("--trace", type=float, default=0.7, help="λ, from 0 to 1")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path)

@@ -29,7 +29,7 @@ def best_move(
     rng, seat = Random(observation.seed if seed is None else seed), observation.view["seat"]
     alive = list(range(min(len(moves), budget // _FEWEST_WORLDS)))
     results = np.empty((0, len(alive)))
-    worlds = max(_FEWEST_WORLDS, budget // (6 * len(moves)))
+    worlds = max(_FEWEST_WORLDS, budget // (4 * len(moves)))
     while len(alive) > 1 and (worlds := min(worlds, budget // len(alive))):
         seeds = [below(rng, SEED_LIMIT) for _ in range(worlds)]
         placing, scores = reference.play_out(observation, [moves[index] for index in alive], seeds)
@@ -40,7 +40,7 @@ def best_move(
         kept = _gains(results, leader, _HOPELESS) > 0
         kept[leader] = True
         alive, results = [index for index, keep in zip(alive, kept, strict=True) if keep], results[:, kept]
-        worlds = len(results) // 2 + 2
+        worlds = len(results)
     if len(alive) < 2:
         return moves[alive[0] if alive else 0]
     merits = results.sum(axis=0) if alive[0] else _gains(results, 0, -_DOUBT)

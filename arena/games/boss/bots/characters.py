@@ -35,7 +35,7 @@ BOTS = {
     "expert": Bot(
         play_expertly,
         "The strongest. Looks ahead with a learned value, and plays for placing.",
-        simulations=80,
+        simulations=100,
     ),
     "hardball": Bot(partial(play, HARDBALL), "Asks high, bids low, and hardly moves."),
     "conceder": Bot(partial(play, CONCEDER), "Gives way quickly, to get a deal at any price."),

@@ -46,7 +46,7 @@ BOTS = {
     "expert": Bot(
         play_expertly,
         "The strongest. Looks ahead with a learned value, and plays for placing.",
-        simulations=200,
+        simulations=320,
     ),
     "hardball": Bot(partial(play, HARDBALL), "Wants nearly all of a trade's gain, and hardly moves."),
     "conceder": Bot(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from arena.games.boss.bots.value.deal_policy import Policy, shown, travels
+from arena.games.boss.bots.value.lead_policy import plans_of
 from arena.games.boss.bots.value.manners import OWN
 from arena.games.boss.bots.value.packed import (
     ABANDON,
@@ -25,7 +26,7 @@ from arena.games.boss.bots.value.packed import (
     card_names,
     clans,
     pack_cards,
-)  # fmt: skip
+)
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.turn_policy import holds_recruit_set, recruit, spare_cards
 from arena.games.boss.bots.value.worlds import Worlds
@@ -41,7 +42,7 @@ def candidates(worlds: Worlds) -> list[Act | None]:
     sim, seat = worlds.start, worlds.seat
     policy = Policy(sim, [OWN] * sim.rules.seats)
     found = [dict(policy.answers(sim)).get(seat)]
-    for act in chain(_others(sim, seat, policy), _peace_offerings(worlds)):
+    for act in chain(_others(sim, seat, policy), _peace_offerings(worlds, policy)):
         if act not in found:
             found.append(act)
     return found
@@ -115,19 +116,18 @@ def _as_boss(sim: Simulator, policy: Policy) -> Iterator[Act]:
     able, thrifty = sim.supply[boss] | clans(sim.hands[boss]), policy.able(sim, boss)
     # Meeting every ask, with and without its spare clan cards; then bidding.
     for own, most in ((able, 2), (thrifty, 1)):
-        yield from [plan[3] for plan in policy.plans(sim, own, 1, sim.pot) if plan[2]][:most]
+        yield from [plan[3] for plan in plans_of(sim, OWN, own, 1, sim.pot) if plan[2]][:most]
     for rate in _BIDS:
-        yield from [plan[3] for plan in policy.plans(sim, able, rate, 0)[:1]]
+        yield from [plan[3] for plan in plans_of(sim, OWN, able, rate, 0)[:1]]
     yield from _recruits(sim, boss)
     if not sim.rounds_left:
         yield (ABANDON,)
 
 
-def _peace_offerings(worlds: Worlds) -> Iterator[Act]:
+def _peace_offerings(worlds: Worlds, policy: Policy) -> Iterator[Act]:
     """As boss: proposals that meet each threat, and all of them."""
     sim = worlds.start
     demands = worlds.heard.demands if sim.phase == "boss" else ()
     for met in [*[(each,) for each in demands], demands] if demands else ():
-        policy = Policy(sim, [replace(OWN, owes=met)] * sim.rules.seats)
-        plans = policy.plans(sim, policy.able(sim, sim.boss), OWN.last_bid, OWN.ceiling)
+        plans = plans_of(sim, replace(OWN, owes=met), policy.able(sim, sim.boss), OWN.last_bid, OWN.ceiling)
         yield from [plan[3] for plan in plans[:1]]

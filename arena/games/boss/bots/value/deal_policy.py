@@ -1,41 +1,32 @@
 """How the seats in a play-out bargain and fight over a deal. Each reads only its own hand."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import product
 
-from arena.games.boss.bots.open_deal import LONGEST_HAGGLE
+from arena.games.boss.bots.value.lead_policy import keeps, lead, pressure
 from arena.games.boss.bots.value.manners import Manner
 from arena.games.boss.bots.value.packed import (
-    ABANDON,
     ACCEPT,
     ANY_BOSS,
     ANY_RECRUIT,
     ANY_STOP,
     BOSS,
-    CLOSE,
     EACH,
-    INVITE,
     OFFER,
-    PROPOSE,
     RECRUIT,
     RECRUIT_SET,
     REJECT,
     STOP,
     TRAVEL,
     Act,
-    Needs,
     Parts,
     clans,
     reach,
-)  # fmt: skip
-from arena.games.boss.bots.value.simulator import Answers, Simulator
-from arena.games.boss.bots.value.turn_policy import boldness, holds_recruit_set, lateness, recruit, take_turn
+)
+from arena.games.boss.bots.value.position import Answers
+from arena.games.boss.bots.value.simulator import Simulator
+from arena.games.boss.bots.value.turn_policy import holds_recruit_set, lateness, recruit, take_turn
 
-Team = tuple[tuple[int, int, int], ...]  # each partner's seat, its investors and their number
-Plan = tuple[float, int, bool, Act]  # its burden, its cost, whether offers accept it at once, and the move
-
-_ACCEPT, _REJECT, _BOSS, _STOP, _CLOSE = (ACCEPT,), (REJECT,), (BOSS,), (STOP,), (CLOSE,)
+_ACCEPT, _REJECT, _BOSS, _STOP = (ACCEPT,), (REJECT,), (BOSS,), (STOP,)
 _INSULT = 0.5  # of its own ask
 
 
@@ -57,7 +48,7 @@ class Policy:
         if phase == "table":
             return [(seat, act) for seat in sim.rules.after[sim.boss] if (act := self.at_table(sim, seat))]
         if phase == "boss":
-            return [(sim.boss, self.lead(sim))]
+            return [(sim.boss, lead(sim, self.manners[sim.boss], self.able(sim, sim.boss)))]
         if phase == "last_call":
             return [
                 (seat, act) for seat in sim.rules.after[sim.boss] if (act := self.at_last_call(sim, seat))
@@ -117,8 +108,6 @@ class Policy:
         rate = manner.first_ask + (manner.last_ask - manner.first_ask) * pressure(sim.round, sim.rounds_left)
         if self.behind[seat] and not self.behind[sim.boss]:
             rate *= 1 + manner.envy
-        if manner.scarce_markup and sim.needs.shortfall[shown(sim, seat)]:
-            rate *= 1 + manner.scarce_markup
         return min(sim.pot, int(rate * sim.share * investors.bit_count() + 0.5) or 1)
 
     def _undercut(self, sim: Simulator, seat: int, parts: Parts) -> Act | None:
@@ -126,7 +115,7 @@ class Policy:
         for investors, amount in parts.values():
             if investors and not investors & ~able:
                 ask, standing = min(amount - 1, self._ask(sim, seat, investors)), sim.offers.get(seat)
-                least = max(1, manner.last_ask * manner.least_undercut * sim.share * investors.bit_count())
+                least = max(1, manner.last_ask * sim.share * investors.bit_count() / 2)
                 if ask >= least and (standing is None or ask < standing[1]):
                     return OFFER, investors, ask, investors & ~sim.supply[seat]
         return None
@@ -140,8 +129,8 @@ class Policy:
         elif expected < manner.demand and sim.phase == "last_call":
             act = _BOSS if hand & ANY_BOSS else next(iter(travels(sim, seat)), None)
         elif hand & ANY_BOSS and (not manner.ambushes or sim.phase == "last_call"):
-            least = expected + manner.thrift * (self.late + manner.last_worth) * sim.share
-            if sim.pot > least and self._takings(sim, seat) * boldness(hand, manner) > least:
+            least = expected + manner.thrift * self.late * sim.share
+            if sim.pot > least and self._takings(sim, seat) > least:
                 act = _BOSS
         if act is None and sim.parts is not None and seat not in sim.parts:
             act = self._travel(sim, seat)
@@ -167,7 +156,7 @@ class Policy:
                 gain = (kept if shortfall[others] else sim.share * (act[2] == sim.boss)) / (
                     len(sim.money) - 1
                 )
-            if gain > manner.travel_worth * (self.late + manner.last_worth) * sim.share:
+            if gain > manner.travel_worth * self.late * sim.share:
                 return act
         return None
 
@@ -185,78 +174,7 @@ class Policy:
         else:
             at_stake = sim.share if seat == victim and act[1] & sim.needs.usable else 0
         manner = self.manners[seat]
-        return at_stake > manner.stop_worth * (self.late + manner.last_worth) * sim.share
-
-    def lead(self, sim: Simulator) -> Act:
-        manner = self.manners[sim.boss]
-        agreed = sim.parts is not None and not sim.waiting
-        if agreed and manner.loyal:
-            return _CLOSE
-        if holds_recruit_set(sim, sim.boss):
-            return recruit(sim, sim.boss)
-        rate = manner.first_bid + (manner.last_bid - manner.first_bid) * pressure(
-            sim.round, sim.rounds_left - 1
-        )
-        # With one round left a refusal could not be mended, so any ask that it can bear is met now.
-        out_of_time = sim.rounds_left <= 1 or sim.round > 2 * LONGEST_HAGGLE
-        plans = self.plans(sim, self.able(sim, sim.boss), rate, manner.ceiling if out_of_time else 0)
-        if agreed and not (plans and plans[0][2] and sim.pot - plans[0][1] > keeps(sim)):
-            return _CLOSE
-        if plans:
-            return plans[0][3]
-        hopeful = sim.rounds_left > bool(sim.offers) and sim.round <= 2 * LONGEST_HAGGLE
-        return (INVITE if hopeful else ABANDON,)
-
-    def plans(self, sim: Simulator, able: int, rate: float, ceiling: float) -> list[Plan]:
-        """The ways to fill the space, best first, bidding `rate` shares and meeting asks up to `ceiling`."""
-        boss = sim.boss
-        teams = _teams(sim.needs, able, sim.boards[boss] & ~sim.away, tuple(sim.supply))
-        plans = [plan for own, team in teams if (plan := self._priced(sim, own, team, rate, ceiling))]
-        return sorted(plans, key=lambda plan: plan[0]) if len(plans) > 1 else plans
-
-    def _priced(self, sim: Simulator, own: int, team: Team, rate: float, ceiling: float) -> Plan | None:
-        manner, share = self.manners[sim.boss], sim.share
-        parts: Parts = {}
-        burden, cost, settled = 0.0, 0, True
-        for seat, investors, number in team:
-            even = share * number
-            envy = manner.envy if self.behind[sim.boss] and not self.behind[seat] else 0
-            amount, offer = int(rate * even + 0.5) or 1, sim.offers.get(seat)
-            ask = offer[1] if offer and not investors & ~offer[0] else None
-            if ask is not None and (ask <= amount or ask <= ceiling / (1 + envy) * even + 0.5):
-                amount = ask
-            elif not sim.rounds_left or sim.round > 3 * LONGEST_HAGGLE:
-                return None
-            else:
-                settled, earlier = False, sim.parts.get(seat) if sim.parts else None
-                asked_before = earlier is not None and earlier[0] == investors
-                if earlier and asked_before and not sim.waiting >> seat & 1:
-                    amount = earlier[1]
-                else:
-                    burden += (
-                        (2 * share if asked_before else share / 2) if ask is None else (ask - amount) / 2
-                    )
-            burden += amount + even * envy
-            cost += amount
-            parts[seat] = investors, amount
-        for seat, least in manner.owes:
-            if sim.rounds_left or seat in parts:
-                investors, amount = parts.get(seat, (0, 0))
-                parts[seat], cost = (investors, max(amount, least)), cost + max(0, least - amount)
-        return (burden, cost, settled, (PROPOSE, own, parts)) if cost < sim.pot else None
-
-
-@lru_cache(maxsize=4096)
-def _teams(needs: Needs, able: int, boards: int, supply: tuple[int, ...]) -> list[tuple[int, Team]]:
-    found = []
-    for own, missing in needs.lineups(able, boards):
-        sellers = [[seat for seat, held in enumerate(supply) if held & each] for each in EACH[missing]]
-        for seats in product(*sellers):
-            team = dict.fromkeys(seats, 0)
-            for seat, investor in zip(seats, EACH[missing], strict=True):
-                team[seat] += investor
-            found.append((own, tuple([(seat, who, who.bit_count()) for seat, who in team.items()])))
-    return found
+        return at_stake > manner.stop_worth * self.late * sim.share
 
 
 def shown(sim: Simulator, but: int = -1, nor: int = -1) -> int:
@@ -266,18 +184,6 @@ def shown(sim: Simulator, but: int = -1, nor: int = -1) -> int:
         if seat != but and seat != nor:
             investors |= supply
     return investors
-
-
-def keeps(sim: Simulator) -> int:
-    return sim.pot - sum([amount for _, amount in (sim.parts or {}).values()])
-
-
-def pressure(round_number: int, rounds_left: int) -> float:
-    """From 0 in the first round to 1 when this is the last chance to agree."""
-    gone = round_number - 1
-    if rounds_left <= 0 or gone >= LONGEST_HAGGLE:
-        return 1
-    return gone / min(gone + rounds_left, LONGEST_HAGGLE)
 
 
 def travels(sim: Simulator, seat: int) -> list[Act]:

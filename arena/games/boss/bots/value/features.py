@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.games.boss.bots.value.packed import INVESTOR, Needs
-from arena.games.boss.bots.value.simulator import Rules, Simulator
+from arena.games.boss.bots.value.position import Rules
+from arena.games.boss.bots.value.simulator import Simulator
 from arena.grading.network import Array
 
 Snapshot = tuple[int, ...]

@@ -20,15 +20,10 @@ class Manner:
     thrift: float = 5.0
     loyal: bool = True
     ambushes: bool = False
-    scarce_markup: float = 0.0  # on its ask, when the deal cannot be done without it
-    least_undercut: float = 0.5  # of its last ask
     good_space: float = 2.5  # the shares that it must expect, to open a deal without rolling
-    full_hand_gain: float = 0.45  # of a whole draw
-    guard_trust: float = 0.0  # how much readier each boss or stop card makes it to open or take a deal
     clan_worth: float = 0.7  # in late shares
     travel_worth: float = 0.4
     stop_worth: float = 2.5
-    last_worth: float = 0.0  # what every card is still worth at the very end, in shares
     # What it has pledged, for one deal:
     spares: int = 0  # a bit for each seat that it will not attack
     demand: int = 0  # it attacks a deal that pays it less
@@ -57,9 +52,7 @@ def random_manner(rng: Random) -> Manner:
         thrift=between(1, 6),
         loyal=loyal,
         ambushes=not loyal and rng.random() < 0.5,
-        scarce_markup=between(0, 0.2),
         good_space=between(1.5, 3),
-        guard_trust=between(0, 0.15),
         clan_worth=between(0, 1),
         travel_worth=between(0.1, 1),
         stop_worth=between(0.5, 3),

@@ -12,8 +12,9 @@ from arena.games.boss.bots.value.candidates import candidates
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
 from arena.games.boss.bots.value.manners import RIVALS
+from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.self_play import later_turns
-from arena.games.boss.bots.value.simulator import Rules, Simulator
+from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import act_of, move_of, simulator_of
 from arena.games.boss.bots.value.worlds import Worlds
 from arena.grading.network import Network

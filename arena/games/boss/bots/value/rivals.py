@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from arena.games.boss.bots.lineups import investors_needed
-from arena.games.boss.bots.value.deal_policy import pressure
+from arena.games.boss.bots.value.lead_policy import pressure
 from arena.games.boss.bots.value.manners import RIVALS
 from arena.grading.reference import Floats
 

@@ -9,13 +9,14 @@ import numpy as np
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
 from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner, random_manner
-from arena.games.boss.bots.value.simulator import Rules, Simulator
+from arena.games.boss.bots.value.position import Rules
+from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
 from arena.grading.network import Episode
 from engine.boss.game import BOSS
 from engine.chance import SEED_LIMIT, below, pick
 
-GAMES = 30_000
+GAMES = 12_000
 UNIT = 10  # millions
 
 _LAPSE = 0.25  # the share of turns in which a seat is not itself, so that holdings do not stand for skill

@@ -1,7 +1,6 @@
 """The rules of one turn again, on packed numbers, with no events or checks. Tests hold it to the engine."""
 
 from random import Random
-from typing import Self, cast
 
 from arena.games.boss.bots.value import packed
 from arena.games.boss.bots.value.packed import (
@@ -13,7 +12,6 @@ from arena.games.boss.bots.value.packed import (
     CARD,
     DISCARD,
     DRAW,
-    EVERYONE,
     INVITE,
     OFFER,
     OPEN,
@@ -28,101 +26,13 @@ from arena.games.boss.bots.value.packed import (
     WILD_CARD,
     Act,
     Parts,
-)  # fmt: skip
-from engine.boss.content import CARDS_DRAWN, HAND_LIMIT, BossContent, BossOptions
-from engine.setup import Setup
-
-Answers = list[tuple[int, Act]]  # clockwise, without the passes
-
-SURE_END = 6  # as a tile's `ends_on`
+)
+from arena.games.boss.bots.value.position import SURE_END, Answers, Position
+from engine.boss.content import CARDS_DRAWN, HAND_LIMIT
 
 
-class Rules:
-    """What is fixed for a whole game."""
-
-    def __init__(self, setup: Setup) -> None:
-        content, options = cast(BossContent, setup.content), cast(BossOptions, setup.options)
-        self.seats, self.options = setup.seats, options
-        self.after = [(*range(seat + 1, self.seats), *range(seat)) for seat in range(self.seats)]
-        self.deck = [CARD[name] for name in content.deck]
-        self.spaces = [(packed.needs_of(space.needs), space.shares) for space in content.spaces]
-        tiles = content.tiles[: options.deals]
-        self.prices = [tile.price for tile in tiles]
-        self.ends_on = [*(tile.ends_on for tile in tiles[:-1]), SURE_END]
-        # By tile: the deals to expect from it on, and the sum of their prices.
-        self.to_come, self.prices_to_come = [0.0], [0.0]
-        for price, ends_on in zip(self.prices[::-1], self.ends_on[::-1], strict=True):
-            self.to_come.insert(0, 1 + (1 - ends_on / 6) * self.to_come[0])
-            self.prices_to_come.insert(0, price + (1 - ends_on / 6) * self.prices_to_come[0])
-
-
-class Simulator:
-    """`phase` is the engine's decision. When the turn ends it is empty, and `ends_on` holds the chance,
-    in sixths, that the game ends too. The attributes from `boss` on have meaning only during a deal."""
-
-    __slots__ = (
-        "active",
-        "attack",
-        "away",
-        "boards",
-        "boss",
-        "covered",
-        "deck",
-        "die",
-        "disturbed",
-        "ends_on",
-        "hands",
-        "idle",
-        "laid",
-        "left",
-        "marker",
-        "money",
-        "needs",
-        "offers",
-        "opener",
-        "own",
-        "parts",
-        "phase",
-        "placed",
-        "pot",
-        "round",
-        "rounds_left",
-        "rules",
-        "sealed",
-        "sealed_at",
-        "share",
-        "sizes",
-        "supply",
-        "turn",
-        "waiting",
-    )  # fmt: skip
-    sealed: Answers  # the next is last
-
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.phase, self.ends_on = rules, "turn", 0
-        self.hands, self.sizes, self.boards, self.money = ([0] * rules.seats for _ in range(4))
-        self.deck: list[int] = []  # never changed in place; the first `left` cards remain
-        self.left = self.marker = self.covered = self.placed = self.idle = self.active = 0
-        self.turn = self.die = 1
-        self.attack: tuple[int, Act, int | None] | None = None  # by whom, with what, on whom
-        self.seat_boss(0)
-        self.boss = -1
-
-    def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.rules, twin.phase, twin.ends_on = self.rules, self.phase, self.ends_on
-        twin.hands, twin.sizes, twin.boards = self.hands[:], self.sizes[:], self.boards[:]
-        twin.money, twin.deck, twin.left, twin.die = self.money[:], self.deck, self.left, self.die
-        twin.marker, twin.covered, twin.placed = self.marker, self.covered, self.placed
-        twin.turn, twin.idle, twin.active = self.turn, self.idle, self.active
-        twin.attack, twin.boss = self.attack, self.boss
-        if self.boss >= 0:
-            twin.needs, twin.pot, twin.share, twin.round = self.needs, self.pot, self.share, self.round
-            twin.rounds_left, twin.away, twin.laid = self.rounds_left, self.away, self.laid[:]
-            twin.supply, twin.offers, twin.own = self.supply[:], self.offers.copy(), self.own
-            twin.parts, twin.waiting, twin.sealed = self.parts, self.waiting, self.sealed[:]
-            twin.sealed_at, twin.opener, twin.disturbed = self.sealed_at, self.opener, self.disturbed
-        return twin
+class Simulator(Position):
+    __slots__ = ()
 
     def step(self, answers: Answers) -> None:
         phase = self.phase
@@ -138,30 +48,6 @@ class Simulator:
             self._lead(answers[0][1])
         else:
             self._take_turn(*answers[0])
-
-    def owner(self, investor: int) -> int | None:
-        for seat, boards in enumerate(self.boards):
-            if boards & investor:
-                return seat
-        return None
-
-    def recruitable(self, seat: int) -> int:
-        return EVERYONE - sum(self.boards) or EVERYONE - self.boards[seat]
-
-    def seat_boss(self, seat: int) -> None:
-        """Lay out a deal on the marker's space, before its first round."""
-        self.boss = self.opener = seat
-        self.needs, shares = self.rules.spaces[self.marker]
-        self.pot = shares * self.rules.prices[self.placed]
-        self.share = self.pot / (self.needs.number + 1)
-        self.rounds_left = self.rules.options.max_rounds
-        self.round = self.away = self.own = 0
-        self.laid, self.supply = [0] * self.rules.seats, self.boards[:]
-        self.offers: Parts = {}
-        self.parts: Parts | None = None  # of the standing proposal; never changed in place
-        self.waiting = 0  # a bit for each partner that has yet to accept
-        self.sealed = []
-        self.sealed_at, self.disturbed = "", False
 
     def _take_turn(self, seat: int, act: Act) -> None:
         if act[0] == OPEN:

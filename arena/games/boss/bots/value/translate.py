@@ -4,7 +4,8 @@ from typing import Any
 
 from arena.games.boss.bots.value import packed
 from arena.games.boss.bots.value.packed import CARD, INVESTOR, NAMES, Act, Parts, pack_cards, pack_investors
-from arena.games.boss.bots.value.simulator import Rules, Simulator
+from arena.games.boss.bots.value.position import Rules
+from arena.games.boss.bots.value.simulator import Simulator
 from engine.answer import Move
 from engine.boss import moves
 from engine.boss.game import BOSS

@@ -5,7 +5,6 @@ from functools import lru_cache
 from arena.games.boss.bots.value.manners import Manner
 from arena.games.boss.bots.value.packed import (
     ANY_RECRUIT,
-    CARD,
     DISCARD,
     DRAW,
     EACH,
@@ -18,13 +17,13 @@ from arena.games.boss.bots.value.packed import (
     card_names,
     clans,
     pack_cards,
-)  # fmt: skip
+)
 from arena.games.boss.bots.value.simulator import Simulator
 from engine.boss.content import CLAN, HAND_LIMIT, WILD_TRAVEL
 
 _LONG_WAY_OFF = 4  # deals; with so many to come, a card is sure to find a use
+_FULL_HAND_GAIN = 0.45  # of a whole draw
 _KEEP_FIRST = {"boss": 5, "stop": 4, **dict.fromkeys(CLAN.values(), 3), WILD_TRAVEL: 2, "recruit": 2}
-_BOSS_AT, _STOP_AT = (CARD[name].bit_length() - 1 for name in ("boss", "stop"))
 _OPEN, _ROLL, _DRAW = (OPEN,), (ROLL,), (DRAW,)
 
 
@@ -35,11 +34,6 @@ def lateness(sim: Simulator) -> float:
     return rules.prices[-1] / rules.prices[sim.placed] * to_come / _LONG_WAY_OFF
 
 
-def boldness(hand: int, manner: Manner) -> float:
-    """Above 1 with many cards to defend a deal, and below with few."""
-    return 1 + manner.guard_trust * ((hand >> _BOSS_AT & 15) + (hand >> _STOP_AT & 15) - 2)
-
-
 def take_turn(sim: Simulator, manner: Manner) -> Act:
     seat, rules = sim.active, sim.rules
     hand = sim.hands[seat]
@@ -48,14 +42,14 @@ def take_turn(sim: Simulator, manner: Manner) -> Act:
     needs = rules.spaces[sim.marker][0]
     able = sim.boards[seat] | clans(hand)
     unseen = needs.shortfall[able | sum(sim.boards)]
-    takings = (needs.number + 1 - needs.shortfall[able]) * 0.5**unseen * boldness(hand, manner)
+    takings = (needs.number + 1 - needs.shortfall[able]) * 0.5**unseen
     if sim.phase == "turn" and takings < manner.good_space:
         return _ROLL
     if sim.idle >= min(3 * rules.seats, rules.options.max_idle_turns - 2):
         opens = unseen <= 1
     else:
-        room = min(1, max(manner.full_hand_gain, (HAND_LIMIT - sim.sizes[seat]) / (HAND_LIMIT / 2)))
-        opens = takings >= max(1, manner.patience * room * (lateness(sim) + manner.last_worth))
+        room = min(1, max(_FULL_HAND_GAIN, (HAND_LIMIT - sim.sizes[seat]) / (HAND_LIMIT / 2)))
+        opens = takings >= max(1, manner.patience * room * lateness(sim))
     return _OPEN if opens else _ROLL if sim.phase == "turn" else _DRAW
 
 

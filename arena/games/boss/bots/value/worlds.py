@@ -11,8 +11,9 @@ from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.heard import Heard
 from arena.games.boss.bots.value.hidden_cards import Dealer
 from arena.games.boss.bots.value.manners import OWN, RIVALS
+from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.rivals import manner_odds
-from arena.games.boss.bots.value.simulator import Rules, Simulator
+from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
 from engine.boss.game import BOSS
 from engine.chance import below

@@ -18,7 +18,10 @@ def _of_works(works: Works) -> tuple[float, ...]:
     cards, buildings, (iron, coal, dollars, tokens) = works.catalogue.cards, works.buildings, works.income
     gains = [steps[0].gain / 10 if steps else 0 for steps in works.economy.steps.values()]
     effects = [bonus(cards, buildings, kind) for kind in ("discount", "points_per_building")]
+    best = works.economy.steps["produce"][:1]
+    line = [*best[0].input[:3], *best[0].change] if best else [0] * 7
     return (
+        *[amount / 3 for amount in line],
         works.room / 2, works.room == 0, works.room == 1, iron / 2, coal / 2, dollars / 3, tokens,
         *gains, *effects,
         works.mines[0] / 3, works.mines[1] / 3, bonus(cards, buildings, "sell_iron") / 6,

@@ -29,7 +29,7 @@ from engine.state import State, View
 
 Opening = Callable[[World, Simulator], None]  # plays the rest of this round
 
-_ROUNDS_AHEAD = 0
+_ROUNDS_AHEAD = 1
 _BUILT_IN = FURNACE.setup(4).content_hash
 _VALUE_WORLDS = 48
 _PLAY_OUTS_A_CARD = 72
@@ -121,10 +121,10 @@ class FurnaceReference(Reference):
         )
 
     def _finish(self, world: World, opening: Opening) -> Simulator:
-        """Play to where the position can be valued. The last round is always played, as that is exact."""
+        """Play to where the position can be valued."""
         sim, seats = world.sim.copy(), self.setup.seats
         opening(world, sim)
-        while sim.left and (sim.round < world.sim.round + _ROUNDS_AHEAD or sim.left == 1 or not self.learned):
+        while sim.left and (sim.round < world.sim.round + _ROUNDS_AHEAD or not self.learned):
             sim.next_round()
             if sim.over:
                 break

@@ -13,7 +13,7 @@ from engine.chance import SEED_LIMIT, below, pick
 from engine.furnace.game import FURNACE
 from engine.setup import Setup
 
-GAMES = 40_000
+GAMES = 30_000
 UNIT = 2  # points
 
 _MANNERS = (OWN, OWN, OWN, Manner(), Manner(), Manner(slips=0.15))

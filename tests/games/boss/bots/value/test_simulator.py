@@ -8,7 +8,7 @@ from arena.games.boss.bots import style
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.manners import manner_of
-from arena.games.boss.bots.value.simulator import Rules
+from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.translate import act_of, simulator_of
 from engine.answer import Answer
 from engine.boss.game import BOSS

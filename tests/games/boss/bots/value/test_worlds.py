@@ -5,9 +5,9 @@ import numpy as np
 from arena.agents.agent import Observation
 from arena.games.boss.bots.value.manners import RIVALS
 from arena.games.boss.bots.value.packed import CARD, card_names, count
+from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.reference import BossReference
 from arena.games.boss.bots.value.rivals import manner_odds
-from arena.games.boss.bots.value.simulator import Rules
 from arena.games.boss.bots.value.worlds import Worlds
 from tests.support.boss_table import OPEN, Table, offer, opened
 
