@@ -1,5 +1,6 @@
 """The viewer as a report holds it: in one file, with no server."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -94,7 +95,7 @@ def test_it_steps_scrubs_jumps_and_tells_its_page_where_it_is(show):
     for act, step in [
         (page.get_by_role("button", name="Next deal").click, deals[1]),
         (lambda: page.keyboard.press("ArrowRight"), deals[1] + 1),
-        (lambda: page.get_by_label("Jump to").select_option(label="Deal 3"), deals[2]),
+        (lambda: page.get_by_label("Jump to").select_option(index=3), deals[2]),
         (lambda: page.get_by_label("Step", exact=True).fill("3"), 3),
     ]:
         act()
@@ -201,3 +202,15 @@ def test_on_paper_it_is_the_account_and_the_whole_story(show, graded):
     assert [page.locator(part).count() for part in (".seat-account", ".verdict", ".transport")] == [3, 2, 0]
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     expect(page.locator(".transport")).to_be_visible()
+
+
+def test_a_seats_pledges_are_on_its_record_and_a_tap_explains_them(show):
+    transcript = play("boss", ["diplomat", "liar", "diplomat", "liar"], seed=1, options={"deals": 3})
+    kept = [
+        e["seat"] for e, _ in transcript.events() if e["type"] == "pledge_settled" and e["outcome"] == "kept"
+    ]
+    page = show(transcript, "{ step: 9999 }")
+    page.locator(".stage .seat").nth(kept[0]).locator(".record").click()
+    expect(page.locator(".explanation")).to_contain_text(
+        re.compile(rf"\b{kept.count(kept[0])} promises? kept")
+    )

@@ -4,7 +4,7 @@ import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
 import { hidden, named, seatBadge, seatColour } from "../../../viewer/static/pieces.js";
 import { capital, count, listed, range } from "../../../viewer/static/words.js";
-import { attackInWords, die, investorPiece, millions, needTokens, token } from "./parts.js";
+import { ATTACK_EMBLEMS, attackInWords, die, investorPiece, millions, needTokens, token } from "./parts.js";
 
 const MOST_SPEECHES = 5;
 
@@ -91,7 +91,7 @@ function middle(scene) {
   );
 }
 
-/** For a phone, where seats have no room for what they say. The latest comes first. */
+/** For a phone, where seats have no room for what they say. The latest comes first, and is drawn last. */
 function chatter({ view, events }) {
   const since = events.findLastIndex((event) => event.type === "deal_opened");
   const speeches = view.deal ? events.slice(since).filter((event) => event.type === "speech") : [];
@@ -128,7 +128,7 @@ function lastOutcome(events, names) {
   return h("p.aside", { key: last.deal }, "The last deal paid", last.payouts.map(paid));
 }
 
-function dealInHand({ view: { deal, covered, options }, names, glossary }) {
+function dealInHand({ view: { deal, covered, options, seat }, names, glossary }) {
   const { proposal } = deal;
   const used = proposal && [proposal.own, ...proposal.partners.map((partner) => partner.investors)].flat();
   const stateOf = (investor) => used && !used.includes(investor) && "unused";
@@ -136,11 +136,11 @@ function dealInHand({ view: { deal, covered, options }, names, glossary }) {
     h(
       "p.eyebrow",
       `Deal ${covered.length + 1} of ${options.deals} · `,
-      named(names, deal.boss),
-      " is the boss",
+      deal.boss === seat ? "You are" : [named(names, deal.boss), " is"],
+      " the boss",
     ),
     h("div.headline", h("p.pot", millions(deal.pot)), needTokens(glossary.needs[deal.needs], stateOf)),
-    proposal && split(deal, names),
+    proposal && split(deal, names, seat),
     h(
       "p.aside",
       `${proposal ? `Proposal ${proposal.number}` : "No proposal yet"} · ${count(deal.rounds_left, "more round")}`,
@@ -148,7 +148,7 @@ function dealInHand({ view: { deal, covered, options }, names, glossary }) {
   ];
 }
 
-function split({ boss, proposal }, names) {
+function split({ boss, proposal }, names, viewer) {
   const share = ({ seat, investors, amount }) => {
     const agreed = proposal.accepted.includes(seat);
     const [mark, state] =
@@ -161,7 +161,7 @@ function split({ boss, proposal }, names) {
         vars: { ...seatColour(seat), amount },
         title: `${names[seat]} ${state === "undecided" ? "has not agreed yet" : state === "keeps" ? "is the boss, and keeps the rest" : "has agreed"}`,
       },
-      h("span.who", icon(mark), named(names, seat), hidden(` ${state}: `)),
+      h("span.who", icon(mark), seat === viewer ? "You" : named(names, seat), hidden(` ${state}: `)),
       h(
         "span.what",
         h("b", millions(amount)),
@@ -177,7 +177,7 @@ function attackCall({ view: { attack, step }, names }) {
   return h(
     "div.call.attack",
     { key: step },
-    icon({ boss: "hat", recruit: "recruit", travel: "suitcase" }[attack.card]),
+    icon(ATTACK_EMBLEMS[attack.card]),
     h(
       "span",
       h("b", `${capital(attack.card)}! `),

@@ -3,13 +3,14 @@
 import { backButton, opener, sittingOut } from "../../../seats/static/controls/sheets.js";
 import { explained, moveButton, plainMove, stepper } from "../../../seats/static/controls/widgets.js";
 import { h } from "../../../viewer/static/dom.js";
-import { capital, count, listed, sum, tally } from "../../../viewer/static/words.js";
+import { count, listed, sum, tally } from "../../../viewer/static/words.js";
+import { attackButtons, attackList, attacksWith, playCard } from "./attacks.js";
 import { offerForm, proposalBuilder } from "./bargaining.js";
 import { spaceOnOffer } from "./board.js";
 import { icon } from "./icons.js";
 import { PRIMER, tip } from "./lessons.js";
 import { news } from "./news.js";
-import { attackInWords, cardChip, cardFacts, millions, token } from "./parts.js";
+import { attackInWords, cardChip, cardFacts, millions } from "./parts.js";
 import { pledges } from "./pledges.js";
 
 const TITLES = {
@@ -36,55 +37,6 @@ function openDeal(turn) {
     icon("hat"),
     explained(`Open the deal for ${millions(pot)}`, text),
   );
-}
-
-function attackList({ view, entries }) {
-  const holder = (investor) => view.boards.findIndex((held) => held.includes(investor));
-  const travels = entries("play_travel").map(({ type, fields }) => {
-    const [investor, seat, target] = [fields.investor, fields.seat, fields.target].map(
-      (allowed) => allowed.enum[0],
-    );
-    return { move: { type, investor, seat, target }, card: "travel", victim: seat, investor, target };
-  });
-  const recruits = entries("play_recruit").flatMap(({ type, fields }) =>
-    fields.investor.enum.map((investor) => ({
-      move: { type, investor },
-      card: "recruit",
-      victim: holder(investor) < 0 ? null : holder(investor),
-      investor,
-    })),
-  );
-  const takeovers = entries("play_boss").map(({ type }) => ({
-    move: { type },
-    card: "boss",
-    victim: view.deal.boss,
-  }));
-  return [
-    ...takeovers,
-    ...travels.sort((one, other) => (one.victim === view.seat) - (other.victim === view.seat)),
-    ...recruits,
-  ];
-}
-
-const playedWith = (name, { card, investor }) => [card, `${card}_${investor}`, `${card}_wild`].includes(name);
-
-function attackButtons(turn, attacks) {
-  const names = turn.names.with(turn.view.seat, "your own");
-  return attacks.map((attack) =>
-    moveButton(
-      turn,
-      attack.move,
-      "attack",
-      icon({ boss: "hat", recruit: "recruit", travel: "suitcase" }[attack.card]),
-      h("span.grow", capital(attackInWords(attack, names).replace("your own’s", "your own"))),
-      attack.investor && token(attack.investor),
-    ),
-  );
-}
-
-function playCard(turn) {
-  const types = [...new Set(attackList(turn).map((attack) => attack.move.type))];
-  return types.length > 0 && opener(turn, "cards", types, "", "Play a card");
 }
 
 function discardForm(turn) {
@@ -253,13 +205,12 @@ function moves(turn) {
   const { opened, view } = turn;
   if (!opened) return MOVES[view.decision](turn);
   if (SHEETS[opened]) return SHEETS[opened](turn);
-  const ways = attackList(turn).filter((attack) => playedWith(opened, attack));
-  return withBack(turn, { form: attackButtons(turn, ways) });
+  return withBack(turn, { form: attackButtons(turn, attacksWith(turn, opened)) });
 }
 
 function onCard(turn, name) {
   if (name === "stop" && turn.entries("play_stop").length) return () => turn.send({ type: "play_stop" });
-  if (!attackList(turn).some((attack) => playedWith(name, attack))) return null;
+  if (!attacksWith(turn, name).length) return null;
   return () => turn.open(turn.opened === name ? null : name);
 }
 

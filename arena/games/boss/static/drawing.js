@@ -101,5 +101,5 @@ export const DRAWING = {
       scene.view.hand && ownHand(scene),
     ),
   scoreInWords: millions,
-  chapterOf: (event) => (event.type === "deal_opened" ? `Deal ${event.deal}` : null),
+  chapterOf: (event) => (event.type === "deal_opened" ? `Deal for ${millions(event.pot)}` : null),
 };

@@ -23,6 +23,8 @@ const CARD_RULES = {
 };
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
+export const ATTACK_EMBLEMS = { boss: "hat", recruit: "recruit", travel: "suitcase" };
+
 export const millions = (amount) => `$${amount}M`;
 export const inkOf = (investor) => ({ hue: `var(--investor-${investor})` });
 

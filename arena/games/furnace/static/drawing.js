@@ -107,7 +107,7 @@ function factory(scene, seat) {
   const column = (place) =>
     buildings[place]
       ? building(scene, buildings[place], { key: `built ${place}`, owned: true })
-      : h("div.plot", { role: "img", "aria-label": "An empty column" }, icon("works"));
+      : h("div.empty-column", { role: "img", "aria-label": "An empty column" }, icon("works"));
   return h(
     "section.seat.factory",
     {

@@ -62,7 +62,10 @@ export function stepper(label, value, low, high, set) {
       value: typing !== null && isTypingIn(label) ? typing : value,
       "aria-label": label,
       oninput: typed,
-      onfocus: (event) => event.target.select(),
+      onfocus: (event) => {
+        typing = null;
+        event.target.select();
+      },
       onblur: left,
     }),
     step("+", "more", 1),

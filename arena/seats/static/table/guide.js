@@ -3,7 +3,7 @@
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { field } from "../frame.js";
-import { prose } from "../prose.js";
+import { idsAsWords, prose } from "../prose.js";
 import { forGood } from "../storage.js";
 import { inWords } from "./session.js";
 
@@ -96,7 +96,7 @@ export class Guide {
             table.hints && " Hint shows what a bot would do.",
           ),
           problem,
-          welcome ? this.nameForm(table) : [this.rules && prose(this.rules), keys()],
+          welcome ? this.nameForm(table) : [this.rules && prose(this.rules.map(idsAsWords)), keys()],
         ),
     );
   }

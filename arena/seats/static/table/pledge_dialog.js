@@ -12,11 +12,13 @@ export class PledgeDialog {
     this.talk = talk;
     this.showing = false;
     this.problem = "";
+    this.to = ""; // it starts as the talk's, but must not readdress a half-written whisper
   }
 
   /** @param {boolean} showing */
   show(showing) {
     Object.assign(this, { showing, problem: "" });
+    if (showing) this.to = this.talk.to;
     this.talk.session.change();
   }
 
@@ -34,7 +36,7 @@ export class PledgeDialog {
   /** @param {Move} pledge */
   async give(pledge) {
     this.show(false);
-    const problem = await this.talk.say({ pledge });
+    const problem = await this.talk.say({ pledge }, this.to);
     if (!problem) return;
     Object.assign(this, { showing: true, problem });
     this.talk.session.change();
@@ -88,7 +90,10 @@ export class PledgeDialog {
             h("button.quiet", { onclick: () => this.show(false), "aria-label": "Close" }, icon("cross")),
           ),
           h("p.soft", "A pledge binds nobody, but all who hear it see whether you keep it."),
-          this.talk.listenerPicker("Who hears the pledge"),
+          this.talk.listenerPicker("Who hears the pledge", this.to, (/** @type {string} */ to) => {
+            this.to = to;
+            this.talk.session.change();
+          }),
           this.problem && h("p.notice.bad", { role: "alert" }, this.problem),
           lines.length
             ? lines.map((line) => this.line(line))

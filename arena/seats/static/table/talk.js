@@ -12,7 +12,8 @@ const MAX_SPEECH = 600;
 
 export class Talk {
   constructor(session) {
-    Object.assign(this, { text: "", to: "", problem: "", sending: false, read: null, open: false });
+    Object.assign(this, { text: "", problem: "", sending: false, read: null, open: false });
+    this.to = "";
     Object.assign(this, forThisTab.get(`talk ${session.match}`));
     this.session = session;
   }
@@ -66,11 +67,11 @@ export class Talk {
   }
 
   /** Gives the problem in words, if there is one. */
-  async say(body) {
+  async say(body, to) {
     try {
       await this.session.request("POST", "seat/say", {
         ...body,
-        to: this.to === "" ? [] : [Number(this.to)],
+        to: to === "" ? [] : [Number(to)],
       });
       return "";
     } catch (error) {
@@ -84,21 +85,21 @@ export class Talk {
     if (!text.trim() || this.sending) return;
     this.keep({ text: "", problem: "", sending: true });
     document.querySelector(".log").scrollTop = 0;
-    const problem = await this.say({ say: text });
+    const problem = await this.say({ say: text }, to);
     // Words that were meant for one seat come back addressed to it, whatever was picked meanwhile.
     const unsent = problem && { text: text + this.text, to: to || this.to };
     this.keep({ ...unsent, problem, sending: false });
   }
 
-  listenerPicker(label) {
+  listenerPicker(label, to, choose) {
     const { view, table } = this.session.seen;
     if (view.options.talk !== "private") return null;
     const listeners = table.names.map(
       (name, seat) => seat !== view.seat && option(seat, `Whisper to ${name}`),
     );
-    return select(this.to, (to) => this.keep({ to }), [option("", "Say to everyone"), listeners], {
+    return select(to, choose, [option("", "Say to everyone"), listeners], {
       "aria-label": label,
-      class: ["listeners", this.to !== "" && "whispering"],
+      class: to !== "" && "whispering",
     });
   }
 
@@ -109,7 +110,8 @@ export class Talk {
       "form.say",
       { onsubmit: (event) => this.send(event) },
       this.problem && h("p.notice.bad", { role: "alert" }, this.problem),
-      this.listenerPicker("Who hears it") ?? h("span.soft", "Everyone hears this."),
+      this.listenerPicker("Who hears it", this.to, (to) => this.keep({ to })) ??
+        h("span.soft", "Everyone hears this."),
       pledgeButton,
       h("input", {
         value: this.text,
