@@ -2,24 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 
 from arena.analysis.metrics.findings import players_in, shown
 from arena.analysis.ratings import notes, wording
 from arena.analysis.report import replays
-from arena.analysis.report.charts import Lines, Mark, in_order, n_of
+from arena.analysis.report.charts import Lines, Mark
 from arena.analysis.report.metric_charts import detail
 from arena.analysis.report.sections import ExperimentSection, Section
+from arena.analysis.report.shell import page_environment
 from arena.analysis.study import Study
 from arena.record.spend import dollars
-from arena.support.text import count, one_line
-from arena.version import VERSION
-from arena.viewer.bundle import viewer_script
 
-TEMPLATES = Path(__file__).with_name("templates")
 _UNFINISHED_LISTED = 200
 
 
@@ -29,23 +22,15 @@ def render_page(
     experiments: Sequence[ExperimentSection],
     embedded: Mapping[str, replays.Replay],
 ) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(wording=wording, notes=notes, count=count, dollars=dollars, shown=shown)
+    environment = page_environment(replay.match.table.game for replay in embedded.values())
+    environment.globals.update(wording=wording, notes=notes, shown=shown)
     environment.globals.update(
         detail=detail,
-        n_of=n_of,
         players_in=players_in,
         bands=_bands,
         top_moments=replays.top_moments,
         embedded=embedded,
     )
-    environment.filters.update(file_name=lambda path: one_line(Path(path).name), sentence=_sentence)
     standings = study.standings
     rows = [row for table in standings.tables for row in table.rows]
     return environment.get_template("report.html").render(
@@ -61,20 +46,12 @@ def render_page(
             *wording.unmeasured_lines(study.unmeasured),
         ],
         most_megabytes=replays.MAX_BYTES // 1_000_000,
-        viewer=Markup(viewer_script(replay.match.table.game for replay in embedded.values()))
-        if embedded
-        else "",
-        version=VERSION,
     )
 
 
 def _cost(costs: Sequence[float | None]) -> str:
     known = math.fsum(filter(None, costs))
     return dollars(known) if None not in costs else f"{dollars(known)} + unknown" if known else dollars(None)
-
-
-def _sentence(text: str) -> str:
-    return in_order(one_line(text))
 
 
 def _bands(chart: Lines, line: Sequence[Mark]) -> list[str]:
