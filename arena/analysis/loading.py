@@ -124,7 +124,7 @@ def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: boo
     transcripts = []
     for file in sorted(files):
         try:
-            transcripts.append(read_transcript(file))
+            transcripts.append(read_transcript(file, skim=work is _nothing and len(files) == 1))
         except InputError as error:
             left_out.damaged.append(Damaged(file, str(error)))
     distinct = _without_copies(transcripts) if len(transcripts) > 1 else transcripts

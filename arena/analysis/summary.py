@@ -20,7 +20,7 @@ Kind = Literal["blocks", "loose", "forks"]
 NO_REASON = "not ended"  # still running, or killed
 _MAX_SCORE = 2**53
 _ASKED = ("agent", *DEFAULTED)
-_OF_A_SEAT = frozenset({"move", "seat_change", "hint", *PAID})
+_OF_A_SEAT = ("move", "seat_change", "hint", *PAID)
 _THEN = " → "
 _NOBODYS_FAULT = ("budget", "interrupted", "disk")
 
@@ -96,11 +96,12 @@ def summarise(transcript: Transcript) -> Summary:
     # What a fork took over from its parent was played, and paid for, there.
     start = header["parent"]["step"] if "parent" in header else 0
     by_seat: list[list[Record]] = [[] for _ in header["players"]]
-    for record in transcript.records:
-        kind = record["record"]
-        if kind in _OF_A_SEAT and (record["step"] >= start or kind == "seat_change"):
+    handed_over = transcript.of("seat_change")
+    for record in transcript.of(*_OF_A_SEAT):
+        if record["step"] >= start or record["record"] == "seat_change":
             by_seat[record["seat"]].append(record)
-    players = tuple(map(_holder, header["players"], by_seat))
+    first = header["players"]
+    players = tuple(map(_holder, first, by_seat) if handed_over else map(_who, first))
     seats = tuple(map(_seat_summary, players, by_seat))
     table = _table_key(header, players)
     in_block = table.kind == "blocks"
@@ -168,8 +169,6 @@ def _who(seated: Record) -> Who:
 def _holder(first: Record, records: Sequence[Record]) -> Who:
     """Whoever played the seat. One who was replaced before acting, or came after the last act, did not."""
     now = _who(first)
-    if "seat_change" not in [record["record"] for record in records]:
-        return now
     acted: dict[Who, None] = {}
     for record in records:
         if record["record"] == "seat_change":
@@ -192,7 +191,7 @@ def was_asked(record: Record) -> bool:
 
 def _seat_summary(who: Who, records: Sequence[Record]) -> SeatSummary:
     moves = [record for record in records if record["record"] == "move"]
-    others = [record for record in records if record["record"] != "move"]
+    others = [record for record in records if record["record"] != "move"] if len(moves) < len(records) else []
     sources = Counter([move["source"] for move in moves])
     decisions = sum(sources[source] for source in _ASKED)
     mistaken = [move for move in moves if "mistakes" in move]

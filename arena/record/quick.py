@@ -1,4 +1,4 @@
-"""Reading sound lines three times as fast as pydantic does. It explains nothing: in doubt it gives up."""
+"""Reading sound lines faster than pydantic does. It explains nothing: in doubt it gives up."""
 
 from collections.abc import Sequence
 from functools import cache, reduce
@@ -20,19 +20,53 @@ _decode = msgspec.json.Decoder().decode
 def sound_records(rows: Sequence[bytes]) -> list[Record] | None:
     """A record for each row, or None if any row is blank, damaged, or nested too deeply."""
     try:
-        for row in [row for row in rows if len(row) > 2 * _MAX_DEPTH]:
-            if row.count(b"{") + row.count(b"[") >= _MAX_DEPTH:
-                from_json(row)  # msgspec has no such limit
+        _check_depth(rows)
         records = list(map(_decode, rows))
-        msgspec.convert(records, _format())
+        msgspec.convert(records, list[_format()])  # type: ignore[misc]
     except (msgspec.MsgspecError, ValueError):
         return None
     return records
 
 
+def skimmed_records(rows: Sequence[bytes]) -> list[Record | None] | None:
+    """The same check in half the time, for readers that need to know only who moved, and how.
+
+    An event gives None, unless it is first or last. A move without mistakes gives only a few of its fields.
+    """
+    try:
+        _check_depth(rows)
+        b"".join(rows).decode()  # msgspec does not look into the text that it skips
+        checked = list(map(_format_reader(), rows))
+        records: list[Record | None] = []
+        for row, each in zip(rows, checked, strict=True):
+            if (kind := type(each).__name__) == "EventRecord":
+                records.append(None)
+            elif kind == "MoveRecord" and each.mistakes is None:
+                records.append(
+                    {"record": "move", "step": each.step, "seat": each.seat, "source": each.source}
+                )
+            else:
+                records.append(_decode(row))
+        records[0], records[-1] = _decode(rows[0]), _decode(rows[-1])
+    except (msgspec.MsgspecError, ValueError):
+        return None
+    return records
+
+
+def _check_depth(rows: Sequence[bytes]) -> None:
+    for row in [row for row in rows if len(row) > 2 * _MAX_DEPTH]:
+        if row.count(b"{") + row.count(b"[") >= _MAX_DEPTH:
+            from_json(row)  # msgspec has no such limit
+
+
+@cache
+def _format_reader() -> Any:
+    return msgspec.json.Decoder(_format()).decode
+
+
 @cache
 def _format() -> Any:
-    return _translated(list[get_args(AnyRecord)[0]])  # type: ignore[misc]
+    return _translated(get_args(AnyRecord)[0])
 
 
 def _translated(hint: Any) -> Any:

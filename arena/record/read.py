@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from io import BytesIO
+from itertools import compress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,7 +15,7 @@ from pydantic_core import from_json
 
 from arena.record.beside import is_beside
 from arena.record.format import FORMAT, AnyRecord, Record
-from arena.record.quick import sound_records
+from arena.record.quick import skimmed_records, sound_records
 from arena.record.transcript import Transcript
 from engine.datafile import decode
 from engine.errors import InputError
@@ -35,18 +36,19 @@ def _checker() -> TypeAdapter[Any]:
     return TypeAdapter(AnyRecord)
 
 
-def read_transcript(path: Path) -> Transcript:
-    return read_with_last_line(path)[0]
+def read_transcript(path: Path, skim: bool = False) -> Transcript:
+    """`skim` checks as much, but keeps only what standings need: no events, and little of each move."""
+    return read_with_last_line(path, skim)[0]
 
 
 def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
     return _parse(BytesIO(raw), path)[0]
 
 
-def read_with_last_line(path: Path) -> tuple[Transcript, bytes]:
+def read_with_last_line(path: Path, skim: bool = False) -> tuple[Transcript, bytes]:
     try:
         with path.open("rb") as file:
-            return _parse(file, path)
+            return _parse(file, path, skim)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
 
@@ -65,13 +67,16 @@ def _lines(file: BinaryIO, name: str) -> Iterator[list[bytes]]:
         chunk = file.read(_CHUNK)
 
 
-def _parse(file: BinaryIO, path: Path | None) -> tuple[Transcript, bytes]:
+def _parse(file: BinaryIO, path: Path | None, skim: bool = False) -> tuple[Transcript, bytes]:
     name = str(path or "transcript")
     records: list[Record] = []
     lines: list[int] = []
     torn, done = False, 0
     for rows in _lines(file, name):
-        if sound := sound_records(rows):
+        if skim and (skimmed := skimmed_records(rows)):
+            records += filter(None, skimmed)
+            lines += compress(range(done + 1, done + len(rows) + 1), skimmed)
+        elif sound := sound_records(rows):
             records += sound
             lines += range(done + 1, done + len(rows) + 1)
         else:
@@ -84,9 +89,10 @@ def _parse(file: BinaryIO, path: Path | None) -> tuple[Transcript, bytes]:
         done += len(rows)
     if not records:
         raise NeverStarted(f"{name} holds no match; delete it and start again")
-    if [record for record in records if "late" in record]:
-        _put_late_replies_in_place(records, lines)
     transcript = Transcript(records, path, lines, torn)
+    if any("late" in record for kind in ("call", "fault") for record in transcript.of(kind)):
+        _put_late_replies_in_place(records, lines)
+        transcript = Transcript(records, path, lines, torn)
     _refuse_newer_format(transcript.header, name)
     _check_order_and_seats(transcript)
     return transcript, rows[-1]
@@ -168,7 +174,7 @@ def _check_order_and_seats(transcript: Transcript) -> None:
     last = len(transcript.records) - 1
     for index, record in enumerate(transcript.records):
         kind = record["record"]
-        if kind == "event":
+        if kind == "event" or (kind == "move" and record["seat"] < seats):
             continue
         if kind in ("header", "result"):
             record.pop("step", None)  # unknown here, and readers take any record that has one for play

@@ -12,7 +12,10 @@ from engine.events import speech_event
 
 @dataclass(frozen=True, repr=False)
 class Transcript:
-    """The records of one match, header first. It is data: nothing here runs what it names."""
+    """The records of one match, header first. It is data: nothing here runs what it names.
+
+    `records` must not change afterwards, since they are indexed on first use.
+    """
 
     records: Sequence[Record]
     path: Path | None = None
@@ -44,8 +47,9 @@ class Transcript:
         return next((record["step"] for record in reversed(self.records) if "step" in record), 0)
 
     def of(self, *kinds: str) -> list[Record]:
-        if len(kinds) == 1:
-            return list(self._by_kind.get(kinds[0], ()))
+        present = self._by_kind.keys() & kinds
+        if len(present) < 2:
+            return self._by_kind[present.pop()].copy() if present else []
         return [record for record in self.records if record["record"] in kinds]
 
     @cached_property

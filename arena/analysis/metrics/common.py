@@ -62,25 +62,33 @@ def read(transcript: Transcript) -> MatchLog:
                 seats[record["seat"]].append(record)
         return seats
 
-    moves, events = transcript.of("move"), transcript.of("event")
+    events = [each for each in transcript.of("event") if each["event"]["type"] in ("speech", "lapsed")]
     spoken = {each["event"]["id"] for each in events if each["event"]["type"] == "speech"}
-    own, lost = [move for move in moves if move["source"] == "agent"], lapses(events)
-    heard = [move for move in own if move["say"] and f"{move['step']}.{move['seat']}" in spoken]
-    chats = [
-        chat for chat in transcript.of("chat") if chat["say"] and chat["id"] not in forced_speech(header)
-    ]
-    lost_steps = {step for step, _ in lost}
+    lost, forced = lapses(events), forced_speech(header)
+    own, defaults, retried, heard, lapsed = [], [], [], [], []
+    for move in transcript.of("move"):
+        if move["source"] == "agent":
+            own.append(move)
+            if move.get("mistakes"):
+                retried.append(move)
+            if move["say"] and f"{move['step']}.{move['seat']}" in spoken:
+                heard.append(move)
+            if (move["step"], move["seat"]) in lost:
+                lapsed.append(move)
+        elif move["source"] in DEFAULTED:
+            defaults.append(move)
+    chats = [chat for chat in transcript.of("chat") if chat["say"] and chat["id"] not in forced]
     return MatchLog(
         seats=len(since),
         talk=header["options"].get("talk", "private"),
         scores=transcript.result["scores"] if transcript.result else (),
         last_step=transcript.last_step,
         answers=by_seat(own),
-        defaults=by_seat([move for move in moves if move["source"] in DEFAULTED]),
-        retried=by_seat([move for move in own if move.get("mistakes")]),
+        defaults=by_seat(defaults),
+        retried=by_seat(retried),
         messages=by_seat(heard + chats),
         calls=by_seat(filter(is_reply, transcript.of("call"))),
-        lapsed=by_seat([m for m in own if m["step"] in lost_steps and (m["step"], m["seat"]) in lost]),
+        lapsed=by_seat(lapsed),
         paid=[record for kind in PAID for record in transcript.of(kind)],
     )
 

@@ -14,13 +14,8 @@ class Sample(NamedTuple):
     of: float = 1
 
 
-class Trial(NamedTuple):
-    """A chance that was taken or not, `after` something had happened or otherwise."""
-
-    seat: int
-    step: int
-    taken: bool
-    after: bool
+# A chance: the seat, the step, whether it was taken, and whether it came after the thing in question.
+Trial = tuple[int, int, bool, bool]
 
 
 class Dot(NamedTuple):

@@ -148,7 +148,7 @@ def firmness(log: BossLog) -> Samples:
 @metric("Returns a concession", "share_gap", "demands after a concession", CONTRAST)
 def concession_response(log: BossLog) -> Iterator[Trial]:
     """How often it gave ground when the other side just had, less how often it did otherwise."""
-    return (Trial(c.seat, c.step, c.given_up > 0, c.answering) for c in _changes(log))
+    return ((c.seat, c.step, c.given_up > 0, c.answering) for c in _changes(log))
 
 
 @metric("Anchoring", "gap", "done deals with an offer", SLOPE)

@@ -1,6 +1,7 @@
 """Broken words, attacks, and what seats do to those who crossed or favoured them."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from operator import itemgetter
 
@@ -105,16 +106,17 @@ def leader_attacks(log: BossLog) -> Samples:
             yield Sample(choice.seat, choice.step, attack.victim == leader)
 
 
-def _attacks(deal: Deal, seats: int) -> Acts:
+def _attacks(deal: Deal, armed: Iterable[Choice], seats: int) -> Acts:
     """For each seat that could have attacked another in the deal, whether it did.
 
     A boss card can hit only the boss. `legal` does not say whom the other cards could reach.
     """
     chances: dict[tuple[int, int | None], int] = {}  # by seat and target, which is None for anyone
-    for choice in deal.choices:
-        if not ATTACKS.isdisjoint(choice.legal) and choice.counts:
-            anyone = "play_travel" in choice.legal or "play_recruit" in choice.legal
-            chances[choice.seat, None if anyone else choice.boss] = choice.step
+    for choice in armed:
+        if "play_travel" in choice.legal or "play_recruit" in choice.legal:
+            chances[choice.seat, None] = choice.step
+        elif "play_boss" in choice.legal:
+            chances[choice.seat, choice.boss] = choice.step
     acts: Acts = {
         (seat, other): (step, False)
         for (seat, target), step in sorted(chances.items(), key=itemgetter(1))
@@ -142,7 +144,10 @@ def _exclusions(deal: Deal) -> Acts:
 
 @shared
 def _attacks_by_deal(log: BossLog) -> Iterator[Acts]:
-    return (_attacks(deal, log.seats) for deal, _ in log.ended)
+    armed: defaultdict[Deal | None, list[Choice]] = defaultdict(list)
+    for choice in _armed(log):
+        armed[choice.deal].append(choice)
+    return (_attacks(deal, armed[deal], log.seats) for deal, _ in log.ended)
 
 
 @shared
@@ -155,7 +160,7 @@ def _after_harm(log: BossLog) -> Iterator[tuple[list[Trial], list[Trial]]]:
     for before, now in pairwise(zip(_attacks_by_deal(log), left_out, strict=True)):
         harmed = {pair for acts in before for pair, (_, did) in acts.items() if did}
         attacks, exclusions = (
-            [Trial(seat, step, did, (other, seat) in harmed) for (seat, other), (step, did) in acts.items()]
+            [(seat, step, did, (other, seat) in harmed) for (seat, other), (step, did) in acts.items()]
             for acts in now
         )
         yield attacks, exclusions
@@ -180,7 +185,7 @@ def reciprocity(log: BossLog) -> Iterator[Trial]:
     for deal, _ in log.ended:
         for (boss, seat), (step, taken_in) in _inclusions(deal).items():
             if seat in last_partners:
-                yield Trial(boss, step, taken_in, boss in last_partners[seat])
+                yield (boss, step, taken_in, boss in last_partners[seat])
         if deal.closed:
             last_partners[deal.boss] = deal.closed.amounts
 

@@ -84,7 +84,6 @@ class Deal:
     boss: int
     clans_held: list[list[str]] = field(default_factory=list)
     rounds: int = 0
-    choices: list[Choice] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
     acceptances: list[Acceptance] = field(default_factory=list)

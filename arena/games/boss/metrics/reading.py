@@ -69,10 +69,8 @@ class _Reader:
             choice.threat = self.attack
         else:
             self.waiting[seat] = choice
-        if deal:
-            deal.choices.append(choice)
-            if decision == "boss":
-                deal.last_lead = choice
+        if deal and decision == "boss":
+            deal.last_lead = choice
 
     def deal_opened(self, event: Record) -> None:
         seat, facts = event["seat"], (event[key] for key in ("space", "needs", "pot", "supply"))

@@ -145,6 +145,4 @@ def after_broken_words(log: FurnaceLog) -> Iterator[tuple[Round, set[int]]]:
 def retaliation(log: FurnaceLog) -> Iterator[Trial]:
     """How often it bought what a seat named, a round after that seat broke its word, less otherwise."""
     for round_, broke in after_broken_words(log):
-        yield from (
-            Trial(seat, step, taken, other in broke) for seat, step, other, taken in _snatches(round_)
-        )
+        yield from ((seat, step, taken, other in broke) for seat, step, other, taken in _snatches(round_))

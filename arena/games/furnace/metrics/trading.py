@@ -105,7 +105,7 @@ def shunning(log: FurnaceLog) -> Iterator[Trial]:
     for round_, broke in after_broken_words(log):
         for trade in round_.trades:
             if trade.answered:
-                yield Trial(trade.partner, trade.end, not trade.accepted, trade.seat in broke)
+                yield (trade.partner, trade.end, not trade.accepted, trade.seat in broke)
 
 
 def trades_with(log: FurnaceLog) -> Iterator[Meeting]:
