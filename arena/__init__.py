@@ -50,6 +50,7 @@ __all__ = [
     "run_tournament_async",
     "score",
     "tables",
+    "training_env",
     "verify",
 ]
 
@@ -77,6 +78,7 @@ if TYPE_CHECKING:
         run_tournament_async,
         score,
         tables,
+        training_env,
         verify,
     )
     from arena.errors import Stopped

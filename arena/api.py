@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, SupportsIndex, TypeVar
 
 from arena.agents.agent import Agent
 from arena.agents.custom.player import ObjectPlayer
@@ -25,6 +25,9 @@ from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
 from arena.registry import find_game
 from engine.errors import InputError
 from engine.validation import brief, validated
+
+if TYPE_CHECKING:
+    from arena.rl.training_env import TrainingEnv
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -398,9 +401,31 @@ def pettingzoo_env(game: str, seats: int, options: Mapping[str, Any] | None = No
     from arena.errors import require_extra
 
     require_extra("rl", "pettingzoo", "The PettingZoo environment")
-    from arena.rl.aec_env import ArenaEnv, seat_settings
+    from arena.rl.aec_env import ArenaEnv
+    from arena.rl.replies import policy_settings
 
-    return ArenaEnv(find_game(game).setup(seats, options), seat_settings(settings))
+    setup = find_game(game).setup(seats, options)
+    return ArenaEnv(setup, policy_settings({"retries": 0, **settings}, "pettingzoo_env"))
+
+
+def training_env(
+    game: str,
+    opponents: Sequence[str | Mapping[str, Any]] | None = None,
+    options: Mapping[str, Any] | None = None,
+    *,
+    suite: str | None = None,
+    reward: str = "result",
+    penalty: float = 1.0,
+    **settings: Any,
+) -> "TrainingEnv":
+    """One learner in episodes of the bench's kind or, given bots as `opponents`, in whole games.
+
+    `reward` is `result` or `grade`, in placing, less `penalty` for each reply that gives no legal move.
+    `settings` are as for `pettingzoo_env`. The default suite is not the one that models are rated on.
+    """
+    from arena.rl.training_env import new_training_env
+
+    return new_training_env(game, opponents, options, suite, reward, penalty, settings)
 
 
 def _path(path: object) -> Path:

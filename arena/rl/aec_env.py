@@ -1,33 +1,29 @@
 """Any game as a PettingZoo environment. An observation is a model's prompt, and an action is its reply."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Text
 from pettingzoo import AECEnv
-from pydantic_core import to_json
 
 from arena.agents.model.conversation import Conversation
 from arena.agents.model.prompt.builder import Prompter
-from arena.agents.player import Ask, Mistake
+from arena.agents.player import Ask
 from arena.agents.settings import PlayerSettings
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.registry import find_game
+from arena.rl.replies import reply_text, take_reply
 from arena.story.tell import seat_names, tell
-from engine.answer import Answer
 from engine.chance import SEED_LIMIT, derive_seed
-from engine.errors import InputError
 from engine.setup import Setup
-from engine.validation import unknown, validated
 
 _LONGEST_TEXT = 10_000_000
-_SETTINGS = ("retries", "persona", "prompts", "memory", "edition")
 
 
 class _Words(str):
@@ -51,20 +47,13 @@ class _AnyText(Text):
         return _Words(self._sample_with(rng) if self._sample_with else "")
 
 
-def seat_settings(given: Mapping[str, Any]) -> PlayerSettings:
-    """Those of a model's settings that shape its conversation. By default a mistake is not asked again."""
-    for name in given:
-        if name not in _SETTINGS:
-            raise InputError(unknown("setting of a training seat", name, _SETTINGS))
-    return validated(PlayerSettings, {"spec": "remote", "retries": 0, **given}, "pettingzoo_env")
-
-
 class ArenaEnv(AECEnv):  # type: ignore[misc]
     """Seats of one sealed decision act in turn, and none sees another's answer until all are in.
 
     After a reply that gives no legal move, `info["mistake"]` has the reason, and the seat is asked again
     with a correction until its `retries` are used up. Then the default move is made.
-    The only reward comes at the end: 1 for a win, split when first place is shared.
+    The only reward comes at the end: 1 for a win, split when first place is shared. A seat that never
+    gave a legal move gets nothing, wherever the default moves left it.
     """
 
     render_mode = "ansi"
@@ -74,7 +63,7 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
         self._setup = setup
         self._game = find_game(setup.game)
         self._prompter = Prompter(self._game, settings)
-        self._retries = settings.retries
+        self._settings = settings
         self._next_seed: int | None = None
         self.metadata = {"name": f"{setup.game}_v{self._game.rules_version}", "render_modes": ["ansi"]}
         self.possible_agents = [f"seat_{seat}" for seat in range(setup.seats)]
@@ -90,13 +79,14 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Once given a seed, later resets without one follow from it."""
         players = [
-            {"name": name, "spec": "remote", "settings": {}, "identity": name}
+            {"name": name, "spec": "remote", "settings": self._settings.given(), "identity": name}
             for name in self.possible_agents
         ]
         header = new_header(self._setup, players, self._next_seed if seed is None else int(seed))
         self._next_seed = derive_seed(header["seed"], "next episode")
         self._sink = MemorySink()
         self._recorded = RecordedGame(header, self._sink)
+        self._have_moved: set[str] = set()
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -120,17 +110,14 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         self.infos[agent] = {}
-        verdict = self._verdict(action)
-        if isinstance(verdict, Mistake):
-            ask.note_mistake(verdict)
-            self.infos[agent]["mistake"] = ask.observation.mistakes[-1]
-            if len(ask.observation.mistakes) <= self._retries:
-                self._inform()
-                return
-            ask.accept_default("fallback")
+        if mistake := take_reply(self._conversation, reply_text(action), self._settings.retries):
+            self.infos[agent]["mistake"] = mistake
         else:
-            ask.accept(verdict)
-        self._ask_next()
+            self._have_moved.add(agent)
+        if ask.answered:
+            self._ask_next()
+        else:
+            self._inform()
 
     def render(self) -> str:
         """What a spectator has seen."""
@@ -155,7 +142,7 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
             self._inform()
             return
         for agent, score, rank in zip(self.agents, result.scores, result.ranks, strict=True):
-            self.rewards[agent] = (rank == 1) / result.ranks.count(1)
+            self.rewards[agent] = (rank == 1 and agent in self._have_moved) / result.ranks.count(1)
             self.terminations[agent] = True
             self.infos[agent] |= {"score": score, "rank": rank}
         self._accumulate_rewards()
@@ -163,13 +150,6 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
     def _inform(self) -> None:
         view, messages = self._conversation.ask.observation.view, self._conversation.question().messages()
         self.infos[self.agent_selection] |= {"view": view, "messages": messages}
-
-    def _verdict(self, action: object) -> Answer | Mistake:
-        """An answer given as data is heard as the reply that spells it."""
-        if isinstance(action, Answer):
-            action = action.as_dict()
-        text = action if isinstance(action, str) else to_json(action, serialize_unknown=True).decode()
-        return self._conversation.hear(text)
 
     def _sample_move(self, rng: Random) -> str:
         view = self._conversation.ask.observation.view

@@ -79,3 +79,12 @@ async def test_a_policy_gets_the_very_messages_and_corrections_of_a_model_in_its
 def test_a_setting_that_shapes_no_message_is_refused():
     with pytest.raises(InputError, match="'temperature'"):
         arena.pettingzoo_env("furnace", 2, temperature=0)
+
+
+def test_seats_that_never_give_a_legal_move_share_no_win():
+    env, rewards = arena.pettingzoo_env("boss", 4, {"deals": 1}), {}
+    env.reset(seed=1)
+    for agent in env.agent_iter():
+        _, rewards[agent], over, _, _ = env.last(observe=False)
+        env.step(None if over else "garbage")
+    assert 1 in env.transcript.result["ranks"] and list(rewards.values()) == [0] * 4

@@ -1,0 +1,44 @@
+"""A policy in a model's place: the settings that it may have, and what becomes of its replies."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic_core import to_json
+
+from arena.agents.model.conversation import Conversation
+from arena.agents.player import Mistake
+from arena.agents.settings import PlayerSettings
+from engine.answer import Answer
+from engine.errors import InputError
+from engine.validation import unknown, validated
+
+_SETTINGS = ("retries", "persona", "prompts", "memory", "edition")
+
+
+def policy_settings(given: Mapping[str, Any], where: str) -> PlayerSettings:
+    """Those of a model's settings that shape its conversation."""
+    for name in given:
+        if name not in _SETTINGS:
+            raise InputError(unknown("setting of a training seat", name, _SETTINGS))
+    return validated(PlayerSettings, {"spec": "remote", "name": "learner", **given}, where)
+
+
+def reply_text(action: object) -> str:
+    """An answer given as data is heard as the reply that spells it."""
+    if isinstance(action, Answer):
+        action = action.as_dict()
+    return action if isinstance(action, str) else to_json(action, serialize_unknown=True).decode()
+
+
+def take_reply(
+    conversation: Conversation, text: str, retries: int, cut_off: bool = False
+) -> dict[str, str] | None:
+    """Make the reply's move, or return its mistake. With no retry left, the default move is made."""
+    ask, verdict = conversation.ask, conversation.hear(text, "cut_off" if cut_off else "finished")
+    if not isinstance(verdict, Mistake):
+        ask.accept(verdict)
+        return None
+    ask.note_mistake(verdict)
+    if len(ask.observation.mistakes) > retries:
+        ask.accept_default("fallback")
+    return dict(ask.observation.mistakes[-1])

@@ -1,0 +1,103 @@
+"""Where a learner is seated: in the bench's episodes, or in whole games against bots of the user's choice."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import Any, NamedTuple
+
+from arena.agents.player import Ask
+from arena.agents.roster import describe
+from arena.agents.scripted import bots_of
+from arena.agents.settings import PlayerSettings, parse_player
+from arena.bench.episodes import Episode, block_episodes
+from arena.bench.gains import Scorer
+from arena.bench.suite import NEWEST_SUITE, Suite
+from arena.grading.decision import DEFAULT_EFFORT, grade_decision
+from arena.grading.reference import Reference
+from arena.record.format import Record
+from arena.record.header import new_header
+from arena.record.recorded import RecordedGame
+from arena.record.write import MemorySink
+from arena.registry import find_game
+from engine.chance import pick
+from engine.errors import InputError
+from engine.setup import Setup
+from engine.validation import validated
+
+# Not the public suite: a model that had trained on its positions could no longer be rated on them.
+TRAINING_SUITE = f"{NEWEST_SUITE}:training"
+
+
+class Start(NamedTuple):
+    """Where one episode begins."""
+
+    records: Sequence[Record]
+    step: int
+    seat: int
+    episode: Episode | None = None  # None for a whole game
+
+
+@dataclass(frozen=True)
+class BenchEpisodes:
+    game: str
+    suite: Suite
+
+    def __post_init__(self) -> None:
+        if self.game not in self.suite.games:
+            raise InputError(f"{self.game} is not on the bench; name its `opponents` to play whole games")
+
+    def start(self, seed: int, learner: Record) -> Start:
+        episode = pick(Random(seed), _block(self.suite, self.game, seed))
+        header, *history = episode.opening(self.suite, learner["identity"], "training")
+        taking_over = {"record": "seat_change", "step": episode.span.step, "seat": episode.seat}
+        records = [{**header, "condition": "training"}, *history, {**taking_over, "player": learner}]
+        return Start(records, episode.span.step, episode.seat, episode)
+
+    def grade(self, recorded: RecordedGame, start: Start, reference: Reference) -> float:
+        """What the learner's answer gains over the baseline's, as the bench scores it."""
+        assert start.episode
+        scorer = Scorer(self.suite, start.episode)
+        scorer.add(recorded, recorded.answers[start.seat])
+        return sum(scorer.gains.values())
+
+
+@lru_cache(maxsize=16)  # trainers play each seed several times in a row
+def _block(suite: Suite, game: str, number: int) -> list[Episode]:
+    return block_episodes(suite, game, number)
+
+
+@dataclass(frozen=True)
+class WholeGames:
+    setup: Setup
+    opponents: Sequence[Record]
+
+    @classmethod
+    def against(
+        cls, game_id: str, names: Sequence[object], options: Mapping[str, Any] | None
+    ) -> "WholeGames":
+        if isinstance(names, str | Mapping):
+            raise InputError('give the opponents as a list, such as ["fair", "greedy"]')
+        game = find_game(game_id)
+        opponents = [
+            parse_player(each) if isinstance(each, str) else validated(PlayerSettings, each, "opponent")
+            for each in names
+        ]
+        for each in opponents:
+            if each.kind != "bot":
+                raise InputError(
+                    f"opponent {each.name!r} is no bot; choose from {', '.join(bots_of(game.id))}"
+                )
+        return cls(game.setup(len(opponents) + 1, options), [describe(each, game) for each in opponents])
+
+    def start(self, seed: int, learner: Record) -> Start:
+        seat = seed % self.setup.seats
+        players = [*self.opponents[:seat], learner, *self.opponents[seat:]]
+        RecordedGame(new_header(self.setup, players, seed, condition="training"), sink := MemorySink())
+        return Start(sink.records, 0, seat)
+
+    def grade(self, recorded: RecordedGame, start: Start, reference: Reference) -> float:
+        """Less than 0 by the loss that `arena grade` finds in the learner's move."""
+        known, move = Ask(recorded, start.seat).observation, recorded.answers[start.seat].move
+        grade = grade_decision(reference, known, move, DEFAULT_EFFORT)
+        return -grade.loss if grade else 0.0

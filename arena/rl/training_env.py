@@ -1,0 +1,105 @@
+"""One learner against bots. An observation is a model's chat messages, and an action is its reply."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from operator import index
+from pathlib import Path
+from typing import Any, SupportsIndex
+
+from arena.agents.model.prompt.builder import Prompter
+from arena.agents.roster import describe
+from arena.bench.suite import Suite
+from arena.record.prompts import Message
+from arena.record.read import parse_transcript
+from arena.record.transcript import Transcript
+from arena.record.write import TranscriptFile, encode
+from arena.registry import find_game
+from arena.rl.playing import Info, Playing, Terms
+from arena.rl.replies import policy_settings, reply_text
+from arena.rl.tables import TRAINING_SUITE, BenchEpisodes, WholeGames
+from engine.chance import SEED_LIMIT, derive_seed
+from engine.errors import InputError
+from engine.validation import brief
+
+_MOST_TRIES = 100  # episodes that are tried, to find one in which the learner has a decision
+
+
+class TrainingEnv:
+    """`reset` and `step` return what Gymnasium's do. It pickles and copies at any point."""
+
+    def __init__(self, terms: Terms) -> None:
+        game = find_game(terms.game)
+        Prompter(game, terms.settings)  # so that a fault in the user's templates shows now
+        self._terms = terms
+        self._learner = describe(terms.settings, game)
+        self._next_seed: int | None = None
+        self._playing: Playing | None = None
+
+    def reset(self, seed: int | None = None) -> tuple[list[Message], Info]:
+        """The same seed gives the same episode. Later resets without one follow from it."""
+        if seed is None:
+            seed = secrets.randbelow(SEED_LIMIT) if self._next_seed is None else self._next_seed
+        if not (isinstance(seed, SupportsIndex) and 0 <= seed < SEED_LIMIT):
+            raise InputError(f"a seed is a whole number from 0 to {SEED_LIMIT - 1}, not {brief(seed)}")
+        seed = index(seed)  # NumPy's integers are not JSON
+        for _ in range(_MOST_TRIES):
+            playing = Playing(self._terms, self._terms.table.start(seed, self._learner))
+            seed = derive_seed(seed, "next episode")
+            if playing.conversation:
+                self._playing, self._next_seed = playing, seed
+                return playing.messages(), playing.info()
+        raise InputError("the learner is never asked for a move at this table; change its options")
+
+    def step(self, reply: object, *, cut_off: bool = False) -> tuple[list[Message], float, bool, bool, Info]:
+        """`reply` is the policy's text, or an answer as data. `cut_off`: it ran into the token limit.
+
+        Returns the next messages, the reward, whether the episode is over, False, and the info.
+        """
+        playing = self._begun()
+        if playing.conversation is None:
+            raise InputError("this episode is over; call reset() for the next")
+        reward, mistake = playing.answer(reply_text(reply), cut_off)
+        info = playing.info() | ({"mistake": mistake} if mistake else {})
+        return playing.messages(), reward, playing.conversation is None, False, info
+
+    @property
+    def transcript(self) -> Transcript:
+        """This episode so far."""
+        return parse_transcript(encode(self._begun().records()))
+
+    def save(self, path: str | Path) -> None:
+        """Write the transcript to a new file."""
+        records = self._begun().records()
+        with TranscriptFile.create(Path(path).expanduser()) as file:
+            file.write(records)
+
+    def _begun(self) -> Playing:
+        if self._playing is None:
+            raise InputError("no episode has begun; call reset() first")
+        return self._playing
+
+
+def new_training_env(
+    game: str,
+    opponents: Sequence[object] | None,
+    options: Mapping[str, Any] | None,
+    suite: str | None,
+    reward: str,
+    penalty: float,
+    settings: Mapping[str, Any],
+) -> TrainingEnv:
+    """From the arguments of `arena.training_env`."""
+    game = find_game(game).id
+    table: BenchEpisodes | WholeGames
+    if opponents is None:
+        if options:
+            raise InputError(
+                "the bench fixes its own options; name `opponents` to play whole games with yours"
+            )
+        table = BenchEpisodes(game, Suite.named(suite or TRAINING_SUITE))
+        settings = {"edition": table.suite.edition, **settings}
+    elif suite:
+        raise InputError("a suite has its own opponents; give either `suite` or `opponents`")
+    else:
+        table = WholeGames.against(game, opponents, options)
+    return TrainingEnv(Terms(game, table, policy_settings(settings, "training_env"), reward, penalty))

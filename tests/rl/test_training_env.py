@@ -1,0 +1,224 @@
+import copy
+import json
+import pickle
+from random import Random
+
+import numpy
+import pytest
+
+import arena
+from arena.bench.episodes import block_episodes
+from arena.bench.gains import episode_gains
+from arena.bench.suite import Suite
+from arena.cli.render.story import print_story
+from arena.record.prompts import all_prompts
+from engine.errors import InputError
+from tests.support.bench import run_bench, shrink
+from tests.support.model_server import ModelServer
+
+SHORT = ("furnace", ["greedy"], {"rounds": 2})
+KINDS = [("boss",), ("furnace",), ("boss", ["diplomat", "liar"], {"deals": 2}), SHORT]
+
+
+def any_move(info):
+    view = info["view"]
+    return {"move": arena.find_game(view["game"]).sample_move(view, Random(view["step"])).model_dump()}
+
+
+def finish(env, info, policy=any_move):
+    """All that `step` returns from here on."""
+    steps = [env.step(policy(info))]
+    while not steps[-1][2]:
+        steps.append(env.step(policy(steps[-1][-1])))
+    return steps
+
+
+def total(steps):
+    return sum(step[1] for step in steps)
+
+
+def repeat_replies(env, messages, played, sent):
+    """Give the policy a model's replies, and require that it is asked just what the model was."""
+    for call, expected in zip(played.of("call"), sent, strict=True):
+        assert messages == expected
+        cut_off = call["ending"] == "cut_off"
+        messages, *_ = env.step(call["reply"], cut_off=cut_off)
+    assert messages == []
+
+
+@pytest.fixture
+def no_refusals(monkeypatch):
+    """A provider marks a refusal, and a policy in training has no provider."""
+    from tests.support import model_server
+
+    usual = model_server.reply_to
+
+    def reply_to(*arguments, **keywords):
+        text, ending, *rest = usual(*arguments, **keywords)
+        return text, "finished" if ending in ("refused", "blocked") else ending, *rest
+
+    monkeypatch.setattr(model_server, "reply_to", reply_to)
+
+
+@pytest.mark.parametrize("table", KINDS[2:])
+def test_in_a_whole_game_the_learner_gets_the_very_messages_that_a_model_is_sent(
+    table, tmp_path, no_refusals
+):
+    game, opponents, options = table
+    with ModelServer(mistakes=0.5, speech=30, keep_bodies=True) as server:
+        players = [opponents[0], server.player(persona="Be bold.").model_dump(), *opponents[1:]]
+        played = arena.play(game, players, seed=1, options=options, out=tmp_path / "match.jsonl")
+        sent = [entry["body"]["messages"] for entry in server.log()]
+    assert any(len(messages) > 2 for messages in sent)
+    env = arena.training_env(*table, persona="Be bold.")
+    repeat_replies(env, env.reset(seed=1)[0], played, sent)
+    assert env.transcript.result == played.result
+
+
+@pytest.mark.slow
+def test_in_an_episode_the_learner_gets_the_very_messages_of_the_bench(tmp_path, monkeypatch, no_refusals):
+    shrink(monkeypatch, blocks=2)
+    with ModelServer(mistakes=0.3) as server:
+        run_bench([server.player()], tmp_path)
+    for game in ("boss", "furnace"):
+        env = arena.training_env(game, suite="1")
+        messages, info = env.reset(seed=1)
+        played = arena.load(next(tmp_path.rglob(f"{info['episode']}.jsonl")))
+        repeat_replies(env, messages, played, [each for _, each in all_prompts(played.records)])
+
+
+def test_by_default_no_position_comes_from_the_public_suite():
+    def deal(**suite):
+        env = arena.training_env("furnace", **suite)
+        env.reset(seed=0)
+        return env.transcript.header["seed"]
+
+    assert deal(suite="1") == Suite().seed("furnace", 0) != deal()
+
+
+def test_the_grades_of_an_episode_add_up_to_its_gain_on_the_bench():
+    env, suite = arena.training_env("boss", reward="grade"), Suite(secret="training")
+    _, info = env.reset(seed=2)
+    steps = finish(env, info, lambda info: {**any_move(info), "wait": "deal"})
+    [episode] = [each for each in block_episodes(suite, "boss", 2) if each.name == info["episode"]]
+    gain = sum(episode_gains(suite, episode, env.transcript).values())
+    assert total(steps) == pytest.approx(gain) and gain != 0
+
+
+@pytest.mark.slow
+def test_the_grades_of_a_whole_game_are_the_losses_that_arena_grade_finds(tmp_path):
+    env = arena.training_env(*SHORT, reward="grade")
+    steps = finish(env, env.reset(seed=0)[1])
+    env.save(path := tmp_path / "match.jsonl")
+    arena.grade(path)
+    losses = [row["loss"] for row in arena.tables(path)["grades"] if row["player"] == "learner"]
+    assert total(steps) == pytest.approx(-sum(losses)) and any(losses)
+
+
+def test_the_reward_by_result_is_the_final_placing():
+    env = arena.training_env("furnace", ["random"] * 3, {"rounds": 2})
+    *earlier, (_, reward, _, _, info) = finish(env, env.reset(seed=6)[1])
+    scores = list(env.transcript.result["scores"])
+    own = scores.pop(info["seat"])
+    assert reward == pytest.approx(100 * sum((own > each) + (own == each) / 2 for each in scores) / 3)
+    assert (info["seat"], info["score"], info["placing"], total(earlier)) == (2, own, reward, 0)
+
+
+def test_garbage_earns_less_than_the_default_moves_that_it_leads_to():
+    def default(info):
+        return {"move": arena.find_game("furnace").default_move(info["view"]).model_dump()}
+
+    env = arena.training_env("furnace", penalty=2)
+    legal = finish(env, env.reset(seed=1)[1], default)
+    garbage = finish(env, env.reset(seed=1)[1], lambda _: "I fold.")
+    assert len(garbage) == 3 * len(legal) and garbage[0][-1]["mistake"]["kind"] == "unreadable"
+    assert total(garbage) == pytest.approx(total(legal) - 2 * len(garbage))
+
+
+@pytest.mark.parametrize("table", KINDS)
+def test_a_pickle_goes_on_as_the_original_does_even_between_two_tries(table):
+    env = pickle.loads(pickle.dumps(arena.training_env(*table)))
+    _, info = env.reset(seed=4)
+    env.step("No idea.")
+    twin = pickle.loads(pickle.dumps(env))
+    assert twin.step("Still none.") == env.step("Still none.")
+    assert finish(twin, info) == finish(env, info)
+    assert pickle.loads(pickle.dumps(env)).transcript.records == twin.transcript.records
+    assert twin.reset() == env.reset()
+
+
+@pytest.mark.slow
+def test_a_copy_made_at_any_step_earns_the_same_grades():
+    env = arena.training_env("boss", reward="grade")
+    for seed in range(2):
+        messages, info = env.reset(seed)
+        while messages:
+            twin, reply = copy.deepcopy(env), any_move(info)
+            messages, *_, info = step = env.step(reply)
+            assert twin.step(reply) == step
+
+
+@pytest.mark.parametrize("table", KINDS)
+def test_an_episode_is_a_transcript_that_verifies_and_can_be_shown(table, tmp_path, capsys):
+    env = arena.training_env(*table, retries=4)
+    _, info = env.reset(seed=numpy.int64(3))
+    for _ in range(3):
+        env.step("Hmm.")
+    finish(env, info, lambda info: json.dumps({**any_move(info), "say": "Abracadabra"}))
+    env.save(tmp_path / "episode.jsonl")
+    arena.verify(tmp_path / "episode.jsonl")
+    print_story(env.transcript, None, range(10_000))
+    assert "Abracadabra" in capsys.readouterr().out
+
+
+def test_copies_that_go_different_ways_are_different_matches():
+    env = arena.training_env(*SHORT, retries=0)
+    _, info = env.reset(seed=1)
+    twin = copy.deepcopy(env)
+    env.step(any_move(info))
+    twin.step("")
+    assert env.transcript.header["match_id"] != twin.transcript.header["match_id"]
+
+
+def test_a_bot_that_looks_ahead_plays_as_in_a_real_match():
+    table = [{"spec": "search", "simulations": 4}]
+    env = arena.training_env("furnace", table, {"rounds": 1})
+    finish(env, env.reset(seed=1)[1])
+
+    class Same:
+        def act(self, observation):
+            return any_move({"view": observation.view})
+
+    played = arena.play("furnace", [*table, Same()], seed=1, options={"rounds": 1})
+    assert [move["move"] for move in env.transcript.of("move")] == [
+        move["move"] for move in played.of("move")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"reward": "win"}, "result"),
+        ({"penalty": float("nan")}, "0 or more"),
+        ({"options": {"rounds": 2}}, "name `opponents`"),
+        ({"opponents": "fair"}, "as a list"),
+        ({"opponents": ["openai/m"]}, "is no bot"),
+        ({"opponents": ["gredy"]}, "greedy"),
+        ({"opponents": ["fair"], "suite": "1"}, "either"),
+        ({"temperature": 0}, "'temperature'"),
+    ],
+)
+def test_a_bad_argument_is_named_before_any_episode(arguments, message):
+    with pytest.raises(InputError, match=message):
+        arena.training_env("furnace", **arguments)
+
+
+def test_a_step_outside_an_episode_says_to_reset():
+    env = arena.training_env(*SHORT)
+    with pytest.raises(InputError, match="reset"):
+        env.step("")
+    with pytest.raises(InputError, match="whole number"):
+        env.reset(seed=1.5)
+    finish(env, env.reset()[1])
+    with pytest.raises(InputError, match="reset"):
+        env.step("")
