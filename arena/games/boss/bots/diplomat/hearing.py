@@ -53,18 +53,19 @@ class Hearing(Trust):
         loss = takings * (_LOST_TO_A_BOSS_CARD if self.claims(seat, "boss") else _LOST_TO_AN_ATTACK)
         if "stop" in table.hand:
             loss = min(loss, STOP_WORTH * table.card_worth())
-        return min(self.carries_out_threats(seat) * loss, self._most_for_peace(table, seat))
+        most = _MOST_FOR_PEACE * table.share * (1 - self._extorts(table, seat))
+        return min(self.carries_out_threats(seat) * loss, most)
 
-    def _most_for_peace(self, table: Table, seat: int) -> float:
-        """It falls to nothing for a seat that threatens in most deals, or paying would never end."""
+    def _extorts(self, table: Table, seat: int) -> float:
+        """From 0 to 1, as a seat's threats go from occasional to a habit. Paying those would never end."""
         outcomes = self.records[seat].outcomes
         habit = (outcomes["met"] + outcomes["carried_out"] + outcomes["empty"]) / (table.deal["number"] + 3)
-        return _MOST_FOR_PEACE * table.share * min(1, 2 - 2 * habit / _EXTORTION)
+        return min(1, max(0, 2 * habit / _EXTORTION - 1))
 
     def goodwill(self, table: Table, seat: int) -> float:
         """The millions by which the boss prefers this seat as a partner to a stranger."""
         promised = min(self.promised(seat, table.seat), _LARGEST_BELIEVED * table.share)
-        standing = self.standing(seat)
+        standing = self.standing(seat) - self._extorts(table, seat)
         liking = standing * (_FAVOUR if standing > 0 else _DISFAVOUR) * table.share
         return liking + self.keeps_promises(seat) * promised * _CLOSES_ANOTHER_DEAL
 
