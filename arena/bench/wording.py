@@ -13,7 +13,7 @@ SCORE_MEANING = (
     "A score is the placing gained over the fair bot in a game, added up turn by turn. Placing runs from 0 "
     "for last to 100 for first. Players that share a tier are not told apart."
 )
-_WORST_IN_A_GAME = -50
+WORST_IN_A_GAME = -50
 
 
 def signed(value: float | None) -> str:
@@ -51,7 +51,7 @@ def caveats(ranking: Json) -> Iterator[str]:
             yield f"{name} gave no valid answer {times}. Its default moves count as its own."
         if len(player["served"]) > 1:
             yield f"{name} was answered by more than one model version: {listed(list(player['served']))}."
-    if low := [player["name"] for player in players if (player["score"] or 0) < _WORST_IN_A_GAME]:
+    if low := [player["name"] for player in players if (player["score"] or 0) < WORST_IN_A_GAME]:
         yield (
             f"{listed(low)} lost more than a real game could cost. Every episode starts from a sound "
             "position, so the same placing can be lost again in each."

@@ -33,6 +33,7 @@ COMMANDS = {
         "grade": "Grade every move against the best one found, and say why a game was won. Calls no model.",
         "judge": "Have a model find the promises, threats and claims in speech, and answer your questions.",
         "report": "Write one HTML file of ratings, negotiation profiles and replays. It works offline.",
+        "leaderboard": "Write one HTML page that ranks the players of any bench folders. It works offline.",
         "export": "Write transcripts as tidy tables with a data dictionary, or as chats for fine-tuning.",
         "redact": "Copy transcripts without people's names or addresses. The copies still verify and score.",
         "find": "Search speech, notes and moves, and get the step to open.",

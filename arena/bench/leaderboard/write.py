@@ -1,0 +1,67 @@
+"""Writing a leaderboard's page."""
+
+import math
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from arena.analysis.ratings.wording import percent
+from arena.analysis.report.shell import check_places, page_environment, write_page
+from arena.bench import wording
+from arena.bench.leaderboard.charts import Charts
+from arena.bench.leaderboard.evidence import evidence_of, in_turns, widest_lead
+from arena.bench.leaderboard.folders import read_folders
+from arena.bench.leaderboard.replays import pack_replays
+from arena.bench.leaderboard.rows import board_of
+from arena.registry import installed_game
+from engine.errors import InputError
+from engine.words import listed
+
+REPLAY_MEGABYTES = 4
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def write_leaderboard(paths: Iterable[Path], out: Path, replay_mb: float | None = None) -> dict[str, Any]:
+    """Returns what `arena leaderboard --json` prints."""
+    check_places("leaderboard", out)
+    if replay_mb is not None and not 0 <= replay_mb < math.inf:
+        raise InputError(f"the room for replays is a number of megabytes, such as 2 or 0, not {replay_mb}")
+    board = board_of(read_folders(paths))
+    suite, rows, charts = board.suite, board.rows, Charts(board.ranking)
+    # A replay shows its position, and so would give a private suite away.
+    private = "-" in suite.suite
+    if replay_mb is None:
+        replay_mb = 0 if private else REPLAY_MEGABYTES
+    evidence = {name: evidence_of(row, suite.parts) for name, row in rows.items()}
+    pairs = (widest_lead(rows[gap["first"]], rows[gap["second"]]) for gap in charts.neighbours())
+    leads = list(filter(None, pairs))
+    queues = [list(each.most_telling_first()) for each in evidence.values()]
+    wanted = [*in_turns([queue[:3] for queue in queues]), *(each for pair in leads for each in pair)]
+    embedded, warnings = pack_replays([*wanted, *in_turns(queues)], replay_mb * 1_000_000)
+    environment = page_environment((each.example.episode.game for each in embedded.values()), _TEMPLATES)
+    environment.globals.update(wording=wording, percent=percent, embedded=embedded)
+    html = environment.get_template("leaderboard.html").render(
+        board=board,
+        players=board.ranking["players"],
+        games={game: found.title if (found := installed_game(game)) else game for game in suite.parts},
+        verdict=_verdict(board.ranking),
+        charts=charts,
+        evidence=evidence,
+        leads=leads,
+        private=private,
+    )
+    write_page(out, html)
+    return {**board.ranking, "notes": board.notes, "warnings": warnings, "replays": len(embedded)}
+
+
+def _verdict(ranking: Mapping[str, Any]) -> str:
+    """Of the best score, and only what the paired gaps bear out."""
+    if not ranking["gaps"]:
+        return ""
+    first = ranking["players"][0]["name"]
+    close = [gap["second"] for gap in ranking["gaps"] if gap["first"] == first and not gap["told_apart"]]
+    if not close:
+        return f"{first} leads, and is told apart from every other player."
+    others = listed(close) if len(close) <= 4 else f"{len(close)} others"
+    return f"{first} has the best score, but is not told apart from {others}."

@@ -1,0 +1,38 @@
+"""`arena leaderboard`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.bench.leaderboard.write import REPLAY_MEGABYTES, write_leaderboard
+from arena.cli.arguments import Json
+from arena.cli.render.bench import print_ranking
+from arena.cli.render.output import print_json, progress, results
+from arena.support.text import count, one_line
+
+
+def command(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Bench folders, or folders that hold them.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write it.")] = Path(
+        "leaderboard.html"
+    ),
+    replay_mb: Annotated[
+        float | None,
+        typer.Option(
+            metavar="N", help=f"Megabytes for replays: {REPLAY_MEGABYTES}, or 0 for a private suite."
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    with progress().status("Reading the benches and packing replays"):
+        written = write_leaderboard(paths, out, replay_mb)
+    if as_json:
+        print_json(written)
+        return
+    print_ranking(written)
+    for line in written["notes"] + written["warnings"]:
+        results().print(one_line(line), style="yellow", soft_wrap=True)
+    results().print(one_line(f"Wrote {out}, with {count(written['replays'], 'replay')}."), soft_wrap=True)
