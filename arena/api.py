@@ -311,6 +311,13 @@ bench = _blocking(
 )
 
 
+def leaderboard(*paths: PathLike, out: PathLike, replay_mb: float | None = None) -> dict[str, Any]:
+    """Write one page from bench folders, and return what `arena leaderboard --json` prints."""
+    from arena.bench.leaderboard.write import write_leaderboard
+
+    return write_leaderboard(_paths(paths), _path(out), replay_mb)
+
+
 def load(path: PathLike) -> Transcript:
     """Read a transcript."""
     return read_transcript(_path(path))

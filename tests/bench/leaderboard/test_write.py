@@ -4,11 +4,11 @@ from urllib.parse import parse_qs
 
 import pytest
 
+import arena
 from arena.bench.leaderboard.charts import Charts
 from arena.bench.leaderboard.evidence import evidence_of, widest_lead
 from arena.bench.leaderboard.folders import read_folders
 from arena.bench.leaderboard.rows import board_of
-from arena.bench.leaderboard.write import write_leaderboard
 from engine.errors import InputError
 from tests.support.leaderboards import Page, drill, entry, episode, lab, played_lab
 from tests.support.matches import run_arena
@@ -17,7 +17,7 @@ MARKUP = '<img src=x>"&</script>'
 
 
 def page_of(folder, **keywords):
-    written = write_leaderboard([folder], folder / "page.html", **keywords)
+    written = arena.leaderboard(folder, out=folder / "page.html", **keywords)
     return written, Page(folder / "page.html")
 
 
@@ -120,7 +120,7 @@ def test_a_hopeless_player_does_not_squeeze_the_others_and_a_pair_reads_both_way
 def test_a_damaged_folder_or_a_wrong_out_leaves_files_as_they_were(tmp_path):
     _, before = page_of(lab(tmp_path, entry("a")))
     with pytest.raises(InputError, match="one HTML file"):
-        write_leaderboard([tmp_path], tmp_path / "bench.json")
+        arena.leaderboard(tmp_path, out=tmp_path / "bench.json")
     with pytest.raises(InputError, match="megabytes"):
         page_of(tmp_path, replay_mb=-1)
     (tmp_path / "bench.json").write_text('{"suite": "1", "pl')
