@@ -3,21 +3,25 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs" / "study.md").read_text(encoding="utf-8")
 STUDY = ROOT / "examples" / "study"
 
 
-def test_the_study_runs_and_writes_each_figure_into_its_page(tmp_path):
-    plan = (STUDY / "tournament.toml").read_text(encoding="utf-8").replace("blocks = 40", "blocks = 3")
-    (tmp_path / "small.toml").write_text(plan + "\n[options.boss]\ndeals = 7\n", encoding="utf-8")
+def figures(page):
+    return re.findall(r"-->\n(\|.*?)\n<!-- end", page, re.DOTALL)
+
+
+def test_the_page_shows_the_tournament_that_is_played():
+    assert (STUDY / "tournament.toml").read_text(encoding="utf-8").partition("\n")[2] in PAGE
+
+
+@pytest.mark.slow
+def test_the_study_gives_the_very_figures_on_its_page(tmp_path):
     page = tmp_path / "study.md"
-    page.write_bytes((ROOT / "docs" / "study.md").read_bytes())
-    flags = ["--tournament", "small.toml", "--page", page]
-    printed = subprocess.check_output(
-        [sys.executable, STUDY / "study.py", *flags], cwd=tmp_path, encoding="utf-8"
-    )
-    written = re.findall(r"-->\n(\|.*?)\n<!-- end", page.read_text(encoding="utf-8"), re.DOTALL)
-    assert len(written) == 3 and written == printed.strip().split("\n\n")
-    assert "n = 12 |" in written[0] and "<svg" in (tmp_path / "images" / "study.svg").read_text(
-        encoding="utf-8"
-    )
+    page.write_text(re.sub(r"\d", "0", PAGE), encoding="utf-8")
+    subprocess.run([sys.executable, STUDY / "study.py", "--page", page], cwd=tmp_path, check=True)
+    assert len(figures(PAGE)) == 3
+    assert figures(page.read_text(encoding="utf-8")) == figures(PAGE), "run it with --page docs/study.md"

@@ -10,6 +10,7 @@ from pytest import approx
 from arena.analysis.metrics.catalogue import catalogue
 from arena.analysis.metrics.findings import shown
 from arena.analysis.metrics.measure import measure
+from arena.analysis.metrics.promises import GROUPS
 from arena.analysis.metrics.totals import Pool
 from arena.record.transcript import Transcript
 from engine.errors import InputError
@@ -18,6 +19,7 @@ from tests.support.matches import play
 from tests.support.scripts import BossScript, FurnaceScript, by_key, findings_of
 
 GAMES = ("boss", "furnace")
+PLEDGE_KEYS = [each.key for group in GROUPS.values() for each in group]
 LABELS = {seat: f"p{seat}" for seat in range(4)}
 
 
@@ -156,7 +158,7 @@ def test_every_metric_is_documented_with_an_example_and_no_other_is():
         "broken_word",
     }
     assert sorted(rows) == sorted(
-        [*keys_of("boss"), *(key for key in keys_of("furnace") if key not in common)]
+        [*keys_of("boss"), *(key for key in keys_of("furnace") if key not in common), *PLEDGE_KEYS]
     )
 
 
