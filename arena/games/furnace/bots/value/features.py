@@ -58,7 +58,7 @@ def _of_seats(sim: Simulator) -> list[tuple[float, ...]]:
             min(coal, 6) / 3, min(dollars, 16) / 8, dollars >= 5, iron % 2, coal % 2, dollars % 5 / 3,
         ))  # fmt: skip
         if best[1] == "buy":
-            row = [name for name in row if name not in best[2]]
+            row = tuple([name for name in row if name not in best[2]])
     return found
 
 

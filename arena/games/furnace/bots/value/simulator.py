@@ -34,6 +34,10 @@ class Intent(NamedTuple):
 FREE = Intent()
 
 
+def _without(row: tuple[str, ...], bought: Sequence[str]) -> tuple[str, ...]:
+    return tuple(without(row, bought))
+
+
 class Simulator:
     """Seats act in turn, each knowing what earlier ones bought, as talk would mostly have told it."""
 
@@ -41,8 +45,8 @@ class Simulator:
 
     def __init__(self, catalogue: Catalogue, state: Position) -> None:
         self.holdings = [catalogue.holding(factory) for factory in state.factories]
-        self.row, self.sold = state.row[:], len(state.sold)
-        self.decks = [deck[:] for deck in state.decks]  # like `row`, never changed in place
+        self.row, self.sold = tuple(state.row), len(state.sold)
+        self.decks = [deck[:] for deck in state.decks]  # never changed in place
         self.round, self.left, self.over = state.round, state.options.rounds - state.round, False
 
     def copy(self) -> Self:
@@ -54,12 +58,12 @@ class Simulator:
     def act(self, seat: int, play: Play) -> None:
         self.holdings[seat] = play[3]
         if play[1] == "buy":
-            self.row, self.sold = without(self.row, play[2]), self.sold + len(play[2])
+            self.row, self.sold = _without(self.row, play[2]), self.sold + len(play[2])
 
     def next_round(self) -> None:
         """Refill the row and pay income, or end the game. Only while `left` is above 0."""
         first, second = self.decks
-        row = self.row[:]
+        row = list(self.row)
         for number in range(self.sold):
             if self.round == 1 and number % 2 == 1 and first:
                 row.append(first[-1])
@@ -70,7 +74,7 @@ class Simulator:
             if not second:
                 self.over = True
                 return
-        self.row, self.sold, self.decks = row[-len(self.holdings) - 1 :], 0, [first, second]
+        self.row, self.sold, self.decks = tuple(row[-len(self.holdings) - 1 :]), 0, [first, second]
         self.holdings = [paid(holding, holding[0].income) for holding in self.holdings]
         self.round, self.left = self.round + 1, self.left - 1
 
@@ -93,7 +97,7 @@ class Simulator:
         row = (
             [name for name in self.row if name not in intent.spared] if intent.action in (None, "buy") else []
         )
-        found = [play for play in plays(holding, row, self.left) if intent.action in (None, play[1])]
+        found = [play for play in plays(holding, tuple(row), self.left) if intent.action in (None, play[1])]
         if intent.wanted and found:
             kept = [sum([name in intent.wanted for name in play[2]]) for play in found]
             most = max(kept)
@@ -111,10 +115,10 @@ class Simulator:
         return best
 
     def merit(self, play: Play) -> float:
-        row = without(self.row, play[2]) if play[1] == "buy" else self.row
+        row = _without(self.row, play[2]) if play[1] == "buy" else self.row
         return play[0] + _NEXT_ROUND_SURE * (self.next_outlook(play[3], row) - play[0])
 
-    def next_outlook(self, holding: Holding, row: Sequence[str]) -> int:
+    def next_outlook(self, holding: Holding, row: tuple[str, ...]) -> int:
         """After the best play of the next round, with this row to buy from."""
         return plays(paid(holding, holding[0].income), row, self.left - 1)[0][0]
 

@@ -3,7 +3,9 @@
 Values are outlooks, in tenths of a point, and `left` is the number of rounds after the one in question.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import cast
 
 from arena.games.furnace.bots.projected_score import POINT, economy_of, outlook
@@ -17,6 +19,7 @@ Play = tuple[
     int, str, tuple[str, ...], Holding
 ]  # its value, its card, a name for each worker, what it leaves
 
+_VALUE = itemgetter(0)
 _MOST_WORKS = 20_000
 _MOST_STOCKS = 2_000  # remembered for one set of buildings
 
@@ -60,8 +63,8 @@ class Works:
         self.income = tuple(self.economy.income)
         self.room = COLUMNS - len(buildings)
         self.mines = [bonus(catalogue.cards, buildings, mine) for mine in ("iron_mine", "coal_mine")]
-        self._discounted = not catalogue.discounts.isdisjoint(buildings)
-        self._larger: dict[str, Works] = {}
+        self.offers: dict[str, tuple[int, int, int, int]] = {}
+        self.larger: dict[str, Works] = {}
         self._values: dict[tuple[int, int, int, int], int] = {}
         self._work: dict[tuple[int, int, int, int, int], list[Play]] = {}
 
@@ -89,7 +92,7 @@ class Works:
             splits = dict.fromkeys((half, half + 1, self.workers, 0))
             plays = [self.extract(in_iron, *key) for in_iron in splits]
             plays += [self._run("produce", *key), self._run("trade", *key)]
-            plays.sort(key=lambda play: -play[0])
+            plays.sort(key=_VALUE, reverse=True)
             self._work[key] = plays
         return plays
 
@@ -125,43 +128,48 @@ class Works:
             (self, iron, coal, dollars, tokens),
         )
 
-    def purchases(
-        self,
-        iron: int,
-        coal: int,
-        dollars: int,
-        tokens: int,
-        left: int,
-        row: Sequence[str],
-        bought: tuple[str, ...] = (),
-    ) -> Iterator[Play]:
-        """Each way to buy at least one building, in the order of `row`."""
-        cards = self.catalogue.cards
-        for place, name in enumerate(row if self.room and len(bought) < self.workers else ()):
-            card = cards[name]
-            cost = price(cards, self.buildings, name) if self._discounted else card.cost
-            if iron >= cost[0] and coal >= cost[1] and dollars >= cost[2]:
-                works = self._larger.get(name)
-                if works is None:
-                    works = self._larger[name] = self.catalogue.works((*self.buildings, name))
-                gift = card.amount if card.effect == "tokens" else 0
-                stock, names = (
-                    (iron - cost[0], coal - cost[1], dollars - cost[2], tokens + gift),
-                    (*bought, name),
-                )
-                yield works.value(*stock, left), "buy", names, (works, *stock)
-                if works.room:
-                    yield from works.purchases(*stock, left, row[place + 1 :], names)
+    def offer(self, name: str) -> tuple[int, int, int, int]:
+        """What a building costs here, and the tokens that it brings."""
+        card, cost = self.catalogue.cards[name], price(self.catalogue.cards, self.buildings, name)
+        gift = card.amount if card.effect == "tokens" else 0
+        self.offers[name] = offer = cost[0], cost[1], cost[2], gift
+        return offer
+
+    def enlarge(self, name: str) -> "Works":
+        self.larger[name] = works = self.catalogue.works((*self.buildings, name))
+        return works
 
 
-def plays(holding: Holding, row: Sequence[str], left: int) -> list[Play]:
+def _add_purchases(
+    found: list[Play], holding: Holding, row: Sequence[str], left: int, bought: tuple[str, ...]
+) -> None:
+    """Each way to buy at least one more building, in the order of `row`."""
+    works, iron, coal, dollars, tokens = holding
+    offers, may_go_on = works.offers, works.room > 1 and len(bought) + 1 < works.workers
+    for place, name in enumerate(row, 1):
+        in_iron, in_coal, in_dollars, gift = offers.get(name) or works.offer(name)
+        if iron >= in_iron and coal >= in_coal and dollars >= in_dollars:
+            larger = works.larger.get(name) or works.enlarge(name)
+            after = larger, iron - in_iron, coal - in_coal, dollars - in_dollars, tokens + gift
+            names = (*bought, name)
+            found.append((larger.value(after[1], after[2], after[3], after[4], left), "buy", names, after))
+            if may_go_on and place < len(row):
+                _add_purchases(found, after, row[place:], left, names)
+
+
+@lru_cache(maxsize=4096)
+def plays(holding: Holding, row: tuple[str, ...], left: int) -> list[Play]:
     """The sensible ways to play each card, best first. Buying nothing is not among them."""
     works, iron, coal, dollars, tokens = holding
-    if not works.catalogue.discounts.isdisjoint(row):
-        row = sorted(row, key=lambda name: name not in works.catalogue.discounts)
-    found = works.work(iron, coal, dollars, tokens, left)
-    bought = list(works.purchases(iron, coal, dollars, tokens, left, row))
-    return sorted(found + bought, key=lambda play: -play[0]) if bought else found
+    found, discounts = works.work(iron, coal, dollars, tokens, left), works.catalogue.discounts
+    if works.room and row:
+        found = found[:]
+        discounts_first = (
+            row if discounts.isdisjoint(row) else sorted(row, key=lambda name: name not in discounts)
+        )
+        _add_purchases(found, holding, discounts_first, left, ())
+        found.sort(key=_VALUE, reverse=True)
+    return found
 
 
 def idle(holding: Holding, action: str, left: int) -> Play:

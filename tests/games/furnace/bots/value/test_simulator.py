@@ -17,7 +17,10 @@ def play_side_by_side(setup, seed):
     catalogue, state, rng = catalogue_for(setup), FURNACE.new_state(setup, seed), Random(seed)
     sim = Simulator(catalogue, state)
     while state.decision():
-        assert (sim.row, sim.holdings) == (state.row, [catalogue.holding(each) for each in state.factories])
+        assert (list(sim.row), sim.holdings) == (
+            state.row,
+            [catalogue.holding(each) for each in state.factories],
+        )
         plays = []
         for seat in range(setup.seats):
             plays.append(rng.choice(sim.choices(seat)[:4]))
