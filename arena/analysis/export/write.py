@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,7 +11,7 @@ from shutil import copyfileobj, rmtree
 from tempfile import TemporaryFile
 from typing import IO
 
-from arena.analysis.export.chats import INDEX, chats_of
+from arena.analysis.export.chats import INDEX, PromptFor, Wanted, chats_of
 from arena.analysis.export.rows import DICTIONARY, each_match, schema
 from arena.analysis.export.writers import CsvWriter, ParquetWriter, Writer
 from arena.analysis.loading import Matches
@@ -20,6 +20,7 @@ from arena.analysis.table_schema import Table
 from arena.errors import require_extra
 from arena.support.files import replacing
 from engine.errors import InputError
+from engine.validation import brief, fold
 
 _CHATS = "chats.jsonl"
 _WRITERS: dict[str, Callable[[IO[bytes], Table], Writer]] = {"csv": CsvWriter, "parquet": ParquetWriter}
@@ -61,25 +62,41 @@ def export_tables(matches: Matches, out: Path, suffix: str, redact: bool = False
     return done
 
 
-def export_chats(matches: Matches, out: Path, redact: bool = False) -> Exported:
-    done = Exported()
+def export_chats(
+    matches: Matches,
+    out: Path,
+    redact: bool = False,
+    players: Collection[str] = (),
+    bot_prompts: PromptFor | None = None,
+) -> Exported:
+    """Bots' moves would swamp the models', so they are exported only by name, or if no model has any."""
     index_name = f"{INDEX.name}.csv"
+    redactor = Redactor.for_files(matches.files) if redact else None
     with (
         _staged(out, [index_name, _CHATS], matches) as new_file,
         closing(CsvWriter(new_file(index_name), INDEX)) as index,
     ):
         lines = new_file(_CHATS)
-        work = partial(chats_of, redactor=Redactor.for_files(matches.files) if redact else None)
-        for summary, chats in matches.read(work):
-            done.count(summary.finished, summary.path)
-            for messages, about in chats:
-                lines.write(_one_line_of_json({"messages": messages}).encode())
-                done.rows.update((_CHATS, index_name))
-                index.write([{**about, "line": done.rows[_CHATS]}])
-        _refuse_only_forks(done)
+        for wanted in [Wanted(players, bot_prompts)] if players else [Wanted(), Wanted((), bot_prompts)]:
+            done, found = Exported(), set()
+            for summary, chats in matches.read(partial(chats_of, wanted=wanted, redactor=redactor)):
+                done.count(summary.finished, summary.path)
+                for messages, about, player in chats:
+                    lines.write(_one_line_of_json({"messages": messages}).encode())
+                    done.rows.update((_CHATS, index_name))
+                    index.write([{**about, "line": done.rows[_CHATS]}])
+                    found.add(fold(player))
+            _refuse_only_forks(done)
+            if done.rows:
+                break
+        if missing := [name for name in players if fold(name) not in found]:
+            raise InputError(
+                f"no model or bot named {brief(missing[0])} chose a move in these matches; "
+                "give a name that `arena score` shows"
+            )
         if not done.rows:
             raise InputError(
-                "no model made a legal move in these matches, so there is no chat; try --format csv"
+                "no model or bot chose a legal move in these matches, so there is no chat; try --format csv"
             )
     return done
 

@@ -12,6 +12,7 @@ from arena.cli.arguments import Json, Paths
 from arena.cli.render.output import print_json, progress, results
 from arena.cli.render.standings import print_left_out
 from arena.support.text import count, one_line
+from engine.errors import InputError
 
 
 class Format(StrEnum):
@@ -29,6 +30,10 @@ def command(
             "--format", case_sensitive=False, help="Tidy tables, or chat JSON Lines for fine-tuning."
         ),
     ] = Format.CSV,
+    players: Annotated[
+        list[str] | None,
+        typer.Option("--player", metavar="NAME", help="Only this model's or bot's chats. Repeat for more."),
+    ] = None,
     redact: Annotated[
         bool, typer.Option("--redact", help="Take out people's names and endpoint addresses.")
     ] = False,
@@ -37,11 +42,14 @@ def command(
 ) -> None:
 
     matches = Matches(paths, forks, parallel=True)
-    done = (
-        export_chats(matches, out, redact)
-        if shape is Format.CHAT
-        else export_tables(matches, out, shape, redact)
-    )
+    if shape is Format.CHAT:
+        from arena.agents.model.prompt.unsent import unsent_prompt
+
+        done = export_chats(matches, out, redact, players or (), unsent_prompt)
+    elif players:
+        raise InputError("--player chooses among chats; add --format chat, or filter the tables by `player`")
+    else:
+        done = export_tables(matches, out, shape, redact)
     print_left_out(progress(), matches.left_out)
     remarks = [f"Unfinished, and exported as far as it got: {path}" for path in done.unfinished]
     if redact and (others := sorted(file.name for file in out.iterdir() if file.name not in done.rows)):

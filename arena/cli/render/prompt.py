@@ -2,12 +2,10 @@
 
 import sys
 
-from arena.agents.model.prompt.builder import Prompter
-from arena.agents.player import Ask
-from arena.agents.settings import parse_player
+from arena.agents.model.prompt.unsent import unsent_prompt
 from arena.cli.render.output import progress
-from arena.providers.types import Question
 from arena.record.prompts import Message, prompt_of
+from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.support.text import one_line, printable
@@ -35,11 +33,15 @@ def print_prompt(transcript: Transcript, step: int, seat: int | None) -> None:
 
 
 def _unsent(transcript: Transcript, step: int, seat: int) -> list[Message]:
-    asks: list[Ask] = []
-    replay(transcript, on_step=lambda game: asks.append(Ask(game, seat)) if game.state.step == step else None)
-    prompt = Prompter(asks[0].recorded.game, parse_player("random")).build(asks[0].observation)
+    messages: list[Message] = []
+
+    def note(recorded: RecordedGame) -> None:
+        if recorded.state.step == step:
+            messages.extend(unsent_prompt(recorded, seat))
+
+    replay(transcript, on_step=note)
     remark = (
         f"No prompt was sent for this move. A model in seat {seat}, with default settings, would get this:"
     )
     progress().print(one_line(remark), style="yellow", soft_wrap=True)
-    return Question(*prompt).messages()
+    return messages

@@ -226,8 +226,8 @@ def test_chats_hold_the_prompts_that_were_sent_and_only_replies_that_were_legal(
     assert len(tables_of(transcript)["calls"]) == len(transcript.of("call"))
 
 
-def test_bots_make_no_chats_and_leave_no_file(tmp_path):
-    with pytest.raises(InputError, match="no model made a legal move"):
+def test_an_export_with_no_chat_leaves_no_file(tmp_path):
+    with pytest.raises(InputError, match="there is no chat"):
         export_chats(Matches([BossScript().deal({1: PASS}).save(tmp_path / "m.jsonl")]), tmp_path / "out")
     assert list((tmp_path / "out").iterdir()) == []
 
