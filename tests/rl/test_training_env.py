@@ -164,11 +164,11 @@ def test_an_episode_is_a_transcript_that_verifies_and_can_be_shown(table, tmp_pa
     _, info = env.reset(seed=numpy.int64(3))
     for _ in range(3):
         env.step("Hmm.")
-    finish(env, info, lambda info: json.dumps({**any_move(info), "say": "Abracadabra"}))
+    finish(env, info, lambda info: json.dumps(any_move(info)))
     env.save(tmp_path / "episode.jsonl")
     arena.verify(tmp_path / "episode.jsonl")
     print_story(env.transcript, None, range(10_000))
-    assert "Abracadabra" in capsys.readouterr().out
+    assert f"learner ({info['seat']})" in capsys.readouterr().out
 
 
 def test_copies_that_go_different_ways_are_different_matches():

@@ -34,7 +34,9 @@ def print_story(transcript: Transcript, seat: int | None, steps: range) -> None:
         raise InputError(f"nothing happened in those steps; try --from {last} or less")
     grades, problem = find_grades(transcript)
     _print_steps(transcript, told, grades, names, seat)
-    if transcript.result is None:
+    if transcript.result is None and "bench" in header:
+        console.print("This is one episode of a game, so it has no result.")
+    elif transcript.result is None:
         in_tournament = "tournament" in header
         mend = "run its tournament again" if in_tournament else command_line("resume", transcript.path)
         console.print(one_line(f"The match is unfinished. To go on: {mend}"), soft_wrap=True)
