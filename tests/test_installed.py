@@ -3,38 +3,22 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import httpx
 import pytest
 
+from tests.support.installs import BIN, cloned, run, uv
 from tests.support.model_server import ModelServer
 
 pytestmark = [pytest.mark.installed, pytest.mark.timeout(900)]
 
-ROOT = Path(__file__).parents[1]
-BIN = "Scripts" if os.name == "nt" else "bin"
-
-
-def run(*command, **keywords):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8", **keywords).stdout
-
-
-def uv(*arguments):
-    program = shutil.which("uv") or shutil.which("uv", path=ROOT / ".cache" / "uv" / BIN)
-    assert program, "uv is needed; `python3 run.py test` installs it"
-    return run(program, "--quiet", *arguments)
-
 
 @pytest.fixture
 def clone(tmp_path):
-    """Of what is committed, so that nothing left in the checkout can help."""
-    run("git", "clone", "--quiet", ROOT, tmp_path / "clone")
-    return tmp_path / "clone"
+    return cloned(tmp_path)
 
 
 def wheel_of(clone):
@@ -44,7 +28,9 @@ def wheel_of(clone):
 
 
 def test_the_wheel_holds_every_file_of_the_source(clone):
-    tracked = run("git", "ls-files", "arena", "engine", "prompts", cwd=clone).splitlines()
+    tracked = run(
+        "git", "ls-files", "arena", "engine", "prompts", "boardroom_arena.py", cwd=clone
+    ).splitlines()
     with zipfile.ZipFile(wheel_of(clone)) as wheel:
         packed = {name for name in wheel.namelist() if ".dist-info/" not in name}
     assert packed == {re.sub("^prompts/", "arena/prompts/", name) for name in tracked}
