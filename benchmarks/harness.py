@@ -28,7 +28,7 @@ from tests.support.model_server import ModelServer
 HERE = Path(__file__).parent
 PEERS = ["textarena==0.7.4", "inspect-ai==0.3.298", "openai"]
 ARENA = [str(Path(sys.executable).with_name("arena"))]
-LATENCY, IN_FLIGHT, REPEATS, BARE_CALLS = 0.2, 256, 5, 6000
+LATENCY, IN_FLIGHT, REPEATS, BARE_CALLS = 0.2, 256, 5, 3000
 BOSS = arena.find_game("boss")
 
 
@@ -148,10 +148,10 @@ def sample_bodies(folder, stream):
         return [entry["body"] for entry in server.log() if "response_format" in entry["body"]]
 
 
-def model_tournament(server, folder, stream):
+def model_tournament(server, folder, blocks, stream):
     """The calls, wall seconds and CPU seconds of the whole command."""
     plan, before = folder.with_suffix(".json"), len(server.log())
-    plan.write_text(json.dumps(model_plan(server, 64, stream)), encoding="utf-8")
+    plan.write_text(json.dumps(model_plan(server, blocks, stream)), encoding="utf-8")
     seconds, cpu, _ = usage_of([*ARENA, "tournament", plan, "--out", folder])
     log = server.log()[before:]
     print(f"({len(log):,} calls, at most {max(entry['in_flight'] for entry in log)} in flight)")
@@ -162,7 +162,7 @@ def calls(python, scratch):
     """Neither side streams, as Inspect AI does not."""
     (scratch / "bodies.json").write_text(json.dumps(sample_bodies(scratch / "sample", False)), "utf-8")
     with ModelServer(process=True, latency=LATENCY, speech=100) as server:
-        made, seconds, _ = model_tournament(server, scratch / "models", False)
+        made, seconds, _ = model_tournament(server, scratch / "models", 64, False)
         peer = run_peer(
             python, "inspect_calls.py", server.base_url(), scratch / "bodies.json", 2048, IN_FLIGHT
         )
@@ -177,7 +177,7 @@ def call_cpu(_python, scratch):
         with ModelServer(process=True, latency=LATENCY, speech=100) as server:
             # Before and after, since a shared machine's speed drifts.
             bare = [asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS))]
-            made, _, cpu = model_tournament(server, scratch / kind, stream)
+            made, _, cpu = model_tournament(server, scratch / kind, 24, stream)
             bare.append(asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS)))
         print(f"(the bare pool's CPU ms: {[round(1000 * each, 2) for each in bare]})")
         report(

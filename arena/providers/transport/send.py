@@ -107,7 +107,7 @@ async def _exchange(model: Model, transport: httpx.AsyncHTTPTransport, request: 
                 await receiver.receive()
             finally:
                 await response.aclose()
-    except (TimeoutError, httpx.RequestError, ssl.SSLError):
+    except (TimeoutError, httpx.RequestError, ssl.SSLError, Fault):
         if not (receiver and (receiver.stream.done or receiver.error)):  # else all that matters has come
             raise
     assert receiver is not None

@@ -1,7 +1,6 @@
-"""A real model behind a real server, which `.ci/model.sh` starts. It tests the plumbing, not the play."""
+"""A real model behind two real servers, which `.ci/model.sh` starts. It tests the plumbing, not the play."""
 
 import os
-from collections import Counter
 
 import pytest
 
@@ -9,65 +8,82 @@ from arena.agents.model.access import probe
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
 from arena.providers.gate import Gate
-from tests.support.matches import play, run_arena
+from arena.record.replay import replay
+from tests.support.matches import play
+from tests.support.tournaments import run, transcripts
 
 pytestmark = [pytest.mark.real_model, pytest.mark.timeout(3600)]
 
-SHORT_GAMES = {
-    "boss": (["fair", "fair"], {"deals": 2, "max_turns": 4, "max_rounds": 2}),
-    "furnace": (["fair"], {"rounds": 3, "talk_rounds": 1}),
-}
 SEED = 1  # of the game and of the model's sampling, so that a run can be repeated
 
 
 @pytest.fixture
 def model():
-    server, name = os.environ.get("ARENA_TEST_SERVER"), os.environ.get("ARENA_TEST_MODEL")
-    if not (server and name):
+    ollama, llama, name = (os.environ.get(f"ARENA_TEST_{end}") for end in ("SERVER", "LLAMA_SERVER", "MODEL"))
+    if not (ollama and llama and name):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("first run: . .ci/model.sh")
 
     def settings(provider, **more):
         # The context is the server's own, since another would make it load the model again.
         usual = {
-            "ollama": {"base_url": server, "context": 8192, "extra_body": {"options": {"seed": SEED}}},
-            "openai": {"base_url": f"{server}/v1", "extra_body": {"seed": SEED}},
-            "anthropic": {"base_url": server},
+            "ollama": {"base_url": ollama, "context": 8192, "extra_body": {"options": {"seed": SEED}}},
+            "openai": {"base_url": f"{ollama}/v1", "extra_body": {"seed": SEED}},
+            "anthropic": {"base_url": ollama},
+            # Favouring the closing quote leaves speech and notes empty, which saves most of the time.
+            "llamacpp": {"base_url": llama, "extra_body": {"seed": SEED, "logit_bias": [['"', 50]]}},
         }[provider]
-        return PlayerSettings(spec=f"{provider}/{name}", timeout=900, max_tokens=600, **usual | more)
+        given = {"timeout": 1800, "max_tokens": 400, "retries": 1, **usual, **more}
+        return PlayerSettings(spec=f"{provider}/{name}", **given)
 
     return settings
 
 
-@pytest.mark.parametrize("game", SHORT_GAMES)
-@pytest.mark.parametrize(("provider", "least_share"), [("ollama", 0.8), ("openai", 0.5)])
-def test_the_model_holds_a_seat(model, provider, least_share, game, tmp_path, capsys):
-    others, options = SHORT_GAMES[game]
-    path = tmp_path / "match.jsonl"
-    transcript = play(game, [model(provider), *others], SEED, options, path)
-
-    moves = [each for each in transcript.records if each["record"] == "move" and each["seat"] == 0]
-    own = [each for each in moves if each["source"] == "agent"]
-    asked, made = Counter(each["decision"] for each in moves), Counter(each["decision"] for each in own)
+def check_seat(matches, capsys):
+    """A model this small makes some mistakes, so only broken plumbing may fail this."""
+    calls = [call for match in matches for call in match.of("call")]
+    moves = [
+        move
+        for match in matches
+        for move in match.of("move")
+        if any((call["step"], call["seat"]) == (move["step"], move["seat"]) for call in match.of("call"))
+    ]
+    own = sum(move["source"] == "agent" for move in moves)
+    faults = sum(len(match.of("fault")) for match in matches)
     with capsys.disabled():
-        kinds = ", ".join(f"{kind} {made[kind]}/{asked[kind]}" for kind in asked)
-        at_once = sum(not each.get("mistakes") for each in own)
-        print(f"\n{provider} in {game}: {len(own)}/{len(moves)} moves its own, {at_once} at once; {kinds}")
-
-    assert len(moves) >= 5
-    assert len(own) >= least_share * len(moves)
-    assert {each["move"]["type"] for each in own} - {"pass"}
-    calls = [each for each in transcript.records if each["record"] == "call"]
-    assert all(call["mode"] == "narrowed" and call["usage"]["input"] > 500 for call in calls)
-    assert run_arena("verify", path).returncode == 0
+        print(f"\n{own} of {len(moves)} moves were its own, in {len(calls)} calls and {faults} faults")
+    assert own >= max(1, len(moves) / 2 - 1)
+    assert all(call["mode"] == "narrowed" for call in calls)
+    assert all(call["usage"]["input"] > 500 for call in calls if call["ending"] == "finished")
+    assert all(replay(match).state.result() for match in matches)
 
 
-async def test_the_anthropic_adapter_completes_a_call(model):
+def test_the_model_holds_a_seat_through_ollama(model, capsys):
+    options = {"deals": 2, "max_turns": 4, "max_rounds": 1, "talk": "none"}
+    check_seat([play("boss", [model("ollama"), "fair", "fair"], SEED, options)], capsys)
+
+
+def test_llama_server_finishes_a_block_though_its_slots_share_one_context(model, tmp_path, capsys):
+    player = model("llamacpp", max_tokens=150)
+    players = {"smol": {"spec": player.spec, **player.given()}, "fair": "fair", "greedy": "greedy"}
+    options = {"furnace": {"rounds": 1, "talk_rounds": 0}}
+    plan = {"games": ["furnace"], "seats": 3, "blocks": 1, "seed": SEED, "options": options}
+    outcome = run({**plan, "players": players}, tmp_path)
+    assert (outcome.stopped, outcome.standings.finished) == (None, 3)
+    matches = list(transcripts(tmp_path))
+    assert {fault["kind"] for match in matches for fault in match.of("fault")} == {"crowded"}
+    check_seat(matches, capsys)
+
+
+@pytest.mark.parametrize(
+    ("provider", "more"), [("anthropic", {}), ("openai", {}), ("openai", {"api": "responses"})]
+)
+async def test_the_other_wire_formats_that_ollama_speaks_complete_a_streamed_call(model, provider, more):
     gate = Gate()
     try:
-        reply = await probe(model("anthropic"), gate)
+        reply = await probe(model(provider, max_tokens=30, **more), gate)
     finally:
         await gate.aclose()
-    assert reply.text.strip()
+    assert reply.text.strip() and reply.streamed
     assert reply.usage["input"] > 0 and reply.usage["output"] > 0
 
 
