@@ -31,7 +31,8 @@ _download_weights() {
 _ollama() {
     # Without OLLAMA_NO_CLOUD it calls out as it starts. The OpenAI and Anthropic routes cannot set a context.
     exec env HOME="$_model_cache" OLLAMA_NO_CLOUD=1 OLLAMA_HOST="$_model_address" OLLAMA_CONTEXT_LENGTH=8192 \
-        OLLAMA_MODELS="$_model_cache/models" OLLAMA_NUM_PARALLEL=1 "$_model_cache/ollama/bin/ollama" "$@"
+        OLLAMA_MODELS="$_model_cache/models" OLLAMA_NUM_PARALLEL=1 OLLAMA_FLASH_ATTENTION=0 \
+        "$_model_cache/ollama/bin/ollama" "$@"
 }
 
 _free_port() {
