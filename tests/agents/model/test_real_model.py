@@ -10,6 +10,7 @@ from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.record.replay import replay
 from tests.support.matches import play
+from tests.support.real_model import real_model
 from tests.support.tournaments import run, transcripts
 
 pytestmark = [pytest.mark.real_model, pytest.mark.timeout(3600)]
@@ -19,9 +20,8 @@ SEED = 1  # of the game and of the model's sampling, so that a run can be repeat
 
 @pytest.fixture
 def model():
-    ollama, llama, name = (os.environ.get(f"ARENA_TEST_{end}") for end in ("SERVER", "LLAMA_SERVER", "MODEL"))
-    if not (ollama and llama and name):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("first run: . .ci/model.sh")
+    ollama, name = real_model()
+    llama = os.environ["ARENA_TEST_LLAMA_SERVER"]
 
     def settings(provider, **more):
         # The context is the server's own, since another would make it load the model again.
