@@ -17,6 +17,7 @@ from openai import APIStatusError, AsyncOpenAI
 from verifiers.v1.dialects.chat import message_to_wire
 
 from arena.rl.training_env import TrainingEnv, new_training_env
+from engine.errors import InputError
 
 _REWARD_WEIGHT = 0.01  # placing runs to 100, and trainers' defaults expect rewards of about 1
 
@@ -62,6 +63,8 @@ class ArenaTaskset(vf.Taskset[ArenaTask, ArenaConfig]):
     INFINITE = True
 
     def load(self) -> Iterator[ArenaTask]:
+        if self.system_prompt is not None:
+            raise InputError("the system prompt holds the rules; change it with `persona` or `prompts`")
         self.config.new_env()  # bad settings fail once here, not in every episode
         for seed in count():
             yield ArenaTask(ArenaData(name=f"{self.config.game}#{seed}", seed=seed), self.config.task)

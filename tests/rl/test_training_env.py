@@ -46,20 +46,6 @@ def repeat_replies(env, messages, played, sent):
     assert messages == []
 
 
-@pytest.fixture
-def no_refusals(monkeypatch):
-    """A provider marks a refusal, and a policy in training has no provider."""
-    from tests.support import model_server
-
-    usual = model_server.reply_to
-
-    def reply_to(*arguments, **keywords):
-        text, ending, *rest = usual(*arguments, **keywords)
-        return text, "finished" if ending in ("refused", "blocked") else ending, *rest
-
-    monkeypatch.setattr(model_server, "reply_to", reply_to)
-
-
 @pytest.mark.parametrize("table", KINDS[2:])
 def test_in_a_whole_game_the_learner_gets_the_very_messages_that_a_model_is_sent(
     table, tmp_path, no_refusals

@@ -44,7 +44,7 @@ def evaluate(vf_eval, tmp_path):
     return evaluate
 
 
-def test_a_model_is_sent_what_real_play_sends_and_earns_its_placing(evaluate, tmp_path, monkeypatch):
+def test_a_model_is_sent_what_real_play_sends_and_earns_its_placing(evaluate, tmp_path, no_refusals):
     with ModelServer(mistakes=0.4, keep_bodies=True) as server:
         [trace] = evaluate(server, SHORT_GAME, "-n", "1").values()
         sent = [entry["body"]["messages"] for entry in server.log()]
@@ -79,4 +79,4 @@ def test_a_learner_stopped_by_a_limit_pays_for_the_replies_that_it_never_gave(ev
 def test_an_outage_fails_the_episode_and_earns_no_reward(evaluate):
     with ModelServer(down=True) as server:
         [trace] = evaluate(server, SHORT_GAME, "-n", "1").values()
-    assert not trace["ok"] and not trace["rewards"]
+    assert not trace["ok"] and not trace["rewards"] and trace["errors"][-1]["status_code"] == 503

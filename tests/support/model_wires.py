@@ -66,7 +66,8 @@ def response_for(request, text, ending="finished", reasoning="", tokens=None):
     if request.wire == "chat":
         message = {"role": "assistant", "content": text, "reasoning": reasoning}
         usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
-        return {"model": version, "choices": [{"message": message, "finish_reason": stop}], "usage": usage}
+        head = {"id": "chatcmpl-1", "object": "chat.completion", "created": 0, "model": version}
+        return {**head, "choices": [{"index": 0, "message": message, "finish_reason": stop}], "usage": usage}
     if request.wire == "responses":
         return {
             "model": version,
