@@ -41,10 +41,20 @@ class Charts:
             self._far = set()
 
     def scores(self) -> Dots:
-        return self._dots("scores", "Scores", [self._mark(each["name"], each) for each in self._scored], 5)
+        marks = [self._mark(each["name"], each) for each in self._scored]
+        return _dots("Scores", marks, _axis(marks, self._far, 6))
 
-    def part(self, key: str, title: str) -> Dots:
-        return self._dots(key, title, [self._mark(e["name"], e["parts"][key]) for e in self._scored], 3)
+    def parts(self, game: str, parts: Sequence[str]) -> list[Dots]:
+        """The whole game, then its parts. Those share a scale, so that the largest stands out."""
+        whole, *split = [
+            [self._mark(each["name"], each["parts"][key]) for each in self._scored]
+            for key in (game, *(f"{game}/{part}" for part in parts))
+        ]
+        shared = _axis([mark for marks in split for mark in marks], self._far, 2)
+        return [
+            _dots("The whole game", whole, _axis(whole, self._far, 2)),
+            *(_dots(part.capitalize(), marks, shared) for part, marks in zip(parts, split, strict=True)),
+        ]
 
     def neighbours(self) -> list[Json]:
         return [self._gaps[pair] for pair in pairwise(each["name"] for each in self._scored)]
@@ -60,8 +70,11 @@ class Charts:
             for gap in gaps
         ]
         far = {mark.label for mark, gap in zip(marks, gaps, strict=True) if gap["second"] in self._far}
-        about = "Each player's lead over the next, on the same episodes. A star: the two share no tier."
-        return Dots("gaps", "Paired gaps", about, *_scaled(marks, far, 4), 0) if marks else None
+        about = (
+            "Each player's lead over the next, on the same episodes. "
+            "A star: the two share no tier, even allowing for the number of pairs."
+        )
+        return _dots("Paired gaps", marks, _axis(marks, far, 4), about) if marks else None
 
     def all_pairs(self) -> Heat | None:
         names = [each["name"] for each in self._scored][:_MOST_IN_A_GRID]
@@ -83,24 +96,26 @@ class Charts:
 
     def costs(self) -> Scatter | None:
         """By the episode, since players may have been benched at different sizes."""
-        priced = [each for each in self._scored if each["cost"] is not None]
-        marks = [
-            mark._replace(
-                x=cost and max(cost, _LEAST_COST_DRAWN),
-                detail=f"{mark.detail}; {dollars(cost)} for {_EPISODES_PRICED} episodes",
-            )
-            for each in priced
-            for mark, cost in [
-                (self._mark(each["name"], each), each["cost"] / each["episodes"] * _EPISODES_PRICED)
-            ]
-        ]
+        marks = []
+        for each in self._scored:
+            if each["cost"] is not None:
+                mark, cost = (
+                    self._mark(each["name"], each),
+                    each["cost"] / each["episodes"] * _EPISODES_PRICED,
+                )
+                detail = f"{mark.detail}; {dollars(cost)} for {_EPISODES_PRICED} episodes"
+                marks.append(mark._replace(x=cost and max(cost, _LEAST_COST_DRAWN), detail=detail))
         if not any(mark.x for mark in marks):
             return None
+        # A point cannot be an arrow. Free players that are off the scale are named instead.
+        far = [mark.label for mark in marks if mark.label in self._far and not mark.x]
+        marks = [mark for mark in marks if mark.label not in far]
+        unknown = [each["name"] for each in self._scored if each["cost"] is None]
         about = "Up and to the left is better."
-        if unknown := [each["name"] for each in self._scored if each["cost"] is None]:
-            about += f" Not shown, as the cost is unknown: {listed(unknown)}."
+        about += f" Not shown, as the cost is unknown: {listed(unknown)}." * bool(unknown)
+        about += f" Free, and far below the scale: {listed(far)}." * bool(far)
         across = dollar_axis((mark.x for mark in marks), f"Cost of {_EPISODES_PRICED} episodes (log scale)")
-        return Scatter("costs", "Score against cost", about, across, *_scaled(marks, self._far, 5, "Score"))
+        return Scatter("costs", "Score against cost", about, across, _axis(marks, set(), 5, "Score"), marks)
 
     def _mark(self, name: str, score: Json) -> Mark:
         value = score["score"]
@@ -108,20 +123,21 @@ class Charts:
             name, self.colours[name], value, score["low"], score["high"], signed(value), _interval(score)
         )
 
-    def _dots(self, key: str, title: str, marks: Sequence[Mark], steps: int) -> Dots:
-        return Dots(key, title, "", *_scaled(marks, self._far, steps), 0)
+
+def _axis(marks: Sequence[Mark], far: set[str], steps: int, label: str = "") -> Axis:
+    """It holds the marks that are not `far`, with a little room for arrows towards those that are."""
+    near = reach(mark for mark in marks if mark.label not in far)
+    ends = [-1, 1, *(near if any(near) else reach(marks))]
+    spare = (max(ends) - min(ends)) / 10
+    towards = [min(max(mark.value, min(ends) - spare), max(ends) + spare) for mark in marks]
+    return linear_axis(ends + towards, label, "gap", steps)
 
 
-def _scaled(marks: Sequence[Mark], far: set[str], steps: int, label: str = "") -> tuple[Axis, list[Mark]]:
-    """An axis for the marks that are not `far`. Those that it does not reach are drawn as arrows."""
-    ends = [-1, 1, *reach([mark for mark in marks if mark.label not in far] or marks)]
-    low, high, spare = min(ends), max(ends), (max(ends) - min(ends)) / 10
-    axis = linear_axis(
-        [*ends, *(min(max(m.value, low - spare), high + spare) for m in marks)], label, "gap", steps
-    )
-    return axis, [
+def _dots(title: str, marks: Sequence[Mark], axis: Axis, about: str = "") -> Dots:
+    drawn = [
         mark if axis.low <= mark.value <= axis.high else mark._replace(unbounded=_OFF_SCALE) for mark in marks
     ]
+    return Dots(title, title, about, axis, drawn, 0)
 
 
 def _interval(score: Json) -> str:

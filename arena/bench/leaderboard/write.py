@@ -29,9 +29,8 @@ def write_leaderboard(paths: Iterable[Path], out: Path, replay_mb: float | None 
         raise InputError(f"the room for replays is a number of megabytes, such as 2 or 0, not {replay_mb}")
     board = board_of(read_folders(paths))
     suite, rows, charts = board.suite, board.rows, Charts(board.ranking)
-    # A replay shows its position, and so would give a private suite away.
-    private = "-" in suite.suite
-    if replay_mb is None:
+    private = "-" in suite.suite  # its id ends in a hash of the secret
+    if replay_mb is None:  # a replay shows its position, and so would give a private suite away
         replay_mb = 0 if private else REPLAY_MEGABYTES
     evidence = {name: evidence_of(row, suite.parts) for name, row in rows.items()}
     pairs = (widest_lead(rows[gap["first"]], rows[gap["second"]]) for gap in charts.neighbours())
@@ -44,6 +43,7 @@ def write_leaderboard(paths: Iterable[Path], out: Path, replay_mb: float | None 
     html = environment.get_template("leaderboard.html").render(
         board=board,
         players=board.ranking["players"],
+        sizes={row.entry.size for row in rows.values()},
         games={game: found.title if (found := installed_game(game)) else game for game in suite.parts},
         verdict=_verdict(board.ranking),
         charts=charts,

@@ -108,6 +108,14 @@ def test_cost_is_drawn_by_the_episode_and_unknown_cost_is_not_drawn_as_free(tmp_
     assert "unknown: agent" in chart.about
 
 
+def test_a_point_is_never_drawn_at_a_score_that_it_does_not_have(tmp_path):
+    near = entry("a", cost=1), entry("b", [0, 1, 0, 0], cost=0)
+    far = entry("paid", [-60] * 4, cost=1), entry("free", [-90] * 4, cost=0)
+    chart = Charts(board(tmp_path, *near, *far).ranking).costs()
+    assert [mark.label for mark in chart.marks] == ["a", "b", "paid"] and chart.y.low <= -120
+    assert "below the scale: free" in chart.about
+
+
 def test_a_hopeless_player_does_not_squeeze_the_others_and_a_pair_reads_both_ways(tmp_path):
     charts = Charts(board(tmp_path, entry("a"), entry("b", [0, 1, 0, 0]), entry("c", [-90, -80] * 2)).ranking)
     assert charts.scores().axis.low > -10
