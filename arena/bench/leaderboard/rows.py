@@ -1,7 +1,7 @@
 """Who is on a leaderboard, and under which name, when the folders were filled by different people."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from arena.bench.results import Entry, Results
 from arena.bench.scores import ranking
 from arena.record.plan import MATCHES_FOLDER
 from arena.support.text import one_line
+from arena.tournament.file import OUTSIDE
 from engine.errors import InputError
 from engine.setup import fingerprint
 from engine.words import listed
@@ -58,19 +59,21 @@ def board_of(folders: Sequence[Folder]) -> Board:
         kept = _without_repeats(group)
         for row in kept:
             name = row.name if len(kept) == 1 else _qualified(row, {*namesakes, *map(_as_read, rows)})
-            rows[name] = _renamed(row, name)
+            rows[name] = row
         if len(kept) > 1:
             notes.append(_shared_name_note(kept))
     if len(rows) > MAX_PLAYERS:
         raise InputError(
             f"a page holds {MAX_PLAYERS} players, and these are {len(rows):,}; give fewer folders"
         )
+    notes += _same_player_notes(rows)
+    rows = {name: _renamed(row, name) for name, row in rows.items()}
     suite = folders[0].results
     ranked = ranking(suite.suite, [row.entry for row in rows.values()], suite.parts)
     for player in ranked["players"]:
         player["folder"] = rows[player["name"]].folder.label
     rows = {player["name"]: rows[player["name"]] for player in ranked["players"]}
-    return Board(suite, rows, ranked, [*notes, *_same_player_notes(given)])
+    return Board(suite, rows, ranked, notes)
 
 
 def _as_read(name: str) -> str:
@@ -122,10 +125,12 @@ def _shared_name_note(rows: Sequence[Row]) -> str:
     return f"Different players are named {name} in {folders}. Each has a row, with its folder in brackets."
 
 
-def _same_player_notes(rows: Iterable[Row]) -> Iterator[str]:
-    names: defaultdict[str, set[str]] = defaultdict(set)
-    for row in rows:
-        names[row.entry.player["identity"]].add(row.name)
+def _same_player_notes(rows: Mapping[str, Row]) -> Iterator[str]:
+    """`rows` are by the name that the page shows, and still hold the one that they were given."""
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    for name, row in rows.items():
+        if row.entry.player["spec"] not in OUTSIDE:  # all people, and all programs, share an identity
+            names[row.entry.player["identity"]].append(name)
     for same in names.values():
-        if len(same) > 1:
-            yield f"{listed(sorted(same))} are names for one player: its spec and settings are the same."
+        if len({rows[name].name for name in same}) > 1:
+            yield f"{listed(same)} are names for one player: its spec and settings are the same."

@@ -122,6 +122,13 @@ def test_one_player_under_two_names_is_pointed_out(tmp_path):
     assert list(found.rows) == ["a", "b"] and "a and b are names for one player" in found.notes[0]
 
 
+def test_two_programs_are_not_called_one_player_for_sharing_an_identity(tmp_path):
+    entries = [entry(name, identity="same") for name in "ab"]
+    for each in entries:
+        each["player"]["spec"] = "remote"
+    assert board(lab(tmp_path, *entries)).notes == []
+
+
 def test_too_many_players_are_refused_before_any_pair_is_compared(tmp_path):
     with pytest.raises(InputError, match="holds 200 players"):
         board(lab(tmp_path, *(entry(f"p{number}", [1]) for number in range(201))))
