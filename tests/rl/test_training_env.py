@@ -1,6 +1,10 @@
 import copy
 import json
+import os
 import pickle
+import subprocess
+import sys
+from pathlib import Path
 from random import Random
 
 import numpy
@@ -208,3 +212,29 @@ def test_a_step_outside_an_episode_says_to_reset():
     finish(env, env.reset()[1])
     with pytest.raises(InputError, match="reset"):
         env.step("")
+
+
+@pytest.mark.slow
+def test_a_game_that_is_only_its_rules_can_be_trained_on_and_its_pickle_crosses_processes():
+    def run(script, given=b""):
+        plug_in = Path(__file__).parents[1] / "released" / "format_1" / "plug_in"
+        command = [sys.executable, "-c", f"import arena, pickle, random, sys\n{script}"]
+        env = {**os.environ, "PYTHONPATH": str(plug_in)}
+        return subprocess.run(command, input=given, stdout=subprocess.PIPE, env=env, check=True).stdout
+
+    begun = run(
+        "env = arena.training_env('ultimatum', ['random'], reward='grade')\n"
+        "sys.stdout.buffer.write(pickle.dumps((env, env.reset(0)[1])))"
+    )
+    reward = run(
+        "(env, info), over, total = pickle.load(sys.stdin.buffer), False, 0\n"
+        "while not over:\n"
+        "    move = arena.find_game('ultimatum').sample_move(info['view'], random.Random(0))\n"
+        "    _, reward, over, _, info = env.step({'move': move})\n"
+        "    assert 'mistake' not in info\n"
+        "    total += reward\n"
+        "arena.verify(env.transcript)\n"
+        "print(total)",
+        begun,
+    )
+    assert float(reward) < 0
