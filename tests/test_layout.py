@@ -9,6 +9,7 @@ MAY_NAME_GAMES = {
     "arena/registry.py",
     "arena/cli/arguments.py",  # an example in --help
     "arena/cli/commands/demo.py",  # the demo's default games
+    "arena/rl/verifiers_env.py",  # the default game
 }
 
 

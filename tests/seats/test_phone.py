@@ -109,3 +109,15 @@ def test_furnace_hides_nothing_on_a_phone_with_four_seats_which_is_the_most(serv
         server, page, "furnace", ["greedy", "random", "fair"], check_furnace, seed=1, options=options
     )
     assert set(kinds) == {"talk", "plan", "execute"}
+
+
+def test_what_does_not_fit_a_low_screen_has_a_cue_that_leads_to_it(server, page):
+    page.set_viewport_size({"width": 390, "height": 640})
+    sit_down(page, server.create("boss", ["Ada=human", *["fair"] * 5], seed=1)["seats"][0]["url"])
+    assert places(page, ".seat")[0] == "signposted"
+    page.locator(".game .cue.above").evaluate("cue => cue.style.visibility = 'hidden'")
+    assert places(page, ".seat")[0] == "hidden"
+    page.locator(".game .cue.above").evaluate("cue => cue.style.visibility = ''")
+    page.locator(".game .cue.above").click()
+    page.locator(".game .cue.above").wait_for(state="hidden")
+    assert places(page, ".seat")[0] == "on screen"

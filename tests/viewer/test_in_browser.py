@@ -209,7 +209,7 @@ def test_a_seats_pledges_are_on_its_record_and_a_tap_explains_them(show):
     kept = [
         e["seat"] for e, _ in transcript.events() if e["type"] == "pledge_settled" and e["outcome"] == "kept"
     ]
-    page = show(transcript, "{ step: 9999 }")
+    page = show(transcript, f"{{ step: {transcript.of('move')[-1]['step']} }}")
     page.locator(".stage .seat").nth(kept[0]).locator(".record").click()
     expect(page.locator(".explanation")).to_contain_text(
         re.compile(rf"\b{kept.count(kept[0])} promises? kept")
