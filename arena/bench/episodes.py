@@ -56,12 +56,12 @@ class Episode(NamedTuple):
             recorded.advance()  # a window in which nobody was asked leaves no line
         return recorded
 
-    def opening(self, suite: Suite, identity: str, run: str) -> list[Record]:
+    def opening(self, suite: Suite, player: str, run: str) -> list[Record]:
         """The records with which this player's transcript begins. To the arena's tools it is a fork."""
         source, step = self.history[0], self.span.step
         header = {
             **source,
-            "match_id": f"{run}-{identity[:8]}-{self.name}",
+            "match_id": f"{run}-{player[:48]}-{self.name}",
             "parent": {"match_id": source["match_id"], "step": step},
             "condition": f"bench {suite.id}",
             "bench": {"suite": suite.id, "episode": self.name, "seat": self.seat},

@@ -211,7 +211,7 @@ class BenchRun:
 
     async def _play(self, entrant: Entrant, episode: Episode) -> Ending:
         path, player = entrant.path(episode.name), entrant.settings
-        opening = episode.opening(self.suite, entrant.entry.player["identity"], self.results.run)
+        opening = episode.opening(self.suite, entrant.entry.folder, self.results.run)
         path.parent.mkdir(exist_ok=True)
         entrant.entry.ended = now()
         if player.kind == "bot":

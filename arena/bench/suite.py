@@ -112,6 +112,7 @@ class Suite:
 
     def _pins_of(self, game_id: str, bench: GameBench) -> Record:
         game, setup, bots = find_game(game_id), self.setup(game_id), bots_of(game_id)
+        drills = [drill.kind for drill in bench.drills]
         return {
             "rules": game.rules_version,
             "options": setup.plain_options,
@@ -119,6 +120,7 @@ class Suite:
             "prompts": Prompter(game, PlayerSettings(spec="any/model", edition=self.edition)).version,
             "bots": {name: bots[name].version for name in sorted({bench.baseline, *bench.company})},
             "value": reference_for(setup).version,
+            "design": fingerprint([bench.company, bench.episodes_a_block, bench.worlds, drills]),
         }
 
 
