@@ -54,6 +54,7 @@ def replay_data(transcript: Transcript, prompts: bool = True) -> Data:
         "chances": grades and grades.chances,
         "stale_grades": bool(unusable),
         "account": account.as_data(),
+        "is_episode": "bench" in header,
         "result": result and _only(result, ("scores", "ranks", "reason")),
     }
 

@@ -51,11 +51,9 @@ def _packed(example: Example) -> str:
     # The viewer looks for grades beside a transcript that has a path.
     graded = is_file_in(folder.path, grades_path(path))
     transcript = parse_transcript(read_bytes(path, _MAX_TRANSCRIPT_BYTES), path if graded else None)
-    header, scored = (
-        transcript.header,
-        {"suite": folder.results.suite, "episode": episode.name, "seat": episode.seat},
-    )
-    if (header.get("bench"), header["game"]) != (scored, episode.game) or folder.results.run not in header[
+    header, results = transcript.header, folder.results
+    scored = {"suite": results.suite, "episode": episode.name, "seat": episode.seat}
+    if (header.get("bench"), header["game"]) != (scored, episode.game) or results.run not in header[
         "match_id"
     ]:
         raise InputError("it is not the episode that was scored; restore the file from a copy")

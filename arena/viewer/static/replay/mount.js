@@ -197,7 +197,9 @@ class Viewer {
           h("h3", winnersInWords(match.result, match.names)),
           standings(match.result, match.names, drawing.scoreInWords),
         ],
-      atEnd && !match.result && h("p.notice", "The match stops here, unfinished."),
+      atEnd &&
+        !match.result &&
+        h("p.notice", match.is_episode ? "The episode stops here." : "The match stops here, unfinished."),
       step !== match.endStep &&
         (atEnd || step === START) &&
         h("button", { onclick: () => this.go(match.endStep) }, "Read the account of the match"),

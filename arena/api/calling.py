@@ -1,0 +1,116 @@
+"""What the functions of the API share: reading their arguments, and running them from any thread."""
+
+import asyncio
+import os
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from arena.agents.agent import Agent
+from arena.agents.custom.player import ObjectPlayer
+from arena.agents.player import Player
+from arena.agents.settings import PlayerSettings, parse_player
+from arena.errors import Stopped
+from engine.errors import InputError
+from engine.validation import brief, validated
+
+P = ParamSpec("P")
+
+
+T = TypeVar("T")
+
+
+PathLike = str | Path
+
+
+PlayerLike = str | Mapping[str, Any] | Agent
+
+
+class Seating:
+    """Turns what a program passes for players into settings, and seats the agent objects among them."""
+
+    def __init__(self) -> None:
+        self._agents: list[tuple[PlayerSettings, Agent]] = []
+
+    def settings(self, player: PlayerLike) -> PlayerSettings:
+        if isinstance(player, str):
+            return parse_player(player)
+        if isinstance(player, Mapping):
+            return validated(PlayerSettings, player, "player")
+        agent = player() if isinstance(player, type) else player
+        if not callable(getattr(agent, "act", None)):
+            raise InputError(f"{brief(player)} is no player; give a spec, settings, or an object with `act`")
+        name = getattr(agent, "name", None) or type(agent).__name__
+        table = {"spec": "remote", "name": name, "timeout": getattr(agent, "timeout", None)}
+        self._agents.append((validated(PlayerSettings, table, f"agent {name!r}"), agent))
+        return self._agents[-1][0]
+
+    def seat(self, settings: PlayerSettings) -> Player:
+        for known, agent in self._agents:
+            if known is settings:
+                return ObjectPlayer(settings, agent)
+        raise InputError(f"player {settings.name!r} is not in this program; pass an agent for its seat")
+
+
+def run_blocking(work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    """In a loop on a thread of its own, so that it works inside a notebook's running loop too."""
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(work())
+
+    def drive() -> T:
+        with asyncio.Runner(loop_factory=lambda: loop):
+            return loop.run_until_complete(task)
+
+    def cancel() -> None:
+        with suppress(RuntimeError):  # it has just ended by itself
+            loop.call_soon_threadsafe(task.cancel)
+
+    with ThreadPoolExecutor(1) as thread:
+        outcome = thread.submit(drive)
+        try:
+            return outcome.result()
+        except KeyboardInterrupt:
+            try:
+                cancel()
+                wait([outcome])
+            finally:
+                cancel()  # a second interrupt gives up the calls in flight
+            raise
+
+
+async def saving_calls(work: Coroutine[Any, Any, T], wind_down: Callable[[], None]) -> T:
+    """When cancelled, first lets the calls in flight be written, since they are paid for."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        wind_down()
+        with suppress(Stopped):
+            await task
+        raise
+
+
+def blocking(work: Callable[P, Coroutine[Any, Any, T]], name: str, doc: str) -> Callable[P, T]:
+    @wraps(work)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
+        return run_blocking(lambda: work(*arguments, **keywords))
+
+    call.__name__ = call.__qualname__ = name
+    call.__doc__ = doc
+    return call
+
+
+def as_path(path: object) -> Path:
+    """No shell has been over a program's paths, so `~` is still in them."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected a path, not a {type(path).__name__}; give each path as an argument")
+    return Path(path).expanduser()
+
+
+def as_paths(paths: Sequence[PathLike]) -> list[Path]:
+    if not paths:
+        raise InputError("name at least one transcript or folder")
+    return [as_path(path) for path in paths]

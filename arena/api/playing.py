@@ -1,0 +1,220 @@
+"""The functions that play: matches, tournaments, forks and benches."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, SupportsIndex
+
+from arena.agents.services import Services
+from arena.agents.settings import PlayerSettings
+from arena.api.calling import PathLike, PlayerLike, Seating, as_path, blocking, run_blocking, saving_calls
+from arena.api.studying import load
+from arena.errors import Stopped
+from arena.match.orchestrator import Match
+from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
+from arena.providers.gate import Gate
+from arena.record.read import parse_transcript, read_transcript
+from arena.record.transcript import Transcript
+from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
+from arena.registry import find_game
+from engine.errors import InputError
+from engine.validation import brief
+
+
+async def _play_out(match: Match, services: Services, players: Sequence[PlayerSettings]) -> None:
+    def wind_down() -> None:
+        services.gate.close("interrupted", "interrupted")
+        match.stop_soon("interrupted", "interrupted")
+
+    paid = any(player.kind == "model" for player in players)
+    await (saving_calls(match.run(), wind_down) if paid else match.run())
+
+
+async def play_async(
+    game: str,
+    players: Sequence[PlayerLike],
+    *,
+    seed: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    out: PathLike | None = None,
+) -> Transcript:
+    """`play`, in your own event loop."""
+    if isinstance(players, str | Mapping):
+        raise InputError('give the players as a list, one for each seat, such as ["fair", "b=greedy"]')
+    if not isinstance(seed, SupportsIndex | None):
+        raise InputError(f"a seed is a whole number, not {brief(seed)}")
+    seed = None if seed is None else operator.index(seed)  # NumPy's integers are not JSON
+    out = as_path(out) if out else None
+    seating = Seating()
+    settings = [seating.settings(player) for player in players]
+    setup = find_game(game).setup(len(settings), options)
+    if out is None and any(player.kind == "model" for player in settings):
+        out = fresh_path(setup.game)  # a paid call is never kept in memory alone
+    memory = MemorySink()
+    async with Services(outside=seating.seat) as services:
+        with new_match(setup, settings, services, out or memory, seed) as match:
+            try:
+                await _play_out(match, services, settings)
+            except Stopped as stop:
+                trust = ", trust=True" * any(player.needs_trust() for player in settings)
+                mend = f"go on with arena.resume({str(out)!r}{trust})"
+                raise Stopped(stop.reason, f"{stop.message}; {mend}") from None
+    return read_transcript(out) if out else parse_transcript(encode(memory.records))
+
+
+def play(
+    game: str,
+    players: Sequence[PlayerLike],
+    *,
+    seed: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    out: PathLike | None = None,
+) -> Transcript:
+    """Play one match. A player is a spec, a mapping of settings, or an object with an `act` method.
+
+    The transcript is written to `out`. Without it, a match is stored only if it has a model, in `runs/`.
+    """
+    return run_blocking(lambda: play_async(game, players, seed=seed, options=options, out=out))
+
+
+async def resume_async(
+    path: PathLike, *, players: Mapping[int, PlayerLike] | None = None, trust: bool = False
+) -> Transcript:
+    """`resume`, in your own event loop."""
+    seating = Seating()
+    sink, transcript = TranscriptFile.reopen(as_path(path))
+    with sink:
+        if transcript.result is None:
+            refuse_tournament_match(transcript)
+            replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
+            settings = stored_players(transcript, trust, replaced)
+            async with Services(outside=seating.seat) as services:
+                await _play_out(continue_match(transcript, settings, services, sink), services, settings)
+    return read_transcript(as_path(path))
+
+
+def resume(
+    path: PathLike, *, players: Mapping[int, PlayerLike] | None = None, trust: bool = False
+) -> Transcript:
+    """Finish a match that stopped. `players`, by seat, gives agent objects again, or other players."""
+    return run_blocking(lambda: resume_async(path, players=players, trust=trust))
+
+
+async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
+    """`run_tournament`, in your own event loop."""
+    from arena.tournament.run import Run
+    from arena.tournament.run import run_tournament as run
+
+    begun: set[Run] = set()
+
+    def wind_down() -> None:
+        for each in begun:
+            each.stop("interrupted", "interrupted")
+
+    plan = file if isinstance(file, Mapping) else as_path(file)
+    outcome = await saving_calls(run(plan, as_path(out), watch=begun.add), wind_down)
+    if outcome.stopped:
+        raise outcome.stopped
+    return outcome.standings.as_json()
+
+
+def run_tournament(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
+    """Run or resume a tournament, from a file or the same keys in a mapping. Returns what `score` does."""
+    return run_blocking(lambda: run_tournament_async(file, out))
+
+
+async def fork_async(
+    transcript: Transcript | PathLike,
+    *,
+    at: int,
+    out: PathLike,
+    runs: int = 1,
+    answers: int | None = None,
+    ask: Sequence[int] = (),
+    players: Mapping[int, PlayerLike] | None = None,
+    settings: Mapping[int, Mapping[str, Any]] | None = None,
+    moves: Mapping[int, object] | None = None,
+    say: Mapping[int, str] | None = None,
+    pledges: Mapping[int, object] | None = None,
+    to: Sequence[int] = (),
+    fresh_luck: bool = False,
+    control: bool = False,
+    budget: float | None = None,
+    trust: bool = False,
+) -> dict[str, Any]:
+    """`fork`, in your own event loop."""
+    from arena.match.fork import Forced
+    from arena.match.fork_answers import Answers
+    from arena.match.fork_runs import ForkRunner
+    from arena.match.fork_study import Change, Endings, ForkStudy
+
+    seating = Seating()
+    replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
+    forced = Forced(moves or {}, say or {}, to, pledges or {})
+    change = Change(replaced, partial(_with_settings, settings or {}), forced)
+    study = ForkStudy(
+        transcript if isinstance(transcript, Transcript) else load(transcript),
+        operator.index(at),
+        change,
+        as_path(out),
+        runs=runs,
+        answers=answers,
+        ask=ask,
+        fresh_luck=fresh_luck,
+        control=control,
+        budget=budget,
+        trust=trust,
+    )
+    async with Services(Gate(budget, study.spent().charged), outside=seating.seat) as services:
+        runner = ForkRunner(services)
+        await saving_calls(runner.play(study.runs), lambda: runner.stop_soon("interrupted", "interrupted"))
+    return (Answers if study.asked else Endings)(study, runner.results).as_json()
+
+
+fork = blocking(
+    fork_async,
+    "fork",
+    """Replay a match to step `at`, change it, and play on. Returns what `arena fork --json` prints.
+
+    `players`, `settings`, `moves`, `say` and `pledges` are by seat. The same call again resumes it.
+    """,
+)
+
+
+def _with_settings(
+    changes: Mapping[int, Mapping[str, Any]], players: list[PlayerSettings]
+) -> list[PlayerSettings]:
+    for seat in changes.keys() - set(range(len(players))):
+        raise InputError(f"there is no seat {brief(seat)}; this match has seats 0 to {len(players) - 1}")
+    return [each.changed(changes[seat]) if seat in changes else each for seat, each in enumerate(players)]
+
+
+async def bench_async(
+    *players: PlayerLike,
+    out: PathLike,
+    suite: str | None = None,
+    size: str = "standard",
+    budget: float | None = None,
+    dry_run: bool = False,
+) -> dict[str, Any]:
+    """`bench`, in your own event loop."""
+    from arena.bench.estimate import estimate
+    from arena.bench.run import BenchRun
+    from arena.bench.suite import Suite, size_named
+
+    seating = Seating()
+    settings = [seating.settings(player) for player in players]
+    run = BenchRun(settings, as_path(out), Suite.named(suite), size_named(size), budget)
+    if dry_run:
+        return estimate(run)
+    await saving_calls(run.run(outside=seating.seat), lambda: run.stop(Stopped("interrupted", "interrupted")))
+    if run.stopped:
+        raise run.stopped
+    return run.ranking()
+
+
+bench = blocking(
+    bench_async,
+    "bench",
+    """Score players on a suite, or go on with that. Returns what `arena bench --json` prints.""",
+)

@@ -1,0 +1,99 @@
+"""The functions that read what was played."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from arena.api.calling import PathLike, Seating, as_path, as_paths, blocking, saving_calls
+from arena.record.read import find_transcripts, read_transcript
+from arena.record.transcript import Transcript
+
+
+def leaderboard(*paths: PathLike, out: PathLike, replay_mb: float | None = None) -> dict[str, Any]:
+    """Write one page from bench folders, and return what `arena leaderboard --json` prints."""
+    from arena.bench.leaderboard.write import write_leaderboard
+
+    return write_leaderboard(as_paths(paths), as_path(out), replay_mb)
+
+
+def load(path: PathLike) -> Transcript:
+    """Read a transcript."""
+    return read_transcript(as_path(path))
+
+
+def verify(transcript: Transcript | PathLike) -> None:
+    """Replay a transcript and check its calls. Raises `InputError`, naming the first line that is wrong."""
+    from arena.match.verify import verify
+
+    verify(transcript if isinstance(transcript, Transcript) else load(transcript))
+
+
+def score(
+    *paths: PathLike,
+    metrics: bool = False,
+    forks: bool = False,
+    anchor: str | None = None,
+    split_versions: bool = False,
+    merge_names: bool = False,
+) -> dict[str, Any]:
+    """What `arena score --json` prints for these transcripts and folders."""
+    from arena.analysis.pooling import Pooling
+    from arena.analysis.study import study
+
+    pooling = Pooling(anchor, split_versions, merge_names)
+    return study(as_paths(paths), metrics, forks, parallel=True, pooling=pooling).as_json()
+
+
+def redact(*paths: PathLike, out: PathLike, names: Sequence[str] = ()) -> dict[str, Any]:
+    """Copy transcripts to `out` without people's names, any further `names`, or addresses."""
+    from arena.analysis.redaction.write import redact
+
+    return redact(as_paths(paths), as_path(out), [names] if isinstance(names, str) else names).as_json()
+
+
+def grade(*paths: PathLike, effort: int | None = None) -> dict[str, Any]:
+    """Write grades beside these transcripts, and return what `arena grade --json` prints."""
+    from arena.analysis.grades.graded import graded
+    from arena.grading.run import grade_files
+
+    outcome = grade_files(find_transcripts(as_paths(paths)), effort)
+    return {**graded(outcome.files).as_json(), **outcome.as_json()}
+
+
+async def judge_async(
+    *paths: PathLike,
+    model: str | Mapping[str, Any],
+    ask: PathLike | Sequence[PathLike] = (),
+    check: PathLike | None = None,
+    budget: float | None = None,
+    dry_run: bool = False,
+) -> dict[str, Any]:
+    """`judge`, in your own event loop."""
+    from arena.judge.run import JudgeRun
+
+    files = [as_path(each) for each in (ask if isinstance(ask, list | tuple) else [ask])]
+    run = JudgeRun(
+        as_paths(paths), Seating().settings(model), files, as_path(check) if check else None, budget
+    )
+    if dry_run:
+        return run.estimate()
+    report = await saving_calls(run.run(), lambda: run.gate.close("interrupted", "interrupted"))
+    if run.stopped:
+        raise run.stopped
+    return report
+
+
+judge = blocking(
+    judge_async,
+    "judge",
+    """Have a model read the speech of these transcripts. Returns what `arena judge --json` prints.
+
+    `model` is a spec or a mapping of settings. The same call again goes on where it stopped.
+    """,
+)
+
+
+def tables(*paths: PathLike, redact: bool = False, forks: bool = False) -> dict[str, list[dict[str, Any]]]:
+    """The tables of `arena export`, by name. Each is a list of rows, as `pandas.DataFrame` takes it."""
+    from arena.analysis.export.rows import read_tables
+
+    return read_tables(as_paths(paths), redact=redact, forks=forks)
