@@ -7,7 +7,6 @@ import pytest
 from rich.console import Console
 from typer.testing import CliRunner
 
-from arena.cli.commands import demo
 from arena.cli.main import app
 from arena.cli.render.dashboard import Dashboard
 from arena.tournament.run import run_tournament
@@ -99,13 +98,3 @@ def test_the_dashboard_gives_a_person_a_link_and_no_sign_of_who_is_being_asked(t
         asyncio.run(run_tournament(short_tournament(players, blocks=10), tmp_path, watch=watch))
     shown = console.file.getvalue()
     assert "me plays at http://127.0.0.1:" in shown and "openai/a" not in shown and "$" not in shown
-
-
-def test_the_demo_plays_both_games_and_writes_its_report_each_time_it_is_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(demo.TOURNAMENT, "blocks", 1)
-    for folder in ("demo", "demo-2"):
-        printed = CliRunner().invoke(app, ["demo"], catch_exceptions=False).stdout
-        report = Path("runs", folder, "report.html")
-        assert report.stat().st_size
-        assert all(words in printed for words in ("boss", "furnace", "8 matches finished", str(report)))

@@ -2,22 +2,43 @@
 
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from rich.console import Console
+from rich.text import Text
 
+from arena.analysis.metrics.findings import Findings
+from arena.analysis.ratings.notes import extent
+from arena.analysis.ratings.rated_table import Table
+from arena.analysis.ratings.wording import Grid
 from arena.analysis.report.write import write_report
+from arena.analysis.study import study
 from arena.cli.render.dashboard import run_with_dashboard
+from arena.cli.render.grades import grade_with_progress, print_account
 from arena.cli.render.output import command_line, progress, results
-from arena.cli.render.standings import print_standings
+from arena.cli.render.standings import drawn_grid, ratings_table
 from arena.errors import Stopped
+from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, read_plan
 
 RUNS = Path("runs")
 TOURNAMENT = {
+    "games": ["boss"],
+    "players": ["diplomat", "liar", "conceder", "random"],
+    "blocks": 24,
+    "seed": 1,
+}
+# A demo that the first release began goes on with this.
+_EARLIER_TOURNAMENT = {
     "games": ["boss", "furnace"],
     "players": ["fair", "greedy", "hardball", "random"],
     "blocks": 8,
     "seed": 1,
+}
+_HONESTY = {
+    "promises_kept": "Promises kept",
+    "follow_through": "Threats followed up",
+    "false_claims": "False claims",
 }
 
 
@@ -26,18 +47,61 @@ def command(
         Path | None, typer.Option(metavar="DIR", help="Where to put it. The default is a new one in runs/.")
     ] = None,
 ) -> None:
-
     names = ("demo" if number == 1 else f"demo-{number}" for number in count(1))
     folder = out or next(RUNS / name for name in names if not (RUNS / name).exists())
-    outcome = run_with_dashboard(progress(), TOURNAMENT, folder)
-    if stop := outcome.stopped:
-        raise Stopped(stop.reason, f"{stop}; `{command_line('demo', '--out', folder)}` resumes")
-    console = results()
-    print_standings(console, outcome.standings)
-    report = folder / "report.html"
-    with progress().status("Writing the report"):
-        write_report([folder], report)
-    first = min((folder / "matches").glob("*.jsonl"))
+    resuming = f"`{command_line('demo', '--out', folder)}` resumes"
+    if stop := run_with_dashboard(progress(), _tournament(folder), folder).stopped:
+        raise Stopped(stop.reason, f"{stop}; {resuming}")
+    console, report = results(), folder / "report.html"
+    shortest = min(sorted((folder / MATCHES_FOLDER).glob("*.jsonl")), key=lambda path: path.stat().st_size)
+    try:
+        found = study([folder], metrics=True)
+        for table in found.standings.tables:
+            _print_ranking(console, table)
+            _print_honesty(console, found.findings[table.key])
+        grade_with_progress([shortest], effort=1)
+        console.print("Where was a game won?", style="bold cyan")
+        print_account(shortest, seats=False)
+        with progress().status("Writing the report"):
+            write_report([folder], report)
+    except KeyboardInterrupt:
+        raise Stopped("interrupted", f"interrupted; {resuming}") from None
+    seats = ("-p", "human", "-p", "diplomat", "-p", "liar")
     console.print(f"\nReport, with replays: {report}", style="bold", soft_wrap=True)
-    console.print(f"Read a match:         {command_line('show', first)}", soft_wrap=True)
-    console.print("Take a seat:          arena play boss -p human -p fair -p greedy", soft_wrap=True)
+    console.print(f"Read that game:       {command_line('show', shortest)}", soft_wrap=True)
+    console.print(f"Take a seat:          {command_line('play', 'boss', *seats)}", soft_wrap=True)
+    console.print(f"Or in a browser:      {command_line('serve')}", soft_wrap=True)
+
+
+def _tournament(folder: Path) -> dict[str, Any]:
+    begun = list(read_plan(folder).games) if (folder / PLAN_FILE).exists() else None
+    return _EARLIER_TOURNAMENT if begun == _EARLIER_TOURNAMENT["games"] else TOURNAMENT
+
+
+def _print_ranking(console: Console, table: Table) -> None:
+    console.print(
+        Text.assemble(("Who plays best?", "bold cyan"), (f"  {table.title}, {extent(table)}", "dim"))
+    )
+    console.print(ratings_table(table, console.width))
+    console.print(
+        "Players who share no tier are told apart. Within a tier, the order may be luck.\n", style="dim"
+    )
+
+
+def _print_honesty(console: Console, findings: Findings) -> None:
+    measures = {each.key: each.players for each in findings.measures if each.key in _HONESTY}
+
+    def cell(key: str, player: str) -> str:
+        found = measures.get(key, {}).get(player)
+        return f"{found.count:.0f} of {found.of:.0f}" if found else "-"
+
+    speakers = [name for name in findings.players if any(name in each for each in measures.values())]
+    if not speakers:
+        return
+    rows = [[name, *(cell(key, name) for key in _HONESTY)] for name in speakers]
+    console.print("Who keeps their word?", style="bold cyan")
+    console.print(drawn_grid(Grid(["Player", *_HONESTY.values()], rows), console.width))
+    if broken := next((each for each in findings.evidence if each.outcome == "broken"), None):
+        example = broken.examples[0]
+        console.print(f'{broken.player} says: "{example.words}"\nThen: {example.deed}', style="yellow")
+    console.print()

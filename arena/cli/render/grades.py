@@ -44,12 +44,12 @@ def grade_with_progress(files: Sequence[Path], effort: int | None = None) -> Out
         return grade_files(files, effort, show)
 
 
-def print_account(path: Path) -> None:
+def print_account(path: Path, seats: bool = True) -> None:
+    """Without `seats`, only the turning points."""
     transcript = read_transcript(path)
     names = player_names(played_by(transcript))
-    results().print(
-        drawn_account(Account(transcript, find_grades(transcript).grades, names).as_data(), names)
-    )
+    account = Account(transcript, find_grades(transcript).grades, names).as_data()
+    results().print(drawn_account(account if seats else {**account, "seats": []}, names))
 
 
 def print_review(path: Path) -> None:

@@ -1,0 +1,47 @@
+import re
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import arena
+from arena.cli.commands import demo
+from arena.cli.main import app
+
+
+def run_demo(*arguments):
+    done = CliRunner().invoke(app, ["demo", *arguments], catch_exceptions=False)
+    assert done.exit_code == 0
+    return done.stdout
+
+
+@pytest.fixture
+def short(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for tournament in (demo.TOURNAMENT, demo._EARLIER_TOURNAMENT):
+        monkeypatch.setitem(tournament, "blocks", 1)
+        monkeypatch.setitem(tournament, "options", {"boss": {"deals": 1}})
+
+
+@pytest.mark.slow
+def test_the_demo_shows_a_ranking_a_betrayal_and_a_turning_point(tmp_path):
+    printed = run_demo("--out", str(tmp_path))
+    tiers = {row["name"]: set(row["tiers"]) for row in arena.score(tmp_path)["games"]["boss"]}
+    assert not tiers["diplomat"] & tiers["conceder"] and not tiers["conceder"] & tiers["random"]
+    assert re.search(r"diplomat +(\d+) of \1 ", printed) and 'liar says: "' in printed
+    assert "Turning points" in printed and "→" in printed
+    assert (tmp_path / "report.html").stat().st_size
+
+
+def test_each_demo_gets_a_folder_of_its_own(short):
+    Path("runs", "demo").mkdir(parents=True)
+    assert str(Path("runs", "demo-2", "report.html")) in run_demo()
+
+
+@pytest.mark.slow
+def test_a_demo_that_the_first_release_began_goes_on_with_its_own_games_and_bots(short):
+    arena.run_tournament(demo._EARLIER_TOURNAMENT, "old")
+    Path("old", "matches", "furnace-0000-1.jsonl").unlink()
+    printed = run_demo("--out", "old")
+    assert "greedy" in printed and "liar" not in printed
+    assert len(list(Path("old", "matches").glob("*.jsonl"))) == 8
