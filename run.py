@@ -5,6 +5,7 @@ python3 run.py test         the tests; further arguments go to pytest
 """
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -28,6 +29,12 @@ def set_up(for_tests: bool) -> None:
     subprocess.run(sync, check=True, env={**os.environ, "UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT)})
 
 
+def launcher() -> str:
+    """How the user started this script, for the commands that the arena suggests."""
+    words = [sys.orig_argv[0], sys.argv[0]]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Boardroom Arena needs Python 3.11 or later.")
@@ -41,7 +48,9 @@ def main(arguments: list[str]) -> int:
         return subprocess.call(
             [ENVIRONMENT / BIN / "python", "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT
         )
-    return subprocess.call([ENVIRONMENT / BIN / "arena", *arguments])
+    return subprocess.call(
+        [ENVIRONMENT / BIN / "arena", *arguments], env={**os.environ, "ARENA_LAUNCHER": launcher()}
+    )
 
 
 if __name__ == "__main__":

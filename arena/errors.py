@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 
+from arena.program import LAUNCHER
 from engine.errors import InputError
 
 
@@ -22,6 +23,6 @@ class Stopped(Exception):
 
 def require_extra(extra: str, module: str, purpose: str) -> None:
     if find_spec(module) is None:
-        raise InputError(
-            f'{purpose} needs the {extra!r} extra; in the project\'s folder, run: pip install ".[{extra}]"'
-        )
+        # run.py has an environment of its own, which pip would not reach. Its tests need the extras.
+        mend = f"{LAUNCHER} test --version" if LAUNCHER else f'pip install ".[{extra}]"'
+        raise InputError(f"{purpose} needs the {extra!r} extra; in the project's folder, run: {mend}")

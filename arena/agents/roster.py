@@ -7,6 +7,7 @@ from typing import Any, Protocol, cast
 from arena.agents.player import Player
 from arena.agents.services import Services
 from arena.agents.settings import NEWEST_EDITION, OPERATION, PlayerSettings
+from arena.program import PROGRAM
 from arena.record.format import Record
 from arena.record.seated import kind_of
 from engine.errors import InputError
@@ -37,7 +38,7 @@ def make_player(settings: PlayerSettings, game: Game, services: Services) -> Pla
     if settings.kind in _KINDS:
         return _kind(settings).make_player(settings, game, services)
     if services.outside is None:
-        raise InputError(f"a {settings.kind} player cannot be seated here; use `arena serve`")
+        raise InputError(f"a {settings.kind} player cannot be seated here; use `{PROGRAM} serve`")
     return services.outside(settings)
 
 

@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from arena.errors import Stopped
+from arena.program import LAUNCHER, PROGRAM
 from arena.support.text import one_line
 from arena.version import VERSION
 from engine.errors import InputError
@@ -19,7 +20,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 COMMANDS = {
     "Play": {
-        "demo": "Play a short tournament of bots and write its report. Needs no key and no network.",
+        "demo": "Rank bots that promise and betray, grade a game, and write a report. Needs no key.",
         "play": "Play one match, and tell it as it happens.",
         "resume": "Go on with a match that stopped. No reply that had arrived is paid for again.",
         "tournament": "Run a tournament and rate its players. The same command again resumes it.",
@@ -90,13 +91,13 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(help=f"Models, bots and people negotiate in board games. Try: {PROGRAM} demo")
 def arena(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Models, bots and people negotiate in board games. Try: arena demo"""
+    pass
 
 
 def main() -> None:
@@ -105,7 +106,7 @@ def main() -> None:
         # A pipe on Windows is not UTF-8 unless told, and players speak any language.
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        app()
+        app(prog_name=LAUNCHER)
     except InputError as error:
         _fail(f"error: {error}", 2)
     except Stopped as stop:

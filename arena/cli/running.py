@@ -12,6 +12,7 @@ from arena.cli.render.output import command_line, print_json, progress, results
 from arena.cli.render.waits import showing_waits
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
+from arena.program import PROGRAM
 from arena.record.read import read_transcript
 from arena.record.spend import spend, spend_by_seat
 from arena.record.transcript import Transcript
@@ -36,7 +37,9 @@ class _Run:
 
     def _seat_person(self, settings: PlayerSettings) -> Player:
         if settings.kind != "human":
-            raise InputError("a remote player needs the seat API; use `arena serve` or `arena tournament`")
+            raise InputError(
+                f"a remote player needs the seat API; use `{PROGRAM} serve` or `{PROGRAM} tournament`"
+            )
         return self._terminal
 
     async def play(self, open_match: OpenMatch) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from arena.judge.passages import Passages
 from arena.judge.questions import UserQuestion, Value
+from arena.program import PROGRAM
 from arena.record.judgements import PLEDGES
 from arena.record.read import read_transcript
 from engine.datafile import read_text
@@ -116,7 +117,7 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
     text = read_text(path, _MAX_BYTES)
     header = _HEADER.search(text)
     if header is None:
-        raise InputError(f"{path} has no column message_id; start from the messages of `arena export`")
+        raise InputError(f"{path} has no column message_id; start from the messages of `{PROGRAM} export`")
     lines_above = text.count("\n", 0, header.start())
     reader = csv.reader(
         StringIO(text[header.start() :]), delimiter=max(",;\t|", key=header[0].count), skipinitialspace=True

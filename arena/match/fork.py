@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.agents.roster import describe
 from arena.agents.settings import PlayerSettings
+from arena.program import PROGRAM
 from arena.record.format import PAID, Record
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
@@ -168,7 +169,7 @@ class Fork:
             asked = listed([f"seat {each}" for each in sorted(decision.seats)]) or "nobody"
             raise InputError(
                 f"step {self.step} is a `{decision.kind}` for {asked}, so seat {seat} has no move "
-                "to force or sample; `arena show FILE` gives the steps"
+                f"to force or sample; `{PROGRAM} show FILE` gives the steps"
             )
         if seat not in self._recorded.waiting():
             raise InputError(

@@ -9,6 +9,7 @@ from arena.agents.roster import describe, make_player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, stored_player
 from arena.match.orchestrator import Match
+from arena.program import PROGRAM
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
@@ -58,10 +59,12 @@ def refuse_tournament_match(transcript: Transcript) -> None:
     """On its own it would escape the tournament's budget, so it goes on only with the tournament."""
     folders = transcript.path.resolve().parents[:2] if transcript.path else ()
     if "bench" in transcript.header:
-        raise InputError(f"{transcript.path} is an episode of a bench; run its `arena bench` command again")
+        raise InputError(
+            f"{transcript.path} is an episode of a bench; run its `{PROGRAM} bench` command again"
+        )
     if "tournament" in transcript.header and any((folder / "plan.json").exists() for folder in folders):
         raise InputError(
-            f"{transcript.path} belongs to a tournament; run its `arena tournament` command again"
+            f"{transcript.path} belongs to a tournament; run its `{PROGRAM} tournament` command again"
         )
 
 

@@ -14,6 +14,7 @@ from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match
 from arena.mcp.seat import Seat, SeatError
 from arena.mcp.tools import build_server
+from arena.program import PROGRAM
 from arena.record.write import TranscriptFile
 from arena.registry import find_game, game_ids
 from arena.seats.access import SeatAccess
@@ -97,7 +98,9 @@ class _OwnTable:
 async def host_table(setup: Setup, players: Sequence[PlayerSettings], out: Path) -> None:
     kinds = [player.kind for player in players]
     if kinds.count("remote") != 1 or "human" in kinds:
-        raise InputError("give `-p remote` once, for the client's seat; for people too, use `arena serve`")
+        raise InputError(
+            f"give `-p remote` once, for the client's seat; for people too, use `{PROGRAM} serve`"
+        )
     game = find_game(setup.game)
     told_to_stop = asyncio.Event()
     with on_interrupts(told_to_stop.set, _exit_now):

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, Field, ValidationError
 
+from arena.program import PROGRAM
 from arena.record.beside import beside, transcript_hash
 from arena.record.transcript import Transcript
 from arena.support.files import replacing
@@ -94,4 +95,4 @@ def _fits(grades: Grades, transcript: Transcript) -> bool:
 
 
 def _unusable(path: Path, why: str) -> Found:
-    return Found(None, f"{path} {why}; run `arena grade` on its transcript")
+    return Found(None, f"{path} {why}; run `{PROGRAM} grade` on its transcript")

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, FiniteFloat, StrictBool, ValidationError
 
+from arena.program import PROGRAM
 from arena.record.beside import beside, transcript_hash
 from arena.record.transcript import Transcript
 from arena.support.files import replacing
@@ -115,4 +116,4 @@ def _fits(judgements: Judgements, transcript: Transcript) -> bool:
 
 
 def _unusable(path: Path, why: str) -> Found:
-    return Found(None, f"{path} {why}; run `arena judge` on its transcript")
+    return Found(None, f"{path} {why}; run `{PROGRAM} judge` on its transcript")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from arena.program import PROGRAM
 from arena.record.format import PAID, Record
 from arena.record.plan import PlannedMatch
 from arena.record.spend import Spend
@@ -61,7 +62,7 @@ class Usage:
         served[version] += 1
         return [
             f"{name} is now answered by {version}, after {count(calls, 'call')} answered by {old}. "
-            "Both are rated as one player, unless `arena score` is given --split-versions."
+            f"Both are rated as one player, unless `{PROGRAM} score` is given --split-versions."
             for old, calls in before
         ]
 

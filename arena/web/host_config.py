@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from arena.agents.settings import PlayerSettings, parse_player, stored_player
+from arena.program import PROGRAM
 from arena.record.format import Record
 from arena.registry import find_game
 from engine.datafile import read_table
@@ -40,7 +41,7 @@ class HostConfig:
         if player.kind == "file" or (player.kind == "model" and not _PLAIN_MODEL.fullmatch(player.spec)):
             raise InputError(
                 f"a request cannot name a file, a path or a URL, as {brief(player.spec)} does; "
-                "give that player to `arena serve` with -p or --config, and ask for it by name"
+                f"give that player to `{PROGRAM} serve` with -p or --config, and ask for it by name"
             )
         return player
 

@@ -18,6 +18,7 @@ from arena.analysis.loading import Matches
 from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.table_schema import Table
 from arena.errors import require_extra
+from arena.program import PROGRAM
 from arena.support.files import replacing
 from engine.errors import InputError
 from engine.validation import brief, fold
@@ -92,7 +93,7 @@ def export_chats(
         if missing := [name for name in players if fold(name) not in found]:
             raise InputError(
                 f"no model or bot named {brief(missing[0])} chose a move in these matches; "
-                "give a name that `arena score` shows"
+                f"give a name that `{PROGRAM} score` shows"
             )
         if not done.rows:
             raise InputError(

@@ -10,6 +10,7 @@ from typing import Any
 
 from arena.analysis.find.folding import folded, literal, spans
 from arena.analysis.metrics.holders import Holders
+from arena.program import PROGRAM
 from arena.record.format import Record
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names, tell
@@ -162,4 +163,4 @@ def show_command(path: object, step: int) -> str:
     """The command that opens a transcript at a step. Double quotes suit every shell."""
     file = one_line(str(path))
     quoted = file if re.fullmatch(r"[\w./\\:-]+", file) else f'"{file}"'
-    return f"arena show {quoted} --from {step}"
+    return f"{PROGRAM} show {quoted} --from {step}"

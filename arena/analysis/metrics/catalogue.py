@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena.analysis.metrics.common import COMMON
 from arena.analysis.metrics.definitions import Chapter, CurveOf, GameMetrics, Metric
 from arena.analysis.metrics.findings import Estimate, Measure
+from arena.program import PROGRAM
 from arena.record.transcript import Transcript
 from arena.registry import game_part
 from engine.errors import InputError
@@ -84,7 +85,7 @@ def events_of(transcript: Transcript) -> Iterator[None]:
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise InputError(
             f"{transcript.path or 'the transcript'}: its events do not fit together "
-            f"({type(error).__name__}: {error}); `arena verify` names the line"
+            f"({type(error).__name__}: {error}); `{PROGRAM} verify` names the line"
         ) from error
 
 

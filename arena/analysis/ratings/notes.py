@@ -7,6 +7,7 @@ from arena.analysis.ratings.jackknife import MIN_BLOCKS
 from arena.analysis.ratings.rate import CENTRE
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
+from arena.program import PROGRAM
 from arena.support.text import count
 from engine.words import listed
 
@@ -66,7 +67,7 @@ def _about_the_design(table: Table) -> Iterator[str]:
     if table.groups and table.blocks < MIN_BLOCKS:
         yield f"Intervals and tiers need {MIN_BLOCKS} {unit(table)}s; until then the order may be luck."
     if key.kind == "loose":
-        yield "Seats were not rotated, so a good seat counts as skill. `arena tournament` rotates them."
+        yield f"Seats were not rotated, so a good seat counts as skill. `{PROGRAM} tournament` rotates them."
     if key.kind == "forks":
         yield "Forks share their parent's opening, so they show who did best from there on."
     if key.copies:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bench.results import RESULTS_FILE, Entry, Results, read_results
+from arena.program import PROGRAM
 from engine.errors import InputError
 from engine.validation import brief
 from engine.words import listed
@@ -53,8 +54,8 @@ def _folders_at(path: Path) -> list[Path]:
     if folders := [file.parent for file in path.rglob(RESULTS_FILE)]:
         return folders
     raise InputError(
-        f"there is no {RESULTS_FILE} in {path}; give the --out of `arena bench`, "
-        "or use `arena report` for a tournament"
+        f"there is no {RESULTS_FILE} in {path}; give the --out of `{PROGRAM} bench`, "
+        f"or use `{PROGRAM} report` for a tournament"
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from arena.bench.leaderboard.folders import Folder
 from arena.bench.results import Entry, Results
 from arena.bench.scores import ranking
+from arena.program import PROGRAM
 from arena.record.plan import MATCHES_FOLDER
 from arena.support.text import one_line
 from arena.tournament.file import OUTSIDE
@@ -49,7 +50,7 @@ class Board:
 def board_of(folders: Sequence[Folder]) -> Board:
     given = [Row(entry, folder) for folder in folders for entry in folder.results.players]
     if not given:
-        raise InputError(f"{folders[0].file} has no player; run `arena bench` first")
+        raise InputError(f"{folders[0].file} has no player; run `{PROGRAM} bench` first")
     namesakes: defaultdict[str, list[Row]] = defaultdict(list)
     for row in given:
         namesakes[_as_read(row.name)].append(row)

@@ -28,7 +28,7 @@ def command(
     settings: With = None,
     out: TranscriptOut = None,
 ) -> None:
-    require_extra("mcp", "mcp", "arena mcp")
+    require_extra("mcp", "mcp", "the MCP server")
 
     from arena.mcp.run import host_table, join_table
 

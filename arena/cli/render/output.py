@@ -9,6 +9,7 @@ from functools import cache
 
 from rich.console import Console
 
+from arena.program import PROGRAM
 from arena.support.signals import discard
 
 
@@ -44,6 +45,6 @@ def print_json(data: object) -> None:
 
 
 def command_line(*arguments: object) -> str:
-    """An `arena` command to paste into this system's shell."""
-    words = ["arena", *map(str, arguments)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    """One of our commands, to paste into this system's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return f"{PROGRAM} {join(list(map(str, arguments)))}"

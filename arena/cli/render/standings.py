@@ -21,6 +21,7 @@ from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.wording import Grid
 from arena.analysis.standings import Standings
 from arena.cli.render.output import print_json, progress
+from arena.program import PROGRAM
 from arena.support.text import count, one_line
 
 __all__ = ["Format", "drawn_grid", "print_left_out", "print_remarks", "print_standings", "ratings_table"]
@@ -75,7 +76,7 @@ def _print_tables(console: Console, standings: Standings) -> None:
             too_wide = _numbers_width(grid) + _NARROWEST_NAME > console.width
             if too_wide and grid.head[-1].isdecimal():
                 console.print(
-                    Text("Head to head is too wide to show here; see --json or `arena report`.", "dim")
+                    Text(f"Head to head is too wide to show here; see --json or `{PROGRAM} report`.", "dim")
                 )
             else:
                 console.print(drawn_grid(grid, console.width), crop=False)
@@ -108,7 +109,7 @@ def _totals(standings: Standings) -> str:
         f"{count(standings.finished, 'match', 'matches')} finished, {len(standings.unfinished):,} unfinished"
     )
     if len(standings.unfinished) > _LISTED:
-        return f"{said} (`arena score --json` lists them all):"
+        return f"{said} (`{PROGRAM} score --json` lists them all):"
     return said + (":" if standings.unfinished else ".")
 
 
