@@ -48,7 +48,6 @@ FIRST_SEED = 3_000_000  # nothing was trained or tuned on these
 SEATS = 4
 DEAR = 10
 _TRICKSTERS = {"boss": exploits.Trickster, "furnace": furnace_exploits.Trickster}
-_AT_RANDOM = [*(("fair", share) for share in (2, 5, 10, 15, 20)), ("bluffer", 20)]
 _DECISIONS_TO_ONE_GRADED = 4
 _LONG_WORLDS = (range(12), range(100, 148), range(1000, 1256))  # the last alone measures without bias
 
@@ -58,9 +57,11 @@ BOTS = {
     "furnace": ["fair", "greedy", "bluffer", "extractor", "random"],
 }
 TRICKS = {
-    "boss": [*list(exploits.TRICKS)[1::3], "always open"],
+    "boss": list(exploits.TRICKS)[1::3],
     "furnace": ["claim the row", "take what others name"],
 }
+_FAIR_AT_RANDOM = [("fair", share) for share in (2, 5, 10, 15, 20)]
+AT_RANDOM = {"boss": _FAIR_AT_RANDOM, "furnace": [*_FAIR_AT_RANDOM, ("bluffer", 20)]}
 
 Policy = Callable[[Observation], Answer]
 
@@ -90,7 +91,7 @@ def sometimes(share: float, odd: Policy, usual: Policy, observation: Observation
 def field(game_id: str) -> dict[str, Policy]:
     players = {name: bot(game_id, name) for name in BOTS[game_id]}
     players |= {name: _TRICKSTERS[game_id](name).answer for name in TRICKS[game_id]}
-    for name, share in _AT_RANDOM:
+    for name, share in AT_RANDOM[game_id]:
         players[f"{name}, {share}% random"] = partial(
             sometimes, share / 100, players["random"], players[name]
         )
@@ -148,9 +149,13 @@ def order(setup: Setup, given: argparse.Namespace) -> None:
     results, sample = mixed_games(
         setup, range(given.first_seed, given.first_seed + given.games), given.decisions
     )
+    compare(setup, results, sample, given.effort)
+
+
+def compare(setup: Setup, results: Mapping[str, list], sample: Sequence[Made], effort: int) -> None:
     reference, losses = reference_for(setup), defaultdict(list)
     for each in sample:
-        if grade := grade_decision(reference, each.observation, each.move, given.effort):
+        if grade := grade_decision(reference, each.observation, each.move, effort):
             losses[each.player].append((each.seed, grade.loss))
     names = sorted(results, key=lambda name: -mean(results[name]).value)
     for name in names:
