@@ -74,7 +74,8 @@ class Story:
                 yield Line(f"! {name}'s answer is forced by the fork.", "attack")
             if record["note"]:
                 yield Line(f"{name} notes: {quoted(record['note'])}", "private")
-            if record.get("wait"):
+            # Bots give this order with most moves, which would bury the whole table's story.
+            if record.get("wait") and self._seat is not None:
                 yield Line(f"{name} {_WAITS[record['wait']]}.", "private")
         elif kind == "wait" and self._seat in (None, record["seat"]):
             yield Line(f"{self._names[record['seat']]} {_WAITS[record['wait']]}.", "private")
