@@ -1,6 +1,7 @@
 """The manual is run: every `python` block, and every `sh` block that has only `arena` commands.
 
 Blocks that need a key, a person, a server or a long time are fenced as `console` or `py`.
+The tutorial is run by test_installed.py.
 """
 
 import json
@@ -14,19 +15,22 @@ from pathlib import Path
 import pytest
 import typer
 
+import arena
 from arena.agents.settings import PlayerSettings
 from arena.cli.main import app
 from arena.registry import find_game
+from tests.support.command_reference import reference
 from tests.support.matches import run_arena
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 TEXTS = {name: page.read_text(encoding="utf-8") for name, page in PAGES.items()}
 COMMANDS = typer.main.get_command(app).commands
+QUICK_PAGES = {"players.md", "ratings.md"}
 
 
 def blocks(text):
-    return re.findall(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+    return re.findall(r"^```(\w*)[^\n]*\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
 
 
 def commands_in(block):
@@ -42,7 +46,14 @@ def runnable(text):
             yield from commands_in(block)
 
 
-@pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if any(runnable(text))])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[] if name in QUICK_PAGES else pytest.mark.slow)
+        for name, text in TEXTS.items()
+        if any(runnable(text)) and name != "tutorial.md"
+    ],
+)
 def test_the_commands_and_examples_of_a_page_run_in_order(tmp_path, name):
     for folder in ("examples", "transcripts"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
@@ -87,10 +98,20 @@ def test_the_readme_lists_every_page():
     assert [name for name in PAGES if f"docs/{name}" not in TEXTS["README.md"]] == ["README.md"]
 
 
-def test_every_flag_and_setting_is_documented():
-    manual = "\n".join(TEXTS.values())
-    flags = {flag for command in COMMANDS for flag in flags_of(command) if flag.startswith("--")}
-    assert [flag for flag in sorted(flags) if flag not in manual] == []
+def test_the_readme_quotes_what_the_tutorial_prints():
+    [quoted] = [block for language, block in blocks(TEXTS["README.md"]) if language == "text"]
+    assert set(quoted.splitlines()) <= set(TEXTS["tutorial.md"].splitlines())
+
+
+def test_the_command_reference_is_current():
+    assert TEXTS["commands.md"] == reference(), "run: python -m tests.support.command_reference"
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in arena.__all__ if not re.search(f"`{name}[`(]", TEXTS["api.md"])] == []
+
+
+def test_every_setting_is_documented():
     settings = set(PlayerSettings.model_fields) - {"name", "spec"}
     assert [key for key in settings if f"`{key}`" not in TEXTS["players.md"]] == []
 

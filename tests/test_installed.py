@@ -10,6 +10,7 @@ import zipfile
 import httpx
 import pytest
 
+from tests.support import tutorial
 from tests.support.installs import BIN, cloned, run, uv
 from tests.support.model_server import ModelServer
 
@@ -36,24 +37,32 @@ def test_the_wheel_holds_every_file_of_the_source(clone):
     assert packed == {re.sub("^prompts/", "arena/prompts/", name) for name in tracked}
 
 
+def installed(folder, *packages):
+    """The `arena` command of a new environment that has only these."""
+    uv("venv", "--python", sys.executable, folder)
+    uv("pip", "install", "--compile-bytecode", "--python", folder, *packages)
+    return folder / BIN / "arena"
+
+
+def test_every_command_of_the_tutorial_runs_from_a_wheel_and_prints_what_the_page_shows(tmp_path, clone):
+    arena, folder = installed(tmp_path / "environment", wheel_of(clone)), tmp_path / "work"
+    folder.mkdir()
+    page = tutorial.PAGE.read_text(encoding="utf-8")
+    now = tutorial.followed(page, [arena], folder)
+    assert tutorial.without_figures(now) == tutorial.without_figures(page), (
+        "run: python -m tests.support.tutorial"
+    )
+    assert all((folder / name).stat().st_size for name in ("leaderboard.html", "report.html"))
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_install_works_from_a_folder_with_modules_of_the_same_names(tmp_path, clone, source):
-    environment, folder = tmp_path / "environment", tmp_path / "work"
-    uv("venv", "--python", sys.executable, environment)
     package = wheel_of(clone) if source == "wheel" else f"git+{clone.as_uri()}"
-    uv(
-        "pip",
-        "install",
-        "--compile-bytecode",
-        "--python",
-        environment,
-        package,
-        clone / "examples" / "ultimatum",
-    )
+    arena = installed(tmp_path / "environment", package, clone / "examples" / "ultimatum")
+    folder = tmp_path / "work"
     folder.mkdir()
     for name in ("prompts", "engine"):
         (folder / f"{name}.py").write_text("raise SystemExit('the wrong module')", encoding="utf-8")
-    arena = environment / BIN / "arena"
 
     assert "report.html" in run(arena, "demo", cwd=folder)
     with ModelServer() as server:
