@@ -11,7 +11,7 @@ from engine.boss.content import usable
 from engine.boss.pledges import Claim, Pay, Spare, Threat
 
 _PASS = Said(cards.PASS)
-_SMALL_DEAL, _WORTH_A_THREAT = 3, 2  # millions a share
+_SMALL_DEAL, _WORTH_A_THREAT = 4, 2  # millions a share
 
 
 def bargain(table: Table, heard: Hearing, conduct: Conduct, chance: float) -> Said:
@@ -22,10 +22,10 @@ def bargain(table: Table, heard: Hearing, conduct: Conduct, chance: float) -> Sa
         return usual
     if demand := heard.demand_of(table.seat):
         return _after_threatening(table, conduct, usual, demand)
-    if last_call:
-        return usual
     if usual.topic in ("undercut", "travel", "spoil") and not worth_a_fight(table):
         usual = _PASS
+    if last_call:
+        return usual
     if usual.move.type == "accept":
         return _accept(table, usual, chance < 0.3 or not conduct.keeps_promises)
     if threat := _threaten(table, heard, conduct, usual):

@@ -72,10 +72,12 @@ def _harmless(card: str) -> bool:
 def _order(view: BossView, heard: Hearing, conduct: Conduct, said: Said) -> Wait | None:
     """A standing order for the decisions at which it would only pass."""
     deal = view["deal"]
-    if deal is None or deal["boss"] == view["seat"] or said.move.type == "play_boss":
+    if deal is None or deal["boss"] == view["seat"]:
         return "involved"
     table = Table(view, deal, conduct.style)
     demand = said.pledge.amount if isinstance(said.pledge, Threat) else heard.demand_of(table.seat)
+    if said.move.type == "play_boss":  # if it is stopped, only a second card or a threat is left to act on
+        return None if demand or table.hand.count("boss") > 1 else "involved"
     if table.part and (said.move.type == "accept" or table.has_accepted()):
         return "involved" if conduct.style.loyal and table.part["amount"] >= demand else None
     if demand or isinstance(said.move, moves.Attack) or cards.attack(table, 0):
