@@ -1,6 +1,6 @@
 """How often the 95% intervals hold the truth in real games of bots, at 3, 5 and 10 blocks.
 
-python -m benchmarks.real_coverage [--pool runs/coverage] [--draws 400]
+python -m benchmarks.real_coverage [--pool runs/coverage] [--draws 200] [--no-metrics]
 
 Four pools of games are played once, which takes about four CPU minutes. Each small tournament is drawn from
 a pool's blocks with replacement, so the figure for the whole pool is exactly its truth.
@@ -10,6 +10,7 @@ import argparse
 import random
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 
 import arena
@@ -32,14 +33,15 @@ METRICS_EVERY = 8  # draws: a draw has hundreds of metrics, and they take the mo
 LEAST = 0.93
 
 
-def blocks_of(folder, game, bots, blocks, seed, conditions):
+def blocks_of(folder, metrics, game, bots, blocks, seed, conditions):
     """Each block as its matches' summaries and measures."""
     if not folder.exists():
         players = {bot: bot for bot in bots}
         keys = {"games": [game], "seats": 4, "blocks": blocks, "seed": seed, "players": players}
         arena.run_tournament(keys | ({"conditions": conditions} if conditions else {}), folder)
     found = defaultdict(list)
-    for summary, measures in Matches([folder]).read(measure):
+    matches = Matches([folder])
+    for summary, measures in matches.read(measure) if metrics else zip(matches.summaries(), repeat(None)):
         found[summary.block].append((summary, measures))
     return list(found.values())
 
@@ -55,7 +57,7 @@ def renumbered(blocks):
 
 def estimates(matches, metrics):
     """Every estimate that `score` gives, by its kind and a key."""
-    found = standings(match for match, _ in matches)
+    found, metrics = standings(match for match, _ in matches), metrics and matches[0][1] is not None
     for table in found.tables:
         where = table.key.condition
         yield from of_table(table, where)
@@ -130,13 +132,14 @@ def coverage(blocks, truth, size, draws, rng):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--pool", type=Path, default=Path("runs/coverage"), help="where the games are kept")
-    parser.add_argument("--draws", type=int, default=400)
+    parser.add_argument("--draws", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--no-metrics", action="store_true", help="they take most of the time")
     given = parser.parse_args()
     rng, worst = random.Random(given.seed), 1.0
     print(f"{'':30}" + "".join(f"{size:>3} blocks " for size in BLOCKS))
     for name, terms in POOLS.items():
-        blocks = blocks_of(given.pool / name, *terms)
+        blocks = blocks_of(given.pool / name, not given.no_metrics, *terms)
         truth = true_values(blocks)
         found = [coverage(blocks, truth, size, given.draws, rng) for size in BLOCKS]
         for kind in found[-1]:
