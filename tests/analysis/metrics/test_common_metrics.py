@@ -3,7 +3,7 @@ from pytest import approx
 
 from arena.analysis.metrics.common import gini
 from tests.support.boss_table import ABANDON, INVITE, PASS, TAKE_OVER, offer, propose
-from tests.support.scripts import BossScript, made, seated
+from tests.support.scripts import BossScript, Script, made, seated
 
 MISTAKE = [{"kind": "illegal", "reason": "No."}]
 
@@ -93,3 +93,10 @@ def test_a_person_who_gives_a_name_keeps_their_play():
     game = BossScript(players=[seated("0"), seated("human", "human", "same"), seated("2"), seated("3")])
     game.deal({1: offer("B", 9)}).recorded.change_seat(1, seated("1", "human", "same"))
     assert game.counts("first_ask") == {1: (9 / 12, 1)}
+
+
+def test_a_seats_first_default_move_is_a_moment():
+    script = Script("furnace", 2, rounds=1, talk="none")
+    plan, dig = {"type": "plan", "action": "extract"}, {"type": "extract", "iron": 3, "coal": 3}
+    moment = script.play({0: plan, 1: plan}, dig, made("timeout", dig)).moment("default_moves")
+    assert (moment.seat, moment.step, moment.size) == (1, 2, 1)
