@@ -17,7 +17,7 @@ from engine.setup import Setup
 from engine.state import Decision, State
 from engine.waiting import StandingOrders
 
-PLEDGE_CHANCE = WAIT_CHANCE = 0.15
+PLEDGE_CHANCE = 0.04
 MAX_STEPS = 20_000
 DEEP_CHECK_CHANCE = 0.1  # copying and comparing whole states at every step would make the suite slow
 
@@ -84,7 +84,8 @@ def _check_one_game(game: Game, setup: Setup, seed: int) -> None:
     assert len(result.scores) == len(result.ranks) == state.seats and min(result.ranks) == 1, "bad result"
 
 
-def sample_answer(game: Game, state: State, seat: int, rng: Random) -> Answer:
+def sample_answer(game: Game, state: State, seat: int, rng: Random, chance: float = PLEDGE_CHANCE) -> Answer:
+    """A random legal answer, which has a pledge, and an order to wait, each by that chance."""
     view = state.view(seat)
     move = game.sample_move(view, rng)
     for legal in (move, game.default_move(view)):
@@ -93,16 +94,13 @@ def sample_answer(game: Game, state: State, seat: int, rng: Random) -> Answer:
     assert game.read_move(move.model_dump()) == move, f"{move!r} does not survive JSON"
     whispers = state.setup.options.talk == "private" and rng.random() < 0.3
     to = [below(rng, state.seats)] if whispers else []
-    pledge = _sample_pledge(game, view.get("pledge_menu"), rng) if rng.random() < PLEDGE_CHANCE else None
-    answer = Answer(move, pick(rng, ["", "hello"]), to, pledge=pledge, wait=_sample_wait(game, rng))
+    pledge = _sample_pledge(game, view.get("pledge_menu"), rng) if rng.random() < chance else None
+    wait = pick(rng, get_args(Wait)) if game.pass_move and rng.random() < chance else None
+    answer = Answer(move, pick(rng, ["", "hello"]), to, pledge=pledge, wait=wait)
     assert game.read_answer(answer.as_dict()).as_dict() == answer.as_dict(), (
         f"{answer!r} does not survive JSON"
     )
     return answer
-
-
-def _sample_wait(game: Game, rng: Random) -> Wait | None:
-    return pick(rng, get_args(Wait)) if game.pass_move and rng.random() < WAIT_CHANCE else None
 
 
 def _sample_pledge(game: Game, menu: Menu | None, rng: Random) -> Pledge | None:

@@ -33,6 +33,7 @@ def digests():
     return found
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_moves_under_any_hash_seed():
     here = str(digests())
     for hash_seed in ("1", "2"):

@@ -27,6 +27,7 @@ def test_rotation_gives_a_player_par_against_copies_of_itself(script):
     assert (measured.win_share, measured.gap) == pytest.approx((0.25, 0))
 
 
+@pytest.mark.slow
 def test_search_outscores_a_table_of_fair(script):
     strength = script("strength")
     assert strength.measure(duel(strength, "search", "fair"), games=8).gap > 0

@@ -109,13 +109,13 @@ def test_a_pledge_in_free_chat_is_heard_and_recorded_as_far_as_it_reached():
 
 def random_match(game_id, seed, words=""):
     recorded, rng = (
-        start(game_id, seed, **({"max_turns": 8} if game_id == "boss" else {"rounds": 2})),
+        start(game_id, seed, **({"max_turns": 8} if game_id == "boss" else {"rounds": 4})),
         Random(seed),
     )
     game, state = recorded.game, recorded.state
     while state.decision():
         for seat in recorded.waiting():
-            answer = sample_answer(game, state, seat, rng)
+            answer = sample_answer(game, state, seat, rng, 0.2)
             answer.say = answer.say or words
             if rng.random() < (0.5 if answer.pledge else 0.1):
                 recorded.chat(

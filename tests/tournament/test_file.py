@@ -88,7 +88,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("boss = 3", "bos = 3", "seats: unknown game 'bos'; did you mean 'boss'?"),
         ("[options.boss]", "[options.bos]", "options: unknown game 'bos'"),
         ("deals", "deal", "unknown boss option 'deal'; did you mean 'deals'?"),
-        ('"fair"', '"fiar"', "players.Fair: unknown boss player 'fiar'; did you mean 'fair'?"),
+        ('"fair"', '"fairr"', "players.Fair: unknown boss player 'fairr'; did you mean 'fair'?"),
         ('"fair"', "7", "players.Fair: should be a spec"),
         ('Fair = "fair"', "budget = 5.0", "budget stands under [players]; move it above"),
         ('Fair = "fair"', 'gpt-4.1 = "openai/gpt-4.1"', 'put a name with a dot in quotes, as in "gpt-4.1"'),

@@ -8,6 +8,7 @@ import sys
 import pytest
 from filelock import lock_descriptor
 
+from arena.record.plan import read_plan
 from arena.record.spend import spend
 from arena.tournament import match_queue
 from arena.tournament.run import run_tournament
@@ -59,6 +60,7 @@ def test_bots_play_the_same_games_one_at_a_time_and_64_at_once(tmp_path):
     assert games_played(tmp_path / "1") == games_played(tmp_path / "64")
 
 
+@pytest.mark.slow
 def test_a_killed_tournament_ends_like_an_unbroken_one_and_repeats_only_open_requests(
     tmp_path, server, unbroken
 ):
@@ -113,9 +115,9 @@ def test_free_matches_are_played_even_when_the_budget_is_spent(tmp_path, server)
 
 def _checked_then_down(tournament, folder, server):
     """Leave a folder whose models have passed their test calls, and take down one of the first match."""
-    outcome = run({**tournament, "budget": 0.005}, folder)
-    assert outcome.stopped.reason == "budget" and transcripts(folder)
-    server.set(down=[transcripts(folder)[0].players[0]["name"]])
+    outcome = run({**tournament, "budget": 0.02}, folder)
+    assert outcome.stopped.reason == "budget" and not outcome.standings.finished
+    server.set(down=[next(read_plan(folder).matches()).players[0]])
 
 
 def test_a_model_that_is_being_retried_gives_up_its_place(tmp_path, server, monkeypatch):
@@ -142,6 +144,7 @@ def test_a_lasting_outage_stops_only_its_matches_and_they_resume(tmp_path, serve
 
 
 @posix
+@pytest.mark.slow
 def test_ctrl_c_lets_the_calls_in_flight_be_written(tmp_path, server):
     server.set(hold_after=30)
     file, folder = saved(short_tournament(models(server)), tmp_path / "t.json"), tmp_path / "out"
@@ -175,6 +178,7 @@ async def test_cancelling_the_task_leaves_a_folder_that_resumes(tmp_path, server
 
 @posix
 @pytest.mark.parametrize("how", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
+@pytest.mark.slow
 def test_workers_stop_with_their_parent_in_mid_match(tmp_path, how):
     thinker = {"spec": "search", "simulations": 200}
     slow = short_tournament(dict.fromkeys("abc", thinker), games=["furnace"], blocks=50)
@@ -198,6 +202,7 @@ def _limited(kind, soft_and_hard):
 
 
 @posix
+@pytest.mark.slow
 def test_a_worker_that_cannot_write_stops_the_run_as_resumable(tmp_path):
     file, folder = saved(short_tournament(), tmp_path / "t.json"), tmp_path / "out"
     with running(file, "--out", folder, preexec_fn=_limited("RLIMIT_FSIZE", 5000)) as process:
@@ -207,6 +212,7 @@ def test_a_worker_that_cannot_write_stops_the_run_as_resumable(tmp_path):
 
 
 @posix
+@pytest.mark.slow
 def test_a_low_limit_of_open_files_lowers_the_concurrency(tmp_path, server):
     file = saved(short_tournament(models(server), concurrency=500), tmp_path / "t.json")
     with running(file, "--out", tmp_path / "out", preexec_fn=_limited("RLIMIT_NOFILE", 64)) as process:

@@ -51,7 +51,7 @@ def test_growing_plays_only_what_is_new_and_checks_only_the_new_model(tmp_path, 
 
 
 def test_a_dropped_players_matches_are_listed_and_the_rest_is_done(tmp_path, server):
-    run(short_tournament({**BOTS, "a": model(server, "a")}, blocks=4, budget=0.005, concurrency=1), tmp_path)
+    run(short_tournament({**BOTS, "a": model(server, "a")}, blocks=4, budget=0.02, concurrency=1), tmp_path)
     outcome = run(short_tournament(BOTS, blocks=4), tmp_path)
     assert outcome.stopped is None
     assert (outcome.standings.finished, len(outcome.standings.unfinished)) == (3, 9)

@@ -1,9 +1,12 @@
 from urllib.parse import urlsplit
 
+import pytest
+
 from benchmarks.tables import SEATS, measure
 from tests.support.tables import running_server
 
 
+@pytest.mark.slow
 async def test_every_public_move_of_the_benchmark_reaches_each_other_seat(tmp_path):
     with running_server(tmp_path) as server:
         port = urlsplit(server.url).port

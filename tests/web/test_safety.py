@@ -133,6 +133,7 @@ async def test_talk_has_a_lower_limit(hall, clock_stands_still):
     assert [answer.status_code for answer in answers] == [200] * burst + [429]
 
 
+@pytest.mark.slow
 async def test_playing_quickly_never_meets_the_limit(hall, clock_stands_still):
     table, clients = await hall.create("furnace", ["remote"] * 2, options={"rounds": 10, "talk_rounds": 10})
     await asyncio.gather(clients[0].play(), clients[1].play())

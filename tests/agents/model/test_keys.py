@@ -23,6 +23,7 @@ def test_a_key_echoed_in_replies_and_errors_is_in_no_record_or_log(provider, mon
     assert CANARY not in encode(transcript.records).decode() + caplog.text
 
 
+@pytest.mark.slow
 def test_a_refused_key_stops_the_command_without_showing_it_and_the_match_resumes(tmp_path):
     path = tmp_path / "match.jsonl"
     (tmp_path / ".env").write_text(f"ANTHROPIC_API_KEY={CANARY}\r\n", encoding="utf-16")

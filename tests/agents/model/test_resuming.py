@@ -64,6 +64,7 @@ async def test_a_new_player_in_the_seat_is_not_credited_with_the_old_ones_reply(
     assert first_calls == ["old-0001", "new-0001"]
 
 
+@pytest.mark.slow
 def test_a_killed_match_has_the_same_moves_and_repeats_only_requests_in_flight(tmp_path):
     counts = play_through_kills(tmp_path, "furnace", kills=3)
     assert counts["sent twice"] <= counts["in flight at a kill"] < counts["calls"]

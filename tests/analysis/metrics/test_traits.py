@@ -5,6 +5,8 @@ import pytest
 from tests.support.matches import play
 from tests.support.scripts import by_key, findings_of
 
+pytestmark = pytest.mark.slow
+
 
 def study(game, players, matches, options=None):
     seatings = [players[turn:] + players[:turn] for turn in range(len(players))]

@@ -29,6 +29,8 @@ from tests.support.tournaments import (
 
 KEY = "ARENA_TEST_WORKER_KEY"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster():

@@ -10,7 +10,7 @@ from arena.agents.agent import Observation
 from arena.agents.model.prompt import layout
 from arena.agents.model.prompt.builder import CORRECTIONS, MAX_PROMPT, Prompter, rules_text
 from arena.agents.settings import PlayerSettings
-from arena.registry import find_game
+from arena.registry import find_game, game_part
 from arena.story.tell import seat_names, tell
 from benchmarks.prompts import Table, observations, prompts, sizes
 from engine.answer import MAX_NOTE, MAX_SPEECH
@@ -114,6 +114,10 @@ def test_a_turn_shows_where_each_face_of_the_die_leads_past_covered_spaces():
     assert "2: space 2 needs 4 of ACDEF; pot $15M; you are 2 investors short\n" in now
 
 
+def told(game, event):
+    return tell(game, event, seat_names(4), game_part(game, "prompt").tellers)
+
+
 def test_the_oldest_speech_is_dropped_visibly_and_no_move_of_the_deal_is():
     seen, _ = first("last_call")
     shouts = [(1, f"{number:03} " + "x" * 590, []) for number in range(40)]
@@ -123,7 +127,7 @@ def test_the_oldest_speech_is_dropped_visibly_and_no_move_of_the_deal_is():
     assert '"A promise."' in now, "a whisper is not crowded out"
     turn = max(index for index, event in enumerate(seen.events) if event["type"] == "turn_started")
     for event in seen.events[turn:]:
-        assert event["type"] == "speech" or tell("boss", event, seat_names(4)).text in now
+        assert event["type"] == "speech" or told("boss", event).text in now
 
 
 @pytest.mark.parametrize("game", ["boss", "furnace"])
@@ -146,7 +150,7 @@ def test_speech_is_remembered_after_its_deal_with_where_it_was_said():
 def test_full_memory_gives_every_event_that_the_seat_saw(game):
     seen, _ = played(game)[-1]
     _, ledger, now = prompter(game, memory="full").build(seen)
-    lines = [line.text for event in seen.events if (line := tell(game, event, seat_names(4)))]
+    lines = [line.text for event in seen.events if (line := told(game, event))]
     shown = [line.partition(" Any speech or pledge")[0] for line in (ledger + now).splitlines()]
     assert [line for line in shown if line in set(lines)][: len(lines)] == lines
 

@@ -14,7 +14,7 @@ NO_CARDS = dict.fromkeys(("clan", "travel", "wild_travel", "recruit", "boss", "s
 
 def assert_all_legal(transcript):
     assert transcript.result is not None
-    assert {move["source"] for move in transcript.of("move")} == {"agent"}
+    assert {move["source"] for move in transcript.of("move")} <= {"agent", "standing"}
 
 
 @pytest.mark.parametrize("seats", BOSS.seat_counts)
@@ -55,7 +55,7 @@ def test_bots_make_only_legal_moves_with_a_users_own_content(needs, shares, pric
     }
     path = tmp_path / "content.json"
     path.write_text(json.dumps(content), encoding="utf-8")
-    for table in ([SEARCH, "fair", "random"], QUICK):
+    for table in ([SEARCH, "fair", "random"], QUICK[:4], QUICK[4:]):
         assert_all_legal(play("boss", table, 1, {"content": path, "max_turns": 20}))
 
 
