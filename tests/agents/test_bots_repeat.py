@@ -28,7 +28,10 @@ def digests():
         seats = min(4, find_game(game).seat_counts[-1])
         for first in range(0, len(players), 2):
             table = (players * 2)[first : first + seats]
-            records = play(game, table, first, options).of("move", "event", "result")
+            played = play(game, table, first, options)
+            # Two bots that think at once are written down in the order in which they finish.
+            moves = sorted(played.of("move"), key=lambda move: (move["step"], move["seat"]))
+            records = [*moves, *played.of("event", "result")]
             found[f"{game}: {[player.name for player in table]}"] = fingerprint(records)
     return found
 

@@ -2,7 +2,8 @@ from random import Random
 
 from arena.games.furnace.bots.characters import BOTS
 from arena.games.furnace.bots.value.reference import FurnaceReference
-from engine.furnace.moves import Plan
+from engine.answer import Answer
+from engine.furnace.moves import Announce, Pass, Plan
 from tests.support.furnace_table import PASS, Table, announce, buy, propose
 
 
@@ -43,3 +44,11 @@ def test_it_accepts_a_gift_and_refuses_a_robbery():
 
     assert answer((6, 0, 0), (0, 1, 0)) == "accept"
     assert answer((1, 0, 0), (0, 6, 0)) != "accept"
+
+
+def test_it_does_not_count_on_a_building_that_an_earlier_seat_will_buy():
+    table = Table(row=["palace"], stocks={0: (0, 0, 5, 0), 1: (0, 0, 5, 0)}, rounds=1, talk_rounds=1)
+    table.state.row[1:] = []
+    answers = {0: Answer(Announce(action="buy", buildings=["palace"])), 1: Answer(Pass())}
+    table.state.apply(answers)
+    assert move_of(table, 1) == {"type": "plan", "action": "extract"}

@@ -42,7 +42,9 @@ def sensible_ways(worlds: Worlds) -> list[moves.Execution]:
     ways = sorted(
         [way for card in moves.ACTIONS for way in ways_to_play(worlds, card)], key=lambda way: -way[0]
     )
-    return [move for value, move in ways if value >= ways[0][0] - _HOPELESS]
+    # Earlier seats may take the buildings, so no purchase makes the other cards hopeless.
+    sure = next(value for value, move in ways if move.type != "buy")
+    return [move for value, move in ways if value >= (ways[0][0] if move.type == "buy" else sure) - _HOPELESS]
 
 
 def trades(worlds: Worlds) -> list[Move]:
