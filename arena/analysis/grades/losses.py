@@ -18,6 +18,7 @@ from arena.story.tell import player_names
 from arena.viewer.account import Account, played_by
 
 WORST_KEPT = 10
+_NO_RATING = "Mean loss is no rating: a seat that is behind has less to lose. Rank players by their results."
 _FEWEST_DECISIONS = 10  # most losses are 0, so fewer give an interval that is too narrow
 _SUMS = 3 + len(FAULTS)  # decisions, their losses, the squares of those, and a count of each fault
 
@@ -163,7 +164,7 @@ class LossPool:
         return Loss(int(decisions), mean, counts, dearest and dearest._replace(player=label))
 
     def _notes(self, overall: Iterable[Loss]) -> list[str]:
-        notes = [*dict.fromkeys(self._made_by.values()), ASSUMPTION]
+        notes = [*dict.fromkeys(self._made_by.values()), ASSUMPTION, _NO_RATING]
         if any(loss.mean.blocks < MIN_BLOCKS for loss in overall):
             notes.append(
                 f"With fewer than {MIN_BLOCKS} seeds an interval is taken over single decisions, "
