@@ -150,7 +150,7 @@ def test_a_pass_that_is_relabelled_does_not_verify(was, now):
 
 @pytest.mark.parametrize("game_id", ["boss", "furnace"])
 def test_pledges_heard_in_speech_are_settled_as_stated_ones_are(game_id):
-    transcript, game = random_match(game_id, seed=5, words="I pledge."), find_game(game_id)
+    transcript, game = random_match(game_id, seed=3, words="I pledge."), find_game(game_id)
     events = [event for event, _ in transcript.events()]
     stated = {event["id"]: event["outcome"] for event in events if event["type"] == "pledge_settled"}
     found = {
