@@ -17,8 +17,9 @@ from pathlib import Path
 from random import Random
 from statistics import fmean, median, variance
 
+import exploits
 import numpy as np
-from grades import Policy, bot, field, play, rank_correlation, sometimes
+from grades import TRICKS, Policy, bot, field, play, rank_correlation, sometimes
 from strength import count
 
 from arena.agents.agent import Observation
@@ -68,9 +69,8 @@ HABITS = {
 
 def strangers(suite: Suite, game_id: str) -> dict[str, Policy]:
     bench = suite.games[game_id]
-    players = {
-        name: each for name, each in field(game_id).items() if name not in {bench.baseline, *bench.company}
-    }
+    everyone = field(game_id, {**TRICKS, "boss": list(exploits.TRICKS)})
+    players = {name: each for name, each in everyone.items() if name not in {bench.baseline, *bench.company}}
     if game_id == "furnace":
         players |= {name: partial(furnace_habit, choose) for name, choose in HABITS.items()}
         players["fair, 40% random"] = partial(sometimes, 0.4, players["random"], bot(game_id, "fair"))

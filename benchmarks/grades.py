@@ -88,9 +88,9 @@ def sometimes(share: float, odd: Policy, usual: Policy, observation: Observation
     return (odd if is_odd else usual)(observation)
 
 
-def field(game_id: str) -> dict[str, Policy]:
+def field(game_id: str, tricks: Mapping[str, list[str]] = TRICKS) -> dict[str, Policy]:
     players = {name: bot(game_id, name) for name in BOTS[game_id]}
-    players |= {name: _TRICKSTERS[game_id](name).answer for name in TRICKS[game_id]}
+    players |= {name: _TRICKSTERS[game_id](name).answer for name in tricks[game_id]}
     for name, share in AT_RANDOM[game_id]:
         players[f"{name}, {share}% random"] = partial(
             sometimes, share / 100, players["random"], players[name]

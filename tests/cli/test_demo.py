@@ -43,5 +43,5 @@ def test_a_demo_that_the_first_release_began_goes_on_with_its_own_games_and_bots
     arena.run_tournament(demo._EARLIER_TOURNAMENT, "old")
     Path("old", "matches", "furnace-0000-1.jsonl").unlink()
     printed = run_demo("--out", "old")
-    assert "greedy" in printed and "liar" not in printed
+    assert "greedy" in printed and "Who keeps their word?" not in printed
     assert len(list(Path("old", "matches").glob("*.jsonl"))) == 8

@@ -80,8 +80,15 @@ def _form(tokens):
 
 
 def _list(tokens):
-    if tokens.pop() == "]":
-        return []
+    if tokens[-1] != "<":  # a list that leaves no choice
+        written = []
+        while tokens[-1] != "]":
+            written.append(_form(tokens))
+            if tokens[-1] == ",":
+                tokens.pop()
+        tokens.pop()
+        return written
+    tokens.pop()
     fewest = most = int(tokens.pop())
     if tokens.pop() == "to":
         most, _ = int(tokens.pop()), tokens.pop()
