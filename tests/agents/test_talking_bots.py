@@ -7,7 +7,7 @@ from tests.support.matches import play
 def test_in_whole_games_the_diplomat_keeps_its_promises_and_the_liar_breaks_some(game):
     outcomes, sources = {"diplomat": set(), "liar": set()}, set()
     table = ["diplomat", "liar", "diplomat", "diplomat"]
-    for seed in range(2 if game == "boss" else 8):
+    for seed in (7, 12) if game == "boss" else range(8):  # seeds on which a promise gets in its way
         transcript = play(game, table, seed)
         sources |= {move["source"] for move in transcript.of("move")}
         for event, _ in transcript.events():

@@ -36,7 +36,9 @@ def assert_every_call_was_saved(folder):
         assert each.records[-1]["record"] == "stopped"
 
 
-def test_a_closed_terminal_saves_the_calls_in_flight_and_the_stop_is_told_once(tmp_path):
+def test_a_closed_terminal_saves_the_calls_in_flight_and_the_stop_is_told_once(tmp_path, request):
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the command must not inherit a nohup
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
     with ModelServer(hold_after=2) as server, start(PLAY, server, tmp_path) as process:
         process.send_signal(signal.SIGHUP)
         assert any("Stopping" in line for line in process.stderr)

@@ -88,9 +88,9 @@ def test_by_default_no_position_comes_from_the_public_suite():
 
 def test_the_grades_of_an_episode_add_up_to_its_gain_on_the_bench():
     env, suite = arena.training_env("boss", reward="grade"), Suite(secret="training")
-    _, info = env.reset(seed=2)
+    _, info = env.reset(seed=0)
     steps = finish(env, info, lambda info: {**any_move(info), "wait": "deal"})
-    [episode] = [each for each in block_episodes(suite, "boss", 2) if each.name == info["episode"]]
+    [episode] = [each for each in block_episodes(suite, "boss", 0) if each.name == info["episode"]]
     gain = sum(episode_gains(suite, episode, env.transcript).values())
     assert total(steps) == pytest.approx(gain) and gain != 0
 
