@@ -12,14 +12,14 @@ pytestmark = [pytest.mark.real_model, pytest.mark.timeout(3600)]
 
 def test_a_real_model_finishes_a_short_bench_and_reaches_a_leaderboard(monkeypatch, tmp_path):
     server, name = real_model()
-    shrink(monkeypatch, blocks=1)
+    shrink(monkeypatch, blocks=1, only="furnace")  # a turn of boss takes this model many minutes
     # The context is the server's own, since another would make it load the model again.
     usual = {"base_url": server, "context": 8192, "timeout": 900, "extra_body": {"options": {"seed": 1}}}
     model = PlayerSettings(spec=f"ollama/{name}", max_tokens=300, retries=1, **usual)
 
     run = run_bench([model], tmp_path)
     [row] = run.ranking()["players"]
-    assert run.stopped is None and row["finished"] and row["blocks"] == {"boss": 1, "furnace": 1}
+    assert run.stopped is None and row["finished"] and row["blocks"] == {"furnace": 1}
     assert row["score"] is not None and row["served"]
     assert row["calls"] >= row["decisions"] > row["default_moves"]
     for path in tmp_path.glob("matches/*/*.jsonl"):
