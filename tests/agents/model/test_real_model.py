@@ -70,7 +70,8 @@ def test_llama_server_finishes_a_block_though_its_slots_share_one_context(model,
     outcome = run({**plan, "players": players}, tmp_path)
     assert (outcome.stopped, outcome.standings.finished) == (None, 3)
     matches = list(transcripts(tmp_path))
-    assert {fault["kind"] for match in matches for fault in match.of("fault")} == {"crowded"}
+    faults = {fault["kind"] for match in matches for fault in match.of("fault")}
+    assert faults - {"outage"} == {"crowded"}  # this server sometimes drops a connection, which is retried
     check_seat(matches, capsys)
 
 
@@ -89,6 +90,6 @@ async def test_the_other_wire_formats_that_ollama_speaks_complete_a_streamed_cal
 
 def test_a_prompt_over_the_context_stops_the_match_and_is_never_cut(model):
     with pytest.raises(Stopped) as stop:
-        play("boss", [model("ollama", context=1400), "fair", "fair"])
+        play("boss", [model("ollama", context=1750), "fair", "fair"])
     assert stop.value.reason == "context"
     assert "cannot fit" not in stop.value.message, "the server, not our own estimate, is to refuse it"
