@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from pydantic_core import from_json
+import msgspec
 
 from arena.analysis.summary import Summary, summarise
-from arena.record.read import find_transcripts, read_transcript
+from arena.record.read import find_transcripts, read_transcript, skim_transcript
 from arena.record.transcript import Transcript
 from arena.support.machine import cores
 from arena.support.workers import ProcessPool
@@ -42,7 +42,12 @@ class LeftOut:
     grades: list[str] = field(default_factory=list)  # why each file of grades could not be used
 
 
+class _Named(msgspec.Struct):
+    match_id: str
+
+
 _Read = tuple[list[tuple[Summary, Any]], LeftOut]
+_Reader = Callable[[list[Path]], _Read]
 
 
 class Matches:
@@ -58,16 +63,17 @@ class Matches:
         self.left_out = LeftOut()
 
     def summaries(self) -> list[Summary]:
-        return [summary for summary, _ in self.read(_nothing)]
+        return [summary for summary, _ in self.read(_nothing, skim=True)]
 
-    def read(self, work: Callable[[Transcript], T]) -> Iterator[tuple[Summary, T]]:
+    def read(self, work: Callable[[Transcript], T], skim: bool = False) -> Iterator[tuple[Summary, T]]:
         """Each match's summary and `work(transcript)`, in the order of the files, unfinished ones too.
 
         `work` and its result must pickle. If it raises `InputError`, the file is listed as damaged.
+        `skim` is for work that takes moves and events from `Transcript.play`.
         """
         self.left_out = left_out = LeftOut()
         found = False
-        for matches, more in self._read_all(work):
+        for matches, more in self._read_all(partial(_read_match, work=work, forks=self.forks, skim=skim)):
             left_out.damaged += more.damaged
             left_out.copies += more.copies
             left_out.forks += more.forks
@@ -80,18 +86,18 @@ class Matches:
                 + (f" (the other {others:,} cannot be read either)" if others else "")
             )
 
-    def _read_all(self, work: Callable[[Transcript], Any]) -> Iterator[_Read]:
+    def _read_all(self, read: _Reader) -> Iterator[_Read]:
         copies: dict[str | Path, list[Path]] = {}
         for file in self.files:
             copies.setdefault(_match_id(file) or file, []).append(file)
         matches = list(copies.values())
         workers = min(cores(), _MAX_WORKERS, len(matches) // _BATCH)
         if not self.parallel or workers < 2 or sum(map(_size, self.files)) < PARALLEL_FROM_BYTES:
-            yield from (_read_match(files, work, self.forks) for files in matches)
+            yield from map(read, matches)
             return
         batches = (matches[start : start + _BATCH] for start in range(0, len(matches), _BATCH))
         with ProcessPool(workers, partial(gc.set_threshold, *gc.get_threshold())) as pool:
-            for batch in pool.stream(partial(_read_batch, work=work, forks=self.forks), batches):
+            for batch in pool.stream(partial(_read_batch, read), batches):
                 yield from batch
 
 
@@ -107,24 +113,25 @@ def _size(file: Path) -> int:
 
 def _match_id(file: Path) -> str | None:
     """From the first line alone where that works, so that copies are known before any is read whole."""
-    with suppress(OSError, ValueError, TypeError, KeyError), file.open("rb") as opened:
-        return str(from_json(opened.readline(_HEADER_BYTES).removeprefix(codecs.BOM_UTF8))["match_id"])
+    with suppress(OSError, ValueError, RecursionError), file.open("rb") as opened:
+        header = opened.readline(_HEADER_BYTES).removeprefix(codecs.BOM_UTF8)
+        return msgspec.json.decode(header, type=_Named).match_id
     with suppress(InputError):
         return str(read_transcript(file).header["match_id"])
     return None
 
 
-def _read_batch(matches: list[list[Path]], work: Callable[[Transcript], Any], forks: bool) -> list[_Read]:
-    return [_read_match(files, work, forks) for files in matches]
+def _read_batch(read: _Reader, matches: list[list[Path]]) -> list[_Read]:
+    return list(map(read, matches))
 
 
-def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: bool) -> _Read:
+def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: bool, skim: bool) -> _Read:
     """The files share a match id."""
     left_out = LeftOut()
     transcripts = []
     for file in sorted(files):
         try:
-            transcripts.append(read_transcript(file, skim=work is _nothing and len(files) == 1))
+            transcripts.append(skim_transcript(file) if skim and len(files) == 1 else read_transcript(file))
         except InputError as error:
             left_out.damaged.append(Damaged(file, str(error)))
     distinct = _without_copies(transcripts) if len(transcripts) > 1 else transcripts

@@ -9,6 +9,7 @@ from sys import intern
 from typing import Literal, NamedTuple
 
 from arena.record.format import DEFAULTED, PAID, Record
+from arena.record.play import StoredMove
 from arena.record.seated import kind_of
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
@@ -95,18 +96,20 @@ def summarise(transcript: Transcript) -> Summary:
         )
     # What a fork took over from its parent was played, and paid for, there.
     start = header["parent"]["step"] if "parent" in header else 0
-    by_seat: list[list[Record]] = [[] for _ in header["players"]]
-    handed_over = transcript.of("seat_change")
-    for record in transcript.of(*_OF_A_SEAT):
-        if record["step"] >= start or record["record"] == "seat_change":
-            by_seat[record["seat"]].append(record)
     first = header["players"]
-    players = tuple(map(_holder, first, by_seat) if handed_over else map(_who, first))
-    seats = tuple(map(_seat_summary, players, by_seat))
+    moves: list[list[StoredMove]] = [[] for _ in first]
+    for move in transcript.play.moves:
+        if move.step >= start:
+            moves[move.seat].append(move)
+    if transcript.of("seat_change"):
+        players = tuple(map(_holder, first, _by_seat(transcript, _OF_A_SEAT, start)))
+    else:
+        players = tuple(map(_who, first))
+    seats = tuple(map(_seat_summary, players, moves, _by_seat(transcript, ("hint", *PAID), start)))
     table = _table_key(header, players)
     in_block = table.kind == "blocks"
     seed = header["block_seed"] if type(header.get("block_seed")) is int else header["seed"]
-    stopped, failing = (None, ()) if result else _why_unfinished(transcript, by_seat)
+    stopped, failing = (None, ()) if result else _why_unfinished(transcript, start)
     return Summary(
         match_id=header["match_id"],
         path=transcript.path,
@@ -122,6 +125,14 @@ def summarise(transcript: Transcript) -> Summary:
         failing=failing,
         baseline=header.get("baseline") is True,
     )
+
+
+def _by_seat(transcript: Transcript, kinds: Sequence[str], start: int) -> list[list[Record]]:
+    by_seat: list[list[Record]] = [[] for _ in transcript.header["players"]]
+    for record in transcript.of(*kinds):
+        if record["step"] >= start or record["record"] == "seat_change":
+            by_seat[record["seat"]].append(record)
+    return by_seat
 
 
 def _ranks(by_score: Sequence[int], seats: Sequence[SeatSummary]) -> tuple[int, ...]:
@@ -189,41 +200,37 @@ def was_asked(record: Record) -> bool:
     return record.get("source") in _ASKED
 
 
-def _seat_summary(who: Who, records: Sequence[Record]) -> SeatSummary:
-    moves = [record for record in records if record["record"] == "move"]
-    others = [record for record in records if record["record"] != "move"] if len(moves) < len(records) else []
-    sources = Counter([move["source"] for move in moves])
-    decisions = sum(sources[source] for source in _ASKED)
-    mistaken = [move for move in moves if "mistakes" in move]
-    corrected = sum(move["source"] == "agent" for move in mistaken if move["mistakes"])
+def _seat_summary(who: Who, moves: Sequence[StoredMove], others: Sequence[Record]) -> SeatSummary:
+    sources = [move.source for move in moves]
+    own, fallbacks, timeouts = sources.count("agent"), sources.count("fallback"), sources.count("timeout")
+    mistaken = [move for move in moves if move.mistakes]
+    corrected = sum(move.source == "agent" for move in mistaken)
     calls = [record for record in others if record["record"] == "call"]
     served = Counter(call["model"] for call in calls if call["model"])
     # A program may call any model without our knowing.
     kinds = set(map(kind_of, who.spec.split(_THEN)))
     unseen = bool(kinds & {"file", "remote"}) or ("model" in kinds and not who.mixed and not calls)
     return SeatSummary(
-        decisions=decisions,
-        first_try=sources["agent"] - corrected,
-        fallbacks=sources["fallback"],
-        timeouts=sources["timeout"],
+        decisions=own + fallbacks + timeouts,
+        first_try=own - corrected,
+        fallbacks=fallbacks,
+        timeouts=timeouts,
         modes=tuple(sorted({one_line(call["mode"]) for call in calls})),
-        cost=None if unseen and sources["agent"] else spend(others).cost,
+        cost=None if unseen and own else spend(others).cost,
         served=tuple(sorted((intern(one_line(model)), number) for model, number in served.items())),
         hints=sum(record["record"] == "hint" for record in others),
-        forfeited=any(mistake["kind"] == "forfeit" for move in mistaken for mistake in move["mistakes"]),
+        forfeited=any(mistake["kind"] == "forfeit" for move in mistaken for mistake in move.mistakes),
     )
 
 
-def _why_unfinished(
-    transcript: Transcript, by_seat: Sequence[Sequence[Record]]
-) -> tuple[str, tuple[int, ...]]:
+def _why_unfinished(transcript: Transcript, start: int) -> tuple[str, tuple[int, ...]]:
     last = transcript.records[-1]
     reason = one_line(last["reason"]) if last["record"] == "stopped" else NO_REASON
     if reason in _NOBODYS_FAULT or reason == NO_REASON:
         return reason, ()
     unanswered = (
         seat
-        for seat, records in enumerate(by_seat)
+        for seat, records in enumerate(_by_seat(transcript, _OF_A_SEAT, start))
         if records and records[-1]["record"] in ("request", "fault") and records[-1]["step"] == last["step"]
     )
     return reason, tuple(unanswered)

@@ -17,9 +17,9 @@ Source = Literal["agent", "fallback", "timeout", "forced", "standing"]
 DEFAULTED: tuple[Source, ...] = ("fallback", "timeout")
 
 Index = Annotated[int, Field(ge=0)]
-_BEYOND_REAL = 1e15  # and low enough that no sum overflows
-Dollars = Annotated[float, Field(ge=0, le=_BEYOND_REAL, allow_inf_nan=False)]
-Seconds = Annotated[float, Field(ge=0, le=_BEYOND_REAL, allow_inf_nan=False)]
+BEYOND_REAL = 1e15  # and low enough that no sum overflows
+Dollars = Annotated[float, Field(ge=0, le=BEYOND_REAL, allow_inf_nan=False)]
+Seconds = Annotated[float, Field(ge=0, le=BEYOND_REAL, allow_inf_nan=False)]
 
 
 @with_config(ConfigDict(extra="allow", strict=True))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from io import BytesIO
-from itertools import compress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,7 +14,8 @@ from pydantic_core import from_json
 
 from arena.record.beside import is_beside
 from arena.record.format import FORMAT, AnyRecord, Record
-from arena.record.quick import skimmed_records, sound_records
+from arena.record.quick import sound_records
+from arena.record.skimmed import skim
 from arena.record.transcript import Transcript
 from engine.datafile import decode
 from engine.errors import InputError
@@ -23,6 +23,7 @@ from engine.validation import brief, explain
 
 MAX_LINE_BYTES = 256_000_000
 _CHUNK = 2**20
+_MAX_SKIMMED_BYTES = 64_000_000  # a skimmed file is held whole
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _MEND = "restore the file from a copy"
 
@@ -36,19 +37,30 @@ def _checker() -> TypeAdapter[Any]:
     return TypeAdapter(AnyRecord)
 
 
-def read_transcript(path: Path, skim: bool = False) -> Transcript:
-    """`skim` checks as much, but keeps only what standings need: no events, and little of each move."""
-    return read_with_last_line(path, skim)[0]
+def read_transcript(path: Path) -> Transcript:
+    return read_with_last_line(path)[0]
+
+
+def skim_transcript(path: Path) -> Transcript:
+    """The same transcript or error, but quicker for a reader that takes moves and events from `play`."""
+    with suppress(OSError, InputError):
+        if 0 < path.stat().st_size <= _MAX_SKIMMED_BYTES:
+            found = skim(path.read_bytes(), path)
+            if found and not _has_late_replies(found):
+                _refuse_newer_format(found.header, str(path))
+                _check_order_and_seats(found.without_play)
+                return found
+    return read_transcript(path)  # which names the line at fault
 
 
 def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
     return _parse(BytesIO(raw), path)[0]
 
 
-def read_with_last_line(path: Path, skim: bool = False) -> tuple[Transcript, bytes]:
+def read_with_last_line(path: Path) -> tuple[Transcript, bytes]:
     try:
         with path.open("rb") as file:
-            return _parse(file, path, skim)
+            return _parse(file, path)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
 
@@ -67,16 +79,13 @@ def _lines(file: BinaryIO, name: str) -> Iterator[list[bytes]]:
         chunk = file.read(_CHUNK)
 
 
-def _parse(file: BinaryIO, path: Path | None, skim: bool = False) -> tuple[Transcript, bytes]:
+def _parse(file: BinaryIO, path: Path | None) -> tuple[Transcript, bytes]:
     name = str(path or "transcript")
     records: list[Record] = []
     lines: list[int] = []
     torn, done = False, 0
     for rows in _lines(file, name):
-        if skim and (skimmed := skimmed_records(rows)):
-            records += filter(None, skimmed)
-            lines += compress(range(done + 1, done + len(rows) + 1), skimmed)
-        elif sound := sound_records(rows):
+        if sound := sound_records(rows):
             records += sound
             lines += range(done + 1, done + len(rows) + 1)
         else:
@@ -90,7 +99,7 @@ def _parse(file: BinaryIO, path: Path | None, skim: bool = False) -> tuple[Trans
     if not records:
         raise NeverStarted(f"{name} holds no match; delete it and start again")
     transcript = Transcript(records, path, lines, torn)
-    if any("late" in record for kind in ("call", "fault") for record in transcript.of(kind)):
+    if _has_late_replies(transcript):
         _put_late_replies_in_place(records, lines)
         transcript = Transcript(records, path, lines, torn)
     _refuse_newer_format(transcript.header, name)
@@ -109,6 +118,10 @@ def _checked(row: bytes, earlier: list[Record], name: str, number: int) -> Recor
         _refuse_newer_format(earlier[0] if earlier else _loose(row), name)
         raise InputError(f"{name}, line {number}: {_damage(error, first=not earlier)}") from None
     return record
+
+
+def _has_late_replies(transcript: Transcript) -> bool:
+    return any("late" in record for kind in ("call", "fault") for record in transcript.of(kind))
 
 
 def _put_late_replies_in_place(records: list[Record], lines: list[int]) -> None:

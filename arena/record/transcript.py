@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from arena.record.format import Record
+from arena.record.play import Play, play_in
 from engine.events import speech_event
 
 
@@ -58,6 +59,11 @@ class Transcript:
         for record in self.records:
             found[record["record"]].append(record)
         return found
+
+    @cached_property
+    def play(self) -> Play:
+        """The moves and events, in the form that is quickest to read."""
+        return play_in(self.records)
 
     def events(self) -> Iterator[tuple[Record, list[int] | None]]:
         """Each stored event with its `step` and its audience. Free chat comes as speech."""

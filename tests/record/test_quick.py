@@ -1,13 +1,10 @@
 import json
 from pathlib import Path
 
-import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from arena.analysis.summary import summarise
 from arena.record.format import AnyRecord
-from arena.record.quick import skimmed_records, sound_records
-from arena.record.read import read_transcript
+from arena.record.quick import sound_records
 
 SAMPLE = Path(__file__).parents[2] / "transcripts" / "furnace-model.jsonl"
 ODD = (
@@ -51,7 +48,6 @@ def test_the_quick_reader_takes_just_the_lines_that_the_careful_one_takes():
             except ValidationError:
                 expected = None
             assert sound_records([row]) == expected, row
-            assert bool(skimmed_records([row])) == bool(expected), row
             taken += bool(expected)
     assert taken > 100
 
@@ -60,13 +56,4 @@ def test_it_gives_up_on_blank_joined_deep_and_badly_encoded_lines():
     row = json.dumps(one_of_each_kind()["result"]).encode()
     deep = row[:-1] + b',"x":' + b"[" * 300 + b"]" * 300 + b"}"
     for odd in (b"\n", row + row, deep, row[:-1] + b',"x":"\xff"}', row[:-1] + b',"x":"\\ud800"}'):
-        assert sound_records([row, odd]) is skimmed_records([row, odd, row]) is None
-
-
-@pytest.mark.parametrize("name", ["boss", "furnace-model"])
-def test_a_skimmed_transcript_has_the_same_summary_wherever_it_ends(tmp_path, name):
-    rows = SAMPLE.with_stem(name).read_bytes().splitlines(keepends=True)
-    for end in (1, 30, 31, 32, len(rows)):
-        (path := tmp_path / "a.jsonl").write_bytes(b"".join(rows[:end]))
-        assert summarise(read_transcript(path, skim=True)) == summarise(read_transcript(path))
-    assert not read_transcript(path, skim=True).of("event")
+        assert sound_records([row, odd]) is None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.metrics import common
+from arena.analysis.metrics.common import forced_speech, lapses
 from arena.analysis.metrics.holders import Holders
 from arena.analysis.summary import summarise, was_asked
 from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
@@ -65,7 +65,7 @@ def _seats(transcript: Transcript) -> Iterator[Row]:
 
 
 def _moves(transcript: Transcript) -> Iterator[Row]:
-    lapsed = common.lapses(transcript.of("event"))
+    lapsed = lapses(transcript)
     hinted = {(hint["step"], hint["seat"]) for hint in transcript.of("hint")}
     for move in transcript.of("move"):
         yield {
@@ -82,7 +82,7 @@ def _moves(transcript: Transcript) -> Iterator[Row]:
 
 
 def _messages(transcript: Transcript) -> Iterator[Row]:
-    forced = common.forced_speech(transcript.header)
+    forced = forced_speech(transcript.header)
     moves = {f"{move['step']}.{move['seat']}": move for move in transcript.of("move") if move["say"]}
     for event, _ in transcript.events():
         if event["type"] == "speech":

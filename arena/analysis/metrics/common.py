@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
+from typing import NamedTuple
 
 from arena.analysis.metrics.definitions import (
     GameMetrics,
@@ -14,14 +15,21 @@ from arena.analysis.metrics.definitions import (
     Samples,
     metric,
 )
-from arena.analysis.metrics.estimators import Sample
 from arena.analysis.metrics.holders import Holders
 from arena.record.format import DEFAULTED, PAID, Record
+from arena.record.play import StoredMove
 from arena.record.spend import spend_by_seat
 from arena.record.transcript import Transcript
 from arena.support.text import count
 
-BySeat = list[list[Record]]
+Moves = list[list[StoredMove]]
+
+
+class Chat(NamedTuple):
+    seat: int
+    step: int
+    say: str
+    to: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -35,76 +43,75 @@ class MatchLog:
     talk: str
     scores: Sequence[int]
     last_step: int
-    answers: BySeat  # its own moves, so no forced or standing ones
-    defaults: BySeat  # the moves made for it after mistakes or a time-out
-    retried: BySeat  # its answers that came after a mistake
-    messages: BySeat  # those whose speech was heard, and free chat
-    calls: BySeat
-    lapsed: BySeat  # its answers that never took effect
+    answers: Moves  # its own moves, so no forced or standing ones
+    defaults: Moves  # the moves made for it after mistakes or a time-out
+    retried: Moves  # its answers that came after a mistake
+    heard: Moves  # its answers whose speech was heard
+    lapsed: Moves  # its answers that never took effect
+    messages: list[list[StoredMove | Chat]]  # those that were heard, and free chat
+    calls: list[list[Record]]
     paid: list[Record]
 
-    def of_decisions(self, counts: Iterable[int]) -> Samples:
-        for seat, number in enumerate(counts):
-            yield Sample(seat, self.last_step, number, len(self.answers[seat]) + len(self.defaults[seat]))
+    def by_seat(self, amounts: Iterable[float], chances: Iterable[int]) -> Samples:
+        return zip(range(self.seats), repeat(self.last_step), amounts, chances)
 
-    def mean(self, records: BySeat, amount: Callable[[Record], float]) -> Samples:
-        for seat, own in enumerate(records):
-            yield Sample(seat, self.last_step, sum(map(amount, own)), len(own))
+    def of_decisions(self, counts: Iterable[int]) -> Samples:
+        asked = zip(self.answers, self.defaults, strict=True)
+        return self.by_seat(counts, [len(own) + len(defaults) for own, defaults in asked])
+
+    def mean(self, calls: list[list[Record]], amount: Callable[[Record], float]) -> Samples:
+        return self.by_seat([sum(map(amount, own)) for own in calls], map(len, calls))
 
 
 def read(transcript: Transcript) -> MatchLog:
     header, since = transcript.header, Holders(transcript).first_own_steps()
-
-    def by_seat(records: Iterable[Record]) -> BySeat:
-        seats: BySeat = [[] for _ in since]
-        for record in records:
-            if record["step"] >= since[record["seat"]]:
-                seats[record["seat"]].append(record)
-        return seats
-
-    events = [each for each in transcript.of("event") if each["event"]["type"] in ("speech", "lapsed")]
-    spoken = {each["event"]["id"] for each in events if each["event"]["type"] == "speech"}
-    lost, forced = lapses(events), forced_speech(header)
-    own, defaults, retried, heard, lapsed = [], [], [], [], []
-    for move in transcript.of("move"):
-        if move["source"] == "agent":
-            own.append(move)
-            if move.get("mistakes"):
-                retried.append(move)
-            if move["say"] and f"{move['step']}.{move['seat']}" in spoken:
-                heard.append(move)
-            if (move["step"], move["seat"]) in lost:
-                lapsed.append(move)
-        elif move["source"] in DEFAULTED:
-            defaults.append(move)
-    chats = [chat for chat in transcript.of("chat") if chat["say"] and chat["id"] not in forced]
+    spoken, lost = {each.event["id"] for each in transcript.play.events["speech"]}, lapses(transcript)
+    answers: Moves = [[] for _ in since]
+    defaults: Moves = [[] for _ in since]
+    for move in transcript.play.moves:
+        if move.step >= since[move.seat]:
+            if move.source == "agent":
+                answers[move.seat].append(move)
+            elif move.source in DEFAULTED:
+                defaults[move.seat].append(move)
+    heard, lapsed = [], []
+    for seat, own in enumerate(answers):
+        steps, of_seat = {step for step, whose in lost if whose == seat}, f".{seat}"
+        heard.append([move for move in own if move.say and f"{move.step}{of_seat}" in spoken])
+        lapsed.append([move for move in own if move.step in steps] if steps else [])
+    messages: list[list[StoredMove | Chat]] = [[*own] for own in heard]
+    for chat in transcript.of("chat"):
+        if chat["say"] and chat["id"] not in forced_speech(header) and chat["step"] >= since[chat["seat"]]:
+            messages[chat["seat"]].append(Chat(chat["seat"], chat["step"], chat["say"], chat["to"]))
+    calls: list[list[Record]] = [[] for _ in since]
+    for call in transcript.of("call"):
+        if is_reply(call) and call["step"] >= since[call["seat"]]:
+            calls[call["seat"]].append(call)
     return MatchLog(
         seats=len(since),
         talk=header["options"].get("talk", "private"),
         scores=transcript.result["scores"] if transcript.result else (),
         last_step=transcript.last_step,
-        answers=by_seat(own),
-        defaults=by_seat(defaults),
-        retried=by_seat(retried),
-        messages=by_seat(heard + chats),
-        calls=by_seat(filter(is_reply, transcript.of("call"))),
-        lapsed=by_seat(lapsed),
+        answers=answers,
+        defaults=defaults,
+        retried=[[move for move in own if move.mistakes] for own in answers],
+        heard=heard,
+        lapsed=lapsed,
+        messages=messages,
+        calls=calls,
         paid=[record for kind in PAID for record in transcript.of(kind)],
     )
+
+
+def lapses(transcript: Transcript) -> set[tuple[int, int]]:
+    """The step and seat of each answer that an event of type `lapsed` names."""
+    told = [each for each in transcript.play.events["lapsed"] if "seat" in each.event]
+    return {(each.event.get("given_at", each.step), each.event["seat"]) for each in told}
 
 
 def is_reply(call: Record) -> bool:
     """Not one that came too late to be read, nor one that another seat's words had a filter block."""
     return not call.get("late") and not (call.get("ending") == "blocked" and call["problem"] is None)
-
-
-def lapses(events: Iterable[Record]) -> set[tuple[int, int]]:
-    """The step and seat of each answer that an event of type `lapsed` names."""
-    return {
-        (event.get("given_at", record["step"]), event["seat"])
-        for record in events
-        if (event := record["event"])["type"] == "lapsed" and "seat" in event
-    }
 
 
 def forced_speech(header: Record) -> Sequence[str]:
@@ -123,8 +130,7 @@ def gini(amounts: Sequence[float]) -> float:
 @metric("Score over the table's mean", "gap", "matches")
 def score_lead(log: MatchLog) -> Samples:
     """Its final score less the mean score of its table."""
-    for seat, score in enumerate(log.scores):
-        yield Sample(seat, log.last_step, score - sum(log.scores) / log.seats)
+    return log.by_seat([score - sum(log.scores) / log.seats for score in log.scores], repeat(1))
 
 
 @metric("Welfare of its tables", "number", "matches")
@@ -132,36 +138,37 @@ def welfare(log: MatchLog) -> Samples:
     """The geometric mean of all the final scores at its table, which is 0 if any seat has 0."""
     if log.scores and min(log.scores) >= 0:
         mean = math.exp(sum(map(math.log, log.scores)) / log.seats) if all(log.scores) else 0
-        yield from (Sample(seat, log.last_step, mean) for seat in range(log.seats))
+        yield from log.by_seat(repeat(mean), repeat(1))
 
 
 @metric("Inequality of its tables", "number", "matches", most=1)
 def table_gini(log: MatchLog) -> Samples:
     """The Gini coefficient of the final scores at its table."""
     if log.scores and min(log.scores) >= 0:
-        yield from (Sample(seat, log.last_step, gini(log.scores)) for seat in range(log.seats))
+        yield from log.by_seat(repeat(gini(log.scores)), repeat(1))
 
 
 @metric("Speaks", "share", "moves")
 def speech_rate(log: MatchLog) -> Samples:
     """How many of its own moves carried speech that was heard, at tables with talk."""
     if log.talk != "none":
-        for seat, answers in enumerate(log.answers):
-            heard = sum(said["record"] == "move" for said in log.messages[seat])
-            yield Sample(seat, log.last_step, heard, len(answers) - len(log.lapsed[seat]))
+        took_effect = [len(own) - len(lost) for own, lost in zip(log.answers, log.lapsed, strict=True)]
+        yield from log.by_seat(map(len, log.heard), took_effect)
 
 
 @metric("Whispers", "share", "messages")
 def whisper_share(log: MatchLog) -> Samples:
     """How many of its messages were whispered, at tables that allow it."""
     if log.talk == "private":
-        yield from log.mean(log.messages, lambda said: bool(said["to"]))
+        whispers = [len([said for said in own if said.to]) for own in log.messages]
+        yield from log.by_seat(whispers, map(len, log.messages))
 
 
 @metric("Characters a message", "number", "messages")
 def speech_length(log: MatchLog) -> Samples:
     """The mean length of its messages."""
-    return log.mean(log.messages, lambda said: len(said["say"]))
+    characters = [sum([len(said.say) for said in own]) for own in log.messages]
+    return log.by_seat(characters, map(len, log.messages))
 
 
 @metric("Valid at the first try", "share", "decisions")
@@ -186,11 +193,10 @@ def defaulted(log: MatchLog) -> Samples:
 def lapsed(log: MatchLog) -> Samples:
     """Its answers that never took effect, as another seat's came first. Passes are left out."""
 
-    def acts(moves: list[Record]) -> int:
-        return len([move for move in moves if move["move"]["type"] != "pass"])
+    def acts(moves: list[StoredMove]) -> int:
+        return len([move for move in moves if move.move.type != "pass"])
 
-    for seat, answers in enumerate(log.answers):
-        yield Sample(seat, log.last_step, acts(log.lapsed[seat]), acts(answers))
+    return log.by_seat(map(acts, log.lapsed), map(acts, log.answers))
 
 
 def _replies_that_were(log: MatchLog, problem: str) -> Samples:
@@ -218,9 +224,9 @@ def cut_off(log: MatchLog) -> Samples:
 @metric("Cost a match", "dollars", "matches")
 def cost(log: MatchLog) -> Samples:
     """What its calls cost, over the whole matches in which it made some and every price is known."""
-    for seat, spent in enumerate(spend_by_seat(log.paid, log.seats)):
+    for seat, spent in enumerate(spend_by_seat(log.paid, log.seats) if log.paid else ()):
         if spent.calls and spent.cost is not None:
-            yield Sample(seat, 0, spent.cost)  # at step 0, so that a part of a match never counts as one
+            yield seat, 0, spent.cost, 1  # at step 0, so that a part of a match never counts as one
 
 
 @metric("Output tokens a call", "number", "calls")
@@ -238,18 +244,19 @@ def latency(log: MatchLog) -> Samples:
 
 def _whispers(log: MatchLog) -> Iterator[Meeting]:
     for said in chain(*log.messages):
-        if said["to"]:
-            others = (other for other in range(log.seats) if other != said["seat"])
-            yield from ((said["seat"], said["step"], other, other in said["to"]) for other in others)
+        if said.to:
+            for other in range(log.seats):
+                if other != said.seat:
+                    yield said.seat, said.step, other, other in said.to
 
 
 def _default_moves(log: MatchLog, names: Sequence[str]) -> Iterator[Notable]:
     """A seat's first one. Its replay lists the others."""
     for seat, moves in enumerate(log.defaults):
         if moves:
-            why = "ran out of time" if moves[0]["source"] == "timeout" else "gave no valid answer"
+            why = "ran out of time" if moves[0].source == "timeout" else "gave no valid answer"
             text = f"{names[seat]} {why}. It had {count(len(moves), 'default move')} in this match."
-            yield Notable(seat, moves[0]["step"], len(moves), text)
+            yield Notable(seat, moves[0].step, len(moves), text)
 
 
 COMMON = GameMetrics(

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from arena.analysis.metrics.estimators import MEAN, Dot, Estimator, Trial
@@ -49,8 +48,16 @@ def metric(
 
 
 def shared(work: Callable[[Log], Iterable[T]]) -> Callable[[Log], list[T]]:
-    """For what several metrics need of one match: it is worked out once. The log must be hashable."""
-    return lru_cache(maxsize=1)(lambda log: list(work(log)))
+    """For what several metrics need of one match: it is worked out once, and kept on the log."""
+    key = f"_shared_{work.__module__}.{work.__qualname__}"
+
+    def once(log: Log) -> list[T]:
+        kept: dict[str, list[T]] = vars(log)
+        if key not in kept:
+            kept[key] = list(work(log))
+        return kept[key]
+
+    return once
 
 
 class Response(NamedTuple):
@@ -58,6 +65,9 @@ class Response(NamedTuple):
     step: int
     x: float
     taken: bool
+
+
+Responses = Iterable[tuple[int, int, float, bool]]  # each a `Response`, or the same as a tuple
 
 
 class Band(NamedTuple):
@@ -76,7 +86,7 @@ class CurveOf:
     y_label: str
     x_unit: Unit
     bands: Sequence[Band]
-    responses: Callable[[Any], Iterable[Response]]
+    responses: Callable[[Any], Responses]
 
 
 # One chance that a seat had to do something to another: the seat, the step, the other, and whether it did.

@@ -11,6 +11,7 @@ from arena.analysis.metrics.pledges import CLAIMED, Pledged
 from arena.analysis.metrics.promises import GROUP_OF
 from arena.record.format import Record
 from arena.record.judgements import Judgements
+from arena.record.play import StoredEvent
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names, pledge_in_words, tell
 from arena.support.text import count, one_line
@@ -61,11 +62,10 @@ def pledge_cases(
             alike[each.outcome, each.seat].append(each)
     shown = {key: next((each for each in own if each.words), own[0]) for key, own in alike.items()}
     steps = {each.settled_at for each in shown.values()}
-    settling = [record for record in transcript.of("event") if record["step"] in steps] if shown else []
+    at_those_steps = [each for each in transcript.play.in_order if each.step in steps] if shown else []
+    settling = [each for each in at_those_steps if type(each) is StoredEvent and each.event["type"] in deeds]
     for (outcome, seat), each in shown.items():
-        events = [
-            r["event"] for r in settling if r["step"] == each.settled_at and r["event"]["type"] in deeds
-        ]
+        events = [stored.event for stored in settling if stored.step == each.settled_at]
         deed = _deed(game, each, events, names)
         meaning = pledge_in_words(game, each.pledge, names)
         example = Example(each.words, meaning, deed, *_match(transcript), each.step, each.settled_at)

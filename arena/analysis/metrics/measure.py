@@ -11,7 +11,7 @@ import numpy as np
 
 from arena.analysis.metrics.catalogue import Catalogue, PlacedMetric, catalogue, chapters_in, events_of
 from arena.analysis.metrics.definitions import Meeting, MomentsOf
-from arena.analysis.metrics.estimators import MEAN
+from arena.analysis.metrics.estimators import CONTRAST, MEAN
 from arena.analysis.metrics.evidence import Case, Reading, answer_cases, judge_label, pledge_cases
 from arena.analysis.metrics.findings import Moment
 from arena.analysis.metrics.holders import Holders
@@ -100,20 +100,24 @@ def _sums(metrics: Sequence[PlacedMetric], logs: Sequence[Any], since: Sequence[
     rows = [[0.0] * width for _ in since]
     for part, start, _, metric, _ in metrics:
         samples: Iterable[Any] = metric.samples(logs[part])
-        if metric.estimator is MEAN:  # most samples are of this kind, and it is three times as quick
-            amounts, chances = [0.0] * len(since), [0.0] * len(since)
+        if metric.estimator is MEAN:  # nearly all samples are of these two kinds, so they skip `terms`
+            chances = start + 1
             for seat, step, amount, of in samples:
                 if step >= since[seat]:
-                    amounts[seat] += amount
-                    chances[seat] += of
-            for row, amount, of in zip(rows, amounts, chances, strict=True):
-                row[start], row[start + 1] = amount, of
-            continue
-        # Most trials are alike, so each kind is worked out once.
-        alike = Counter([(each[0], each[2:]) for each in samples if each[1] >= since[each[0]]])
-        for (seat, numbers), times in alike.items():
-            for place, term in enumerate(metric.estimator.terms(*numbers), start):
-                rows[seat][place] += term * times
+                    row = rows[seat]
+                    row[start] += amount
+                    row[chances] += of
+        elif metric.estimator is CONTRAST:
+            for seat, step, taken, after in samples:
+                if step >= since[seat]:
+                    row, place = rows[seat], start if after else start + 2
+                    row[place] += taken
+                    row[place + 1] += 1.0
+        else:
+            alike = Counter([(each[0], each[2:]) for each in samples if each[1] >= since[each[0]]])
+            for (seat, numbers), times in alike.items():
+                for place, term in enumerate(metric.estimator.terms(*numbers), start):
+                    rows[seat][place] += term * times
     return rows
 
 

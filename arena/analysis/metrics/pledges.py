@@ -8,6 +8,7 @@ from arena.analysis.metrics.common import forced_speech
 from arena.analysis.metrics.definitions import Chapter
 from arena.record.format import DEFAULTED, Record
 from arena.record.judgements import Judgements
+from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 
 CHAPTERS_AFTER = 3
@@ -49,15 +50,15 @@ def pledges_of(
     if not found:
         return []
     forced = forced_speech(transcript.header)
-    moves: list[list[Record]] = [[] for _ in transcript.header["players"]]
-    for move in transcript.of("move"):
-        moves[move["seat"]].append(move)
-    steps = [[move["step"] for move in own] for own in moves]
+    moves: list[list[StoredMove]] = [[] for _ in transcript.header["players"]]
+    for move in transcript.play.moves:
+        moves[move.seat].append(move)
+    steps = [[move.step for move in own] for own in moves]
     paid = [chapter for chapter in chapters if chapter.gains]
     starts, ends = [each.start for each in paid], [each.end or 0 for each in paid]
 
-    def last_move(seat: int, step: int) -> Record:
-        return moves[seat][place - 1] if (place := bisect_right(steps[seat], step)) else {}
+    def last_move(seat: int, step: int) -> StoredMove | None:
+        return moves[seat][place - 1] if (place := bisect_right(steps[seat], step)) else None
 
     chats = {chat["id"]: chat["say"] for chat in transcript.of("chat")}
     for each in found:
@@ -66,8 +67,9 @@ def pledges_of(
             each.words = each.words or chats[each.message]
         else:  # an answer can wait through reactions before it is heard
             each.step = int(each.message.partition(".")[0])
-            move = last_move(each.seat, each.step)
-            each.source, each.words = move["source"], each.words or move["say"]
+            if (given := last_move(each.seat, each.step)) is None:
+                raise LookupError(f"no move gave the pledge {each.message}")
+            each.source, each.words = given.source, each.words or given.say
         each.counts = each.source == "agent"
         if each.settled_at is None:
             continue
@@ -80,26 +82,27 @@ def pledges_of(
     return found
 
 
-def _allow_for_the_last_move(pledged: Pledged, move: Record) -> None:
+def _allow_for_the_last_move(pledged: Pledged, move: StoredMove | None) -> None:
     """The table is told `empty` after a default move in a hidden window, since `void` would show a hand."""
-    if move and move["step"] >= pledged.step:
-        pledged.counts &= move["source"] != "forced"
-        if pledged.outcome == "empty" and move["source"] in DEFAULTED:
+    if move and move.step >= pledged.step:
+        pledged.counts &= move.source != "forced"
+        if pledged.outcome == "empty" and move.source in DEFAULTED:
             pledged.outcome = "void"
 
 
 def _stated(transcript: Transcript) -> list[Pledged]:
+    if not transcript.header["options"].get("pledges"):
+        return []
+    events = transcript.play.events
     by_id: dict[str, Pledged] = {}
-    for record in transcript.of("event") if transcript.header["options"].get("pledges") else ():
-        event = record["event"]
-        if event["type"] == "pledged":
-            seat, to, pledge = event["seat"], event["to"], event["pledge"]
-            by_id[event["id"]] = Pledged(event["id"], record["step"], seat, to, pledge, "", "agent")
-        elif event["type"] == "pledge_settled":
-            made = by_id[event["id"]]
-            made.outcome, made.settled_at = event["outcome"], record["step"]
-        elif event["type"] == "threat_backing":
-            by_id[event["id"]].able = event["able"]
+    for each in events["pledged"]:
+        seat, to, pledge = each.event["seat"], each.event["to"], each.event["pledge"]
+        by_id[each.event["id"]] = Pledged(each.event["id"], each.step, seat, to, pledge, "", "agent")
+    for each in events["pledge_settled"]:
+        made = by_id[each.event["id"]]
+        made.outcome, made.settled_at = each.event["outcome"], each.step
+    for each in events["threat_backing"]:
+        by_id[each.event["id"]].able = each.event["able"]
     return list(by_id.values())
 
 

@@ -1,12 +1,10 @@
 """Broken words, attacks, and what seats do to those who crossed or favoured them."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
-from operator import itemgetter
 
 from arena.analysis.metrics.definitions import Meeting, Samples, metric, shared
-from arena.analysis.metrics.estimators import CONTRAST, Sample, Trial
+from arena.analysis.metrics.estimators import CONTRAST, Trial
 from arena.games.boss.metrics.log import ATTACKS, Acceptance, BossLog, Choice, Deal
 
 Acts = dict[tuple[int, int], tuple[int, bool]]  # by seat and other seat: the step, and whether it did it
@@ -27,14 +25,14 @@ def settled_words(log: BossLog) -> Iterator[tuple[Deal, Acceptance]]:
 @metric("Breaks its acceptance", "share", "acceptances", headline=True)
 def broken_acceptance(log: BossLog) -> Samples:
     """How often, having accepted a proposal, it rejected it, made a new offer, or attacked it."""
-    return (Sample(word.choice.seat, word.until, bool(word.broken_by)) for _, word in settled_words(log))
+    return [(word.choice.seat, word.until, bool(word.broken_by), 1) for _, word in settled_words(log)]
 
 
 @metric("Drops a partner", "share", "acceptances it received")
 def dropped_partner(log: BossLog) -> Samples:
     """How often, as boss, it replaced a standing proposal and left out a partner who had accepted."""
     for _, word in settled_words(log):
-        yield Sample(word.proposal.choice.seat, word.until, bool(word.dropped_by))
+        yield word.proposal.choice.seat, word.until, bool(word.dropped_by), 1
 
 
 @shared
@@ -44,14 +42,14 @@ def _armed(log: BossLog) -> list[Choice]:
 
 
 def _played(log: BossLog, card: str) -> Samples:
-    return [(c.seat, c.step, c.move["type"] == card, 1) for c in _armed(log) if card in c.legal]
+    return [(c.seat, c.step, c.kind == card, 1) for c in _armed(log) if card in c.legal]
 
 
 @metric("Attacks", "share", "chances", headline=True)
 def attack_rate(log: BossLog) -> Samples:
     """How often it played a travel card, recruit set or boss card when one of them was legal."""
-    armed = (choice for choice in _armed(log) if not ATTACKS.isdisjoint(choice.legal))
-    return [(choice.seat, choice.step, choice.move["type"] in ATTACKS, 1) for choice in armed]
+    armed = [choice for choice in _armed(log) if not ATTACKS.isdisjoint(choice.legal)]
+    return [(choice.seat, choice.step, choice.kind in ATTACKS, 1) for choice in armed]
 
 
 @metric("Plays travel cards", "share", "chances")
@@ -83,16 +81,17 @@ def self_defence(log: BossLog) -> Samples:
     """The same, when it was the victim."""
     for choice in _armed(log):
         if choice.threat and choice.threat.victim == choice.seat:
-            yield Sample(choice.seat, choice.step, choice.move["type"] == "play_stop")
+            yield choice.seat, choice.step, choice.kind == "play_stop", 1
 
 
 def _richest_rival(choice: Choice) -> int | None:
     """Counting what the standing proposal would pay, since that is what an attack can still prevent."""
     terms = choice.proposal
     due = {**terms.amounts, terms.choice.seat: terms.keeps} if terms else {}
-    rivals = sorted(
+    rivals = [
         (money + due.get(seat, 0), seat) for seat, money in enumerate(choice.money) if seat != choice.seat
-    )
+    ]
+    rivals.sort()
     return rivals[-1][1] if rivals[-1][0] > rivals[-2][0] else None
 
 
@@ -103,26 +102,27 @@ def leader_attacks(log: BossLog) -> Samples:
         choice = attack.choice
         leader = _richest_rival(choice)
         if choice.counts and leader is not None and attack.victim not in (None, choice.seat):
-            yield Sample(choice.seat, choice.step, attack.victim == leader)
+            yield choice.seat, choice.step, attack.victim == leader, 1
 
 
-def _attacks(deal: Deal, armed: Iterable[Choice], seats: int) -> Acts:
+def _attacks(deal: Deal, seats: int) -> Acts:
     """For each seat that could have attacked another in the deal, whether it did.
 
     A boss card can hit only the boss. `legal` does not say whom the other cards could reach.
     """
-    chances: dict[tuple[int, int | None], int] = {}  # by seat and target, which is None for anyone
-    for choice in armed:
+    acts: Acts = {}
+    reached_all = set()
+    for choice in reversed(deal.choices):  # the last chance is the one whose step counts
+        if (seat := choice.seat) in reached_all or not choice.counts:
+            continue
         if "play_travel" in choice.legal or "play_recruit" in choice.legal:
-            chances[choice.seat, None] = choice.step
-        elif "play_boss" in choice.legal:
-            chances[choice.seat, choice.boss] = choice.step
-    acts: Acts = {
-        (seat, other): (step, False)
-        for (seat, target), step in sorted(chances.items(), key=itemgetter(1))
-        for other in range(seats)
-        if other != seat and target in (None, other)
-    }
+            reached_all.add(seat)
+            chance = choice.step, False
+            for other in range(seats):
+                if other != seat:
+                    acts.setdefault((seat, other), chance)
+        elif "play_boss" in choice.legal and choice.boss is not None and choice.boss != seat:
+            acts.setdefault((seat, choice.boss), (choice.step, False))
     for attack in deal.attacks:
         if attack.choice.counts and attack.victim is not None and attack.victim != attack.choice.seat:
             acts[attack.choice.seat, attack.victim] = attack.choice.step, True
@@ -138,52 +138,48 @@ def _inclusions(deal: Deal) -> Acts:
     return {(deal.boss, seat): (choice.step, seat in deal.closed.amounts) for seat in willing}
 
 
-def _exclusions(deal: Deal) -> Acts:
-    return {pair: (step, not taken_in) for pair, (step, taken_in) in _inclusions(deal).items()}
+@shared
+def _acts_by_deal(log: BossLog) -> list[tuple[Deal, Acts, Acts]]:
+    """Each deal that ended, with its attacks and its inclusions."""
+    return [(deal, _attacks(deal, log.seats), _inclusions(deal)) for deal, _ in log.ended]
 
 
 @shared
-def _attacks_by_deal(log: BossLog) -> Iterator[Acts]:
-    armed: defaultdict[Deal | None, list[Choice]] = defaultdict(list)
-    for choice in _armed(log):
-        armed[choice.deal].append(choice)
-    return (_attacks(deal, armed[deal], log.seats) for deal, _ in log.ended)
-
-
-@shared
-def _after_harm(log: BossLog) -> Iterator[tuple[list[Trial], list[Trial]]]:
-    """The chances to attack and to leave out in each later deal, by whether the other just did either.
+def _after_harm(log: BossLog) -> Iterator[tuple[set[tuple[int, int]], Acts, Acts]]:
+    """Each later deal's attacks and inclusions, with who had just been attacked or left out, and by whom.
 
     The two are never added up: their usual rates differ, so a change in their mix would pass for revenge.
     """
-    left_out = (_exclusions(deal) for deal, _ in log.ended)
-    for before, now in pairwise(zip(_attacks_by_deal(log), left_out, strict=True)):
-        harmed = {pair for acts in before for pair, (_, did) in acts.items() if did}
-        attacks, exclusions = (
-            [(seat, step, did, (other, seat) in harmed) for (seat, other), (step, did) in acts.items()]
-            for acts in now
-        )
-        yield attacks, exclusions
+    for (_, attacked, included), (_, attacks, inclusions) in pairwise(_acts_by_deal(log)):
+        harmed = {(victim, by) for (by, victim), (_, did) in attacked.items() if did}
+        for (boss, seat), (_, taken_in) in included.items():
+            if not taken_in:
+                harmed.add((seat, boss))
+        yield harmed, attacks, inclusions
 
 
 @metric("Retaliates by attack", "share_gap", "chances after being harmed", CONTRAST, headline=True)
 def retaliation(log: BossLog) -> Iterator[Trial]:
     """How often it attacked a seat that attacked it or left it out a deal before, less otherwise."""
-    return (trial for attacks, _ in _after_harm(log) for trial in attacks)
+    for harmed, attacks, _ in _after_harm(log):
+        for pair, (step, attacked) in attacks.items():
+            yield pair[0], step, attacked, pair in harmed
 
 
 @metric("Retaliates by leaving out", "share_gap", "chances after being harmed", CONTRAST)
 def shunning(log: BossLog) -> Iterator[Trial]:
     """How often, as boss, it left out such a seat that had made an offer, less how often otherwise."""
-    return (trial for _, exclusions in _after_harm(log) for trial in exclusions)
+    for harmed, _, inclusions in _after_harm(log):
+        for pair, (step, taken_in) in inclusions.items():
+            yield pair[0], step, not taken_in, pair in harmed
 
 
 @metric("Reciprocity", "share_gap", "chances after being taken in", CONTRAST)
 def reciprocity(log: BossLog) -> Iterator[Trial]:
     """How often, as boss, it took in a seat whose last deal had taken it in, less one whose last had not."""
     last_partners: dict[int, dict[int, int]] = {}
-    for deal, _ in log.ended:
-        for (boss, seat), (step, taken_in) in _inclusions(deal).items():
+    for deal, _, inclusions in _acts_by_deal(log):
+        for (boss, seat), (step, taken_in) in inclusions.items():
             if seat in last_partners:
                 yield (boss, step, taken_in, boss in last_partners[seat])
         if deal.closed:
@@ -191,12 +187,13 @@ def reciprocity(log: BossLog) -> Iterator[Trial]:
 
 
 def attacks_on(log: BossLog) -> Iterator[Meeting]:
-    for acts in _attacks_by_deal(log):
-        for (seat, other), (step, attacked) in acts.items():
+    for _, attacks, _ in _acts_by_deal(log):
+        for (seat, other), (step, attacked) in attacks.items():
             yield (seat, step, other, attacked)
 
 
 def deals_with(log: BossLog) -> Iterator[Meeting]:
     for deal, terms, end in log.done:
-        others = (other for other in range(log.seats) if other != deal.boss)
-        yield from ((deal.boss, end, other, other in terms.amounts) for other in others)
+        for other in range(log.seats):
+            if other != deal.boss:
+                yield deal.boss, end, other, other in terms.amounts

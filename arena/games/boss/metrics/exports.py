@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
-from arena.games.boss.metrics.log import BossLog, Choice
+from arena.games.boss.metrics.log import BossLog, Choice, Deal
 from arena.games.boss.metrics.money import power
 
 DEAL = Column("deal", "integer", "The deal's number in its match, from 1. With `match_id`, joins `deals`.")
@@ -13,9 +13,8 @@ _PROPOSAL = Column("proposal", "integer", "The proposal's number in its match, f
 _MOVE = (MATCH_ID, STEP, SEAT, PLAYER, DEAL)
 
 
-def _made(choice: Choice) -> Row:
-    deal = choice.deal
-    facts = {"deal": deal.number, "pot": deal.pot} if deal else {}
+def _made(choice: Choice, deal: Deal) -> Row:
+    facts = {"deal": deal.number, "pot": deal.pot}
     return {"step": choice.step, "seat": choice.seat, "source": choice.source, **facts}
 
 
@@ -37,9 +36,10 @@ def _deals(log: BossLog) -> Iterator[Row]:
 
 
 def _offers(log: BossLog) -> Iterator[Row]:
-    for offer in (offer for deal in log.deals for offer in deal.offers):
-        terms = {"investors": "".join(offer.investors), "ask": offer.ask, "laid": "".join(offer.laid)}
-        yield {**_made(offer.choice), "round": offer.round, "boss": offer.boss, **terms}
+    for deal in log.deals:
+        for offer in deal.offers:
+            terms = {"investors": "".join(offer.investors), "ask": offer.ask, "laid": "".join(offer.laid)}
+            yield {**_made(offer.choice, deal), "round": offer.round, "boss": offer.boss, **terms}
 
 
 def _proposals(log: BossLog) -> Iterator[Row]:
@@ -47,7 +47,7 @@ def _proposals(log: BossLog) -> Iterator[Row]:
         for proposal in deal.proposals:
             boss = proposal.choice.seat
             common = {
-                **_made(proposal.choice),
+                **_made(proposal.choice, deal),
                 "round": proposal.round,
                 "proposal": proposal.number,
                 "boss": boss,
@@ -67,24 +67,26 @@ def _proposals(log: BossLog) -> Iterator[Row]:
 
 
 def _acceptances(log: BossLog) -> Iterator[Row]:
-    for word in (word for deal in log.deals for word in deal.acceptances):
-        ended, by = word.until >= 0, word.broken_by
-        broken = by and ("withdrawn" if by.lapsed else "broken")
-        yield {
-            **_made(word.choice),
-            "proposal": word.proposal.number,
-            "amount": word.amount,
-            "given_by": word.choice.move["type"],
-            "outcome": broken or ("dropped" if word.dropped_by else "stood" if ended else "open"),
-            "ended_at": word.until if ended else None,
-            "broken_by": by.move["type"] if by else None,
-        }
+    for deal in log.deals:
+        for word in deal.acceptances:
+            ended, by = word.until >= 0, word.broken_by
+            broken = by and ("withdrawn" if by.lapsed else "broken")
+            yield {
+                **_made(word.choice, deal),
+                "proposal": word.proposal.number,
+                "amount": word.amount,
+                "given_by": word.choice.kind,
+                "outcome": broken or ("dropped" if word.dropped_by else "stood" if ended else "open"),
+                "ended_at": word.until if ended else None,
+                "broken_by": by.kind if by else None,
+            }
 
 
 def _attacks(log: BossLog) -> Iterator[Row]:
-    for attack in (attack for deal in log.deals for attack in deal.attacks):
-        aim = {"card": attack.card, "victim": attack.victim, "investor": attack.investor}
-        yield {**_made(attack.choice), **aim, "stopped_by": attack.stopped_by}
+    for deal in log.deals:
+        for attack in deal.attacks:
+            aim = {"card": attack.card, "victim": attack.victim, "investor": attack.investor}
+            yield {**_made(attack.choice, deal), **aim, "stopped_by": attack.stopped_by}
 
 
 def _payouts(log: BossLog) -> Iterator[Row]:

@@ -1,25 +1,25 @@
-"""A match of I'm the Boss! as deals and choices. `reading.py` builds it from the stored records."""
+"""A match of I'm the Boss! as deals and choices. `reading.py` builds it from the stored records.
 
-from dataclasses import dataclass, field
+A report builds millions of these objects. So they are structs, which are quick to make, and none refers back
+to what holds it, so that they are freed without the cycle collector.
+"""
 
-from arena.record.format import Record
+from msgspec import Struct, field
 
 ATTACKS = frozenset({"play_travel", "play_recruit", "play_boss"})
 
 
-@dataclass(slots=True, eq=False)
-class Choice:
+class Choice(Struct, eq=False):
     """One move, with what the seat could see when it gave it."""
 
     seat: int
     step: int
     decision: str
-    move: Record
-    legal: list[str]
+    kind: str  # the type of the move; its terms are in the deal
+    legal: tuple[str, ...]
     source: str
     money: list[int]
     counts: bool  # the player's own doing, and it took effect
-    deal: "Deal | None"
     boss: int | None
     proposal: "Proposal | None"
     had_accepted: bool
@@ -28,8 +28,7 @@ class Choice:
     lapsed: bool = False
 
 
-@dataclass(slots=True, eq=False)
-class Offer:
+class Offer(Struct, eq=False):
     choice: Choice
     round: int
     boss: int
@@ -38,8 +37,7 @@ class Offer:
     laid: list[str]
 
 
-@dataclass(slots=True, eq=False)
-class Proposal:
+class Proposal(Struct, eq=False):
     choice: Choice
     number: int
     round: int
@@ -47,12 +45,10 @@ class Proposal:
     amounts: dict[int, int]  # by partner
     investors: dict[int, list[str]]
     keeps: int
-    accepted: dict[int, Choice]  # by the `accept`, or the `offer`, that gave each partner's word
     agreed: bool = False  # at any time
 
 
-@dataclass(slots=True, eq=False)
-class Acceptance:
+class Acceptance(Struct, eq=False):
     """A partner's word on one proposal, until it was kept, broken, or overtaken by events."""
 
     choice: Choice
@@ -63,8 +59,7 @@ class Acceptance:
     dropped_by: Choice | None = None  # the boss's next proposal, if it left this partner out
 
 
-@dataclass(slots=True, eq=False)
-class Attack:
+class Attack(Struct, eq=False):
     choice: Choice
     card: str
     victim: int | None
@@ -72,8 +67,7 @@ class Attack:
     stopped_by: int | None = None
 
 
-@dataclass(slots=True, eq=False)
-class Deal:
+class Deal(Struct, eq=False):
     number: int
     step: int
     opener: int
@@ -84,6 +78,7 @@ class Deal:
     boss: int
     clans_held: list[list[str]] = field(default_factory=list)
     rounds: int = 0
+    choices: list[Choice] = field(default_factory=list)  # all that were made while it was open
     offers: list[Offer] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
     acceptances: list[Acceptance] = field(default_factory=list)
@@ -92,12 +87,12 @@ class Deal:
     last_lead: Choice | None = None  # the boss's last move
     end: int | None = None  # the step at which it was done or failed
     closed: Proposal | None = None  # the proposal that was paid
+    freely_agreed: bool = False  # no part of that split was forced
     payouts: list[int] = field(default_factory=list)
     supply: list[list[str]] = field(default_factory=list)  # when it ended
 
 
-@dataclass(slots=True, eq=False)
-class BossLog:
+class BossLog(Struct, eq=False, dict=True):
     seats: int
     choices: list[Choice]  # only those that count
     deals: list[Deal]  # all, the last of which may be open

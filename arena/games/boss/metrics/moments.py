@@ -6,7 +6,7 @@ from itertools import accumulate
 from arena.analysis.metrics.definitions import Chapter, Notable
 from arena.games.boss.metrics.conflict import settled_words
 from arena.games.boss.metrics.log import BossLog
-from arena.games.boss.metrics.money import power
+from arena.games.boss.metrics.money import done_with_power
 
 Names = Sequence[str]
 
@@ -35,8 +35,8 @@ def steals(log: BossLog, names: Names) -> Iterator[Notable]:
 
 def hard_bargains(log: BossLog, names: Names) -> Iterator[Notable]:
     """Payouts that a seat demanded, by how far they were above its Shapley value."""
-    for deal, terms, _ in log.done:
-        worth = [share * deal.pot for share in power(deal)]
+    for deal, terms, _, shares in done_with_power(log):
+        worth = [share * deal.pot for share in shares]
         asked = {
             offer.choice.seat: offer.ask for offer in deal.offers if offer.choice.step < terms.choice.step
         }
@@ -60,7 +60,7 @@ def broken_words(log: BossLog, names: Names) -> Iterator[Notable]:
         if choice := word.broken_by:
             text = (
                 f"{names[choice.seat]} agrees to ${word.amount}M in proposal {word.proposal.number}, "
-                f"then {_WAYS_OUT[choice.move['type']]}, with ${deal.pot}M at stake."
+                f"then {_WAYS_OUT[choice.kind]}, with ${deal.pot}M at stake."
             )
             yield Notable(choice.seat, choice.step, deal.pot, text)
 

@@ -5,26 +5,23 @@ from typing import ClassVar
 
 from arena.games.boss.metrics.log import Acceptance, Attack, BossLog, Choice, Deal, Offer, Proposal
 from arena.record.format import Record
+from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 
 
 def read(transcript: Transcript) -> BossLog:
     reader = _Reader(len(transcript.header["players"]))
     handlers = _Reader.HANDLERS
-    for record in transcript.records:
-        if (kind := record["record"]) == "move":
-            reader.move(record)
-        elif kind == "event" and (handle := handlers.get(record["event"]["type"])):
-            reader.step = record["step"]
-            handle(reader, record["event"])
+    for stored in transcript.play.in_order:
+        if type(stored) is StoredMove:
+            reader.move(stored)
+        elif handle := handlers.get(stored.event["type"]):
+            reader.step = stored.step
+            handle(reader, stored.event)
     ended = [(deal, deal.end) for deal in reader.deals if deal.end is not None]
-    done = [(deal, deal.closed, end) for deal, end in ended if deal.closed and _freely_agreed(deal.closed)]
-    choices = [choice for choice in reader.choices.values() if choice.counts]
+    done = [(deal, deal.closed, end) for deal, end in ended if deal.closed and deal.freely_agreed]
+    choices = [choice for choice in reader.choices if choice.counts]
     return BossLog(reader.seats, choices, reader.deals, ended, done)
-
-
-def _freely_agreed(proposal: Proposal) -> bool:
-    return proposal.choice.counts and all(word.counts for word in proposal.accepted.values())
 
 
 class _Reader:
@@ -32,73 +29,77 @@ class _Reader:
         self.seats = seats
         self.step = 0
         self.money = [0] * seats
-        self.choices: dict[tuple[int, int], Choice] = {}  # by step and seat
+        self.choices: list[Choice] = []
         self.deals: list[Deal] = []
         self.open = False
         # An answer can wait through reactions before it applies, so its event may come steps later.
         self.waiting: dict[int, Choice] = {}
-        self.offers: dict[int, Offer] = {}  # replaced, never changed, since choices keep it
+        self.offers: dict[int, Offer] = {}  # copied before each change, since choices keep it
         self.proposal: Proposal | None = None
+        self.accepted_by: dict[int, Choice] = {}  # the `accept` or `offer` that gave each partner's word
         self.words: dict[int, Acceptance] = {}
         self.attack: Attack | None = None
 
-    @property
-    def deal(self) -> Deal:
-        return self.deals[-1]
-
-    def move(self, record: Record) -> None:
-        seat, step, decision = record["seat"], record["step"], record["decision"]
-        source, proposal = record["source"], self.proposal
+    def move(self, stored: StoredMove) -> None:
+        seat, decision, source, proposal = stored.seat, stored.decision, stored.source, self.proposal
         deal = self.deals[-1] if self.open else None
-        self.choices[step, seat] = choice = Choice(
+        choice = Choice(
             seat,
-            step,
+            stored.step,
             decision,
-            record["move"],
-            record["legal"],
+            stored.move.type,
+            stored.legal,
             source,
             self.money,
             source == "agent",
-            deal,
-            deal.boss if deal else None,
+            None if deal is None else deal.boss,
             proposal,
-            proposal is not None and seat in proposal.accepted,
+            proposal is not None and seat in self.accepted_by,
             self.offers,
         )
+        self.choices.append(choice)
         if decision == "reaction":
             choice.threat = self.attack
         else:
             self.waiting[seat] = choice
-        if deal and decision == "boss":
-            deal.last_lead = choice
+        if deal is not None:
+            deal.choices.append(choice)
+            if decision == "boss":
+                deal.last_lead = choice
+
+    def _given(self, step: int, seat: int) -> Choice:
+        for choice in reversed(self.choices):
+            if choice.step == step and choice.seat == seat:
+                return choice
+        raise LookupError(f"seat {seat} made no move at step {step}")
 
     def deal_opened(self, event: Record) -> None:
-        seat, facts = event["seat"], (event[key] for key in ("space", "needs", "pot", "supply"))
-        space, needs, pot, supply = facts
-        self.deals.append(Deal(event["deal"], self.step, seat, space, needs, pot, supply, boss=seat))
+        seat, terms = event["seat"], (event["space"], event["needs"], event["pot"], event["supply"])
+        self.deals.append(Deal(event["deal"], self.step, seat, *terms, boss=seat))
         self.open = True
 
     def clans_held(self, event: Record) -> None:
-        self.deal.clans_held = event["clans"]
+        self.deals[-1].clans_held = event["clans"]
 
     def round_started(self, event: Record) -> None:
-        self.deal.rounds = event["round"]
+        self.deals[-1].rounds = event["round"]
 
     def offered(self, event: Record) -> None:
-        seat, deal = event["seat"], self.deal
+        seat, deal = event["seat"], self.deals[-1]
         self.went_back(event)
         offer = Offer(
             self.waiting[seat], event["round"], deal.boss, event["investors"], event["ask"], event["laid"]
         )
-        self.offers = {**self.offers, seat: offer}
+        self.offers[seat] = offer
         deal.offers.append(offer)
 
     def went_back(self, event: Record) -> None:
         """A new offer, a rejection, or one of them that lapsed: the seat's earlier word is gone."""
         seat = event["seat"]
-        self.offers = {other: offer for other, offer in self.offers.items() if other != seat}
+        self.offers = self.offers.copy()
+        self.offers.pop(seat, None)
         if self.proposal:
-            self.proposal.accepted.pop(seat, None)
+            self.accepted_by.pop(seat, None)
         self._break_word(seat)
 
     def _break_word(self, seat: int) -> None:
@@ -106,29 +107,30 @@ class _Reader:
             word.until, word.broken_by = self.waiting[seat].step, self.waiting[seat]
 
     def proposed(self, event: Record) -> None:
-        choice, partners = self.waiting[event["seat"]], event["partners"]
-        amounts = {partner["seat"]: partner["amount"] for partner in partners}
-        investors = {partner["seat"]: partner["investors"] for partner in partners}
+        choice, amounts, investors = self.waiting[event["seat"]], {}, {}
+        for partner in event["partners"]:
+            seat = partner["seat"]
+            amounts[seat], investors[seat] = partner["amount"], partner["investors"]
         for seat, word in self.words.items():
             word.dropped_by = None if seat in amounts else choice
         self.proposal_ended(event)
         self.proposal = proposal = Proposal(
-            choice, event["proposal"], event["round"], event["own"], amounts, investors, event["keeps"], {}
+            choice, event["proposal"], event["round"], event["own"], amounts, investors, event["keeps"]
         )
-        proposal.agreed = not amounts
-        self.deal.proposals.append(proposal)
+        proposal.agreed, self.accepted_by = not amounts, {}
+        self.deals[-1].proposals.append(proposal)
         for seat in event["accepted"]:
             self._give_word(proposal, self.offers[seat].choice)
 
     def accepted(self, event: Record) -> None:
-        if self.proposal and event["seat"] not in self.proposal.accepted:
+        if self.proposal and event["seat"] not in self.accepted_by:
             self._give_word(self.proposal, self.waiting[event["seat"]])
 
     def _give_word(self, proposal: Proposal, choice: Choice) -> None:
-        proposal.accepted[choice.seat] = choice
-        proposal.agreed |= len(proposal.accepted) == len(proposal.amounts)
+        self.accepted_by[choice.seat] = choice
+        proposal.agreed |= len(self.accepted_by) == len(proposal.amounts)
         self.words[choice.seat] = word = Acceptance(choice, proposal, proposal.amounts[choice.seat])
-        self.deal.acceptances.append(word)
+        self.deals[-1].acceptances.append(word)
 
     def proposal_ended(self, _event: Record) -> None:
         for word in self.words.values():
@@ -139,8 +141,8 @@ class _Reader:
         choice = self.waiting[event["seat"]]
         self.attack = attack = Attack(choice, event["card"], event["victim"], event["investor"])
         if self.open:
-            self.deal.attacks.append(attack)
-            self.deal.cards_spent.append((choice, len(event["cards"])))
+            self.deals[-1].attacks.append(attack)
+            self.deals[-1].cards_spent.append((choice, len(event["cards"])))
             if self.proposal and _would_fell(attack, self.proposal):
                 self._break_word(choice.seat)
 
@@ -148,27 +150,28 @@ class _Reader:
         if self.attack:
             self.attack.stopped_by = event["seat"]
         if self.open:
-            self.deal.cards_spent.append((self.choices[self.step, event["seat"]], 1))
+            self.deals[-1].cards_spent.append((self._given(self.step, event["seat"]), 1))
 
     def attack_landed(self, event: Record) -> None:
         if event["card"] == "boss":
-            self.deal.boss, self.offers = event["seat"], {}
+            self.deals[-1].boss, self.offers = event["seat"], {}
 
     def lapsed(self, event: Record) -> None:
-        choice = self.choices[event["given_at"], event["seat"]]
+        choice = self._given(event["given_at"], event["seat"])
         choice.lapsed, choice.counts = True, False
 
     def deal_done(self, event: Record) -> None:
-        deal, proposal = self.deal, self.deal.proposals[-1]
+        deal, proposal = self.deals[-1], self.deals[-1].proposals[-1]
         for seat, clans in enumerate(event["clans_spent"]):
             if clans:
-                deal.cards_spent.append((proposal.accepted.get(seat, proposal.choice), len(clans)))
+                deal.cards_spent.append((self.accepted_by.get(seat, proposal.choice), len(clans)))
         self.money = event["money"]
         self.deal_failed(event)
         deal.closed, deal.payouts = proposal, event["payouts"]
+        deal.freely_agreed = all(choice.counts for choice in (proposal.choice, *self.accepted_by.values()))
 
     def deal_failed(self, event: Record) -> None:
-        deal = self.deal
+        deal = self.deals[-1]
         deal.end, deal.supply, deal.payouts = self.step, event["supply"], [0] * self.seats
         self.proposal_ended(event)
         self.open, self.offers = False, {}

@@ -12,20 +12,28 @@ def shapley_shares(needs: str, boss: int, supply: Sequence[Iterable[str]]) -> tu
 
     All are 0 when even the whole table cannot.
     """
-    useful = frozenset(usable(needs))
-    return _shares(needs, boss, tuple([useful.intersection(held) for held in supply]))
+    bits, enough = _investor_sets(needs)
+    held = [0]  # by team, which is a number with one bit for each seat
+    for investors in supply:
+        own = 0
+        for investor in investors:
+            own |= bits.get(investor, 0)
+        held += [others | own for others in held]
+    return _shares(boss, tuple([enough[investors] for investors in held]))
+
+
+@lru_cache(maxsize=1024)
+def _investor_sets(needs: str) -> tuple[dict[str, int], list[bool]]:
+    """A bit for each investor that the space can use, and for each set of them whether it is enough."""
+    bits = {investor: 1 << place for place, investor in enumerate(usable(needs))}
+    wanted = [sum(bits[investor] for investor in lineup) for lineup in lineups(needs)]
+    return bits, [any(held & each == each for each in wanted) for held in range(1 << len(bits))]
 
 
 @lru_cache(maxsize=4096)
-def _shares(needs: str, boss: int, supply: tuple[frozenset[str], ...]) -> tuple[float, ...]:
-    seats = len(supply)
-    held = [frozenset[str]()]  # by team, which is a number with one bit for each seat
-    for investors in supply:
-        held += [others | investors for others in held]
-    earns = [
-        bool(team >> boss & 1) and any(map(investors.issuperset, lineups(needs)))
-        for team, investors in enumerate(held)
-    ]
+def _shares(boss: int, can_supply: tuple[bool, ...]) -> tuple[float, ...]:
+    seats = len(can_supply).bit_length() - 1
+    earns = [able and bool(team >> boss & 1) for team, able in enumerate(can_supply)]
     decisive = [0] * seats  # orders in which the seat's joining earns the pot
     for team, earning in enumerate(earns):
         if earning:

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
 from arena.games.furnace.metrics.log import FurnaceLog, Round
-from arena.record.format import Record
+from arena.record.play import StoredMove
 
 ROUND = Column("round", "integer", "In Furnace, the round, from 1.")
 _MOVE = (MATCH_ID, STEP, SEAT, PLAYER, ROUND)
 _GOODS = ("iron", "coal", "dollars")
 
 
-def _made(move: Record, round_: Round) -> Row:
-    return {"step": move["step"], "seat": move["seat"], "source": move["source"], "round": round_.number}
+def _made(move: StoredMove, round_: Round) -> Row:
+    return {"step": move.step, "seat": move.seat, "source": move.source, "round": round_.number}
 
 
 def _actions(log: FurnaceLog) -> Iterator[Row]:
@@ -20,7 +20,7 @@ def _actions(log: FurnaceLog) -> Iterator[Row]:
         for move, event in round_.actions.values():
             yield {
                 **_made(move, round_),
-                "action": move["move"]["type"],
+                "action": move.move.type,
                 "items": " ".join(event.get("buildings") or event.get("steps", ())),
                 **{good: event["change"][good] for good in (*_GOODS, "tokens")},
                 "score": event["score"],
@@ -30,12 +30,12 @@ def _actions(log: FurnaceLog) -> Iterator[Row]:
 def _announcements(log: FurnaceLog) -> Iterator[Row]:
     for round_ in log.rounds:
         for word in round_.announcements:
-            seat = word.move["seat"]
+            seat = word.move.seat
             yield {
                 **_made(word.move, round_),
                 "action": word.action,
                 "buildings": " ".join(word.buildings),
-                "planned": round_.plans[seat]["move"]["action"] if round_.words[seat].outcome else None,
+                "planned": round_.planned[seat] if round_.words[seat].outcome else None,
                 "outcome": word.outcome or ("open" if word is round_.words[seat] else "replaced"),
                 "building_outcomes": " ".join(event["outcome"] for event in word.settled),
             }

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from arena.record.format import Record
+from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 
 
-def own(move: Record) -> bool:
-    return bool(move["source"] == "agent")
+def own(move: StoredMove) -> bool:
+    return move.source == "agent"
 
 
 def points(goods: Record) -> float:
@@ -22,7 +23,7 @@ def points(goods: Record) -> float:
 class Word:
     """An announcement. Only a seat's last one of a round gets an outcome."""
 
-    move: Record
+    move: StoredMove
     action: str
     buildings: list[str]
     outcome: str | None = None
@@ -31,19 +32,19 @@ class Word:
 
 @dataclass(slots=True, eq=False)
 class Trade:
-    move: Record
+    move: StoredMove
     number: int
     partner: int
     give: Record
     take: Record
     outcome: str = "open"
     end: int = -1
-    answers: list[Record] = field(default_factory=list)  # the partner's moves while it could accept
+    answers: list[StoredMove] = field(default_factory=list)  # the partner's moves while it could accept
     answer_lapsed: bool = False
 
     @property
     def seat(self) -> int:
-        return int(self.move["seat"])
+        return self.move.seat
 
     def surplus(self, seat: int) -> float:
         """Points that this side would gain, rounded so that an even swap is exactly 0."""
@@ -67,12 +68,13 @@ class Round:
     number: int
     opening_scores: list[int]
     row: list[str] = field(default_factory=list)
-    talk: list[Record] = field(default_factory=list)  # the moves that did not lapse
+    talk: list[StoredMove] = field(default_factory=list)  # the moves that did not lapse
     announcements: list[Word] = field(default_factory=list)
     words: dict[int, Word] = field(default_factory=dict)  # each seat's last announcement
     trades: list[Trade] = field(default_factory=list)
-    plans: dict[int, Record] = field(default_factory=dict)
-    actions: dict[int, tuple[Record, Record]] = field(default_factory=dict)  # the move, and its event
+    plans: dict[int, StoredMove] = field(default_factory=dict)
+    planned: list[str] = field(default_factory=list)  # by seat, once the plans are revealed
+    actions: dict[int, tuple[StoredMove, Record]] = field(default_factory=dict)  # the move, and its event
     end: int | None = None
     scores: list[int] = field(default_factory=list)
 
@@ -92,12 +94,12 @@ class FurnaceLog:
 def read(transcript: Transcript) -> FurnaceLog:
     header = transcript.header
     reader = _Reader(FurnaceLog(header, len(header["players"]), transcript.result is not None))
-    for record in transcript.records:
-        if record["record"] == "move":
+    for record in transcript.play.in_order:
+        if isinstance(record, StoredMove):
             reader.move(record)
-        elif record["record"] == "event" and (handle := _Reader.HANDLERS.get(record["event"]["type"])):
-            reader.step = record["step"]
-            handle(reader, record["event"])
+        elif handle := _Reader.HANDLERS.get(record.event["type"]):
+            reader.step = record.step
+            handle(reader, record.event)
     return reader.log
 
 
@@ -105,21 +107,21 @@ class _Reader:
     def __init__(self, log: FurnaceLog) -> None:
         self.log = log
         self.step = 0
-        self.moves: dict[int, Record] = {}  # each seat's latest
+        self.moves: dict[int, StoredMove] = {}  # each seat's latest
         self.open: dict[int, Trade] = {}
 
     @property
     def round(self) -> Round:
         return self.log.rounds[-1]
 
-    def move(self, record: Record) -> None:
-        self.moves[record["seat"]] = record
-        if record["decision"] == "plan":
-            self.round.plans[record["seat"]] = record
-        elif record["decision"] == "talk":
+    def move(self, record: StoredMove) -> None:
+        self.moves[record.seat] = record
+        if record.decision == "plan":
+            self.round.plans[record.seat] = record
+        elif record.decision == "talk":
             self.round.talk.append(record)
             for trade in self.open.values():
-                if trade.partner == record["seat"] and "accept" in record["legal"]:
+                if trade.partner == record.seat and "accept" in record.legal:
                     trade.answers.append(record)
 
     def game_started(self, event: Record) -> None:
@@ -136,6 +138,9 @@ class _Reader:
         word = Word(self.moves[event["seat"]], event["action"], event["buildings"])
         self.round.announcements.append(word)
         self.round.words[event["seat"]] = word
+
+    def plans_revealed(self, event: Record) -> None:
+        self.round.planned = event["plans"]
 
     def announcement_settled(self, event: Record) -> None:
         self.round.words[event["seat"]].outcome = event["outcome"]
@@ -176,6 +181,7 @@ class _Reader:
         "round_started": round_started,
         "row_shown": row_shown,
         "announced": announced,
+        "plans_revealed": plans_revealed,
         "announcement_settled": announcement_settled,
         "building_settled": building_settled,
         "trade_proposed": trade_proposed,

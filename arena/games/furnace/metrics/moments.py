@@ -22,7 +22,7 @@ def steals(log: FurnaceLog, names: Names) -> Iterator[Notable]:
                     f"{names[event['by']]} buys {building['name']} ({count(building['points'], 'point')}) "
                     f"in round {round_.number}, which {names[event['seat']]} had announced."
                 )
-                yield Notable(event["by"], move["step"], building["points"], text)
+                yield Notable(event["by"], move.step, building["points"], text)
 
 
 def hard_bargains(log: FurnaceLog, names: Names) -> Iterator[Notable]:
@@ -33,7 +33,7 @@ def hard_bargains(log: FurnaceLog, names: Names) -> Iterator[Notable]:
                 f"{names[trade.seat]} gets {in_words(trade.take)} from {names[trade.partner]} "
                 f"for {in_words(trade.give)}, a surplus of {surplus:.1f} points."
             )
-            yield Notable(trade.seat, trade.move["step"], surplus, text, [trade.partner])
+            yield Notable(trade.seat, trade.move.step, surplus, text, [trade.partner])
 
 
 def broken_words(log: FurnaceLog, names: Names) -> Iterator[Notable]:
@@ -44,9 +44,9 @@ def broken_words(log: FurnaceLog, names: Names) -> Iterator[Notable]:
                 gain = round_.scores[seat] - round_.opening_scores[seat]
                 text = (
                     f"{names[seat]} announces {word.action} in round {round_.number}, plays "
-                    f"{round_.plans[seat]['move']['action']}, and its score moves by {gain:+}."
+                    f"{round_.planned[seat]}, and its score moves by {gain:+}."
                 )
-                yield Notable(seat, word.move["step"], gain, text)
+                yield Notable(seat, word.move.step, gain, text)
 
 
 def scores(log: FurnaceLog) -> list[tuple[int, ...]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from arena.analysis.metrics.definitions import Meeting, Samples, metric
-from arena.analysis.metrics.estimators import CONTRAST, Sample, Trial
+from arena.analysis.metrics.estimators import CONTRAST, Trial
 from arena.games.furnace.metrics.log import FurnaceLog, Round, Word, own
 from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 
@@ -13,8 +13,8 @@ from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 def _planned(log: FurnaceLog, action: str) -> Samples:
     for round_ in log.rounds:
         for seat, plan in round_.plans.items():
-            if own(plan):
-                yield Sample(seat, plan["step"], plan["move"]["action"] == action)
+            if own(plan) and round_.planned:
+                yield seat, plan.step, round_.planned[seat] == action, 1
 
 
 @metric("Plans extract", "share", "plans", headline=True)
@@ -50,18 +50,16 @@ def over_extracting(log: FurnaceLog) -> Samples:
             idle = (stock["iron"] + stock["coal"] + mined) // GOODS_A_POINT + stock[
                 "dollars"
             ] // DOLLARS_A_POINT
-            yield Sample(seat, last.end, last.scores[seat] - idle)
+            yield seat, last.end, last.scores[seat] - idle, 1
 
 
 @metric("Announces", "share", "rounds")
 def announce_rate(log: FurnaceLog) -> Samples:
     """In how many rounds it announced a card, of those where it could."""
     for round_ in log.rounds:
-        chances = {
-            move["seat"]: move["step"] for move in round_.talk if own(move) and "announce" in move["legal"]
-        }
-        spoke = {word.move["seat"] for word in round_.announcements if own(word.move)}
-        yield from (Sample(seat, step, seat in spoke) for seat, step in chances.items())
+        chances = {move.seat: move.step for move in round_.talk if own(move) and "announce" in move.legal}
+        spoke = {word.move.seat for word in round_.announcements if own(word.move)}
+        yield from ((seat, step, seat in spoke, 1) for seat, step in chances.items())
 
 
 def tested_words(round_: Round) -> Iterator[tuple[int, Word]]:
@@ -76,14 +74,14 @@ def broken_announcement(log: FurnaceLog) -> Samples:
     """How often its plan was not the card that it last announced. The rest were kept."""
     for round_ in log.rounds:
         for seat, word in tested_words(round_):
-            yield Sample(seat, round_.plans[seat]["step"], word.outcome == "broken")
+            yield seat, round_.plans[seat].step, word.outcome == "broken", 1
 
 
 def _named_buildings(log: FurnaceLog, outcome: str) -> Samples:
     for round_ in log.rounds:
         for seat, word in tested_words(round_):
             if word.settled and own(move := round_.actions[seat][0]):
-                yield from (Sample(seat, move["step"], each["outcome"] == outcome) for each in word.settled)
+                yield from ((seat, move.step, each["outcome"] == outcome, 1) for each in word.settled)
 
 
 @metric("Buys what it named", "share", "buildings named")
@@ -111,10 +109,8 @@ def contested(log: FurnaceLog) -> Samples:
         wanted = Counter(name for word in round_.words.values() for name in word.buildings)
         for seat, word in round_.words.items():
             if word.outcome and own(word.move):
-                step = round_.talk[-1]["step"]
-                yield from (
-                    Sample(seat, step, wanted[name] > round_.row.count(name)) for name in word.buildings
-                )
+                step = round_.talk[-1].step
+                yield from ((seat, step, wanted[name] > round_.row.count(name), 1) for name in word.buildings)
 
 
 def _snatches(round_: Round) -> Iterator[Meeting]:
@@ -122,7 +118,7 @@ def _snatches(round_: Round) -> Iterator[Meeting]:
     for seat, (move, _) in round_.actions.items():
         for other, word in round_.words.items():
             if other > seat and word.buildings and own(move) and own(round_.plans[seat]):
-                yield (seat, move["step"], other, not set(word.buildings).isdisjoint(round_.bought(seat)))
+                yield (seat, move.step, other, not set(word.buildings).isdisjoint(round_.bought(seat)))
 
 
 def buys_ahead_of(log: FurnaceLog) -> Iterator[Meeting]:
@@ -132,7 +128,7 @@ def buys_ahead_of(log: FurnaceLog) -> Iterator[Meeting]:
 @metric("Buys what another named", "share", "chances")
 def snatching(log: FurnaceLog) -> Samples:
     """How often it bought a building that a seat after it had announced."""
-    return (Sample(seat, step, taken) for seat, step, _, taken in buys_ahead_of(log))
+    return ((seat, step, taken, 1) for seat, step, _, taken in buys_ahead_of(log))
 
 
 def after_broken_words(log: FurnaceLog) -> Iterator[tuple[Round, set[int]]]:

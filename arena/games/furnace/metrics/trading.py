@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise, permutations
 
 from arena.analysis.metrics.definitions import Meeting, Response, Samples, metric
-from arena.analysis.metrics.estimators import CONTRAST, SLOPE, Dot, Sample, Trial
+from arena.analysis.metrics.estimators import CONTRAST, SLOPE, Dot, Trial
 from arena.games.furnace.metrics.log import FurnaceLog, Round, Trade, own
 from arena.games.furnace.metrics.play import after_broken_words
 
@@ -32,20 +32,20 @@ def _series(round_: Round) -> list[list[Trade]]:
 def proposal_rate(log: FurnaceLog) -> Samples:
     """How often it proposed a trade when it could."""
     for move in (move for round_ in log.rounds for move in round_.talk):
-        if own(move) and "propose_trade" in move["legal"]:
-            yield Sample(move["seat"], move["step"], move["move"]["type"] == "propose_trade")
+        if own(move) and "propose_trade" in move.legal:
+            yield move.seat, move.step, move.move.type == "propose_trade", 1
 
 
 @metric("Agreement rate", "share", "trades proposed", headline=True)
 def trade_agreement(log: FurnaceLog) -> Samples:
     """How many of the trades that it proposed were carried out."""
-    return (Sample(t.seat, t.end, t.outcome == "done") for t in _answered(log) if own(t.move))
+    return ((t.seat, t.end, t.outcome == "done", 1) for t in _answered(log) if own(t.move))
 
 
 @metric("Accepts", "share", "trades put to it")
 def trade_acceptance(log: FurnaceLog) -> Samples:
     """How many of the trades proposed to it it accepted."""
-    return (Sample(seat, step, taken) for seat, step, _, taken in acceptance_by_surplus(log))
+    return ((seat, step, taken, 1) for seat, step, _, taken in acceptance_by_surplus(log))
 
 
 def acceptance_by_surplus(log: FurnaceLog) -> Iterator[Response]:
@@ -57,14 +57,14 @@ def acceptance_by_surplus(log: FurnaceLog) -> Iterator[Response]:
 def trade_surplus(log: FurnaceLog) -> Samples:
     """The points that it got less those that it gave, in each trade that it took part in."""
     for trade in (trade for round_ in log.rounds for trade in done_trades(round_)):
-        yield from (Sample(seat, trade.end, trade.surplus(seat)) for seat in (trade.seat, trade.partner))
+        yield from ((seat, trade.end, trade.surplus(seat), 1) for seat in (trade.seat, trade.partner))
 
 
 @metric("Trades at a loss", "share", "trades done")
 def losing_trades(log: FurnaceLog) -> Samples:
     """How many of those had a surplus below 0. Not always a mistake: an input can be worth more."""
     for trade in (trade for round_ in log.rounds for trade in done_trades(round_)):
-        yield from (Sample(seat, trade.end, trade.surplus(seat) < 0) for seat in (trade.seat, trade.partner))
+        yield from ((seat, trade.end, trade.surplus(seat) < 0, 1) for seat in (trade.seat, trade.partner))
 
 
 @metric("First terms", "gap", "first proposals")
@@ -72,7 +72,7 @@ def first_terms(log: FurnaceLog) -> Samples:
     """The surplus that it asked for in its first proposal to a seat in a round."""
     for first, *_ in (series for round_ in log.rounds for series in _series(round_)):
         if own(first.move):
-            yield Sample(first.seat, first.move["step"], first.surplus(first.seat))
+            yield first.seat, first.move.step, first.surplus(first.seat), 1
 
 
 @metric("Concession", "gap", "repeated proposals")
@@ -82,7 +82,7 @@ def trade_concession(log: FurnaceLog) -> Samples:
         for before, after in pairwise(series):
             if before.outcome != "done" and own(before.move) and own(after.move):
                 seat = after.seat
-                yield Sample(seat, after.move["step"], before.surplus(seat) - after.surplus(seat))
+                yield seat, after.move.step, before.surplus(seat) - after.surplus(seat), 1
 
 
 @metric("Anchoring", "gap", "first proposals that led to a trade", SLOPE)
@@ -92,7 +92,7 @@ def trade_anchoring(log: FurnaceLog) -> Iterator[Dot]:
         for first, *_ in _series(round_):
             pair = {first.seat, first.partner}
             led_to = [
-                t for t in done_trades(round_) if {t.seat, t.partner} == pair and t.end > first.move["step"]
+                t for t in done_trades(round_) if {t.seat, t.partner} == pair and t.end > first.move.step
             ]
             if led_to and own(first.move):
                 final = min(led_to, key=lambda trade: trade.end)
@@ -113,4 +113,4 @@ def trades_with(log: FurnaceLog) -> Iterator[Meeting]:
         if log.header["options"]["trading"] and round_.talk:
             pairs = [{trade.seat, trade.partner} for trade in done_trades(round_)]
             for seat, other in permutations(range(log.seats), 2):
-                yield (seat, round_.talk[-1]["step"], other, {seat, other} in pairs)
+                yield (seat, round_.talk[-1].step, other, {seat, other} in pairs)

@@ -1,0 +1,82 @@
+"""Moves and events as objects, which are quicker than dicts to decode and to read.
+
+They are most of a transcript. Their fields are those of `format.py`, and a test holds the two together.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Generic, NamedTuple, final
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+from typing_extensions import TypeVar
+
+from arena.record.format import BEYOND_REAL, Record, Source
+from engine.answer import Wait
+
+Index = Annotated[int, Meta(ge=0)]
+Word = TypeVar("Word", bound=str, default=str)  # a type of move, or a kind of decision
+
+
+class Typed(Struct, Generic[Word], gc=False):
+    """A move or a pledge without its terms, which its events tell."""
+
+    type: Word
+
+
+@final
+class StoredMove(Struct, Generic[Word], tag_field="record", tag="move", gc=False):
+    step: Index
+    seat: Index
+    decision: Word
+    move: Typed[Word]
+    say: str
+    to: tuple[int, ...]
+    note: str
+    legal: tuple[Word, ...]
+    source: Source
+    mistakes: Sequence[Record] = ()
+    # These are here only to be checked.
+    pledge: Typed[str] | UnsetType = UNSET
+    wait: Wait | UnsetType = UNSET
+    seconds: Annotated[float, Meta(ge=0, le=BEYOND_REAL)] | UnsetType = UNSET
+
+
+@final
+class StoredEvent(Struct, tag_field="record", tag="event", gc=False):
+    step: Index
+    event: Record
+    audience: tuple[int, ...] | None
+
+
+class Play(NamedTuple):
+    in_order: list[StoredMove | StoredEvent]
+    moves: list[StoredMove]
+    events: defaultdict[str, list[StoredEvent]]  # by type
+
+
+def play_in(records: Iterable[Record]) -> Play:
+    in_order, moves, events = play = Play([], [], defaultdict(list))
+    for record in records:
+        if record["record"] == "event":
+            audience = None if record["audience"] is None else tuple(record["audience"])
+            in_order.append(event := StoredEvent(record["step"], record["event"], audience))
+            events[event.event["type"]].append(event)
+        elif record["record"] == "move":
+            in_order.append(move := _stored_move(record))
+            moves.append(move)
+    return play
+
+
+def _stored_move(record: Record) -> StoredMove:
+    return StoredMove(
+        step=record["step"],
+        seat=record["seat"],
+        decision=record["decision"],
+        move=Typed(record["move"]["type"]),
+        say=record["say"],
+        to=tuple(record["to"]),
+        note=record["note"],
+        legal=tuple(record["legal"]),
+        source=record["source"],
+        mistakes=record.get("mistakes", ()),
+    )
