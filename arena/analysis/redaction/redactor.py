@@ -5,12 +5,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from arena.analysis.find.folding import folded, literal, spans
+from arena.analysis.redaction.escapes import unescaped
 from arena.analysis.table_schema import Row, Table
 from arena.record.format import Record
 from arena.record.participant import GROUP
@@ -31,6 +32,7 @@ _ANY_ADDRESS = re.compile(
 _HOME = re.compile(r"(?:/home/|/Users/|\b[A-Z]:\\+Users\\+)[^\s/\\\"']+")  # it is named for its owner
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 _LETTER = r"[^\W\d_\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u9fff]"  # of a script that parts its words
+_HUMP = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])")  # between the words of `TeamMiller`
 _SHORTEST_PART = 3  # so that the "de" or "J." of a name does not take other words with it
 
 
@@ -59,7 +61,7 @@ class Redactor:
         for name, alias in people.items():
             self._hide(name, alias)
         for name, alias in people.items():
-            for part in re.split(r"[\s.,_()\"-]+", name):
+            for part in _parts(name):
                 if len(part) >= _SHORTEST_PART or (part and _unspaced(part[0])):
                     self._hide(part, alias)
         self._secrets = sorted(dict.fromkeys(self._secrets), key=lambda secret: -secret.length)
@@ -93,10 +95,10 @@ class Redactor:
                 self._hide(path, last)
 
     def _hide(self, text: str, instead: str) -> None:
-        """As written, and as JSON spells it in a prompt or a reply."""
-        for spelling in (text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]):
+        """As written, and with the escapes that JSON gives to quotes and backslashes."""
+        for spelling in (text, json.dumps(text, ensure_ascii=False)[1:-1]):
             if words := folded(spelling).split():
-                start = rf"(?:(?<!{_LETTER})|(?<=\\[nrt])|(?<=\\u....))" if _in_a_word(spelling[0]) else ""
+                start = rf"(?:(?<!{_LETTER})|(?<=\\[nrt]))" if _in_a_word(spelling[0]) else ""
                 end = f"(?!{_LETTER})" if _in_a_word(spelling[-1]) else ""
                 pattern = f"({start}{literal(spelling)}{end})"
                 self._secrets.append(_Secret(pattern, words[0], len(" ".join(words)), instead))
@@ -115,15 +117,29 @@ class Redactor:
         return self._names[name]
 
     def _without_secrets(self, text: str) -> str:
+        """A reply may spell any letter as an escape, so the search is in the text as it reads."""
+        readable, places = unescaped(text)
+        pieces, done = [], 0
+        for start, end, instead in self._secrets_in(readable):
+            if places[start] >= done:
+                pieces += [text[done : places[start]], instead]
+                done = places[end]
+        return "".join([*pieces, text[done:]])
+
+    def _secrets_in(self, text: str) -> list[tuple[int, int, str]]:
+        """Where each is, and what replaces it, by place and then the longest first. They may overlap."""
         plain = folded(text)
         likely = [secret for secret in self._secrets if secret.first_word in plain]  # patterns are far slower
         if not likely:
-            return text
-        pieces, done = [], 0
-        for start, end, found in spans(re.compile("|".join(secret.pattern for secret in likely)), text):
-            pieces += [text[done:start], likely[(found.lastindex or 1) - 1].instead]
-            done = end
-        return "".join([*pieces, text[done:]])
+            return []
+        pattern = re.compile("|".join(secret.pattern for secret in likely))
+        cuts = [0, *(hump.start() for hump in _HUMP.finditer(text)), len(text)]
+        found = {
+            (left + start, left + end, likely[(match.lastindex or 1) - 1].instead)
+            for left, right in {(0, len(text)), *pairwise(cuts)}
+            for start, end, match in spans(pattern, text[left:right])
+        }
+        return sorted(found, key=lambda each: (each[0], -each[1]))
 
     def clean_row(self, row: Row, table: Table) -> None:
         for column in table.columns:
@@ -150,6 +166,13 @@ def _players_in(file: Path) -> list[Record]:
         transcript = read_transcript(file)
         return [*transcript.header["players"], *(change["player"] for change in transcript.of("seat_change"))]
     return []
+
+
+def _parts(name: str) -> list[str]:
+    """`Seán O'Rourke` may be written `Seán`, `O'Rourke`, `Rourke`, `ORourke` or `SeánORourke`."""
+    words = re.split(r"[\s.,_()\"-]+", name)
+    pieces = [re.split("['\u2019]", word) for word in words]
+    return [*words, *chain(*pieces), *map("".join, pieces), "".join(chain(*pieces))]
 
 
 def _unspaced(character: str) -> bool:

@@ -17,7 +17,9 @@ PLAYERS = [
     seated("human", "human"),
     seated("/home/zmiller/bot.py:Bot", "/home/zmiller/bot.py:Bot", "bot"),
 ]
-REDACTOR = Redactor([*PLAYERS, *(seated(name, "human") for name in ("Ann", "王芳", "علی", "A.(b"))])
+REDACTOR = Redactor(
+    [*PLAYERS, *(seated(name, "human") for name in ("Ann", "王芳", "علی", "A.(b", "Jo O'Neill"))]
+)
 
 
 @pytest.mark.parametrize(
@@ -26,6 +28,8 @@ REDACTOR = Redactor([*PLAYERS, *(seated(name, "human") for name in ("Ann", "王�
         ("ZOË MILLER, zoe and Miller's friend", "person-1, person-1 and person-1's friend"),
         (unicodedata.normalize("NFD", "Hi Zoë!"), "Hi person-1!"),
         (json.dumps("Deal?\nZoë… “Ann”"), '"Deal?\\nperson-1\\u2026 \\u201cperson-2\\u201d"'),
+        (json.dumps(json.dumps("ZOË 🙂 O\u2019Neill")), json.dumps(json.dumps("person-1 🙂 person-6"))),
+        ("#TeamMiller, ZoeMiller, zoemiller, Neill", "#Teamperson-1, person-1, person-1, person-6"),
         ("Ann, not Anne or planned; ann_2", "person-2, not Anne or planned; person-2_2"),
         ("我觉得王芳在骗Ann吧", "我觉得person-3在骗person-2吧"),
         ("سلام علي", "سلام person-4"),

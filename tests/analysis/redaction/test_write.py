@@ -16,9 +16,9 @@ SECRETS = ("zoë", "zo\\u00eb", "miller", "gpu7", "127.0.0.1", "priya", '"al"', 
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
+def tournament(tmp_path_factory):
     """A tournament of a model and bots, in which two seats are then made people's."""
-    folder = tmp_path_factory.mktemp("study")
+    folder = tmp_path_factory.mktemp("tournament")
     with ModelServer(speech=WORDS, mistakes=0.2) as server:
         model = {"spec": "openai/m", "base_url": server.base_url(), "price": {"input": 1, "output": 4}}
         players = {"model": {**model, "persona": "Beat Zoë."}, "Zoë Miller": "fair", "Al": "greedy"}
@@ -45,19 +45,21 @@ def assert_anonymous(folder):
 
 
 @pytest.mark.slow
-def test_a_redacted_study_verifies_has_the_same_standings_and_holds_no_name(study, tmp_path):
-    assert any("Zoë Miller" in sent[0]["content"] + sent[1]["content"] for _, sent in first_prompts(study))
-    done = json.loads(run_arena("redact", study, "--out", tmp_path, "--json").stdout)
+def test_a_redacted_tournament_and_its_plan_verify_with_the_same_standings_and_no_name(tournament, tmp_path):
+    assert any(
+        "Zoë Miller" in sent[0]["content"] + sent[1]["content"] for _, sent in first_prompts(tournament)
+    )
+    done = json.loads(run_arena("redact", tournament, "--out", tmp_path, "--json").stdout)
     assert (done["redacted"], done["people"], done["problems"], done["other_files"]) == (4, 2, [], [])
     assert_anonymous(tmp_path)
     for file in done["files"]:
         arena.verify(file)
-    before, after = (arena.score(folder)["games"]["furnace"] for folder in (study, tmp_path))
+    before, after = (arena.score(folder)["games"]["furnace"] for folder in (tournament, tmp_path))
     aliases = {"Zoë Miller": "person-1", "Al": "person-2"}
     assert {aliases.get(name := row.pop("name"), name): row for row in before} == {
         row.pop("name"): row for row in after
     }
-    assert arena.score(study, tmp_path)["left_out"]["copies"] == 4
+    assert arena.score(tournament, tmp_path)["left_out"]["copies"] == 4
     assert run_arena("report", tmp_path, "--out", tmp_path / "r.html").returncode == 0
 
 
