@@ -4,7 +4,10 @@ python benchmarks/report_scale.py [--sizes 200 2000] [--commands score report] [
 
 120 whole bot matches of both games are played, by the older release if there is one, and then copied under
 new match ids and block numbers. Every copy is read, checked and measured like any other match.
-Memory is the peak of all processes together.
+Memory is the peak of all processes together. It needs Linux or macOS.
+
+The two releases run at the same time, because a shared machine's speed can halve from one minute to the next.
+Ours is repeated until the older one ends, and its mean is given.
 """
 
 import argparse
@@ -15,8 +18,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import psutil
@@ -54,29 +59,40 @@ def fill(folder, played, matches):
 
 
 class Run(NamedTuple):
-    cpu_seconds: float  # of all its processes; 0 on Windows
+    cpu_seconds: float  # of all its processes
     peak_bytes: int
 
     def __str__(self):
         return f"{self.cpu_seconds:6.1f} CPU s {self.peak_bytes / 1e6:5.0f} MB"
 
 
-def cpu_of_children():
-    return os.times().children_user + os.times().children_system
-
-
 def measured(python, command, folder):
-    cpu_before, peak, quiet = cpu_of_children(), 0, subprocess.DEVNULL
+    peak, quiet = 0, subprocess.DEVNULL
     process = psutil.Popen(
         [python, "-m", "arena", *shlex.split(command)], cwd=folder, stdout=quiet, stderr=quiet
     )
-    while process.poll() is None:
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         with suppress(psutil.Error):
             peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
-        time.sleep(0.3)
-    if process.returncode:
+        time.sleep(0.1)
+    _, status, usage = ended
+    if status:
         sys.exit(f"arena {command} failed")
-    return Run(cpu_of_children() - cpu_before, peak)
+    return Run(usage.ru_utime + usage.ru_stime, peak)
+
+
+def side_by_side(older_python, command, folder):
+    """Ours and theirs. Theirs gets a folder of its own to write in."""
+    (folder / "older").mkdir(exist_ok=True)
+    with ThreadPoolExecutor(1) as thread:
+        theirs = thread.submit(
+            measured, older_python, command.replace("matches", "../matches"), folder / "older"
+        )
+        ours = [measured(sys.executable, command, folder)]
+        while not theirs.done():
+            ours.append(measured(sys.executable, command, folder))
+    mean = fmean(run.cpu_seconds for run in ours)
+    return Run(mean, max(run.peak_bytes for run in ours)), theirs.result()
 
 
 def main():
@@ -91,12 +107,13 @@ def main():
         for size in sorted(given.sizes):
             fill(scratch / "matches", played, size)
             for command in given.commands:
-                ours = measured(sys.executable, COMMANDS[command], scratch)
-                line = f"{size:6,} matches  {command:7}{ours}"
+                start = f"{size:6,} matches  {command:7}"
                 if given.against and size == max(given.sizes):
-                    theirs = measured(given.against, COMMANDS[command], scratch)
-                    line += f"   against {theirs}: {ours.cpu_seconds / theirs.cpu_seconds:.2f} of its CPU"
-                print(line, flush=True)
+                    ours, theirs = side_by_side(given.against, COMMANDS[command], scratch)
+                    ratio = ours.cpu_seconds / theirs.cpu_seconds
+                    print(f"{start}{ours}   against {theirs}: {ratio:.2f} of its CPU", flush=True)
+                else:
+                    print(f"{start}{measured(sys.executable, COMMANDS[command], scratch)}", flush=True)
 
 
 if __name__ == "__main__":
