@@ -18,6 +18,7 @@ import numpy as np
 
 from arena.grading.network import Array, Episode, Layers, Network, rivals_mean
 
+_SHIPPED = {"boss": {"passes": 6, "trace": 0.8}, "furnace": {"passes": 7, "trace": 0.7}}
 _WIDTHS = 64, 48
 _BATCH = 256
 _RATE = 0.003
@@ -138,10 +139,11 @@ def main() -> None:
     )
     parser.add_argument("game", choices=["boss", "furnace"])
     parser.add_argument("--games", type=int, help="default: as many as the shipped weights had")
-    parser.add_argument("--passes", type=int, default=7)
-    parser.add_argument("--trace", type=float, default=0.7, help="λ, from 0 to 1")
+    parser.add_argument("--passes", type=int, help="likewise")
+    parser.add_argument("--trace", type=float, help="λ, from 0 to 1; likewise")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path)
+    parser.set_defaults(**_SHIPPED[parser.parse_args().game])
     given = parser.parse_args()
     self_play = import_module(f"arena.games.{given.game}.bots.value.self_play")
     episodes = []

@@ -1,42 +1,34 @@
 """How well the learned value is calibrated, and how fast play-outs are.
 
     python benchmarks/value.py calibration boss --games 1500
-    python benchmarks/value.py speed furnace --games 10
+    python benchmarks/value.py speed furnace --games 40 --against FIRST_RELEASE/bin/python
 
 `calibration` seats only players that the value was not trained on, at tables of every size and length. It
 exits 1 if any tenth of the value's range is more than 5 points from the placing that followed.
 
-`speed` times the play-outs of `search` and of the reference in turn, on the same moves of the same
-decisions. Each is charged for inventing its worlds and for valuing where they end.
+`speed` times the play-outs of the first release's `search` and of the reference in turn, on the same moves of
+the same decisions. Each is charged for inventing its worlds and for valuing where they end.
 """
 
+import json
+import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from random import Random
 
 import exploits
 import furnace_exploits
 import numpy as np
+from mixed_tables import steps_of
+from players import Policy, sometimes
 from strength import run_parser
 
-from arena.agents.agent import Observation
 from arena.agents.scripted import RANDOM, bots_of
-from arena.games.boss.bots.memory import styles_seen
-from arena.games.boss.bots.search.candidates import candidates
-from arena.games.boss.bots.search.playout import World
-from arena.games.boss.bots.style import SHARP
-from arena.games.furnace.bots import search
-from arena.games.furnace.bots.situation import Table
 from arena.grading.play_outs import reference_for
 from arena.grading.reference import placings
 from arena.registry import find_game
-from engine.answer import Answer, Move
-from engine.setup import Setup
-from engine.state import State
-
-Act = Callable[[Observation], Answer]
 
 MOST_ERROR = 5
 _LENGTHS = {"boss": ("deals", (15, 15, 15, 3, 6, 10)), "furnace": ("rounds", (4, 4, 4, 2, 3, 6))}
@@ -44,28 +36,7 @@ _VALUED = {"boss": 0.04, "furnace": 0.1}  # the share of steps
 _WORLDS = 16
 
 
-def steps_of(setup: Setup, seed: int, players: Sequence[Act]) -> Iterator[tuple[State, list[Observation]]]:
-    """Before each step, and once more at the end."""
-    state, rng = find_game(setup.game).new_state(setup, seed), Random(seed)
-    seen: list[list[dict]] = [[] for _ in players]
-    events = state.take_events()
-    while decision := state.decision():
-        for data, audience in events:
-            for seat in range(setup.seats) if audience is None else audience:
-                seen[seat].append({**data, "step": max(0, state.step - 1)})
-        asked = [
-            Observation(state.view(seat), seen[seat], "", rng.randrange(2**40)) for seat in decision.seats
-        ]
-        yield state, asked
-        events = state.apply({each.view["seat"]: players[each.view["seat"]](each) for each in asked})
-    yield state, []
-
-
-def _slipping(act: Act, often: float, observation: Observation) -> Answer:
-    return (RANDOM.act if Random(f"slip {observation.seed}").random() < often else act)(observation)
-
-
-def strangers(game: str) -> list[list[Act]]:
+def strangers(game: str) -> list[list[Policy]]:
     """In three groups: characters, simple tricks, and bots that make some moves at random."""
     bots = bots_of(game)
     if game == "boss":
@@ -74,7 +45,7 @@ def strangers(game: str) -> list[list[Act]]:
         tricks = [furnace_exploits.Trickster(name).answer for name in furnace_exploits.TRICKS]
     characters = [bots[name].act for name in ("grudge", "bluffer", "diplomat", "liar")]
     slipping = [
-        partial(_slipping, bots[name].act, often)
+        partial(sometimes, often, RANDOM.act, bots[name].act)
         for name in ("fair", "greedy")
         for often in (0.02, 0.05, 0.1, 0.2)
     ]
@@ -108,48 +79,20 @@ def calibration(game: str, seeds: range) -> int:
     return int(abs(true - said).max() > MOST_ERROR)
 
 
-def _boss_search(observation: Observation) -> tuple[list[Move], Callable[[], object]]:
-    view, rng = observation.view, Random(0)
-    moves = [move for move, _ in candidates(view, SHARP)]
-
-    def play_out() -> None:
-        styles = styles_seen(view["seats"], observation.events)
-        styles[view["seat"]] = SHARP
-        for _ in range(_WORLDS):
-            world = World(find_game("boss").resample(view, rng), view["seat"], styles)
-            for move in moves:
-                world.play_out(move)
-
-    return moves, play_out
-
-
-def _furnace_search(observation: Observation) -> tuple[list[Move], Callable[[], object]]:
-    table, rng = Table(observation), Random(0)
-    options = table.options(table.row)[:6] if observation.view["decision"] == "plan" else ()
-
-    def play_out() -> None:
-        for _ in range(_WORLDS):
-            world = find_game("furnace").resample(observation.view, rng)
-            for option in options:
-                search._play_out(table, world.clone(), search.Trial(option))
-
-    return [option.move() for option in options], play_out
-
-
-def speed(game: str, seeds: range) -> int:
+def speed(game: str, seeds: range, first_release: str) -> int:
     setup, fair = find_game(game).setup(4), bots_of(game)["fair"].act
-    of_search = _boss_search if game == "boss" else _furnace_search
     seconds, play_outs = np.zeros((len(seeds), 2)), 0
-    for number, seed in enumerate(seeds):
-        for observation in (each for _, asked in steps_of(setup, seed, [fair] * 4) for each in asked):
-            moves, play_out = of_search(observation)
-            if len(moves) > 1:
-                started = time.process_time()
-                play_out()
-                between = time.process_time()
-                reference_for(setup).play_out(observation, moves, range(_WORLDS))
-                seconds[number] += between - started, time.process_time() - between
-                play_outs += _WORLDS * len(moves)
+    command = [first_release, "-I", Path(__file__).with_name("search_play_outs.py")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as search:
+        for number, seed in enumerate(seeds):
+            for seen, _ in (each for _, answered in steps_of(setup, seed, [fair] * 4) for each in answered):
+                print(json.dumps([seen.view, seen.events, _WORLDS]), file=search.stdin, flush=True)
+                tried, theirs = json.loads(search.stdout.readline())
+                if len(moves := [find_game(game).read_move(move) for move in tried]) > 1:
+                    started = time.process_time()
+                    reference_for(setup).play_out(seen, moves, range(_WORLDS))
+                    seconds[number] += theirs, time.process_time() - started
+                    play_outs += _WORLDS * len(moves)
     (old, new), ratios = 1e6 * seconds.sum(axis=0) / play_outs, seconds[:, 0] / seconds[:, 1]
     print(
         f"{game}, {play_outs} play-outs: search {old:.0f} CPU microseconds each, the reference {new:.0f}; "
@@ -162,6 +105,13 @@ if __name__ == "__main__":
     parser = run_parser(__doc__, games=10)
     parser.add_argument("measure", choices=["calibration", "speed"])
     parser.add_argument("game", choices=list(_LENGTHS))
+    parser.add_argument("--against", metavar="PYTHON", help="for `speed`: that of the first release")
     given = parser.parse_args()
-    measure = calibration if given.measure == "calibration" else speed
-    sys.exit(measure(given.game, range(given.first_seed, given.first_seed + given.games)))
+    seeds = range(given.first_seed, given.first_seed + given.games)
+    if given.measure == "speed" and not given.against:
+        parser.error("speed needs --against")
+    sys.exit(
+        speed(given.game, seeds, given.against)
+        if given.measure == "speed"
+        else calibration(given.game, seeds)
+    )

@@ -1,7 +1,6 @@
-"""The episodes of a suite. Each is a seeded game among bots, cut where one seat is about to be asked."""
+"""The episodes of a suite. Each is one stage of a seeded game, which bots have played up to there."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -21,20 +20,19 @@ from engine.chance import pick
 
 
 class Span(NamedTuple):
-    """From one step to the next event of some type; without one, for that step alone."""
+    """From one step until an event of some type has come so many times; without one, that step alone."""
 
     step: int
-    ends_with: str | None
+    ends_with: str | None = None
+    times: int = 1
 
     def is_over(self, recorded: RecordedGame) -> bool:
-        if recorded.state.decision() is None or (self.ends_with is None and recorded.state.step > self.step):
+        if recorded.state.decision() is None:
             return True
-        for event in reversed(recorded.seen_by(None)):
-            if event["step"] < self.step:
-                return False
-            if event["type"] == self.ends_with and recorded.state.step > self.step:
-                return True
-        return False
+        if self.ends_with is None:
+            return recorded.state.step > self.step
+        ends = [each for each in recorded.seen_by(None) if each["type"] == self.ends_with]
+        return sum(each["step"] >= self.step for each in ends) >= self.times
 
 
 class Episode(NamedTuple):
@@ -44,7 +42,7 @@ class Episode(NamedTuple):
     seat: int
     span: Span
     history: Sequence[Record]  # header first
-    weight: float = 0.0  # how many turns or rounds of its game it stands for
+    weight: float = 0.0  # what its gain is multiplied by, to stand for a whole game
     drill: str = ""
     is_right: Callable[[Record], bool] | None = None
     right: str = ""
@@ -69,51 +67,27 @@ class Episode(NamedTuple):
         return [header, *self.history[1:]]
 
 
-class _Start(NamedTuple):
-    step: int
-    records: int  # how many came before
-    stake: float
-
-
-def block_episodes(suite: Suite, game_id: str, block: int) -> list[Episode]:
-    """A few turns of one game. They are chosen by their stakes, never by what anyone did in them."""
+def block_episode(suite: Suite, game_id: str, block: int) -> Episode:
+    """One stage of one game. Blocks take the stages, and the seats, by turns."""
     bench, setup = suite.games[game_id], suite.setup(game_id)
-    rng, seat = Random(suite.seed(game_id, "table", block)), block % setup.seats
+    rng, seat, number = (
+        Random(suite.seed(game_id, "table", block)),
+        block % setup.seats,
+        bench.stage_of(block),
+    )
     table = [bench.baseline if each == seat else pick(rng, bench.company) for each in range(setup.seats)]
     players = [describe(parse_player(name), find_game(game_id)) for name in table]
     header = new_header(setup, players, suite.seed(game_id, block), match_id=f"{suite.id}-{game_id}-{block}")
-    recorded = RecordedGame(header, sink := MemorySink())
-    starts, bots = list[_Start](), bots_of(game_id)
-    while recorded.state.decision() is not None:
-        asks = [Ask(recorded, each) for each in recorded.waiting()]
-        own = next((ask for ask in asks if ask.seat == seat), None)
-        if own and (not starts or Span(starts[-1].step, bench.ends_with).is_over(recorded)):
-            starts.append(_Start(own.step, len(sink.records), bench.stake(own.observation.view)))
-        for ask in asks:
-            ask.accept(bots[table[ask.seat]].act(ask.observation))
-        recorded.advance()
-    return [
-        Episode(
-            f"{game_id}-{block:04}-{number}",
-            game_id,
-            block,
-            seat,
-            Span(start.step, bench.ends_with),
-            sink.records[: start.records],
-            weight,
-        )
-        for number, (start, weight) in enumerate(_sample(starts, bench.episodes_a_block, rng.random()))
-    ]
-
-
-def _sample(starts: Sequence[_Start], wanted: int, offset: float) -> Iterator[tuple[_Start, float]]:
-    """Evenly spaced along the stakes laid end to end. The weights make a sample's sum that of the game."""
-    ends = list(accumulate(start.stake for start in starts))
-    gap = ends[-1] / wanted
-    points = [(offset + number) * gap for number in range(wanted)]
-    for start, end in zip(starts, ends, strict=True):
-        if hits := sum(end - start.stake <= point < end for point in points):
-            yield start, hits * gap / start.stake
+    recorded, bots = RecordedGame(header, sink := MemorySink()), bots_of(game_id)
+    for earlier in bench.stages[:number]:
+        span = Span(recorded.state.step, earlier.ends_with, earlier.times)
+        while not span.is_over(recorded):
+            for ask in [Ask(recorded, each) for each in recorded.waiting()]:
+                ask.accept(bots[table[ask.seat]].act(ask.observation))
+            recorded.advance()
+    span = Span(recorded.state.step, bench.stages[number].ends_with, bench.stages[number].times)
+    weight = len(bench.order) / bench.order.count(number)
+    return Episode(f"{game_id}-{block:04}", game_id, block, seat, span, sink.records, weight)
 
 
 def drill_episodes(suite: Suite, game_id: str, number: int) -> list[Episode]:
@@ -124,7 +98,7 @@ def drill_episodes(suite: Suite, game_id: str, number: int) -> list[Episode]:
             game_id,
             number,
             case.seat,
-            Span(case.step, None),
+            Span(case.step),
             case.records,
             drill=drill.kind,
             is_right=case.is_right,
@@ -136,14 +110,16 @@ def drill_episodes(suite: Suite, game_id: str, number: int) -> list[Episode]:
 
 
 class Batch(NamedTuple):
-    """Episodes that are made together: those of one block, or one pair of each of a game's drills."""
+    """Episodes that are made together: that of one block, or one pair of each of a game's drills."""
 
     game: str
     number: int
     drills: bool
 
     def episodes(self, suite: Suite) -> list[Episode]:
-        return (drill_episodes if self.drills else block_episodes)(suite, self.game, self.number)
+        if self.drills:
+            return drill_episodes(suite, self.game, self.number)
+        return [block_episode(suite, self.game, self.number)]
 
 
 def batches(suite: Suite, size: Size) -> list[Batch]:

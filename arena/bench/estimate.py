@@ -1,24 +1,34 @@
 """What a bench may cost, from the prompts that its baseline bot would get in a sample of the episodes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from arena.agents.model.access import model_of
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask
 from arena.agents.scripted import bots_of
+from arena.agents.settings import PlayerSettings
 from arena.bench.episodes import Episode, batches
 from arena.bench.folder import Entrant
+from arena.bench.results import Played
 from arena.bench.run import BenchRun
+from arena.grading.reference import Floats
+from arena.record.spend import Spend
 from arena.registry import find_game
 from arena.tournament.assumptions import reply_tokens
+from engine.menu import only_move
 
-_SAMPLED = 6  # batches of each kind
-_MEASURED_FROM = 12  # finished episodes
+_SAMPLED = 8  # batches of each kind
+_USUAL_DECISIONS = 100  # how many the baseline's lengths of episode count for, beside the player's own
+_REPLY_WORTH = 10_000  # the characters of a prompt that cost as much as a reply
 # The least, the likely and the most.
 _TRIES, _CHARACTERS_A_TOKEN = (0.7, 1.1, 1.5), (4.5, 3.8, 3.0)
 _ENDS = ("low", "central", "high")
+
+Sample = list[tuple[Episode, float]]  # with how many episodes each stands for
 
 
 def estimate(run: BenchRun) -> dict[str, Any]:
@@ -44,26 +54,26 @@ def estimate(run: BenchRun) -> dict[str, Any]:
     }
 
 
-def _player(entrant: Entrant, sample: list[tuple[Episode, float]]) -> dict[str, Any]:
-    player, in_all = entrant.settings, sum(weight for _, weight in sample)
-    left = max(0, round(in_all) - len(entrant.finished))
+def _player(entrant: Entrant, sample: Sample) -> dict[str, Any]:
+    player = entrant.settings
+    left = max(0, round(sum(weight for _, weight in sample)) - len(entrant.finished))
     row = {"name": player.name, "episodes": left, "calls": 0, "basis": "assumed"}
     if player.kind != "model":
         return row | {"cost": dict.fromkeys(_ENDS, 0.0) if player.kind == "bot" else None}
-    done = [entrant.spent[name] for name in entrant.finished]
-    if len(done) >= _MEASURED_FROM and all(each.cost is not None for each in done):
-        cost = left * sum(each.charged for each in done) / len(done)
-        calls = round(left * sum(each.calls for each in done) / len(done))
+    usual, in_all = _usual_sizes(player, sample)
+    done = [each for each in entrant.entry.episodes if each.name in entrant.spent]
+    behind = sum((usual[_kind(each)] for each in done), np.zeros(2))
+    decisions, characters = np.maximum(in_all - behind, 0).tolist() if left else (0, 0)
+    spent = sum((entrant.spent[each.name] for each in done), Spend())
+    if any(each.decisions and not each.drill for each in done) and spent.cost is not None:
+        # A player may take more decisions than the baseline, but a few episodes say little of that.
+        asked = np.sum([usual[_kind(each)] / usual[_kind(each)][0] * each.decisions for each in done], axis=0)
+        more = (asked[0] + _USUAL_DECISIONS) / (behind[0] + _USUAL_DECISIONS)
+        cost = float(spent.charged * more * _work(decisions, characters) / _work(*asked))
         margins = zip(_ENDS, (0.7, 1, 1.4), strict=True)
-        return row | {"calls": calls, "basis": "measured", "cost": {end: cost * by for end, by in margins}}
-    prompters = {episode.game: Prompter(find_game(episode.game), player) for episode, _ in sample}
-    sizes = [(size, weight) for each, weight in sample for size in _prompt_sizes(each, prompters[each.game])]
-    decisions = sum(weight for _, weight in sizes)
-    characters, model = (
-        sum(size * weight for size, weight in sizes) / decisions,
-        model_of(player, need_key=False),
-    )
-    decisions *= left / in_all
+        measured = {"calls": round(spent.calls * more * decisions / asked[0]), "basis": "measured"}
+        return row | measured | {"cost": {end: cost * by for end, by in margins}}
+    characters, model = in_all[1] / in_all[0], model_of(player, need_key=False)
     costs = {}
     for end, tries, ratio, reply in zip(
         _ENDS, _TRIES, _CHARACTERS_A_TOKEN, reply_tokens(player), strict=True
@@ -73,11 +83,30 @@ def _player(entrant: Entrant, sample: list[tuple[Episode, float]]) -> dict[str, 
     return row | {"calls": round(decisions * _TRIES[1]), "cost": None if None in costs.values() else costs}
 
 
+def _kind(episode: Episode | Played) -> tuple[str, bool]:
+    return episode.game, bool(episode.drill)
+
+
+def _usual_sizes(player: PlayerSettings, sample: Sample) -> tuple[dict[tuple[str, bool], Floats], Floats]:
+    """The decisions and their prompts' characters: in one episode of each kind, and in the whole bench."""
+    prompters = {episode.game: Prompter(find_game(episode.game), player) for episode, _ in sample}
+    by_kind, in_all = defaultdict(list), np.zeros(2)
+    for episode, weight in sample:
+        sizes = list(_prompt_sizes(episode, prompters[episode.game]))
+        by_kind[_kind(episode)].append((len(sizes), sum(sizes)))
+        in_all += weight * len(sizes), weight * sum(sizes)
+    return {kind: np.mean(rows, axis=0) for kind, rows in by_kind.items()}, in_all
+
+
+def _work(decisions: float, characters: float) -> float:
+    return characters + _REPLY_WORTH * decisions
+
+
 def _prompt_sizes(episode: Episode, prompter: Prompter) -> Iterator[int]:
     recorded, bots = episode.start(), bots_of(episode.game)
     while not episode.span.is_over(recorded):
         for ask in [Ask(recorded, seat) for seat in recorded.waiting()]:
-            if ask.seat == episode.seat:
+            if ask.seat == episode.seat and not only_move(ask.observation.view["menu"]):
                 yield sum(map(len, prompter.build(ask.observation)))
             ask.accept(bots[recorded.players[ask.seat]["spec"]].act(ask.observation))
         recorded.advance()

@@ -2,19 +2,20 @@
 
 At each decision, the player's answer and the baseline's are played to the end of the turn in the same
 invented worlds, with the baseline in the seat from there on and the episode's own bots in the others. The
-difference in the value of the two endings is that answer's gain. The gains of an episode add up to what the
-player gained in it, with most of the luck taken out. An answer that is the baseline's gains exactly 0.
+difference in the value of the two endings is that answer's gain. The player lives with its own answers,
+so an episode's gains add up to what it gained there, with most of the luck taken out.
+An answer that is the baseline's gains exactly 0.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from random import Random
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, partial
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import bots_of
 from arena.bench.episodes import Episode
 from arena.bench.suite import Suite
+from arena.bench.worlds import Act, Worlds
 from arena.grading.play_outs import reference_for
 from arena.grading.reference import Reference
 from arena.record.format import Record
@@ -24,7 +25,7 @@ from arena.record.transcript import Transcript
 from engine.answer import Answer
 from engine.state import State
 
-Act = Callable[[Observation], Answer]
+_MOST_GAIN = 100.0
 
 
 @cache
@@ -33,30 +34,44 @@ def _reference(suite: Suite, game_id: str) -> Reference:
 
 
 class Scorer:
+    """It must be shown every step of its episode, in order."""
+
     def __init__(self, suite: Suite, episode: Episode) -> None:
-        self._suite = suite
-        self._episode = episode
+        self._seat, self._seed = episode.seat, partial(suite.seed, episode.name)
+        self._bench = bench = suite.games[episode.game]
+        self._wanted = bench.stages[bench.stage_of(episode.block)].worlds
         self._reference = _reference(suite, episode.game)
         bots = bots_of(episode.game)
         self._acts: list[Act] = [bots[player["spec"]].act for player in episode.history[0]["players"]]
+        self._worlds, self._events = Worlds(self._reference, self._acts, self._seat, self._seed), 0
         self.gains: defaultdict[str, float] = defaultdict(float)  # in placing, by the part of the game
 
-    def add(self, recorded: RecordedGame, answer: Answer) -> None:
-        """Score the seat's answer to the open decision. Others' answers to it are not looked at."""
-        state, seat = recorded.state, self._episode.seat
-        view = state.view(seat)
-        usual = self._acts[seat](Observation(view, recorded.seen_by(seat), "", 0))
+    def step(
+        self, recorded: RecordedGame, answers: Mapping[int, Answer], standing: Collection[int], scored: bool
+    ) -> None:
+        """Take the answers to the open decision. The others' are not looked at until the next step."""
+        public = recorded.seen_by(None)
+        self._worlds.begin(
+            recorded, any(each["type"] == self._bench.valued_at for each in public[self._events :])
+        )
+        if scored and self._seat in answers:
+            self._score(recorded, answers[self._seat])
+        self._worlds.end(recorded, answers, standing)
+        self._events = len(public)
+
+    def _score(self, recorded: RecordedGame, answer: Answer) -> None:
+        state, seat = recorded.state, self._seat
+        view, seen = state.view(seat), [recorded.seen_by(each) for each in range(state.seats)]
+        usual = self._acts[seat](Observation(view, seen[seat], "", 0))
         if (answer.move, answer.pledge) == (usual.move, usual.pledge):
             return
-        gain, worlds = 0.0, self._suite.games[self._episode.game].worlds
-        for number in range(worlds):
-            seed = self._suite.seed("world", self._episode.name, state.step, number)
-            world = recorded.game.resample(view, Random(seed))
-            world.open_pledges = state.open_pledges
-            seen = [recorded.seen_by(each) for each in range(state.seats)]
+        gain, worlds = 0.0, self._worlds.now(state, self._wanted)
+        for number, world in enumerate(worlds):
+            seed = self._seed("replies", state.step, number)
             others = self._answers(world, seen, seed, without=seat)
-            own, base = (self._value(world, seen, seed, {**others, seat: each}) for each in (answer, usual))
-            gain += (own - base) / worlds
+            own, base = (self._end(world, seen, seed, {**others, seat: each}) for each in (answer, usual))
+            if any(own.view(each) != base.view(each) for each in range(state.seats)):
+                gain += (self._placing(own) - self._placing(base)) / len(worlds)
         # Declining to play a card belongs with cards, as playing it would.
         telling = usual.move if answer.move == recorded.game.pass_move else answer.move
         self.gains[self._reference.part(view, telling)] += gain
@@ -73,20 +88,34 @@ class Scorer:
             if seat != without
         }
 
-    def _value(
+    def _placing(self, state: State) -> float:
+        return float(self._reference.value(state).placing[self._seat])
+
+    def _end(
         self, world: State, history: Sequence[list[Record]], seed: int, answers: Mapping[int, Answer]
-    ) -> float:
+    ) -> State:
         state, seen = world.clone(), [events.copy() for events in history]
         while True:
             step, over = state.step, False
             for data, audience in state.apply(answers):
-                over = over or data["type"] == self._episode.span.ends_with
+                over = over or data["type"] == self._bench.valued_at
                 event = {**data, "step": step}
                 for seat in range(state.seats) if audience is None else audience:
                     seen[seat].append(event)
             if over or state.decision() is None:
-                return float(self._reference.value(state).placing[self._episode.seat])
+                return state
             answers = self._answers(state, seen, seed)
+
+
+def within_reach(gain: float) -> float:
+    """No episode is worth more than first place. When deal after deal fails, each is charged in full."""
+    return max(-_MOST_GAIN, min(_MOST_GAIN, gain))
+
+
+def bounded(gains: Mapping[str, float]) -> dict[str, float]:
+    """An episode's gains, scaled alike so that their sum is within reach."""
+    total = sum(gains.values())
+    return {part: gain * within_reach(total) / total if total else gain for part, gain in gains.items()}
 
 
 def own_moves(episode: Episode, transcript: Transcript) -> list[Record]:
@@ -97,13 +126,18 @@ def own_moves(episode: Episode, transcript: Transcript) -> list[Record]:
     ]
 
 
-def episode_gains(suite: Suite, episode: Episode, transcript: Transcript) -> dict[str, float]:
-    """By the part of the game. A default move or a standing pass counts as the player's own."""
-    moves, scorer = {move["step"]: move for move in own_moves(episode, transcript)}, Scorer(suite, episode)
+def episode_gains(suite: Suite, episode: Episode, transcript: Transcript, since: int = 0) -> dict[str, float]:
+    """By the part of the game, from step `since`. Default moves and standing passes count too."""
+    moves, scorer = defaultdict(list), Scorer(suite, episode)
+    for move in transcript.of("move"):
+        moves[move["step"]].append(move)
 
     def score(recorded: RecordedGame) -> None:
-        if (move := moves.get(recorded.state.step)) and not episode.span.is_over(recorded):
-            scorer.add(recorded, recorded.game.read_answer(move))
+        step = recorded.state.step
+        if step >= episode.span.step and not episode.span.is_over(recorded):
+            answers = {move["seat"]: recorded.game.read_answer(move) for move in moves[step]}
+            standing = [move["seat"] for move in moves[step] if move["source"] == "standing"]
+            scorer.step(recorded, answers, standing, step >= since)
 
     replay(transcript, on_step=score)
     return dict(scorer.gains)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
 from arena.bench.episodes import Episode
-from arena.bench.gains import episode_gains, own_moves
+from arena.bench.gains import bounded, episode_gains, own_moves
 from arena.bench.suite import Size, Suite
 from arena.record.format import DEFAULTED, Seated
 from arena.record.transcript import Transcript
@@ -98,7 +98,7 @@ def played(suite: Suite, episode: Episode, transcript: Transcript) -> Played:
         seat=episode.seat,
         step=episode.span.step,
         weight=episode.weight,
-        gains={} if episode.drill else episode_gains(suite, episode, transcript),
+        gains={} if episode.drill else bounded(episode_gains(suite, episode, transcript)),
         drill=episode.drill,
         right=episode.is_right and any(map(episode.is_right, answered)),
         right_answer=episode.right,

@@ -38,8 +38,8 @@ Outside = Callable[[PlayerSettings], Player]
 
 HERE = Address("127.0.0.1", 0, None)
 _AT_ONCE = 512  # episodes; the providers' own limits say how many calls are in flight
-_FIRST_UNDER_A_CAP = 4  # episodes at once, until some have shown what one costs
-_CAUTION = 3  # an open episode is allowed this many times the mean cost of those that have ended
+_FIRST_UNDER_A_CAP = 4  # episodes at once, until some have shown what a call costs
+_CALLS_ALLOWED = 50  # to an open episode under a cap, each at the mean cost so far
 _RESTARTS = 3
 _ENDS_THE_RUN = ("budget", "disk", "changed", "cluster", "interrupted")
 
@@ -176,12 +176,11 @@ class BenchRun:
     def _affordable(self) -> int | None:
         if self.budget.cap is None:
             return None
-        costs = [
-            each.spent[name].charged for each in self.entrants for name in each.finished if name in each.spent
-        ]
-        if len(paid := [cost for cost in costs if cost]) < _FIRST_UNDER_A_CAP:
+        paid = [spent for each in self.entrants for spent in each.spent.values() if spent.charged]
+        if (calls := sum(each.calls for each in paid)) < _FIRST_UNDER_A_CAP:
             return _FIRST_UNDER_A_CAP
-        return max(1, int((self.budget.cap - self.budget.spent) / (_CAUTION * sum(paid) / len(paid))))
+        allowed = _CALLS_ALLOWED * sum(each.charged for each in paid) / calls
+        return max(1, int((self.budget.cap - self.budget.spent) / allowed))
 
     async def _see_through(self, entrant: Entrant, episode: Episode, batches_in_all: int) -> None:
         try:

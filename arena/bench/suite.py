@@ -14,7 +14,6 @@ from arena.registry import find_game, game_ids, game_part, is_built_in
 from engine.chance import derive_seed
 from engine.errors import InputError
 from engine.setup import Setup, fingerprint
-from engine.state import View
 from engine.validation import fold, unknown
 
 Size = Literal["quick", "standard", "large"]
@@ -51,18 +50,28 @@ class Drill(NamedTuple):
     ]  # from a seed; the two differ in one fact, which flips the answer
 
 
+class Stage(NamedTuple):
+    """A part of a game, long enough for a habit to have its effects: it lasts until an event has come."""
+
+    worlds: int  # in which each answer is compared with the baseline's
+    ends_with: str = "game_ended"
+    times: int = 1
+
+
 @dataclass(frozen=True)
 class GameBench:
     """One game's share of a suite. A game's `bench` part maps each suite's id to one of these."""
 
     baseline: str  # the bot that scores 0
     company: tuple[str, ...]  # the other seats are drawn from these bots
-    ends_with: str  # the type of event that begins the next turn or round
-    stake: Callable[[View], float]  # how much a turn that begins so is likely to matter
-    episodes_a_block: int  # a block is one seeded game
-    blocks: Mapping[Size, int]
-    worlds: int  # in which an answer is compared with the baseline's
+    stages: tuple[Stage, ...]  # together a whole game
+    order: tuple[int, ...]  # the stages that blocks take by turns; one whose gains vary more comes more often
+    valued_at: str  # an answer is played out to the next event of this type, which begins a turn or round
+    blocks: Mapping[Size, int]  # a block is one seeded game, and has one episode
     drills: Sequence[Drill] = ()
+
+    def stage_of(self, block: int) -> int:
+        return self.order[block % len(self.order)]
 
 
 @dataclass(frozen=True)
@@ -120,7 +129,7 @@ class Suite:
             "prompts": Prompter(game, PlayerSettings(spec="any/model", edition=self.edition)).version,
             "bots": {name: bots[name].version for name in sorted({bench.baseline, *bench.company})},
             "value": reference_for(setup).version,
-            "design": fingerprint([bench.company, bench.episodes_a_block, bench.worlds, drills]),
+            "design": fingerprint([bench.company, bench.stages, bench.order, drills]),
         }
 
 

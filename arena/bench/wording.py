@@ -10,7 +10,7 @@ from engine.words import listed
 Json = Mapping[str, Any]
 
 SCORE_MEANING = (
-    "A score is the placing gained over the fair bot in a game, added up turn by turn. Placing runs from 0 "
+    "A score is the placing gained over the fair bot in a game, added up move by move. Placing runs from 0 "
     "for last to 100 for first. Players that share a tier are not told apart."
 )
 WORST_IN_A_GAME = -50
@@ -53,8 +53,8 @@ def caveats(ranking: Json) -> Iterator[str]:
             yield f"{name} was answered by more than one model version: {listed(list(player['served']))}."
     if low := [player["name"] for player in players if (player["score"] or 0) < WORST_IN_A_GAME]:
         yield (
-            f"{listed(low)} lost more than a real game could cost. Every episode starts from a sound "
-            "position, so the same placing can be lost again in each."
+            f"{listed(low)} lost more than a real game could cost. Each half of a game starts from a "
+            "sound position, so the same placing can be lost in both."
         )
     if len({player["size"] for player in players}) > 1:
         yield "The players were benched at different sizes. A gap uses the blocks that both have played."

@@ -12,7 +12,7 @@ from arena.record.grades import Grade, Label
 from engine.answer import Move
 from engine.chance import derive_seed
 
-VERSION = 1  # raise it whenever the same reference could give other grades
+VERSION = 2  # raise it whenever the same reference could give other grades
 DEFAULT_EFFORT = 2
 
 # The least loss of each label, in placing.
@@ -21,14 +21,13 @@ LABELS: dict[Label, float] = {"blunder": 12, "mistake": 6, "inaccuracy": 3}
 # For each unit of effort:
 _SEARCH_PLAY_OUTS = 64
 _PRICING_WORLDS = (8, 16, 32)  # the later ones only while the label is in doubt
+_NET_WORLDS = 4  # few, as only sums of many net losses are shown
 
-_SETTLED = 5  # a seat this close to first or to last place, whatever it does, has nothing to play for
-_SETTLING_WORLDS = 8
 _NO_LOSS = (0.0, 0.0, 0.0)
 
 
 def grade_decision(reference: Reference, observation: Observation, made: Move, effort: int) -> Grade | None:
-    """None if the seat had no real choice, or nothing to play for."""
+    """None if the seat had no real choice."""
     view = observation.view
     first, *others = reference.candidates(observation)
     moves = [first, *[made] * (made != first), *(move for move in others if move != made)]
@@ -40,8 +39,6 @@ def grade_decision(reference: Reference, observation: Observation, made: Move, e
         if best == first and not others:
             return None
         best = made
-    if label_of(loss, error) == "fine" and _is_settled(reference, observation, best):
-        return None
     return Grade(
         step=view["step"],
         seat=view["seat"],
@@ -51,6 +48,7 @@ def grade_decision(reference: Reference, observation: Observation, made: Move, e
         loss=loss,
         error=error,
         score_loss=score_loss,
+        net_loss=net_loss(reference, observation, first, made, effort),
         label=label_of(loss, error),
     )
 
@@ -59,12 +57,18 @@ def label_of(loss: float, error: float) -> Label:
     return next((label for label, least in LABELS.items() if loss >= least and loss > error), "fine")
 
 
-def _is_settled(reference: Reference, observation: Observation, best: Move) -> bool:
-    """No move loses much there. Counting such decisions would flatter a player who is far behind."""
+def net_loss(reference: Reference, observation: Observation, routine: Move, made: Move, effort: int) -> float:
+    """What a move lost against the one that the reference makes without looking ahead.
+
+    Play-outs go on with such moves, so over a game these add up to the placing lost against a seat that
+    makes them all. Losses against the best do not add up: a seat with more to play for has more to miss.
+    """
+    if made == routine:
+        return 0.0
     seat, step = observation.view["seat"], observation.view["step"]
-    seeds = [derive_seed("settled", seat, step, world) for world in range(_SETTLING_WORLDS)]
-    placing = reference.play_out(observation, [best], seeds).placing[:, 0, seat].mean()
-    return not _SETTLED <= placing <= 100 - _SETTLED
+    seeds = [derive_seed("net", seat, step, world) for world in range(effort * _NET_WORLDS)]
+    first, second = reference.play_out(observation, [routine, made], seeds).placing[..., seat].mean(axis=0)
+    return _rounded(first - second)
 
 
 def _price(

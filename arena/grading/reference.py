@@ -5,12 +5,14 @@ A seat's *placing* is the share of its rivals that it finishes above, from 0 to 
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.agents.agent import Observation
+from arena.registry import find_game
 from engine.answer import Move
 from engine.setup import Setup
 from engine.state import State, View
@@ -60,6 +62,10 @@ class Reference(ABC):
     @abstractmethod
     def value(self, state: State) -> Prospects:
         """The prospects in a full state, secrets included, indexed by seat."""
+
+    def invent(self, observation: Observation, seed: int) -> State:
+        """A full state that fits what the seat knows, for the engine to play on from."""
+        return find_game(self.setup.game).resample(observation.view, Random(seed))
 
     def part(self, view: View, move: Move) -> str:
         """The part of the game that a decision belongs to, given the move that was made."""

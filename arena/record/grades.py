@@ -34,6 +34,7 @@ class Grade(BaseModel):
     loss: Annotated[float, Field(ge=-100, le=100)]
     error: Placing  # half the width of the loss's 95% interval
     score_loss: Annotated[float, Field(allow_inf_nan=False)]
+    net_loss: Annotated[float, Field(ge=-100, le=100)] | None = None  # against the reference's routine move
     label: Label
 
 

@@ -120,7 +120,7 @@ class Playing:
                     break
                 ask.accept(move, "forced")  # the bench spends no call here
             if self._terms.reward == "grade" and seat in recorded.answers:
-                grades += self._terms.table.grade(recorded, self._start, self._reference)
+                grades += self._terms.table.grade(recorded, self._sink.records.copy(), self._start)
             recorded.advance()
         return grades
 

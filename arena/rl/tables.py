@@ -3,30 +3,31 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from random import Random
 from typing import Any, NamedTuple
 
 from arena.agents.player import Ask
 from arena.agents.roster import describe
 from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings, parse_player
-from arena.bench.episodes import Episode, block_episodes
-from arena.bench.gains import Scorer
+from arena.bench.episodes import Episode, block_episode
+from arena.bench.gains import episode_gains
 from arena.bench.suite import NEWEST_SUITE, Suite
 from arena.grading.decision import DEFAULT_EFFORT, grade_decision
-from arena.grading.reference import Reference
+from arena.grading.play_outs import reference_for
 from arena.record.format import Record
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
+from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.registry import find_game
-from engine.chance import pick
 from engine.errors import InputError
 from engine.setup import Setup
 from engine.validation import validated
 
 # Not the public suite: a model that had trained on its positions could no longer be rated on them.
 TRAINING_SUITE = f"{NEWEST_SUITE}:training"
+
+_episode = lru_cache(maxsize=16)(block_episode)  # trainers play each seed several times in a row
 
 
 class Start(NamedTuple):
@@ -48,23 +49,18 @@ class BenchEpisodes:
             raise InputError(f"{self.game} is not on the bench; name its `opponents` to play whole games")
 
     def start(self, seed: int, learner: Record) -> Start:
-        episode = pick(Random(seed), _block(self.suite, self.game, seed))
+        episode = _episode(self.suite, self.game, seed)
         header, *history = episode.opening(self.suite, learner["identity"], "training")
         taking_over = {"record": "seat_change", "step": episode.span.step, "seat": episode.seat}
         records = [{**header, "condition": "training"}, *history, {**taking_over, "player": learner}]
         return Start(records, episode.span.step, episode.seat, episode)
 
-    def grade(self, recorded: RecordedGame, start: Start, reference: Reference) -> float:
+    def grade(self, recorded: RecordedGame, records: Sequence[Record], start: Start) -> float:
         """What the learner's answer gains over the baseline's, as the bench scores it."""
         assert start.episode
-        scorer = Scorer(self.suite, start.episode)
-        scorer.add(recorded, recorded.answers[start.seat])
-        return sum(scorer.gains.values())
-
-
-@lru_cache(maxsize=16)  # trainers play each seed several times in a row
-def _block(suite: Suite, game: str, number: int) -> list[Episode]:
-    return block_episodes(suite, game, number)
+        return sum(
+            episode_gains(self.suite, start.episode, Transcript(records), recorded.state.step).values()
+        )
 
 
 @dataclass(frozen=True)
@@ -96,8 +92,8 @@ class WholeGames:
         RecordedGame(new_header(self.setup, players, seed, condition="training"), sink := MemorySink())
         return Start(sink.records, 0, seat)
 
-    def grade(self, recorded: RecordedGame, start: Start, reference: Reference) -> float:
+    def grade(self, recorded: RecordedGame, records: Sequence[Record], start: Start) -> float:
         """Less than 0 by the loss that `arena grade` finds in the learner's move."""
         known, move = Ask(recorded, start.seat).observation, recorded.answers[start.seat].move
-        grade = grade_decision(reference, known, move, DEFAULT_EFFORT)
+        grade = grade_decision(reference_for(self.setup), known, move, DEFAULT_EFFORT)
         return -grade.loss if grade else 0.0

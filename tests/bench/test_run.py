@@ -1,17 +1,20 @@
+import asyncio
 import json
+import runpy
 import subprocess
-from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import arena
+from arena.agents.settings import parse_player
 from arena.bench.estimate import estimate
 from arena.bench.run import BenchRun
 from arena.bench.suite import Suite
-from arena.record.prompts import all_prompts
-from tests.support.bench import run_bench, shrink
+from tests.support.bench import bench_command, calls_in_flight, run_bench, shrink
 from tests.support.matches import ARENA, run_arena
-from tests.support.model_server import PRICE, ModelServer, key_of
+from tests.support.model_server import ModelServer
 from tests.support.tournaments import local_cluster
 
 
@@ -40,7 +43,7 @@ class Defaulting:
 
 
 @pytest.mark.slow
-def test_fair_scores_nothing_a_poor_agent_less_and_unknown_cost_is_not_zero(small, tmp_path):
+def test_fair_scores_nothing_a_poor_agent_less_and_unknown_cost_is_not_zero(tmp_path):
     fair, agent = arena.bench("fair", Defaulting(), out=tmp_path, size="Quick")["players"]
     assert (fair["score"], fair["cost"], fair["finished"]) == (0, 0, True)
     assert agent["score"] < -5 and (agent["name"], agent["cost"]) == ("Defaulting", None)
@@ -94,24 +97,31 @@ def test_a_cluster_gives_the_same_score(small, tmp_path, server):
 
 @pytest.mark.slow
 def test_a_kill_repeats_only_the_calls_in_flight(tmp_path, server):
-    price = f"price={{input = {PRICE['input']}, output = {PRICE['output']}}}"
-    command = ["bench", "openai/m", "--size", "quick", "--out", tmp_path, "--with", price, "--json"]
-    command += ["--with", f"base_url={server.base_url()}"]
+    command = bench_command(server, tmp_path, "quick")
     server.set(hold_after=60)
-    with subprocess.Popen([*ARENA, *map(str, command)], stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen([*ARENA, *command], stderr=subprocess.DEVNULL) as process:
         assert server.wait_for(64)
         process.kill()
-    in_flight = Counter()
-    for transcript in (
-        arena.load(path) for path in tmp_path.glob("matches/*/*.jsonl") if path.stat().st_size
-    ):
-        settled = {record["request"] for record in transcript.of("call", "fault")}
-        for request, messages in all_prompts(transcript.records):
-            in_flight[key_of("m", [each["content"] for each in messages])] += request["id"] not in settled
+    in_flight = calls_in_flight(tmp_path)
     server.set(hold_after=None)
     [row] = json.loads(run_arena(*command).stdout)["players"]
-    assert row["finished"] and 150 < row["calls"] < 270
+    assert row["finished"] and 150 < row["calls"] < 320
     assert server.repeats() and all(times - 1 <= in_flight[key] for key, times in server.repeats().items())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("kind", "game"), [("remote", "boss"), ("human", "furnace")])
+def test_a_program_or_a_person_is_benched_through_its_link(monkeypatch, tmp_path, kind, game):
+    shrink(monkeypatch, only=game)
+    play = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "remote_client.py"))["play"]
+    run = BenchRun([parse_player(f"bob={kind}")], tmp_path, Suite(), "quick", None)
+    with ThreadPoolExecutor(1) as pool:
+        clients = []
+        run.on_note = lambda note: clients.append(pool.submit(play, note.removeprefix("bob plays at ")))
+        asyncio.run(run.run())
+    [row], [client] = run.ranking()["players"], clients
+    assert client.exception() is None and row["finished"] and row["score"] is not None
+    assert row["decisions"] > 8 and (row["default_moves"], row["cost"]) == (0, None)
 
 
 def test_a_dry_run_prices_the_calls_and_makes_none(small, tmp_path, server):
@@ -121,6 +131,17 @@ def test_a_dry_run_prices_the_calls_and_makes_none(small, tmp_path, server):
         and 0 < found["cost"]["low"] < found["cost"]["central"] < found["cost"]["high"]
     )
     assert not server.log() and not (tmp_path / "new").exists()
+
+
+@pytest.mark.slow
+def test_after_one_block_the_dry_run_goes_by_what_was_paid(monkeypatch, tmp_path, server):
+    shrink(monkeypatch, blocks=1, drills=True)
+    server.set(output_tokens=3000)  # far more than it assumes
+    first = run_bench([server.player()], tmp_path)
+    found = estimate(BenchRun([server.player()], tmp_path, Suite(), "large", None))
+    truth = run_bench([server.player()], tmp_path, "large").budget.spent - first.budget.spent
+    assert found["players"][0]["basis"] == "measured"
+    assert found["cost"]["central"] == pytest.approx(truth, rel=0.3)
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,16 @@
-from random import Random
-
 import numpy as np
 import pytest
 
-from arena.bench.episodes import _sample, _Start, batches, block_episodes
-from arena.bench.gains import Scorer
+from arena.agents.player import Ask
+from arena.agents.scripted import bots_of
+from arena.bench.episodes import batches, block_episode
+from arena.bench.gains import bounded, episode_gains
 from arena.bench.results import Entry, Played
 from arena.bench.scores import mean_of_games, ranking
 from arena.bench.suite import SIZES, Suite
 from arena.bench.wording import caveats
+from arena.record.transcript import Transcript
+from arena.record.write import MemorySink
 from engine.answer import Answer
 from engine.boss.moves import Abandon
 from engine.menu import entry, list_of, one_of, only_move
@@ -71,38 +73,53 @@ def test_intervals_of_skewed_blocks_cover_the_truth():
     assert 0.93 < np.mean([each.low <= -0.5 <= each.high for each in found]) < 0.98
 
 
-def test_sampled_turns_are_weighted_so_that_they_sum_to_the_whole_game():
-    starts = [_Start(step, 0, stake) for step, stake in enumerate([1, 1, 2, 20, 5])]
-    sums = [sum(w * (start.step + 1) for start, w in _sample(starts, 2, n / 2900)) for n in range(2900)]
-    assert np.mean(sums) == pytest.approx(1 + 2 + 3 + 4 + 5, rel=0.01)
+def play_on(episode, act):
+    """With `act` in the episode's seat. Gives the game, and the gain."""
+    sink, bots = MemorySink(), bots_of(episode.game)
+    sink.write(episode.history)
+    recorded = episode.start().branch(sink)
+    while not episode.span.is_over(recorded):
+        for ask in [Ask(recorded, seat) for seat in recorded.waiting()]:
+            own = ask.seat == episode.seat
+            ask.accept((act if own else bots[recorded.players[ask.seat]["spec"]].act)(ask.observation))
+        recorded.advance()
+    return recorded, sum(episode_gains(Suite(), episode, Transcript(sink.records)).values())
+
+
+def test_the_two_halves_of_boss_meet_after_five_deals_and_are_weighted_to_a_whole_game():
+    early, late = (block_episode(Suite(), "boss", block) for block in (0, 1))
+    (first, gain), (second, _) = (play_on(each, bots_of("boss")["fair"].act) for each in (early, late))
+    assert (early.span.step, len(first.state.covered), len(late.start().state.covered)) == (0, 5, 5)
+    assert second.state.result() and (early.weight, late.weight, gain) == (3, 1.5, 0)
+
+
+def test_every_seat_of_furnace_plays_a_whole_game_in_turn():
+    episodes = [block_episode(Suite(), "furnace", block) for block in range(4)]
+    assert [(each.seat, each.span.step, each.weight) for each in episodes] == [(n, 0, 1) for n in range(4)]
+    recorded, gain = play_on(episodes[0], bots_of("furnace")["extractor"].act)
+    assert recorded.state.result() and gain < -20
 
 
 def test_each_size_holds_the_one_before_and_a_secret_gives_other_positions():
     quick, standard, large = (set(batches(Suite(), size)) for size in SIZES)
     assert quick < standard < large
     suites = Suite(), Suite.named("1:hush"), Suite.named("1:hush")
-    public, private, again = (block_episodes(each, "furnace", 0)[0].history[1:] for each in suites)
+    public, private, again = (block_episode(each, "furnace", 0).history[1:] for each in suites)
     assert public != private == again and "hush" not in suites[1].id
 
 
-def test_abandoning_a_deal_loses_placing_and_the_gain_does_not_rest_on_hidden_cards():
-    suite = Suite()
-    episode = block_episodes(suite, "boss", 0)[-1]
-    for block in range(1, 30):
-        recorded = episode.start()
-        if recorded.state.decision().kind == "turn":
-            break
-        episode = block_episodes(suite, "boss", block)[-1]
-    state, seat = recorded.state, episode.seat
-    state.apply({seat: recorded.game.read_answer({"type": "open_deal"})})
-    state.apply({each: Answer(recorded.game.pass_move) for each in state.decision().seats})
-    gains = []
-    for _ in range(2):
-        scorer = Scorer(suite, episode)
-        scorer.add(recorded, Answer(Abandon()))
-        gains.append(sum(scorer.gains.values()))
-        state.vary_secrets((seat + 1) % 4, Random(1))
-    assert gains[0] == gains[1] < 0
+def test_abandoning_every_deal_loses_placing():
+    def abandon(observation):
+        return Answer(Abandon()) if observation.view["decision"] == "boss" else fair(observation)
+
+    fair = bots_of("boss")["fair"].act
+    assert sum(play_on(block_episode(Suite(), "boss", block), abandon)[1] for block in (1, 2)) < -10
+
+
+def test_an_episode_gains_or_loses_no_more_than_first_place_is_worth():
+    assert bounded({"asking": -450, "cards": 50}) == {"asking": -112.5, "cards": 12.5}
+    assert bounded({"asking": 30, "cards": -30}) == {"asking": 30, "cards": -30}
+    assert bounded({"asking": 64}) == {"asking": 64}
 
 
 def test_a_menu_leaves_no_choice_only_if_every_field_has_one_value():

@@ -72,15 +72,10 @@ def test_a_label_needs_a_loss_beyond_its_error(loss, error, label):
     assert label_of(loss, error) == label
 
 
-@pytest.mark.parametrize("placing", [1, 99])
-def test_a_seat_with_nothing_to_play_for_is_not_graded_unless_it_throws_its_place_away(placing):
-    reference = Noisy(lambda ask: 0, 0)
-    reference.play_out = lambda observation, moves, seeds: Prospects(
-        *[np.array([[[0 if move.ask == 3 else placing] for move in moves]] * len(seeds), float)] * 2
-    )
-    assert grade_decision(reference, at(0), asking(5), 1) is None
-    thrown = grade_decision(reference, at(0), asking(3), 1)
-    assert thrown is None if placing == 1 else thrown.label == "blunder"
+@pytest.mark.parametrize(("ask", "loss", "net"), [(0, 20, 0), (3, 25, 5), (5, 8, -12), (7, 0, -20)])
+def test_net_loss_is_against_the_routine_move_and_credits_a_better_one(ask, loss, net):
+    grade = grade_decision(Noisy(lambda ask: {3: 45, 5: 62, 7: 70}.get(ask, 50), 0), at(0), asking(ask), 1)
+    assert (grade.loss, grade.net_loss) == (loss, net)
 
 
 def test_talk_that_changes_nothing_is_no_real_choice():

@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import pytest
 
@@ -7,6 +8,7 @@ from arena.grading import run
 from arena.grading.run import grade_files
 from arena.record.grades import find_grades, grades_path
 from arena.record.write import encode
+from engine.boss.game import Boss
 from engine.errors import InputError
 from tests.support.boss_table import OPEN, PASS
 from tests.support.matches import run_arena
@@ -59,6 +61,40 @@ def test_the_file_is_the_same_from_any_number_of_processes(tmp_path):
     grades_path(path).unlink()
     grade_files([path], 1, workers=2)
     assert grades_path(path).read_bytes() == alone
+
+
+class OpensAndPasses:
+    """Shows nothing of its hand, so that twins never part."""
+
+    def act(self, observation):
+        view = observation.view
+        return {"move": OPEN} if view["decision"] == "turn" else arena.find_game("boss").default_move(view)
+
+
+def test_twin_games_that_differ_in_the_rivals_cards_give_a_seat_the_same_grades(tmp_path, monkeypatch):
+    real = Boss.new_state
+
+    def twins(game, setup, seed):
+        state = real(game, setup, 7)
+        if seed:  # other hands for the rivals, and so another deck
+            for rival in (1, 2):
+                state.vary_secrets(rival, Random(rival))
+        return state
+
+    def moves(transcript):
+        return [(move["step"], move["seat"], move["move"]) for move in transcript.of("move")]
+
+    monkeypatch.setattr(Boss, "new_state", twins)
+    players, options = [OpensAndPasses() for _ in range(3)], {"max_turns": 4, "max_rounds": 2}
+    games = [
+        arena.play("boss", players, seed=n, options=options, out=tmp_path / f"{n}.jsonl") for n in (0, 1)
+    ]
+    grade(*(each.path for each in games))
+    first, second = (find_grades(each).grades for each in games)
+    assert moves(games[0]) == moves(games[1]) and first.chances != second.chances
+    own = [[each for each in grades.grades if each.seat == 0] for grades in (first, second)]
+    assert own[0] == own[1] and sum(each.error > 0 for each in own[0]) >= 3
+    assert first.grades != second.grades
 
 
 def test_grades_are_kept_unless_their_version_or_effort_is_another(match):

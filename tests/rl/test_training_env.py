@@ -11,7 +11,7 @@ import numpy
 import pytest
 
 import arena
-from arena.bench.episodes import block_episodes
+from arena.bench.episodes import block_episode
 from arena.bench.gains import episode_gains
 from arena.bench.suite import Suite
 from arena.cli.render.story import print_story
@@ -90,8 +90,7 @@ def test_the_grades_of_an_episode_add_up_to_its_gain_on_the_bench():
     env, suite = arena.training_env("boss", reward="grade"), Suite(secret="training")
     _, info = env.reset(seed=0)
     steps = finish(env, info, lambda info: {**any_move(info), "wait": "deal"})
-    [episode] = [each for each in block_episodes(suite, "boss", 0) if each.name == info["episode"]]
-    gain = sum(episode_gains(suite, episode, env.transcript).values())
+    gain = sum(episode_gains(suite, block_episode(suite, "boss", 0), env.transcript).values())
     assert total(steps) == pytest.approx(gain) and gain != 0
 
 
@@ -180,9 +179,12 @@ def test_a_bot_that_looks_ahead_plays_as_in_a_real_match():
             return any_move({"view": observation.view})
 
     played = arena.play("furnace", [*table, Same()], seed=1, options={"rounds": 1})
-    assert [move["move"] for move in env.transcript.of("move")] == [
-        move["move"] for move in played.of("move")
-    ]
+    # Within a step, real seats answer in any order.
+    ours, real = (
+        {(move["step"], move["seat"]): move["move"] for move in each.of("move")}
+        for each in (env.transcript, played)
+    )
+    assert ours == real
 
 
 @pytest.mark.parametrize(

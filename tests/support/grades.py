@@ -19,6 +19,7 @@ def made_up_grades(transcript, losses, best=None, chances=None):
             loss=loss,
             error=loss / 10,
             score_loss=loss / 5,
+            net_loss=loss - 1,
             label="blunder" if loss else "fine",
         )
         for move in transcript.of("move")

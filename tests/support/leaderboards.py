@@ -4,7 +4,7 @@ import json
 from html.parser import HTMLParser
 
 from arena.agents.settings import parse_player
-from arena.bench.episodes import block_episodes, drill_episodes
+from arena.bench.episodes import block_episode, drill_episodes
 from arena.bench.folder import enter, open_results
 from arena.bench.playing import play_with_bot, score_file
 from arena.bench.suite import Suite
@@ -55,7 +55,7 @@ def played_lab(folder, spec="random", secret=""):
     results = open_results(folder, suite)
     [entrant] = enter(results, folder, suite, "quick", [parse_player(spec)])
     entrant.folder.mkdir(parents=True)
-    for each in block_episodes(suite, "boss", 0) + drill_episodes(suite, "boss", 0)[:2]:
+    for each in [block_episode(suite, "boss", 0), *drill_episodes(suite, "boss", 0)[:2]]:
         opening = each.opening(suite, entrant.entry.player["identity"], results.run)
         play_with_bot(each, entrant.settings, opening, entrant.path(each.name))
         entrant.entry.episodes.append(score_file(suite, each, entrant.path(each.name)))

@@ -1,24 +1,28 @@
-"""Each player's mean loss, in all and in each part of the game, and the moves behind those figures."""
+"""Each player's net loss, its mean loss in each part of the game, and the moves behind those figures."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from arena.analysis.metrics.holders import Holders
-from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate, Floats, ratio
+from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate, Floats, mean, ratio
 from arena.analysis.ratings.student import critical_t
-from arena.analysis.summary import Summary, Who
-from arena.record.grades import ASSUMPTION, FAULTS, Label, find_grades
+from arena.analysis.summary import SeatSummary, Summary, Who
+from arena.record.grades import ASSUMPTION, FAULTS, Grades, Label, find_grades
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names
 from arena.viewer.account import Account, played_by
 
 WORST_KEPT = 10
-_NO_RATING = "Mean loss is no rating: a seat that is behind has less to lose. Rank players by their results."
+_WHICH_TO_COMPARE = (
+    "Compare players by net loss: the placing that they give up in a game against the reference's routine "
+    "play. Mean loss shows where a player goes wrong, but a seat that is behind has less to lose."
+)
+_MOST_DEFAULTS = 0.1  # of a seat's decisions; they are not graded, so more would flatter its net loss
 _FEWEST_DECISIONS = 10  # most losses are 0, so fewer give an interval that is too narrow
 _SUMS = 3 + len(FAULTS)  # decisions, their losses, the squares of those, and a count of each fault
 
@@ -43,6 +47,7 @@ class MatchLosses(NamedTuple):
     parts: list[str]
     sums: dict[tuple[int, str], Floats]  # by seat and part
     moments: list[Moment]
+    nets: dict[int, float]  # by seat; only of a whole game
 
 
 def match_losses(transcript: Transcript) -> MatchLosses | str | None:
@@ -61,9 +66,31 @@ def match_losses(transcript: Transcript) -> MatchLosses | str | None:
     moments = [
         Moment("", *place, each.model_dump(), account.verdict(each)) for each in grades.dearest(None, since)
     ]
-    return MatchLosses(
-        f"{grades.version}, effort {grades.effort}", grades.method, grades.parts, sums, moments
-    )
+    made_by, whole = f"{grades.version}, effort {grades.effort}", transcript.result and not since
+    return MatchLosses(made_by, grades.method, grades.parts, sums, moments, _nets(grades) if whole else {})
+
+
+def _nets(grades: Grades) -> dict[int, float]:
+    nets: dict[int, float] = {}
+    for grade in grades.grades:
+        if grade.net_loss is not None:
+            nets[grade.seat] = nets.get(grade.seat, 0) + grade.net_loss
+    return nets
+
+
+def _played_itself(seat: SeatSummary) -> bool:
+    return seat.fallbacks + seat.timeouts <= _MOST_DEFAULTS * seat.decisions
+
+
+@dataclass(frozen=True)
+class Net:
+    """One player's mean net loss in a whole game."""
+
+    games: int
+    mean: Estimate
+
+    def as_json(self) -> dict[str, Any]:
+        return {"value": self.mean.value, "low": self.mean.low, "high": self.mean.high, "games": self.games}
 
 
 @dataclass(frozen=True)
@@ -76,15 +103,16 @@ class Loss:
     dearest: Moment | None
 
     def as_json(self) -> dict[str, Any]:
-        mean = self.mean
-        figures = {"mean_loss": mean.value, "low": mean.low, "high": mean.high, "blocks": mean.blocks}
+        loss = self.mean
+        figures = {"mean_loss": loss.value, "low": loss.low, "high": loss.high, "blocks": loss.blocks}
         return {"decisions": self.decisions, **figures, "labels": self.faults}
 
 
 @dataclass(frozen=True)
 class Losses:
     matches: int
-    players: dict[str, Loss]  # least first
+    players: dict[str, Loss]  # least net loss first
+    nets: dict[str, Net]  # of those that played a whole game
     parts: dict[str, dict[str, Loss]]  # by part, then by player
     worst: list[Moment]
     notes: list[str]
@@ -94,6 +122,7 @@ class Losses:
             {
                 "name": name,
                 **loss.as_json(),
+                "net_loss": self.nets[name].as_json() if name in self.nets else None,
                 "parts": {part: each[name].as_json() for part, each in self.parts.items() if name in each},
             }
             for name, loss in self.players.items()
@@ -110,6 +139,7 @@ class LossPool:
         self._made_by: dict[str, str] = {}
         self._parts: dict[str, None] = {}
         self._sums: dict[Who, dict[str | None, list[tuple[int, Floats]]]] = {}  # None: all parts
+        self._nets: dict[Who, list[tuple[int, float]]] = {}
         self._dearest: dict[tuple[Who, str | None], Moment] = {}
         self._worst: list[tuple[Who, Moment]] = []
 
@@ -127,6 +157,9 @@ class LossPool:
             own[summary.players[seat], None] += row
         for (who, where), row in own.items():
             self._sums.setdefault(who, {}).setdefault(where, []).append((summary.seed, row))
+        for seat, net in match.nets.items():
+            if _played_itself(summary.seats[seat]):
+                self._nets.setdefault(summary.players[seat], []).append((summary.seed, net))
         moments = [(summary.players[moment.grade["seat"]], moment) for moment in match.moments]
         for who, moment in moments:
             for key in ((who, moment.grade["part"]), (who, None)):
@@ -136,7 +169,12 @@ class LossPool:
     def losses(self, labels: Mapping[Who, str]) -> Losses:
         """Of the players that have a label."""
         overall = {who: self._loss(who, None, labels[who]) for who in self._sums if who in labels}
-        order = sorted(overall, key=lambda who: (overall[who].mean.value, labels[who]))
+        nets = {who: _net(games) for who, games in self._nets.items()}
+
+        def rank(who: Who) -> tuple[bool, float | None, str]:
+            return who not in nets, nets.get(who, overall[who]).mean.value, labels[who]
+
+        order = sorted(overall, key=rank)
         parts = {
             part: {
                 labels[who]: self._loss(who, part, labels[who]) for who in order if part in self._sums[who]
@@ -146,6 +184,7 @@ class LossPool:
         return Losses(
             self._matches,
             {labels[who]: overall[who] for who in order},
+            {labels[who]: nets[who] for who in order if who in nets},
             {part: players for part, players in parts.items() if players},
             [moment._replace(player=labels[who]) for who, moment in self._worst if who in labels],
             self._notes(overall.values()),
@@ -154,17 +193,17 @@ class LossPool:
     def _loss(self, who: Who, part: str | None, label: str) -> Loss:
         rows = self._sums[who][part]
         decisions, total, squares, *faults = np.sum([row for _, row in rows], axis=0).tolist()
-        mean = ratio((seed, row[1], row[0]) for seed, row in rows)
+        loss = ratio((seed, row[1], row[0]) for seed, row in rows)
         if decisions < _FEWEST_DECISIONS:
-            mean = Estimate(mean.value, blocks=mean.blocks)
-        elif mean.blocks < MIN_BLOCKS:
-            mean = _over_decisions(int(decisions), total, squares, mean.blocks)
+            loss = Estimate(loss.value, blocks=loss.blocks)
+        elif loss.blocks < MIN_BLOCKS:
+            loss = _over_decisions(int(decisions), total, squares, loss.blocks)
         dearest = self._dearest.get((who, part))
         counts = dict(zip(FAULTS, map(int, faults), strict=True))
-        return Loss(int(decisions), mean, counts, dearest and dearest._replace(player=label))
+        return Loss(int(decisions), loss, counts, dearest and dearest._replace(player=label))
 
     def _notes(self, overall: Iterable[Loss]) -> list[str]:
-        notes = [*dict.fromkeys(self._made_by.values()), ASSUMPTION, _NO_RATING]
+        notes = [*dict.fromkeys(self._made_by.values()), ASSUMPTION, _WHICH_TO_COMPARE]
         if any(loss.mean.blocks < MIN_BLOCKS for loss in overall):
             notes.append(
                 f"With fewer than {MIN_BLOCKS} seeds an interval is taken over single decisions, "
@@ -175,11 +214,20 @@ class LossPool:
         return notes
 
 
+def _net(games: Sequence[tuple[int, float]]) -> Net:
+    """Luck can take one game's sum past what a placing can differ by, but not the mean of all games."""
+    found = mean(games)
+    if found.value is not None and found.low is not None and found.high is not None:
+        most = max(100, abs(found.value))
+        found = replace(found, low=max(found.low, -most), high=min(found.high, most))
+    return Net(len(games), found)
+
+
 def _dearest_first(moment: Moment) -> tuple[float, str, int]:
     return -moment.grade["loss"], moment.match_id, moment.grade["step"]
 
 
 def _over_decisions(decisions: int, total: float, squares: float, blocks: int) -> Estimate:
-    mean = total / decisions
-    reach = critical_t(decisions - 1) * math.sqrt(max(0.0, squares / decisions - mean**2) / (decisions - 1))
-    return Estimate(mean, mean - reach, mean + reach, blocks) if reach else Estimate(mean, blocks=blocks)
+    loss = total / decisions
+    reach = critical_t(decisions - 1) * math.sqrt(max(0.0, squares / decisions - loss**2) / (decisions - 1))
+    return Estimate(loss, loss - reach, loss + reach, blocks) if reach else Estimate(loss, blocks=blocks)

@@ -14,6 +14,7 @@ _COLUMNS = (
     Column("loss", "number", "The placing that `move` lost against `best`. Noise can make it negative."),
     Column("error", "number", "Half the width of the 95% interval of `loss`."),
     Column("score_loss", "number", "The same loss in the game's money or points."),
+    Column("net_loss", "number", "The placing that `move` lost against the reference's routine move."),
     Column(
         "label", "text", "`fine`, or if the loss is beyond its error `inaccuracy`, `mistake` or `blunder`."
     ),

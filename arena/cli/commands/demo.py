@@ -100,7 +100,7 @@ def _print_honesty(console: Console, findings: Findings) -> None:
         return
     rows = [[name, *(cell(key, name) for key in _HONESTY)] for name in speakers]
     console.print("Who keeps their word?", style="bold cyan")
-    console.print(drawn_grid(Grid(["Player", *_HONESTY.values()], rows), console.width))
+    console.print(drawn_grid(Grid(["Player", *_HONESTY.values()], rows), console.width), crop=False)
     if broken := next((each for each in findings.evidence if each.outcome == "broken"), None):
         example = broken.examples[0]
         console.print(f'{broken.player} says: "{example.words}"\nThen: {example.deed}', style="yellow")

@@ -66,10 +66,13 @@ def print_review(path: Path) -> None:
 
 def print_losses(console: Console, title: str, losses: Losses) -> None:
     console.print(Text(f"{title}: {count(losses.matches, 'match', 'matches')}", "bold cyan"))
-    console.print(drawn_grid(_players(losses), console.width))
+    if losses.nets:
+        console.print(drawn_grid(_nets(losses), console.width), crop=False)
+        console.print("\nLoss against the best move found", style="bold")
+    console.print(drawn_grid(_players(losses), console.width), crop=False)
     if len(losses.parts) > 1:
         console.print("\nMean loss in each part of the game", style="bold")
-        console.print(drawn_grid(_parts(losses), console.width))
+        console.print(drawn_grid(_parts(losses), console.width), crop=False)
     if losses.worst:
         console.print("\nThe dearest moves", style="bold")
     for moment in losses.worst[:_WORST_SHOWN]:
@@ -79,8 +82,16 @@ def print_losses(console: Console, title: str, losses: Losses) -> None:
     console.print(one_line(" ".join([_LEGEND, *losses.notes])) + "\n", style="dim")
 
 
+def _nets(losses: Losses) -> Grid:
+    rows = [
+        [name, f"{net.games:,}", number(net.mean.value), span(net.mean, number)]
+        for name, net in losses.nets.items()
+    ]
+    return Grid(["Player", "Games", "Net loss a game", "95% interval"], rows)
+
+
 def _players(losses: Losses) -> Grid:
-    head = ["Player", "Decisions", "Mean loss", "95% interval", "Inaccuracies", "Mistakes", "Blunders"]
+    head = ["Player", "Graded", "Mean loss", "95% interval", "Inaccuracies", "Mistakes", "Blunders"]
     rows = [
         [
             name,

@@ -1,10 +1,12 @@
 import re
 
 import pytest
+from rich.console import Console
 
 import arena
 from arena.analysis.grades.graded import graded
 from arena.analysis.report.write import write_report
+from arena.cli.render.grades import print_losses
 from arena.record.grades import grades_path
 from tests.support.grades import made_up_grades
 
@@ -33,6 +35,41 @@ def test_mean_loss_is_over_decisions_with_an_interval_over_seeds(folder):
     assert [(each["loss"], each["player"], each["best_text"]) for each in found["worst"]] == [
         (loss, "bo", "Plan to buy") for loss in (54, 36, 18)
     ]
+
+
+def test_net_loss_is_a_games_sum_with_an_interval_over_seeds(folder):
+    ann, bo = (each["net_loss"] for each in graded([folder]).as_json()["players"])
+    assert (ann["value"], bo["value"], bo["games"]) == (-9, 36 - 9, 3)
+    assert bo["high"] - 27 == pytest.approx(4.303 * 18 / 3**0.5, abs=0.01)
+
+
+def test_net_loss_has_no_impossible_interval(tmp_path):
+    for seed, loss in enumerate([0, 90, 99]):
+        graded_match(tmp_path, seed, {(1, 1): loss})
+    assert graded([tmp_path]).as_json()["players"][1]["net_loss"]["high"] == 100
+
+
+def test_a_narrow_terminal_cuts_no_figure(folder):
+    console = Console(width=50, record=True)
+    print_losses(console, "Furnace", graded([folder]).overall)
+    assert re.search(r"bo +27 +4\.00 .* 0 +0 +3\n", console.export_text())
+
+
+class AnswersOnlyInRoundOne:
+    def act(self, observation):
+        return (
+            arena.find_game("furnace").default_move(observation.view)
+            if observation.view["round"] == 1
+            else {}
+        )
+
+
+def test_a_seat_of_mostly_default_moves_gets_no_net_loss_and_comes_last(tmp_path):
+    players = [AnswersOnlyInRoundOne(), "bo=extractor"]
+    made_up_grades(arena.play("furnace", players, seed=1, out=tmp_path / "1.jsonl"), {(2, 1): 50})
+    bo, mute = graded([tmp_path]).as_json()["players"]
+    assert (bo["name"], mute["mean_loss"], mute["net_loss"]) == ("bo", 0, None)
+    assert bo["net_loss"]["games"] == 1 and bo["net_loss"]["low"] is None
 
 
 def test_one_game_has_an_interval_over_its_decisions_and_says_so(tmp_path):

@@ -35,6 +35,7 @@ BOTS = {
     "expert": Bot(
         play_expertly,
         "The strongest. Looks ahead with a learned value, and plays for placing.",
+        version=2,
         simulations=100,
     ),
     "hardball": Bot(partial(play, HARDBALL), "Asks high, bids low, and hardly moves."),

@@ -1,17 +1,16 @@
-"""Furnace on the bench. An episode is one round."""
+"""Furnace on the bench. An episode is all four rounds: one alone hides the cost of putting things off."""
 
-from arena.bench.suite import GameBench
+from arena.bench.suite import GameBench, Stage
 from arena.games.furnace.bench.drills import DRILLS
 
 BENCH = {
     "1": GameBench(
         baseline="fair",
         company=("diplomat",) * 4 + ("liar", "greedy", "grudge", "conceder"),
-        ends_with="round_started",
-        stake=lambda view: 1,
-        episodes_a_block=1,
-        blocks={"quick": 12, "standard": 64, "large": 320},
-        worlds=2,
+        stages=(Stage(worlds=3),),
+        order=(0,),
+        valued_at="round_started",
+        blocks={"quick": 4, "standard": 20, "large": 100},
         drills=DRILLS,
     )
 }

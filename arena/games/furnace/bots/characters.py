@@ -46,7 +46,8 @@ BOTS = {
     "expert": Bot(
         play_expertly,
         "The strongest. Looks ahead with a learned value, and plays for placing.",
-        simulations=320,
+        version=2,
+        simulations=480,
     ),
     "hardball": Bot(partial(play, HARDBALL), "Wants nearly all of a trade's gain, and hardly moves."),
     "conceder": Bot(

@@ -62,9 +62,13 @@ def features(rules: Rules, snapshots: Sequence[Snapshot]) -> tuple[Array, Array]
     within_roll = is_open * (is_open.cumsum(axis=1) <= 7) * (_SPACES > 0)
     shortfalls, shares = _shortfalls(tuple(rules.spaces)), np.array([shares for _, shares in rules.spaces])
     takings = shares[ahead][:, None] - shortfalls[(able @ _BITS)[..., None], ahead[:, None]]
-    here = takings[..., 0]
-    near, anywhere = (
-        (takings @ each[..., None])[..., 0] / each.sum(axis=1)[:, None].clip(1)
+    # The investors that a space would lack without this seat: a deal that fails is still there to be made.
+    lacking = shortfalls[((suppliers > 0) @ _BITS)[..., None], ahead[:, None]]
+    needed = shortfalls[((suppliers > able) @ _BITS)[..., None], ahead[:, None]] - lacking
+    here, needed_here = takings[..., 0], needed[..., 0]
+    near, anywhere, needed_near, needed_anywhere = (
+        (by_space @ each[..., None])[..., 0] / each.sum(axis=1)[:, None].clip(1)
+        for by_space in (takings, needed)
         for each in (within_roll, is_open)
     )
     wait = (np.arange(seats) - active) % seats
@@ -77,7 +81,7 @@ def features(rules: Rules, snapshots: Sequence[Snapshot]) -> tuple[Array, Array]
         1 - np.minimum(options.max_turns - turn, 40) / 40, 1 / (1 + np.maximum(options.max_turns - turn, 0)),
         1 - np.minimum(options.max_idle_turns - idle, 12) / 12,
         (6 - boards.sum(axis=(1, 2)))[:, None] / 2, shares[marker] / 3,
-        shortfalls[(suppliers > 0) @ _BITS, marker],
+        lacking[..., 0],
         # The order of play
         is_next, wait == 1, wait == 2, wait / 3, is_next * here * price / 10, is_next * guards / 2,
         # Money
@@ -85,7 +89,8 @@ def features(rules: Rules, snapshots: Sequence[Snapshot]) -> tuple[Array, Array]
         # Investors
         boards.sum(axis=-1) / 1.5, able.sum(axis=-1) / 2, (able & (suppliers == 1)).sum(axis=-1),
         (able / suppliers.clip(1)).sum(axis=-1), cards[..., :6].sum(axis=-1) / 2,
-        here / 2, near / 2, anywhere / 2,
+        here / 2, near / 2, anywhere / 2, here * price / 10, (wait == 1) * here * price / 10,
+        needed_here, needed_here * price / 3, 2 * needed_near, 2 * needed_anywhere,
         # Other cards
         bosses / 1.5, bosses > 0, bosses - bosses.max(axis=1, keepdims=True), stops / 1.5, stops > 0,
         (guards - guards.mean(axis=1, keepdims=True)) / 2, recruits / 3, recruits // 3, recruits % 3 == 2,

@@ -12,6 +12,7 @@ from arena.games.boss.bots.value.candidates import candidates
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
 from arena.games.boss.bots.value.manners import RIVALS
+from arena.games.boss.bots.value.packed import card_names
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.self_play import later_turns
 from arena.games.boss.bots.value.simulator import Simulator
@@ -45,7 +46,7 @@ class BossReference(Reference):
         self.rules = Rules(setup)
         self.learned = setup.content_hash == _BUILT_IN
         if self.learned:
-            self.version = f"boss 1 {_network().fingerprint()}"
+            self.version = f"boss 2 {_network().fingerprint()}"
             self.method = (
                 "Each move is played to the end of the turn, and the position there has a learned value."
             )
@@ -82,6 +83,17 @@ class BossReference(Reference):
                 ends.append(self._finish(sim, policy, seed))
         shape = (len(seeds), len(moves), self.rules.seats)
         return Prospects(*(each.reshape(shape) for each in self.prospects(ends)))
+
+    def invent(self, observation: Observation, seed: int) -> State:
+        """The cards are dealt in keeping with the whole game so far, which a view alone does not show."""
+        rng, worlds = Random(seed), self._worlds(observation)
+        state, sim = BOSS.resample(observation.view, rng), worlds.start.copy()
+        worlds.dealer.deal(sim, rng)
+        for other in state.after(worlds.seat):
+            state.hands[other] = card_names(sim.hands[other])
+        state.deck = [name for card in sim.deck for name in card_names(card)]
+        state.ask(observation.view["decision"])  # who may stop an attack depends on the hands
+        return state
 
     def value(self, state: State) -> Prospects:
         assert isinstance(state, Position)

@@ -8,7 +8,7 @@ import numpy as np
 
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
-from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner, random_manner
+from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
@@ -16,10 +16,18 @@ from arena.grading.network import Episode
 from engine.boss.game import BOSS
 from engine.chance import SEED_LIMIT, below, pick
 
-GAMES = 12_000
+GAMES = 70_000
 UNIT = 10  # millions
 
-_LAPSE = 0.25  # the share of turns in which a seat is not itself, so that holdings do not stand for skill
+# Every seat draws one anew for each turn. With lasting manners, cards and money would stand for skill.
+_SOUND = (*[Manner()] * 20, *[OWN] * 8, *RIVALS[::8])
+# Some games begin with lasting habits, which lead to other positions. Those turns are not learned from.
+_HABITS = (
+    *RIVALS[::4],
+    *[replace(OWN, patience=0, good_space=0), Manner(patience=20), Manner(thrift=20)] * 3,
+    *[Manner(first_ask=3, last_ask=3), Manner(thrift=0.5, travel_worth=0, stop_worth=0)] * 3,
+)
+_MOST_TURNS_OF_HABIT = 24
 
 
 def later_turns(sim: Simulator, manners: Callable[[], Sequence[Manner]], luck: Random) -> Iterator[Simulator]:
@@ -44,11 +52,11 @@ def training_game(seed: str) -> Episode:
     rng = Random(seed)
     setup = BOSS.setup(*_table(rng))
     sim = simulator_of(Rules(setup), BOSS.new_state(setup, below(rng, SEED_LIMIT)))
-    usual = [pick(rng, (OWN, pick(rng, RIVALS), pick(rng, RIVALS), random_manner(rng))) for _ in sim.money]
-    hasty = replace(OWN, patience=0, good_space=0)
+    habits, first = [pick(rng, _HABITS) for _ in sim.money], below(rng, 2) * below(rng, _MOST_TURNS_OF_HABIT)
 
     def manners() -> list[Manner]:
-        return [each if rng.random() > _LAPSE else pick(rng, (*RIVALS[::4], hasty)) for each in usual]
+        return habits if sim.turn < first else [pick(rng, _SOUND) for _ in sim.money]
 
-    seen = [snapshot(each) for each in later_turns(sim, manners, rng)]
-    return Episode(*features(sim.rules, seen), np.array(sim.money, np.float32))
+    seen = [(each.turn, snapshot(each)) for each in later_turns(sim, manners, rng)]
+    learned = [position for turn, position in seen if turn >= first] or [seen[-1][1]]
+    return Episode(*features(sim.rules, learned), np.array(sim.money, np.float32))

@@ -34,7 +34,7 @@ class Worlds:
         return Heard(self.observation.events, self.seat, self.start.rules.seats)
 
     @cached_property
-    def _dealer(self) -> Dealer:
+    def dealer(self) -> Dealer:
         return Dealer(self.start, self.seat, self._unseen, self.observation.events)
 
     @cached_property
@@ -46,7 +46,7 @@ class Worlds:
     def invent(self, rng: Random) -> tuple[Simulator, Policy]:
         sim = self.start.copy()
         sim.die = 1 + below(rng, 6)
-        self._dealer.deal(sim, rng)
+        self.dealer.deal(sim, rng)
         manners = [RIVALS[bisect(each, rng.random())] for each in self._odds]
         manners[self.seat] = OWN
         self.heard.believe(sim, manners, rng)

@@ -2,7 +2,7 @@
 
 from arena.games.furnace.bots import bargaining
 from arena.games.furnace.bots.planner import Option
-from arena.games.furnace.bots.value.simulator import Intent
+from arena.games.furnace.bots.value.choosing import Intent, merit
 from arena.games.furnace.bots.value.works import Play
 from arena.games.furnace.bots.value.worlds import Worlds
 from engine.answer import Move
@@ -23,7 +23,7 @@ def ways_to_play(worlds: Worlds, action: moves.Action) -> list[tuple[int, moves.
     ways = [(play[0], play[2]) for play in found]
     if sim.left and action in ("buy", "extract"):
         # The outlook leaves out later purchases, which is what sets these ways apart.
-        merits = {play[2]: sim.merit(play) for play in found}
+        merits = {play[2]: merit(play, sim.row, sim.left) for play in found}
         ways.sort(key=lambda way: -merits[way[1]])
     elif action == "extract":
         ways.sort(key=lambda way: -way[0])

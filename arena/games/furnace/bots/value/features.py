@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from arena.games.furnace.bots.value.choosing import FREE, choices
 from arena.games.furnace.bots.value.simulator import Simulator
-from arena.games.furnace.bots.value.works import Works, paid, plays
+from arena.games.furnace.bots.value.works import Works, paid
 from arena.grading.network import Array
 from engine.furnace.factory import bonus
 
@@ -42,7 +43,7 @@ def _of_seats(sim: Simulator) -> list[tuple[float, ...]]:
     for seat, holding in enumerate(sim.holdings):
         now = holding[0].value(*holding[1:], left)
         works, iron, coal, dollars, _ = after = paid(holding, holding[0].income)
-        hopes = plays(after, whole, left - 1)
+        hopes = choices(after, whole, left - 1, FREE)
         best = (
             hopes[0] if row is whole else next(p for p in hopes if p[1] != "buy" or set(p[2]).issubset(row))
         )

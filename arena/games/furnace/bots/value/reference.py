@@ -11,8 +11,9 @@ from arena.agents.agent import Observation
 from arena.games.furnace.bots.bargaining import Swap, weigh
 from arena.games.furnace.bots.situation import Table
 from arena.games.furnace.bots.value.candidates import trades, ways_to_play
+from arena.games.furnace.bots.value.choosing import FREE, Intent
 from arena.games.furnace.bots.value.features import features
-from arena.games.furnace.bots.value.simulator import FREE, Intent, Simulator
+from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import Play, catalogue_for, paid
 from arena.games.furnace.bots.value.worlds import World, Worlds
 from arena.grading.best_move import best_move
@@ -51,12 +52,12 @@ class FurnaceReference(Reference):
         super().__init__(setup)
         self.learned = setup.content_hash == _BUILT_IN
         if self.learned:
-            self.version = f"furnace 1 {_network().fingerprint()}"
+            self.version = f"furnace 2 {_network().fingerprint()}"
             self.method = (
                 "Each move is played a round or two ahead, and the position there has a learned value."
             )
         else:
-            self.version = "furnace 1 play-outs"
+            self.version = "furnace 2 play-outs"
             self.method = (
                 "No value was learned for these buildings, so each move is played to the game's end."
             )
@@ -113,7 +114,7 @@ class FurnaceReference(Reference):
             return _trade_first(table, move)
         first = table.seat if table.view["plans"] else 0
         if isinstance(move, moves.Buy) and first < table.seat:
-            return _round_from(first, table.seat, Intent("buy", move.buildings))
+            return _round_from(first, table.seat, Intent("buy", tuple(move.buildings)))
         after = carry_out(table.planner.cards, table.factory, table.row, table.planner.workers, move)
         bought = after.buildings[len(table.factory.buildings) :]
         return _round_from(
@@ -128,7 +129,7 @@ class FurnaceReference(Reference):
             sim.next_round()
             if sim.over:
                 break
-            sim.play_round(world.manners, world.luck[seats * (sim.round - world.sim.round) :])
+            sim.play_round(world.later_manners, world.luck[seats * (sim.round - world.sim.round) :])
         return sim
 
     def _prospects(self, ends: Sequence[Simulator]) -> Prospects:

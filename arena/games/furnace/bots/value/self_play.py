@@ -5,18 +5,19 @@ from random import Random
 
 import numpy as np
 
+from arena.games.furnace.bots.value.choosing import OWN, Manner
 from arena.games.furnace.bots.value.features import features
-from arena.games.furnace.bots.value.simulator import OWN, Manner, Simulator
+from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import catalogue_for
 from arena.grading.network import Episode
 from engine.chance import SEED_LIMIT, below, pick
 from engine.furnace.game import FURNACE
 from engine.setup import Setup
 
-GAMES = 30_000
+GAMES = 80_000
 UNIT = 2  # points
 
-_MANNERS = (OWN, OWN, OWN, Manner(), Manner(), Manner(slips=0.15))
+_MANNERS = (OWN, OWN, OWN, Manner(), Manner(), Manner(slips=0.15), Manner(blunders=0.4))
 _EXPLORES = 0.3  # how often a first play is any of the best few, as the moves to be valued are
 
 
@@ -30,10 +31,11 @@ def training_game(seed: str) -> Episode:
     rounds = pick(rng, (*[4] * 24, 2, 3, 3, 5, 5, 6, 7 + below(rng, 14)))
     setup = _setup(pick(rng, (2, 3, 4, 4, 4)), rounds, 1 + below(rng, 12) if rng.random() < 0.08 else 6)
     sim = Simulator(catalogue_for(setup), FURNACE.new_state(setup, below(rng, SEED_LIMIT)))
-    manners, seen = [pick(rng, _MANNERS) for _ in sim.holdings], []
+    seen = []
     while not sim.over:
-        for seat, manner in enumerate(manners):
-            explores = sim.round == 1 and rng.random() < _EXPLORES
+        for seat in range(setup.seats):
+            # Drawn anew each time, or a good factory would stand for skill.
+            manner, explores = pick(rng, _MANNERS), sim.round == 1 and rng.random() < _EXPLORES
             sim.act(
                 seat,
                 pick(rng, sim.choices(seat)[:6]) if explores else sim.choose(seat, manner, luck=rng.random()),

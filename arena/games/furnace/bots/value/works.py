@@ -4,14 +4,14 @@ Values are outlooks, in tenths of a point, and `left` is the number of rounds af
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property
 from operator import itemgetter
 from typing import cast
 
-from arena.games.furnace.bots.projected_score import POINT, economy_of, outlook
+from arena.games.furnace.bots.projected_score import POINT, Economy, economy_of, outlook
 from engine.furnace.content import COLUMNS, FurnaceContent, FurnaceOptions
-from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT, Factory, bonus, price
-from engine.furnace.stock import Stock
+from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT, Factory, bonus, building_points, price
+from engine.furnace.stock import NOTHING, Stock
 from engine.setup import Setup
 
 Holding = tuple["Works", int, int, int, int]  # with iron, coal, dollars and tokens
@@ -30,6 +30,7 @@ class Catalogue:
     def __init__(self, content: FurnaceContent, workers: int) -> None:
         self.cards, self.workers, self.first_era = content.cards, workers, frozenset(content.decks[0])
         self.discounts = frozenset(name for name, card in self.cards.items() if card.effect == "discount")
+        self.incomes = {name: card.income for name, card in self.cards.items()}
         self._known: dict[tuple[str, ...], Works] = {}
 
     def works(self, buildings: Sequence[str]) -> "Works":
@@ -59,14 +60,24 @@ def catalogue_for(setup: Setup) -> Catalogue:
 class Works:
     def __init__(self, catalogue: Catalogue, buildings: tuple[str, ...]) -> None:
         self.catalogue, self.buildings, self.workers = catalogue, buildings, catalogue.workers
-        self.economy = economy_of(catalogue.cards, self.workers, buildings)
-        self.income = tuple(self.economy.income)
+        self.points = POINT * building_points(catalogue.cards, buildings)
+        self.income = tuple(
+            map(sum, zip(NOTHING, *map(catalogue.incomes.__getitem__, buildings), strict=True))
+        )
         self.room = COLUMNS - len(buildings)
-        self.mines = [bonus(catalogue.cards, buildings, mine) for mine in ("iron_mine", "coal_mine")]
         self.offers: dict[str, tuple[int, int, int, int]] = {}
         self.larger: dict[str, Works] = {}
         self._values: dict[tuple[int, int, int, int], int] = {}
         self._work: dict[tuple[int, int, int, int, int], list[Play]] = {}
+
+    # Most sets of buildings are met only as a purchase in the last round, which needs neither of these.
+    @cached_property
+    def economy(self) -> Economy:
+        return economy_of(self.catalogue.cards, self.workers, self.buildings)
+
+    @cached_property
+    def mines(self) -> tuple[int, ...]:
+        return tuple(bonus(self.catalogue.cards, self.buildings, mine) for mine in ("iron_mine", "coal_mine"))
 
     def value(self, iron: int, coal: int, dollars: int, tokens: int, left: int) -> int:
         """With this round's income still to come."""
@@ -74,7 +85,7 @@ class Works:
             more_iron, more_coal, more_dollars, more_tokens = self.income
             goods = (iron + more_iron) // GOODS_A_POINT + (coal + more_coal) // GOODS_A_POINT
             points = goods + (dollars + more_dollars) // DOLLARS_A_POINT + tokens + more_tokens
-            return self.economy.points + POINT * points
+            return self.points + POINT * points
         value = self._values.get(key := (iron, coal, dollars, left))
         if value is None:
             if len(self._values) > _MOST_STOCKS:
@@ -130,7 +141,9 @@ class Works:
 
     def offer(self, name: str) -> tuple[int, int, int, int]:
         """What a building costs here, and the tokens that it brings."""
-        card, cost = self.catalogue.cards[name], price(self.catalogue.cards, self.buildings, name)
+        cards = self.catalogue.cards
+        card, plain = cards[name], self.catalogue.discounts.isdisjoint(self.buildings)
+        cost = card.cost if plain else price(cards, self.buildings, name)
         gift = card.amount if card.effect == "tokens" else 0
         self.offers[name] = offer = cost[0], cost[1], cost[2], gift
         return offer
@@ -157,19 +170,44 @@ def _add_purchases(
                 _add_purchases(found, after, row[place:], left, names)
 
 
-@lru_cache(maxsize=4096)
 def plays(holding: Holding, row: tuple[str, ...], left: int) -> list[Play]:
     """The sensible ways to play each card, best first. Buying nothing is not among them."""
     works, iron, coal, dollars, tokens = holding
-    found, discounts = works.work(iron, coal, dollars, tokens, left), works.catalogue.discounts
+    found = works.work(iron, coal, dollars, tokens, left)
     if works.room and row:
         found = found[:]
-        discounts_first = (
-            row if discounts.isdisjoint(row) else sorted(row, key=lambda name: name not in discounts)
-        )
-        _add_purchases(found, holding, discounts_first, left, ())
+        _add_purchases(found, holding, _discounts_first(works, row), left, ())
         found.sort(key=_VALUE, reverse=True)
     return found
+
+
+def best_value(holding: Holding, row: tuple[str, ...], left: int) -> int:
+    """That of the first of `plays`, without listing the others."""
+    works, iron, coal, dollars, tokens = holding
+    best = works.work(iron, coal, dollars, tokens, left)[0][0]
+    if not works.room:
+        return best
+    return _best_purchase(holding, _discounts_first(works, row), left, works.workers, best)
+
+
+def _best_purchase(holding: Holding, row: Sequence[str], left: int, workers: int, best: int) -> int:
+    works, iron, coal, dollars, tokens = holding
+    offers, may_go_on = works.offers, works.room > 1 and workers > 1
+    for place, name in enumerate(row, 1):
+        in_iron, in_coal, in_dollars, gift = offers.get(name) or works.offer(name)
+        if dollars >= in_dollars and iron >= in_iron and coal >= in_coal:
+            larger = works.larger.get(name) or works.enlarge(name)
+            after = larger, iron - in_iron, coal - in_coal, dollars - in_dollars, tokens + gift
+            if (value := larger.value(after[1], after[2], after[3], after[4], left)) > best:
+                best = value
+            if may_go_on and place < len(row):
+                best = _best_purchase(after, row[place:], left, workers - 1, best)
+    return best
+
+
+def _discounts_first(works: Works, row: Sequence[str]) -> Sequence[str]:
+    discounts = works.catalogue.discounts
+    return row if discounts.isdisjoint(row) else sorted(row, key=lambda name: name not in discounts)
 
 
 def idle(holding: Holding, action: str, left: int) -> Play:

@@ -7,12 +7,16 @@ from typing import NamedTuple
 from arena.agents.agent import Observation
 from arena.agents.trust import Trust
 from arena.games.furnace.bots.situation import Table
-from arena.games.furnace.bots.value.simulator import FREE, OWN, Intent, Manner, Simulator
+from arena.games.furnace.bots.value.choosing import FREE, OWN, Intent, Manner
+from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import Catalogue
 from engine.chance import pick, shuffled
 from engine.furnace.game import FURNACE
 
-_RIVALS = (Manner(), Manner(), Manner(), Manner(slips=0.2), OWN, OWN)
+_PLAIN = Manner()
+_RIVALS = (_PLAIN, _PLAIN, _PLAIN, Manner(slips=0.2), Manner(blunders=0.4), OWN, OWN)
+# Where nothing is known of any seat, as in the graph of a game, a lead is less sure than it looks.
+_STRANGERS = (*_RIVALS, Manner(idles=0.35))
 _MINER = Manner(miner=True)
 _STAYS_A_MINER = 0.85
 _STRANGERS_BELIEVED = 0.9
@@ -21,6 +25,7 @@ _STRANGERS_BELIEVED = 0.9
 class World(NamedTuple):
     sim: Simulator
     manners: list[Manner]
+    later_manners: list[Manner]  # after this round only the observing seat saves, which is much quicker
     intents: list[Intent]
     luck: list[float]  # for each seat in each round
     asking_share: float  # the least part of a trade's gain that a rival settles for
@@ -54,17 +59,20 @@ class Worlds:
         manners = [self._manner(seat, rng) for seat in seats]
         intents = [self._intent(seat, rng) for seat in seats]
         luck = [rng.random() for _ in range(len(seats) * (sim.left + 1))]
-        return World(sim, manners, intents, luck, 0.1 + 0.55 * rng.random())
+        later = [each if seat == self._own or not each.saves else _PLAIN for seat, each in enumerate(manners)]
+        return World(sim, manners, later, intents, luck, 0.1 + 0.55 * rng.random())
 
     def _manner(self, seat: int, rng: Random) -> Manner:
         if seat == self._own:
             return OWN
-        return _MINER if seat in self.table.miners and rng.random() < _STAYS_A_MINER else pick(rng, _RIVALS)
+        if seat in self.table.miners and rng.random() < _STAYS_A_MINER:
+            return _MINER
+        return pick(rng, _STRANGERS if self._own is None else _RIVALS)
 
     def _intent(self, seat: int, rng: Random) -> Intent:
         view, luck = self.table.view, rng.random() if seat != self._own else 1
         word = view["announcements"][seat] if luck < self._believed[seat] else None
         action = view["plans"][seat] if view["plans"] else word["action"] if word else None
         pledges = self._trust.open_pledges(seat, "leave") if luck < self._trust.keeps_promises(seat) else []
-        spared = [pledge["building"] for pledge in pledges]
-        return Intent(action, word["buildings"] if word else (), spared) if action or spared else FREE
+        spared = tuple(pledge["building"] for pledge in pledges)
+        return Intent(action, tuple(word["buildings"]) if word else (), spared) if action or spared else FREE

@@ -6,7 +6,7 @@ import pytest
 
 from arena.games.furnace.bots.planner import Option
 from arena.games.furnace.bots.value.simulator import Simulator
-from arena.games.furnace.bots.value.works import catalogue_for
+from arena.games.furnace.bots.value.works import best_value, catalogue_for
 from engine.answer import Answer
 from engine.furnace import moves
 from engine.furnace.game import FURNACE
@@ -23,6 +23,7 @@ def play_side_by_side(setup, seed):
         )
         plays = []
         for seat in range(setup.seats):
+            assert best_value(sim.holdings[seat], sim.row, sim.left) == sim.choices(seat)[0][0]
             plays.append(rng.choice(sim.choices(seat)[:4]))
             sim.act(seat, plays[-1])
         state.apply({seat: Answer(moves.Plan(action=play[1])) for seat, play in enumerate(plays)})
