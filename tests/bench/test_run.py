@@ -135,7 +135,7 @@ def test_a_dry_run_prices_the_calls_and_makes_none(small, tmp_path, server):
 
 @pytest.mark.slow
 def test_after_one_block_the_dry_run_goes_by_what_was_paid(monkeypatch, tmp_path, server):
-    shrink(monkeypatch, blocks=1, drills=True)
+    shrink(monkeypatch, blocks=1, drills=True, only="furnace")  # one deal of boss varies too much in length
     server.set(output_tokens=3000)  # far more than it assumes
     first = run_bench([server.player()], tmp_path)
     found = estimate(BenchRun([server.player()], tmp_path, Suite(), "large", None))
