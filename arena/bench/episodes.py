@@ -70,15 +70,12 @@ class Episode(NamedTuple):
 def block_episode(suite: Suite, game_id: str, block: int) -> Episode:
     """One stage of one game. Blocks take the stages, and the seats, by turns."""
     bench, setup = suite.games[game_id], suite.setup(game_id)
-    rng, seat, number = (
-        Random(suite.seed(game_id, "table", block)),
-        block % setup.seats,
-        bench.stage_of(block),
-    )
+    rng, seat = Random(suite.seed(game_id, "table", block)), block % setup.seats
     table = [bench.baseline if each == seat else pick(rng, bench.company) for each in range(setup.seats)]
     players = [describe(parse_player(name), find_game(game_id)) for name in table]
     header = new_header(setup, players, suite.seed(game_id, block), match_id=f"{suite.id}-{game_id}-{block}")
     recorded, bots = RecordedGame(header, sink := MemorySink()), bots_of(game_id)
+    number = bench.stage_of(block)
     for earlier in bench.stages[:number]:
         span = Span(recorded.state.step, earlier.ends_with, earlier.times)
         while not span.is_over(recorded):

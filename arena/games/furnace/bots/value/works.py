@@ -10,8 +10,16 @@ from typing import cast
 
 from arena.games.furnace.bots.projected_score import POINT, Economy, economy_of, outlook
 from engine.furnace.content import COLUMNS, FurnaceContent, FurnaceOptions
-from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT, Factory, bonus, building_points, price
-from engine.furnace.stock import NOTHING, Stock
+from engine.furnace.factory import (
+    DOLLARS_A_POINT,
+    GOODS_A_POINT,
+    Factory,
+    bonus,
+    building_points,
+    income,
+    price,
+)
+from engine.furnace.stock import Stock
 from engine.setup import Setup
 
 Holding = tuple["Works", int, int, int, int]  # with iron, coal, dollars and tokens
@@ -30,7 +38,6 @@ class Catalogue:
     def __init__(self, content: FurnaceContent, workers: int) -> None:
         self.cards, self.workers, self.first_era = content.cards, workers, frozenset(content.decks[0])
         self.discounts = frozenset(name for name, card in self.cards.items() if card.effect == "discount")
-        self.incomes = {name: card.income for name, card in self.cards.items()}
         self._known: dict[tuple[str, ...], Works] = {}
 
     def works(self, buildings: Sequence[str]) -> "Works":
@@ -61,9 +68,7 @@ class Works:
     def __init__(self, catalogue: Catalogue, buildings: tuple[str, ...]) -> None:
         self.catalogue, self.buildings, self.workers = catalogue, buildings, catalogue.workers
         self.points = POINT * building_points(catalogue.cards, buildings)
-        self.income = tuple(
-            map(sum, zip(NOTHING, *map(catalogue.incomes.__getitem__, buildings), strict=True))
-        )
+        self.income = tuple(income(catalogue.cards, buildings))
         self.room = COLUMNS - len(buildings)
         self.offers: dict[str, tuple[int, int, int, int]] = {}
         self.larger: dict[str, Works] = {}
