@@ -140,7 +140,9 @@ class BenchRun:
                 self.on_note(f"{invitation.name} plays at {invitation.link}")
 
     async def _play_all(self) -> None:
-        most, wanted = matches_that_fit(_AT_ONCE, 3), batches(self.suite, self.size)
+        # More episodes than calls in flight would only push each other out of a server's prompt cache.
+        in_flight = sum(each.settings.max_in_flight or _AT_ONCE for each in self.entrants)
+        most, wanted = matches_that_fit(min(_AT_ONCE, in_flight), 3), batches(self.suite, self.size)
         scored = {each.entry.folder: {done.name for done in each.entry.episodes} for each in self.entrants}
         tasks: set[asyncio.Task[None]] = set()
         try:

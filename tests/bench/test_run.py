@@ -3,6 +3,7 @@ import json
 import runpy
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -12,9 +13,10 @@ from arena.agents.settings import parse_player
 from arena.bench.estimate import estimate
 from arena.bench.run import BenchRun
 from arena.bench.suite import Suite
+from arena.record.prompts import all_prompts
 from tests.support.bench import bench_command, calls_in_flight, run_bench, shrink
 from tests.support.matches import ARENA, run_arena
-from tests.support.model_server import ModelServer
+from tests.support.model_server import ModelServer, key_of
 from tests.support.tournaments import local_cluster
 
 
@@ -61,6 +63,20 @@ def test_a_models_episodes_verify_and_a_larger_size_pays_only_for_what_is_new(sm
     [larger] = run_bench([server.player()], tmp_path, "standard").ranking()["players"]
     assert larger["blocks"] == {"boss": 4, "furnace": 4} and not server.repeats()
     assert run_bench([server.player()], tmp_path).ranking()["players"] == [larger]
+
+
+@pytest.mark.slow
+def test_one_call_at_a_time_finishes_an_episode_before_the_next_so_that_a_cache_keeps_it(
+    small, tmp_path, server
+):
+    run_bench([server.player(max_in_flight=1)], tmp_path)
+    episode_of = {
+        key_of("m", [each["content"] for each in messages]): transcript.path
+        for transcript in episodes(tmp_path)
+        for _, messages in all_prompts(transcript.records)
+    }
+    order = [episode_of[entry["key"]] for entry in server.log()[1:]]
+    assert len(list(groupby(order))) == len(set(order)) < len(order)
 
 
 @pytest.mark.slow
