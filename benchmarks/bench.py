@@ -2,7 +2,7 @@
 
     python benchmarks/bench.py boss furnace --processes 2 --keep DIR
 
-Players that the suite was not built from play a long tournament at mixed tables, and a private suite.
+The trial players, or the drawn ones, play a long tournament at mixed tables, and a private suite.
 It prints the rank correlation of the two, how many times fewer decisions the bench needs to tell two players
 apart, the best trick beside `search`, the coverage of the intervals, and the gap that each size resolves.
 """
@@ -40,11 +40,11 @@ Z_TO_RESOLVE = 1.96 + 0.84  # a gap is found 80% of the time
 Blocks = dict[str, np.ndarray]  # by player, a row for each block: its gain, and the decisions that it took
 
 
-def strangers(suite: Suite, game_id: str) -> dict[str, Policy]:
-    bench = suite.games[game_id]
-    return {
-        name: each for name, each in field(game_id).items() if name not in {bench.baseline, *bench.company}
-    }
+def strangers(suite: Suite, game_id: str, drawn: bool) -> dict[str, Policy]:
+    bench, players = suite.games[game_id], field(game_id, drawn)
+    if drawn:
+        return {name: each for name, each in players.items() if name.startswith("drawn")}
+    return {name: each for name, each in players.items() if name not in {bench.baseline, *bench.company}}
 
 
 def play_episode(
@@ -69,9 +69,9 @@ def play_episode(
     return episode.weight * within_reach(gain), decisions
 
 
-def play_block(suite: Suite, game_id: str, block: int) -> dict[str, tuple[float, int]]:
+def play_block(suite: Suite, game_id: str, drawn: bool, block: int) -> dict[str, tuple[float, int]]:
     episode, known = block_episode(suite, game_id, block), {}
-    players, start = strangers(suite, game_id), episode.start()
+    players, start = strangers(suite, game_id, drawn), episode.start()
     return {name: play_episode(suite, episode, start, policy, known) for name, policy in players.items()}
 
 
@@ -124,12 +124,13 @@ def report(suite: Suite, game_id: str, truth: Truth, blocks: Blocks) -> None:
         whole = f"whole games {placing_of(truth[name]) - baseline:+6.1f} ± {margin:.1f}"
         print(f"{name:30} {whole}, bench {shown(mean_of_games({game_id: gains[name]}))}")
     print(agreement(game_id, truth, {name: each.tolist() for name, each in gains.items()}, fmean))
-    if len(gains["search"]) > (large := suite.games[game_id].blocks["large"]):
+    if len(gains[names[0]]) > (large := suite.games[game_id].blocks["large"]):
         first = {name: each[:large].tolist() for name, each in gains.items()}
         print(f"In the first {large} blocks, as at `large`: {agreement(game_id, truth, first, fmean)}")
-    trick = max(TRICKS[game_id], key=lambda name: gains[name].mean())
-    lead = mean_of_games({game_id: gains["search"] - gains[trick]})
-    print(f"The lead of search over the best trick, {trick}: {shown(lead)}")
+    if "search" in gains:
+        trick = max(TRICKS[game_id], key=lambda name: gains[name].mean())
+        lead = mean_of_games({game_id: gains["search"] - gains[trick]})
+        print(f"The lead of search over the best trick, {trick}: {shown(lead)}")
     pairs = list(combinations(names, 2))
     low, middle, high = np.percentile([times_fewer_decisions(truth, blocks, *p) for p in pairs], [25, 50, 75])
     print(f"Times fewer decisions, over pairs: median {middle:.1f}, quartiles {low:.1f} and {high:.1f}")
@@ -145,14 +146,21 @@ def main() -> None:
     parser.add_argument("games", nargs="+", metavar="game")
     parser.add_argument("--blocks", type=count, help="of each game (default: as many as `large` has)")
     parser.add_argument("--secret", default="trial", help="of the private suite")
+    parser.add_argument(
+        "--drawn", action="store_true", help="bench the players whose habits are drawn by lot"
+    )
     given = parser.parse_args()
     suite, games = Suite(secret=given.secret), {}
     for game_id in given.games:
         numbers = range(given.blocks or suite.games[game_id].blocks["large"])
-        play = partial(in_processes, partial(play_block, suite, game_id), numbers, given.processes)
-        played = kept(given.keep, f"{game_id}-bench-{given.secret}-{len(numbers)}", play)
+        play = partial(
+            in_processes, partial(play_block, suite, game_id, given.drawn), numbers, given.processes
+        )
+        played = kept(
+            given.keep, f"{game_id}{'-drawn' * given.drawn}-bench-{given.secret}-{len(numbers)}", play
+        )
         games[game_id] = {name: np.array([block[name] for block in played]) for name in played[0]}
-        report(suite, game_id, tournament(game_id, given), games[game_id])
+        report(suite, game_id, tournament(game_id, given, given.drawn), games[game_id])
     for size in SIZES if len(games) > 1 else ():
         print(f"The whole score at {size}: intervals cover {coverage(games, suite, size):.1%}")
 

@@ -65,14 +65,18 @@ def steps_of(setup: Setup, seed: int, players: Sequence[Policy]) -> Iterator[Ste
     yield state, []
 
 
-def table_of(game_id: str, seed: int) -> list[str]:
+def table_of(game_id: str, drawn: bool, seed: int) -> list[str]:
     rng = Random(f"table {seed}")
-    names = [name for name in field(game_id) if name != "search" or rng.random() < _SEATS_SEARCH]
+    names = [name for name in field(game_id, drawn) if name != "search" or rng.random() < _SEATS_SEARCH]
     return rng.sample(names, SEATS)
 
 
-def _block(game_id: str, seed: int) -> dict[str, Block]:
-    setup, players, table = find_game(game_id).setup(SEATS), field(game_id), table_of(game_id, seed)
+def _block(game_id: str, drawn: bool, seed: int) -> dict[str, Block]:
+    setup, players, table = (
+        find_game(game_id).setup(SEATS),
+        field(game_id, drawn),
+        table_of(game_id, drawn, seed),
+    )
     sums = {name: np.zeros(2) for name in table}
     for turn in range(SEATS):
         seated = table[turn:] + table[:turn]
@@ -93,17 +97,17 @@ def kept(folder: Path | None, name: str, measure: Callable[[], Any]) -> Any:
     return pickle.loads(path.read_bytes())
 
 
-def tournament(game_id: str, given: argparse.Namespace) -> Truth:
-    games = given.tournament or GAMES[game_id]
+def tournament(game_id: str, given: argparse.Namespace, drawn: bool = False) -> Truth:
+    games = given.tournament or GAMES[game_id] * (2 if drawn else 3) // 3  # the drawn players are fewer
 
     def play() -> dict[str, list[tuple[float, float]]]:
         seeds, found = range(FIRST_SEED, FIRST_SEED + games // SEATS), defaultdict(list)
-        for block in in_processes(partial(_block, game_id), seeds, given.processes):
+        for block in in_processes(partial(_block, game_id, drawn), seeds, given.processes):
             for name, own in block.items():
                 found[name].append(tuple(own))
         return found
 
-    rows = kept(given.keep, f"{game_id}-tournament-{games}", play)
+    rows = kept(given.keep, f"{game_id}{'-drawn' * drawn}-tournament-{games}", play)
     truth = {name: [Block(*row) for row in own] for name, own in rows.items()}
     return dict(sorted(truth.items(), key=lambda item: -placing_of(item[1])))
 
@@ -150,8 +154,9 @@ def parser_with_tournament(about: str | None) -> argparse.ArgumentParser:
 def main() -> None:
     parser = parser_with_tournament(__doc__)
     parser.add_argument("game", choices=GAMES)
+    parser.add_argument("--drawn", action="store_true", help="seat the players whose habits are drawn by lot")
     given = parser.parse_args()
-    for name, blocks in tournament(given.game, given).items():
+    for name, blocks in tournament(given.game, given, given.drawn).items():
         margin, decisions = margin_of([each.placing for each in blocks]), fmean(each[1] for each in blocks)
         print(f"{name:30} placing {placing_of(blocks):.1f} ± {margin:.1f}, {decisions:.0f} decisions a game")
 

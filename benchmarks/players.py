@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from random import Random
 
+import drawn_players
 import exploits
 import furnace_exploits
 
@@ -109,8 +110,18 @@ HABITS: dict[str, dict[str, Policy]] = {
 }
 
 
+def _drawn(game_id: str, number: int) -> Policy:
+    if game_id == "boss":
+        return _boss_habit(drawn_players.boss_habit(number))
+    return _best_by(drawn_players.furnace_liking(number))
+
+
 @cache
-def field(game_id: str) -> dict[str, Policy]:
+def field(game_id: str, drawn: bool = False) -> dict[str, Policy]:
+    """The trial players, or our plain bots and the drawn players."""
+    if drawn:
+        bots = {name: bot(game_id, name) for name in _BOTS[game_id]}
+        return bots | {f"drawn {number}": _drawn(game_id, number) for number in range(drawn_players.NUMBER)}
     players = {name: bot(game_id, name) for name in (*_BOTS[game_id], "search", "random")}
     players |= {name: _TRICKSTERS[game_id](name).answer for name in TRICKS[game_id]}
     for percent in _RANDOM_PERCENT:
