@@ -48,7 +48,7 @@ PLAIN_BOTS = {
     "boss": ["fair", "greedy", "hardball", "conceder", "grudge", "bluffer"],
     "furnace": ["fair", "greedy", "bluffer", "extractor"],
 }
-_GRADED = {"boss": 0.01, "furnace": 0.15}  # the share of decisions
+_GRADED = {"boss": 0.04, "furnace": 0.15}  # the share of decisions
 _LONG_WORLDS = (range(12), range(100, 148), range(1000, 1256))  # the last alone measures without bias
 
 

@@ -6,19 +6,23 @@ It overwrites the weights that the game ships, unless `--out` names another file
 same games; the last digits of the weights depend on the machine's BLAS.
 
 The first pass learns how games ended. Later ones learn from a blend of the network's own opinion of the
-positions that followed (TD(λ)), which leaves out much of the luck.
+positions that followed (TD(λ)), which leaves out much of the luck. They also learn single turns
+from positions that only odd play reaches, since the bench and the grades must value those too.
 """
 
 import argparse
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
+from strength import count, in_processes
 
-from arena.grading.network import Array, Episode, Layers, Network, rivals_mean
+from arena.grading.network import Array, Episode, Layers, Network, Turns, rivals_mean
 
-_SHIPPED = {"boss": {"passes": 6, "trace": 0.8}, "furnace": {"passes": 7, "trace": 0.7}}
+_SHIPPED = {"boss": {"passes": 9, "trace": 0.6}, "furnace": {"passes": 7, "trace": 0.7}}
 _WIDTHS = 64, 48
 _BATCH = 256
 _RATE = 0.003
@@ -33,20 +37,40 @@ class Lessons:
         self.scores = np.concatenate([each.scores for each in episodes])
         self.to_go = np.concatenate([np.arange(len(each.scores))[::-1] for each in episodes])
         self.final = np.concatenate([np.tile(each.final, (len(each.scores), 1)) for each in episodes])
-        self.beats = (1 + np.sign(self.final[:, :, None] - self.final[:, None, :])) / 2
+        self.beats = _beats(self.final)
 
     def look_ahead(self, network: Network, trace: float) -> None:
         """`trace` is λ: how much of each target comes from beyond the next position."""
-        chunks = np.array_split(self.features, len(self.features) // 4096 + 1)
-        out = np.concatenate([network.layers(chunk.astype(np.float32)).out for chunk in chunks])
-        beats, final = (
-            _logistic(network.contest(out, self.scores)[0]),
-            self.scores + network.unit * out[..., 0],
-        )
+        beats, final = _opinion(network, self.features, self.scores)
         for to_go in range(1, self.to_go.max() + 1):
             now = np.flatnonzero(self.to_go == to_go)
             self.beats[now] = trace * self.beats[now + 1] + (1 - trace) * beats[now + 1]
             self.final[now] = trace * self.final[now + 1] + (1 - trace) * final[now + 1]
+
+
+class ShortLessons:
+    """Single turns, whose ends only the network can judge."""
+
+    def __init__(self, turns: Sequence[Turns]) -> None:
+        self._turns = Turns(*map(np.concatenate, zip(*turns, strict=True)))
+        self.features, self.scores = self._turns[:2]
+
+    def look_ahead(self, network: Network, trace: float) -> None:
+        *_, features, scores, over = self._turns
+        beats, final = _opinion(network, features, scores)
+        self.beats = beats + over[:, None, None] * (_beats(scores) - beats)
+        self.final = final + over[:, None] * (scores - final)
+
+
+def _beats(final: Array) -> Array:
+    return (1 + np.sign(final[:, :, None] - final[:, None, :])) / 2
+
+
+def _opinion(network: Network, features: Array, scores: Array) -> tuple[Array, Array]:
+    """The chance that each seat beats each other, and the final scores."""
+    chunks = np.array_split(features, len(features) // 4096 + 1)
+    out = np.concatenate([network.layers(chunk.astype(np.float32)).out for chunk in chunks])
+    return _logistic(network.contest(out, scores)[0]), scores + network.unit * out[..., 0]
 
 
 def _logistic(values: Array) -> Array:
@@ -67,7 +91,9 @@ def untrained(features: int, unit: float, rng: np.random.Generator) -> Network:
     return Network({name: np.array(each, np.float32) for name, each in {**weights, "unit": unit}.items()})
 
 
-def gradients(network: Network, lessons: Lessons, batch: np.ndarray) -> tuple[float, dict[str, Array]]:
+def gradients(
+    network: Network, lessons: Lessons | ShortLessons, batch: np.ndarray
+) -> tuple[float, dict[str, Array]]:
     """The mean loss of a seat in these positions, and its gradient by each weight."""
     features, scores, beats = (
         lessons.features[batch].astype(np.float32),
@@ -106,18 +132,22 @@ def _backwards(weights: dict[str, Array], features: Array, layers: Layers, by_ou
     }
 
 
-def train(episodes: Sequence[Episode], unit: float, passes: int, trace: float, seed: int) -> Network:
+def train(episodes: Sequence[Episode | Turns], unit: float, passes: int, trace: float, seed: int) -> Network:
     """Adam, at a rate that falls in a line to nothing."""
     rng = np.random.default_rng(seed)
     network = untrained(episodes[0].features.shape[-1], unit, rng)
-    counts = sorted({len(each.final) for each in episodes})
-    groups = [Lessons([each for each in episodes if len(each.final) == seats]) for seats in counts]
+    alike = defaultdict(list)
+    for each in episodes:
+        alike[each.scores.shape[1], isinstance(each, Turns)].append(each)
+    groups = [(ShortLessons if short else Lessons)(alike[seats, short]) for seats, short in sorted(alike)]
     means, squares = ({name: np.zeros_like(each) for name, each in network.weights.items()} for _ in range(2))
     for done in range(passes):
         batches = []
         for lessons in groups:
             if done:
                 lessons.look_ahead(network, trace)
+            elif isinstance(lessons, ShortLessons):
+                continue
             order = rng.permutation(len(lessons.scores))
             batches += [(lessons, batch) for batch in np.array_split(order, len(order) // _BATCH + 1)]
         losses = []
@@ -133,6 +163,11 @@ def train(episodes: Sequence[Episode], unit: float, passes: int, trace: float, s
     return network
 
 
+def _compact(play: Callable[[str], Episode | Turns], seed: str) -> Episode | Turns:
+    game = play(seed)
+    return game._make(each.astype(np.float16) if each.ndim == 3 else each for each in game)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -142,14 +177,13 @@ def main() -> None:
     parser.add_argument("--passes", type=int, help="likewise")
     parser.add_argument("--trace", type=float, help="λ, from 0 to 1; likewise")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--processes", type=count, default=1, help="that play the games")
     parser.add_argument("--out", type=Path)
     parser.set_defaults(**_SHIPPED[parser.parse_args().game])
     given = parser.parse_args()
     self_play = import_module(f"arena.games.{given.game}.bots.value.self_play")
-    episodes = []
-    for number in range(given.games or self_play.GAMES):
-        features, scores, final = self_play.training_game(f"training/{given.seed}/{number}")
-        episodes.append(Episode(features.astype(np.float16), scores, final))
+    seeds = [f"training/{given.seed}/{number}" for number in range(given.games or self_play.GAMES)]
+    episodes = list(in_processes(partial(_compact, self_play.training_game), seeds, given.processes))
     network = train(episodes, self_play.UNIT, given.passes, given.trace, given.seed)
     np.savez(given.out or Path(self_play.__file__).with_name("weights.npz"), **network.weights)
 

@@ -42,7 +42,8 @@ class Scorer:
         self._wanted = bench.stages[bench.stage_of(episode.block)].worlds
         self._reference = _reference(suite, episode.game)
         bots = bots_of(episode.game)
-        self._acts: list[Act] = [bots[player["spec"]].act for player in episode.history[0]["players"]]
+        self._bots: list[str] = [player["spec"] for player in episode.history[0]["players"]]
+        self._acts: list[Act] = [bots[name].act for name in self._bots]
         self._worlds, self._events = Worlds(self._reference, self._acts, self._seat, self._seed), 0
         self.gains: defaultdict[str, float] = defaultdict(float)  # in placing, by the part of the game
 
@@ -89,7 +90,7 @@ class Scorer:
         }
 
     def _placing(self, state: State) -> float:
-        return float(self._reference.value(state).placing[self._seat])
+        return float(self._reference.value_among(state, self._bots).placing[self._seat])
 
     def _end(
         self, world: State, history: Sequence[list[Record]], seed: int, answers: Mapping[int, Answer]

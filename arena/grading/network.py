@@ -20,6 +20,16 @@ class Episode(NamedTuple):
     final: Array  # by seat
 
 
+class Turns(NamedTuple):
+    """Positions that odd play led to, each with the one that a turn of the usual play leads to from there."""
+
+    features: Array
+    scores: Array
+    next_features: Array
+    next_scores: Array
+    over: Array  # by position: the chance that the game ends with that turn
+
+
 class Layers(NamedTuple):
     """What each layer made of some positions, by position and seat."""
 

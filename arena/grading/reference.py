@@ -63,6 +63,10 @@ class Reference(ABC):
     def value(self, state: State) -> Prospects:
         """The prospects in a full state, secrets included, indexed by seat."""
 
+    def value_among(self, state: State, bots: Sequence[str]) -> Prospects:
+        """The same, knowing which of the game's bots plays each seat from here on."""
+        return self.value(state)
+
     def invent(self, observation: Observation, seed: int) -> State:
         """A full state that fits what the seat knows, for the engine to play on from."""
         return find_game(self.setup.game).resample(observation.view, Random(seed))

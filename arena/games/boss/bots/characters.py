@@ -6,7 +6,7 @@ from typing import cast
 from arena.agents.agent import Observation
 from arena.agents.scripted import Bot
 from arena.games.boss.bots.diplomat.bot import talk_and_play
-from arena.games.boss.bots.diplomat.conduct import DIPLOMAT, LIAR
+from arena.games.boss.bots.diplomat.conduct import DIPLOMAT, HASTY, LIAR
 from arena.games.boss.bots.memory import foes_of
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.search.bot import SIMULATIONS, search
@@ -35,7 +35,7 @@ BOTS = {
     "expert": Bot(
         play_expertly,
         "The strongest. Looks ahead with a learned value, and plays for placing.",
-        version=2,
+        version=3,
         simulations=100,
     ),
     "hardball": Bot(partial(play, HARDBALL), "Asks high, bids low, and hardly moves."),
@@ -48,4 +48,7 @@ BOTS = {
         usual=True,
     ),
     "liar": Bot(partial(talk_and_play, LIAR), "Listens as `diplomat` does, but its own pledges are false."),
+    "hasty": Bot(
+        partial(talk_and_play, HASTY), "Listens as `diplomat` does, but opens any deal that it can."
+    ),
 }

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.games.boss.bots.style import FAIR, Style
+from arena.games.boss.bots.style import FAIR, STYLES, Style
 from engine.answer import Move
 from engine.pledges import Pledge
 
@@ -30,8 +30,9 @@ class Said(NamedTuple):
 
 
 DIPLOMAT = Conduct()
+HASTY = Conduct(STYLES["hasty"])
 LIAR = Conduct(
-    Style(loyal=False, ambushes=True),
+    STYLES["liar"],
     keeps_promises=False,
     carries_out_threats=False,
     bluffs=True,

@@ -24,7 +24,7 @@ from arena.games.boss.bots.value.packed import (
 )
 from arena.games.boss.bots.value.position import Answers
 from arena.games.boss.bots.value.simulator import Simulator
-from arena.games.boss.bots.value.turn_policy import holds_recruit_set, lateness, recruit, take_turn
+from arena.games.boss.bots.value.turn_policy import holds_recruit_set, recruit, take_turn
 
 _ACCEPT, _REJECT, _BOSS, _STOP = (ACCEPT,), (REJECT,), (BOSS,), (STOP,)
 _INSULT = 0.5  # of its own ask
@@ -35,7 +35,7 @@ class Policy:
 
     def __init__(self, sim: Simulator, manners: Sequence[Manner]) -> None:
         self.manners = manners
-        self.late = lateness(sim)
+        self.late = sim.rules.lateness(sim.placed, sim.turn)
         most = max(sim.money)
         self.behind = [money < most for money in sim.money]
 
@@ -57,6 +57,13 @@ class Policy:
             others, hands = sim.rules.after[sim.attack[0]], sim.hands
             return [(seat, _STOP) for seat in others if hands[seat] & ANY_STOP and self._stops(sim, seat)]
         return [(sim.active, take_turn(sim, self.manners[sim.active]))]
+
+    def answer(self, sim: Simulator, seat: int) -> Act | None:
+        if sim.phase == "table":
+            return self.at_table(sim, seat)
+        if sim.phase == "last_call":
+            return self.at_last_call(sim, seat)
+        return dict(self.answers(sim)).get(seat)
 
     def able(self, sim: Simulator, seat: int) -> int:
         """All that a seat would supply. In a cheap deal it keeps back clan cards that are not needed."""

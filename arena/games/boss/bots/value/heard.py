@@ -39,8 +39,8 @@ class Heard:
             ):
                 self._claims.append((event["seat"], event["pledge"]["card"]))
 
-    def believe(self, sim: Simulator, manners: list[Manner], rng: Random) -> None:
-        """Make some of the pledges true of a world."""
+    def believe_intentions(self, manners: list[Manner], rng: Random) -> None:
+        """Make some of the promises and threats true of a world."""
         trust = self._trust
         for seat in self._speakers:
             if rng.random() < trust.keeps_promises(seat):
@@ -50,9 +50,11 @@ class Heard:
         for seat, amount in self.demands:
             if rng.random() < trust.carries_out_threats(seat):
                 manners[seat] = replace(manners[seat], demand=amount)
+
+    def believe_claims(self, sim: Simulator, rng: Random) -> None:
         for seat, name in self._claims:
             card, hand = CARD[name], sim.hands[seat]
-            believed = rng.random() < _CLAIMS_BELIEVED * trust.keeps_promises(seat)
+            believed = rng.random() < _CLAIMS_BELIEVED * self._trust.keeps_promises(seat)
             if believed and hand and not count(hand, card) and card in sim.deck:
                 sim.deck[sim.deck.index(card)] = given = CARD[pick(rng, card_names(hand))]
                 sim.hands[seat] += card - given

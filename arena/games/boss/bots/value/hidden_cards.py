@@ -3,16 +3,22 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from arena.games.boss.bots.value.packed import ANY_RECRUIT, CARD, INVESTOR, RECRUIT_CARD, STOP_CARD
+from arena.games.boss.bots.value.lacks import Lacked
+from arena.games.boss.bots.value.packed import CARD, INVESTOR, RECRUIT_CARD
 from arena.games.boss.bots.value.simulator import Simulator
+from engine.boss.content import RECRUIT_SET
 
 Event = Mapping[str, Any]
 
-_AS_EXPECTED = 0.85  # the share of worlds in which nobody has held back a recruit set or a needed stop
-_TWO_RECRUITS = 2 * RECRUIT_CARD
-_ANY_NUMBER = 99
+_NEVER = 99
+_TRIES = 8  # to find another place for a card
+
+
+class _Place(NamedTuple):
+    seat: int
+    age: int  # the cards of that hand that are newer
 
 
 class Sightings:
@@ -20,8 +26,7 @@ class Sightings:
 
     def __init__(self, seats: int, events: Sequence[Event]) -> None:
         self.clans: list[set[str]] = [set() for _ in range(seats)]  # laid once, and not seen to go since
-        # The cards that each seat has drawn since it would have played a recruit set, or a stop, if it could.
-        self.since_recruit, self.since_stop = [_ANY_NUMBER] * seats, [_ANY_NUMBER] * seats
+        self.since_refill = [0] * seats  # cards drawn
         self.discards: list[str] = []
         self.refill: list[str] | None = None  # what the deck was last made of, less what this seat drew
         for event in events:
@@ -34,8 +39,7 @@ class Sightings:
     proposed = offered
 
     def drew(self, event: Event) -> None:
-        self.since_recruit[event["seat"]] += event["count"]
-        self.since_stop[event["seat"]] += event["count"]
+        self.since_refill[event["seat"]] += event["count"]
 
     def cards_seen(self, event: Event) -> None:
         for name in event["cards"]:
@@ -43,7 +47,7 @@ class Sightings:
                 self.refill.remove(name)
 
     def deck_refilled(self, event: Event) -> None:
-        self.refill, self.discards = self.discards, []
+        self.refill, self.discards, self.since_refill = self.discards, [], [0] * len(self.clans)
 
     def discarded(self, event: Event) -> None:
         self.discards += event["cards"]
@@ -57,11 +61,8 @@ class Sightings:
     def attack_landed(self, event: Event) -> None:
         if event["target"] == "clan":
             self._spend(event["victim"], [event["investor"]])
-        elif event["card"] != "travel" and event["victim"] is not None:
-            self.since_stop[event["victim"]] = 0
 
     def deal_done(self, event: Event) -> None:
-        self.since_recruit = [0] * len(self.clans)
         for seat, investors in enumerate(event["clans_spent"]):
             if investors:
                 self._spend(seat, investors)
@@ -87,29 +88,36 @@ class Dealer:
             known = [card for card in known if left[card] and not card & laid][: sim.sizes[other]]
             left.subtract(known)
             self._hands[other] = sum(known)
-            # Counted back from the newest card, each place in the hand and whether it is an old one.
-            places += [
-                (-age, other, age >= seen.since_recruit[other], age >= seen.since_stop[other])
-                for age in range(sim.sizes[other] - len(known))
-            ]
-        self._places = [place[1:] for place in sorted(places)]
-        # A refilled deck holds only former discards, so every other card is in a hand.
+            places += [_Place(other, age) for age in range(sim.sizes[other] - len(known))]
+        # A refilled deck holds only former discards, so every other card is in a hand, among its oldest.
         in_deck = left if seen.refill is None else left & Counter([CARD[name] for name in seen.refill])
-        self._anywhere, self._in_hands = list(in_deck.elements()), list((left - in_deck).elements())
+        self._in_hands, self._anywhere = list((left - in_deck).elements()), list(in_deck.elements())
+        self._places = sorted(places, key=lambda place: seen.since_refill[place.seat] - place.age)
+        self._newest_first: list[list[int]] = [[] for _ in sim.hands]  # each seat's indexes in `_places`
+        for index, place in enumerate(self._places):
+            self._newest_first[place.seat].insert(0, index)
 
-    def deal(self, sim: Simulator, rng: Random) -> None:
-        luck = rng.random
-        cards = sorted(self._anywhere, key=lambda _: luck()) + sorted(self._in_hands, key=lambda _: luck())
-        hands, picky = self._hands[:], luck() < _AS_EXPECTED
-        for seat, no_third_recruit, no_stop in self._places:
-            place = last = len(cards) - 1
-            if picky:
-                no_recruit = no_third_recruit and hands[seat] & ANY_RECRUIT >= _TWO_RECRUITS
-                while place >= 0 and (
-                    (no_recruit and cards[place] == RECRUIT_CARD) or (no_stop and cards[place] == STOP_CARD)
-                ):
-                    place -= 1
-            hands[seat] += cards.pop(place if place >= 0 else last)
-        # Those passed over lie on top, so cut the deck.
-        cut = int(luck() * len(cards))
-        sim.hands, sim.deck = hands, cards[cut:] + cards[:cut]
+    def deal(self, sim: Simulator, rng: Random, lacked: Sequence[Lacked]) -> None:
+        """Deal at random, then swap away the cards that each seat has shown it lacks."""
+        luck, places = rng.random, self._places
+        cards = sorted(self._in_hands, key=lambda _: luck()) + sorted(self._anywhere, key=lambda _: luck())
+
+        def is_amiss(index: int) -> bool:
+            if index >= len(places):  # in the deck
+                return False
+            (seat, age), card = places[index], cards[index]
+            since = lacked[seat].get(card, _NEVER)
+            if age < since or card != RECRUIT_CARD:
+                return age >= since
+            return [cards[old] for old in self._newest_first[seat][since:]].count(card) >= RECRUIT_SET
+
+        for index in filter(is_amiss, range(len(places))):
+            for _ in range(_TRIES):
+                other = int(luck() * len(places if index < len(self._in_hands) else cards))
+                cards[index], cards[other] = cards[other], cards[index]
+                if not (is_amiss(index) or is_amiss(other)):
+                    break
+                cards[index], cards[other] = cards[other], cards[index]
+        sim.hands, sim.deck = self._hands[:], cards[len(places) :]
+        for place, card in zip(places, cards, strict=False):
+            sim.hands[place.seat] += card

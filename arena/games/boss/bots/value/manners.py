@@ -1,9 +1,13 @@
 """Ways of playing that a seat in a play-out can have. Prices are in shares, as in `bots/style.py`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from random import Random
 
+import numpy as np
+
 from arena.games.boss.bots import style
+from arena.grading.reference import Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,17 @@ class Manner:
     spares: int = 0  # a bit for each seat that it will not attack
     demand: int = 0  # it attacks a deal that pays it less
     owes: tuple[tuple[int, int], ...] = ()  # as boss, each seat that it pays and the least amount
+
+
+# What the learned value is told of a manner, and by how much each tends to differ.
+TRAITS = {
+    "patience": 2.5, "thrift": 2.5, "last_ask": 0.6, "last_bid": 0.4, "first_ask": 0.6, "first_bid": 0.4,
+    "ceiling": 0.6, "loyal": 1, "ambushes": 1, "good_space": 1, "travel_worth": 0.5, "stop_worth": 1.5,
+}  # fmt: skip
+
+
+def traits_of(manners: Iterable[Manner]) -> Floats:
+    return np.array([[getattr(manner, trait) for trait in TRAITS] for manner in manners], float)
 
 
 def manner_of(bot: style.Style) -> Manner:

@@ -15,6 +15,7 @@ from engine.setup import Setup
 Answers = list[tuple[int, Act]]  # clockwise, without the passes
 
 SURE_END = 6  # as a tile's `ends_on`
+_LONG_WAY_OFF = 4  # deals; with so many to come, a card is sure to find a use
 
 
 class Rules:
@@ -34,6 +35,11 @@ class Rules:
         for price, ends_on in zip(self.prices[::-1], self.ends_on[::-1], strict=True):
             self.to_come.insert(0, 1 + (1 - ends_on / 6) * self.to_come[0])
             self.prices_to_come.insert(0, price + (1 - ends_on / 6) * self.prices_to_come[0])
+
+    def lateness(self, placed: int, turn: int = 0) -> float:
+        """A share's worth to a seat that waits, in shares of now: more as prices rise, 0 at the end."""
+        to_come = min(self.to_come[placed] - 1, _LONG_WAY_OFF, (self.options.max_turns - turn) / 2)
+        return self.prices[-1] / self.prices[placed] * to_come / _LONG_WAY_OFF
 
 
 class Position:

@@ -8,10 +8,11 @@ from random import Random
 import numpy as np
 
 from arena.agents.agent import Observation
+from arena.games.boss.bots.style import STYLES
 from arena.games.boss.bots.value.candidates import candidates
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
-from arena.games.boss.bots.value.manners import RIVALS
+from arena.games.boss.bots.value.manners import RIVALS, manner_of, traits_of
 from arena.games.boss.bots.value.packed import card_names
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.self_play import later_turns
@@ -19,7 +20,7 @@ from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import act_of, move_of, simulator_of
 from arena.games.boss.bots.value.worlds import Worlds
 from arena.grading.network import Network
-from arena.grading.reference import Prospects, Reference, placings
+from arena.grading.reference import Floats, Prospects, Reference, placings
 from engine.answer import Move
 from engine.boss.game import BOSS
 from engine.boss.position import Position
@@ -46,12 +47,12 @@ class BossReference(Reference):
         self.rules = Rules(setup)
         self.learned = setup.content_hash == _BUILT_IN
         if self.learned:
-            self.version = f"boss 2 {_network().fingerprint()}"
+            self.version = f"boss 3 {_network().fingerprint()}"
             self.method = (
                 "Each move is played to the end of the turn, and the position there has a learned value."
             )
         else:
-            self.version = "boss 1 play-outs"
+            self.version = "boss 2 play-outs"
             self.method = (
                 "No value was learned for these components, so each move is played to the game's end."
             )
@@ -82,13 +83,12 @@ class BossReference(Reference):
                 sim.step([*others[:place], (seat, act), *others[place:]] if act else others)
                 ends.append(self._finish(sim, policy, seed))
         shape = (len(seeds), len(moves), self.rules.seats)
-        return Prospects(*(each.reshape(shape) for each in self.prospects(ends)))
+        return Prospects(*(each.reshape(shape) for each in self.prospects(ends, worlds.traits)))
 
     def invent(self, observation: Observation, seed: int) -> State:
         """The cards are dealt in keeping with the whole game so far, which a view alone does not show."""
         rng, worlds = Random(seed), self._worlds(observation)
-        state, sim = BOSS.resample(observation.view, rng), worlds.start.copy()
-        worlds.dealer.deal(sim, rng)
+        state, (sim, _) = BOSS.resample(observation.view, rng), worlds.invent(rng)
         for other in state.after(worlds.seat):
             state.hands[other] = card_names(sim.hands[other])
         state.deck = [name for card in sim.deck for name in card_names(card)]
@@ -96,6 +96,9 @@ class BossReference(Reference):
         return state
 
     def value(self, state: State) -> Prospects:
+        return self.value_among(state, ["fair"] * state.seats)
+
+    def value_among(self, state: State, bots: Sequence[str]) -> Prospects:
         assert isinstance(state, Position)
         if state.pending is None:
             return Prospects(placings(state.money), np.array(state.money, float))
@@ -103,7 +106,8 @@ class BossReference(Reference):
         ends = [start]
         if start.phase != "turn" or not self.learned:
             ends = [self._with_new_luck(start.copy(), seed) for seed in range(_VALUE_WORLDS)]
-        return Prospects(*(each.mean(axis=0) for each in self.prospects(ends)))
+        traits = traits_of([manner_of(STYLES[name]) for name in bots])
+        return Prospects(*(each.mean(axis=0) for each in self.prospects(ends, traits)))
 
     def _with_new_luck(self, sim: Simulator, seed: int) -> Simulator:
         rng = Random(seed)
@@ -114,18 +118,18 @@ class BossReference(Reference):
         """Play to where the position can be valued."""
         policy.finish_turn(sim)
         if not self.learned:
-            for _ in later_turns(sim, lambda: policy.manners, Random(f"later {seed}")):
+            for _ in later_turns(sim, policy.manners, Random(f"later {seed}")):
                 pass
         return sim
 
-    def prospects(self, ends: Sequence[Simulator]) -> Prospects:
+    def prospects(self, ends: Sequence[Simulator], traits: Floats) -> Prospects:
         """Between two turns. Where a die may end the game, both of its sides are weighed."""
         money = np.array([sim.money for sim in ends], float)
         if not self.learned:
             return Prospects(placings(money), money)
         distinct: dict[tuple[int, ...], int] = {}
         index = [distinct.setdefault(snapshot(sim), len(distinct)) for sim in ends]
-        placing, scores = _network().prospects(*features(self.rules, list(distinct)))
+        placing, scores = _network().prospects(*features(self.rules, list(distinct), traits))
         over = np.array([[sim.ends_on / 6] for sim in ends])
         return Prospects(
             over * placings(money) + (1 - over) * placing[index], over * money + (1 - over) * scores[index]

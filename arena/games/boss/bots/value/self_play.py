@@ -1,41 +1,43 @@
 """Whole games in the simulator: to learn from, and to value positions where nothing was learned."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 
+from arena.games.boss.bots import style
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
-from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner
+from arena.games.boss.bots.value.manners import OWN, Manner, manner_of, random_manner, traits_of
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
-from arena.grading.network import Episode
+from arena.grading.network import Episode, Turns
 from engine.boss.game import BOSS
 from engine.chance import SEED_LIMIT, below, pick
 
-GAMES = 70_000
+GAMES = 80_000
 UNIT = 10  # millions
 
-# Every seat draws one anew for each turn. With lasting manners, cards and money would stand for skill.
-_SOUND = (*[Manner()] * 20, *[OWN] * 8, *RIVALS[::8])
-# Some games begin with lasting habits, which lead to other positions. Those turns are not learned from.
-_HABITS = (
-    *RIVALS[::4],
-    *[replace(OWN, patience=0, good_space=0), Manner(patience=20), Manner(thrift=20)] * 3,
-    *[Manner(first_ask=3, last_ask=3), Manner(thrift=0.5, travel_worth=0, stop_worth=0)] * 3,
+_FAIR = Manner()
+_HASTY = tuple(replace(_FAIR, patience=patience) for patience in (0, 1, 1, 2.5))
+_FAMILIAR = (
+    *[_FAIR] * 20,
+    *[OWN] * 6,
+    *_HASTY,
+    *map(manner_of, (style.GREEDY, style.SHARP, style.HARDBALL, style.CONCEDER, style.STYLES["liar"])),
 )
-_MOST_TURNS_OF_HABIT = 24
+_STRANGERS = 0.25  # the share of seats with a manner of their own
+_WITH_HABITS = 0.4  # the share of games in which some seats play otherwise, to reach other positions
 
 
-def later_turns(sim: Simulator, manners: Callable[[], Sequence[Manner]], luck: Random) -> Iterator[Simulator]:
+def later_turns(sim: Simulator, manners: Sequence[Manner], luck: Random) -> Iterator[Simulator]:
     """Plays on from the end of a turn to the end of the game, pausing as each turn begins."""
     while below(luck, 6) >= sim.ends_on:
         sim.phase, sim.ends_on, sim.die = "turn", 0, 1 + below(luck, 6)
         yield sim
-        Policy(sim, manners()).finish_turn(sim)
+        Policy(sim, manners).finish_turn(sim)
 
 
 def _table(rng: Random) -> tuple[int, dict[str, int]]:
@@ -48,15 +50,45 @@ def _table(rng: Random) -> tuple[int, dict[str, int]]:
     return seats, {name: 1 + below(rng, most) for name, (often, most) in odd.items() if rng.random() < often}
 
 
-def training_game(seed: str) -> Episode:
+def _manner(rng: Random) -> Manner:
+    if rng.random() < _STRANGERS:
+        return replace(random_manner(rng), patience=7 * rng.random())
+    return pick(rng, _FAMILIAR)
+
+
+def _habit(rng: Random) -> Manner:
+    """`fair`, with one side of its play changed by any amount."""
+    size = rng.random()
+    return pick(
+        rng,
+        (
+            Manner(first_ask=3 * size, last_ask=3 * size),
+            Manner(first_ask=2 + 4 * size, last_ask=2 + 4 * size),
+            Manner(first_bid=size, last_bid=size, ceiling=1.5 * size),
+            Manner(patience=4 * size, good_space=2.5 * size),
+            Manner(patience=5 + 15 * size),
+            Manner(thrift=3 * size, travel_worth=size / 4, stop_worth=1.5 * size),
+            Manner(spares=-1) if size < 0.5 else Manner(thrift=30, travel_worth=3),
+        ),
+    )
+
+
+def training_game(seed: str) -> Episode | Turns:
     rng = Random(seed)
     setup = BOSS.setup(*_table(rng))
     sim = simulator_of(Rules(setup), BOSS.new_state(setup, below(rng, SEED_LIMIT)))
-    habits, first = [pick(rng, _HABITS) for _ in sim.money], below(rng, 2) * below(rng, _MOST_TURNS_OF_HABIT)
-
-    def manners() -> list[Manner]:
-        return habits if sim.turn < first else [pick(rng, _SOUND) for _ in sim.money]
-
-    seen = [(each.turn, snapshot(each)) for each in later_turns(sim, manners, rng)]
-    learned = [position for turn, position in seen if turn >= first] or [seen[-1][1]]
-    return Episode(*features(sim.rules, learned), np.array(sim.money, np.float32))
+    manners = [_manner(rng) for _ in sim.money]
+    traits = traits_of(manners)
+    if rng.random() >= _WITH_HABITS:
+        seen = [snapshot(each) for each in later_turns(sim, manners, rng)]
+        return Episode(*features(sim.rules, seen, traits), np.array(sim.money, np.float32))
+    starts, ends = [], []
+    for each in later_turns(sim, [_habit(rng) if below(rng, 2) else manner for manner in manners], rng):
+        starts.append(snapshot(each))
+        ends.append(each.copy())
+        Policy(each, manners).finish_turn(ends[-1])
+    return Turns(
+        *features(sim.rules, starts, traits),
+        *features(sim.rules, list(map(snapshot, ends)), traits),
+        np.array([end.ends_on / 6 for end in ends], np.float32),
+    )

@@ -128,9 +128,7 @@ class Simulator(Position):
             kind = act[0]
             lapsed = after_attack and self._lapses(seat, act)
             if kind in (OFFER, REJECT):
-                self.offers.pop(seat, None)
-                if self.parts and seat in self.parts:
-                    self.waiting |= 1 << seat
+                self.withdraw(seat)
             if lapsed:
                 continue
             if kind == OFFER:
@@ -142,6 +140,11 @@ class Simulator(Position):
                 self._launch(seat, act)
                 return
         self._end_round()
+
+    def withdraw(self, seat: int) -> None:
+        self.offers.pop(seat, None)
+        if self.parts and seat in self.parts:
+            self.waiting |= 1 << seat
 
     def _end_round(self) -> None:
         at_table, self.sealed_at = self.sealed_at == "table", ""
@@ -185,18 +188,22 @@ class Simulator(Position):
             self.hands[stoppers[0][0]] -= STOP_CARD
             self.sizes[stoppers[0][0]] -= 1
         else:
-            if act[0] == RECRUIT:
-                self.boards[seat] |= act[1]
-                if victim is not None:
-                    self.boards[victim] -= act[1]
-            if self.boss >= 0:
-                self._upset_deal(seat, act)
+            self.land(seat, act, victim)
         if self.boss < 0:
             self._end_turn(seat, self.idle + 1)
         elif self.sealed_at:
             self._unseal(after_attack=True)
         else:
             self.phase = "boss"
+
+    def land(self, seat: int, act: Act, victim: int | None) -> None:
+        """An attack takes effect."""
+        if act[0] == RECRUIT:
+            self.boards[seat] |= act[1]
+            if victim is not None:
+                self.boards[victim] -= act[1]
+        if self.boss >= 0:
+            self._upset_deal(seat, act)
 
     def _upset_deal(self, seat: int, act: Act) -> None:
         self.rounds_left += 1

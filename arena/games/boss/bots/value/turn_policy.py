@@ -1,4 +1,4 @@
-"""How a seat in a play-out takes its turn, and what it thinks a card is worth."""
+"""How a seat in a play-out takes its turn."""
 
 from functools import lru_cache
 
@@ -21,17 +21,9 @@ from arena.games.boss.bots.value.packed import (
 from arena.games.boss.bots.value.simulator import Simulator
 from engine.boss.content import CLAN, HAND_LIMIT, WILD_TRAVEL
 
-_LONG_WAY_OFF = 4  # deals; with so many to come, a card is sure to find a use
 _FULL_HAND_GAIN = 0.45  # of a whole draw
 _KEEP_FIRST = {"boss": 5, "stop": 4, **dict.fromkeys(CLAN.values(), 3), WILD_TRAVEL: 2, "recruit": 2}
 _OPEN, _ROLL, _DRAW = (OPEN,), (ROLL,), (DRAW,)
-
-
-def lateness(sim: Simulator) -> float:
-    """A share's worth to a seat that waits, in shares of now: more as prices rise, 0 at the end."""
-    rules = sim.rules
-    to_come = min(rules.to_come[sim.placed] - 1, _LONG_WAY_OFF, (rules.options.max_turns - sim.turn) / 2)
-    return rules.prices[-1] / rules.prices[sim.placed] * to_come / _LONG_WAY_OFF
 
 
 def take_turn(sim: Simulator, manner: Manner) -> Act:
@@ -49,7 +41,7 @@ def take_turn(sim: Simulator, manner: Manner) -> Act:
         opens = unseen <= 1
     else:
         room = min(1, max(_FULL_HAND_GAIN, (HAND_LIMIT - sim.sizes[seat]) / (HAND_LIMIT / 2)))
-        opens = takings >= max(1, manner.patience * room * lateness(sim))
+        opens = takings >= max(1, manner.patience * room * rules.lateness(sim.placed, sim.turn))
     return _OPEN if opens else _ROLL if sim.phase == "turn" else _DRAW
 
 

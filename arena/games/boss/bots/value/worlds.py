@@ -7,16 +7,22 @@ from itertools import chain
 from random import Random
 
 from arena.agents.agent import Observation
+from arena.games.boss.bots.value.chances import latest_chances
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.heard import Heard
 from arena.games.boss.bots.value.hidden_cards import Dealer
-from arena.games.boss.bots.value.manners import OWN, RIVALS
+from arena.games.boss.bots.value.lacks import Lacked, Lacks
+from arena.games.boss.bots.value.manners import OWN, RIVALS, traits_of
 from arena.games.boss.bots.value.position import Rules
-from arena.games.boss.bots.value.rivals import manner_odds
+from arena.games.boss.bots.value.rivals import Reading, read_rivals
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
+from arena.grading.reference import Floats
 from engine.boss.game import BOSS
 from engine.chance import below
+
+_RIVALS_TRAITS = traits_of(RIVALS)
+_AS_SHOWN = 0.95  # the chance that a rival has held back no card that its manner would have played
 
 
 class Worlds:
@@ -34,22 +40,42 @@ class Worlds:
         return Heard(self.observation.events, self.seat, self.start.rules.seats)
 
     @cached_property
-    def dealer(self) -> Dealer:
+    def _lacks(self) -> dict[int, Lacks]:
+        chances = latest_chances(self.start.rules, self.observation.events)
+        return {other: Lacks(chances, other) for other in self.start.rules.after[self.seat]}
+
+    @cached_property
+    def _dealer(self) -> Dealer:
         return Dealer(self.start, self.seat, self._unseen, self.observation.events)
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return read_rivals(self.start.rules, self.observation.events)
+
+    @cached_property
+    def traits(self) -> Floats:
+        """What is expected of each seat in later turns."""
+        traits = self._reading.manner_odds @ _RIVALS_TRAITS
+        traits[:, 0], traits[self.seat] = self._reading.patience, traits_of([OWN])
+        return traits
 
     @cached_property
     def _odds(self) -> list[list[float]]:
         """For each seat, where each manner's part of the range from 0 to 1 ends."""
-        odds = manner_odds(self.start.rules.seats, self.observation.events)
-        return list(odds.cumsum(axis=1)[:, :-1].tolist())
+        return list(self._reading.manner_odds.cumsum(axis=1)[:, :-1].tolist())
 
     def invent(self, rng: Random) -> tuple[Simulator, Policy]:
         sim = self.start.copy()
         sim.die = 1 + below(rng, 6)
-        self.dealer.deal(sim, rng)
         manners = [RIVALS[bisect(each, rng.random())] for each in self._odds]
         manners[self.seat] = OWN
-        self.heard.believe(sim, manners, rng)
+        lacked = [Lacked() for _ in manners]
+        for other, lacks in self._lacks.items():
+            if rng.random() < _AS_SHOWN:
+                lacked[other] = lacks.of(manners[other])
+        self.heard.believe_intentions(manners, rng)
+        self._dealer.deal(sim, rng, lacked)
+        self.heard.believe_claims(sim, rng)
         policy = Policy(sim, manners)
         if sim.attack and sim.boss >= 0 and sim.sealed_at:
             _seal_answers(sim, policy, sim.attack[0])
