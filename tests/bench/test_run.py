@@ -66,9 +66,8 @@ def test_a_models_episodes_verify_and_a_larger_size_pays_only_for_what_is_new(sm
 
 
 @pytest.mark.slow
-def test_one_call_at_a_time_finishes_an_episode_before_the_next_so_that_a_cache_keeps_it(
-    small, tmp_path, server
-):
+def test_one_call_in_flight_plays_one_episode_at_a_time(monkeypatch, tmp_path, server):
+    shrink(monkeypatch, only="furnace")
     run_bench([server.player(max_in_flight=1)], tmp_path)
     episode_of = {
         key_of("m", [each["content"] for each in messages]): transcript.path
