@@ -28,7 +28,7 @@ from typing import NamedTuple
 
 import numpy as np
 from mixed_tables import SEATS, agreement, kept, parser_with_tournament, placing_of, steps_of, tournament
-from players import bot, field, only_talk
+from players import HABITS, bot, field, only_talk
 from strength import count, in_processes
 
 import arena
@@ -48,7 +48,7 @@ PLAIN_BOTS = {
     "boss": ["fair", "greedy", "hardball", "conceder", "grudge", "bluffer"],
     "furnace": ["fair", "greedy", "bluffer", "extractor"],
 }
-_GRADED = {"boss": 0.04, "furnace": 0.15}  # the share of decisions
+_GRADED = 0.15  # the share of decisions
 _LONG_WORLDS = (range(12), range(100, 148), range(1000, 1256))  # the last alone measures without bias
 
 
@@ -80,7 +80,7 @@ def _losses(game_id: str, effort: int, seed: int) -> list[tuple[str, int, float,
     nets, losses = dict.fromkeys(table, 0.0), {name: [] for name in table}
     for _, name, seen, move in decisions(setup, table, seed):
         nets[name] += net_loss(reference, seen, reference.candidates(seen)[0], move, effort)
-        if rng.random() < _GRADED[game_id] and (grade := grade_decision(reference, seen, move, effort)):
+        if rng.random() < _GRADED and (grade := grade_decision(reference, seen, move, effort)):
             losses[name].append(grade.loss)
     return [(name, seed, nets[name], losses[name]) for name in table]
 
@@ -96,7 +96,10 @@ def order(setup: Setup, given: argparse.Namespace) -> None:
         net, loss = shown(mean(nets[name]), ".1f"), shown(mean(losses[name]), ".2f")
         print(f"{name:30} placing {placing_of(truth[name]):.1f}, net loss {net}, mean loss {loss}")
     for title, found in (("Net loss a game", nets), ("Mean loss a decision", losses)):
-        print(f"{title}: {agreement(setup.game, truth, found, lambda rows: -fmean(row[1] for row in rows))}")
+        plain = {name: rows for name, rows in found.items() if name not in HABITS[setup.game]}
+        for among, some in (("all", found), ("bots, tricks and random movers", plain)):
+            agrees = agreement(setup.game, truth, some, lambda rows: -fmean(row[1] for row in rows))
+            print(f"{title}, among {among}: {agrees}")
 
 
 def positions(setup: Setup, first_seed: int) -> Iterator[Made]:
