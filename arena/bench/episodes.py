@@ -1,6 +1,6 @@
 """The episodes of a suite. Each is one stage of a seeded game, which bots have played up to there."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -33,6 +33,15 @@ class Span(NamedTuple):
             return recorded.state.step > self.step
         ends = [each for each in recorded.seen_by(None) if each["type"] == self.ends_with]
         return sum(each["step"] >= self.step for each in ends) >= self.times
+
+    def played_by_bots(self, recorded: RecordedGame) -> Iterator[Ask]:
+        """Plays to the end of the span, and gives each question just before its bot answers it."""
+        bots = bots_of(recorded.game.id)
+        while not self.is_over(recorded):
+            for ask in [Ask(recorded, seat) for seat in recorded.waiting()]:
+                yield ask
+                ask.accept(bots[recorded.players[ask.seat]["spec"]].act(ask.observation))
+            recorded.advance()
 
 
 class Episode(NamedTuple):
@@ -74,14 +83,11 @@ def block_episode(suite: Suite, game_id: str, block: int) -> Episode:
     table = [bench.baseline if each == seat else pick(rng, bench.company) for each in range(setup.seats)]
     players = [describe(parse_player(name), find_game(game_id)) for name in table]
     header = new_header(setup, players, suite.seed(game_id, block), match_id=f"{suite.id}-{game_id}-{block}")
-    recorded, bots = RecordedGame(header, sink := MemorySink()), bots_of(game_id)
+    recorded = RecordedGame(header, sink := MemorySink())
     number = bench.stage_of(block)
     for earlier in bench.stages[:number]:
-        span = Span(recorded.state.step, earlier.ends_with, earlier.times)
-        while not span.is_over(recorded):
-            for ask in [Ask(recorded, each) for each in recorded.waiting()]:
-                ask.accept(bots[table[ask.seat]].act(ask.observation))
-            recorded.advance()
+        for _ in Span(recorded.state.step, earlier.ends_with, earlier.times).played_by_bots(recorded):
+            pass
     span = Span(recorded.state.step, bench.stages[number].ends_with, bench.stages[number].times)
     weight = len(bench.order) / bench.order.count(number)
     return Episode(f"{game_id}-{block:04}", game_id, block, seat, span, sink.records, weight)

@@ -8,8 +8,6 @@ import numpy as np
 
 from arena.agents.model.access import model_of
 from arena.agents.model.prompt.builder import Prompter
-from arena.agents.player import Ask
-from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings
 from arena.bench.episodes import Episode, batches
 from arena.bench.folder import Entrant
@@ -103,10 +101,6 @@ def _work(decisions: float, characters: float) -> float:
 
 
 def _prompt_sizes(episode: Episode, prompter: Prompter) -> Iterator[int]:
-    recorded, bots = episode.start(), bots_of(episode.game)
-    while not episode.span.is_over(recorded):
-        for ask in [Ask(recorded, seat) for seat in recorded.waiting()]:
-            if ask.seat == episode.seat and not only_move(ask.observation.view["menu"]):
-                yield sum(map(len, prompter.build(ask.observation)))
-            ask.accept(bots[recorded.players[ask.seat]["spec"]].act(ask.observation))
-        recorded.advance()
+    for ask in episode.span.played_by_bots(episode.start()):
+        if ask.seat == episode.seat and not only_move(ask.observation.view["menu"]):
+            yield sum(map(len, prompter.build(ask.observation)))
