@@ -13,35 +13,35 @@ from random import Random
 import numpy as np
 
 from arena.games.boss.bots.value.deal_policy import Policy
-from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner
+from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner, traits_of
 from arena.games.boss.bots.value.reference import BossReference
 from arena.games.boss.bots.value.self_play import later_turns
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
 from engine.boss.game import BOSS
 
-Turn = tuple[Simulator, int, list[Manner]]  # its start, the seat being tuned, and every seat's manner
+# The start of each of its turns, the seat being tuned, and every seat's manner.
+Game = tuple[list[Simulator], int, list[Manner]]
 
 _SURE = 1.5  # standard errors by which a change must gain
 
 
-def some_turns(reference: BossReference, own: Manner, games: int, rng: Random) -> list[Turn]:
-    turns = []
-    for _ in range(games):
-        sim = simulator_of(reference.rules, BOSS.new_state(reference.setup, rng.randrange(1_000_000)))
-        seat = rng.randrange(len(sim.money))
-        manners = [
-            own if each == seat else rng.choice(rng.choice([RIVALS, RIVALS[:12]])) for each in range(4)
-        ]
-        turns += [(start.copy(), seat, manners) for start in later_turns(sim, manners.copy, rng)]
-    return turns
+def some_game(reference: BossReference, own: Manner, rng: Random) -> Game:
+    sim = simulator_of(reference.rules, BOSS.new_state(reference.setup, rng.randrange(1_000_000)))
+    seat = rng.randrange(len(sim.money))
+    manners = [own if each == seat else rng.choice(rng.choice([RIVALS, RIVALS[:12]])) for each in range(4)]
+    return [start.copy() for start in later_turns(sim, manners, rng)], seat, manners
 
 
-def placings_with(reference: BossReference, own: Manner, turns: list[Turn]) -> np.ndarray:
-    ends = [start.copy() for start, _, _ in turns]
-    for sim, (_, seat, manners) in zip(ends, turns, strict=True):
-        Policy(sim, [*manners[:seat], own, *manners[seat + 1 :]]).finish_turn(sim)
-    return reference.prospects(ends).placing[np.arange(len(turns)), [seat for _, seat, _ in turns]]
+def placings_with(reference: BossReference, own: Manner, games: list[Game]) -> np.ndarray:
+    """After each turn, if the seat plays that one turn in this manner."""
+    found = []
+    for starts, seat, manners in games:
+        ends = [start.copy() for start in starts]
+        for sim in ends:
+            Policy(sim, [*manners[:seat], own, *manners[seat + 1 :]]).finish_turn(sim)
+        found.append(reference.prospects(ends, traits_of(manners)).placing[:, seat])
+    return np.concatenate(found)
 
 
 def main() -> None:
@@ -53,15 +53,15 @@ def main() -> None:
     given = parser.parse_args()
     reference, own, rng = BossReference(BOSS.setup(4)), OWN, Random(0)
     for _ in range(given.sweeps):
-        turns = some_turns(reference, own, given.games, rng)
-        best = placings_with(reference, own, turns)
+        games = [some_game(reference, own, rng) for _ in range(given.games)]
+        best = placings_with(reference, own, games)
         for name in [item.name for item in fields(Manner) if item.type is float]:
             for direction in rng.sample([1, -1], 2):
                 before = own
                 while (number := round(getattr(own, name) * 1.2**direction + 0.05 * direction, 2)) >= 0:
-                    tried = placings_with(reference, changed := replace(own, **{name: number}), turns)
+                    tried = placings_with(reference, changed := replace(own, **{name: number}), games)
                     gains = tried - best
-                    if gains.mean() <= _SURE * gains.std() / len(turns) ** 0.5:
+                    if gains.mean() <= _SURE * gains.std() / len(gains) ** 0.5:
                         break
                     own, best = changed, tried
                     print(f"{name} {number}: {gains.sum() / given.games:+.1f} placing a game", flush=True)

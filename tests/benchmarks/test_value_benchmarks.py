@@ -1,7 +1,9 @@
 """Small runs of the scripts that train and measure the learned value."""
 
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -54,6 +56,14 @@ def test_a_training_game_follows_from_its_seed_and_fits_the_shipped_weights(game
     assert all(map(np.array_equal, episode, self_play.training_game("a seed")))
     with np.load(Path(self_play.__file__).with_name("weights.npz")) as weights:
         assert len(weights["alone"]) == episode.features.shape[-1]
+
+
+def test_tuning_sees_that_selling_for_nothing_loses_placing(script):
+    tuning, rng = script("tune_manner"), Random(0)
+    reference, own = tuning.BossReference(tuning.BOSS.setup(4)), tuning.OWN
+    games = [tuning.some_game(reference, own, rng) for _ in range(8)]
+    cheap = tuning.placings_with(reference, replace(own, first_ask=0, last_ask=0), games)
+    assert cheap.mean() < tuning.placings_with(reference, own, games).mean()
 
 
 @pytest.mark.slow
