@@ -131,15 +131,21 @@ class Account:
                 {"seat": seat, "before": round(chances[start][seat]), "after": round(chances[end][seat])}
                 for seat in (up, down)
             ],
-            "text": " ".join(dict.fromkeys(self._explanation(step, end, (up, down)))),
+            "text": " ".join(dict.fromkeys(self._explanation(start, step, end, (up, down)))),
         }
 
-    def _explanation(self, step: int, end: int, movers: tuple[int, int]) -> Iterator[str]:
+    def _explanation(self, start: int, step: int, end: int, movers: tuple[int, int]) -> Iterator[str]:
         """What was done at the step of the largest swing, and how its chapter was paid out."""
 
         def likeliest(told: _Told) -> tuple[bool, bool, int]:
             return told.line.tone == "quiet", told.seat not in movers, _DEEDS.index(told.line.tone)
 
         deeds = [told for told in self._public if told.step == step and told.line.tone in _DEEDS]
+        chosen = sorted(deeds, key=likeliest)[:1]
+        if chosen and chosen[0].line.tone == "quiet":  # it says little without what led to it
+            earlier = [
+                told for told in self._public if start <= told.step < step and told.line.tone in _DEEDS
+            ]
+            chosen = earlier[-1:] + chosen
         paid = [told for told in self._public if step <= told.step < end and told.line.tone == "money"]
-        return (told.line.text for told in sorted(deeds, key=likeliest)[:1] + paid[-1:])
+        return (told.line.text for told in chosen + paid[-1:])

@@ -1,6 +1,7 @@
 import pytest
 
 import arena
+from arena.record.transcript import Transcript
 from arena.story.review import move_in_words
 from arena.viewer.account import Account, played_by
 from tests.support.boss_table import OPEN
@@ -52,6 +53,14 @@ def test_the_turning_point_is_the_chapter_that_moved_the_chances_and_names_its_m
     assert point["text"].startswith("The cards are revealed") and "Points after round 2" in point["text"]
     [bo] = [own for own in account["seats"] if own["seat"] == 1]
     assert [verdict["step"] for verdict in bo["dearest"]] == [3, 8, 6]
+
+
+def test_a_turning_point_at_a_draw_names_the_deal_that_was_passed_up(tmp_path):
+    script = Script("boss", 3).play({"type": "roll"}, {"type": "draw"})
+    transcript = Transcript(script.transcript.records, tmp_path / "a.jsonl")
+    grades = made_up_grades(transcript, {}, chances=[[50, 50, 50]] * 2 + [[30, 70, 50]])
+    [point] = Account(transcript, grades, NAMES).as_data()["turning_points"]
+    assert point["text"].startswith("Ann rolls") and point["text"].endswith("Ann draws 3 cards.")
 
 
 def test_a_seat_that_changed_hands_is_named_after_all_who_moved_in_it():
