@@ -1,11 +1,17 @@
-"""`expert`: plays the move that the reference finds best."""
+"""`expert`: plays the move that the reference finds best, but is slower to spend a card early."""
 
+from collections.abc import Sequence
 from typing import cast
+
+import numpy as np
 
 from arena.agents.agent import Observation
 from arena.games.boss.bots.talk import spoken
+from arena.games.boss.bots.value.packed import BOSS_CARD, STOP_CARD, count
 from arena.games.boss.bots.value.reference import BossReference
+from arena.games.boss.bots.value.simulator import Simulator
 from arena.grading.best_move import best_move
+from arena.grading.reference import Floats, Prospects
 from engine.answer import Answer, Move
 from engine.boss import moves
 from engine.boss.game import BOSS
@@ -17,10 +23,29 @@ _TOPICS = {
     "play_stop": "stop",
 }  # fmt: skip
 _WITHOUT_VALUE = 0.25  # of the play-outs, when each must go to the end of the game
+_KEPT_BOSS, _KEPT_STOP = 5, 3  # in placing
+_EARLY = 0.5  # the lateness above which the dearest deals are yet to come
+
+
+class _Sparing(BossReference):
+    """Puts more on boss and stop cards than the value does, which learned from seats that never look ahead.
+
+    Without it, experts spend these on one another, and a seat that hoards its own takes the last deals.
+    """
+
+    def prospects(self, ends: Sequence[Simulator], traits: Floats) -> Prospects:
+        placing, scores = super().prospects(ends, traits)
+        kept = [
+            [_KEPT_BOSS * count(hand, BOSS_CARD) + _KEPT_STOP * count(hand, STOP_CARD) for hand in sim.hands]
+            for sim in ends
+        ]
+        return Prospects(placing + np.array(kept), scores)
 
 
 def expert(observation: Observation, simulations: int) -> Answer:
     view, reference = cast(BossView, observation.view), BossReference(BOSS.setup_of(observation.view))
+    if view["deal"] and reference.learned and reference.rules.lateness(len(view["covered"])) > _EARLY:
+        reference = _Sparing(reference.setup)
     prices = reference.rules.prices
     stake = (prices[len(view["covered"])] / max(prices)) ** 2 if view["deal"] else 1
     budget = int(simulations * stake * (1 if reference.learned else _WITHOUT_VALUE))

@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from arena.agents.agent import Observation
 from arena.games.boss.bots.value.packed import CLOSE
 from arena.games.boss.bots.value.reference import BossReference
@@ -29,6 +31,12 @@ def test_it_takes_over_the_last_deal_at_the_last_call():
     assert move_of("expert", table.steps({1: offer("E", 5)}, propose("A", (1, "E", 5))), 2) == {
         "type": "play_boss"
     }
+
+
+@pytest.mark.parametrize(("tiles_placed", "move"), [(6, "pass"), (8, "pass"), (11, "play_boss")])
+def test_it_keeps_a_boss_card_from_a_small_deal_while_the_dearest_are_to_come(tiles_placed, move):
+    table = Table(tiles_placed=tiles_placed, hands={2: ["boss", "clan_A", "clan_E"]}).step(OPEN)
+    assert move_of("expert", table.steps({1: offer("E", 2)}, propose("A", (1, "E", 2))), 2)["type"] == move
 
 
 def threatened(record):
