@@ -1,12 +1,14 @@
-"""`expert`: plays the move that the reference finds best, but is slower to spend a card early."""
+"""`expert`: plays the move that the reference finds best, but asks more and is slower to spend a card."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
 from arena.agents.agent import Observation
 from arena.games.boss.bots.talk import spoken
+from arena.games.boss.bots.value.manners import OWN
 from arena.games.boss.bots.value.packed import BOSS_CARD, STOP_CARD, count
 from arena.games.boss.bots.value.reference import BossReference
 from arena.games.boss.bots.value.simulator import Simulator
@@ -23,6 +25,8 @@ _TOPICS = {
     "play_stop": "stop",
 }  # fmt: skip
 _WITHOUT_VALUE = 0.25  # of the play-outs, when each must go to the end of the game
+# A boss that looks ahead pays more than the reference's rivals do, so a modest ask leaves money with it.
+_FIRM = replace(OWN, first_ask=1.4, last_ask=1.4)
 _KEPT_BOSS, _KEPT_STOP = 5, 3  # in placing
 _EARLY = 0.5  # the lateness above which the dearest deals are yet to come
 
@@ -43,9 +47,9 @@ class _Sparing(BossReference):
 
 
 def expert(observation: Observation, simulations: int) -> Answer:
-    view, reference = cast(BossView, observation.view), BossReference(BOSS.setup_of(observation.view))
+    view, reference = cast(BossView, observation.view), BossReference(BOSS.setup_of(observation.view), _FIRM)
     if view["deal"] and reference.learned and reference.rules.lateness(len(view["covered"])) > _EARLY:
-        reference = _Sparing(reference.setup)
+        reference = _Sparing(reference.setup, _FIRM)
     prices = reference.rules.prices
     stake = (prices[len(view["covered"])] / max(prices)) ** 2 if view["deal"] else 1
     budget = int(simulations * stake * (1 if reference.learned else _WITHOUT_VALUE))

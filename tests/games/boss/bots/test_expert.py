@@ -39,6 +39,13 @@ def test_it_keeps_a_boss_card_from_a_small_deal_while_the_dearest_are_to_come(ti
     assert move_of("expert", table.steps({1: offer("E", 2)}, propose("A", (1, "E", 2))), 2)["type"] == move
 
 
+def test_in_a_cheap_deal_it_asks_more_than_the_references_routine_does():
+    table = Table().step(OPEN)
+    observation = Observation(table.state.view(1), table.seen(1), "", 0)
+    routine = BossReference(table.state.setup).candidates(observation)[0]
+    assert move_of("expert", table, 1)["ask"] > routine.ask
+
+
 def threatened(record):
     """Seat 2, with cards in hand, threatens the deal that seat 0 could now close."""
     table = Table(tiles_placed=3, hands={2: ["stop"] * 3}).step(OPEN)

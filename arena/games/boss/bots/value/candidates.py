@@ -40,7 +40,7 @@ _MOST_TRAVELS = 3
 def candidates(worlds: Worlds) -> list[Act | None]:
     """What the reference would do without looking ahead comes first. None is a pass."""
     sim, seat = worlds.start, worlds.seat
-    policy = Policy(sim, [OWN] * sim.rules.seats)
+    policy = Policy(sim, [worlds.own] * sim.rules.seats)
     found = [policy.answer(sim, seat)]
     for act in chain(_others(sim, seat, policy), _peace_offerings(worlds, policy)):
         if act not in found:

@@ -12,7 +12,7 @@ from arena.games.boss.bots.style import STYLES
 from arena.games.boss.bots.value.candidates import candidates
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
-from arena.games.boss.bots.value.manners import RIVALS, manner_of, traits_of
+from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner, manner_of, traits_of
 from arena.games.boss.bots.value.packed import card_names
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.self_play import later_turns
@@ -42,9 +42,10 @@ def _network() -> Network:
 class BossReference(Reference):
     parts = ("opening deals", "asking", "proposing", "cards", "the end")
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, own: Manner = OWN) -> None:
+        """`own` is how the deciding seat plays where it does not look ahead."""
         super().__init__(setup)
-        self.rules = Rules(setup)
+        self.rules, self._own = Rules(setup), own
         self.learned = setup.content_hash == _BUILT_IN
         if self.learned:
             self.version = f"boss 3 {_network().fingerprint()}"
@@ -61,7 +62,7 @@ class BossReference(Reference):
     def _worlds(self, observation: Observation) -> Worlds:
         worlds = self._latest
         if worlds is None or worlds.observation is not observation:
-            worlds = self._latest = Worlds(self.rules, observation)
+            worlds = self._latest = Worlds(self.rules, observation, self._own)
         return worlds
 
     def candidates(self, observation: Observation) -> list[Move]:

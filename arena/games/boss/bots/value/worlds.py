@@ -12,7 +12,7 @@ from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.heard import Heard
 from arena.games.boss.bots.value.hidden_cards import Dealer
 from arena.games.boss.bots.value.lacks import Lacked, Lacks
-from arena.games.boss.bots.value.manners import OWN, RIVALS, traits_of
+from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner, traits_of
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.rivals import Reading, read_rivals
 from arena.games.boss.bots.value.simulator import Simulator
@@ -28,8 +28,8 @@ _AS_SHOWN = 0.95  # the chance that a rival has held back no card that its manne
 class Worlds:
     """For one decision. In `start`, the deck and the other seats' cards mean nothing."""
 
-    def __init__(self, rules: Rules, observation: Observation) -> None:
-        self.observation = observation
+    def __init__(self, rules: Rules, observation: Observation, own: Manner = OWN) -> None:
+        self.observation, self.own = observation, own
         self.seat: int = observation.view["seat"]
         state = BOSS.resample(observation.view, Random(0))
         self.start = simulator_of(rules, state)
@@ -56,7 +56,7 @@ class Worlds:
     def traits(self) -> Floats:
         """What is expected of each seat in later turns."""
         traits = self._reading.manner_odds @ _RIVALS_TRAITS
-        traits[:, 0], traits[self.seat] = self._reading.patience, traits_of([OWN])
+        traits[:, 0], traits[self.seat] = self._reading.patience, traits_of([self.own])
         return traits
 
     @cached_property
@@ -68,7 +68,7 @@ class Worlds:
         sim = self.start.copy()
         sim.die = 1 + below(rng, 6)
         manners = [RIVALS[bisect(each, rng.random())] for each in self._odds]
-        manners[self.seat] = OWN
+        manners[self.seat] = self.own
         lacked = [Lacked() for _ in manners]
         for other, lacks in self._lacks.items():
             if rng.random() < _AS_SHOWN:
