@@ -63,5 +63,13 @@ def _verdict(ranking: Mapping[str, Any]) -> str:
     close = [gap["second"] for gap in ranking["gaps"] if gap["first"] == first and not gap["told_apart"]]
     if not close:
         return f"{first} leads, and is told apart from every other player."
-    others = listed(close) if len(close) <= 4 else f"{len(close)} others"
-    return f"{first} has the best score, but is not told apart from {others}."
+    blocks = {player["name"]: sum(player["blocks"].values()) for player in ranking["players"]}
+    # Far down the table, these would otherwise read as near the top.
+    brief = [name for name in close if blocks[name] < blocks[first]]
+    close = [name for name in close if name not in brief]
+    said = f"{first} has the best score" + (f", but is not told apart from {_some(close)}." if close else ".")
+    return said + (f" {_some(brief)} played too few episodes to be told apart from it." if brief else "")
+
+
+def _some(names: list[str]) -> str:
+    return listed(names) if len(names) <= 4 else f"{len(names)} others"

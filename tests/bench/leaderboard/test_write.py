@@ -84,7 +84,11 @@ def test_a_player_with_no_whole_block_is_listed_last_with_no_score(tmp_path):
 
 @pytest.mark.parametrize(
     ("second", "verdict"),
-    [([-9, -8, -8, -5], "a leads"), ([5, -3, 4, 0], "a has the best score, but is not told apart from b")],
+    [
+        ([-9, -8, -8, -5], "a leads"),
+        ([5, -3, 4, 0], "a has the best score, but is not told apart from b"),
+        ([-90, -80], "a has the best score. b played too few episodes to be told apart from it."),
+    ],
 )
 def test_a_leader_is_named_only_if_it_is_told_apart(tmp_path, second, verdict):
     assert verdict in page_of(lab(tmp_path, entry("a"), entry("b", second)))[1].text
