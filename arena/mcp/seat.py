@@ -100,6 +100,8 @@ class Seat:
     async def _call(
         self, method: str, path: str, query: dict[str, Any], body: object = None
     ) -> dict[str, Any]:
+        if self._http.is_closed:  # a tool can still be running as the server stops
+            raise SeatError("The server is stopping.")
         try:
             response = await self._http.request(method, path, params=query, json=body)
             data: dict[str, Any] = response.json()

@@ -8,6 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 import arena
+from arena.mcp.seat import Seat, SeatError
 from tests.support.matches import ARENA, run_arena
 from tests.support.model_server import ModelServer
 from tests.support.tables import any_move, running_server
@@ -137,3 +138,10 @@ def test_sigterm_stores_the_replies_in_flight(tmp_path):
             assert (process.wait(60), process.stderr.read()) == (1, "")
     transcript = arena.load(tmp_path / "m.jsonl")
     assert len(transcript.of("call")) == 1 and transcript.records[-1]["reason"] == "interrupted"
+
+
+async def test_a_tool_that_runs_after_its_seat_is_closed_gets_a_plain_error():
+    seat = Seat("http://127.0.0.1:1/table#token")  # closed before any request is made
+    await seat.aclose()
+    with pytest.raises(SeatError, match="stopping"):
+        await seat.rules()

@@ -45,19 +45,21 @@ async def cluster_at(
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address} ({error}); check the address") from None
     cluster = Cluster(client, admission, note)
-    log = logging.getLogger("distributed.client")
-    log.addFilter(_below_error)
+    logs = [logging.getLogger(name) for name in ("distributed.client", "distributed.batched")]
+    for log in logs:
+        log.addFilter(_is_no_traceback)
     try:
         yield cluster
     finally:
         await cluster.aclose()
         await client.close()
-        log.removeFilter(_below_error)
+        for log in logs:
+            log.removeFilter(_is_no_traceback)
 
 
-def _below_error(record: logging.LogRecord) -> bool:
+def _is_no_traceback(record: logging.LogRecord) -> bool:
     """Dask logs a traceback for a lost scheduler, which we report in one line."""
-    return record.levelno < logging.ERROR
+    return record.levelno < logging.ERROR and not record.exc_info
 
 
 class Cluster:
