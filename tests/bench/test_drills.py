@@ -1,3 +1,4 @@
+from itertools import chain
 from random import Random
 
 import pytest
@@ -6,6 +7,7 @@ from arena.agents.player import Ask
 from arena.agents.scripted import bots_of
 from arena.bench.episodes import drill_episodes
 from arena.bench.suite import Suite
+from arena.grading.play_outs import reference_for
 from arena.grading.reference import placings
 from arena.record.write import MemorySink
 from engine.errors import IllegalMove
@@ -89,3 +91,24 @@ def test_the_engine_agrees_that_the_right_answers_end_best(pairs, kind):
         ends = [ending(start, episode.seat, move) for move in legal]
         best = [move for move, end in zip(legal, ends, strict=True) if end == max(ends)]
         assert best == right_moves(episode, legal) and len(best) < len(legal)
+
+
+def at(episode):
+    return Ask(episode.start(), episode.seat).observation
+
+
+# In these two the best ask rests on a boss that plays for placing, which the reference's rivals do not.
+@pytest.mark.parametrize(
+    ("game", "kind"), [each for each in KINDS if each[1] not in ("hold-out", "undercut")]
+)
+def test_expert_gets_a_drill_right(pairs, game, kind):
+    expert = bots_of(game)["expert"]
+    for side in chain(*pairs[kind].values()):
+        assert side.is_right({"move": expert.act(at(side), expert.simulations).move.model_dump(mode="json")})
+
+
+@pytest.mark.parametrize("kind", ["undercut", "claimed-card"])
+def test_the_grader_tries_the_right_answer(pairs, kind):
+    for side in chain(*pairs[kind].values()):
+        tried = reference_for(side.start().state.setup).candidates(at(side))
+        assert any(side.is_right({"move": move.model_dump(mode="json")}) for move in tried)

@@ -29,6 +29,8 @@ _WITHOUT_VALUE = 0.25  # of the play-outs, when each must go to the end of the g
 _FIRM = replace(OWN, first_ask=1.4, last_ask=1.4)
 _KEPT_BOSS, _KEPT_STOP = 5, 3  # in placing
 _EARLY = 0.5  # the lateness above which the dearest deals are yet to come
+_CHECKED_WORLDS = range(16)
+_AT_STAKE = 3  # the placing that a last payout must bring, to be taken without haggling
 
 
 class _Sparing(BossReference):
@@ -48,13 +50,24 @@ class _Sparing(BossReference):
 
 def expert(observation: Observation, simulations: int) -> Answer:
     view, reference = cast(BossView, observation.view), BossReference(BOSS.setup_of(observation.view), _FIRM)
-    if view["deal"] and reference.learned and reference.rules.lateness(len(view["covered"])) > _EARLY:
+    placed = len(view["covered"])
+    if view["deal"] and reference.learned and reference.rules.lateness(placed) > _EARLY:
         reference = _Sparing(reference.setup, _FIRM)
-    prices = reference.rules.prices
-    stake = (prices[len(view["covered"])] / max(prices)) ** 2 if view["deal"] else 1
-    budget = int(simulations * stake * (1 if reference.learned else _WITHOUT_VALUE))
-    move = best_move(reference, observation, reference.candidates(observation), budget)
+    prices, choices = reference.rules.prices[placed:], reference.candidates(observation)
+    stake, last = (prices[0] / max(prices)) ** 2 if view["deal"] else 1, len(prices) == 1
+    budget = int(simulations * stake * (1 if reference.learned or last else _WITHOUT_VALUE))
+    move = best_move(reference, observation, choices, budget)
+    accept = next((each for each in choices if isinstance(each, moves.Accept)), None)
+    if last and accept and isinstance(move, moves.Offer) and _needless(reference, observation, move, accept):
+        move = accept
     return spoken((move, _topic(view, move)), view, "plain", observation.seed)
+
+
+def _needless(reference: BossReference, observation: Observation, haggle: Move, accept: Move) -> bool:
+    """Whether haggling stakes a place for money alone. A real boss may walk away where the reference pays."""
+    placing = reference.play_out(observation, [haggle, accept, moves.Pass()], _CHECKED_WORLDS).placing
+    haggling, accepting, passing = placing[..., observation.view["seat"]].mean(axis=0)
+    return bool(accepting >= max(haggling, passing + _AT_STAKE))
 
 
 def _topic(view: BossView, move: Move) -> str:

@@ -73,3 +73,13 @@ def test_buying_peace_is_among_the_candidates_of_a_threatened_boss():
     observation, reference = threatened("carried_out")
     paid = [part for move in reference.candidates(observation) for part in getattr(move, "partners", ())]
     assert (2, [], 1) in [(part.seat, part.investors, part.amount) for part in paid]
+
+
+def test_it_takes_a_last_payout_that_wins_rather_than_haggle_for_money():
+    table = last_deal([5, 20, 20, 5], max_rounds=2).steps({}, propose("A", (1, "E", 1)))
+    assert move_of("expert", table, 1)["type"] == "accept"
+
+
+def test_it_haggles_over_a_last_payout_when_no_place_is_at_stake():
+    table = last_deal([10, 90, 21, 5], max_rounds=2).steps({}, propose("A", (1, "E", 1)))
+    assert move_of("expert", table, 1)["type"] == "offer"

@@ -106,6 +106,15 @@ def _as_partner(sim: Simulator, seat: int) -> Iterator[Act]:
             ask = min(sim.pot, int(rate * sim.share * investors.bit_count() + 0.5))
             if ask >= least:
                 yield OFFER, investors, ask, investors & ~supply
+    if sim.parts is None and lots[0]:
+        yield from _undercuts(sim, seat, lots[0])
+
+
+def _undercuts(sim: Simulator, seat: int, investors: int) -> Iterator[Act]:
+    """Just below each offer that these investors could replace."""
+    for rival, (theirs, ask) in sim.offers.items():
+        if rival != seat and theirs and ask > 1 and not sim.needs.shortfall[shown(sim, rival) | investors]:
+            yield OFFER, investors, ask - 1, investors & ~sim.supply[seat]
 
 
 def _as_boss(sim: Simulator, policy: Policy) -> Iterator[Act]:

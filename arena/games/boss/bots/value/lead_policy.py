@@ -75,7 +75,8 @@ def _priced(sim: Simulator, manner: Manner, own: int, team: Team, rate: float, c
         cost += amount
         parts[seat] = investors, amount
     for seat, least in manner.owes:
-        if sim.rounds_left or seat in parts:
+        # With no round left, only its standing offer can accept for a new partner.
+        if sim.rounds_left or seat in parts or (seat in sim.offers and sim.offers[seat][1] <= least):
             investors, amount = parts.get(seat, (0, 0))
             parts[seat], cost = (investors, max(amount, least)), cost + max(0, least - amount)
     return (burden, cost, settled, (PROPOSE, own, parts)) if cost < sim.pot else None
