@@ -185,3 +185,11 @@ def test_a_folder_keeps_its_suite_and_a_name_its_player(monkeypatch, tmp_path):
         run_bench(["a=fair"], tmp_path, secret="other")
     with pytest.raises(arena.InputError, match="other settings or code"):
         run_bench(["a=greedy"], tmp_path)
+
+
+def test_a_bluff_in_furnace_is_not_shown_as_a_great_plan_and_a_dreadful_trade(monkeypatch, tmp_path):
+    shrink(monkeypatch, only="furnace")
+    [row] = run_bench(["liar"], tmp_path).ranking()["players"]
+    parts = {name: each["score"] for name, each in row["parts"].items()}
+    assert parts.keys() == {"furnace", "furnace/planning", "furnace/buying"}
+    assert parts["furnace/planning"] + parts["furnace/buying"] == pytest.approx(parts["furnace"])

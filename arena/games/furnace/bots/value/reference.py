@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import cast
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from arena.grading.reference import Prospects, Reference, placings
 from engine.answer import Move
 from engine.furnace import moves
 from engine.furnace.actions import carry_out
+from engine.furnace.content import FurnaceOptions
 from engine.furnace.game import FURNACE
 from engine.furnace.position import Position
 from engine.furnace.stock import Stock
@@ -45,11 +47,12 @@ def _network() -> Network:
 class FurnaceReference(Reference):
     """Until the plans are revealed, `play_out` also takes a way to carry out a card: it means planning it."""
 
-    parts = ("planning", "buying", "trading")
     lead_worth = 1.0
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self._trading = cast(FurnaceOptions, setup.options).trading
+        self.parts = ("planning", "buying", "trading") if self._trading else ("planning", "buying")
         self.learned = setup.content_hash == _BUILT_IN
         if self.learned:
             self.version = f"furnace 2 {_network().fingerprint()}"
@@ -146,7 +149,10 @@ class FurnaceReference(Reference):
         return Prospects(placing, scores)
 
     def part(self, view: View, move: Move) -> str:
-        return "trading" if view["decision"] == "talk" else "buying" if move.type == "buy" else "planning"
+        """Without trading, talk only announces plans. On the bench, a bluff's cost returns with the plan."""
+        if view["decision"] == "talk" and self._trading:
+            return "trading"
+        return "buying" if move.type == "buy" else "planning"
 
 
 def _round_from(first: int, own: int = -1, intent: Intent = FREE, play: Play | None = None) -> Opening:
