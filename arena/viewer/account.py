@@ -15,12 +15,8 @@ Data = dict[str, Any]
 
 _SHOWN = 3
 _LEAST_SWING = 8  # in placing; a smaller change is no turning point
-_DEEDS = (
-    "attack",
-    "move",
-    "money",
-    "quiet",
-)  # the tones of lines that can explain a swing, the likeliest first
+# The tones of lines that can explain a swing, the likeliest first.
+_DEEDS = ("attack", "money", "move", "quiet")
 
 
 class _Told(NamedTuple):
@@ -136,9 +132,11 @@ class Account:
 
     def _explanation(self, start: int, step: int, end: int, movers: tuple[int, int]) -> Iterator[str]:
         """What was done at the step of the largest swing, and how its chapter was paid out."""
+        paid = [told for told in self._public if step <= told.step < end and told.line.tone == "money"][-1:]
 
-        def likeliest(told: _Told) -> tuple[bool, bool, int]:
-            return told.line.tone == "quiet", told.seat not in movers, _DEEDS.index(told.line.tone)
+        def likeliest(told: _Told) -> tuple[bool, bool, bool, int]:
+            tone = told.line.tone
+            return tone == "quiet", told in paid, told.seat not in movers, _DEEDS.index(tone)
 
         deeds = [told for told in self._public if told.step == step and told.line.tone in _DEEDS]
         chosen = sorted(deeds, key=likeliest)[:1]
@@ -147,5 +145,4 @@ class Account:
                 told for told in self._public if start <= told.step < step and told.line.tone in _DEEDS
             ]
             chosen = earlier[-1:] + chosen
-        paid = [told for told in self._public if step <= told.step < end and told.line.tone == "money"]
-        return (told.line.text for told in chosen + paid[-1:])
+        return (told.line.text for told in chosen + paid)

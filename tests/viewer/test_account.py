@@ -63,6 +63,15 @@ def test_a_turning_point_at_a_draw_names_the_deal_that_was_passed_up(tmp_path):
     assert point["text"].startswith("Ann rolls") and point["text"].endswith("Ann draws 3 cards.")
 
 
+def test_a_turning_point_names_a_trade_rather_than_what_was_announced_beside_it(tmp_path):
+    players, options = ["fair", "random", "liar", "greedy"], {"trading": True}
+    transcript = arena.play("furnace", players, seed=5, options=options, out=tmp_path / "a.jsonl")
+    chances = [[50] * 4] * 26 + [[90, 50, 10, 50]] * 7
+    grades = made_up_grades(transcript, {}, chances=chances)
+    [point] = Account(transcript, grades, [*NAMES, "Di"]).as_data()["turning_points"]
+    assert point["text"].startswith("Bo accepts proposal 5")
+
+
 def test_a_seat_that_changed_hands_is_named_after_all_who_moved_in_it():
     script = Script("boss", 3).play(OPEN)
     script.recorded.change_seat(0, seated("fair"))
