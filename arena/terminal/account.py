@@ -68,7 +68,8 @@ def _turning_points(points: list[Data], names: Sequence[str]) -> Iterator[tuple[
         yield "", Text(one_line(point["text"]))
         if mistake := point["mistake"]:
             words = f"{mistake['label'].capitalize()} by {names[mistake['seat']]} at step {mistake['step']}"
-            yield "", Text(one_line(f"{words}: {mistake['made']}."), LABEL_STYLES[mistake["label"]])
+            words += f": {mistake['made']}. Better: {mistake['best']}."
+            yield "", Text(one_line(words), LABEL_STYLES[mistake["label"]])
 
 
 def _seat(seat: Data, graded: bool) -> Iterator[tuple[str, Text]]:

@@ -145,4 +145,4 @@ class Account:
                 told for told in self._public if start <= told.step < step and told.line.tone in _DEEDS
             ]
             chosen = earlier[-1:] + chosen
-        return (told.line.text for told in chosen + paid)
+        return (told.line.text for told in sorted(chosen + paid, key=self._public.index))

@@ -138,8 +138,13 @@ def drawn_grid(grid: Grid, width: int) -> RichTable:
             style="bold" if head == "Rating" else "",
         )
     for row in grid.rows:
-        drawn.add_row(*map(Text, row))
+        drawn.add_row(*map(_folded, row, widths))
     return drawn
+
+
+def _folded(cell: str, width: int) -> Text:
+    """A model's name that does not fit breaks after its provider."""
+    return Text(cell.replace("/", "/\n", 1) if cell_len(cell) > width else cell)
 
 
 def _csv(standings: Standings) -> str:

@@ -1,0 +1,22 @@
+from arena.cli.render.bench import print_estimate, print_ranking
+
+
+def test_a_few_illegal_replies_are_not_rounded_away(capsys):
+    row = {"name": "m", "score": 1.0, "low": None, "parts": {}, "drills": {}, "legal_rate": 0.998, "cost": 1}
+    row |= {"finished": True, "default_moves": 0, "served": {}, "size": "quick"}
+    print_ranking({"suite": "1", "players": [row], "tiers": [["m"]]})
+    assert ">99%" in capsys.readouterr().out
+
+
+def test_an_estimate_says_whose_cost_is_a_guess_and_breaks_a_long_name_after_its_provider(capsys):
+    cost = {"low": 0.9169, "central": 1.95, "high": 11.05}
+    rows = [
+        {"name": name, "episodes": 31, "calls": 200, "cost": cost, "basis": basis}
+        for name, basis in (("anthropic/claude-sonnet-4-5-latest", "measured"), ("new", "assumed"))
+    ]
+    print_estimate(
+        {"suite": "1", "size": "quick", "players": rows, "calls": 400, "cost": cost, "budget": None}
+    )
+    printed = capsys.readouterr().out
+    assert "is a guess for new." in printed
+    assert "\nclaude-sonnet-4-5-latest" in printed
