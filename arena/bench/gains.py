@@ -8,7 +8,7 @@ An answer that is the baseline's gains exactly 0.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
 
 from arena.agents.agent import Observation
@@ -59,6 +59,11 @@ class Scorer:
             self._score(recorded, answers[self._seat])
         self._worlds.end(recorded, answers, standing)
         self._events = len(public)
+
+    def read(self, recorded: RecordedGame, moves: Sequence[Record], scored: bool) -> None:
+        """As `step`, from the open decision's `move` records."""
+        answers = {move["seat"]: recorded.game.read_answer(move) for move in moves}
+        self.step(recorded, answers, [move["seat"] for move in moves if move["source"] == "standing"], scored)
 
     def _score(self, recorded: RecordedGame, answer: Answer) -> None:
         state, seat = recorded.state, self._seat
@@ -127,18 +132,23 @@ def own_moves(episode: Episode, transcript: Transcript) -> list[Record]:
     ]
 
 
-def episode_gains(suite: Suite, episode: Episode, transcript: Transcript, since: int = 0) -> dict[str, float]:
-    """By the part of the game, from step `since`. Default moves and standing passes count too."""
-    moves, scorer = defaultdict(list), Scorer(suite, episode)
+def episode_gains(suite: Suite, episode: Episode, transcript: Transcript) -> dict[str, float]:
+    """By the part of the game. Default moves and standing passes count too."""
+    scorer = Scorer(suite, episode)
+    for_each_step(episode, transcript, partial(scorer.read, scored=True))
+    return dict(scorer.gains)
+
+
+def for_each_step(
+    episode: Episode, transcript: Transcript, take: Callable[[RecordedGame, Sequence[Record]], None]
+) -> None:
+    """Gives `take` each step of the episode that the transcript reaches, with its `move` records."""
+    moves = defaultdict(list)
     for move in transcript.of("move"):
         moves[move["step"]].append(move)
 
-    def score(recorded: RecordedGame) -> None:
-        step = recorded.state.step
-        if step >= episode.span.step and not episode.span.is_over(recorded):
-            answers = {move["seat"]: recorded.game.read_answer(move) for move in moves[step]}
-            standing = [move["seat"] for move in moves[step] if move["source"] == "standing"]
-            scorer.step(recorded, answers, standing, step >= since)
+    def on_step(recorded: RecordedGame) -> None:
+        if recorded.state.step >= episode.span.step and not episode.span.is_over(recorded):
+            take(recorded, moves[recorded.state.step])
 
-    replay(transcript, on_step=score)
-    return dict(scorer.gains)
+    replay(transcript, on_step=on_step)

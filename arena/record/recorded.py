@@ -51,8 +51,8 @@ class RecordedGame:
         return self._seen[seat]
 
     def agent_seed(self, seat: int) -> int:
-        """Luck for this seat's next decision. It counts only that seat's moves, so it hides the others'."""
-        return derive_seed(self._luck, "agent", seat, self.moves_made[seat])
+        """Luck for this seat in this step. It counts only that seat's moves, so it hides the others'."""
+        return derive_seed(self._luck, "agent", seat, self.moves_made[seat] - (seat in self.answers))
 
     def waiting(self) -> list[int]:
         """The seats that have yet to answer. This can be a secret: see `Decision.hidden`."""

@@ -60,6 +60,7 @@ class Playing:
         while self._recorded.state.step < start.step:
             self._recorded.advance()  # a step that nobody could see leaves no line
         self._reference = reference_for(self._recorded.state.setup)
+        self._grade = terms.table.grader(start) if terms.reward == "grade" else None
         self._failed: list[tuple[str, bool]] = []
         self.conversation: Conversation | None = None  # None once the episode is over
         self._play_on()
@@ -119,8 +120,8 @@ class Playing:
                     self.conversation = Conversation(self._prompter, ask)
                     break
                 ask.accept(move, "forced")  # the bench spends no call here
-            if self._terms.reward == "grade" and seat in recorded.answers:
-                grades += self._terms.table.grade(recorded, self._sink.records.copy(), self._start)
+            if self._grade:
+                grades += self._grade(recorded, self._sink.records)
             recorded.advance()
         return grades
 

@@ -1,6 +1,6 @@
 """Where a learner is seated: in the bench's episodes, or in whole games against bots of the user's choice."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from arena.agents.roster import describe
 from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings, parse_player
 from arena.bench.episodes import Episode, block_episode
-from arena.bench.gains import episode_gains
+from arena.bench.gains import Scorer, for_each_step
 from arena.bench.suite import NEWEST_SUITE, Suite
 from arena.grading.decision import DEFAULT_EFFORT, grade_decision
 from arena.grading.play_outs import reference_for
@@ -26,6 +26,9 @@ from engine.validation import validated
 
 # Not the public suite: a model that had trained on its positions could no longer be rated on them.
 TRAINING_SUITE = f"{NEWEST_SUITE}:training"
+
+# Gets each step once all its answers are in, and the records so far. Gives the learner's reward for it.
+Grader = Callable[[RecordedGame, Sequence[Record]], float]
 
 _episode = lru_cache(maxsize=16)(block_episode)  # trainers play each seed several times in a row
 
@@ -55,12 +58,24 @@ class BenchEpisodes:
         records = [{**header, "condition": "training"}, *history, {**taking_over, "player": learner}]
         return Start(records, episode.span.step, episode.seat, episode)
 
-    def grade(self, recorded: RecordedGame, records: Sequence[Record], start: Start) -> float:
+    def grader(self, start: Start) -> Grader:
         """What the learner's answer gains over the baseline's, as the bench scores it."""
         assert start.episode
-        return sum(
-            episode_gains(self.suite, start.episode, Transcript(records), recorded.state.step).values()
-        )
+        scorer = Scorer(self.suite, start.episode)
+
+        def catch_up(recorded: RecordedGame, moves: Sequence[Record]) -> None:
+            if recorded.state.step < start.step:  # a copy begins partway through its episode
+                scorer.read(recorded, moves, scored=False)
+
+        def grade(recorded: RecordedGame, records: Sequence[Record]) -> float:
+            step = recorded.state.step
+            moves = [each for each in records if each["record"] == "move" and each["step"] == step]
+            scorer.gains.clear()
+            scorer.read(recorded, moves, scored=True)
+            return sum(scorer.gains.values())
+
+        for_each_step(start.episode, Transcript(start.records), catch_up)
+        return grade
 
 
 @dataclass(frozen=True)
@@ -92,8 +107,14 @@ class WholeGames:
         RecordedGame(new_header(self.setup, players, seed, condition="training"), sink := MemorySink())
         return Start(sink.records, 0, seat)
 
-    def grade(self, recorded: RecordedGame, records: Sequence[Record], start: Start) -> float:
+    def grader(self, start: Start) -> Grader:
         """Less than 0 by the loss that `arena grade` finds in the learner's move."""
-        known, move = Ask(recorded, start.seat).observation, recorded.answers[start.seat].move
-        grade = grade_decision(reference_for(self.setup), known, move, DEFAULT_EFFORT)
-        return -grade.loss if grade else 0.0
+
+        def grade(recorded: RecordedGame, _: Sequence[Record]) -> float:
+            if start.seat not in recorded.answers:
+                return 0.0
+            known, move = Ask(recorded, start.seat).observation, recorded.answers[start.seat].move
+            found = grade_decision(reference_for(self.setup), known, move, DEFAULT_EFFORT)
+            return -found.loss if found else 0.0
+
+        return grade

@@ -86,11 +86,12 @@ def test_by_default_no_position_comes_from_the_public_suite():
     assert deal(suite="1") == Suite().seed("furnace", 0) != deal()
 
 
-def test_the_grades_of_an_episode_add_up_to_its_gain_on_the_bench():
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])  # in 1, a bot's luck matters
+def test_the_grades_of_an_episode_add_up_to_its_gain_on_the_bench(seed):
     env, suite = arena.training_env("boss", reward="grade"), Suite(secret="training")
-    _, info = env.reset(seed=0)
+    _, info = env.reset(seed=seed)
     steps = finish(env, info, lambda info: {**any_move(info), "wait": "deal"})
-    gain = sum(episode_gains(suite, block_episode(suite, "boss", 0), env.transcript).values())
+    gain = sum(episode_gains(suite, block_episode(suite, "boss", seed), env.transcript).values())
     assert total(steps) == pytest.approx(gain) and gain != 0
 
 
