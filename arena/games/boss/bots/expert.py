@@ -1,4 +1,4 @@
-"""`expert`: plays the move that the reference finds best, but asks more and is slower to spend a card."""
+"""`expert`: plays the move that the reference finds best, but sells dearer and is slower to spend a card."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +18,7 @@ from engine.answer import Answer, Move
 from engine.boss import moves
 from engine.boss.game import BOSS
 from engine.boss.view import BossView
+from engine.setup import Setup
 
 _TOPICS = {
     "open_deal": "open", "accept": "accept", "reject": "reject", "close": "close", "invite": "invite",
@@ -28,6 +29,7 @@ _WITHOUT_VALUE = 0.25  # of the play-outs, when each must go to the end of the g
 # A boss that looks ahead pays more than the reference's rivals do, so a modest ask leaves money with it.
 _FIRM = replace(OWN, first_ask=1.4, last_ask=1.4)
 _KEPT_BOSS, _KEPT_STOP = 5, 3  # in placing
+_GRUDGED = 0.8  # in placing, for each million that the boss keeps
 _EARLY = 0.5  # the lateness above which the dearest deals are yet to come
 _CHECKED_WORLDS = range(16)
 _AT_STAKE = 3  # the placing that a last payout must bring, to be taken without haggling
@@ -48,12 +50,32 @@ class _Sparing(BossReference):
         return Prospects(placing + np.array(kept), scores)
 
 
+class _Unyielding(_Sparing):
+    """At the table, would rather see a deal fail than sell cheaply to a boss that keeps most of it.
+
+    Looking ahead, it always pays to give in to a boss that will not. Such a boss would then earn the most.
+    """
+
+    def __init__(self, setup: Setup, boss: int) -> None:
+        super().__init__(setup, _FIRM)
+        self._boss = boss
+
+    def prospects(self, ends: Sequence[Simulator], traits: Floats) -> Prospects:
+        placing, scores = super().prospects(ends, traits)
+        return Prospects(placing - _GRUDGED * np.array([[sim.money[self._boss]] for sim in ends]), scores)
+
+
+def _reference(setup: Setup, view: BossView) -> BossReference:
+    plain, deal = BossReference(setup, _FIRM), view["deal"]
+    if not (deal and plain.learned and plain.rules.lateness(len(view["covered"])) > _EARLY):
+        return plain
+    return _Unyielding(setup, deal["boss"]) if view["decision"] == "table" else _Sparing(setup, _FIRM)
+
+
 def expert(observation: Observation, simulations: int) -> Answer:
-    view, reference = cast(BossView, observation.view), BossReference(BOSS.setup_of(observation.view), _FIRM)
-    placed = len(view["covered"])
-    if view["deal"] and reference.learned and reference.rules.lateness(placed) > _EARLY:
-        reference = _Sparing(reference.setup, _FIRM)
-    prices, choices = reference.rules.prices[placed:], reference.candidates(observation)
+    view = cast(BossView, observation.view)
+    reference = _reference(BOSS.setup_of(observation.view), view)
+    prices, choices = reference.rules.prices[len(view["covered"]) :], reference.candidates(observation)
     stake, last = (prices[0] / max(prices)) ** 2 if view["deal"] else 1, len(prices) == 1
     budget = int(simulations * stake * (1 if reference.learned or last else _WITHOUT_VALUE))
     move = best_move(reference, observation, choices, budget)

@@ -46,6 +46,12 @@ def test_in_a_cheap_deal_it_asks_more_than_the_references_routine_does():
     assert move_of("expert", table, 1)["ask"] > routine.ask
 
 
+@pytest.mark.parametrize(("amount", "move"), [(4, "offer"), (5, "accept")])
+def test_as_the_only_supplier_it_does_not_leave_the_boss_most_of_an_early_deal(amount, move):
+    table = Table(tiles_placed=3, max_rounds=2).step(OPEN)  # a pot of 9
+    assert move_of("expert", table.steps({}, propose("A", (1, "E", amount))), 1)["type"] == move
+
+
 def threatened(record):
     """Seat 2, with cards in hand, threatens the deal that seat 0 could now close."""
     table = Table(tiles_placed=3, hands={2: ["stop"] * 3}).step(OPEN)
