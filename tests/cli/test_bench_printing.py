@@ -1,11 +1,22 @@
 from arena.cli.render.bench import print_estimate, print_ranking
 
 
-def test_a_few_illegal_replies_are_not_rounded_away(capsys):
-    row = {"name": "m", "score": 1.0, "low": None, "parts": {}, "drills": {}, "legal_rate": 0.998, "cost": 1}
+def ranking_of(name):
+    row = {"name": name, "score": 1.0, "low": None, "parts": {}, "drills": {}, "legal_rate": 0.998, "cost": 1}
     row |= {"finished": True, "default_moves": 0, "served": {}, "size": "quick"}
-    print_ranking({"suite": "1", "players": [row], "tiers": [["m"]]})
+    return {"suite": "1", "players": [row], "tiers": [[name]]}
+
+
+def test_a_few_illegal_replies_are_not_rounded_away(capsys):
+    print_ranking(ranking_of("m"))
     assert ">99%" in capsys.readouterr().out
+
+
+def test_a_ranking_that_is_too_wide_becomes_two_tables_with_whole_names(capsys):
+    name = "openrouter/meta-llama/llama-4-maverick-instruct"
+    print_ranking(ranking_of(name))
+    scores, rest = [line for line in capsys.readouterr().out.splitlines() if line.startswith(name)]
+    assert "+1.0" in scores and "$1.00" in rest
 
 
 def test_an_estimate_says_whose_cost_is_a_guess_and_breaks_a_long_name_after_its_provider(capsys):

@@ -8,18 +8,30 @@ from rich.text import Text
 from arena.analysis.ratings.wording import Grid, percent
 from arena.bench.wording import SCORE_MEANING, caveats, drills_right, signed, span, tier_letters
 from arena.cli.render.output import results
-from arena.cli.render.standings import drawn_grid
+from arena.cli.render.standings import drawn_grid, full_width
 from arena.record.spend import dollars
 from arena.support.text import count, one_line
 from engine.words import listed
 
 Json = Mapping[str, Any]
 
+_SCORE_COLUMNS = 4
 
-def _print_table(title: str, grid: Grid) -> None:
+
+def _print_table(title: str, *grids: Grid) -> None:
     console = results()
     console.print(Text(one_line(title), "bold cyan"))
-    console.print(drawn_grid(grid, console.width), "", crop=False)
+    for each in grids:
+        console.print(drawn_grid(each, console.width), "", crop=False)
+
+
+def _fitted(grid: Grid) -> list[Grid]:
+    """Two tables where one would fold the names: the scores, and the rest."""
+    if full_width(grid) <= results().width:
+        return [grid]
+    lines = [grid.head, *grid.rows]
+    halves = [line[:_SCORE_COLUMNS] for line in lines], [[line[0], *line[_SCORE_COLUMNS:]] for line in lines]
+    return [Grid(head, rows) for head, *rows in halves]
 
 
 def print_ranking(ranking: Json) -> None:
@@ -39,7 +51,7 @@ def print_ranking(ranking: Json) -> None:
         for player in players
     ]
     head = ["Player", "Score", "95% interval", "Tier", *games, "Drills", "Legal", "Cost"]
-    _print_table(f"Bench suite {ranking['suite']}", Grid(head, rows))
+    _print_table(f"Bench suite {ranking['suite']}", *_fitted(Grid(head, rows)))
     results().print(Text(SCORE_MEANING, "dim"))
     for caveat in caveats(ranking):
         results().print(Text(one_line(caveat), "yellow"))

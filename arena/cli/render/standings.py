@@ -121,6 +121,10 @@ def _numbers_width(grid: Grid) -> int:
     return sum(width + _GAP for width in _widths(grid)[grid.labels :])
 
 
+def full_width(grid: Grid) -> int:
+    return sum(_widths(grid)) + _GAP * (len(grid.head) - 1)
+
+
 def drawn_grid(grid: Grid, width: int) -> RichTable:
     """Long names fold onto more lines. A number is never cut, even if the table must overflow."""
     widths = _widths(grid)
