@@ -1,8 +1,6 @@
 """Boardroom Arena. The names in `__all__` are the public API, and nothing else is. See docs/api.md."""
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from arena.version import VERSION as __version__
@@ -83,17 +81,17 @@ if TYPE_CHECKING:
         training_env,
         verify,
     )
+    from arena.engine.answer import Answer, Move
+    from arena.engine.conformance import check_conformance
+    from arena.engine.errors import IllegalMove, InputError
+    from arena.engine.game import Game
+    from arena.engine.setup import Options, Setup
+    from arena.engine.state import Decision, Result, State
     from arena.errors import Stopped
     from arena.record.transcript import Transcript
     from arena.registry import GameEntry, find_game
     from arena.story.tell import Line
     from arena.viewer.browser import Browser
-    from engine.answer import Answer, Move
-    from engine.conformance import check_conformance
-    from engine.errors import IllegalMove, InputError
-    from engine.game import Game
-    from engine.setup import Options, Setup
-    from engine.state import Decision, Result, State
 else:
     _HOMES = {
         "arena.agents.agent": ("Agent", "Observation"),
@@ -105,12 +103,12 @@ else:
         "arena.record.transcript": ("Transcript",),
         "arena.story.tell": ("Line",),
         "arena.viewer.browser": ("Browser",),
-        "engine.answer": ("Answer", "Move"),
-        "engine.conformance": ("check_conformance",),
-        "engine.errors": ("IllegalMove", "InputError"),
-        "engine.game": ("Game",),
-        "engine.setup": ("Options", "Setup"),
-        "engine.state": ("Decision", "Result", "State"),
+        "arena.engine.answer": ("Answer", "Move"),
+        "arena.engine.conformance": ("check_conformance",),
+        "arena.engine.errors": ("IllegalMove", "InputError"),
+        "arena.engine.game": ("Game",),
+        "arena.engine.setup": ("Options", "Setup"),
+        "arena.engine.state": ("Decision", "Result", "State"),
     }
 
     def __getattr__(name: str) -> object:
@@ -122,11 +120,3 @@ else:
 
     def __dir__() -> list[str]:
         return __all__
-
-    class _Package(ModuleType):
-        def __setattr__(self, name: str, value: object) -> None:
-            # Importing the subpackage `arena.judge` would otherwise put it in place of the function.
-            if not (name in __all__ and isinstance(value, ModuleType)):
-                super().__setattr__(name, value)
-
-    sys.modules[__name__].__class__ = _Package

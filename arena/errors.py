@@ -2,8 +2,8 @@
 
 from importlib.util import find_spec
 
+from arena.engine.errors import InputError
 from arena.program import LAUNCHER
-from engine.errors import InputError
 
 
 class Stopped(Exception):

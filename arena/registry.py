@@ -6,9 +6,9 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any, Literal
 
-from engine.errors import InputError
-from engine.game import Game
-from engine.validation import fold, unknown
+from arena.engine.errors import InputError
+from arena.engine.game import Game
+from arena.engine.validation import fold, unknown
 
 ENTRY_POINT_GROUP = "boardroom_arena.games"
 

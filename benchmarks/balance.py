@@ -18,11 +18,11 @@ from strength import Duel, count, in_processes, measure, run_parser, share_inter
 
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, parse_player
+from arena.engine.errors import InputError
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.moves import ACTIONS
 from arena.match.seating import new_match
 from arena.record.write import MemorySink
-from engine.errors import InputError
-from engine.furnace.game import FURNACE
-from engine.furnace.moves import ACTIONS
 
 SEATS = 4
 

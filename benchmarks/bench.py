@@ -27,13 +27,13 @@ from players import TRICKS, Policy, bot, field
 from strength import count, in_processes
 
 from arena.agents.player import Ask
-from arena.bench.episodes import Episode, block_episode
-from arena.bench.gains import Scorer, within_reach
-from arena.bench.scores import Score, mean_of_games
-from arena.bench.suite import SIZES, GameBench, Suite
+from arena.benching.episodes import Episode, block_episode
+from arena.benching.gains import Scorer, within_reach
+from arena.benching.scores import Score, mean_of_games
+from arena.benching.suite import SIZES, GameBench, Suite
+from arena.engine.menu import only_move
 from arena.record.recorded import RecordedGame
 from arena.record.write import MemorySink
-from engine.menu import only_move
 
 Z_TO_RESOLVE = 1.96 + 0.84  # a gap is found 80% of the time
 

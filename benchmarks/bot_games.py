@@ -19,12 +19,12 @@ from strength import count, in_processes, run_parser
 from arena.agents.scripted import bots_of
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, parse_player
+from arena.engine.chance import pick
 from arena.match.seating import new_match
 from arena.record.read import read_transcript
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.registry import find_game, game_ids
-from engine.chance import pick
 
 MOST_FAILED_DEALS = 0.25
 CARD_KINDS = ("clan", "travel", "recruit", "boss", "stop")

@@ -7,11 +7,11 @@ from random import Random
 
 import exploits
 
+from arena.engine.answer import Move
+from arena.engine.boss.view import BossView
 from arena.games.boss.bots.style import FAIR, Style
 from arena.games.furnace.bots.planner import Option
 from arena.games.furnace.bots.situation import Table
-from engine.answer import Move
-from engine.boss.view import BossView
 
 NUMBER = 16
 _HOARDERS = 4  # the first of them

@@ -34,13 +34,13 @@ from strength import count, in_processes
 import arena
 from arena.agents.agent import Observation
 from arena.analysis.ratings.jackknife import SHARE, Estimate, mean
+from arena.engine.answer import Move
+from arena.engine.setup import Setup
 from arena.grading.decision import DEFAULT_EFFORT, grade_decision, net_loss
 from arena.grading.play_outs import reference_for
 from arena.grading.run import grade_files
 from arena.record.grades import find_grades
 from arena.registry import find_game
-from engine.answer import Move
-from engine.setup import Setup
 
 FIRST_SEED = 3_000_000  # nothing was trained or tuned on these
 DEAR = 10

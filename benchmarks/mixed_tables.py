@@ -18,12 +18,12 @@ from players import Policy, field
 from strength import count, in_processes
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Answer
+from arena.engine.chance import derive_seed
+from arena.engine.setup import Setup
+from arena.engine.state import State
 from arena.grading.reference import placings
 from arena.registry import find_game
-from engine.answer import Answer
-from engine.chance import derive_seed
-from engine.setup import Setup
-from engine.state import State
 
 FIRST_SEED = 5_000_000
 SEATS = 4

@@ -11,10 +11,10 @@ import furnace_exploits
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import bots_of
+from arena.engine.answer import Answer
+from arena.engine.furnace.moves import Plan
 from arena.games.boss.bots.style import FAIR, SHARP
 from arena.games.furnace.bots.situation import Table
-from engine.answer import Answer
-from engine.furnace.moves import Plan
 
 Policy = Callable[[Observation], Answer]
 

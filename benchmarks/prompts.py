@@ -20,12 +20,12 @@ from arena.agents.player import Ask
 from arena.agents.roster import describe
 from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings, parse_player
+from arena.engine.answer import MAX_NOTE, MAX_SPEECH
 from arena.record.header import new_header
 from arena.record.prompts import shared_length
 from arena.record.recorded import RecordedGame
 from arena.record.write import MemorySink
 from arena.registry import find_game
-from engine.answer import MAX_NOTE, MAX_SPEECH
 
 _WHISPER_CHANCE = 0.25
 

@@ -16,8 +16,8 @@ from arena.agents.furnace import search
 from arena.agents.furnace.table import Table
 
 from arena.agents.agent import Observation
-from engine.boss.game import BOSS
-from engine.furnace.game import FURNACE
+from arena.engine.boss.game import BOSS
+from arena.engine.furnace.game import FURNACE
 
 
 def boss(observation: Observation, worlds: int) -> tuple[list, float]:

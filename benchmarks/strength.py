@@ -21,10 +21,10 @@ from typing import Any, NamedTuple
 from arena.agents.player import Ask, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, parse_player
+from arena.engine.errors import InputError
 from arena.match.seating import new_match
 from arena.record.write import MemorySink
 from arena.registry import find_game
-from engine.errors import InputError
 
 FIRST_SEED = 1_000_000  # bots are tuned on lower seeds only
 MOST_TRICK_WINS = 0.30

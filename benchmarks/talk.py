@@ -18,6 +18,7 @@ from strength import in_processes, run_parser, share_interval
 from arena.agents.agent import Observation
 from arena.agents.player import Ask
 from arena.agents.scripted import bots_of
+from arena.engine.answer import Answer
 from arena.games.boss.bots.diplomat import bot as boss
 from arena.games.boss.bots.diplomat.conduct import DIPLOMAT
 from arena.games.furnace.bots import diplomat as furnace
@@ -25,7 +26,6 @@ from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.write import MemorySink
 from arena.registry import find_game
-from engine.answer import Answer
 
 SEATS = 4
 MOST_TRICK_WINS = 0.32

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from engine.errors import IllegalMove
-from engine.pledges import Pledge
-from engine.words import storable
+from arena.engine.errors import IllegalMove
+from arena.engine.pledges import Pledge
+from arena.engine.words import storable
 
 MAX_SPEECH = 600
 MAX_NOTE = 2000

@@ -6,16 +6,16 @@ from contextlib import suppress
 from random import Random
 from typing import Any, get_args
 
-from engine.answer import Answer, Move, Wait
-from engine.chance import below, derive_seed, pick
-from engine.errors import IllegalMove, InputError
-from engine.events import Event
-from engine.game import Game
-from engine.menu import Menu, offers
-from engine.pledges import Pledge
-from engine.setup import Setup
-from engine.state import Decision, State
-from engine.waiting import StandingOrders
+from arena.engine.answer import Answer, Move, Wait
+from arena.engine.chance import below, derive_seed, pick
+from arena.engine.errors import IllegalMove, InputError
+from arena.engine.events import Event
+from arena.engine.game import Game
+from arena.engine.menu import Menu, offers
+from arena.engine.pledges import Pledge
+from arena.engine.setup import Setup
+from arena.engine.state import Decision, State
+from arena.engine.waiting import StandingOrders
 
 PLEDGE_CHANCE = 0.04
 MAX_STEPS = 20_000

@@ -6,8 +6,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InputError
-from engine.validation import brief
+from arena.engine.errors import InputError
+from arena.engine.validation import brief
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32

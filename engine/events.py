@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from engine.answer import Answer
-from engine.errors import IllegalMove
-from engine.menu import Menu, allows, in_words, move_types, offers
-from engine.pledges import OpenPledge, Pledge
-from engine.setup import Setup
+from arena.engine.answer import Answer
+from arena.engine.errors import IllegalMove
+from arena.engine.menu import Menu, allows, in_words, move_types, offers
+from arena.engine.pledges import OpenPledge, Pledge
+from arena.engine.setup import Setup
 
 
 class Event(NamedTuple):

@@ -11,13 +11,13 @@ from typing import Any, ClassVar, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from engine.answer import Answer, Move, Wait
-from engine.datafile import read_table
-from engine.errors import IllegalMove, InputError
-from engine.pledges import Pledge
-from engine.setup import Content, Options, Setup
-from engine.state import State, View
-from engine.validation import brief, explain, fold, unknown, validated
+from arena.engine.answer import Answer, Move, Wait
+from arena.engine.datafile import read_table
+from arena.engine.errors import IllegalMove, InputError
+from arena.engine.pledges import Pledge
+from arena.engine.setup import Content, Options, Setup
+from arena.engine.state import State, View
+from arena.engine.validation import brief, explain, fold, unknown, validated
 
 Typed = TypeVar("Typed", bound=BaseModel)
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from engine.answer import Talk
-from engine.validation import AnyCase, UserModel
+from arena.engine.answer import Talk
+from arena.engine.validation import AnyCase, UserModel
 
 
 class Options(UserModel):

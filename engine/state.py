@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple, NotRequired, Self, TypedDict
 
-from engine.answer import Answer, Move, check_listeners, tidy
-from engine.chance import Chance
-from engine.errors import IllegalMove
-from engine.events import Event, EventLog
-from engine.menu import Menu
-from engine.setup import Setup
+from arena.engine.answer import Answer, Move, check_listeners, tidy
+from arena.engine.chance import Chance
+from arena.engine.errors import IllegalMove
+from arena.engine.events import Event, EventLog
+from arena.engine.menu import Menu
+from arena.engine.setup import Setup
 
 View = dict[str, Any]
 

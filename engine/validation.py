@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
-from engine.errors import InputError
+from arena.engine.errors import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
 

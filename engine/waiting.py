@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.answer import Move, Wait
-from engine.game import Game
-from engine.menu import Menu, move_types
+from arena.engine.answer import Move, Wait
+from arena.engine.game import Game
+from arena.engine.menu import Menu, move_types
 
 
 class StandingOrders:

@@ -34,8 +34,8 @@ def test_the_wheel_holds_every_file_of_the_source(clone):
     ).splitlines()
     with zipfile.ZipFile(wheel_of(clone)) as wheel:
         packed = {name for name in wheel.namelist() if ".dist-info/" not in name}
-    needed = [name for name in tracked if not name.endswith(".d.ts")]  # only the type checker reads those
-    assert packed == {re.sub("^prompts/", "arena/prompts/", name) for name in needed}
+    needed = [name for name in tracked if not name.endswith((".d.ts", "/engine"))]  # for checkers alone
+    assert packed == {re.sub("^(?=prompts/|engine/)", "arena/", name) for name in needed}
 
 
 def installed(folder, *packages):

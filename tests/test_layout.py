@@ -1,7 +1,12 @@
+import pkgutil
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+import arena
 
 ROOT = Path(__file__).parents[1]
 SOURCES = (".py", ".js", ".ts", ".css", ".html", ".j2")
@@ -24,3 +29,15 @@ def test_outside_its_three_folders_a_game_is_named_only_in_the_registry_examples
         if path.suffix in SOURCES and word.search(path.read_text(encoding="utf-8"))
     }
     assert {name for name in naming if not name.startswith(own)} <= MAY_NAME_GAMES
+
+
+def test_no_public_name_is_also_a_module_that_an_import_would_put_in_its_place():
+    assert {module.name for module in pkgutil.iter_modules(arena.__path__)}.isdisjoint(arena.__all__)
+
+
+def test_a_script_may_have_modules_of_its_own_named_engine_and_prompts(tmp_path):
+    for name in ("engine", "prompts"):
+        (tmp_path / f"{name}.py").write_text("MINE = True", encoding="utf-8")
+    script = "import arena, engine\narena.play('furnace', ['fair', 'fair'])\nassert engine.MINE"
+    (tmp_path / "script.py").write_text(script, encoding="utf-8")
+    subprocess.run([sys.executable, "script.py"], cwd=tmp_path, check=True)

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Protocol
 
-from engine.answer import Answer, Move
-from engine.state import View
+from arena.engine.answer import Answer, Move
+from arena.engine.state import View
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ import asyncio
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import bots_of
-from engine.answer import Move
+from arena.engine.answer import Move
 
 _ADVISERS = ("expert", "fair")  # the first that the game has
 

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Answer
+from arena.engine.errors import IllegalMove
 from arena.record.format import Source
 from arena.record.recorded import RecordedGame
-from engine.answer import Answer
-from engine.errors import IllegalMove
 
 
 class Mistake(Exception):

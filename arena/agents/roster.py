@@ -7,12 +7,12 @@ from typing import Any, Protocol, cast
 from arena.agents.player import Player
 from arena.agents.services import Services
 from arena.agents.settings import NEWEST_EDITION, OPERATION, PlayerSettings
+from arena.engine.errors import InputError
+from arena.engine.game import Game
+from arena.engine.setup import fingerprint
 from arena.program import PROGRAM
 from arena.record.format import Record
 from arena.record.seated import kind_of
-from engine.errors import InputError
-from engine.game import Game
-from engine.setup import fingerprint
 
 # Loaded on first use, so that a game of bots never imports an HTTP client.
 _KINDS = {

@@ -11,11 +11,11 @@ from arena.agents.agent import Observation
 from arena.agents.player import Ask, InstantPlayer, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
+from arena.engine.answer import Answer
+from arena.engine.errors import InputError
+from arena.engine.game import Game
+from arena.engine.validation import unknown
 from arena.registry import find_game, game_part
-from engine.answer import Answer
-from engine.errors import InputError
-from engine.game import Game
-from engine.validation import unknown
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
+from arena.engine.validation import AnyCase, UserModel, Whole, fold_keys, validated
 from arena.record.seated import Kind, kind_of
 from arena.support.text import one_line
-from engine.validation import AnyCase, UserModel, Whole, fold_keys, validated
 
 NEWEST_EDITION = 2  # of the prompts
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from arena.engine.pledges import Pledge, pledge_records
+from arena.engine.state import View
 from arena.story.tell import pledge_in_words, seat_names
-from engine.pledges import Pledge, pledge_records
-from engine.state import View
 
 _STRANGERS_KEEP_PROMISES = 0.6
 _STRANGERS_CARRY_OUT_THREATS = 0.15

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from arena.analysis.summary import Summary, summarise
+from arena.engine.errors import InputError
 from arena.record.read import find_transcripts, read_transcript, skim_transcript
 from arena.record.transcript import Transcript
 from arena.support.machine import cores
 from arena.support.workers import ProcessPool
-from engine.errors import InputError
 
 T = TypeVar("T")
 

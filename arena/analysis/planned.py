@@ -6,9 +6,9 @@ from pathlib import Path
 
 from arena.analysis.loading import Damaged, LeftOut
 from arena.analysis.summary import Summary, summarise
+from arena.engine.errors import InputError
 from arena.record.plan import PLAN_FILE, Plan, PlannedMatch, find_plans, read_plan
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 
 
 def planned_matches(plan: Plan, folder: Path) -> list[Summary]:

@@ -13,9 +13,9 @@ from arena.analysis.ratings.rated_table import Table, build_table
 from arena.analysis.ratings.rows import Row, plain_rows
 from arena.analysis.ratings.titles import title
 from arena.analysis.summary import Summary, TableKey, rated_labels
+from arena.engine.errors import InputError
+from arena.engine.validation import fold, unknown
 from arena.registry import installed_game
-from engine.errors import InputError
-from engine.validation import fold, unknown
 
 _KIND_ORDER = ("blocks", "loose", "forks")
 

@@ -13,8 +13,8 @@ from arena.analysis.planned import planned_in
 from arena.analysis.pooling import Pooling
 from arena.analysis.standings import Standings, standings
 from arena.analysis.summary import Summary, TableKey
+from arena.engine.errors import InputError
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 
 
 @dataclass(frozen=True)

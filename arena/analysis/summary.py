@@ -8,13 +8,13 @@ from pathlib import Path
 from sys import intern
 from typing import Literal, NamedTuple
 
+from arena.engine.errors import InputError
 from arena.record.format import DEFAULTED, PAID, Record
 from arena.record.play import StoredMove
 from arena.record.seated import kind_of
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
 from arena.support.text import one_line
-from engine.errors import InputError
 
 Kind = Literal["blocks", "loose", "forks"]
 

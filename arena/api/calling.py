@@ -13,9 +13,9 @@ from arena.agents.agent import Agent
 from arena.agents.custom.player import ObjectPlayer
 from arena.agents.player import Player
 from arena.agents.settings import PlayerSettings, parse_player
+from arena.engine.errors import InputError
+from arena.engine.validation import brief, validated
 from arena.errors import Stopped
-from engine.errors import InputError
-from engine.validation import brief, validated
 
 P = ParamSpec("P")
 

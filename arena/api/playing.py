@@ -9,6 +9,8 @@ from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.api.calling import PathLike, PlayerLike, Seating, as_path, blocking, run_blocking, saving_calls
 from arena.api.studying import load
+from arena.engine.errors import InputError
+from arena.engine.validation import brief
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
@@ -17,8 +19,6 @@ from arena.record.read import parse_transcript, read_transcript
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
 from arena.registry import find_game
-from engine.errors import InputError
-from engine.validation import brief
 
 
 async def _play_out(match: Match, services: Services, players: Sequence[PlayerSettings]) -> None:
@@ -198,9 +198,9 @@ async def bench_async(
     dry_run: bool = False,
 ) -> dict[str, Any]:
     """`bench`, in your own event loop."""
-    from arena.bench.estimate import estimate
-    from arena.bench.run import BenchRun
-    from arena.bench.suite import Suite, size_named
+    from arena.benching.estimate import estimate
+    from arena.benching.run import BenchRun
+    from arena.benching.suite import Suite, size_named
 
     seating = Seating()
     settings = [seating.settings(player) for player in players]

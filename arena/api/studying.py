@@ -10,7 +10,7 @@ from arena.record.transcript import Transcript
 
 def leaderboard(*paths: PathLike, out: PathLike, replay_mb: float | None = None) -> dict[str, Any]:
     """Write one page from bench folders, and return what `arena leaderboard --json` prints."""
-    from arena.bench.leaderboard.write import write_leaderboard
+    from arena.benching.leaderboard.write import write_leaderboard
 
     return write_leaderboard(as_paths(paths), as_path(out), replay_mb)
 
@@ -68,7 +68,7 @@ async def judge_async(
     dry_run: bool = False,
 ) -> dict[str, Any]:
     """`judge`, in your own event loop."""
-    from arena.judge.run import JudgeRun
+    from arena.judging.run import JudgeRun
 
     files = [as_path(each) for each in (ask if isinstance(ask, list | tuple) else [ask])]
     run = JudgeRun(

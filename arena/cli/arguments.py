@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from engine.errors import InputError
+from arena.engine.errors import InputError
 
 if TYPE_CHECKING:
     from arena.agents.settings import PlayerSettings

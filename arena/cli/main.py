@@ -9,11 +9,11 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.program import LAUNCHER, PROGRAM
 from arena.support.text import one_line
 from arena.version import VERSION
-from engine.errors import InputError
 
 # At Python's own 700, hundreds of open matches spend a quarter of their CPU on looking for cycles.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000

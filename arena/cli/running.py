@@ -10,6 +10,7 @@ from arena.agents.settings import PlayerSettings
 from arena.cli.interrupt import run_interruptible
 from arena.cli.render.output import command_line, print_json, progress, results
 from arena.cli.render.waits import showing_waits
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.program import PROGRAM
@@ -22,7 +23,6 @@ from arena.support.text import one_line
 from arena.terminal.people import Terminal
 from arena.terminal.scoreboard import scoreboard
 from arena.terminal.story import Story, ToldSink
-from engine.errors import InputError
 
 OpenMatch = Callable[[Services], AbstractContextManager[Match]]
 

@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Move
+from arena.engine.chance import SEED_LIMIT, below
 from arena.grading.reference import Floats, Reference
-from engine.answer import Move
-from engine.chance import SEED_LIMIT, below
 
 _FEWEST_WORLDS = 4
 _HOPELESS = 1.6  # standard errors behind the leader, at which a move is tried no more

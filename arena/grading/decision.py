@@ -6,11 +6,11 @@ import numpy as np
 
 from arena.agents.agent import Observation
 from arena.analysis.ratings.student import critical_t
+from arena.engine.answer import Move
+from arena.engine.chance import derive_seed
 from arena.grading.best_move import best_move
 from arena.grading.reference import Floats, Reference
 from arena.record.grades import Grade, Label
-from engine.answer import Move
-from engine.chance import derive_seed
 
 VERSION = 2  # raise it whenever the same reference could give other grades
 DEFAULT_EFFORT = 2

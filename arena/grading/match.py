@@ -4,6 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from arena.agents.player import Ask
+from arena.engine.setup import Setup
+from arena.engine.state import State
 from arena.grading.decision import VERSION, grade_decision
 from arena.grading.play_outs import reference_for
 from arena.grading.reference import Reference, placings
@@ -14,8 +16,6 @@ from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.registry import find_game
-from engine.setup import Setup
-from engine.state import State
 
 
 class Stretch(NamedTuple):

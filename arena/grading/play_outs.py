@@ -6,12 +6,12 @@ from random import Random
 import numpy as np
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Answer, Move
+from arena.engine.chance import derive_seed
+from arena.engine.setup import Setup
+from arena.engine.state import Result, State, View
 from arena.grading.reference import Prospects, Reference, placings
 from arena.registry import find_game, game_part
-from engine.answer import Answer, Move
-from engine.chance import derive_seed
-from engine.setup import Setup
-from engine.state import Result, State, View
 
 _MOST_CANDIDATES = 12
 _SAMPLES = 100  # random moves drawn to find them

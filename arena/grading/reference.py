@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Move
+from arena.engine.setup import Setup
+from arena.engine.state import State, View
 from arena.registry import find_game
-from engine.answer import Move
-from engine.setup import Setup
-from engine.state import State, View
 
 Floats = NDArray[np.float64]
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from arena.engine.errors import InputError
 from arena.grading.decision import DEFAULT_EFFORT
 from arena.grading.match import Stretch, begin_grades, grade_stretch
 from arena.record.grades import MAX_EFFORT, Grades, find_grades, write_grades
 from arena.record.read import read_transcript
 from arena.support.machine import cores
 from arena.support.workers import ProcessPool
-from engine.errors import InputError
 
 _STEPS_A_JOB = 32
 

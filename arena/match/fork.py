@@ -8,6 +8,11 @@ from pathlib import Path
 
 from arena.agents.roster import describe
 from arena.agents.settings import PlayerSettings
+from arena.engine.chance import derive_seed
+from arena.engine.errors import IllegalMove, InputError
+from arena.engine.setup import fingerprint
+from arena.engine.validation import fold
+from arena.engine.words import listed
 from arena.program import PROGRAM
 from arena.record.format import PAID, Record
 from arena.record.header import new_header
@@ -16,11 +21,6 @@ from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.support.text import quoted
-from engine.chance import derive_seed
-from engine.errors import IllegalMove, InputError
-from engine.setup import fingerprint
-from engine.validation import fold
-from engine.words import listed
 
 # Calls were paid for, and stops suffered, by the parent alone.
 _NOT_COPIED = (*PAID, "stopped")

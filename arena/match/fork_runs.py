@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena.agents.player import Player
 from arena.agents.roster import make_player
 from arena.agents.services import Services
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.match.fork import Fork
 from arena.match.orchestrator import Match
@@ -20,7 +21,6 @@ from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
 from arena.record.write import TranscriptFile
 from arena.registry import find_game
-from engine.errors import InputError
 
 _AT_ONCE = 32  # each holds a file open; the gate limits the calls
 

@@ -10,6 +10,9 @@ from typing import Any
 
 from arena.agents.settings import PlayerSettings
 from arena.analysis.metrics import shift
+from arena.engine.errors import InputError
+from arena.engine.state import Result
+from arena.engine.validation import brief
 from arena.match.fork import Forced, Fork, cut
 from arena.match.fork_runs import Run, plan_runs, spent_on
 from arena.match.seating import stored_players
@@ -17,9 +20,6 @@ from arena.record.format import Record
 from arena.record.read import read_transcript
 from arena.record.spend import Spend
 from arena.record.transcript import Transcript
-from engine.errors import InputError
-from engine.state import Result
-from engine.validation import brief
 
 MAX_RUNS = 10_000
 

@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from arena.agents.player import Ask, InstantPlayer, Mistake, Player
+from arena.engine.errors import IllegalMove
+from arena.engine.state import Decision, Result
 from arena.errors import Stopped
 from arena.record.format import Record
 from arena.record.recorded import RecordedGame
-from engine.errors import IllegalMove
-from engine.state import Decision, Result
 
 _STEPS_BETWEEN_BREATHS = 16  # bots never wait, so a table of them must let other matches run now and then
 

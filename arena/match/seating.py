@@ -8,6 +8,8 @@ from typing import Any
 from arena.agents.roster import describe, make_player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, stored_player
+from arena.engine.errors import InputError
+from arena.engine.setup import Setup
 from arena.match.orchestrator import Match
 from arena.program import PROGRAM
 from arena.record.header import new_header
@@ -16,8 +18,6 @@ from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import Sink, TranscriptFile
 from arena.registry import find_game
-from engine.errors import InputError
-from engine.setup import Setup
 
 
 @contextmanager

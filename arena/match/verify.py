@@ -10,6 +10,8 @@ from arena.agents.player import Ask, Mistake
 from arena.agents.roster import identity_of
 from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings, stored_player
+from arena.engine.answer import tidy
+from arena.engine.errors import IllegalMove, InputError
 from arena.record.format import DEFAULTED, Record
 from arena.record.prompts import Message, all_prompts
 from arena.record.recorded import RecordedGame
@@ -19,8 +21,6 @@ from arena.record.transcript import Transcript
 from arena.registry import is_built_in
 from arena.support.text import count
 from arena.version import VERSION
-from engine.answer import tidy
-from engine.errors import IllegalMove, InputError
 
 _USUAL_RETRIES = PlayerSettings.model_fields["retries"].default
 _ODD_MOVES_ALLOWED = 1  # another Python may round a sum differently, and so tip one close choice

@@ -9,6 +9,8 @@ from pathlib import Path
 from arena.agents.roster import make_player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
+from arena.engine.errors import InputError
+from arena.engine.setup import Setup
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match
@@ -21,8 +23,6 @@ from arena.seats.access import SeatAccess
 from arena.seats.remote_player import remote_player
 from arena.seats.server import serving
 from arena.support.signals import on_interrupts
-from engine.errors import InputError
-from engine.setup import Setup
 
 
 async def join_table(link: str) -> None:

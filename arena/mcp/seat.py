@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from arena.engine.errors import InputError
 from arena.providers.address import is_private
-from engine.errors import InputError
 
 LONGEST_WAIT = 50.0  # MCP clients commonly give up on a tool after a minute
 

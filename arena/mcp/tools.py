@@ -10,12 +10,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field, WithJsonSchema
 
 from arena.agents.model.reply.schema import portable_schema
+from arena.engine.answer import Wait
+from arena.engine.errors import InputError
+from arena.engine.game import Game
 from arena.errors import Stopped
 from arena.mcp.seat import LONGEST_WAIT, Seat, SeatError
 from arena.version import VERSION
-from engine.answer import Wait
-from engine.errors import InputError
-from engine.game import Game
 
 _INSTRUCTIONS = (
     "You hold a seat at a board game. Call `rules` once. Then repeat: `wait_for_turn`, and when its status "

@@ -3,9 +3,9 @@
 from ipaddress import ip_address
 from urllib.parse import SplitResult, urlsplit
 
+from arena.engine.errors import InputError
 from arena.providers.environment import variable
 from arena.providers.presets import Preset
-from engine.errors import InputError
 
 _PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 

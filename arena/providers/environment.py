@@ -6,7 +6,7 @@ from io import StringIO
 from pathlib import Path
 from stat import S_ISREG
 
-from engine.datafile import read_text
+from arena.engine.datafile import read_text
 
 
 def variable(name: str) -> str:

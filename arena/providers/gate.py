@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.limits.admission import Admission, LocalAdmission, no_price
 from arena.providers.limits.budget import Budget
@@ -9,7 +10,6 @@ from arena.providers.limits.limiters import Limits
 from arena.providers.limits.waiting import OpenCall, Wait
 from arena.providers.tally import Tally
 from arena.providers.types import Journal, Question, Reply
-from engine.errors import InputError
 
 if TYPE_CHECKING:
     from arena.providers.habits import Habits

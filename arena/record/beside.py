@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from arena.engine.setup import fingerprint
 from arena.record.transcript import Transcript
-from engine.setup import fingerprint
 
 _NAME = re.compile(r".+\.(grades|judgements)\.(json(\.part)?|calls)", re.IGNORECASE)
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from engine.answer import Wait
+from arena.engine.answer import Wait
 
 FORMAT = 2  # each format only adds to the one before, so older transcripts read as they are
 

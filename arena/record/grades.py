@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, Field, ValidationError
 
+from arena.engine.datafile import read_text
+from arena.engine.errors import InputError
 from arena.program import PROGRAM
 from arena.record.beside import beside, transcript_hash
 from arena.record.transcript import Transcript
 from arena.support.files import replacing
-from engine.datafile import read_text
-from engine.errors import InputError
 
 Label = Literal["fine", "inaccuracy", "mistake", "blunder"]
 FAULTS: tuple[Label, ...] = get_args(Label)[1:]

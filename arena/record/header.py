@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from arena.engine.chance import SEED_LIMIT
+from arena.engine.errors import InputError
+from arena.engine.setup import Setup
 from arena.record.format import FORMAT, Record
 from arena.registry import find_game
 from arena.version import VERSION
-from engine.chance import SEED_LIMIT
-from engine.errors import InputError
-from engine.setup import Setup
 
 
 def new_header(setup: Setup, players: Sequence[Record], seed: int | None = None, **more: Any) -> Record:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from arena.engine.errors import IllegalMove
+from arena.engine.pledges import Pledge
 from arena.record.format import Record
 from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
-from engine.errors import IllegalMove
-from engine.pledges import Pledge
 
 
 class HeardPledge(NamedTuple):

@@ -5,12 +5,12 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, FiniteFloat, StrictBool, ValidationError
 
+from arena.engine.datafile import read_text
+from arena.engine.errors import InputError
 from arena.program import PROGRAM
 from arena.record.beside import beside, transcript_hash
 from arena.record.transcript import Transcript
 from arena.support.files import replacing
-from engine.datafile import read_text
-from engine.errors import InputError
 
 PLEDGES = "pledge"  # stands where a question's name would, for the search for pledges
 

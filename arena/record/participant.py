@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from engine.datafile import read_table
-from engine.errors import InputError
-from engine.validation import brief, validated
+from arena.engine.datafile import read_table
+from arena.engine.errors import InputError
+from arena.engine.validation import brief, validated
 
 KIND = "participant"
 SUFFIX = f".{KIND}.json"

@@ -7,11 +7,11 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import from_json
 
+from arena.engine.chance import derive_seed
+from arena.engine.datafile import read_text
+from arena.engine.errors import InputError
+from arena.engine.validation import validated
 from arena.record.format import Seated
-from engine.chance import derive_seed
-from engine.datafile import read_text
-from engine.errors import InputError
-from engine.validation import validated
 
 PLAN_FORMAT = 1
 PLAN_FILE = "plan.json"

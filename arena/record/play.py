@@ -10,8 +10,8 @@ from typing import Annotated, Generic, NamedTuple, final
 from msgspec import UNSET, Meta, Struct, UnsetType
 from typing_extensions import TypeVar
 
+from arena.engine.answer import Wait
 from arena.record.format import BEYOND_REAL, Record, Source
-from engine.answer import Wait
 
 Index = Annotated[int, Meta(ge=0)]
 Word = TypeVar("Word", bound=str, default=str)  # a type of move, or a kind of decision

@@ -7,9 +7,9 @@ of the message at the same place in request `like`, and goes on with its own `co
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from arena.engine.errors import InputError
 from arena.record.format import Record
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 
 Message = dict[str, str]  # `role` and `content`
 

@@ -12,14 +12,14 @@ from typing import Any, BinaryIO
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from arena.engine.datafile import decode
+from arena.engine.errors import InputError
+from arena.engine.validation import brief, explain
 from arena.record.beside import is_beside
 from arena.record.format import FORMAT, AnyRecord, Record
 from arena.record.quick import sound_records
 from arena.record.skimmed import skim
 from arena.record.transcript import Transcript
-from engine.datafile import decode
-from engine.errors import InputError
-from engine.validation import brief, explain
 
 MAX_LINE_BYTES = 256_000_000
 _CHUNK = 2**20

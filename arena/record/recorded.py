@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from copy import copy
 from typing import Self
 
+from arena.engine.answer import MAX_SPEECH, Answer, Wait, check_listeners, cut, tidy
+from arena.engine.chance import derive_seed
+from arena.engine.errors import IllegalMove
+from arena.engine.events import Event
+from arena.engine.menu import Menu, move_types
+from arena.engine.waiting import StandingOrders
 from arena.record.format import DEFAULTED, Record, Source
 from arena.record.write import Sink
 from arena.registry import find_game
-from engine.answer import MAX_SPEECH, Answer, Wait, check_listeners, cut, tidy
-from engine.chance import derive_seed
-from engine.errors import IllegalMove
-from engine.events import Event
-from engine.menu import Menu, move_types
-from engine.waiting import StandingOrders
 
 
 class RecordedGame:

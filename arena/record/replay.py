@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from arena.engine.errors import IllegalMove, InputError
+from arena.engine.setup import fingerprint
+from arena.engine.validation import brief
 from arena.record.format import DEFAULTED, PAID, Record
 from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
 from arena.record.write import Sink
 from arena.registry import find_game
-from engine.errors import IllegalMove, InputError
-from engine.setup import fingerprint
-from engine.validation import brief
 
 
 class Mismatch(InputError):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from arena.engine.events import speech_event
 from arena.record.format import Record
 from arena.record.play import Play, play_in
-from engine.events import speech_event
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,11 +12,11 @@ from typing import Protocol, Self
 from filelock import lock_descriptor
 from pydantic_core import to_json
 
+from arena.engine.errors import InputError
 from arena.record.format import Record
 from arena.record.read import WIDE_MARKS, read_with_last_line
 from arena.record.room import ReplyRoom
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 
 
 class Sink(Protocol):

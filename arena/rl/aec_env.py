@@ -13,6 +13,8 @@ from arena.agents.model.conversation import Conversation
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask
 from arena.agents.settings import PlayerSettings
+from arena.engine.chance import SEED_LIMIT, derive_seed
+from arena.engine.setup import Setup
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
@@ -20,8 +22,6 @@ from arena.record.write import MemorySink
 from arena.registry import find_game
 from arena.rl.replies import reply_text, take_reply
 from arena.story.tell import seat_names, tell
-from engine.chance import SEED_LIMIT, derive_seed
-from engine.setup import Setup
 
 _LONGEST_TEXT = 10_000_000
 

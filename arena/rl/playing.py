@@ -10,7 +10,11 @@ from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask
 from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings
-from arena.bench.playing import EPISODE_OVER
+from arena.benching.playing import EPISODE_OVER
+from arena.engine.errors import InputError
+from arena.engine.menu import only_move
+from arena.engine.setup import fingerprint
+from arena.engine.validation import brief, unknown
 from arena.grading.play_outs import reference_for
 from arena.grading.reference import placings
 from arena.record.format import Record
@@ -21,10 +25,6 @@ from arena.record.write import MemorySink
 from arena.registry import find_game
 from arena.rl.replies import take_reply
 from arena.rl.tables import BenchEpisodes, Start, WholeGames
-from engine.errors import InputError
-from engine.menu import only_move
-from engine.setup import fingerprint
-from engine.validation import brief, unknown
 
 Info = dict[str, Any]
 

@@ -8,9 +8,9 @@ from pydantic_core import to_json
 from arena.agents.model.conversation import Conversation
 from arena.agents.player import Mistake
 from arena.agents.settings import PlayerSettings
-from engine.answer import Answer
-from engine.errors import InputError
-from engine.validation import unknown, validated
+from arena.engine.answer import Answer
+from arena.engine.errors import InputError
+from arena.engine.validation import unknown, validated
 
 _SETTINGS = ("retries", "persona", "prompts", "memory", "edition")
 

@@ -9,9 +9,12 @@ from arena.agents.player import Ask
 from arena.agents.roster import describe
 from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings, parse_player
-from arena.bench.episodes import Episode, block_episode
-from arena.bench.gains import Scorer, for_each_step
-from arena.bench.suite import NEWEST_SUITE, Suite
+from arena.benching.episodes import Episode, block_episode
+from arena.benching.gains import Scorer, for_each_step
+from arena.benching.suite import NEWEST_SUITE, Suite
+from arena.engine.errors import InputError
+from arena.engine.setup import Setup
+from arena.engine.validation import validated
 from arena.grading.decision import DEFAULT_EFFORT, grade_decision
 from arena.grading.play_outs import reference_for
 from arena.record.format import Record
@@ -20,9 +23,6 @@ from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.registry import find_game
-from engine.errors import InputError
-from engine.setup import Setup
-from engine.validation import validated
 
 # Not the public suite: a model that had trained on its positions could no longer be rated on them.
 TRAINING_SUITE = f"{NEWEST_SUITE}:training"

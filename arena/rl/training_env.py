@@ -8,7 +8,10 @@ from typing import Any, SupportsIndex
 
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.roster import describe
-from arena.bench.suite import Suite
+from arena.benching.suite import Suite
+from arena.engine.chance import SEED_LIMIT, derive_seed
+from arena.engine.errors import InputError
+from arena.engine.validation import brief
 from arena.record.prompts import Message
 from arena.record.read import parse_transcript
 from arena.record.transcript import Transcript
@@ -17,9 +20,6 @@ from arena.registry import find_game
 from arena.rl.playing import Info, Playing, Terms
 from arena.rl.replies import policy_settings, reply_text
 from arena.rl.tables import TRAINING_SUITE, BenchEpisodes, WholeGames
-from engine.chance import SEED_LIMIT, derive_seed
-from engine.errors import InputError
-from engine.validation import brief
 
 _MOST_TRIES = 100  # episodes that are tried, to find one in which the learner has a decision
 

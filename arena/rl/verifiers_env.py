@@ -16,8 +16,8 @@ import verifiers.v1 as vf
 from openai import APIStatusError, AsyncOpenAI
 from verifiers.v1.dialects.chat import message_to_wire
 
+from arena.engine.errors import InputError
 from arena.rl.training_env import TrainingEnv, new_training_env
-from engine.errors import InputError
 
 _REWARD_WEIGHT = 0.01  # placing runs to 100, and trainers' defaults expect rewards of about 1
 

@@ -11,6 +11,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from arena.engine.errors import IllegalMove, InputError
 from arena.seats import routes
 from arena.seats.access import SeatAccess
 from arena.seats.guard import Guard
@@ -21,7 +22,6 @@ from arena.support.text import one_line
 from arena.version import VERSION
 from arena.viewer.browser import entry_files, game_folder
 from arena.viewer.bundle import STATIC as VIEWER_STATIC
-from engine.errors import IllegalMove, InputError
 
 STATIC = Path(__file__).with_name("static")
 _ABOUT = (

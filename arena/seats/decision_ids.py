@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from arena.engine.answer import tidy
+from arena.engine.errors import IllegalMove
 from arena.record.format import Record
 from arena.record.recorded import RecordedGame
 from arena.seats.remote_player import is_remote
 from arena.seats.tokens import digest
-from engine.answer import tidy
-from engine.errors import IllegalMove
 
 _ANSWER_FIELDS = ("move", "say", "to", "note", "pledge", "wait")
 

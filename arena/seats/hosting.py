@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from arena.engine.answer import MAX_SPEECH, check_listeners, cut
+from arena.engine.errors import IllegalMove
+from arena.engine.events import speech_event
+from arena.engine.state import State
 from arena.record.format import Record
 from arena.seats.limits import MAX_TALK_AFTER
 from arena.seats.refusal import Refusal
-from engine.answer import MAX_SPEECH, check_listeners, cut
-from engine.errors import IllegalMove
-from engine.events import speech_event
-from engine.state import State
 
 
 @dataclass

@@ -7,10 +7,10 @@ from fastapi import Request, Response
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
+from arena.engine.datafile import MAX_DEPTH, too_deep
+from arena.engine.validation import explain
 from arena.seats.limits import MAX_BODY_BYTES
 from arena.seats.refusal import Refusal
-from engine.datafile import MAX_DEPTH, too_deep
-from engine.validation import explain
 
 Body = TypeVar("Body", bound=BaseModel)
 

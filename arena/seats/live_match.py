@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena.agents.player import Ask
+from arena.engine.answer import Wait
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.record.format import Record
@@ -20,7 +21,6 @@ from arena.seats.refusal import Refusal
 from arena.seats.remote_player import RemotePlayer, is_remote
 from arena.seats.tokens import digest, new_token
 from arena.support.text import one_line
-from engine.answer import Wait
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from arena.agents.hints import hinted_move
 from arena.agents.player import Ask
+from arena.engine.errors import IllegalMove
 from arena.seats import schemas
 from arena.seats.access import Grant, Place, SeatAccess
 from arena.seats.guard import bearer
@@ -16,7 +17,6 @@ from arena.seats.long_poll import LongPoll
 from arena.seats.markdown import markdown_tree
 from arena.seats.refusal import Refusal
 from arena.seats.snapshot import in_words, news_for, snapshot
-from engine.errors import IllegalMove
 
 router = APIRouter(prefix="/api", tags=["Seats"])
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
+from arena.engine.answer import Wait
 from arena.seats.limits import MAX_WAIT_SECONDS
-from engine.answer import Wait
 
 Data = dict[str, Any]
 

@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 import uvicorn
 from fastapi import FastAPI
 
+from arena.engine.errors import InputError
+from arena.engine.validation import brief
 from arena.seats.access import SeatAccess
 from arena.seats.app import build_app
-from engine.errors import InputError
-from engine.validation import brief
 
 
 class _Server(uvicorn.Server):

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from arena.engine.words import listed
 from arena.registry import game_part
 from arena.support.text import quoted
-from engine.words import listed
 
 Tone = Literal["heading", "move", "attack", "money", "speech", "pledge", "private", "quiet"]
 

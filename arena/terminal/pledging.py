@@ -6,13 +6,13 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
+from arena.engine.answer import Wait
+from arena.engine.game import Game
+from arena.engine.menu import Allowed, Menu
+from arena.engine.pledges import pledge_records
 from arena.story.tell import pledge_in_words
 from arena.support.text import one_line
 from arena.terminal.dialog import Dialog
-from engine.answer import Wait
-from engine.game import Game
-from engine.menu import Allowed, Menu
-from engine.pledges import pledge_records
 
 _WAITS: list[tuple[str, Wait]] = [
     ("Pass until something concerns me", "involved"),

@@ -9,11 +9,11 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from arena.engine.menu import Allowed, MenuEntry
+from arena.engine.state import CommonView, View
 from arena.registry import find_game, game_part
 from arena.support.text import one_line
 from arena.terminal.dialog import Dialog
-from engine.menu import Allowed, MenuEntry
-from engine.state import CommonView, View
 
 PlainMove = dict[str, Any]
 

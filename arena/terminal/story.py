@@ -6,11 +6,11 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from arena.engine.events import speech_event
 from arena.record.format import Record
 from arena.record.write import Sink
 from arena.story.tell import Line, Tone, tell
 from arena.support.text import one_line, quoted
-from engine.events import speech_event
 
 _STYLES: dict[Tone, str] = {
     "heading": "bold",

@@ -8,15 +8,15 @@ from rich.markdown import Markdown
 from arena.agents.hints import hinted_move
 from arena.agents.model.prompt.builder import rules_text
 from arena.agents.player import Ask
+from arena.engine.errors import IllegalMove
+from arena.engine.menu import move_types
+from arena.engine.words import listed
 from arena.record.seated import kind_of
 from arena.story.tell import pledge_in_words
 from arena.support.text import quoted
 from arena.terminal.dialog import Back, Dialog
 from arena.terminal.pledging import choose_pledge, choose_wait, records_table
 from arena.terminal.screen import Choice, screen_of
-from engine.errors import IllegalMove
-from engine.menu import move_types
-from engine.words import listed
 
 _INDENT = 5
 

@@ -15,6 +15,7 @@ from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask
 from arena.agents.scripted import RANDOM, bots_of
 from arena.agents.settings import PlayerSettings
+from arena.engine.setup import Setup
 from arena.record.header import new_header
 from arena.record.prompts import shared_length
 from arena.record.recorded import RecordedGame
@@ -22,7 +23,6 @@ from arena.record.write import MemorySink
 from arena.registry import find_game
 from arena.tournament.file import Tournament
 from arena.tournament.usage import Entrant
-from engine.setup import Setup
 
 # Each game's bot, and the characters of speech, and of note, that go with each move.
 _SAMPLES = [("fair", 0), ("fair", 60), ("fair", 60), ("fair", 120), ("random", 250), ("random", 250)]

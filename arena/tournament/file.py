@@ -11,16 +11,16 @@ from pydantic import BeforeValidator, Field
 
 from arena.agents.roster import describe
 from arena.agents.settings import PlayerSettings, parse_player
+from arena.engine.chance import SEED_LIMIT
+from arena.engine.datafile import read_table
+from arena.engine.errors import InputError
+from arena.engine.game import Game
+from arena.engine.setup import Setup
+from arena.engine.validation import AnyCase, UserModel, Whole, brief, fold, fold_keys, unknown, validated
 from arena.record.format import Record
 from arena.record.plan import PlannedMatch
 from arena.registry import find_game, game_ids
 from arena.support.text import quoted
-from engine.chance import SEED_LIMIT
-from engine.datafile import read_table
-from engine.errors import InputError
-from engine.game import Game
-from engine.setup import Setup
-from engine.validation import AnyCase, UserModel, Whole, brief, fold, fold_keys, unknown, validated
 
 MAX_MATCHES = 200_000
 MAX_PLAYERS = 500

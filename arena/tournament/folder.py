@@ -11,6 +11,7 @@ from filelock import lock_descriptor
 from pydantic_core import to_json
 
 from arena.analysis.summary import Summary, summarise
+from arena.engine.errors import InputError
 from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, Plan, PlannedMatch, read_plan
 from arena.record.read import NeverStarted, read_transcript
 from arena.record.room import cannot_write
@@ -18,7 +19,6 @@ from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
 from arena.support.files import replacing
 from arena.tournament.usage import Usage
-from engine.errors import InputError
 
 LOCK_FILE = ".lock"
 

@@ -10,6 +10,8 @@ from arena.agents.roster import describe
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.analysis.summary import Summary, summarise
+from arena.engine.errors import InputError
+from arena.engine.setup import Setup
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match
@@ -22,8 +24,6 @@ from arena.record.write import Sink, TranscriptFile
 from arena.registry import find_game
 from arena.support.text import one_line
 from arena.tournament.file import Tournament
-from engine.errors import InputError
-from engine.setup import Setup
 
 
 class Job(NamedTuple):

@@ -9,17 +9,17 @@ from statistics import mean
 from typing import Any, cast
 
 from arena.agents.settings import OPERATION
+from arena.engine.chance import SEED_LIMIT, derive_seed
+from arena.engine.errors import InputError
+from arena.engine.setup import fingerprint
+from arena.engine.validation import brief
+from arena.engine.words import listed
 from arena.record.format import Record, Seated
 from arena.record.plan import Block, GamePlan, Plan, PlannedMatch, Terms
 from arena.registry import find_game
 from arena.support.text import count
 from arena.tournament.file import Table, Tournament
 from arena.tournament.schedule import Circle, Seating, groups
-from engine.chance import SEED_LIMIT, derive_seed
-from engine.errors import InputError
-from engine.setup import fingerprint
-from engine.validation import brief
-from engine.words import listed
 
 
 def with_options_as_begun(tournament: Tournament, stored: Plan | None) -> Tournament:

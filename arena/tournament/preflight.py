@@ -10,16 +10,16 @@ from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
 from arena.agents.settings import PlayerSettings
+from arena.engine.datafile import read_text
+from arena.engine.errors import InputError
+from arena.engine.setup import fingerprint
+from arena.engine.validation import validated
 from arena.errors import Stopped
 from arena.record.format import CallRecord, FaultRecord, Record, RequestRecord
 from arena.record.room import ReplyRoom
 from arena.record.spend import Spend, spend
 from arena.support.files import replacing
 from arena.tournament.executors import MatchRunner
-from engine.datafile import read_text
-from engine.errors import InputError
-from engine.setup import fingerprint
-from engine.validation import validated
 
 PREFLIGHT_FILE = "preflight.json"
 

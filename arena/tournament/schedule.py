@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, permutations
 from math import factorial
 from random import Random
 
-from engine.chance import shuffled
+from arena.engine.chance import shuffled
 
 Circle = tuple[str, ...]
 

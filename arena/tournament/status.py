@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.agents.settings import PlayerSettings
+from arena.engine.errors import InputError
 from arena.providers.limits.admission import no_price
 from arena.record.plan import Plan, PlannedMatch
 from arena.record.spend import Spend
@@ -14,7 +15,6 @@ from arena.tournament.file import Tournament
 from arena.tournament.folder import Played, stored_plan
 from arena.tournament.planning import make_plan, remarks, with_options_as_begun
 from arena.tournament.preflight import Preflight
-from engine.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from arena.engine.errors import InputError
 from arena.viewer.browser import entry_files, game_folder
-from engine.errors import InputError
 
 STATIC = Path(__file__).with_name("static")
 

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
+from arena.engine.errors import InputError
 from arena.record.format import Record
 from arena.record.grades import Grades, find_grades
 from arena.record.recorded import RecordedGame
@@ -16,7 +17,6 @@ from arena.story.tell import Line, player_names, pledge_in_words, tell
 from arena.viewer.account import Account, played_by
 from arena.viewer.browser import glossary
 from arena.viewer.requests import requests_data
-from engine.errors import InputError
 
 Data = dict[str, Any]
 

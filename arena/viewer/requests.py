@@ -4,11 +4,11 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
+from arena.engine.errors import InputError
 from arena.record.format import PAID, Record
 from arena.record.prompts import all_prompts
 from arena.record.spend import Spend, dollars, spend
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 
 Data = dict[str, Any]
 

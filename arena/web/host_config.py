@@ -9,13 +9,13 @@ from typing import Any
 from pydantic import Field
 
 from arena.agents.settings import PlayerSettings, parse_player, stored_player
+from arena.engine.datafile import read_table
+from arena.engine.errors import InputError
+from arena.engine.setup import Setup
+from arena.engine.validation import UserModel, brief, fold, fold_keys, validated
 from arena.program import PROGRAM
 from arena.record.format import Record
 from arena.registry import find_game
-from engine.datafile import read_table
-from engine.errors import InputError
-from engine.setup import Setup
-from engine.validation import UserModel, brief, fold, fold_keys, validated
 
 # Some providers put a model's name in a URL, so it may hold nothing that steers one.
 _PLAIN_MODEL = re.compile(r"[a-z0-9_-]+(/[A-Za-z0-9_@][A-Za-z0-9_.:@+-]*){1,4}")

@@ -11,6 +11,7 @@ from arena.agents.player import InstantPlayer, Player
 from arena.agents.roster import describe, make_player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, stored_player
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.providers.gate import Gate
@@ -30,7 +31,6 @@ from arena.web.host_config import HostConfig
 from arena.web.table_file import SUFFIX, StoredTable, save_model
 from arena.web.table_sink import TableSink
 from arena.web.watched_seat import WatchedSeat
-from engine.errors import InputError
 
 CLOSED = Stopped("closed", "the host closed this table")
 

@@ -6,6 +6,7 @@ import segno
 from fastapi import APIRouter, Request, Response
 
 from arena.agents.scripted import bots_of
+from arena.engine.errors import InputError
 from arena.registry import find_game, game_ids
 from arena.seats.http import gives, json_response, read_body, read_query, takes
 from arena.seats.refusal import Refusal
@@ -16,7 +17,6 @@ from arena.web.requests import as_host, base_url, link_to, renewed_link
 from arena.web.table_file import StoredTable, TableSettings
 from arena.web.table_row import table_row
 from arena.web.table_store import ENDED_LISTED, new_table_id, timestamp
-from engine.errors import InputError
 
 router = APIRouter(prefix="/api", tags=["Host"])
 

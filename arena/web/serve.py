@@ -5,6 +5,7 @@ import logging
 import os
 from pathlib import Path
 
+from arena.engine.errors import InputError
 from arena.seats.access import SeatAccess
 from arena.seats.server import checked_public_url, is_loopback, serving
 from arena.seats.tokens import new_token
@@ -14,7 +15,6 @@ from arena.web.host_config import HostConfig
 from arena.web.study.file import Design
 from arena.web.study.study import Study
 from arena.web.table_store import TableStore
-from engine.errors import InputError
 
 TOKEN_VARIABLE = "ARENA_HOST_TOKEN"
 _SHORTEST_ON_A_NETWORK = 16

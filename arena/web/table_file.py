@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from arena.engine.datafile import read_table
+from arena.engine.errors import InputError
+from arena.engine.validation import brief, validated
 from arena.errors import Stopped
 from arena.seats.tokens import digest
 from arena.support.files import replacing
-from engine.datafile import read_table
-from engine.errors import InputError
-from engine.validation import brief, validated
 
 SUFFIX = ".table.json"
 FORMAT = 1

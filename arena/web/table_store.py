@@ -11,6 +11,8 @@ from typing import Any, Literal
 
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
+from arena.engine.errors import InputError
+from arena.engine.setup import Setup
 from arena.errors import Stopped
 from arena.match.seating import new_match
 from arena.seats.access import SeatAccess
@@ -22,8 +24,6 @@ from arena.support.text import one_line
 from arena.web.host_config import HostConfig
 from arena.web.hosted_table import Table, TableTerms
 from arena.web.table_file import SUFFIX, StoredTable, load_table, save_model
-from engine.errors import InputError
-from engine.setup import Setup
 
 ENDED_LISTED = 20
 _ENDED_KEPT = 200  # in memory; others are read again when a link asks for them

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.agents.player import Ask, Mistake, Player
+from arena.engine.errors import IllegalMove
 from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.providers.limits.waiting import duration
 from arena.seats.live_match import LiveMatch
 from arena.web.table_sink import TableSink
-from engine.errors import IllegalMove
 
 SLOW_SECONDS = 10.0
 _LOOK_SECONDS = 0.5

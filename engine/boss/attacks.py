@@ -1,10 +1,10 @@
 """Travel cards, recruit sets and boss cards, and the stop that cancels them."""
 
-from engine.boss.bargaining import drop_proposal, drop_proposal_if_unsupplied
-from engine.boss.content import CLAN, INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL
-from engine.boss.moves import Attack, PlayRecruit, PlayTravel
-from engine.boss.position import Deal, PendingAttack, Position
-from engine.state import Decision
+from arena.engine.boss.bargaining import drop_proposal, drop_proposal_if_unsupplied
+from arena.engine.boss.content import CLAN, INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL
+from arena.engine.boss.moves import Attack, PlayRecruit, PlayTravel
+from arena.engine.boss.position import Deal, PendingAttack, Position
+from arena.engine.state import Decision
 
 
 def travel_card(hand: list[str], investor: str) -> str | None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 
-from engine.boss.content import CLAN, lineups
-from engine.boss.moves import Offer, Partner, Propose
-from engine.boss.position import NONE, Deal, Position, Proposal, StandingOffer
+from arena.engine.boss.content import CLAN, lineups
+from arena.engine.boss.moves import Offer, Partner, Propose
+from arena.engine.boss.position import NONE, Deal, Position, Proposal, StandingOffer
 
 
 def clans_needed(state: Position, deal: Deal, seat: int, investors: Iterable[str]) -> frozenset[str]:

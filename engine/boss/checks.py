@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from engine.answer import Move
-from engine.boss import moves
-from engine.boss.attacks import recruit_targets, travel_card
-from engine.boss.bargaining import bound_by_offer, clans_needed
-from engine.boss.content import CLAN, HAND_LIMIT, RECRUIT_SET, lineups, usable
-from engine.boss.position import Deal, Position
-from engine.errors import IllegalMove
-from engine.menu import move_types
+from arena.engine.answer import Move
+from arena.engine.boss import moves
+from arena.engine.boss.attacks import recruit_targets, travel_card
+from arena.engine.boss.bargaining import bound_by_offer, clans_needed
+from arena.engine.boss.content import CLAN, HAND_LIMIT, RECRUIT_SET, lineups, usable
+from arena.engine.boss.position import Deal, Position
+from arena.engine.errors import IllegalMove
+from arena.engine.menu import move_types
 
 
 def check_move(state: Position, seat: int, move: Move, decision: str) -> None:

@@ -7,9 +7,9 @@ from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
-from engine.setup import Content, OptionsWithPledges
-from engine.validation import UserModel, Whole, brief
-from engine.words import listed
+from arena.engine.setup import Content, OptionsWithPledges
+from arena.engine.validation import UserModel, Whole, brief
+from arena.engine.words import listed
 
 INVESTORS = ("A", "B", "C", "D", "E", "F")
 OPENING_HAND = 5

@@ -1,11 +1,11 @@
 """How a deal opens, goes from round to round, and ends."""
 
-from engine.answer import Answer
-from engine.boss.attacks import can_attack
-from engine.boss.content import CLAN
-from engine.boss.position import NONE, Deal, Position, Proposal
-from engine.boss.turns import end_game, end_turn, ending_after_deal, move_marker, space_facts
-from engine.state import Decision
+from arena.engine.answer import Answer
+from arena.engine.boss.attacks import can_attack
+from arena.engine.boss.content import CLAN
+from arena.engine.boss.position import NONE, Deal, Position, Proposal
+from arena.engine.boss.turns import end_game, end_turn, ending_after_deal, move_marker, space_facts
+from arena.engine.state import Decision
 
 
 def open_deal(state: Position, seat: int, answer: Answer) -> None:

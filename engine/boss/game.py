@@ -5,20 +5,20 @@ from pathlib import Path
 from random import Random
 from typing import Any, cast
 
-from engine.answer import Move, Wait
-from engine.boss import sampling, waiting
-from engine.boss.bargaining import bound_by_offer
-from engine.boss.content import BossContent, BossOptions
-from engine.boss.moves import MOVES, Pass, Propose
-from engine.boss.pledges import PLEDGES
-from engine.boss.resample import resample
-from engine.boss.state import BossState
-from engine.boss.turns import set_up
-from engine.boss.view import BossView
-from engine.errors import InputError
-from engine.game import Game
-from engine.setup import Setup
-from engine.state import View
+from arena.engine.answer import Move, Wait
+from arena.engine.boss import sampling, waiting
+from arena.engine.boss.bargaining import bound_by_offer
+from arena.engine.boss.content import BossContent, BossOptions
+from arena.engine.boss.moves import MOVES, Pass, Propose
+from arena.engine.boss.pledges import PLEDGES
+from arena.engine.boss.resample import resample
+from arena.engine.boss.state import BossState
+from arena.engine.boss.turns import set_up
+from arena.engine.boss.view import BossView
+from arena.engine.errors import InputError
+from arena.engine.game import Game
+from arena.engine.setup import Setup
+from arena.engine.state import View
 
 
 class Boss(Game):

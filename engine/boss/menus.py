@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from engine.boss.attacks import recruit_targets, travel_targets
-from engine.boss.bargaining import cheapest_agreed
-from engine.boss.content import HAND_LIMIT, lineups, usable
-from engine.boss.position import Deal, Position, StandingOffer
-from engine.menu import Menu, MenuEntry, between, either, entry, list_of, object_of, one_of, subset_of
+from arena.engine.boss.attacks import recruit_targets, travel_targets
+from arena.engine.boss.bargaining import cheapest_agreed
+from arena.engine.boss.content import HAND_LIMIT, lineups, usable
+from arena.engine.boss.position import Deal, Position, StandingOffer
+from arena.engine.menu import Menu, MenuEntry, between, either, entry, list_of, object_of, one_of, subset_of
 
 _FIXED = {
     "turn": [entry("open_deal"), entry("roll")],

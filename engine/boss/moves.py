@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.answer import Move
+from arena.engine.answer import Move
 
 Investor = Literal["A", "B", "C", "D", "E", "F"]
 Number = Annotated[int, Field(strict=True, ge=0)]

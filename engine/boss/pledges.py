@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from engine.boss.attacks import recruit_targets, travel_targets
-from engine.boss.content import CLAN
-from engine.boss.moves import Card, Number
-from engine.boss.position import Position
-from engine.menu import Menu, between, entry, one_of
-from engine.pledges import OpenPledge, Pledge
+from arena.engine.boss.attacks import recruit_targets, travel_targets
+from arena.engine.boss.content import CLAN
+from arena.engine.boss.moves import Card, Number
+from arena.engine.boss.position import Position
+from arena.engine.menu import Menu, between, entry, one_of
+from arena.engine.pledges import OpenPledge, Pledge
 
 MOST_DEALS_SPARED = 3
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
-from engine.answer import Answer
-from engine.boss.content import CLAN, INVESTORS, BossContent, BossOptions
-from engine.boss.moves import Attack, Propose
-from engine.setup import Setup
-from engine.state import Decision, Result, State
+from arena.engine.answer import Answer
+from arena.engine.boss.content import CLAN, INVESTORS, BossContent, BossOptions
+from arena.engine.boss.moves import Attack, Propose
+from arena.engine.setup import Setup
+from arena.engine.state import Decision, Result, State
 
 NONE: frozenset[str] = frozenset()
 

@@ -3,15 +3,15 @@
 from collections import Counter
 from random import Random
 
-from engine.answer import Answer
-from engine.boss import moves
-from engine.boss.content import CLAN
-from engine.boss.position import Deal, PendingAttack, Proposal, Round, Sealed, StandingOffer
-from engine.boss.state import BossState
-from engine.boss.view import AttackView, BossView, DealView
-from engine.chance import SEED_LIMIT, below, shuffled
-from engine.setup import Setup
-from engine.state import Result
+from arena.engine.answer import Answer
+from arena.engine.boss import moves
+from arena.engine.boss.content import CLAN
+from arena.engine.boss.position import Deal, PendingAttack, Proposal, Round, Sealed, StandingOffer
+from arena.engine.boss.state import BossState
+from arena.engine.boss.view import AttackView, BossView, DealView
+from arena.engine.chance import SEED_LIMIT, below, shuffled
+from arena.engine.setup import Setup
+from arena.engine.state import Result
 
 
 def resample(setup: Setup, view: BossView, rng: Random) -> BossState:

@@ -3,12 +3,12 @@
 from random import Random
 from typing import Any
 
-from engine.boss.bargaining import cheapest_agreed
-from engine.boss.content import HAND_LIMIT, lineups
-from engine.boss.position import StandingOffer
-from engine.boss.view import BossView, DealView
-from engine.chance import below, pick, shuffled
-from engine.menu import MenuEntry, move_types
+from arena.engine.boss.bargaining import cheapest_agreed
+from arena.engine.boss.content import HAND_LIMIT, lineups
+from arena.engine.boss.position import StandingOffer
+from arena.engine.boss.view import BossView, DealView
+from arena.engine.chance import below, pick, shuffled
+from arena.engine.menu import MenuEntry, move_types
 
 
 def default_move(view: BossView) -> dict[str, Any]:

@@ -4,19 +4,19 @@ from collections.abc import Collection, Mapping
 from random import Random
 from typing import Any
 
-from engine.answer import Answer, Move
-from engine.boss import pledges, steps
-from engine.boss.attacks import reaction_decision
-from engine.boss.checks import check_move
-from engine.boss.content import CARDS_DRAWN, CLAN, HAND_LIMIT
-from engine.boss.deals import last_call_decision, table_decision
-from engine.boss.menus import menu_for
-from engine.boss.position import NONE, Position
-from engine.boss.view import visible
-from engine.chance import shuffled
-from engine.menu import Menu
-from engine.pledges import OpenPledge, Pledge
-from engine.state import Decision
+from arena.engine.answer import Answer, Move
+from arena.engine.boss import pledges, steps
+from arena.engine.boss.attacks import reaction_decision
+from arena.engine.boss.checks import check_move
+from arena.engine.boss.content import CARDS_DRAWN, CLAN, HAND_LIMIT
+from arena.engine.boss.deals import last_call_decision, table_decision
+from arena.engine.boss.menus import menu_for
+from arena.engine.boss.position import NONE, Position
+from arena.engine.boss.view import visible
+from arena.engine.chance import shuffled
+from arena.engine.menu import Menu
+from arena.engine.pledges import OpenPledge, Pledge
+from arena.engine.state import Decision
 
 
 class BossState(Position):

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from engine.answer import Answer
-from engine.boss import attacks, bargaining, deals, moves, turns
-from engine.boss.checks import check_move
-from engine.boss.position import Deal, Position, Round, Sealed
-from engine.errors import IllegalMove
+from arena.engine.answer import Answer
+from arena.engine.boss import attacks, bargaining, deals, moves, turns
+from arena.engine.boss.checks import check_move
+from arena.engine.boss.position import Deal, Position, Round, Sealed
+from arena.engine.errors import IllegalMove
 
 
 def advance(state: Position, decision: str, answers: Mapping[int, Answer]) -> None:

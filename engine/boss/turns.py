@@ -1,10 +1,10 @@
 """The game outside deals: set-up, rolling, drawing, the hand limit, and the end."""
 
-from engine.answer import Answer
-from engine.boss.content import CARDS_DRAWN, HAND_LIMIT, INVESTORS, OPENING_HAND
-from engine.boss.position import Position
-from engine.chance import below, shuffled
-from engine.state import Decision, Result
+from arena.engine.answer import Answer
+from arena.engine.boss.content import CARDS_DRAWN, HAND_LIMIT, INVESTORS, OPENING_HAND
+from arena.engine.boss.position import Position
+from arena.engine.chance import below, shuffled
+from arena.engine.state import Decision, Result
 
 
 def set_up(state: Position) -> None:

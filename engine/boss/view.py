@@ -2,10 +2,10 @@
 
 from typing import Any, TypedDict
 
-from engine.boss.attacks import attack_facts
-from engine.boss.bargaining import terms_of
-from engine.boss.position import Deal, Position, in_order
-from engine.state import CommonView
+from arena.engine.boss.attacks import attack_facts
+from arena.engine.boss.bargaining import terms_of
+from arena.engine.boss.position import Deal, Position, in_order
+from arena.engine.state import CommonView
 
 
 class OfferView(TypedDict):

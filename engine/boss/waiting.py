@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.answer import Wait
+from arena.engine.answer import Wait
 
 Seen = Sequence[Mapping[str, Any]]
 

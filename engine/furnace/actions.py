@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from engine.errors import IllegalMove
-from engine.furnace import moves
-from engine.furnace.content import COLUMNS, Cards, Line
-from engine.furnace.factory import Factory, exchanges, mined, price, production_lines, with_building
-from engine.furnace.stock import Stock, in_words
-from engine.validation import brief
+from arena.engine.errors import IllegalMove
+from arena.engine.furnace import moves
+from arena.engine.furnace.content import COLUMNS, Cards, Line
+from arena.engine.furnace.factory import Factory, exchanges, mined, price, production_lines, with_building
+from arena.engine.furnace.stock import Stock, in_words
+from arena.engine.validation import brief
 
 
 def carry_out(

@@ -1,13 +1,13 @@
 """Whether a move is legal now. Each refusal says how to mend the move."""
 
-from engine.answer import Move
-from engine.errors import IllegalMove
-from engine.furnace import moves
-from engine.furnace.actions import carry_out, check_in_row
-from engine.furnace.content import COLUMNS, MOST_ASKED
-from engine.furnace.position import Position
-from engine.furnace.stock import in_words
-from engine.menu import move_types
+from arena.engine.answer import Move
+from arena.engine.errors import IllegalMove
+from arena.engine.furnace import moves
+from arena.engine.furnace.actions import carry_out, check_in_row
+from arena.engine.furnace.content import COLUMNS, MOST_ASKED
+from arena.engine.furnace.position import Position
+from arena.engine.furnace.stock import in_words
+from arena.engine.menu import move_types
 
 
 def check_move(state: Position, seat: int, move: Move, decision: str) -> None:

@@ -8,9 +8,9 @@ from unicodedata import normalize
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from engine.furnace.stock import Stock
-from engine.setup import Content, OptionsWithPledges
-from engine.validation import UserModel, Whole, brief, fold, fold_keys, unknown
+from arena.engine.furnace.stock import Stock
+from arena.engine.setup import Content, OptionsWithPledges
+from arena.engine.validation import UserModel, Whole, brief, fold, fold_keys, unknown
 
 COLUMNS = 4
 MOST_ASKED = 99  # of one good, in a trade between seats

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.furnace.content import Cards, Line
-from engine.furnace.stock import NOTHING, Stock
+from arena.engine.furnace.content import Cards, Line
+from arena.engine.furnace.stock import NOTHING, Stock
 
 SUPPLY_RATES = {"sell_iron": 1, "sell_coal": 2, "buy_iron": 3, "buy_coal": 2}
 DOLLARS_A_POINT = 5

@@ -5,21 +5,21 @@ from pathlib import Path
 from random import Random
 from typing import Any, cast
 
-from engine.answer import Move, Wait
-from engine.errors import InputError
-from engine.furnace import sampling
-from engine.furnace.actions import carry_out
-from engine.furnace.checks import as_execution
-from engine.furnace.content import OPENING_ROW, Cards, FurnaceContent, FurnaceOptions
-from engine.furnace.moves import MOVES, Pass
-from engine.furnace.pledges import PLEDGES
-from engine.furnace.resample import resample
-from engine.furnace.rounds import set_up
-from engine.furnace.state import FurnaceState
-from engine.furnace.view import FurnaceView, factory_of, factory_view
-from engine.game import Game
-from engine.setup import Setup
-from engine.state import View
+from arena.engine.answer import Move, Wait
+from arena.engine.errors import InputError
+from arena.engine.furnace import sampling
+from arena.engine.furnace.actions import carry_out
+from arena.engine.furnace.checks import as_execution
+from arena.engine.furnace.content import OPENING_ROW, Cards, FurnaceContent, FurnaceOptions
+from arena.engine.furnace.moves import MOVES, Pass
+from arena.engine.furnace.pledges import PLEDGES
+from arena.engine.furnace.resample import resample
+from arena.engine.furnace.rounds import set_up
+from arena.engine.furnace.state import FurnaceState
+from arena.engine.furnace.view import FurnaceView, factory_of, factory_view
+from arena.engine.game import Game
+from arena.engine.setup import Setup
+from arena.engine.state import View
 
 
 class Furnace(Game):

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from engine.furnace.actions import lines_for, purchases
-from engine.furnace.content import COLUMNS, MOST_ASKED, Line
-from engine.furnace.moves import ACTIONS
-from engine.furnace.position import Position
-from engine.furnace.stock import Stock
-from engine.menu import Allowed, Menu, MenuEntry, between, either, entry, list_of, object_of, one_of
+from arena.engine.furnace.actions import lines_for, purchases
+from arena.engine.furnace.content import COLUMNS, MOST_ASKED, Line
+from arena.engine.furnace.moves import ACTIONS
+from arena.engine.furnace.position import Position
+from arena.engine.furnace.stock import Stock
+from arena.engine.menu import Allowed, Menu, MenuEntry, between, either, entry, list_of, object_of, one_of
 
 _PASS = entry("pass")
 _PLAN = [entry("plan", action=one_of(ACTIONS))]

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.answer import Move
-from engine.furnace.stock import Stock
+from arena.engine.answer import Move
+from arena.engine.furnace.stock import Stock
 
 Action = Literal["extract", "trade", "produce", "buy"]
 Exchange = Literal["sell_iron", "sell_coal", "buy_iron", "buy_coal"]

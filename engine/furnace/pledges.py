@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from engine.furnace.position import Position
-from engine.menu import Menu, entry, one_of
-from engine.pledges import OpenPledge, Pledge
+from arena.engine.furnace.position import Position
+from arena.engine.menu import Menu, entry, one_of
+from arena.engine.pledges import OpenPledge, Pledge
 
 _ACTED = ("extracted", "exchanged", "produced", "bought")
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
-from engine.furnace.content import STARTING_STOCK, FurnaceContent, FurnaceOptions
-from engine.furnace.factory import Factory, score
-from engine.furnace.stock import Stock
-from engine.setup import Setup
-from engine.state import Decision, Result, State
+from arena.engine.furnace.content import STARTING_STOCK, FurnaceContent, FurnaceOptions
+from arena.engine.furnace.factory import Factory, score
+from arena.engine.furnace.stock import Stock
+from arena.engine.setup import Setup
+from arena.engine.state import Decision, Result, State
 
 
 class Announcement(NamedTuple):

@@ -4,13 +4,13 @@ from collections import Counter
 from itertools import chain
 from random import Random
 
-from engine.chance import SEED_LIMIT, below, shuffled
-from engine.furnace.position import Announcement, Proposal, Sale
-from engine.furnace.state import FurnaceState
-from engine.furnace.stock import Stock
-from engine.furnace.view import FurnaceView, factory_of
-from engine.setup import Setup
-from engine.state import Decision, Result
+from arena.engine.chance import SEED_LIMIT, below, shuffled
+from arena.engine.furnace.position import Announcement, Proposal, Sale
+from arena.engine.furnace.state import FurnaceState
+from arena.engine.furnace.stock import Stock
+from arena.engine.furnace.view import FurnaceView, factory_of
+from arena.engine.setup import Setup
+from arena.engine.state import Decision, Result
 
 
 def resample(setup: Setup, view: FurnaceView, rng: Random) -> FurnaceState:

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping
 from typing import Any, cast
 
-from engine.answer import Answer
-from engine.chance import shuffled
-from engine.furnace import moves, talk
-from engine.furnace.actions import carry_out
-from engine.furnace.content import OPENING_ROW
-from engine.furnace.factory import income, score, score_parts
-from engine.furnace.position import Position
-from engine.state import Decision, Result
+from arena.engine.answer import Answer
+from arena.engine.chance import shuffled
+from arena.engine.furnace import moves, talk
+from arena.engine.furnace.actions import carry_out
+from arena.engine.furnace.content import OPENING_ROW
+from arena.engine.furnace.factory import income, score, score_parts
+from arena.engine.furnace.position import Position
+from arena.engine.state import Decision, Result
 
 _DONE = {"extract": "extracted", "trade": "exchanged", "produce": "produced", "buy": "bought"}
 

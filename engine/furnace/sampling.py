@@ -3,14 +3,14 @@
 from random import Random
 from typing import Any
 
-from engine.chance import below, pick, shuffled
-from engine.furnace.actions import affordable, lines_for, without
-from engine.furnace.content import Cards
-from engine.furnace.factory import Factory, with_building
-from engine.furnace.moves import ACTIONS
-from engine.furnace.stock import Stock
-from engine.furnace.view import FurnaceView, factory_of
-from engine.menu import move_types
+from arena.engine.chance import below, pick, shuffled
+from arena.engine.furnace.actions import affordable, lines_for, without
+from arena.engine.furnace.content import Cards
+from arena.engine.furnace.factory import Factory, with_building
+from arena.engine.furnace.moves import ACTIONS
+from arena.engine.furnace.stock import Stock
+from arena.engine.furnace.view import FurnaceView, factory_of
+from arena.engine.menu import move_types
 
 _ASKED_AT_RANDOM = Stock(3, 3, 6)
 

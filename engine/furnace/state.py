@@ -5,16 +5,16 @@ from itertools import chain
 from random import Random
 from typing import Any
 
-from engine.answer import Answer, Move
-from engine.chance import shuffled
-from engine.furnace import pledges, rounds
-from engine.furnace.checks import check_move
-from engine.furnace.content import COLUMNS, OPENING_ROW
-from engine.furnace.menus import menu_for
-from engine.furnace.position import Position
-from engine.furnace.view import visible
-from engine.menu import Menu
-from engine.pledges import OpenPledge
+from arena.engine.answer import Answer, Move
+from arena.engine.chance import shuffled
+from arena.engine.furnace import pledges, rounds
+from arena.engine.furnace.checks import check_move
+from arena.engine.furnace.content import COLUMNS, OPENING_ROW
+from arena.engine.furnace.menus import menu_for
+from arena.engine.furnace.position import Position
+from arena.engine.furnace.view import visible
+from arena.engine.menu import Menu
+from arena.engine.pledges import OpenPledge
 
 
 class FurnaceState(Position):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from engine.words import listed
+from arena.engine.words import listed
 
 
 class Stock(NamedTuple):

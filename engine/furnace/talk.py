@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from engine.answer import Answer, Move
-from engine.furnace import moves
-from engine.furnace.position import Announcement, Position, Proposal
+from arena.engine.answer import Answer, Move
+from arena.engine.furnace import moves
+from arena.engine.furnace.position import Announcement, Position, Proposal
 
 
 def hear_talk(state: Position, answers: Mapping[int, Answer]) -> None:

@@ -2,11 +2,11 @@
 
 from typing import Any, TypedDict
 
-from engine.furnace.content import Cards
-from engine.furnace.factory import Factory, bonus, rates, score_parts
-from engine.furnace.position import Position
-from engine.furnace.stock import Stock
-from engine.state import CommonView
+from arena.engine.furnace.content import Cards
+from arena.engine.furnace.factory import Factory, bonus, rates, score_parts
+from arena.engine.furnace.position import Position
+from arena.engine.furnace.stock import Stock
+from arena.engine.state import CommonView
 
 
 class FactoryView(TypedDict):

@@ -10,8 +10,8 @@ import pytest
 
 from arena.agents.scripted import bots_of
 from arena.agents.settings import parse_player
+from arena.engine.setup import fingerprint
 from arena.registry import find_game
-from engine.setup import fingerprint
 from tests.support.matches import play
 
 OPTIONS = {"boss": {"deals": 7}, "furnace": {"trading": True, "rounds": 5}}

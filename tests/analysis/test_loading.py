@@ -4,7 +4,7 @@ import pytest
 
 from arena.analysis import loading
 from arena.analysis.loading import Matches
-from engine.errors import InputError
+from arena.engine.errors import InputError
 from tests.support.results import move, paid_call, records, save
 
 

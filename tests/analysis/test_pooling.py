@@ -2,7 +2,7 @@ import pytest
 
 from arena.analysis.pooling import Pooling
 from arena.analysis.study import study
-from engine.errors import InputError
+from arena.engine.errors import InputError
 from tests.support.results import block_records, paid_call, records, save
 
 

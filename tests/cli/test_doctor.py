@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from arena.engine.boss.moves import MOVES_AT
 from arena.record.spend import spend_by_seat
-from engine.boss.moves import MOVES_AT
 from tests.support.matches import play, run_arena
 from tests.support.model_server import PRICE, ModelServer
 

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from arena.cli.main import app
 from arena.cli.render.dashboard import Dashboard
+from arena.engine.datafile import read_table
 from arena.tournament.run import run_tournament
-from engine.datafile import read_table
 from tests.support.matches import run_arena
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import BOTS, model, run, saved, short_tournament

@@ -2,11 +2,11 @@
 
 import pytest
 
-from engine.boss.game import Boss
-from engine.boss.state import BossState
-from engine.boss.turns import set_up
-from engine.conformance import check_conformance
-from engine.errors import IllegalMove
+from arena.engine.boss.game import Boss
+from arena.engine.boss.state import BossState
+from arena.engine.boss.turns import set_up
+from arena.engine.conformance import check_conformance
+from arena.engine.errors import IllegalMove
 
 
 class ShowsHands(BossState):

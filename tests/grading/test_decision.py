@@ -5,12 +5,12 @@ import pytest
 
 from arena.agents.agent import Observation
 from arena.agents.player import Ask
+from arena.engine.boss.moves import Offer
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.moves import Announce
 from arena.grading.decision import grade_decision, label_of
 from arena.grading.play_outs import PlayOuts, reference_for
 from arena.grading.reference import Prospects
-from engine.boss.moves import Offer
-from engine.furnace.game import FURNACE
-from engine.furnace.moves import Announce
 from tests.support.boss_table import OPEN
 from tests.support.scripts import Script
 

@@ -1,11 +1,11 @@
 import numpy as np
 
 from arena.agents.agent import Observation
+from arena.engine.furnace import moves
+from arena.engine.furnace.game import FURNACE
 from arena.grading.best_move import best_move
 from arena.grading.play_outs import PlayOuts
 from arena.grading.reference import Prospects, placings
-from engine.furnace import moves
-from engine.furnace.game import FURNACE
 
 SETUP = FURNACE.setup(2, {"rounds": 1, "talk": "none"})
 START = Observation(FURNACE.new_state(SETUP, 0).view(0), [], "", 0)

@@ -9,10 +9,10 @@ import pytest
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import bots_of
+from arena.engine.answer import Answer
 from arena.grading.play_outs import reference_for
 from arena.grading.reference import placings
 from arena.registry import find_game
-from engine.answer import Answer
 
 TABLES = {
     "boss": ("boss", 4, {"deals": 3}),

@@ -4,12 +4,12 @@ from random import Random
 import pytest
 
 import arena
+from arena.engine.boss.game import Boss
+from arena.engine.errors import InputError
 from arena.grading import run
 from arena.grading.run import grade_files
 from arena.record.grades import find_grades, grades_path
 from arena.record.write import encode
-from engine.boss.game import Boss
-from engine.errors import InputError
 from tests.support.boss_table import OPEN, PASS
 from tests.support.matches import run_arena
 from tests.support.scripts import Script, made

@@ -10,6 +10,7 @@ from arena.agents.settings import parse_player
 from arena.analysis.export.rows import read_tables
 from arena.analysis.find.search import Query, Search
 from arena.analysis.loading import Matches
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.match.fork import Forced, Fork, cut
 from arena.match.fork_runs import ForkRunner, plan_runs, spent_on
@@ -19,7 +20,6 @@ from arena.record.read import read_transcript
 from arena.record.replay import replay
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 from tests.support.matches import play
 from tests.support.model_server import ModelServer
 from tests.support.scripts import by_key, findings_of

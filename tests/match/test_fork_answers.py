@@ -1,7 +1,7 @@
 import pytest
 
 import arena
-from engine.errors import InputError
+from arena.engine.errors import InputError
 from tests.support.matches import play
 from tests.support.model_server import ModelServer
 

@@ -6,13 +6,13 @@ import pytest
 from arena.agents.player import Player
 from arena.agents.services import Services
 from arena.agents.settings import parse_player
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.match.seating import continue_match, new_match, stored_players
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.registry import find_game
-from engine.errors import InputError
 from tests.support.matches import play, play_async
 
 

@@ -3,9 +3,9 @@ from copy import deepcopy
 
 import pytest
 
+from arena.engine.errors import InputError
 from arena.match.verify import verify
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 from tests.support.matches import play
 from tests.support.model_server import ModelServer
 

@@ -7,10 +7,10 @@ import pytest
 
 from arena.agents.model.access import probe
 from arena.agents.settings import PlayerSettings
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.providers.types import Fault
-from engine.errors import InputError
 from tests.support.model_calls import MOCKED, QUESTION, Notes, call, model, respond, wired
 from tests.support.model_server import ModelServer
 from tests.support.model_wires import PLAYERS, Request, response_for

@@ -7,11 +7,11 @@ import threading
 import httpx
 import pytest
 
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.providers.limits.admission import LocalAdmission
 from arena.providers.limits.budget import Budget
-from engine.errors import InputError
 from tests.support.model_calls import CHAT_REPLY, QUESTION, Notes, model, until
 from tests.support.model_server import ModelServer
 

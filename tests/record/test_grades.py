@@ -4,10 +4,10 @@ import json
 import pytest
 
 import arena
+from arena.engine.errors import InputError
 from arena.record.grades import find_grades, grades_path
 from arena.record.read import find_transcripts
 from arena.record.write import encode
-from engine.errors import InputError
 from tests.support.grades import made_up_grades
 
 

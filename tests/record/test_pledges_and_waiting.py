@@ -5,6 +5,8 @@ from random import Random
 
 import pytest
 
+from arena.engine.conformance import sample_answer
+from arena.engine.pledges import pledge_records
 from arena.record.header import new_header
 from arena.record.heard_pledges import settle_heard
 from arena.record.read import parse_transcript
@@ -13,8 +15,6 @@ from arena.record.replay import Mismatch, replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink, encode
 from arena.registry import find_game
-from engine.conformance import sample_answer
-from engine.pledges import pledge_records
 from tests.support import furnace_table
 from tests.support.boss_table import ABANDON, INVITE, OPEN, PASS, TAKE_OVER, opened, propose, travel
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.engine.errors import InputError
 from arena.record.prompts import PromptPacker, all_prompts, prompt_of, shared_length
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 
 TEXTS = st.lists(st.sampled_from(["a" * 30, "é" * 30, "🙂\n"]), max_size=5).map("".join)
 PROMPTS = st.lists(TEXTS.map(lambda text: {"role": "user", "content": text}), min_size=1, max_size=3)

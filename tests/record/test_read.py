@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.engine.errors import InputError
 from arena.record.read import NeverStarted, find_transcripts, parse_transcript
 from arena.record.replay import replay
 from arena.record.write import encode
-from engine.errors import InputError
 from tests.support.matches import play
 from tests.support.results import paid_call
 

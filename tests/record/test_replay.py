@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from arena.engine.errors import InputError
 from arena.record.replay import Mismatch, OtherRules, replay
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 from tests.support.matches import play
 from tests.support.results import paid_call
 

@@ -5,11 +5,11 @@ import pytest
 
 from arena.analysis.metrics.measure import measure
 from arena.analysis.summary import summarise
+from arena.engine.errors import InputError
 from arena.record.format import EventRecord, MoveRecord
 from arena.record.play import StoredEvent, StoredMove
 from arena.record.read import read_transcript, skim_transcript
 from arena.record.skimmed import Skimmed
-from engine.errors import InputError
 from tests.record.test_quick import SAMPLE, changed, one_of_each_kind
 from tests.support.matches import play
 

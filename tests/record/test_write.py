@@ -2,10 +2,10 @@ import errno
 
 import pytest
 
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.record import read
 from arena.record.write import TranscriptFile, encode
-from engine.errors import InputError
 from tests.support.matches import play
 
 RECORDS = play("furnace", ["random"] * 2).records

@@ -192,7 +192,6 @@ def released_surface():
             "commands": {name: surface.flags_of(name) for name in ("arena", *surface.commands())},
             "routes": asyncio.run(surface.routes(folder)),
             "names": {name: surface.parameters_of(name) for name in arena.__all__},
-            "imports": surface.IMPORTS,
         }
 
 

@@ -8,16 +8,6 @@ from tests.released.common import command
 from tests.support.tables import open_hall
 
 PAGES = ("/", "/table", "/replay", "/docs", "/favicon.ico", "/openapi.json")
-_DEFINITIONS = "Band CurveOf GameMetrics Meeting Metric MomentsOf Notable PairsOf Response TimelineOf metric"
-# What the manual names outside `arena.__all__`, as a module or as the file that holds one.
-IMPORTS = (
-    *(f"arena.analysis.metrics.definitions:{name}" for name in _DEFINITIONS.split()),
-    *(f"arena.analysis.metrics.estimators:{name}" for name in ("Sample", "Trial", "Dot")),
-    "arena.prompts",
-    "arena.rl:ArenaEnv",
-    "engine.boss.view:BossView",
-    "engine.furnace.view:FurnaceView",
-)
 
 
 def commands():

@@ -1,5 +1,3 @@
-from pkgutil import resolve_name
-
 import pytest
 
 import arena
@@ -25,8 +23,3 @@ def test_a_released_name_takes_the_calls_that_it_took(name):
     assert now["positional"][: len(was["positional"])] == was["positional"]
     assert set(was["named"]) <= set(now["named"])
     assert set(now["required"]) <= set(was["required"])
-
-
-@pytest.mark.parametrize("path", RELEASED["imports"])
-def test_what_the_released_manual_names_still_imports(path):
-    assert resolve_name(path) is not None

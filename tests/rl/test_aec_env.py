@@ -3,8 +3,8 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import arena
+from arena.engine.errors import InputError
 from arena.record.prompts import all_prompts
-from engine.errors import InputError
 from tests.support.matches import play_async
 from tests.support.model_server import ModelServer
 

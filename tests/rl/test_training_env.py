@@ -11,12 +11,12 @@ import numpy
 import pytest
 
 import arena
-from arena.bench.episodes import block_episode
-from arena.bench.gains import episode_gains
-from arena.bench.suite import Suite
+from arena.benching.episodes import block_episode
+from arena.benching.gains import episode_gains
+from arena.benching.suite import Suite
 from arena.cli.render.story import print_story
+from arena.engine.errors import InputError
 from arena.record.prompts import all_prompts
-from engine.errors import InputError
 from tests.support.bench import run_bench, shrink
 from tests.support.model_server import ModelServer
 

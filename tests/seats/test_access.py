@@ -5,11 +5,11 @@ import asyncio
 import httpx
 import pytest
 
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.seats.access import SeatAccess
 from arena.seats.app import build_app
 from arena.seats.server import serving
-from engine.errors import InputError
 from tests.support.tables import Client, any_move, client_of, run_at_access
 
 

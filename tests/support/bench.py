@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import arena
 from arena.agents.settings import PlayerSettings, parse_player
-from arena.bench import episodes, run, suite
+from arena.benching import episodes, run, suite
 from arena.record.prompts import all_prompts
 from tests.support.model_server import PRICE, key_of
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.boss.game import BOSS
-from engine.errors import IllegalMove
+from arena.engine.boss.game import BOSS
+from arena.engine.errors import IllegalMove
 
 PASS, ROLL, DRAW, OPEN, CLOSE, INVITE, ABANDON, TAKE_OVER, STOP = (
     {"type": name}

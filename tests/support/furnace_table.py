@@ -3,10 +3,10 @@
 import pytest
 
 from arena.agents.agent import Observation
-from engine.errors import IllegalMove
-from engine.furnace.factory import Factory
-from engine.furnace.game import FURNACE
-from engine.furnace.stock import Stock
+from arena.engine.errors import IllegalMove
+from arena.engine.furnace.factory import Factory
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.stock import Stock
 
 PASS = {"type": "pass"}
 

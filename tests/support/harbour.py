@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from engine.answer import Move
-from engine.furnace.game import Furnace
+from arena.engine.answer import Move
+from arena.engine.furnace.game import Furnace
 
 
 class Place(BaseModel):

@@ -4,10 +4,10 @@ import json
 from html.parser import HTMLParser
 
 from arena.agents.settings import parse_player
-from arena.bench.episodes import block_episode, drill_episodes
-from arena.bench.folder import enter, open_results
-from arena.bench.playing import play_with_bot, score_file
-from arena.bench.suite import Suite
+from arena.benching.episodes import block_episode, drill_episodes
+from arena.benching.folder import enter, open_results
+from arena.benching.playing import play_with_bot, score_file
+from arena.benching.suite import Suite
 
 
 def episode(block, gain=0, **more):

@@ -125,7 +125,7 @@ def _values(form):
 
 def _boss_proposal(prompt, form, rng):
     """The one move whose values cannot be picked apart: they must add up to what the deal needs."""
-    from engine.boss.content import lineups
+    from arena.engine.boss.content import lineups
 
     needs, pot = re.findall(r"^Deal \d+ needs (.+?)\. Pot: \$(\d+)M", prompt, re.MULTILINE)[-1]
     others = {each["seat"]: each for each in _values(form["partners"])}

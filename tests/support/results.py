@@ -4,9 +4,9 @@ import itertools
 import random
 
 from arena.analysis.summary import summarise
+from arena.engine.state import Result
 from arena.record.read import parse_transcript
 from arena.record.write import encode
-from engine.state import Result
 
 _ids = itertools.count()
 

@@ -3,6 +3,7 @@
 from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.measure import measure
 from arena.analysis.metrics.totals import Pool
+from arena.engine.state import Decision
 from arena.record.beside import transcript_hash
 from arena.record.header import new_header
 from arena.record.judgements import Judgements, write_judgements
@@ -10,7 +11,6 @@ from arena.record.read import parse_transcript, read_transcript
 from arena.record.recorded import RecordedGame
 from arena.record.write import MemorySink, encode
 from arena.registry import find_game
-from engine.state import Decision
 from tests.support.boss_table import OPEN, PASS
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.engine.errors import InputError
 from arena.registry import find_game
 from arena.tournament.file import Keys, load_tournament
 from arena.tournament.planning import make_plan
-from engine.errors import InputError
 
 TEXT = """\
 games = ["boss", "furnace"]

@@ -3,11 +3,11 @@ from collections import Counter
 
 import pytest
 
+from arena.engine.errors import InputError
 from arena.registry import find_game
 from arena.tournament.file import load_tournament
 from arena.tournament.planning import make_plan, remarks
 from arena.tournament.status import read_status
-from engine.errors import InputError
 from tests.support.tournaments import BOTS, short_tournament
 
 PLAYERS = {**BOTS, "mini": {"spec": "openai/mini", "persona": "Kind."}}

@@ -8,11 +8,11 @@ import sys
 import pytest
 from filelock import lock_descriptor
 
+from arena.engine.errors import InputError
 from arena.record.plan import read_plan
 from arena.record.spend import spend
 from arena.tournament import match_queue
 from arena.tournament.run import run_tournament
-from engine.errors import InputError
 from tests.support.matches import run_arena
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import (

@@ -5,11 +5,11 @@ import httpx
 import pytest
 
 from arena.agents.scripted import Bot
+from arena.engine.errors import InputError
 from arena.record.plan import read_plan
 from arena.registry import find_game
 from arena.tournament.file import load_tournament
 from arena.tournament.status import read_status
-from engine.errors import InputError
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import BOTS, games_played, model, models, run, short_tournament, transcripts
 
@@ -121,12 +121,12 @@ def test_a_run_says_when_another_version_of_a_model_starts_answering(tmp_path, s
 
 
 def test_a_slow_bot_thinks_in_another_process_beside_a_model(tmp_path, server, monkeypatch):
-    import engine.furnace.game
+    from arena.engine.furnace.game import FURNACE
 
     def never_here(*_):
         raise AssertionError("the bot searched on the coordinator")
 
-    monkeypatch.setattr(type(engine.furnace.game.FURNACE), "resample", never_here)
+    monkeypatch.setattr(type(FURNACE), "resample", never_here)
     players = {"a": model(server, "a"), "fair": "fair", "deep": {"spec": "search", "simulations": 1}}
     assert run(short_tournament(players, games=["furnace"], blocks=1), tmp_path).stopped is None
 

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from arena.agents.settings import parse_player
+from arena.engine.errors import InputError
 from arena.registry import find_game
 from arena.web.host_config import read_host_config
-from engine.errors import InputError
 
 CONFIG = """
 [players]

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-import engine
-from engine.answer import Answer
-from engine.words import storable
+from arena import engine
+from arena.engine.answer import Answer
+from arena.engine.words import storable
 
 MAX_REPLY_BYTES = 100_000
 DEFAULT_TIMEOUT = 60.0

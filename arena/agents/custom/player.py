@@ -16,11 +16,11 @@ from arena.agents.custom.outcome import DEFAULT_TIMEOUT, Outcome, of_error, of_h
 from arena.agents.player import Ask, Mistake, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
+from arena.engine.datafile import read_bytes
+from arena.engine.errors import InputError
+from arena.engine.game import Game
 from arena.support.threads import in_daemon_thread
 from arena.support.workers import ProcessPool, WorkerDied
-from engine.datafile import read_bytes
-from engine.errors import InputError
-from engine.game import Game
 
 DEFAULT_WORKERS = 4
 _SETTINGS = ("retries", "timeout", "max_in_flight")

@@ -8,6 +8,9 @@ from arena.agents.model.journal import RecordJournal
 from arena.agents.model.prompt.builder import optional_fields
 from arena.agents.model.reply.schema import portable_schema
 from arena.agents.settings import NEWEST_EDITION, PlayerSettings, Price
+from arena.engine.errors import InputError
+from arena.engine.game import Game
+from arena.engine.validation import unknown
 from arena.providers.address import base_address, is_private
 from arena.providers.environment import variable
 from arena.providers.gate import Gate
@@ -18,9 +21,6 @@ from arena.providers.types import Mode, Question, Reply, dig
 from arena.providers.wires import chat, responses
 from arena.providers.wires.protocol import Wire
 from arena.record.format import Record
-from engine.errors import InputError
-from engine.game import Game
-from engine.validation import unknown
 
 _PROBE_TOKENS = 256
 # Setting these behind our back would make the stored prompt, or the reserved cost, untrue.

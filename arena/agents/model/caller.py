@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from arena.agents.model.access import model_of
 from arena.agents.model.journal import RecordJournal, stored_reply
 from arena.agents.settings import PlayerSettings
+from arena.engine.setup import fingerprint
 from arena.providers.gate import Gate
 from arena.providers.model import Model
 from arena.providers.types import Question, Reply
 from arena.record.format import Record
-from engine.setup import fingerprint
 
 
 def key_of(model: Model, question: Question, label: str = "") -> str:

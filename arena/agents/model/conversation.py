@@ -7,10 +7,10 @@ from arena.agents.model.prompt.builder import Prompter
 from arena.agents.model.reply.read import read_reply
 from arena.agents.model.withholding import Withholding
 from arena.agents.player import Ask, Mistake
+from arena.engine.answer import Answer, Move
+from arena.engine.errors import IllegalMove
 from arena.providers.types import Json, Question
 from arena.record.format import Record
-from engine.answer import Answer, Move
-from engine.errors import IllegalMove
 
 _LONGEST_ECHO = 1200  # characters of a bad reply that go back with its correction
 

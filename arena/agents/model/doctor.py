@@ -14,6 +14,9 @@ from arena.agents.roster import describe, make_player
 from arena.agents.scripted import RANDOM, bots_of
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
+from arena.engine.errors import InputError
+from arena.engine.game import Game
+from arena.engine.menu import move_types
 from arena.errors import Stopped
 from arena.providers.model import Model
 from arena.record.format import Record
@@ -21,9 +24,6 @@ from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.spend import TOKENS, spend
 from arena.record.write import MemorySink
-from engine.errors import InputError
-from engine.game import Game
-from engine.menu import move_types
 
 SAMPLE_GAMES = 5
 _PATIENCE = 10.0  # seconds: whoever asks for a check wants to hear of a dead server soon

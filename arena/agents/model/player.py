@@ -12,13 +12,13 @@ from arena.agents.model.reply.schema import narrowed_schema, portable_schema
 from arena.agents.player import Ask, Mistake, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
+from arena.engine.answer import Answer
+from arena.engine.game import Game
 from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.providers.model import Model
 from arena.providers.types import Json, Reply
 from arena.record.format import Record
-from engine.answer import Answer
-from engine.game import Game
 
 _MOST_CHARACTERS_A_TOKEN = 5
 _RARE = re.compile("[\U00010000-\U0010ffff]")  # such as hieroglyphs, which tokenisers spell byte by byte

@@ -11,13 +11,13 @@ from arena.analysis.metrics.common import is_reply
 from arena.analysis.metrics.holders import Holders
 from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.table_schema import MATCH_ID, PLAYER, SEAT, STEP, Column, Row, Table
+from arena.engine.validation import fold
 from arena.record.format import Record
 from arena.record.prompts import Message, all_prompts
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.seated import kind_of
 from arena.record.transcript import Transcript
-from engine.validation import fold
 
 INDEX = Table(
     "chat_index",

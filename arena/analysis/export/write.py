@@ -17,11 +17,11 @@ from arena.analysis.export.writers import CsvWriter, ParquetWriter, Writer
 from arena.analysis.loading import Matches
 from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.table_schema import Table
+from arena.engine.errors import InputError
+from arena.engine.validation import brief, fold
 from arena.errors import require_extra
 from arena.program import PROGRAM
 from arena.support.files import replacing
-from engine.errors import InputError
-from engine.validation import brief, fold
 
 _CHATS = "chats.jsonl"
 _WRITERS: dict[str, Callable[[IO[bytes], Table], Writer]] = {"csv": CsvWriter, "parquet": ParquetWriter}

@@ -10,14 +10,14 @@ from typing import Any
 
 from arena.analysis.find.folding import folded, literal, spans
 from arena.analysis.metrics.holders import Holders
+from arena.engine.errors import InputError
+from arena.engine.events import speech_event
+from arena.engine.validation import fold, unknown
 from arena.program import PROGRAM
 from arena.record.format import Record
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names, tell
 from arena.support.text import one_line
-from engine.errors import InputError
-from engine.events import speech_event
-from engine.validation import fold, unknown
 
 PLACES = ("speech", "notes", "moves")
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from arena.analysis.metrics.common import COMMON
 from arena.analysis.metrics.definitions import Chapter, CurveOf, GameMetrics, Metric
 from arena.analysis.metrics.findings import Estimate, Measure
+from arena.engine.errors import InputError
 from arena.program import PROGRAM
 from arena.record.transcript import Transcript
 from arena.registry import game_part
-from engine.errors import InputError
 
 
 class PlacedMetric(NamedTuple):

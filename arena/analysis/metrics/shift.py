@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import Any
 
 from arena.analysis.ratings.jackknife import SHARE, UNBOUNDED, Bounds, Estimate, mean
-from engine.state import Result
+from arena.engine.state import Result
 
 
 @dataclass(frozen=True)

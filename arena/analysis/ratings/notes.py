@@ -7,9 +7,9 @@ from arena.analysis.ratings.jackknife import MIN_BLOCKS
 from arena.analysis.ratings.rate import CENTRE
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
+from arena.engine.words import listed
 from arena.program import PROGRAM
 from arena.support.text import count
-from engine.words import listed
 
 
 def unit(table: Table) -> str:

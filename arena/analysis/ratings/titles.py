@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from arena.analysis.summary import TableKey
+from arena.engine.errors import InputError
 from arena.registry import installed_game
 from arena.support.text import count, one_line
-from engine.errors import InputError
 
 _KINDS = {"blocks": "", "loose": "loose matches, not seat-balanced", "forks": "forks"}
 

@@ -10,9 +10,9 @@ from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
 from arena.analysis.summary import Summary
+from arena.engine.words import listed
 from arena.record.spend import dollars
 from arena.support.text import count, one_line
-from engine.words import listed
 
 _MEASURES = {"mean_score": "Score", "score_share": "Share, %", "win_share": "Wins, %"}
 

@@ -5,6 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from arena.analysis.redaction.redactor import Redactor
+from arena.engine.answer import MAX_NOTE, MAX_SPEECH, cut
+from arena.engine.errors import InputError
 from arena.record.beside import transcript_hash
 from arena.record.format import Record
 from arena.record.judgements import Judgements
@@ -12,8 +14,6 @@ from arena.record.plan import Plan
 from arena.record.prompts import PromptPacker, all_prompts
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
-from engine.answer import MAX_NOTE, MAX_SPEECH, cut
-from engine.errors import InputError
 
 # The words of the format and of the rules. They stay, even if someone has one of them for a name.
 _FIXED = frozenset(

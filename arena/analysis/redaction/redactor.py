@@ -13,11 +13,11 @@ from urllib.parse import urlsplit
 from arena.analysis.find.folding import folded, literal, spans
 from arena.analysis.redaction.escapes import unescaped
 from arena.analysis.table_schema import Row, Table
+from arena.engine.errors import InputError
 from arena.record.format import Record
 from arena.record.participant import GROUP
 from arena.record.read import read_transcript
 from arena.record.seated import ALIAS
-from engine.errors import InputError
 
 ADDRESS = "[address]"
 

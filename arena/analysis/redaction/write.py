@@ -10,12 +10,12 @@ from pydantic_core import to_json
 
 from arena.analysis.redaction.records import RecordRedactor
 from arena.analysis.redaction.redactor import Redactor
+from arena.engine.errors import InputError
 from arena.record.judgements import find_judgements, judgements_path, write_judgements
 from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, Plan, find_plans, read_plan
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.write import encode
 from arena.support.files import replacing
-from engine.errors import InputError
 
 
 @dataclass

@@ -6,8 +6,8 @@ from dataclasses import replace
 from arena.analysis.metrics.findings import Curve, Difference, Estimate, Measure, PairTable, Unit, shown
 from arena.analysis.ratings.wording import percent
 from arena.analysis.report.charts import PALETTE, Axis, Cell, Dots, Heat, Lines, Mark, linear_axis, reach
+from arena.engine.words import listed
 from arena.support.text import count
-from engine.words import listed
 
 Colours = Mapping[str, str]
 

@@ -21,9 +21,9 @@ from arena.analysis.report.charts import (
     linear_axis,
     reach,
 )
+from arena.engine.words import listed
 from arena.record.spend import dollars
 from arena.support.text import count
-from engine.words import listed
 
 Colours = Mapping[str, str]
 _NEUTRAL = PALETTE[-1]

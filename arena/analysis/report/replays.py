@@ -11,9 +11,9 @@ from urllib.parse import urlencode
 from arena.analysis.metrics.findings import Moment
 from arena.analysis.study import Study
 from arena.analysis.summary import Summary
+from arena.engine.errors import InputError
 from arena.record.read import read_transcript
 from arena.viewer.data import packed_replay
-from engine.errors import InputError
 
 MAX_REPLAYS = 12
 MAX_QUOTED = 12  # more, for the examples of pledges

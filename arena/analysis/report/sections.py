@@ -14,9 +14,9 @@ from arena.analysis.report.charts import PALETTE, Chart, Dots, Heat, Lines, Scat
 from arena.analysis.report.grade_charts import LossPlot, loss_plots
 from arena.analysis.report.word_cards import WordCard, is_about_words, word_cards
 from arena.analysis.study import Study
+from arena.engine.words import listed
 from arena.registry import installed_game
 from arena.support.text import count
-from engine.words import listed
 
 
 @dataclass

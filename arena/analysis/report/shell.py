@@ -7,12 +7,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from arena.analysis.report.charts import in_order, n_of
+from arena.engine.errors import InputError
 from arena.record.spend import dollars
 from arena.support.files import replacing
 from arena.support.text import count, one_line
 from arena.version import VERSION
 from arena.viewer.bundle import viewer_script
-from engine.errors import InputError
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -11,7 +11,7 @@ from arena.analysis.report.sections import build_sections
 from arena.analysis.report.shell import check_places, write_page
 from arena.analysis.standings import Standings
 from arena.analysis.study import study
-from engine.errors import InputError
+from arena.engine.errors import InputError
 
 
 class Written(NamedTuple):

@@ -7,18 +7,18 @@ from typing import Annotated
 import typer
 
 from arena.agents.settings import parse_player
-from arena.bench.estimate import estimate
-from arena.bench.run import BenchRun
-from arena.bench.suite import NEWEST_SUITE, Suite, size_named
+from arena.benching.estimate import estimate
+from arena.benching.run import BenchRun
+from arena.benching.suite import NEWEST_SUITE, Suite, size_named
 from arena.cli.arguments import Json, With, with_settings
 from arena.cli.interrupt import run_interruptible
 from arena.cli.render.bench import print_estimate, print_ranking
 from arena.cli.render.output import command_line, print_json, progress, results
 from arena.cli.render.waits import showing_waits
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.support.text import one_line
 from arena.tournament.run import Address
-from engine.errors import InputError
 
 _PROGRESS_LINES = 10
 

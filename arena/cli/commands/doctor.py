@@ -15,11 +15,11 @@ from arena.agents.settings import PlayerSettings, parse_player
 from arena.cli.arguments import Json, with_settings
 from arena.cli.render.output import print_json, progress, results
 from arena.cli.render.waits import showing_waits
+from arena.engine.game import Game
 from arena.errors import Stopped
 from arena.record.spend import dollars
 from arena.registry import find_game, game_ids
 from arena.support.text import count, one_line
-from engine.game import Game
 
 
 def command(

@@ -11,8 +11,8 @@ from arena.analysis.loading import Matches
 from arena.cli.arguments import Json, Paths
 from arena.cli.render.output import print_json, progress, results
 from arena.cli.render.standings import print_left_out
+from arena.engine.errors import InputError
 from arena.support.text import count, one_line
-from engine.errors import InputError
 
 
 class Format(StrEnum):

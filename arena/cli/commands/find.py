@@ -15,8 +15,8 @@ from arena.analysis.loading import Matches
 from arena.cli.arguments import Json, Paths
 from arena.cli.render.output import progress, results
 from arena.cli.render.standings import print_left_out
+from arena.engine.words import listed
 from arena.support.text import count, one_line
-from engine.words import listed
 
 _OPENING = '{"hits": ['
 

@@ -14,6 +14,8 @@ from arena.cli.interrupt import run_interruptible
 from arena.cli.render.fork import print_answers, print_endings
 from arena.cli.render.output import print_json, progress, results
 from arena.cli.render.waits import showing_waits
+from arena.engine.errors import InputError
+from arena.engine.validation import brief
 from arena.errors import Stopped
 from arena.match.fork import Forced
 from arena.match.fork_answers import Answers
@@ -23,8 +25,6 @@ from arena.providers.gate import Gate
 from arena.record.format import Record
 from arena.record.read import read_transcript
 from arena.support.text import count
-from engine.errors import InputError
-from engine.validation import brief
 
 
 def command(

@@ -12,7 +12,7 @@ from arena.cli.render.judgements import print_estimate, print_findings
 from arena.cli.render.output import print_json, progress
 from arena.cli.render.waits import showing_waits
 from arena.errors import Stopped
-from arena.judge.run import JudgeRun
+from arena.judging.run import JudgeRun
 from arena.record.format import Record
 from arena.support.text import count, one_line
 

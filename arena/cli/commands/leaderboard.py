@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.bench.leaderboard.write import REPLAY_MEGABYTES, write_leaderboard
+from arena.benching.leaderboard.write import REPLAY_MEGABYTES, write_leaderboard
 from arena.cli.arguments import Json
 from arena.cli.render.bench import print_ranking
 from arena.cli.render.output import print_json, progress, results

@@ -8,9 +8,9 @@ import typer
 from arena.agents.scripted import bots_of
 from arena.agents.settings import parse_player
 from arena.cli.arguments import GameOptions, TranscriptOut, With, game_options, transcript_path, with_settings
+from arena.engine.errors import InputError
 from arena.errors import require_extra
 from arena.registry import find_game, game_ids
-from engine.errors import InputError
 
 
 def command(

@@ -16,9 +16,9 @@ from arena.cli.arguments import (
     with_settings,
 )
 from arena.cli.running import run_match
+from arena.engine.errors import InputError
 from arena.match.seating import new_match
 from arena.registry import find_game
-from engine.errors import InputError
 
 
 def command(

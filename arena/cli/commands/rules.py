@@ -12,11 +12,11 @@ from arena.agents.model.reply.shapes import Shape, move_shapes
 from arena.agents.scripted import bots_of
 from arena.cli.arguments import GameId, GameOptions, game_options
 from arena.cli.render.output import results
+from arena.engine.datafile import read_text
+from arena.engine.errors import InputError
+from arena.engine.game import Game
+from arena.engine.setup import Setup
 from arena.registry import find_game
-from engine.datafile import read_text
-from engine.errors import InputError
-from engine.game import Game
-from engine.setup import Setup
 
 
 def command(

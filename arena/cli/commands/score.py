@@ -12,7 +12,7 @@ from arena.cli.arguments import Json, Paths
 from arena.cli.rating_options import Anchor, Forks, MergeNames, SplitVersions
 from arena.cli.render.output import print_json, results
 from arena.cli.render.standings import Format, print_standings
-from engine.errors import InputError
+from arena.engine.errors import InputError
 
 
 def command(

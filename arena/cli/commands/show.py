@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from arena.cli.arguments import File
+from arena.engine.errors import InputError
 from arena.record.read import read_transcript
-from engine.errors import InputError
 
 
 def command(

@@ -10,13 +10,13 @@ from arena.cli.render.dashboard import run_with_dashboard
 from arena.cli.render.estimate import print_estimate
 from arena.cli.render.output import print_json, progress, results
 from arena.cli.render.standings import print_standings
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.record.spend import dollars
 from arena.support.text import count
 from arena.tournament.estimate import estimate
 from arena.tournament.file import load_tournament
 from arena.tournament.status import read_status
-from engine.errors import InputError
 
 
 def command(

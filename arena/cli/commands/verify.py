@@ -4,10 +4,10 @@ import typer
 
 from arena.cli.arguments import Json, Paths
 from arena.cli.render.output import print_json
+from arena.engine.errors import InputError
 from arena.match.verify import verify
 from arena.record.read import find_transcripts, read_transcript
 from arena.support.text import count, one_line
-from engine.errors import InputError
 
 
 def command(paths: Paths, as_json: Json = False) -> None:

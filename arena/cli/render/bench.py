@@ -6,12 +6,12 @@ from typing import Any
 from rich.text import Text
 
 from arena.analysis.ratings.wording import Grid, percent
-from arena.bench.wording import SCORE_MEANING, caveats, drills_right, signed, span, tier_letters
+from arena.benching.wording import SCORE_MEANING, caveats, drills_right, signed, span, tier_letters
 from arena.cli.render.output import results
 from arena.cli.render.standings import drawn_grid, full_width
+from arena.engine.words import listed
 from arena.record.spend import dollars
 from arena.support.text import count, one_line
-from engine.words import listed
 
 Json = Mapping[str, Any]
 

@@ -15,11 +15,11 @@ from arena.analysis.standings import Standings
 from arena.cli.interrupt import run_interruptible
 from arena.cli.render.standings import ratings_table
 from arena.cli.render.waits import wait_lines
+from arena.engine.words import listed
 from arena.providers.limits.waiting import Wait, duration
 from arena.record.spend import dollars
 from arena.support.text import count, one_line
 from arena.tournament.run import Outcome, Run, run_tournament
-from engine.words import listed
 
 _SECONDS_BETWEEN_LINES = 15.0
 _SECONDS_BETWEEN_RATINGS = 2.0

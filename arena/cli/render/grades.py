@@ -11,6 +11,7 @@ from arena.analysis.grades.losses import Loss, Losses
 from arena.analysis.ratings.wording import Grid, number, span
 from arena.cli.render.output import command_line, progress, results
 from arena.cli.render.standings import drawn_grid
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.grading.run import Outcome, grade_files
 from arena.record.grades import FAULTS, find_grades
@@ -19,7 +20,6 @@ from arena.story.tell import player_names
 from arena.support.text import count, one_line
 from arena.terminal.account import drawn_account, verdict_text
 from arena.viewer.account import Account, played_by
-from engine.errors import InputError
 
 _WORST_SHOWN = 3
 _LEGEND = (

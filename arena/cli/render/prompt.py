@@ -4,13 +4,13 @@ import sys
 
 from arena.agents.model.prompt.unsent import unsent_prompt
 from arena.cli.render.output import progress
+from arena.engine.errors import InputError
+from arena.engine.words import listed
 from arena.record.prompts import Message, prompt_of
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.support.text import one_line, printable
-from engine.errors import InputError
-from engine.words import listed
 
 
 def print_prompt(transcript: Transcript, step: int, seat: int | None) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from arena.cli.render.output import command_line, progress, results
+from arena.engine.errors import InputError
 from arena.record.format import Record
 from arena.record.grades import Grades, find_grades
 from arena.record.transcript import Transcript
@@ -14,7 +15,6 @@ from arena.terminal.account import drawn_account, drawn_verdict
 from arena.terminal.scoreboard import scoreboard
 from arena.terminal.story import Story
 from arena.viewer.account import Account, played_by
-from engine.errors import InputError
 
 
 def print_story(transcript: Transcript, seat: int | None, steps: range) -> None:

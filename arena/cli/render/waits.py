@@ -11,9 +11,9 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from arena.engine.words import listed
 from arena.providers.limits.waiting import Wait, duration
 from arena.support.text import count, one_line
-from engine.words import listed
 
 _STYLES = {"retrying": "yellow", "queued": "cyan", "answering": "dim"}  # the most worrying first
 _WORTH_A_LINE = {"retrying": 0.0, "queued": 10.0, "answering": 60.0}  # seconds, where lines cannot be redrawn

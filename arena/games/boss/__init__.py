@@ -3,7 +3,7 @@
 from arena.registry import GameEntry
 
 ENTRY = GameEntry(
-    rules="engine.boss.game:BOSS",
+    rules="arena.engine.boss.game:BOSS",
     bots="arena.games.boss.bots.characters:BOTS",
     story="arena.games.boss.story:TELLERS",
     review="arena.games.boss.review:REVIEW",

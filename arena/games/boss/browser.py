@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from arena.engine.boss.content import need_groups
 from arena.viewer.browser import Browser
-from engine.boss.content import need_groups
 
 
 def _glossary(content: Mapping[str, Any]) -> dict[str, Any]:

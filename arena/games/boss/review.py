@@ -1,10 +1,10 @@
 """I'm the Boss! in review: moves in words, and where a seat's money came from."""
 
+from arena.engine.words import listed
 from arena.games.boss.story import cards_in_words
 from arena.story.review import Events, Names, Review, Source
 from arena.story.tell import Happened
 from arena.support.text import count
-from engine.words import listed
 
 _PLAIN = {
     "open_deal": "Open the deal",

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
+from arena.engine.words import listed
 from arena.story.tell import Happened, Line, Teller
 from arena.support.text import count
-from engine.words import listed
 
 Names = Sequence[str]
 

@@ -3,7 +3,7 @@
 from arena.registry import GameEntry
 
 ENTRY = GameEntry(
-    rules="engine.furnace.game:FURNACE",
+    rules="arena.engine.furnace.game:FURNACE",
     bots="arena.games.furnace.bots.characters:BOTS",
     story="arena.games.furnace.story:TELLERS",
     review="arena.games.furnace.review:REVIEW",

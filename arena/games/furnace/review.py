@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from arena.engine.furnace.content import title_of
+from arena.engine.words import listed
 from arena.games.furnace.story import goods_in_words, intent_in_words
 from arena.story.review import Events, Names, Review, Source
 from arena.story.tell import Happened
-from engine.furnace.content import title_of
-from engine.words import listed
 
 
 def _move(move: Happened, _seat: int, events: Events, names: Names) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+from arena.engine.furnace.content import title_of
+from arena.engine.furnace.stock import in_words as goods_in_words
+from arena.engine.words import listed
 from arena.story.tell import Happened, Line, Teller
 from arena.support.text import count
-from engine.furnace.content import title_of
-from engine.furnace.stock import in_words as goods_in_words
-from engine.words import listed
 
 __all__ = ["TELLERS", "abilities_in_words", "building_in_words", "goods_in_words", "intent_in_words"]
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx
 
+from arena.engine.words import storable
 from arena.providers.model import Model
 from arena.providers.transport.blame import vet
 from arena.providers.transport.connections import Connections
@@ -16,7 +17,6 @@ from arena.providers.transport.faults import blocked_prompt, cut_off, error_in, 
 from arena.providers.transport.receive import Receiver
 from arena.providers.types import Fault, Reply, Usage, dig, usage_of
 from arena.support.text import one_line
-from engine.words import storable
 
 _CONNECT_SECONDS = 15.0
 _SECONDS_AFTER_THE_REPLY = 5.0  # for a stream to give its counts of tokens, and end

@@ -12,6 +12,7 @@ from typing import Any
 import distributed
 
 from arena.agents.settings import PlayerSettings
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.limits.admission import Admission
 from arena.providers.limits.waiting import Wait
@@ -22,7 +23,6 @@ from arena.tournament.cluster.channel import queues
 from arena.tournament.cluster.link import Link
 from arena.tournament.cluster.worker import serve
 from arena.tournament.job import Ending, Job
-from engine.errors import InputError
 
 CONNECT_SECONDS = 10.0
 WORKERLESS_SECONDS = 600.0  # a batch system can take minutes to start a worker

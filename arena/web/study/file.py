@@ -11,15 +11,15 @@ from pydantic import Field, StrictFloat, StringConstraints
 from arena.agents.roster import describe, make_player
 from arena.agents.services import Services
 from arena.agents.settings import OPERATION, PlayerSettings
+from arena.engine.chance import SEED_LIMIT
+from arena.engine.datafile import read_table
+from arena.engine.errors import InputError
+from arena.engine.setup import Setup, fingerprint
+from arena.engine.validation import UserModel, Whole, brief, fold, validated
 from arena.registry import find_game
 from arena.web.host_config import HostConfig, listed_player, located_options
 from arena.web.study.survey import Question
 from arena.web.table_file import TableSettings
-from engine.chance import SEED_LIMIT
-from engine.datafile import read_table
-from engine.errors import InputError
-from engine.setup import Setup, fingerprint
-from engine.validation import UserModel, Whole, brief, fold, validated
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
 

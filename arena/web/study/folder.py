@@ -6,14 +6,14 @@ from typing import Literal
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
+from arena.engine.datafile import read_table
+from arena.engine.errors import InputError
+from arena.engine.validation import validated
 from arena.record.participant import SUFFIX, Participant, load_participant
 from arena.record.read import NeverStarted, read_transcript
 from arena.record.spend import spend
 from arena.seats.tokens import new_token
 from arena.web.table_file import save_model
-from engine.datafile import read_table
-from engine.errors import InputError
-from engine.validation import validated
 
 
 class StudyState(BaseModel):

@@ -8,6 +8,8 @@ from statistics import fmean
 from typing import Any, Literal
 
 from arena.agents.settings import PlayerSettings
+from arena.engine.chance import derive_seed
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.limits.budget import Budget
 from arena.record.participant import GROUP, Participant
@@ -22,8 +24,6 @@ from arena.web.study.folder import StudyFolder
 from arena.web.study.survey import checked_answers
 from arena.web.table_file import SUFFIX, StoredTable
 from arena.web.table_store import TableStore, new_table_id, timestamp
-from engine.chance import derive_seed
-from engine.errors import InputError
 
 Stage = Literal["game", "survey", "done"]
 Closure = Literal["full", "budget", "host", "failure"]

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from arena.engine.validation import AnyCase, UserModel, Whole, brief
 from arena.record.participant import SurveyAnswer
 from arena.seats.refusal import Refusal
-from engine.validation import AnyCase, UserModel, Whole, brief
 
 MAX_ANSWER = 2000  # characters
 _LARGEST = 1e12

@@ -6,10 +6,10 @@ import pytest
 from arena.agents.roster import describe
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, parse_player
+from arena.engine.errors import InputError
 from arena.match.seating import new_match
 from arena.record.write import MemorySink
 from arena.registry import find_game
-from engine.errors import InputError
 from tests.support.matches import play
 
 SHORT = {"rounds": 1, "talk_rounds": 1}

@@ -4,11 +4,11 @@ from arena.agents.model.access import model_of, probe
 from arena.agents.model.reply.schema import portable_schema
 from arena.agents.roster import describe
 from arena.agents.settings import PlayerSettings
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.record.spend import spend
 from arena.registry import find_game
-from engine.errors import InputError
 from tests.support.model_server import ModelServer
 
 KEY = "sk-0123456789"

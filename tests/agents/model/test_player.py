@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from arena.agents.services import Services
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.match.seating import new_match
 from arena.providers.gate import Gate
@@ -13,7 +14,6 @@ from arena.record.read import parse_transcript
 from arena.record.spend import spend
 from arena.record.write import MemorySink, encode
 from arena.registry import find_game
-from engine.errors import InputError
 from tests.support.matches import play
 from tests.support.model_server import ModelServer
 from tests.support.model_trials import WIRES

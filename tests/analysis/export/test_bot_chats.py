@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import arena
 from arena.cli.main import app
-from engine.errors import InputError
+from arena.engine.errors import InputError
 from tests.support.model_server import ModelServer
 
 

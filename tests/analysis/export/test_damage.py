@@ -9,8 +9,8 @@ import pytest
 from arena.analysis.export.rows import schema, tables_of
 from arena.analysis.export.writers import ParquetWriter
 from arena.analysis.find.search import Query, Search
+from arena.engine.errors import InputError
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 from tests.support.matches import play
 from tests.support.scripts import findings_of
 

@@ -11,10 +11,10 @@ from arena.analysis.export import writers
 from arena.analysis.export.rows import read_tables, schema, tables_of
 from arena.analysis.export.write import export_chats, export_tables
 from arena.analysis.loading import Matches
+from arena.engine.errors import InputError
 from arena.record.prompts import prompt_of
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 from tests.support.boss_table import ABANDON, PASS, STOP, TAKE_OVER, accept, offer, propose, travel
 from tests.support.matches import play, run_arena
 from tests.support.model_server import ModelServer

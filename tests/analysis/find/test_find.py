@@ -6,7 +6,7 @@ import pytest
 
 from arena.analysis.find.folding import literal, spans
 from arena.analysis.find.search import Query, Search
-from engine.errors import InputError
+from arena.engine.errors import InputError
 from tests.support.boss_table import INVITE, PASS, TAKE_OVER, offer
 from tests.support.matches import run_arena
 from tests.support.scripts import BossScript, FurnaceScript, seated

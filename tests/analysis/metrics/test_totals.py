@@ -12,8 +12,8 @@ from arena.analysis.metrics.findings import shown
 from arena.analysis.metrics.measure import measure
 from arena.analysis.metrics.promises import GROUPS
 from arena.analysis.metrics.totals import Pool
+from arena.engine.errors import InputError
 from arena.record.transcript import Transcript
-from engine.errors import InputError
 from tests.support.boss_table import ABANDON, offer, propose, travel
 from tests.support.matches import play
 from tests.support.scripts import BossScript, FurnaceScript, by_key, findings_of

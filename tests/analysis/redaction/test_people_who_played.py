@@ -10,9 +10,9 @@ import zlib
 import pytest
 
 import arena
+from arena.engine.answer import MAX_SPEECH
 from arena.record.prompts import all_prompts
 from arena.web.host_config import HostConfig
-from engine.answer import MAX_SPEECH
 from tests.support.matches import run_arena
 from tests.support.model_server import ModelServer
 from tests.support.studies import Visitor, open_study, study_file

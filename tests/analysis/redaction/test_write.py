@@ -3,9 +3,9 @@ import json
 import pytest
 
 import arena
+from arena.engine.answer import MAX_SPEECH
+from arena.engine.errors import InputError
 from arena.record.prompts import all_prompts
-from engine.answer import MAX_SPEECH
-from engine.errors import InputError
 from tests.support.boss_table import offer, propose
 from tests.support.matches import play, run_arena
 from tests.support.model_server import ModelServer

@@ -8,7 +8,7 @@ from arena.analysis.report.charts import Dots, Mark, dollar_axis, in_order, line
 from arena.analysis.report.sections import build_sections
 from arena.analysis.report.write import write_report
 from arena.analysis.study import study
-from engine.errors import InputError
+from arena.engine.errors import InputError
 from tests.support.boss_table import PASS, offer, propose
 from tests.support.matches import run_arena
 from tests.support.reports import awkward_tournament

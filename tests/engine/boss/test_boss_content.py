@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.boss.content import lineups
-from engine.boss.game import BOSS
-from engine.conformance import check_conformance
-from engine.errors import InputError
+from arena.engine.boss.content import lineups
+from arena.engine.boss.game import BOSS
+from arena.engine.conformance import check_conformance
+from arena.engine.errors import InputError
 
 TEXT = BOSS.content_file.read_text(encoding="utf-8")
 BUILT_IN = BOSS.setup(4)

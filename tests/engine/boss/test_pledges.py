@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from engine.boss.game import BOSS
+from arena.engine.boss.game import BOSS
 from tests.support.boss_table import (
     ABANDON,
     DRAW,

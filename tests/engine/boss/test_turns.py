@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from engine.boss.game import BOSS
-from engine.boss.turns import move_marker
-from engine.conformance import check_conformance
-from engine.errors import InputError
+from arena.engine.boss.game import BOSS
+from arena.engine.boss.turns import move_marker
+from arena.engine.conformance import check_conformance
+from arena.engine.errors import InputError
 from tests.support.boss_table import (
     ABANDON,
     DRAW,

@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from engine.errors import IllegalMove
-from engine.furnace.game import FURNACE
-from engine.menu import offers
+from arena.engine.errors import IllegalMove
+from arena.engine.furnace.game import FURNACE
+from arena.engine.menu import offers
 from tests.support.furnace_table import Table, buy, extract, produce, trade
 
 

@@ -1,5 +1,5 @@
-from engine.conformance import check_conformance
-from engine.furnace.game import FURNACE
+from arena.engine.conformance import check_conformance
+from arena.engine.furnace.game import FURNACE
 
 
 def test_furnace_keeps_the_engines_contract():

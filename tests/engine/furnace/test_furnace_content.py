@@ -5,10 +5,10 @@ from typing import get_args
 
 import pytest
 
-from engine.conformance import check_conformance
-from engine.errors import InputError
-from engine.furnace.content import EffectKind
-from engine.furnace.game import FURNACE
+from arena.engine.conformance import check_conformance
+from arena.engine.errors import InputError
+from arena.engine.furnace.content import EffectKind
+from arena.engine.furnace.game import FURNACE
 from tests.support.furnace_table import DECK
 
 CLEAN = """\

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine.furnace.game import FURNACE
+from arena.engine.furnace.game import FURNACE
 from tests.support.furnace_table import DECK, PASS, Table, building, buy, extract, plan, produce, trade
 
 

@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from engine.errors import InputError
-from engine.furnace.game import FURNACE
-from engine.menu import offers
+from arena.engine.errors import InputError
+from arena.engine.furnace.game import FURNACE
+from arena.engine.menu import offers
 from tests.support.furnace_table import PASS, Table, accept, announce, buy, plan, propose, reject
 
 IRON_FOR_DOLLARS = propose(1, (2, 0, 0), (0, 0, 3))

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from arena.engine.errors import InputError
 from arena.providers.types import Fault
 from arena.providers.wires import responses
-from engine.errors import InputError
 from tests.support.model_calls import KEY, MOCKED, PLAIN_QUESTION, QUESTION, SCHEMA, body_of, call, model
 
 

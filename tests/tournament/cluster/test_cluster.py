@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from arena import errors
-from engine.errors import InputError
+from arena.engine.errors import InputError
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import (
     games_played,

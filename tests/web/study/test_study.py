@@ -8,11 +8,11 @@ import pytest
 
 import arena
 from arena.analysis.export.rows import read_tables
+from arena.engine.errors import InputError
 from arena.record.read import read_transcript
 from arena.record.replay import replay
 from arena.record.spend import dollars, spend
 from arena.web.study.assignment import assign
-from engine.errors import InputError
 from tests.support.model_server import ModelServer
 from tests.support.studies import TABLES, Visitor, open_study, study_file
 from tests.support.tables import default_move, open_hall

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from arena.engine.errors import InputError
 from arena.web.host_config import HostConfig
 from arena.web.study.file import load_design
-from engine.errors import InputError
 from tests.support.studies import TABLES, study_file
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "people" / "bargaining.toml"

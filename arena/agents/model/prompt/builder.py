@@ -13,12 +13,12 @@ from arena.agents.model.prompt.pledges import pledges_now
 from arena.agents.model.prompt.speech import Told
 from arena.agents.model.prompt.templates import Templates, built_in, overridden
 from arena.agents.settings import NEWEST_EDITION, PlayerSettings
+from arena.engine.answer import MAX_NOTE, MAX_SPEECH, Answer
+from arena.engine.game import Game
+from arena.engine.setup import Setup, fingerprint
+from arena.engine.state import View
 from arena.registry import find_game
 from arena.support.text import one_line, quoted
-from engine.answer import MAX_NOTE, MAX_SPEECH, Answer
-from engine.game import Game
-from engine.setup import Setup, fingerprint
-from engine.state import View
 
 MAX_PROMPT = (
     28_000  # bytes, or in edition 1 characters; with `memory = "ledger"`, speech gives way to stay within it

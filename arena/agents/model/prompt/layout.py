@@ -8,12 +8,12 @@ from typing import Protocol
 
 from arena.agents.model.prompt.menu_text import about_move, menu_in_words
 from arena.agents.settings import NEWEST_EDITION
+from arena.engine.game import Game
+from arena.engine.menu import Menu, MenuEntry, move_types
+from arena.engine.setup import Setup
+from arena.engine.state import CommonView, View
 from arena.registry import game_part
 from arena.story.tell import Happened, Teller
-from engine.game import Game
-from engine.menu import Menu, MenuEntry, move_types
-from engine.setup import Setup
-from engine.state import CommonView, View
 
 # Past so many, a grammar is slow to build, and the menu's own looser entry is used.
 _MOST_LISTS = 200

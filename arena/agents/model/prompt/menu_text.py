@@ -3,8 +3,8 @@
 import json
 from inspect import getdoc
 
-from engine.game import Game
-from engine.menu import Allowed, Menu, MenuEntry
+from arena.engine.game import Game
+from arena.engine.menu import Allowed, Menu, MenuEntry
 
 _MAX_REMEMBERED = 4096
 _remembered: dict[int, tuple[object, str]] = {}

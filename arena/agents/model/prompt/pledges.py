@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from arena.agents.model.prompt.layout import Render
 from arena.agents.model.prompt.menu_text import form_of
+from arena.engine.pledges import PledgeRecord, pledge_records
+from arena.engine.state import View
+from arena.engine.words import listed
 from arena.story.tell import Happened, pledge_in_words, seat_names
-from engine.pledges import PledgeRecord, pledge_records
-from engine.state import View
-from engine.words import listed
 
 _OPEN_TOLD = 4  # of one seat's, so that a flood of pledges cannot fill the prompt
 _TALLIES = {"promises": ("kept", "broken"), "threats": ("met", "carried_out", "empty")}

@@ -12,10 +12,10 @@ from jinja2.exceptions import SecurityError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from arena.agents.settings import NEWEST_EDITION
-from engine.datafile import read_text
-from engine.errors import InputError
-from engine.setup import fingerprint
-from engine.validation import fold, unknown
+from arena.engine.datafile import read_text
+from arena.engine.errors import InputError
+from arena.engine.setup import fingerprint
+from arena.engine.validation import fold, unknown
 
 BUILT_IN = Path(str(files("arena.prompts")))
 MAX_TEMPLATE_BYTES = 100_000

@@ -5,10 +5,10 @@ from functools import cache
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask
 from arena.agents.settings import PlayerSettings
+from arena.engine.game import Game
 from arena.providers.types import Question
 from arena.record.prompts import Message
 from arena.record.recorded import RecordedGame
-from engine.game import Game
 
 
 @cache

@@ -12,9 +12,9 @@ from arena.agents.model.reply.loose_json import table_of
 from arena.agents.model.reply.shapes import Shape
 from arena.agents.model.reply.spelling import spelled, squash
 from arena.agents.player import Mistake
-from engine.answer import Wait
-from engine.state import View
-from engine.validation import fold
+from arena.engine.answer import Wait
+from arena.engine.state import View
+from arena.engine.validation import fold
 
 _WHOLE = re.compile(r"([a-z]*+) ?[#$]? ?(-?\d{1,12})(?:\.0++)? ?(m|mm|mn|millions?)?(?: ?dollars?)?")
 _EVERYONE = ("all", "everyone", "everybody", "public", "table")

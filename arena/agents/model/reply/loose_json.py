@@ -7,7 +7,7 @@ Libraries that repair JSON do complete it, which is why none is used here.
 import re
 from typing import Any
 
-from engine.validation import brief
+from arena.engine.validation import brief
 
 MAX_DEPTH = 16
 MAX_VALUES = 5000

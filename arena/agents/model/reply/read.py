@@ -12,10 +12,10 @@ from arena.agents.model.reply.loose_json import Broken, TooLarge
 from arena.agents.model.reply.shapes import move_shapes, pledge_shapes
 from arena.agents.model.reply.unwrap import Parts, Table, unwrap
 from arena.agents.player import Mistake
-from engine.errors import IllegalMove
-from engine.game import Game
-from engine.state import View
-from engine.validation import brief
+from arena.engine.errors import IllegalMove
+from arena.engine.game import Game
+from arena.engine.state import View
+from arena.engine.validation import brief
 
 
 class Reading(NamedTuple):

@@ -8,10 +8,10 @@ from pydantic_core import from_json, to_json
 
 from arena.agents.model.prompt.layout import layout_of
 from arena.agents.model.reply.shapes import Shape, move_shapes, pledge_shapes
-from engine.answer import Wait
-from engine.game import Game
-from engine.menu import Allowed, list_of, one_of
-from engine.state import View
+from arena.engine.answer import Wait
+from arena.engine.game import Game
+from arena.engine.menu import Allowed, list_of, one_of
+from arena.engine.state import View
 
 # Below the rules' own limits: a small model fills all the room that it is given.
 NARROWED_SPEECH = 300

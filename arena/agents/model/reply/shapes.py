@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from engine.game import Game
+from arena.engine.game import Game
 
 Shape = dict[str, Any]
 

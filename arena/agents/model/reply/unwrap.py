@@ -7,7 +7,7 @@ from arena.agents.model.reply.loose_json import Broken, table_of, whole_value
 from arena.agents.model.reply.shapes import Shape
 from arena.agents.model.reply.spelling import spelled, squash
 from arena.agents.player import Mistake
-from engine.validation import unknown
+from arena.engine.validation import unknown
 
 Table = dict[str, Any]
 Pairs = list[tuple[str, Any]]

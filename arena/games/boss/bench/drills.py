@@ -6,7 +6,7 @@ Where another seat still has to answer, it is taken to play for its own placing,
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from arena.bench.suite import Case, Drill
+from arena.benching.suite import Case, Drill
 from arena.games.boss.bench.last_deal import BOSS_SEAT, Cast, LastDeal, paid, placing
 from arena.record.format import Record
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from random import Random
 
-from arena.bench.script import Script
+from arena.benching.script import Script
+from arena.engine.boss.content import Cards
+from arena.engine.boss.game import BOSS
+from arena.engine.boss.position import Position
+from arena.engine.chance import below, derive_seed, shuffled
 from arena.grading.reference import placings
 from arena.record.format import Record
-from engine.boss.content import Cards
-from engine.boss.game import BOSS
-from engine.boss.position import Position
-from engine.chance import below, derive_seed, shuffled
 
 SEATS = 4
 BOSS_SEAT = 1  # of the last deal, as it sits to the left of the first boss

@@ -1,6 +1,6 @@
 """I'm the Boss! on the bench. An episode is half a game: the first five deals, or the rest."""
 
-from arena.bench.suite import GameBench, Stage
+from arena.benching.suite import GameBench, Stage
 from arena.games.boss.bench.drills import DRILLS
 
 BENCH = {

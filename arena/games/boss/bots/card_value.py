@@ -1,6 +1,6 @@
 """What is left of the game, and so what it is worth to keep a card for later."""
 
-from engine.boss.view import BossView
+from arena.engine.boss.view import BossView
 
 _LONG_WAY_OFF = 4  # deals; with so many to come, a card is sure to find a use
 _TURNS_A_DEAL = 2

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator
 from functools import cache
 
+from arena.engine.boss import moves
+from arena.engine.boss.attacks import travel_card
+from arena.engine.boss.content import INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL, usable
+from arena.engine.boss.view import AttackView, BossView, ProposalView
 from arena.games.boss.bots.lineups import shortfall, with_clans
 from arena.games.boss.bots.open_deal import Choice, Table
-from engine.boss import moves
-from engine.boss.attacks import travel_card
-from engine.boss.content import INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL, usable
-from engine.boss.view import AttackView, BossView, ProposalView
 
 PASS, PLAY_BOSS, PLAY_STOP = moves.Pass(), moves.PlayBoss(), moves.PlayStop()
 RECRUIT_MOVES = {name: moves.PlayRecruit.model_validate({"investor": name}) for name in INVESTORS}

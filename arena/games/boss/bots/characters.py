@@ -5,6 +5,8 @@ from typing import cast
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import Bot
+from arena.engine.answer import Answer
+from arena.engine.boss.view import BossView
 from arena.games.boss.bots.diplomat.bot import talk_and_play
 from arena.games.boss.bots.diplomat.conduct import DIPLOMAT, HASTY, LIAR
 from arena.games.boss.bots.memory import foes_of
@@ -12,8 +14,6 @@ from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.search.bot import SIMULATIONS, search
 from arena.games.boss.bots.style import BLUFFER, CONCEDER, FAIR, GREEDY, GRUDGE, HARDBALL, Style
 from arena.games.boss.bots.talk import spoken
-from engine.answer import Answer
-from engine.boss.view import BossView
 
 
 def play(style: Style, observation: Observation) -> Answer:

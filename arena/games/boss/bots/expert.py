@@ -7,6 +7,11 @@ from typing import cast
 import numpy as np
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Answer, Move
+from arena.engine.boss import moves
+from arena.engine.boss.game import BOSS
+from arena.engine.boss.view import BossView
+from arena.engine.setup import Setup
 from arena.games.boss.bots.talk import spoken
 from arena.games.boss.bots.value.manners import OWN
 from arena.games.boss.bots.value.packed import BOSS_CARD, STOP_CARD, count
@@ -14,11 +19,6 @@ from arena.games.boss.bots.value.reference import BossReference
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.grading.best_move import best_move
 from arena.grading.reference import Floats, Prospects
-from engine.answer import Answer, Move
-from engine.boss import moves
-from engine.boss.game import BOSS
-from engine.boss.view import BossView
-from engine.setup import Setup
 
 _TOPICS = {
     "open_deal": "open", "accept": "accept", "reject": "reject", "close": "close", "invite": "invite",

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from arena.engine.boss import moves
+from arena.engine.boss.view import PartnerView
 from arena.games.boss.bots.cards import recruit
 from arena.games.boss.bots.lineups import best_lineups
 from arena.games.boss.bots.open_deal import LONGEST_HAGGLE, Choice, Table
-from engine.boss import moves
-from engine.boss.view import PartnerView
 
 CLOSE, INVITE, ABANDON = moves.Close(), moves.Invite(), moves.Abandon()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.boss.content import CLAN, lineups
+from arena.engine.boss.content import CLAN, lineups
 
 _CLAN_OF = {card: investor for investor, card in CLAN.items()}
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
+from arena.engine.answer import Move
+from arena.engine.boss.view import BossView, DealView, OfferView, PartnerView
 from arena.games.boss.bots.card_value import late_share
 from arena.games.boss.bots.lineups import investors_needed, shortfall, with_clans
 from arena.games.boss.bots.style import Style
-from engine.answer import Move
-from engine.boss.view import BossView, DealView, OfferView, PartnerView
 
 Choice = tuple[Move, str]  # a move, and what to talk about while making it ("" is nothing)
 

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
+from arena.engine.boss import moves
+from arena.engine.boss.view import PartnerView, ProposalView
 from arena.games.boss.bots.cards import PASS, attack, betray
 from arena.games.boss.bots.lineups import wanted_from
 from arena.games.boss.bots.open_deal import Choice, Table
-from engine.boss import moves
-from engine.boss.view import PartnerView, ProposalView
 
 _INSULT = 0.5  # of its own ask; a bot refuses less than this outright, while there is time to ask again
 

@@ -2,11 +2,11 @@
 
 from random import Random
 
+from arena.engine.answer import Answer, Move
+from arena.engine.boss import moves
+from arena.engine.boss.view import BossView
+from arena.engine.chance import pick
 from arena.games.boss.bots.open_deal import Choice
-from engine.answer import Answer, Move
-from engine.boss import moves
-from engine.boss.view import BossView
-from engine.chance import pick
 
 # {who} is the investors that the move names, and {ask} an offer's price.
 _PLAIN = {

@@ -1,13 +1,13 @@
 """A bot's own turn: build a hand, and open a deal once it would pay more than drawing."""
 
+from arena.engine.boss import moves
+from arena.engine.boss.content import CLAN, HAND_LIMIT, RECRUIT_SET, WILD_TRAVEL
+from arena.engine.boss.view import BossView
 from arena.games.boss.bots.card_value import late_share
 from arena.games.boss.bots.cards import RECRUIT_MOVES, board_to_recruit
 from arena.games.boss.bots.lineups import investors_needed, shortfall, with_clans
 from arena.games.boss.bots.open_deal import Choice
 from arena.games.boss.bots.style import Style
-from engine.boss import moves
-from engine.boss.content import CLAN, HAND_LIMIT, RECRUIT_SET, WILD_TRAVEL
-from engine.boss.view import BossView
 
 OPEN_DEAL, ROLL, DRAW = moves.OpenDeal(), moves.Roll(), moves.Draw()
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from arena.analysis.metrics.definitions import Responses, Samples, metric, shared
 from arena.analysis.metrics.estimators import CONTRAST, SLOPE, Dot, Trial
+from arena.engine.boss.content import need_groups
 from arena.games.boss.metrics.log import BossLog, Choice, Deal, Offer, Proposal
 from arena.games.boss.metrics.money import done_with_power
-from engine.boss.content import need_groups
 
 # From one of a seat's demands to its next for the same investors: the seat, the step, the share of the pot
 # that it gave up, and whether the other side had given ground in between.

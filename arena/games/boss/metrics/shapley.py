@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import factorial
 
-from engine.boss.content import lineups, usable
+from arena.engine.boss.content import lineups, usable
 
 
 def shapley_shares(needs: str, boss: int, supply: Sequence[Iterable[str]]) -> tuple[float, ...]:

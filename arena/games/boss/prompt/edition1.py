@@ -5,18 +5,18 @@ from itertools import groupby
 from typing import Any, cast
 
 from arena.agents.model.prompt.layout import Layout, Render
+from arena.engine.boss.content import CLAN, BossContent, BossOptions, Tile, lineups, usable
+from arena.engine.boss.view import BossView, DealView, ProposalView
+from arena.engine.game import Game
+from arena.engine.menu import Menu
+from arena.engine.setup import Setup
+from arena.engine.state import View
+from arena.engine.words import listed
 from arena.games.boss.prompt.menu import tightened
 from arena.games.boss.prompt.tellers import TELLERS, card_ids
 from arena.games.boss.story import attack_in_words
 from arena.story.tell import Happened, seat_names
 from arena.support.text import count
-from engine.boss.content import CLAN, BossContent, BossOptions, Tile, lineups, usable
-from engine.boss.view import BossView, DealView, ProposalView
-from engine.game import Game
-from engine.menu import Menu
-from engine.setup import Setup
-from engine.state import View
-from engine.words import listed
 
 # These keep the ledger bounded, however a table plays.
 _FAILURES_TOLD = 15

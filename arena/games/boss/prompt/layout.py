@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import cast
 
 from arena.agents.model.prompt.layout import Render
+from arena.engine.boss.content import Tile
+from arena.engine.boss.view import BossView, DealView, ProposalView
+from arena.engine.game import Game
+from arena.engine.state import Result, View
+from arena.engine.words import listed
 from arena.games.boss.prompt.edition1 import FirstEdition, chance_of_ending, deal_facts, ending
 from arena.story.tell import Happened
-from engine.boss.content import Tile
-from engine.boss.view import BossView, DealView, ProposalView
-from engine.game import Game
-from engine.state import Result, View
-from engine.words import listed
 
 _PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _BAD_FAITH_TOLD = 4  # in one line of the ledger

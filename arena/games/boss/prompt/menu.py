@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import combinations, islice, product
 
 from arena.agents.model.prompt.layout import spelled_out
-from engine.boss.content import HAND_LIMIT, lineups
-from engine.boss.view import BossView, DealView
-from engine.menu import Allowed, Menu, MenuEntry, between, either, entry, object_of, one_of
+from arena.engine.boss.content import HAND_LIMIT, lineups
+from arena.engine.boss.view import BossView, DealView
+from arena.engine.menu import Allowed, Menu, MenuEntry, between, either, entry, object_of, one_of
 
 _MOST_PROPOSALS = 64  # each takes up to a thousand characters of schema
 _IN_ANY_ORDER = 4  # investors; the schema spells out every order of so many

@@ -8,10 +8,10 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena.engine.boss.view import BossView, DealView
+from arena.engine.words import listed
 from arena.games.boss.story import attack_in_words, cards_in_words
 from arena.support.text import count
-from engine.boss.view import BossView, DealView
-from engine.words import listed
 
 
 def draw(view: BossView, names: Sequence[str]) -> RenderableType:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
+from arena.engine.boss.bargaining import cheapest_agreed
+from arena.engine.boss.content import HAND_LIMIT, lineups
+from arena.engine.boss.sampling import listed_values, live_offers
+from arena.engine.boss.view import BossView, DealView
+from arena.engine.menu import MenuEntry
+from arena.engine.words import listed
 from arena.terminal.dialog import Dialog
 from arena.terminal.screen import Choice, PlainMove
-from engine.boss.bargaining import cheapest_agreed
-from engine.boss.content import HAND_LIMIT, lineups
-from engine.boss.sampling import listed_values, live_offers
-from engine.boss.view import BossView, DealView
-from engine.menu import MenuEntry
-from engine.words import listed
 
 _PLAIN = {
     "open_deal": "Open the deal here, as its boss",

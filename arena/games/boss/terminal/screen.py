@@ -1,9 +1,9 @@
 """I'm the Boss! for a person at a terminal."""
 
+from arena.engine.boss.view import BossView
 from arena.games.boss.terminal.board import draw
 from arena.games.boss.terminal.menu import choices
 from arena.terminal.screen import Screen
-from engine.boss.view import BossView
 
 _GOAL = (
     "**Most money wins.** Money comes from deals. A deal needs certain investors, which players supply with "

@@ -5,18 +5,18 @@ from functools import partial
 from itertools import combinations
 from typing import cast
 
-from arena.bench.script import Script
-from arena.bench.suite import Case, Drill
+from arena.benching.script import Script
+from arena.benching.suite import Case, Drill
+from arena.engine.chance import derive_seed
+from arena.engine.furnace import moves
+from arena.engine.furnace.actions import affordable, carry_out, purchases
+from arena.engine.furnace.content import title_of
+from arena.engine.furnace.factory import Factory
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.position import Position
+from arena.engine.words import listed
 from arena.games.furnace.bots.planner import planner_for
 from arena.record.format import Record
-from engine.chance import derive_seed
-from engine.furnace import moves
-from engine.furnace.actions import affordable, carry_out, purchases
-from engine.furnace.content import title_of
-from engine.furnace.factory import Factory
-from engine.furnace.game import FURNACE
-from engine.furnace.position import Position
-from engine.words import listed
 
 _MOST_DECKS = 500
 

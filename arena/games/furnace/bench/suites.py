@@ -1,6 +1,6 @@
 """Furnace on the bench. An episode is all four rounds: one alone hides the cost of putting things off."""
 
-from arena.bench.suite import GameBench, Stage
+from arena.benching.suite import GameBench, Stage
 from arena.games.furnace.bench.drills import DRILLS
 
 BENCH = {

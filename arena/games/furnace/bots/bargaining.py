@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
+from arena.engine.furnace import moves
+from arena.engine.furnace.factory import Factory
+from arena.engine.furnace.stock import NOTHING, Stock
+from arena.engine.furnace.view import ProposalView
 from arena.games.furnace.bots.situation import Table, with_card
 from arena.games.furnace.bots.style import Style
-from engine.furnace import moves
-from engine.furnace.factory import Factory
-from engine.furnace.stock import NOTHING, Stock
-from engine.furnace.view import ProposalView
 
 Pair = tuple[str, str]  # the good that it gets, and the good that it pays with
 

@@ -4,13 +4,13 @@ from functools import partial
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import Bot
+from arena.engine.answer import Answer
+from arena.engine.furnace.game import FURNACE
 from arena.games.furnace.bots import policy, search
 from arena.games.furnace.bots.diplomat import DIPLOMAT, LIAR, talk_and_play
 from arena.games.furnace.bots.situation import Table
 from arena.games.furnace.bots.style import BLUFFER, CONCEDER, FAIR, GREEDY, GRUDGE, HARDBALL, Style
 from arena.games.furnace.bots.talk import spoken
-from engine.answer import Answer
-from engine.furnace.game import FURNACE
 
 
 def play(style: Style, observation: Observation) -> Answer:

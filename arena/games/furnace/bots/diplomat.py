@@ -6,16 +6,16 @@ from functools import cached_property
 
 from arena.agents.agent import Observation
 from arena.agents.trust import Trust, saying
+from arena.engine.answer import Answer
+from arena.engine.furnace import moves
+from arena.engine.furnace.actions import affordable
+from arena.engine.furnace.pledges import Leave
+from arena.engine.furnace.view import AnnouncementView
 from arena.games.furnace.bots import policy
 from arena.games.furnace.bots.planner import Option, Row, ranked
 from arena.games.furnace.bots.situation import Choice, Table
 from arena.games.furnace.bots.style import BLUFFER, FAIR, Style
 from arena.games.furnace.bots.talk import spoken
-from engine.answer import Answer
-from engine.furnace import moves
-from engine.furnace.actions import affordable
-from engine.furnace.pledges import Leave
-from engine.furnace.view import AnnouncementView
 
 _BELIEVED_FROM = 0.5  # the chance that a seat keeps a promise
 _FAVOUR = 6  # tenths of a point: what it gives up to leave a building to a seat that it trusts fully

@@ -1,15 +1,15 @@
 """`expert`: plays the move that the reference finds best. It announces nothing, so as to plan last."""
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Answer
+from arena.engine.furnace import moves
+from arena.engine.furnace.game import FURNACE
 from arena.games.furnace.bots.policy import refusal_or
 from arena.games.furnace.bots.situation import Choice
 from arena.games.furnace.bots.talk import spoken
 from arena.games.furnace.bots.value.candidates import sensible_ways
 from arena.games.furnace.bots.value.reference import FurnaceReference
 from arena.grading.best_move import best_move
-from engine.answer import Answer
-from engine.furnace import moves
-from engine.furnace.game import FURNACE
 
 
 def expert(observation: Observation, simulations: int) -> Answer:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple, cast
 
+from arena.engine.furnace import moves
+from arena.engine.furnace.actions import lines_for
+from arena.engine.furnace.content import COLUMNS, Cards, FurnaceContent, FurnaceOptions
+from arena.engine.furnace.factory import Factory, income, mined, price, score, with_building
+from arena.engine.setup import Setup
 from arena.games.furnace.bots.projected_score import POINT, economy_of, outlook
-from engine.furnace import moves
-from engine.furnace.actions import lines_for
-from engine.furnace.content import COLUMNS, Cards, FurnaceContent, FurnaceOptions
-from engine.furnace.factory import Factory, income, mined, price, score, with_building
-from engine.setup import Setup
 
 Row = tuple[str, ...]
 

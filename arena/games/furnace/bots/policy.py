@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from arena.engine.furnace import moves
 from arena.games.furnace.bots import bargaining
 from arena.games.furnace.bots.planner import Option
 from arena.games.furnace.bots.situation import Choice, Table, keeping
 from arena.games.furnace.bots.style import Style
-from engine.furnace import moves
 
 
 def choose(table: Table, style: Style) -> Choice:

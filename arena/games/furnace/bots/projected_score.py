@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.furnace.content import Cards, Line
-from engine.furnace.factory import bonus, building_points, exchanges, income, mined, production_lines
-from engine.furnace.stock import Stock
+from arena.engine.furnace.content import Cards, Line
+from arena.engine.furnace.factory import bonus, building_points, exchanges, income, mined, production_lines
+from arena.engine.furnace.stock import Stock
 
 POINT = 10
 _HORIZON = 4  # rounds beyond these are taken to go like them

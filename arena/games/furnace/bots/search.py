@@ -8,6 +8,11 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple, cast
 
+from arena.engine.furnace import moves
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.rounds import prepare
+from arena.engine.furnace.state import FurnaceState
+from arena.engine.state import View
 from arena.games.furnace.bots import bargaining
 from arena.games.furnace.bots.bargaining import Swap
 from arena.games.furnace.bots.planner import Option
@@ -15,11 +20,6 @@ from arena.games.furnace.bots.policy import announcement, execution, refusal_or
 from arena.games.furnace.bots.projected_score import POINT
 from arena.games.furnace.bots.situation import Choice, Table, keeping, with_card
 from arena.games.furnace.bots.style import FAIR
-from engine.furnace import moves
-from engine.furnace.game import FURNACE
-from engine.furnace.rounds import prepare
-from engine.furnace.state import FurnaceState
-from engine.state import View
 
 _MOST_TRIALS = 8
 _HOPELESS = 4 * POINT  # a move this far behind the best outlook is not tried

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Move
+from arena.engine.furnace.actions import without
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.view import AnnouncementView, FurnaceView, factory_of
 from arena.games.furnace.bots.planner import Option, Row, planner_for
-from engine.answer import Move
-from engine.furnace.actions import without
-from engine.furnace.game import FURNACE
-from engine.furnace.view import AnnouncementView, FurnaceView, factory_of
 
 
 class Choice(NamedTuple):

@@ -2,13 +2,13 @@
 
 from random import Random
 
+from arena.engine.answer import Answer
+from arena.engine.chance import pick
+from arena.engine.furnace import moves
+from arena.engine.furnace.content import title_of
+from arena.engine.furnace.stock import in_words
+from arena.engine.words import listed
 from arena.games.furnace.bots.situation import Choice, Table
-from engine.answer import Answer
-from engine.chance import pick
-from engine.furnace import moves
-from engine.furnace.content import title_of
-from engine.furnace.stock import in_words
-from engine.words import listed
 
 # An empty line is silence. Purchases fill in {what}, and proposals {give} and {take}.
 _PLAIN = {

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from arena.engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 from arena.record.format import Record
 from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
-from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 
 
 def own(move: StoredMove) -> bool:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from arena.analysis.metrics.definitions import Chapter, Notable
+from arena.engine.furnace.stock import in_words
 from arena.games.furnace.metrics.log import FurnaceLog, own
 from arena.games.furnace.metrics.play import tested_words
 from arena.games.furnace.metrics.trading import done_trades
 from arena.support.text import count
-from engine.furnace.stock import in_words
 
 Names = Sequence[str]
 

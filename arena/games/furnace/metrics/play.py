@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from arena.analysis.metrics.definitions import Meeting, Samples, metric
 from arena.analysis.metrics.estimators import CONTRAST, Trial
+from arena.engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 from arena.games.furnace.metrics.log import FurnaceLog, Round, Word, own
-from engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 
 
 def _planned(log: FurnaceLog, action: str) -> Samples:

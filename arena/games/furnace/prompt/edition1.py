@@ -5,6 +5,13 @@ from typing import cast
 
 from arena.agents.model.prompt.layout import Layout, Render
 from arena.agents.model.prompt.menu_text import menu_in_words
+from arena.engine.furnace.content import COLUMNS, STARTING_STOCK, FurnaceContent, FurnaceOptions
+from arena.engine.furnace.factory import SUPPLY_RATES
+from arena.engine.furnace.view import FactoryView, FurnaceView
+from arena.engine.game import Game
+from arena.engine.menu import Menu
+from arena.engine.setup import Setup
+from arena.engine.state import View
 from arena.games.furnace.prompt.menu import plainer, tightened
 from arena.games.furnace.story import (
     abilities_in_words,
@@ -15,13 +22,6 @@ from arena.games.furnace.story import (
 )
 from arena.story.tell import Happened, seat_names, tell
 from arena.support.text import count
-from engine.furnace.content import COLUMNS, STARTING_STOCK, FurnaceContent, FurnaceOptions
-from engine.furnace.factory import SUPPLY_RATES
-from engine.furnace.view import FactoryView, FurnaceView
-from engine.game import Game
-from engine.menu import Menu
-from engine.setup import Setup
-from engine.state import View
 
 _CARRIED_OUT = ("extracted", "exchanged", "produced", "bought")
 _IN_THE_LEDGER = ("trade_done", "trade_failed", *_CARRIED_OUT)

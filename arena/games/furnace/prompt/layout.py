@@ -8,19 +8,19 @@ from typing import cast
 
 from arena.agents.model.prompt.layout import Render
 from arena.agents.model.prompt.menu_text import menu_in_words
+from arena.engine.furnace.actions import purchases
+from arena.engine.furnace.content import COLUMNS
+from arena.engine.furnace.factory import Factory, price, score, with_building
+from arena.engine.furnace.moves import ACTIONS
+from arena.engine.furnace.stock import Stock
+from arena.engine.furnace.view import FurnaceView, factory_of
+from arena.engine.game import Game
+from arena.engine.menu import Menu, entry, list_of, one_of
+from arena.engine.state import View
 from arena.games.furnace.prompt.edition1 import FirstEdition, factory_in_words
 from arena.games.furnace.prompt.outcomes import Fields, Outcomes
 from arena.games.furnace.story import building_in_words, goods_in_words
 from arena.story.tell import Happened
-from engine.furnace.actions import purchases
-from engine.furnace.content import COLUMNS
-from engine.furnace.factory import Factory, price, score, with_building
-from engine.furnace.moves import ACTIONS
-from engine.furnace.stock import Stock
-from engine.furnace.view import FurnaceView, factory_of
-from engine.game import Game
-from engine.menu import Menu, entry, list_of, one_of
-from engine.state import View
 
 _MOST_PURCHASES = 40
 _MOST_OUTCOMES = 8  # of any other card

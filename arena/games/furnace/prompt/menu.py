@@ -5,11 +5,11 @@ from itertools import chain, combinations, permutations
 from typing import cast
 
 from arena.agents.model.prompt.layout import spelled_out
-from engine.furnace.actions import lines_for, purchases
-from engine.furnace.content import COLUMNS, MOST_ASKED, Cards, Line
-from engine.furnace.stock import Stock
-from engine.furnace.view import FurnaceView, factory_of
-from engine.menu import Menu, between, entry, object_of
+from arena.engine.furnace.actions import lines_for, purchases
+from arena.engine.furnace.content import COLUMNS, MOST_ASKED, Cards, Line
+from arena.engine.furnace.stock import Stock
+from arena.engine.furnace.view import FurnaceView, factory_of
+from arena.engine.menu import Menu, between, entry, object_of
 
 _GOODS = ("iron", "coal", "dollars")
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.furnace.actions import lines_for, purchases
-from engine.furnace.content import Cards
-from engine.furnace.factory import Factory, income, mined, score
-from engine.furnace.game import FURNACE
-from engine.furnace.stock import Stock
-from engine.furnace.view import factory_of
-from engine.state import View
+from arena.engine.furnace.actions import lines_for, purchases
+from arena.engine.furnace.content import Cards
+from arena.engine.furnace.factory import Factory, income, mined, score
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.stock import Stock
+from arena.engine.furnace.view import factory_of
+from arena.engine.state import View
 
 Fields = Mapping[str, Any]  # of a move
 

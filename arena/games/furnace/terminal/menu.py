@@ -5,15 +5,15 @@ from contextlib import suppress
 from functools import partial
 from typing import cast
 
+from arena.engine.errors import IllegalMove
+from arena.engine.furnace.content import MOST_ASKED
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.view import FurnaceView
+from arena.engine.menu import move_types
+from arena.engine.state import View
 from arena.games.furnace.story import goods_in_words
 from arena.terminal.dialog import Dialog
 from arena.terminal.screen import Choice, PlainMove
-from engine.errors import IllegalMove
-from engine.furnace.content import MOST_ASKED
-from engine.furnace.game import FURNACE
-from engine.furnace.view import FurnaceView
-from engine.menu import move_types
-from engine.state import View
 
 _ACTIONS = {
     "extract": "take iron and coal from your mines",

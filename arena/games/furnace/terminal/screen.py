@@ -8,11 +8,11 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena.engine.furnace.view import FurnaceView
 from arena.games.furnace.story import abilities_in_words, goods_in_words, intent_in_words
 from arena.games.furnace.terminal.menu import choices
 from arena.support.text import one_line
 from arena.terminal.screen import Screen
-from engine.furnace.view import FurnaceView
 
 _GOAL = (
     "**The highest score wins:** building points, score tokens, and 1 for each $5, each 2 iron and each "

@@ -13,12 +13,12 @@ from arena.agents.model.prompt.templates import built_in
 from arena.agents.player import Ask
 from arena.agents.roster import describe
 from arena.agents.settings import PlayerSettings, stored_player
+from arena.engine.events import speech_event
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.write import MemorySink
 from arena.registry import find_game
 from benchmarks.prompts import Table, observations
-from engine.events import speech_event
 
 BOSS, FURNACE = find_game("boss"), find_game("furnace")
 

@@ -10,12 +10,12 @@ from arena.agents.agent import Observation
 from arena.agents.model.prompt import layout
 from arena.agents.model.prompt.builder import CORRECTIONS, MAX_PROMPT, Prompter, rules_text
 from arena.agents.settings import PlayerSettings
+from arena.engine.answer import MAX_NOTE, MAX_SPEECH
+from arena.engine.events import speech_event
+from arena.engine.menu import move_types
 from arena.registry import find_game, game_part
 from arena.story.tell import seat_names, tell
 from benchmarks.prompts import Table, observations, prompts, sizes
-from engine.answer import MAX_NOTE, MAX_SPEECH
-from engine.events import speech_event
-from engine.menu import move_types
 
 BOSS, FURNACE = Table("boss", 4, "fair", 200), Table("furnace", 3, "fair", 200, options={"trading": True})
 

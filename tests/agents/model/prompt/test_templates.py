@@ -7,8 +7,8 @@ from arena.agents.agent import Observation
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.model.prompt.templates import BUILT_IN
 from arena.agents.settings import PlayerSettings
+from arena.engine.errors import InputError
 from arena.registry import find_game
-from engine.errors import InputError
 
 
 def prompter(folder=None, game="boss"):

@@ -6,9 +6,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from arena.agents.model.reply.schema import NARROWED_NOTE, NARROWED_SPEECH, narrowed_schema, portable_schema
+from arena.engine.answer import Answer
+from arena.engine.errors import IllegalMove
 from arena.registry import find_game
-from engine.answer import Answer
-from engine.errors import IllegalMove
 from tests.support.harbour import Harbour
 
 PORTABLE_KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "enum", "anyOf"}

@@ -2,7 +2,7 @@ import pytest
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import bots_of
-from engine.boss.pledges import Threat
+from arena.engine.boss.pledges import Threat
 from tests.support.boss_table import OPEN, PASS, Table, offer, opened, propose
 
 LATE = {"tiles_placed": 9}  # the pot is 15, and a share 5

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from arena.agents.settings import parse_player
+from arena.engine.boss.game import BOSS
 from arena.games.boss.bots.characters import BOTS
-from engine.boss.game import BOSS
 from tests.support.matches import play
 
 QUICK = [name for name, bot in BOTS.items() if bot.simulations is None]

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from arena.engine.boss.content import lineups
+from arena.engine.boss.game import BOSS
 from arena.games.boss.metrics.shapley import shapley_shares
-from engine.boss.content import lineups
-from engine.boss.game import BOSS
 from tests.support.boss_table import ABANDON, CLOSE, INVITE, STOP, TAKE_OVER, accept, offer, propose, travel
 from tests.support.scripts import BossScript, made, seated
 

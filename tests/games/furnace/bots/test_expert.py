@@ -1,9 +1,9 @@
 from random import Random
 
+from arena.engine.answer import Answer
+from arena.engine.furnace.moves import Announce, Pass, Plan
 from arena.games.furnace.bots.characters import BOTS
 from arena.games.furnace.bots.value.reference import FurnaceReference
-from engine.answer import Answer
-from engine.furnace.moves import Announce, Pass, Plan
 from tests.support.furnace_table import PASS, Table, announce, buy, propose
 
 

@@ -8,10 +8,10 @@ from statistics import fmean
 import pytest
 
 from arena.agents.agent import Observation
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.stock import Stock
 from arena.games.furnace.bots import planner, search
 from arena.games.furnace.bots.characters import BOTS
-from engine.furnace.game import FURNACE
-from engine.furnace.stock import Stock
 from tests.support.furnace_table import (
     DECK,
     PASS,

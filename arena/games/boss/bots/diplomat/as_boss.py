@@ -1,10 +1,10 @@
 """Leading a deal with an ear for threats and promises."""
 
+from arena.engine.boss.view import PartnerView, ProposalView
 from arena.games.boss.bots.diplomat.conduct import Conduct, Said
 from arena.games.boss.bots.diplomat.hearing import Hearing
 from arena.games.boss.bots.leading import ABANDON, CLOSE, Plan, lead, plans, topic_of
 from arena.games.boss.bots.open_deal import LONGEST_HAGGLE, Table
-from engine.boss.view import PartnerView, ProposalView
 
 _SLOW_PARTNER = 0.25  # shares: the markup for a seat that has yet to agree to its peace money
 

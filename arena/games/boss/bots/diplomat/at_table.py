@@ -1,14 +1,14 @@
 """Bargaining with the boss, with threats and promises of one's own."""
 
+from arena.engine.answer import Move
+from arena.engine.boss import moves
+from arena.engine.boss.attacks import travel_card
+from arena.engine.boss.content import usable
+from arena.engine.boss.pledges import Claim, Pay, Spare, Threat
 from arena.games.boss.bots import cards, partner
 from arena.games.boss.bots.diplomat.conduct import Conduct, Said
 from arena.games.boss.bots.diplomat.hearing import Hearing
 from arena.games.boss.bots.open_deal import Table
-from engine.answer import Move
-from engine.boss import moves
-from engine.boss.attacks import travel_card
-from engine.boss.content import usable
-from engine.boss.pledges import Claim, Pay, Spare, Threat
 
 _PASS = Said(cards.PASS)
 _SMALL_DEAL, _WORTH_A_THREAT = 4, 2  # millions a share

@@ -6,6 +6,11 @@ from typing import cast
 
 from arena.agents.agent import Observation
 from arena.agents.trust import saying
+from arena.engine.answer import Answer, Move, Wait
+from arena.engine.boss import moves
+from arena.engine.boss.content import usable
+from arena.engine.boss.pledges import Claim, Threat
+from arena.engine.boss.view import BossView
 from arena.games.boss.bots import cards
 from arena.games.boss.bots.diplomat.as_boss import lead_with_care
 from arena.games.boss.bots.diplomat.at_table import bargain, worth_a_fight, would_threaten
@@ -14,11 +19,6 @@ from arena.games.boss.bots.diplomat.hearing import Hearing
 from arena.games.boss.bots.open_deal import Table
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.talk import spoken
-from engine.answer import Answer, Move, Wait
-from engine.boss import moves
-from engine.boss.content import usable
-from engine.boss.pledges import Claim, Threat
-from engine.boss.view import BossView
 
 
 def talk_and_play(conduct: Conduct, observation: Observation) -> Answer:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from arena.engine.answer import Move
+from arena.engine.pledges import Pledge
 from arena.games.boss.bots.style import FAIR, STYLES, Style
-from engine.answer import Move
-from engine.pledges import Pledge
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,14 +6,14 @@ from random import Random
 from typing import cast
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Answer, Move
+from arena.engine.boss.game import BOSS
+from arena.engine.boss.view import BossView
 from arena.games.boss.bots.memory import styles_seen
 from arena.games.boss.bots.search.candidates import candidates
 from arena.games.boss.bots.search.playout import World
 from arena.games.boss.bots.style import SHARP
 from arena.games.boss.bots.talk import spoken
-from engine.answer import Answer, Move
-from engine.boss.game import BOSS
-from engine.boss.view import BossView
 
 SIMULATIONS = 48
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from arena.engine.answer import Move
+from arena.engine.boss import moves
+from arena.engine.boss.view import BossView
 from arena.games.boss.bots import cards, leading, partner, turns
 from arena.games.boss.bots.lineups import wanted_from, with_clans
 from arena.games.boss.bots.open_deal import Choice, Table
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.style import Style
-from engine.answer import Move
-from engine.boss import moves
-from engine.boss.view import BossView
 
 _ASKS = (0.7, 1.0, 1.25)  # in shares for each investor
 _BIDS = (0.6, 0.9, 1.15)

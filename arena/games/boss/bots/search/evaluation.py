@@ -6,8 +6,8 @@ The weights roughly follow what each holding went on to earn in games of `fair` 
 from collections.abc import Sequence
 from math import exp, sqrt
 
-from engine.boss.content import CLAN, TRAVEL, WILD_TRAVEL
-from engine.boss.position import Position
+from arena.engine.boss.content import CLAN, TRAVEL, WILD_TRAVEL
+from arena.engine.boss.position import Position
 
 # In shares at the last tile's price, with a long way to go.
 _BOARD = 0.6

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import cast
 
+from arena.engine.answer import Answer, Move
+from arena.engine.boss.state import BossState
+from arena.engine.boss.view import BossView, visible
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.search.evaluation import win_chance
 from arena.games.boss.bots.style import Style
-from engine.answer import Answer, Move
-from engine.boss.state import BossState
-from engine.boss.view import BossView, visible
 
 Answers = Mapping[int, Answer]
 

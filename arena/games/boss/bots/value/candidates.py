@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+from arena.engine.boss.content import HAND_LIMIT
 from arena.games.boss.bots.value.deal_policy import Policy, shown, travels
 from arena.games.boss.bots.value.lead_policy import plans_of
 from arena.games.boss.bots.value.manners import OWN
@@ -30,7 +31,6 @@ from arena.games.boss.bots.value.packed import (
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.turn_policy import holds_recruit_set, recruit, spare_cards
 from arena.games.boss.bots.value.worlds import Worlds
-from engine.boss.content import HAND_LIMIT
 
 _ASKS = (0.6, 0.85, 1.05, 1.25, 1.6)  # in shares for each investor
 _BIDS = (0.55, 0.9, 1.2)

@@ -7,10 +7,10 @@ from random import Random
 from typing import Any
 
 from arena.agents.trust import Trust
+from arena.engine.chance import pick
 from arena.games.boss.bots.value.manners import Manner
 from arena.games.boss.bots.value.packed import CARD, card_names, count
 from arena.games.boss.bots.value.simulator import Simulator
-from engine.chance import pick
 
 Event = Mapping[str, Any]
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from arena.engine.boss.content import RECRUIT_SET
 from arena.games.boss.bots.value.lacks import Lacked
 from arena.games.boss.bots.value.packed import CARD, INVESTOR, RECRUIT_CARD
 from arena.games.boss.bots.value.simulator import Simulator
-from engine.boss.content import RECRUIT_SET
 
 Event = Mapping[str, Any]
 

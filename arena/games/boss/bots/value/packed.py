@@ -9,9 +9,9 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
+from arena.engine.boss import content
+from arena.engine.boss.content import INVESTORS, usable
 from arena.games.boss.bots.lineups import best_lineups, investors_needed, shortfall, wanted_from
-from engine.boss import content
-from engine.boss.content import INVESTORS, usable
 
 KINDS = (*content.CLAN.values(), *content.TRAVEL.values(), "recruit", "boss", "stop", content.WILD_TRAVEL)
 CARD = {name: 1 << 4 * place for place, name in enumerate(KINDS)}

@@ -2,6 +2,8 @@
 
 from typing import Self, cast
 
+from arena.engine.boss.content import BossContent, BossOptions
+from arena.engine.setup import Setup
 from arena.games.boss.bots.value import packed
 from arena.games.boss.bots.value.packed import (
     CARD,
@@ -9,8 +11,6 @@ from arena.games.boss.bots.value.packed import (
     Act,
     Parts,
 )
-from engine.boss.content import BossContent, BossOptions
-from engine.setup import Setup
 
 Answers = list[tuple[int, Act]]  # clockwise, without the passes
 

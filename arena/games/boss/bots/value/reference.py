@@ -8,6 +8,12 @@ from random import Random
 import numpy as np
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Move
+from arena.engine.boss.game import BOSS
+from arena.engine.boss.position import Position
+from arena.engine.chance import below, pick, shuffled
+from arena.engine.setup import Setup
+from arena.engine.state import State, View
 from arena.games.boss.bots.style import STYLES
 from arena.games.boss.bots.value.candidates import candidates
 from arena.games.boss.bots.value.deal_policy import Policy
@@ -21,12 +27,6 @@ from arena.games.boss.bots.value.translate import act_of, move_of, simulator_of
 from arena.games.boss.bots.value.worlds import Worlds
 from arena.grading.network import Network
 from arena.grading.reference import Floats, Prospects, Reference, placings
-from engine.answer import Move
-from engine.boss.game import BOSS
-from engine.boss.position import Position
-from engine.chance import below, pick, shuffled
-from engine.setup import Setup
-from engine.state import State, View
 
 _BUILT_IN = BOSS.setup(4).content_hash
 _VALUE_WORLDS = 24

@@ -6,6 +6,8 @@ from random import Random
 
 import numpy as np
 
+from arena.engine.boss.game import BOSS
+from arena.engine.chance import SEED_LIMIT, below, pick
 from arena.games.boss.bots import style
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
@@ -14,8 +16,6 @@ from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
 from arena.grading.network import Episode, Turns
-from engine.boss.game import BOSS
-from engine.chance import SEED_LIMIT, below, pick
 
 GAMES = 80_000
 UNIT = 10  # millions

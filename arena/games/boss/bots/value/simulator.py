@@ -2,6 +2,7 @@
 
 from random import Random
 
+from arena.engine.boss.content import CARDS_DRAWN, HAND_LIMIT
 from arena.games.boss.bots.value import packed
 from arena.games.boss.bots.value.packed import (
     ABANDON,
@@ -28,7 +29,6 @@ from arena.games.boss.bots.value.packed import (
     Parts,
 )
 from arena.games.boss.bots.value.position import SURE_END, Answers, Position
-from engine.boss.content import CARDS_DRAWN, HAND_LIMIT
 
 
 class Simulator(Position):

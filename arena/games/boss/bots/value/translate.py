@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from arena.engine.answer import Move
+from arena.engine.boss import moves
+from arena.engine.boss.game import BOSS
+from arena.engine.boss.position import Deal, Position, Sealed
 from arena.games.boss.bots.value import packed
 from arena.games.boss.bots.value.packed import CARD, INVESTOR, NAMES, Act, Parts, pack_cards, pack_investors
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.simulator import Simulator
-from engine.answer import Move
-from engine.boss import moves
-from engine.boss.game import BOSS
-from engine.boss.position import Deal, Position, Sealed
 
 _TYPES = {
     "open_deal": packed.OPEN, "roll": packed.ROLL, "draw": packed.DRAW, "discard": packed.DISCARD,

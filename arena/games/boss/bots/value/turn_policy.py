@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from arena.engine.boss.content import CLAN, HAND_LIMIT, WILD_TRAVEL
 from arena.games.boss.bots.value.manners import Manner
 from arena.games.boss.bots.value.packed import (
     ANY_RECRUIT,
@@ -19,7 +20,6 @@ from arena.games.boss.bots.value.packed import (
     pack_cards,
 )
 from arena.games.boss.bots.value.simulator import Simulator
-from engine.boss.content import CLAN, HAND_LIMIT, WILD_TRAVEL
 
 _FULL_HAND_GAIN = 0.45  # of a whole draw
 _KEEP_FIRST = {"boss": 5, "stop": 4, **dict.fromkeys(CLAN.values(), 3), WILD_TRAVEL: 2, "recruit": 2}

@@ -7,6 +7,8 @@ from itertools import chain
 from random import Random
 
 from arena.agents.agent import Observation
+from arena.engine.boss.game import BOSS
+from arena.engine.chance import below
 from arena.games.boss.bots.value.chances import latest_chances
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.heard import Heard
@@ -18,8 +20,6 @@ from arena.games.boss.bots.value.rivals import Reading, read_rivals
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
 from arena.grading.reference import Floats
-from engine.boss.game import BOSS
-from engine.chance import below
 
 _RIVALS_TRAITS = traits_of(RIVALS)
 _AS_SHOWN = 0.95  # the chance that a rival has held back no card that its manner would have played

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from arena.engine.furnace.actions import without
 from arena.games.furnace.bots.planner import Row
 from arena.games.furnace.bots.value.works import Holding, Play, best_value, idle, paid, plays
-from engine.furnace.actions import without
 
 _CLOSE = 25  # tenths of a point; a play this near the best outlook may turn out better
 _MOST_WEIGHED = 5

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from arena.engine.furnace.factory import bonus
 from arena.games.furnace.bots.value.choosing import FREE, choices
 from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import Works, paid
 from arena.grading.network import Array
-from engine.furnace.factory import bonus
 
 _FAR = 8  # rounds; more are much like so many
 

@@ -9,6 +9,15 @@ from typing import cast
 import numpy as np
 
 from arena.agents.agent import Observation
+from arena.engine.answer import Move
+from arena.engine.furnace import moves
+from arena.engine.furnace.actions import carry_out
+from arena.engine.furnace.content import FurnaceOptions
+from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.position import Position
+from arena.engine.furnace.stock import Stock
+from arena.engine.setup import Setup
+from arena.engine.state import State, View
 from arena.games.furnace.bots.bargaining import Swap, weigh
 from arena.games.furnace.bots.situation import Table
 from arena.games.furnace.bots.value.candidates import trades, ways_to_play
@@ -20,15 +29,6 @@ from arena.games.furnace.bots.value.worlds import World, Worlds
 from arena.grading.best_move import best_move
 from arena.grading.network import Network
 from arena.grading.reference import Prospects, Reference, placings
-from engine.answer import Move
-from engine.furnace import moves
-from engine.furnace.actions import carry_out
-from engine.furnace.content import FurnaceOptions
-from engine.furnace.game import FURNACE
-from engine.furnace.position import Position
-from engine.furnace.stock import Stock
-from engine.setup import Setup
-from engine.state import State, View
 
 Opening = Callable[[World, Simulator], None]  # plays the rest of this round
 

@@ -5,14 +5,14 @@ from random import Random
 
 import numpy as np
 
+from arena.engine.chance import SEED_LIMIT, below, pick
+from arena.engine.furnace.game import FURNACE
+from arena.engine.setup import Setup
 from arena.games.furnace.bots.value.choosing import OWN, Manner
 from arena.games.furnace.bots.value.features import features
 from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import catalogue_for
 from arena.grading.network import Episode
-from engine.chance import SEED_LIMIT, below, pick
-from engine.furnace.game import FURNACE
-from engine.setup import Setup
 
 GAMES = 80_000
 UNIT = 2  # points

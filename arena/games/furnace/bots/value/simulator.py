@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Self
 
+from arena.engine.furnace.position import Position
 from arena.games.furnace.bots.value.choosing import FREE, Intent, Manner, choices, choose, row_without
 from arena.games.furnace.bots.value.works import Catalogue, Play, paid
-from engine.furnace.position import Position
 
 
 class Simulator:

@@ -8,9 +8,8 @@ from functools import cached_property
 from operator import itemgetter
 from typing import cast
 
-from arena.games.furnace.bots.projected_score import POINT, Economy, economy_of, outlook
-from engine.furnace.content import COLUMNS, FurnaceContent, FurnaceOptions
-from engine.furnace.factory import (
+from arena.engine.furnace.content import COLUMNS, FurnaceContent, FurnaceOptions
+from arena.engine.furnace.factory import (
     DOLLARS_A_POINT,
     GOODS_A_POINT,
     Factory,
@@ -19,8 +18,9 @@ from engine.furnace.factory import (
     income,
     price,
 )
-from engine.furnace.stock import Stock
-from engine.setup import Setup
+from arena.engine.furnace.stock import Stock
+from arena.engine.setup import Setup
+from arena.games.furnace.bots.projected_score import POINT, Economy, economy_of, outlook
 
 Holding = tuple["Works", int, int, int, int]  # with iron, coal, dollars and tokens
 Play = tuple[

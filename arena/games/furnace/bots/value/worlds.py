@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from arena.agents.agent import Observation
 from arena.agents.trust import Trust
+from arena.engine.chance import pick, shuffled
+from arena.engine.furnace.game import FURNACE
 from arena.games.furnace.bots.situation import Table
 from arena.games.furnace.bots.value.choosing import FREE, OWN, Intent, Manner
 from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import Catalogue
-from engine.chance import pick, shuffled
-from engine.furnace.game import FURNACE
 
 _PLAIN = Manner()
 _RIVALS = (_PLAIN, _PLAIN, _PLAIN, Manner(slips=0.2), Manner(blunders=0.4), OWN, OWN)

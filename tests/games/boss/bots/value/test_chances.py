@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
+from arena.engine.answer import Answer
+from arena.engine.boss.game import BOSS
 from arena.games.boss.bots import style
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.value.chances import latest_chances
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.translate import simulator_of
-from engine.answer import Answer
-from engine.boss.game import BOSS
 
 PUBLIC = [
     "phase",

@@ -4,14 +4,14 @@ from random import Random
 
 import pytest
 
+from arena.engine.answer import Answer
+from arena.engine.boss.game import BOSS
 from arena.games.boss.bots import style
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.manners import manner_of
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.translate import act_of, simulator_of
-from engine.answer import Answer
-from engine.boss.game import BOSS
 
 TABLES = [(3, {"boards_each": 2}), (4, {}), (5, {"max_rounds": 1}), (6, {"max_turns": 30}), (4, {"deals": 2})]
 ALWAYS = [

@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
+from arena.engine.answer import Answer
+from arena.engine.furnace import moves
+from arena.engine.furnace.game import FURNACE
 from arena.games.furnace.bots.planner import Option
 from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import best_value, catalogue_for
-from engine.answer import Answer
-from engine.furnace import moves
-from engine.furnace.game import FURNACE
 
 
 def play_side_by_side(setup, seed):
