@@ -1,8 +1,7 @@
 """The functions that `import arena` gives. docs/api.md shows them in use."""
 
+from arena.api.benching import bench, bench_async, leaderboard
 from arena.api.playing import (
-    bench,
-    bench_async,
     fork,
     fork_async,
     play,
@@ -12,7 +11,7 @@ from arena.api.playing import (
     run_tournament,
     run_tournament_async,
 )
-from arena.api.studying import grade, judge, judge_async, leaderboard, load, redact, score, tables, verify
+from arena.api.studying import grade, judge, judge_async, load, redact, score, tables, verify
 from arena.api.training import pettingzoo_env, training_env
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""The functions that play: matches, tournaments, forks and benches."""
+"""The functions that play: matches, tournaments and forks."""
 
 import operator
 from collections.abc import Mapping, Sequence
@@ -187,34 +187,3 @@ def _with_settings(
     for seat in changes.keys() - set(range(len(players))):
         raise InputError(f"there is no seat {brief(seat)}; this match has seats 0 to {len(players) - 1}")
     return [each.changed(changes[seat]) if seat in changes else each for seat, each in enumerate(players)]
-
-
-async def bench_async(
-    *players: PlayerLike,
-    out: PathLike,
-    suite: str | None = None,
-    size: str = "standard",
-    budget: float | None = None,
-    dry_run: bool = False,
-) -> dict[str, Any]:
-    """`bench`, in your own event loop."""
-    from arena.benching.estimate import estimate
-    from arena.benching.run import BenchRun
-    from arena.benching.suite import Suite, size_named
-
-    seating = Seating()
-    settings = [seating.settings(player) for player in players]
-    run = BenchRun(settings, as_path(out), Suite.named(suite), size_named(size), budget)
-    if dry_run:
-        return estimate(run)
-    await saving_calls(run.run(outside=seating.seat), lambda: run.stop(Stopped("interrupted", "interrupted")))
-    if run.stopped:
-        raise run.stopped
-    return run.ranking()
-
-
-bench = blocking(
-    bench_async,
-    "bench",
-    """Score players on a suite, or go on with that. Returns what `arena bench --json` prints.""",
-)

@@ -8,13 +8,6 @@ from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
 
 
-def leaderboard(*paths: PathLike, out: PathLike, replay_mb: float | None = None) -> dict[str, Any]:
-    """Write one page from bench folders, and return what `arena leaderboard --json` prints."""
-    from arena.benching.leaderboard.write import write_leaderboard
-
-    return write_leaderboard(as_paths(paths), as_path(out), replay_mb)
-
-
 def load(path: PathLike) -> Transcript:
     """Read a transcript."""
     return read_transcript(as_path(path))

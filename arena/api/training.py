@@ -17,11 +17,11 @@ def pettingzoo_env(game: str, seats: int, options: Mapping[str, Any] | None = No
     from arena.errors import require_extra
 
     require_extra("rl", "pettingzoo", "The PettingZoo environment")
-    from arena.rl.aec_env import ArenaEnv
+    from arena.rl.aec_env import GameEnv
     from arena.rl.replies import policy_settings
 
     setup = find_game(game).setup(seats, options)
-    return ArenaEnv(setup, policy_settings({"retries": 0, **settings}, "pettingzoo_env"))
+    return GameEnv(setup, policy_settings({"retries": 0, **settings}, "pettingzoo_env"))
 
 
 def training_env(

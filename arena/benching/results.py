@@ -1,20 +1,16 @@
 """`bench.json`: what each player did in each episode of a folder. Leaderboards are made from it alone."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
-from arena.benching.episodes import Episode
-from arena.benching.gains import bounded, episode_gains, own_moves
-from arena.benching.suite import Size, Suite
+from arena.benching.suite import Size
 from arena.engine.datafile import read_text
 from arena.engine.errors import InputError
 from arena.engine.validation import validated
-from arena.record.format import DEFAULTED, Seated
-from arena.record.transcript import Transcript
+from arena.record.format import Seated
 
 RESULTS_FILE = "bench.json"
 RESULTS_FORMAT = 1
@@ -84,37 +80,3 @@ def read_results(folder: Path) -> Results:
             f"{path} has format {version} and this version reads {RESULTS_FORMAT}; upgrade arena"
         )
     return validated(Results, data, f"{path} is damaged, so restore it from a copy")
-
-
-def played(suite: Suite, episode: Episode, transcript: Transcript) -> Played:
-    moves = own_moves(episode, transcript)
-    asked = [move for move in moves if move["source"] not in ("standing", "forced")]
-    # A default move is never right, or a model that says nothing would pass half of the drills.
-    answered = [move for move in asked if move["source"] not in DEFAULTED]
-    return Played(
-        name=episode.name,
-        game=episode.game,
-        block=episode.block,
-        seat=episode.seat,
-        step=episode.span.step,
-        weight=episode.weight,
-        gains={} if episode.drill else bounded(episode_gains(suite, episode, transcript)),
-        drill=episode.drill,
-        right=episode.is_right and any(map(episode.is_right, answered)),
-        right_answer=episode.right,
-        decisions=len(asked),
-        first_try=sum(not move.get("mistakes") for move in answered),
-        defaults=len(asked) - len(answered),
-        pledges=_pledge_outcomes(episode, transcript),
-        served=Counter(call["model"] for call in transcript.of("call") if call["model"]),
-    )
-
-
-def _pledge_outcomes(episode: Episode, transcript: Transcript) -> Counter[str]:
-    own = [
-        event
-        for event, _ in transcript.events()
-        if event.get("seat") == episode.seat and event["step"] >= episode.span.step
-    ]
-    made = {event["id"] for event in own if event["type"] == "pledged"}
-    return Counter(each["outcome"] for each in own if each["type"] == "pledge_settled" and each["id"] in made)

@@ -47,7 +47,7 @@ class _AnyText(Text):
         return _Words(self._sample_with(rng) if self._sample_with else "")
 
 
-class ArenaEnv(AECEnv):  # type: ignore[misc]
+class GameEnv(AECEnv):  # type: ignore[misc]
     """Seats of one sealed decision act in turn, and none sees another's answer until all are in.
 
     After a reply that gives no legal move, `info["mistake"]` has the reason, and the seat is asked again

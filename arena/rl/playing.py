@@ -10,9 +10,7 @@ from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask
 from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings
-from arena.benching.playing import EPISODE_OVER
 from arena.engine.errors import InputError
-from arena.engine.menu import only_move
 from arena.engine.setup import fingerprint
 from arena.engine.validation import brief, unknown
 from arena.grading.play_outs import reference_for
@@ -24,7 +22,7 @@ from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.registry import find_game
 from arena.rl.replies import take_reply
-from arena.rl.tables import BenchEpisodes, Start, WholeGames
+from arena.rl.tables import Start, WholeGames
 
 Info = dict[str, Any]
 
@@ -36,7 +34,7 @@ class Terms:
     """All that stays the same from one episode to the next."""
 
     game: str
-    table: BenchEpisodes | WholeGames
+    table: WholeGames
     settings: PlayerSettings
     reward: str
     penalty: float
@@ -82,7 +80,6 @@ class Playing:
         self._failed.clear()
         reward += self._play_on()
         if self.conversation is None:
-            self._recorded.mark_stopped(EPISODE_OVER, "the episode is over")
             reward += self._placing() if self._terms.reward == "result" else 0
         return reward, mistake
 
@@ -91,10 +88,8 @@ class Playing:
         return [message.copy() for message in messages]
 
     def info(self) -> Info:
-        seat, episode, result = self._start.seat, self._start.episode, self._recorded.state.result()
+        seat, result = self._start.seat, self._recorded.state.result()
         info: Info = {"seat": seat}
-        if episode:
-            info |= {"episode": episode.name, "weight": episode.weight}
         if self.conversation:
             return info | {"view": self._recorded.state.view(seat)}
         if result:
@@ -108,18 +103,15 @@ class Playing:
 
     def _play_on(self) -> float:
         """Up to the learner's next decision. Returns the grades of its moves, standing passes included."""
-        recorded, (_, _, seat, episode), grades = self._recorded, self._start, 0.0
+        recorded, seat, grades = self._recorded, self._start.seat, 0.0
         self.conversation = None
-        while not (episode.span.is_over(recorded) if episode else recorded.state.decision() is None):
+        while recorded.state.decision():
             for other in recorded.waiting():
                 if other != seat:
                     _move_bot(Ask(recorded, other))
             if recorded.waiting():
-                ask = Ask(recorded, seat)
-                if not (episode and (move := only_move(ask.observation.view["menu"]))):
-                    self.conversation = Conversation(self._prompter, ask)
-                    break
-                ask.accept(move, "forced")  # the bench spends no call here
+                self.conversation = Conversation(self._prompter, Ask(recorded, seat))
+                break
             if self._grade:
                 grades += self._grade(recorded, self._sink.records)
             recorded.advance()

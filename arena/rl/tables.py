@@ -2,16 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from arena.agents.player import Ask
 from arena.agents.roster import describe
 from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings, parse_player
-from arena.benching.episodes import Episode, block_episode
-from arena.benching.gains import Scorer, for_each_step
-from arena.benching.suite import NEWEST_SUITE, Suite
 from arena.engine.errors import InputError
 from arena.engine.setup import Setup
 from arena.engine.validation import validated
@@ -20,17 +16,11 @@ from arena.grading.play_outs import reference_for
 from arena.record.format import Record
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
-from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.registry import find_game
 
-# Not the public suite: a model that had trained on its positions could no longer be rated on them.
-TRAINING_SUITE = f"{NEWEST_SUITE}:training"
-
 # Gets each step once all its answers are in, and the records so far. Gives the learner's reward for it.
 Grader = Callable[[RecordedGame, Sequence[Record]], float]
-
-_episode = lru_cache(maxsize=16)(block_episode)  # trainers play each seed several times in a row
 
 
 class Start(NamedTuple):
@@ -39,43 +29,6 @@ class Start(NamedTuple):
     records: Sequence[Record]
     step: int
     seat: int
-    episode: Episode | None = None  # None for a whole game
-
-
-@dataclass(frozen=True)
-class BenchEpisodes:
-    game: str
-    suite: Suite
-
-    def __post_init__(self) -> None:
-        if self.game not in self.suite.games:
-            raise InputError(f"{self.game} is not on the bench; name its `opponents` to play whole games")
-
-    def start(self, seed: int, learner: Record) -> Start:
-        episode = _episode(self.suite, self.game, seed)
-        header, *history = episode.opening(self.suite, learner["identity"], "training")
-        taking_over = {"record": "seat_change", "step": episode.span.step, "seat": episode.seat}
-        records = [{**header, "condition": "training"}, *history, {**taking_over, "player": learner}]
-        return Start(records, episode.span.step, episode.seat, episode)
-
-    def grader(self, start: Start) -> Grader:
-        """What the learner's answer gains over the baseline's, as the bench scores it."""
-        assert start.episode
-        scorer = Scorer(self.suite, start.episode)
-
-        def catch_up(recorded: RecordedGame, moves: Sequence[Record]) -> None:
-            if recorded.state.step < start.step:  # a copy begins partway through its episode
-                scorer.read(recorded, moves, scored=False)
-
-        def grade(recorded: RecordedGame, records: Sequence[Record]) -> float:
-            step = recorded.state.step
-            moves = [each for each in records if each["record"] == "move" and each["step"] == step]
-            scorer.gains.clear()
-            scorer.read(recorded, moves, scored=True)
-            return sum(scorer.gains.values())
-
-        for_each_step(start.episode, Transcript(start.records), catch_up)
-        return grade
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from typing import Any, SupportsIndex
 
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.roster import describe
-from arena.benching.suite import Suite
 from arena.engine.chance import SEED_LIMIT, derive_seed
 from arena.engine.errors import InputError
 from arena.engine.validation import brief
@@ -19,7 +18,7 @@ from arena.record.write import TranscriptFile, encode
 from arena.registry import find_game
 from arena.rl.playing import Info, Playing, Terms
 from arena.rl.replies import policy_settings, reply_text
-from arena.rl.tables import TRAINING_SUITE, BenchEpisodes, WholeGames
+from arena.rl.tables import WholeGames
 
 _MOST_TRIES = 100  # episodes that are tried, to find one in which the learner has a decision
 
@@ -90,16 +89,9 @@ def new_training_env(
 ) -> TrainingEnv:
     """From the arguments of `arena.training_env`."""
     game = find_game(game).id
-    table: BenchEpisodes | WholeGames
     if opponents is None:
-        if options:
-            raise InputError(
-                "the bench fixes its own options; name `opponents` to play whole games with yours"
-            )
-        table = BenchEpisodes(game, Suite.named(suite or TRAINING_SUITE))
-        settings = {"edition": table.suite.edition, **settings}
-    elif suite:
+        raise InputError("name `opponents` to play whole games")
+    if suite:
         raise InputError("a suite has its own opponents; give either `suite` or `opponents`")
-    else:
-        table = WholeGames.against(game, opponents, options)
+    table = WholeGames.against(game, opponents, options)
     return TrainingEnv(Terms(game, table, policy_settings(settings, "training_env"), reward, penalty))

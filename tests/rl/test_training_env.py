@@ -11,17 +11,12 @@ import numpy
 import pytest
 
 import arena
-from arena.benching.episodes import block_episode
-from arena.benching.gains import episode_gains
-from arena.benching.suite import Suite
 from arena.cli.render.story import print_story
 from arena.engine.errors import InputError
-from arena.record.prompts import all_prompts
-from tests.support.bench import run_bench, shrink
 from tests.support.model_server import ModelServer
 
 SHORT = ("furnace", ["greedy"], {"rounds": 2})
-KINDS = [("boss",), ("furnace",), ("boss", ["diplomat", "liar"], {"deals": 2}), SHORT]
+KINDS = [("boss", ["diplomat", "liar"], {"deals": 2}), SHORT]
 
 
 def any_move(info):
@@ -50,7 +45,7 @@ def repeat_replies(env, messages, played, sent):
     assert messages == []
 
 
-@pytest.mark.parametrize("table", KINDS[2:])
+@pytest.mark.parametrize("table", KINDS)
 def test_in_a_whole_game_the_learner_gets_the_very_messages_that_a_model_is_sent(
     table, tmp_path, no_refusals
 ):
@@ -63,36 +58,6 @@ def test_in_a_whole_game_the_learner_gets_the_very_messages_that_a_model_is_sent
     env = arena.training_env(*table, persona="Be bold.")
     repeat_replies(env, env.reset(seed=1)[0], played, sent)
     assert env.transcript.result == played.result
-
-
-@pytest.mark.slow
-def test_in_an_episode_the_learner_gets_the_very_messages_of_the_bench(tmp_path, monkeypatch, no_refusals):
-    shrink(monkeypatch, blocks=2)
-    with ModelServer(mistakes=0.3) as server:
-        run_bench([server.player()], tmp_path)
-    for game in ("boss", "furnace"):
-        env = arena.training_env(game, suite="1")
-        messages, info = env.reset(seed=1)
-        played = arena.load(next(tmp_path.rglob(f"{info['episode']}.jsonl")))
-        repeat_replies(env, messages, played, [each for _, each in all_prompts(played.records)])
-
-
-def test_by_default_no_position_comes_from_the_public_suite():
-    def deal(**suite):
-        env = arena.training_env("furnace", **suite)
-        env.reset(seed=0)
-        return env.transcript.header["seed"]
-
-    assert deal(suite="1") == Suite().seed("furnace", 0) != deal()
-
-
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])  # in 1, a bot's luck matters
-def test_the_grades_of_an_episode_add_up_to_its_gain_on_the_bench(seed):
-    env, suite = arena.training_env("boss", reward="grade"), Suite(secret="training")
-    _, info = env.reset(seed=seed)
-    steps = finish(env, info, lambda info: {**any_move(info), "wait": "deal"})
-    gain = sum(episode_gains(suite, block_episode(suite, "boss", seed), env.transcript).values())
-    assert total(steps) == pytest.approx(gain) and gain != 0
 
 
 @pytest.mark.slow
@@ -118,7 +83,7 @@ def test_garbage_earns_less_than_the_default_moves_that_it_leads_to():
     def default(info):
         return {"move": arena.find_game("furnace").default_move(info["view"]).model_dump()}
 
-    env = arena.training_env("furnace", penalty=2)
+    env = arena.training_env(*SHORT, penalty=2)
     legal = finish(env, env.reset(seed=1)[1], default)
     garbage = finish(env, env.reset(seed=1)[1], lambda _: "I fold.")
     assert len(garbage) == 3 * len(legal) and garbage[0][-1]["mistake"]["kind"] == "unreadable"
@@ -139,7 +104,7 @@ def test_a_pickle_goes_on_as_the_original_does_even_between_two_tries(table):
 
 @pytest.mark.slow
 def test_a_copy_made_at_any_step_earns_the_same_grades():
-    env = arena.training_env("boss", reward="grade")
+    env = arena.training_env(*SHORT, reward="grade")
     for seed in range(2):
         messages, info = env.reset(seed)
         while messages:
@@ -191,14 +156,14 @@ def test_a_bot_that_looks_ahead_plays_as_in_a_real_match():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"reward": "win"}, "result"),
-        ({"penalty": float("nan")}, "0 or more"),
+        ({"opponents": ["fair"], "reward": "win"}, "result"),
+        ({"opponents": ["fair"], "penalty": float("nan")}, "0 or more"),
         ({"options": {"rounds": 2}}, "name `opponents`"),
         ({"opponents": "fair"}, "as a list"),
         ({"opponents": ["openai/m"]}, "is no bot"),
         ({"opponents": ["gredy"]}, "greedy"),
         ({"opponents": ["fair"], "suite": "1"}, "either"),
-        ({"temperature": 0}, "'temperature'"),
+        ({"opponents": ["fair"], "temperature": 0}, "'temperature'"),
     ],
 )
 def test_a_bad_argument_is_named_before_any_episode(arguments, message):

@@ -5,11 +5,8 @@ from typing import Annotated
 
 import typer
 
-from arena.benching.leaderboard.write import REPLAY_MEGABYTES, write_leaderboard
 from arena.cli.arguments import Json
-from arena.cli.render.bench import print_ranking
-from arena.cli.render.output import print_json, progress, results
-from arena.support.text import count, one_line
+from arena.engine.errors import InputError
 
 
 def command(
@@ -21,18 +18,8 @@ def command(
     ),
     replay_mb: Annotated[
         float | None,
-        typer.Option(
-            metavar="N", help=f"Megabytes for replays: {REPLAY_MEGABYTES}, or 0 for a private suite."
-        ),
+        typer.Option(metavar="N", help="Megabytes for replays: 4, or 0 for a private suite."),
     ] = None,
     as_json: Json = False,
 ) -> None:
-    with progress().status("Reading the benches and packing replays"):
-        written = write_leaderboard(paths, out, replay_mb)
-    if as_json:
-        print_json(written)
-        return
-    print_ranking(written)
-    for line in written["notes"] + written["warnings"]:
-        results().print(one_line(line), style="yellow", soft_wrap=True)
-    results().print(one_line(f"Wrote {out}, with {count(written['replays'], 'replay')}."), soft_wrap=True)
+    raise InputError("the bench is being moved to suite 2")
