@@ -103,6 +103,20 @@ def test_it_steps_scrubs_jumps_and_tells_its_page_where_it_is(show):
         expect(page.locator(".this-step h2")).to_contain_text(f"Step {step} of")
 
 
+def test_it_copies_only_a_link_that_its_page_gives_and_keeps_the_pages_news_in_view(show):
+    transcript = play("boss", ["random"] * 3, options={"max_turns": 2})
+    expect(show(transcript, "{ onChange() {} }").get_by_text("Copy link")).to_have_count(0)
+    back = "back: { label: 'Table', href: '#table' }"
+    page = show(transcript, f"{{ step: 1, seat: 2, linkTo: (at) => `${{at.step}} ${{at.seat}}`, {back} }}")
+    page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text); }")
+    page.get_by_text("Copy link").click()
+    assert page.evaluate("window.copied") == "1 2"
+    page.set_viewport_size(PHONE)
+    page.evaluate("async () => { (await window.viewer).show({ notice: 'A rematch' }); scrollTo(0, 999); }")
+    for words in ("A rematch", "← Table"):
+        expect(page.get_by_text(words)).to_be_in_viewport()
+
+
 def test_a_models_prompt_and_reply_open_beside_its_move(show):
     with ModelServer() as models:
         transcript = play("furnace", [models.player("openai"), "random"], options={"rounds": 1})
@@ -159,7 +173,7 @@ def test_mistakes_are_marked_jumped_to_and_told_but_only_a_seats_own_to_that_sea
 @pytest.mark.parametrize("size", [{"width": 1280, "height": 800}, PHONE])
 def test_the_current_move_is_above_the_fold_and_nothing_is_too_wide(show, graded, size):
     transcript, first, _ = graded
-    page = show(transcript, f"{{ step: {first}, seat: 1, onChange() {{}} }}")
+    page = show(transcript, f"{{ step: {first}, seat: 1, linkTo() {{}} }}")
     page.set_viewport_size(size)
     expect(page.locator(".made")).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]

@@ -48,6 +48,7 @@ async function followAddress() {
     step: asked.get("step") ?? 0,
     seat: asked.get("seat") ?? "all",
     onChange: (now) => turn === opening && remember({ replay, step: now.step, seat: now.seat }),
+    linkTo: (at) => new URL(`#${new URLSearchParams({ replay, ...at })}`, location.href).href,
   });
   if (turn !== opening) return mounted.destroy();
   viewer = mounted;

@@ -28,15 +28,18 @@ export function mountApart(element, packed, css, games, options) {
   return mount(own, packed, loadGame, options);
 }
 
-/** Options: `step` (a number or "end"), `seat` ("all", "public" or a number) and `onChange({ step, seat })`. */
+/**
+ * Options: `step` (a number or "end"), `seat` ("all", "public" or a number), `onChange({ step, seat })`,
+ * and the `linkTo`, `back` and `notice` of `ReplayViewer`. The viewer's `show` changes any of them later.
+ */
 export async function mount(root, packed, loadGame, options = {}) {
   const match = await unpack(packed);
   return new Viewer(root, match, (await loadGame(match.game)).drawing, options);
 }
 
 class Viewer {
-  constructor(root, match, drawing, { step = START, seat, onChange = null }) {
-    Object.assign(this, { root, match, onChange, timer: null, copied: false, grading: null, enlarged: null });
+  constructor(root, match, drawing, { step = START, seat, ...options }) {
+    Object.assign(this, { root, match, timer: null, copied: false, enlarged: null }, options);
     Object.assign(this, { before: false, printing: false, leaving: new AbortController() });
     this.drawing = match.frames.length ? drawing : PLAIN;
     this.chapters = match.events
@@ -112,12 +115,12 @@ class Viewer {
   }
 
   async copyLink() {
-    this.onChange({ step: this.step, seat: this.seat });
+    const link = this.linkTo({ step: this.step, seat: this.seat });
     try {
-      await navigator.clipboard.writeText(location.href);
+      await navigator.clipboard.writeText(link);
       this.show({ copied: true });
     } catch {
-      prompt("The link to this step", location.href); // a page without TLS has no clipboard
+      prompt("The link to this step", link); // a page without TLS has no clipboard
     }
   }
 

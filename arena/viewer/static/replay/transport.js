@@ -20,7 +20,7 @@ const option = (value, title) => h("option", { value }, title);
 
 /** @param {ReplayViewer} viewer */
 export function drawTransport(viewer) {
-  const { match, step, chapters } = viewer;
+  const { match, step, chapters, back, notice } = viewer;
   const noun = chapters[0]?.title.split(" ")[0].toLowerCase() ?? "part";
   const viewers = [
     option("all", "See all"),
@@ -29,6 +29,12 @@ export function drawTransport(viewer) {
   ];
   return h(
     "div.panel.transport",
+    (back || notice) &&
+      h(
+        "p.from-page",
+        back && h("a", { href: back.href }, `← ${back.label}`),
+        h("span", { role: "status" }, notice),
+      ),
     h(
       "div.row",
       button(`Previous ${noun}`, "first", () => viewer.jump(-1)),
@@ -65,7 +71,7 @@ export function drawTransport(viewer) {
       ),
     jumpTo(viewer),
     select("Seen by", viewer.seat, viewers, (seat) => viewer.go(step, seat)),
-    viewer.onChange &&
+    viewer.linkTo &&
       h("button.copy", { onclick: () => viewer.copyLink() }, viewer.copied ? "Copied" : "Copy link"),
   );
 }

@@ -84,7 +84,11 @@ interface ReplayViewer {
   grading: string | null;
   /** The request that fills the screen. */
   enlarged: SentRequest | null;
-  onChange: ((at: { step: number; seat: SeenBy }) => void) | null;
+  /** The address that "Copy link" copies. The page supplies it, since its own may open a seat. */
+  linkTo?: (at: { step: number; seat: SeenBy }) => string;
+  /** The way back to the page that led here, and that page's news. Both stay in view. */
+  back?: { label: string; href: string };
+  notice?: unknown;
   go(step: number | string, seat?: SeenBy | string): void;
   jump(direction: number): void;
   jumpToMistake(direction: number): void;
