@@ -104,7 +104,7 @@ def summarise(transcript: Transcript) -> Summary:
     if transcript.of("seat_change"):
         players = tuple(map(_holder, first, _by_seat(transcript, _OF_A_SEAT, start)))
     else:
-        players = tuple(map(_who, first))
+        players = tuple(map(who_of, first))
     seats = tuple(map(_seat_summary, players, moves, _by_seat(transcript, ("hint", *PAID), start)))
     table = _table_key(header, players)
     in_block = table.kind == "blocks"
@@ -172,18 +172,18 @@ def _table_key(header: Record, players: Sequence[Who]) -> TableKey:
     )
 
 
-def _who(seated: Record) -> Who:
+def who_of(seated: Record) -> Who:
     name, identity, spec = (intern(one_line(seated[key])) for key in ("name", "identity", "spec"))
     return Who(name, identity, spec, variant=one_line(str(seated.get("person", "")))[:6])
 
 
 def _holder(first: Record, records: Sequence[Record]) -> Who:
     """Whoever played the seat. One who was replaced before acting, or came after the last act, did not."""
-    now = _who(first)
+    now = who_of(first)
     acted: dict[Who, None] = {}
     for record in records:
         if record["record"] == "seat_change":
-            was, now = now, _who(record["player"])
+            was, now = now, who_of(record["player"])
             same_person = was.identity == now.identity and was.variant in ("", now.variant)
             if same_person and was in acted:  # it only gave a name
                 acted = {now if who == was else who: None for who in acted}

@@ -8,11 +8,11 @@ from arena.analysis.export.common import RANK, REQUEST, SCORE
 from arena.analysis.export.rows import filled
 from arena.analysis.metrics.catalogue import events_of
 from arena.analysis.metrics.common import is_reply
-from arena.analysis.metrics.holders import Holders
 from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.table_schema import MATCH_ID, PLAYER, SEAT, STEP, Column, Row, Table
 from arena.engine.validation import fold
 from arena.record.format import Record
+from arena.record.holders import Holders
 from arena.record.prompts import Message, all_prompts
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from arena.analysis.metrics.common import forced_speech, lapses
-from arena.analysis.metrics.holders import Holders
 from arena.analysis.summary import summarise, was_asked
 from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
 from arena.record.format import DEFAULTED
+from arena.record.holders import Holders
 from arena.record.spend import TOKENS, spend_by_seat
 from arena.record.transcript import Transcript
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from statistics import median
 
-from arena.analysis.metrics.holders import Holders
 from arena.analysis.table_schema import MATCH_ID, SEAT, Column, Row, Table
 from arena.record.beside import beside
+from arena.record.holders import Holders
 from arena.record.participant import KIND, Participant, load_participant
 from arena.record.transcript import Transcript
 

@@ -16,12 +16,12 @@ from arena.analysis.grades.table import GRADES
 from arena.analysis.loading import Matches
 from arena.analysis.metrics.catalogue import chapters_in, events_of, own_metrics
 from arena.analysis.metrics.definitions import Chapter
-from arena.analysis.metrics.holders import Holders
 from arena.analysis.metrics.pledges import pledges_of
 from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.summary import Summary
 from arena.analysis.table_schema import INHERITED, Column, Row, Table
 from arena.record.grades import find_grades, grades_path
+from arena.record.holders import Holders
 from arena.record.judgements import find_judgements
 from arena.record.read import read_transcript
 from arena.record.transcript import Transcript

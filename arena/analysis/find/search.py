@@ -9,12 +9,12 @@ from itertools import islice
 from typing import Any
 
 from arena.analysis.find.folding import folded, literal, spans
-from arena.analysis.metrics.holders import Holders
 from arena.engine.errors import InputError
 from arena.engine.events import speech_event
 from arena.engine.validation import fold, unknown
 from arena.program import PROGRAM
 from arena.record.format import Record
+from arena.record.holders import Holders
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names, tell
 from arena.support.text import one_line

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.analysis.metrics.holders import Holders
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate, Floats, mean, ratio
 from arena.analysis.ratings.student import critical_t
 from arena.analysis.summary import SeatSummary, Summary, Who
 from arena.record.grades import ASSUMPTION, FAULTS, Grades, Label, find_grades
+from arena.record.holders import Holders
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names
 from arena.viewer.account import Account, played_by

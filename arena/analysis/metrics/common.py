@@ -15,8 +15,8 @@ from arena.analysis.metrics.definitions import (
     Samples,
     metric,
 )
-from arena.analysis.metrics.holders import Holders
 from arena.record.format import DEFAULTED, PAID, Record
+from arena.record.holders import Holders
 from arena.record.play import StoredMove
 from arena.record.spend import spend_by_seat
 from arena.record.transcript import Transcript

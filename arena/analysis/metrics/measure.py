@@ -14,10 +14,10 @@ from arena.analysis.metrics.definitions import Meeting, MomentsOf
 from arena.analysis.metrics.estimators import CONTRAST, MEAN
 from arena.analysis.metrics.evidence import Case, Reading, answer_cases, judge_label, pledge_cases
 from arena.analysis.metrics.findings import Moment
-from arena.analysis.metrics.holders import Holders
 from arena.analysis.metrics.panels import Panel, Question, metrics_of
 from arena.analysis.metrics.pledges import pledges_of
 from arena.analysis.ratings.jackknife import Floats
+from arena.record.holders import Holders
 from arena.record.judgements import Judgements, find_judgements
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names

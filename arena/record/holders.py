@@ -4,6 +4,10 @@ from arena.record.format import Record
 from arena.record.transcript import Transcript
 
 
+def _same_player(was: Record, now: Record) -> bool:
+    return bool(was["identity"] == now["identity"] and was.get("person") in (None, now.get("person")))
+
+
 class Holders:
     def __init__(self, transcript: Transcript) -> None:
         header = transcript.header
@@ -18,7 +22,7 @@ class Holders:
             seat, spells = record["seat"], self._spells[record["seat"]]
             if record["record"] == "move":
                 unanswered[seat] = record["step"] + 1
-            elif record["player"]["identity"] == spells[-1][1]["identity"]:  # only a new name
+            elif _same_player(spells[-1][1], record["player"]):  # only a new name
                 spells[-1] = spells[-1][0], record["player"]
             else:
                 spells.append((max(record["step"], unanswered[seat]), record["player"]))
@@ -28,6 +32,9 @@ class Holders:
             if since <= step:
                 return player
         raise ValueError(f"there is no step {step}")
+
+    def all_at(self, step: int) -> list[Record]:
+        return [self.at(seat, step) for seat in range(len(self._spells))]
 
     def changed_hands(self, seat: int) -> bool:
         return len(self._spells[seat]) > 1
