@@ -12,7 +12,7 @@ from arena.grading.best_move import best_move
 from arena.grading.reference import Floats, Reference
 from arena.record.grades import Grade, Label
 
-VERSION = 2  # raise it whenever the same reference could give other grades
+VERSION = 3  # raise it whenever the same reference could give other grades
 DEFAULT_EFFORT = 2
 
 # The least loss of each label, in placing.

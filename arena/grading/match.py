@@ -12,6 +12,7 @@ from arena.grading.reference import Reference, placings
 from arena.record.beside import transcript_hash
 from arena.record.format import Record
 from arena.record.grades import Grade, Grades
+from arena.record.holders import is_chosen
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
@@ -46,10 +47,10 @@ def begin_grades(transcript: Transcript, effort: int) -> tuple[Grades, int]:
 
 
 def own_moves(transcript: Transcript) -> dict[int, list[Record]]:
-    """By step, the moves that players chose: no default, forced or standing ones."""
+    """By step, the moves that players chose: no default or forced ones."""
     moves = defaultdict(list)
     for move in sorted(transcript.of("move"), key=lambda move: move["seat"]):
-        if move["source"] == "agent":
+        if is_chosen(move["source"]):
             moves[move["step"]].append(move)
     return moves
 

@@ -1,7 +1,12 @@
 """Who held each seat at each step, so that play is credited to whoever made it."""
 
-from arena.record.format import Record
+from arena.record.format import DEFAULTED, Record
 from arena.record.transcript import Transcript
+
+
+def is_chosen(source: str) -> bool:
+    """Whether a move with this source is its player's own. A pass is, even if nobody had to ask for it."""
+    return source != "forced" and source not in DEFAULTED
 
 
 def _same_player(was: Record, now: Record) -> bool:

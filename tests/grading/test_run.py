@@ -106,7 +106,7 @@ def test_grades_are_kept_unless_their_version_or_effort_is_another(match):
     assert grade(match.path).kept == 0 and find_grades(match).grades.version == stored["version"]
 
 
-def test_default_moves_and_standing_passes_are_not_graded(tmp_path):
+def test_default_moves_are_not_graded_but_standing_passes_are(tmp_path):
     script = Script("boss", 3).play(OPEN, {1: made("timeout", PASS), 2: {**PASS, "wait": "deal"}})
     script.play({"type": "invite"}, {1: PASS})
     (path := tmp_path / "a.jsonl").write_bytes(encode(script.sink.records))
@@ -114,7 +114,8 @@ def test_default_moves_and_standing_passes_are_not_graded(tmp_path):
     transcript = arena.load(path)
     sources = {(move["step"], move["seat"]): move["source"] for move in transcript.of("move")}
     assert set(sources.values()) == {"agent", "timeout", "standing"}
-    assert {sources[each.step, each.seat] for each in find_grades(transcript).grades.grades} == {"agent"}
+    graded = {sources[each.step, each.seat] for each in find_grades(transcript).grades.grades}
+    assert graded == {"agent", "standing"}
 
 
 def test_a_transcript_that_does_not_replay_is_named_and_the_others_are_graded(match, tmp_path):

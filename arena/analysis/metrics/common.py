@@ -16,7 +16,7 @@ from arena.analysis.metrics.definitions import (
     metric,
 )
 from arena.record.format import DEFAULTED, PAID, Record
-from arena.record.holders import Holders
+from arena.record.holders import Holders, is_chosen
 from arena.record.play import StoredMove
 from arena.record.spend import spend_by_seat
 from arena.record.transcript import Transcript
@@ -43,7 +43,8 @@ class MatchLog:
     talk: str
     scores: Sequence[int]
     last_step: int
-    answers: Moves  # its own moves, so no forced or standing ones
+    answers: Moves  # the moves that it gave when it was asked
+    unasked: list[int]  # how many moves were its own without that, such as passes under a standing order
     defaults: Moves  # the moves made for it after mistakes or a time-out
     retried: Moves  # its answers that came after a mistake
     heard: Moves  # its answers whose speech was heard
@@ -68,12 +69,15 @@ def read(transcript: Transcript) -> MatchLog:
     spoken, lost = {each.event["id"] for each in transcript.play.events["speech"]}, lapses(transcript)
     answers: Moves = [[] for _ in since]
     defaults: Moves = [[] for _ in since]
+    unasked = [0] * len(since)
     for move in transcript.play.moves:
         if move.step >= since[move.seat]:
             if move.source == "agent":
                 answers[move.seat].append(move)
             elif move.source in DEFAULTED:
                 defaults[move.seat].append(move)
+            else:
+                unasked[move.seat] += is_chosen(move.source)
     heard, lapsed = [], []
     for seat, own in enumerate(answers):
         steps, of_seat = {step for step, whose in lost if whose == seat}, f".{seat}"
@@ -93,6 +97,7 @@ def read(transcript: Transcript) -> MatchLog:
         scores=transcript.result["scores"] if transcript.result else (),
         last_step=transcript.last_step,
         answers=answers,
+        unasked=unasked,
         defaults=defaults,
         retried=[[move for move in own if move.mistakes] for own in answers],
         heard=heard,
@@ -152,7 +157,8 @@ def table_gini(log: MatchLog) -> Samples:
 def speech_rate(log: MatchLog) -> Samples:
     """How many of its own moves carried speech that was heard, at tables with talk."""
     if log.talk != "none":
-        took_effect = [len(own) - len(lost) for own, lost in zip(log.answers, log.lapsed, strict=True)]
+        seats = zip(log.answers, log.unasked, log.lapsed, strict=True)
+        took_effect = [len(own) + unasked - len(lost) for own, unasked, lost in seats]
         yield from log.by_seat(map(len, log.heard), took_effect)
 
 

@@ -134,11 +134,11 @@ def test_stale_judgements_are_left_out_and_said_to_be(tmp_path):
     assert "stale" in findings.notes[0] and not any(each.judge for each in findings.measures)
 
 
-def test_standing_passes_are_no_choices_and_no_decisions():
+def test_standing_passes_are_choices_but_no_replies():
     game = BossScript().deal({2: {**PASS, "wait": "deal"}}, {"type": "invite"}, hands={2: ["travel_wild"]})
     game.play({}, ABANDON)
     assert [move["source"] for move in game.transcript.of("move") if move["seat"] == 2] == [
         "agent",
         "standing",
     ]
-    assert (game.counts("travel_rate"), game.counts("first_try")[2]) == ({2: (0, 1)}, (1, 1))
+    assert (game.counts("travel_rate"), game.counts("first_try")[2]) == ({2: (0, 2)}, (1, 1))

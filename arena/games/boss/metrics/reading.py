@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from arena.games.boss.metrics.log import Acceptance, Attack, BossLog, Choice, Deal, Offer, Proposal
 from arena.record.format import Record
+from arena.record.holders import is_chosen
 from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 
@@ -51,7 +52,7 @@ class _Reader:
             stored.legal,
             source,
             self.money,
-            source == "agent",
+            is_chosen(source),
             None if deal is None else deal.boss,
             proposal,
             proposal is not None and seat in self.accepted_by,

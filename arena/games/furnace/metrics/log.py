@@ -6,12 +6,13 @@ from typing import ClassVar
 
 from arena.engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 from arena.record.format import Record
+from arena.record.holders import is_chosen
 from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 
 
 def own(move: StoredMove) -> bool:
-    return move.source == "agent"
+    return is_chosen(move.source)
 
 
 def points(goods: Record) -> float:
