@@ -11,8 +11,6 @@ from arena.engine.validation import AnyCase, UserModel, Whole, fold_keys, valida
 from arena.record.seated import Kind, kind_of
 from arena.support.text import one_line
 
-NEWEST_EDITION = 2  # of the prompts
-
 # These may change between runs. All the others make it the player that is rated.
 OPERATION = frozenset(
     {
@@ -49,7 +47,6 @@ class PlayerSettings(UserModel):
 
     persona: str = Field("", max_length=4000)
     prompts: str | None = None
-    edition: Whole | None = Field(None, ge=1, le=NEWEST_EDITION)
     memory: Annotated[Literal["ledger", "full"], AnyCase] = "ledger"
     output_mode: Annotated[Literal["schema", "narrowed", "json", "prompt"] | None, AnyCase] = None
     max_tokens: Whole | None = Field(None, ge=1)
@@ -75,6 +72,7 @@ class PlayerSettings(UserModel):
     @classmethod
     def _name_defaults_to_spec(cls, data: Any) -> Any:
         table = fold_keys(data) if isinstance(data, Mapping) else {"spec": data}
+        table.pop("edition", None)  # stored files name it, but there is one set of prompts
         if isinstance(spec := table.get("spec"), str):
             table["spec"] = spec = _canonical(spec.strip())
             table["name"] = table.get("name") or spec
@@ -116,12 +114,6 @@ class PlayerSettings(UserModel):
         named = [f"{key} {value!r}" for key in _REACH_OUTSIDE if (value := getattr(self, key))]
         return [f"the Python file {self.spec!r}", *named] if self.kind == "file" else named
 
-    def as_begun(self, seated: Mapping[str, Any]) -> "PlayerSettings":
-        """A model that names no edition keeps the one that it was stored with, which unnamed is the first."""
-        if self.kind != "model" or self.edition or self.spec != seated["spec"]:
-            return self
-        return self.changed({"edition": seated["settings"].get("edition", 1)})
-
     def changed(self, changes: Mapping[str, Any]) -> "PlayerSettings":
         table = {"name": self.name, "spec": self.spec, **self.given(), **fold_keys(changes)}
         return validated(PlayerSettings, table, f"player {self.name!r}")
@@ -145,4 +137,4 @@ def parse_player(text: str) -> PlayerSettings:
 def stored_player(seated: Mapping[str, Any]) -> PlayerSettings:
     """From a transcript. Check `needs_trust` before seating it."""
     table = {**seated["settings"], "name": seated["name"], "spec": seated["spec"]}
-    return validated(PlayerSettings, table, f"player {seated['name']!r}").as_begun(seated)
+    return validated(PlayerSettings, table, f"player {seated['name']!r}")

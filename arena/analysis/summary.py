@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from sys import intern
@@ -63,6 +63,7 @@ class SeatSummary(NamedTuple):
     modes: tuple[str, ...] = ()  # how a model's replies were constrained
     cost: float | None = 0.0
     served: tuple[tuple[str, int], ...] = ()  # each model version that answered, with its calls
+    prompts: tuple[str, ...] = ()  # each version of the prompts that it answered
     hints: int = 0
     forfeited: bool = False  # it ran out of time too often in a contest, and so comes last
 
@@ -105,7 +106,7 @@ def summarise(transcript: Transcript) -> Summary:
         players = tuple(map(_holder, first, _by_seat(transcript, _OF_A_SEAT, start)))
     else:
         players = tuple(map(who_of, first))
-    seats = tuple(map(_seat_summary, players, moves, _by_seat(transcript, ("hint", *PAID), start)))
+    seats = tuple(map(_seat_summary, first, players, moves, _by_seat(transcript, _OF_A_SEAT[1:], start)))
     table = _table_key(header, players)
     in_block = table.kind == "blocks"
     seed = header["block_seed"] if type(header.get("block_seed")) is int else header["seed"]
@@ -200,7 +201,17 @@ def was_asked(record: Record) -> bool:
     return record.get("source") in _ASKED
 
 
-def _seat_summary(who: Who, moves: Sequence[StoredMove], others: Sequence[Record]) -> SeatSummary:
+def _prompts_answered(seated: Record, records: Sequence[Record]) -> Iterator[str]:
+    for record in records:
+        if record["record"] == "seat_change":
+            seated = record["player"]
+        elif record["record"] == "call" and "prompts" in seated:
+            yield intern(one_line(str(seated["prompts"])))
+
+
+def _seat_summary(
+    first: Record, who: Who, moves: Sequence[StoredMove], others: Sequence[Record]
+) -> SeatSummary:
     sources = [move.source for move in moves]
     own, fallbacks, timeouts = sources.count("agent"), sources.count("fallback"), sources.count("timeout")
     mistaken = [move for move in moves if move.mistakes]
@@ -218,6 +229,7 @@ def _seat_summary(who: Who, moves: Sequence[StoredMove], others: Sequence[Record
         modes=tuple(sorted({one_line(call["mode"]) for call in calls})),
         cost=None if unseen and own else spend(others).cost,
         served=tuple(sorted((intern(one_line(model)), number) for model, number in served.items())),
+        prompts=tuple(dict.fromkeys(_prompts_answered(first, others))),
         hints=sum(record["record"] == "hint" for record in others),
         forfeited=any(mistake["kind"] == "forfeit" for move in mistaken for mistake in move.mistakes),
     )

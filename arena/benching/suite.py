@@ -22,8 +22,6 @@ SIZES: tuple[Size, ...] = get_args(Size)
 NEWEST_SUITE = "1"
 DRILL_PAIRS: Mapping[Size, int] = {"quick": 1, "standard": 3, "large": 10}  # of each kind
 
-_EDITIONS = {"1": 2}  # of the prompts, for each suite
-
 
 def size_named(text: str) -> Size:
     for size in SIZES:
@@ -85,8 +83,8 @@ class Suite:
     def named(cls, text: str | None) -> "Suite":
         """From `1`, or `1:SECRET`."""
         version, colon, secret = (text or NEWEST_SUITE).strip().partition(":")
-        if version not in _EDITIONS:
-            raise InputError(unknown("suite", version, _EDITIONS))
+        if version != NEWEST_SUITE:
+            raise InputError(unknown("suite", version, [NEWEST_SUITE]))
         if colon and not secret:
             raise InputError(f"put a private seed after the colon, as in {version}:some-secret-words")
         return cls(version, secret)
@@ -95,10 +93,6 @@ class Suite:
     def id(self) -> str:
         """It can be published: the secret cannot be read from it."""
         return f"{self.version}-{fingerprint(['suite', self.secret])[:8]}" if self.secret else self.version
-
-    @property
-    def edition(self) -> int:
-        return _EDITIONS[self.version]
 
     @property
     def games(self) -> dict[str, GameBench]:
@@ -126,7 +120,7 @@ class Suite:
             "rules": game.rules_version,
             "options": setup.plain_options,
             "content": setup.content_hash,
-            "prompts": Prompter(game, PlayerSettings(spec="any/model", edition=self.edition)).version,
+            "prompts": Prompter(game, PlayerSettings(spec="any/model")).version,
             "bots": {name: bots[name].version for name in sorted({bench.baseline, *bench.company})},
             "value": reference_for(setup).version,
             "design": fingerprint([bench.company, bench.stages, bench.order, drills]),

@@ -11,7 +11,6 @@ from arena.agents.model.prompt.layout import layout_of
 from arena.agents.model.prompt.templates import built_in
 from arena.agents.model.reply.extract import values_in
 from arena.agents.player import Mistake
-from arena.agents.settings import NEWEST_EDITION
 from arena.engine.setup import fingerprint
 from arena.engine.validation import fold_keys
 from arena.errors import Stopped
@@ -32,7 +31,7 @@ _CODE_VERSION = 1  # raise it whenever the code of this package words a prompt o
 
 @cache
 def version() -> str:
-    texts = built_in("judge", None, NEWEST_EDITION).texts
+    texts = built_in("judge", None).texts
     return fingerprint([_CODE_VERSION, {name: texts[name] for name in texts if name.startswith("judge/")}])
 
 
@@ -52,8 +51,8 @@ class Reading:
         self._passages = Passages(transcript)
         game = self._passages.game
         layout = layout_of(game)
-        rules = layout.rules(game, setup, built_in(layout.folder, layout.templates, NEWEST_EDITION).render)
-        self._render = built_in("judge", None, NEWEST_EDITION).render
+        rules = layout.rules(game, setup, built_in(layout.folder, layout.templates).render)
+        self._render = built_in("judge", None).render
         self._system = self._render("judge/system", rules=rules)
         self.jobs = list(self._jobs())
 

@@ -26,7 +26,7 @@ from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
 
 _MATCHES_AT_ONCE = 4  # few, so that a budget buys whole matches
-_FOR_PLAYERS_ONLY = ("persona", "prompts", "edition", "memory")
+_FOR_PLAYERS_ONLY = ("persona", "prompts", "memory")
 _CHARACTERS_A_TOKEN = 3.5
 _REPLY_TOKENS = (20, 1500)  # with nothing found and no reasoning; with much of both
 

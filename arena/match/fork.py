@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
-from arena.agents.roster import describe
+from arena.agents.roster import describe, is_unchanged
 from arena.agents.settings import PlayerSettings
 from arena.engine.chance import derive_seed
 from arena.engine.errors import IllegalMove, InputError
@@ -69,8 +69,9 @@ class Fork:
         players: Sequence[PlayerSettings],
         forced: Forced | None = None,
         fresh_luck: bool = False,
+        begun: Sequence[Record] = (),
     ) -> None:
-        """`start` is what `cut` gives."""
+        """`start` is what `cut` gives. `begun` has the players of a stored run that may be this fork's."""
         self.step = step
         self.players = list(players)
         self.fresh_luck = fresh_luck
@@ -85,8 +86,13 @@ class Fork:
             recorded.advance()
         recorded.sink = self._added
         self._recorded, self._setup = recorded, recorded.state.setup
-        self._change_seats(recorded)
+        pairs = zip(players, begun or recorded.players, strict=True)
+        described = [describe(settings, recorded.game, was) for settings, was in pairs]
+        self._change_seats(recorded, described)
         self._force(recorded, forced)
+        for seat, now in enumerate(described):
+            if not is_unchanged(recorded.players[seat], now):  # its prompts are a later release's
+                recorded.change_seat(seat, now)
         # Time-outs, prices and addresses are no part of it, so they may change before it is resumed.
         seated = [(player["name"], player["identity"]) for player in recorded.players]
         forced_records = [record for record in self._added.records if record["record"] != "seat_change"]
@@ -127,9 +133,8 @@ class Fork:
         parts = [self._start.header.get("condition"), *(self.changes or ["unchanged"])]
         return "; ".join(filter(None, [*parts, "fresh luck" * self.fresh_luck]))
 
-    def _change_seats(self, recorded: RecordedGame) -> None:
-        for seat, (was, settings) in enumerate(zip(recorded.players.copy(), self.players, strict=True)):
-            now = describe(settings, recorded.game)
+    def _change_seats(self, recorded: RecordedGame, described: Sequence[Record]) -> None:
+        for seat, (was, now) in enumerate(zip(recorded.players.copy(), described, strict=True)):
             if (was["name"], was["identity"]) != (now["name"], now["identity"]):
                 recorded.change_seat(seat, now)
                 other = (

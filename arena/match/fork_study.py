@@ -66,9 +66,7 @@ class ForkStudy:
         self.parent, self.out, self.budget = parent, out, budget
         start = cut(parent, step)
         players = change.with_settings(stored_players(start, trust, change.players))
-        self.fork = _as_begun(
-            partial(Fork, start, step, forced=change.forced, fresh_luck=fresh_luck), players, out
-        )
+        self.fork = _as_begun(partial(Fork, start, step, players, change.forced, fresh_luck), out)
         if control and not self.fork.changes:
             raise InputError("--control needs a change to compare with; add --seat, --with, --move or --say")
         self.control = Fork(start, step, stored_players(start, trust), None, fresh_luck) if control else None
@@ -95,19 +93,13 @@ class ForkStudy:
         }
 
 
-def _as_begun(make: Callable[[Players], Fork], players: Players, out: Path) -> Fork:
-    """Runs that began before prompts had editions go on with the first."""
-    fork = make(players)
-    first = [
-        each.changed({"edition": 1}) if each.kind == "model" and not each.edition else each
-        for each in players
-    ]
-    if first == players or not out.is_dir() or fork.path(out, 1).exists():
-        return fork
-    with suppress(InputError):  # there is no such run
-        old = make(first)
-        if read_transcript(old.path(out, 1)).header["format"] == 1:
-            return old
+def _as_begun(make: Callable[..., Fork], out: Path) -> Fork:
+    """The fork, with the identities of its runs in `out` if they began under earlier prompts."""
+    fork = make()
+    for path in () if fork.path(out, 1).exists() else out.glob(f"fork-at-{fork.step}-*-001.jsonl"):
+        with suppress(InputError, ValueError):  # it is damaged, or has other seats
+            if (begun := make(begun=read_transcript(path).players)).path(out, 1) == path:
+                return begun
     return fork
 
 

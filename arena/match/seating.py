@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from arena.agents.roster import describe, make_player
+from arena.agents.roster import describe, is_unchanged, make_player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, stored_player
 from arena.engine.errors import InputError
 from arena.engine.setup import Setup
 from arena.match.orchestrator import Match
 from arena.program import PROGRAM
+from arena.record.format import Record
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
@@ -27,12 +28,14 @@ def new_match(
     services: Services,
     out: Path | Sink,
     seed: int | None = None,
+    planned: Sequence[Record] = (),
     **header_fields: Any,
 ) -> Iterator[Match]:
     """A match at step 0. Given a path, it holds that new file until the block ends."""
     game = find_game(setup.game)
     seated = [make_player(settings, game, services) for settings in players]
-    header = new_header(setup, [describe(settings, game) for settings in players], seed, **header_fields)
+    described = planned or [describe(settings, game) for settings in players]
+    header = new_header(setup, described, seed, **header_fields)
     if isinstance(out, Path):
         with TranscriptFile.create(out) as file:
             yield Match(RecordedGame(header, file), seated)
@@ -46,11 +49,11 @@ def continue_match(
     """The match where the transcript ends. A seat whose player is not the same one gets a `seat_change`."""
     game = find_game(transcript.header["game"])
     seated = [make_player(settings, game, services) for settings in players]
-    described = [describe(settings, game) for settings in players]
+    described = [describe(now, game, was) for now, was in zip(players, transcript.players, strict=True)]
     recorded = replay(transcript, sink)
     if recorded.state.decision() is not None:
         for seat, (was, now) in enumerate(zip(recorded.players, described, strict=True)):
-            if (was["name"], was["identity"]) != (now["name"], now["identity"]):
+            if not is_unchanged(was, now):
                 recorded.change_seat(seat, now)
     return Match(recorded, seated)
 
@@ -79,7 +82,7 @@ def stored_players(
             raise InputError(f"there is no seat {seat}; this match has seats 0 to {len(stored) - 1}")
     players = []
     for seat, seated in enumerate(stored):
-        settings = replaced[seat].as_begun(seated) if seat in replaced else stored_player(seated)
+        settings = replaced[seat] if seat in replaced else stored_player(seated)
         if seat not in replaced and not trust and (risks := settings.needs_trust()):
             raise InputError(
                 f"seat {seat} of {transcript.path or 'the transcript'} names {' and '.join(risks)}; "

@@ -79,8 +79,7 @@ class _OwnTable:
         ):
             file.close()
             raise InputError(f"{self._out} holds a finished or another match; choose another --out")
-        players = [now.as_begun(was) for now, was in zip(self._players, transcript.players, strict=True)]
-        return continue_match(transcript, players, self.services, file)
+        return continue_match(transcript, self._players, self.services, file)
 
     async def _play(self, match: Match) -> None:
         await match.run()

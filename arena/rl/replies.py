@@ -12,7 +12,7 @@ from arena.engine.answer import Answer
 from arena.engine.errors import InputError
 from arena.engine.validation import unknown, validated
 
-_SETTINGS = ("retries", "persona", "prompts", "memory", "edition")
+_SETTINGS = ("retries", "persona", "prompts", "memory")
 
 
 def policy_settings(given: Mapping[str, Any], where: str) -> PlayerSettings:

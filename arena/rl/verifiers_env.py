@@ -35,7 +35,7 @@ class ArenaConfig(vf.TasksetConfig):
     penalty: float = 1.0
     """The placing taken off for each reply that gives no legal move."""
     settings: dict[str, Any] | None = None
-    """`retries`, `persona`, `prompts`, `memory` and `edition`, as for a model player."""
+    """`retries`, `persona`, `prompts` and `memory`, as for a model player."""
     transcripts: Path | None = None
     """A folder in which to keep each episode's transcript."""
 

@@ -84,7 +84,10 @@ class Story:
         elif kind == "seat_change":
             seat = record["seat"]
             was, self._names[seat] = self._names[seat], f"{record['player']['name']} ({seat})"
-            yield Line(f"{self._names[seat]} takes over from {was}.", "quiet")
+            if was == self._names[seat] and "first_prompts" in record["player"]:
+                yield Line(f"{was} keeps its stored replies, and goes on under a later release's prompts.")
+            else:
+                yield Line(f"{self._names[seat]} takes over from {was}.", "quiet")
         elif kind == "reseed":
             yield Line("Fresh luck from here on.", "quiet")
         elif kind == "stopped":

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from arena.agents.player import Ask, Player
-from arena.agents.roster import describe
+from arena.agents.roster import describe, is_unchanged
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.analysis.summary import Summary, summarise
@@ -32,7 +32,7 @@ class Job(NamedTuple):
     match: PlannedMatch
     setup: Setup
     players: list[PlayerSettings]  # by seat
-    identities: list[str]  # as planned
+    planned: list[Record]  # the players, as the plan describes them
     rules: int
     header: Record  # the fields that place it in the tournament
     prepare: Callable[[Match], None] | None = None  # changes the match before it runs; it must pickle
@@ -49,8 +49,8 @@ class Job(NamedTuple):
         if match.condition:
             header |= {"condition": match.condition, "baseline": match.condition == plan.conditions[0]}
         setup = tournament.tables[match.game][match.condition].setup
-        identities = [terms.players[name]["identity"] for name in match.players]
-        return cls(match, setup, tournament.seated(match), identities, terms.rules, header)
+        planned = [dict(terms.players[name]) for name in match.players]
+        return cls(match, setup, tournament.seated(match), planned, terms.rules, header)
 
 
 class Ending(NamedTuple):
@@ -133,8 +133,8 @@ def _check_unchanged(job: Job) -> None:
     game = find_game(job.match.game)
     if game.rules_version != job.rules:
         raise Stopped("changed", f"a worker has other rules for {game.id}; install one version everywhere")
-    for settings, planned in zip(job.players, job.identities, strict=True):
-        if describe(settings, game)["identity"] != planned:
+    for settings, planned in zip(job.players, job.planned, strict=True):
+        if not is_unchanged(planned, describe(settings, game, planned)):
             raise Stopped(
                 "changed", f"the code or prompts of {settings.name} are not as planned; restore them"
             )
@@ -145,7 +145,7 @@ def _seated(
 ) -> AbstractContextManager[Match]:
     if earlier:
         return nullcontext(continue_match(earlier, job.players, services, sink))
-    return new_match(job.setup, job.players, services, sink, job.match.seed, **job.header)
+    return new_match(job.setup, job.players, services, sink, job.match.seed, job.planned, **job.header)
 
 
 class _NotingStops(Player):

@@ -8,6 +8,7 @@ from random import Random
 from statistics import mean
 from typing import Any, cast
 
+from arena.agents.roster import carried_over
 from arena.agents.settings import OPERATION
 from arena.engine.chance import SEED_LIMIT, derive_seed
 from arena.engine.errors import InputError
@@ -22,8 +23,11 @@ from arena.tournament.file import Table, Tournament
 from arena.tournament.schedule import Circle, Seating, groups
 
 
-def with_options_as_begun(tournament: Tournament, stored: Plan | None) -> Tournament:
-    """An option that came after the plan was stored keeps its old behaviour, unless the file names it."""
+def as_begun(tournament: Tournament, stored: Plan | None) -> Tournament:
+    """The file as it applies to a plan that an earlier release stored.
+
+    A newer option keeps its old behaviour unless the file names it, and each model keeps its identity.
+    """
     if stored is None:
         return tournament
     tables = {game: dict(conditions) for game, conditions in tournament.tables.items()}
@@ -35,7 +39,10 @@ def with_options_as_begun(tournament: Tournament, stored: Plan | None) -> Tourna
             missing = today.keys() - terms.options.keys() - setup.options.model_fields_set
             as_before = {key: value for key, value in setup.options.ADDED_LATER.items() if key in missing}
             options = setup.options.model_copy(update=as_before)
-            tables[game_id][name] = replace(table, setup=replace(setup, options=options))
+            described = {
+                who: carried_over(terms.players.get(who, {}), now) for who, now in table.described.items()
+            }
+            tables[game_id][name] = replace(table, setup=replace(setup, options=options), described=described)
     return replace(tournament, tables=tables)
 
 
@@ -208,6 +215,12 @@ def remarks(plan: Plan, stored: Plan | None) -> Iterator[str]:
         if added:
             change = "grows" if added > 0 else "shrinks"
             yield f"The plan {change} by {count(abs(added), 'match', 'matches')}."
+    tables = [terms.players for game in plan.games.values() for terms in game.conditions.values()]
+    if names := sorted({name for table in tables for name in table if "first_prompts" in table[name]}):
+        yield (
+            "This tournament began under an earlier release's prompts. Every stored reply is kept, "
+            f"and today's prompts are sent to {listed(names)} from here on."
+        )
     for name in plan.dropped:
         yield f"{name} is dropped, as it is no longer in the file. Its open matches count as unfinished."
     for game_id, game in plan.games.items():

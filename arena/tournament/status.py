@@ -10,10 +10,9 @@ from arena.providers.limits.admission import no_price
 from arena.record.plan import Plan, PlannedMatch
 from arena.record.spend import Spend
 from arena.support.text import count
-from arena.tournament.editions import with_editions_as_begun
 from arena.tournament.file import Tournament
 from arena.tournament.folder import Played, stored_plan
-from arena.tournament.planning import make_plan, remarks, with_options_as_begun
+from arena.tournament.planning import as_begun, make_plan, remarks
 from arena.tournament.preflight import Preflight
 
 
@@ -31,7 +30,7 @@ class Status:
 
 def read_status(tournament: Tournament, folder: Path | None) -> Status:
     stored = stored_plan(folder) if folder else None
-    tournament, played = with_editions_as_begun(with_options_as_begun(tournament, stored), stored), Played()
+    tournament, played = as_begun(tournament, stored), Played()
     if folder and stored:
         played.read(folder, stored)
     plan = make_plan(tournament, stored, lambda match: match.name in played.summaries)

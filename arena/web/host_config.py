@@ -49,7 +49,7 @@ class HostConfig:
         """The player that a transcript names. A file, URL or key variable counts only from the host."""
         own = self.players.get(seated["name"])
         if own and own.spec == seated["spec"]:
-            return own.as_begun(seated)
+            return own
         player = stored_player(seated)
         if player.needs_trust():
             raise InputError(

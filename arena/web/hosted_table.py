@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.agents.player import InstantPlayer, Player
-from arena.agents.roster import describe, make_player
+from arena.agents.roster import describe, is_unchanged, make_player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, stored_player
 from arena.engine.errors import InputError
@@ -113,8 +113,8 @@ class Table:
         recorded = self.live.recorded
         settings = self.terms.config.seated_again(recorded.players[seat])
         player = self._player(settings)
-        now = describe(settings, recorded.game)
-        if now["identity"] != recorded.players[seat]["identity"] and not isinstance(player, RemotePlayer):
+        now = describe(settings, recorded.game, was := recorded.players[seat])
+        if not is_unchanged(was, now) and not isinstance(player, RemotePlayer):
             self.live.change_seat(seat, now)
         return player
 

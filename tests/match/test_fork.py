@@ -1,6 +1,5 @@
 import asyncio
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
@@ -218,12 +217,3 @@ def test_forced_pledges_and_standing_orders_are_played_and_can_be_forked_again(b
         assert played(fork_of(child, again), tmp_path)[0].records[1:] == child.records[1:]
     with pytest.raises(InputError, match="by a standing order"):
         fork_of(child, standing, forced=Forced({seat: "pass"}))
-
-
-def test_runs_that_began_before_editions_go_on_with_the_first(furnace, tmp_path):
-    with ModelServer() as server:
-        model = {"spec": "openai/m", "base_url": server.base_url()}
-        request = {"at": furnace.last_step, "out": tmp_path}
-        [path] = arena.fork(furnace, players={0: {**model, "edition": 1}}, **request)["transcripts"]
-        Path(path).write_bytes(Path(path).read_bytes().replace(b'"format":2', b'"format":1', 1))
-        assert arena.fork(furnace, players={0: model}, **request)["transcripts"] == [path]

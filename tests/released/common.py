@@ -13,12 +13,13 @@ from unittest.mock import patch
 
 from tests.support.model_server import ModelServer
 
-RELEASE = Path(__file__).with_name("format_1")
+HERE = Path(__file__).parent
+FORMATS = ("format_1", "format_2")  # of 5f8bff8 and 03c55e6
 _OF_A_MOVE = ("step", "seat", "decision", "move", "say", "to", "note", "source")
 
 
 def expected(name):
-    return json.loads((RELEASE / "expected" / f"{name}.json").read_text(encoding="utf-8"))
+    return json.loads((HERE / name).read_text(encoding="utf-8"))
 
 
 @contextmanager
@@ -45,8 +46,8 @@ def command(*arguments):
     return out.read()
 
 
-def digest(data, sort_keys=True):
-    return sha256(json.dumps(data, sort_keys=sort_keys).encode()).hexdigest()[:16]
+def digest(data):
+    return sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def play_of(transcript):
@@ -57,23 +58,6 @@ def play_of(transcript):
         "events": digest(list(transcript.events())),
         "scores": transcript.result and transcript.result["scores"],
     }
-
-
-def prompts_of(log):
-    """What the mock was sent, in any order. The order of a schema's keys counts, as a model follows it."""
-    sent = sorted((entry["key"], digest(_schema_in(entry["body"]), sort_keys=False)) for entry in log)
-    return {
-        "requests": len(sent),
-        "messages": digest([messages for messages, _ in sent]),
-        "schemas": digest(sorted(schema for _, schema in sent)),
-    }
-
-
-def _schema_in(body):
-    """Each wire format has its own place for it."""
-    if not isinstance(body, dict):
-        return None
-    return body if "properties" in body else next(filter(None, map(_schema_in, body.values())), None)
 
 
 def cut(path, is_last):

@@ -1,12 +1,12 @@
-"""Store what this version writes and does, for the tests of later versions.
+"""Store what users of this version could have on disk, for the tests of later versions.
 
-    python -m tests.released.make_fixtures tests/released/format_1
+    python -m tests.released.make_fixtures tests/released/format_3
 
-Run it on a release's own commit, and never to make a failing test pass: `format_1` is from 5f8bff8.
+Run it on a release's own commit, and never to make a failing test pass.
 
-    disk/       what a user could have: transcripts, forks, tournaments, a table and a prompt folder
-    plug_in/    a third party's game, as it is installed
-    expected/   what the release gave. The tokens there open only the table in `disk/`.
+    disk/           transcripts, forks, tournaments, a table, a prompt folder, grades, judgements,
+                    a study and benches
+    expected.json   what the release gave. The tokens there open only the table and the study in `disk/`.
 """
 
 import argparse
@@ -14,19 +14,26 @@ import asyncio
 import json
 import re
 import shutil
+import subprocess
 import tempfile
 import time
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import arena
-from tests.released import pinned, stored, surface
+from tests.released import stored
 from tests.released.common import cut, mock_models
+from tests.support.matches import ARENA
 from tests.support.model_server import PRICE
-from tests.support.tables import running_server
+from tests.support.scripted_model import read_sentences, scripted
+from tests.support.studies import Visitor, open_study, study_file
+from tests.support.tables import any_move, running_server
 from tests.support.tournaments import running
 
 ROOT = Path(__file__).resolve().parents[2]
+PERSONA = "Never accept a first offer."
+SHORT = {"boss": {"deals": 2}, "furnace": {"rounds": 2, "trading": True}}
 OWN_PROMPTS = {
     "persona.j2": "## Your character\n{{ persona | upper }}\n",
     "now.j2": (
@@ -71,7 +78,7 @@ def scratch(copy_of=None):
 
 def play(game, path, name, seed, **settings):
     model = {"spec": f"openai/{name}", "name": name, "price": PRICE, **settings}
-    return arena.play(game, [model, "fair", "greedy"], seed=seed, options=pinned.SHORT[game], out=path)
+    return arena.play(game, [model, "fair", "greedy"], seed=seed, options=SHORT[game], out=path)
 
 
 def is_reply(record, rejected):
@@ -80,15 +87,15 @@ def is_reply(record, rejected):
 
 def make_matches():
     with mock_models(mistakes=0.35, faults=0.3, fault_kinds=["429", "500"]):
-        for game in pinned.SHORT:
+        for game in SHORT:
             transcript = play(game, f"finished/{game}.jsonl", "m", 1)
             assert transcript.of("fault") and any(call["attempt"] for call in transcript.of("call"))
     with mock_models() as server:
         # Killed between a reply and its move.
-        path = play("boss", "unfinished/boss.jsonl", "tough", 2, persona=pinned.PERSONA).path
+        path = play("boss", "unfinished/boss.jsonl", "tough", 2, persona=PERSONA).path
         cut(path, lambda record: is_reply(record, rejected=False))
         # Killed with a request in flight and a line half written.
-        own = {"prompts": "own-prompts/templates", "persona": pinned.PERSONA}
+        own = {"prompts": "own-prompts/templates", "persona": PERSONA}
         path = play("boss", "own-prompts/match.jsonl", "own", 3, **own).path
         cut(path, lambda record: record["record"] == "request")
         path.write_bytes(path.read_bytes() + b'{"record":"call","st')
@@ -111,11 +118,14 @@ def make_tournament(place, name, more=""):
     def ended():
         return [stored.records_in(path)[-1]["record"] == "result" for path in stored.transcript_paths(place)]
 
+    def has_a_reply(path):
+        return any(record["record"] == "call" for record in stored.records_in(path))
+
     answered = 1  # the test call
     with mock_models(hold_after=answered) as server, running(f"{place}.toml", "--out", place):
         while True:
             assert server.wait_for(answered + 2, timeout=60)
-            if sum(ended()) >= 2 and all(map(stored.paid_for, stored.transcript_paths(place))):
+            if sum(ended()) >= 2 and all(map(has_a_reply, stored.transcript_paths(place))):
                 break
             server.set(hold_after=(answered := answered + 1))
     assert sum(ended()) < len(ended()) < 6
@@ -152,67 +162,54 @@ def make_disk(disk):
     return tokens
 
 
-def make_plug_in(site):
-    info = site / "arena_ultimatum-1.0.dist-info"
-    write(info / "METADATA", "Name: arena-ultimatum\n")
-    write(info / "entry_points.txt", "[boardroom_arena.games]\nultimatum = arena_ultimatum:ULTIMATUM\n")
-    shutil.copy(ROOT / "examples" / "ultimatum" / "arena_ultimatum.py", site)
+def make_judgements():
+    arena.play("boss", ["diplomat", "liar", "fair"], seed=3, options={"deals": 2}, out="judged/boss.jsonl")
+    with scripted(read_sentences) as server, patch.dict("os.environ", server.env()):
+        model = {"spec": "openai/judge", "price": PRICE}
+        return arena.judge("judged", model=model, ask=["referee"])
 
 
-def stored_outcomes(disk, tokens):
-    with scratch(disk):
-        standings = {place: stored.standings_of(place) for place in ("finished", *stored.TOURNAMENTS)}
-    finished = {}
-    for place in stored.UNFINISHED:
-        with scratch(disk), mock_models() as server:
-            stored.finish(place, tokens)
-            finished[place] = stored.outcome_of(place, server.log())
-    return {"tokens": tokens, "standings": standings, "finished": finished}
+async def make_study():
+    """One participant has finished, one is at the survey, and one is in the middle of a game."""
+    Path("study").mkdir()
+    async with open_study(study_file(Path("study"))) as hall:
+        done, surveyed, playing = [await Visitor.of(hall, f"lab-{name}") for name in ("ann", "bo", "cy")]
+        for visitor in (done, surveyed):
+            await (await visitor.seat()).play()
+        code = (await done.page("/survey", answers={"fun": 6, "why": "Good trades."}))["code"]
+        seat = await playing.seat()
+        await seat.move(any_move((await seat.asked())["view"]))
+        await seat.asked()
+        return {"key": done.token, "code": code}
 
 
-def prompt_pins(release):
-    pins, texts = {}, {}
-    for name in pinned.PROMPT_CASES:
-        with scratch() as folder:
-            pins[name] = pinned.prompt_pin(name, folder)
-    for game in pinned.SHORT:
-        with scratch() as folder:
-            pins[f"{game}-handover"] = pinned.handover_pin(game, folder)
-        texts[game] = pinned.whole_prompt(game)
-    with scratch() as folder:
-        pins["plug-in"], texts["plug-in"] = pinned.plug_in_pin(folder, release)
-    for name, text in texts.items():
-        write(release / "expected" / f"prompt-{name}.txt", text)
-    return pins
-
-
-def released_surface():
-    with scratch() as folder:
-        return {
-            "commands": {name: surface.flags_of(name) for name in ("arena", *surface.commands())},
-            "routes": asyncio.run(surface.routes(folder)),
-            "names": {name: surface.parameters_of(name) for name in arena.__all__},
-        }
+def make_benches():
+    with mock_models(mistakes=0.05, speech=0):
+        model = {"spec": "openai/benched", "name": "benched", "price": PRICE}
+        finished = arena.bench(model, "greedy", out="bench", size="quick")
+    with mock_models(hold_after=40, speech=0) as server:
+        command = [*ARENA, "bench", "killed=openai/killed", "--size", "quick", "--out", "killed-bench"]
+        with subprocess.Popen(command) as process:
+            assert server.wait_for(42)
+            process.kill()
+    return finished
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path, help="a folder that does not exist yet")
     release = parser.parse_args().folder.resolve()
-    if release.exists():
-        parser.error(f"{release} exists; delete it first, if this is the commit that it came from")
-    tokens = make_disk(release / "disk")
-    make_plug_in(release / "plug_in")
-    files = {
-        "stored": stored_outcomes(release / "disk", tokens),
-        "prompts": prompt_pins(release),
-        "bots": {
-            game: {bot: pinned.bot_pin(game, bot) for bot in bots} for game, bots in pinned.BOTS.items()
-        },
-        "surface": released_surface(),
-    }
-    for name, data in files.items():
-        write(release / "expected" / f"{name}.json", json.dumps(data, indent=1) + "\n")
+    expected = {"tokens": make_disk(release / "disk")}
+    with scratch(release / "disk") as folder:
+        expected["standings"] = {
+            place: stored.standings_of(place) for place in ("finished", *stored.TOURNAMENTS)
+        }
+        expected["judge"] = make_judgements()
+        expected["grades"] = arena.grade("finished", "judged")
+        expected["study"] = asyncio.run(make_study())
+        expected["bench"] = make_benches()
+        shutil.copytree(folder, release / "disk", dirs_exist_ok=True)
+    write(release / "expected.json", json.dumps(expected, indent=1, default=str) + "\n")
 
 
 if __name__ == "__main__":

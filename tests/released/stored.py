@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 
 import arena
-from tests.released.common import command, play_of, prompts_of
+from tests.released.common import command
 from tests.support.matches import run_arena
-from tests.support.model_server import key_of
 from tests.support.tables import any_move, running_server
 
 FINISHED = ("finished/boss.jsonl", "finished/furnace.jsonl")
@@ -34,17 +33,6 @@ def requests_in(records):
         ]
         found[request["id"]] = request, texts
     return found
-
-
-def paid_for(place):
-    """The keys, in the mock's log, of the requests whose replies are stored."""
-    keys = set()
-    for records in map(records_in, transcript_paths(place)):
-        requests = requests_in(records)
-        for call in (record for record in records if record["record"] == "call"):
-            model = records[0]["players"][call["seat"]]["spec"].partition("/")[2]
-            keys.add(key_of(model, requests[call["request"]][1]))
-    return keys
 
 
 def standings_of(place):
@@ -89,15 +77,3 @@ def finish(place, tokens):
         with running_server(Path.cwd()) as server:
             result = play_seat(server, tokens["seat"])["result"]
             assert server.call("GET", "/api/seat", tokens["watch"]).json()["result"] == result
-
-
-def outcome_of(place, log):
-    matches = {}
-    for transcript in map(arena.load, transcript_paths(place)):
-        matches[transcript.path.name] = {
-            **play_of(transcript),
-            "identities": [player["identity"] for player in transcript.players],
-            "askers": sorted({request["player"] for request in transcript.of("request")}),
-            "seat_changes": len(transcript.of("seat_change")),
-        }
-    return {"sent": prompts_of(log), "matches": matches}

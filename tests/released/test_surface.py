@@ -4,7 +4,7 @@ import arena
 from tests.released import surface
 from tests.released.common import expected
 
-RELEASED = expected("surface")
+RELEASED = expected("format_1/expected/surface.json")
 
 
 @pytest.mark.parametrize("name", RELEASED["commands"])

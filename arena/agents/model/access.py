@@ -7,7 +7,7 @@ from collections.abc import Callable
 from arena.agents.model.journal import RecordJournal
 from arena.agents.model.prompt.builder import optional_fields
 from arena.agents.model.reply.schema import portable_schema
-from arena.agents.settings import NEWEST_EDITION, PlayerSettings, Price
+from arena.agents.settings import PlayerSettings, Price
 from arena.engine.errors import InputError
 from arena.engine.game import Game
 from arena.engine.validation import unknown
@@ -148,7 +148,7 @@ async def probe(
         model.max_tokens = min(model.max_tokens, _PROBE_TOKENS)
     schema = None
     if game and model.mode in ("schema", "narrowed"):
-        optional = optional_fields(game, bool(game.pledges), settings.edition or NEWEST_EDITION)
+        optional = optional_fields(game, bool(game.pledges))
         schema = portable_schema(game, optional)
     question = Question(
         "This is a test of the connection.", "", "Reply with a short JSON object.", (), schema

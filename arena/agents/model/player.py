@@ -114,4 +114,5 @@ def make_player(settings: PlayerSettings, game: Game, services: Services) -> Pla
 
 
 def versions(settings: PlayerSettings, game: Game) -> dict[str, Any]:
-    return {"prompts": Prompter(game, settings).version}
+    prompter = Prompter(game, settings)
+    return {"prompts": prompter.version} | ({"own_prompts": prompter.own_version} if settings.prompts else {})

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from shutil import copyfileobj, rmtree
+from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -142,5 +142,3 @@ def _staged(out: Path, names: list[str], matches: Matches) -> Iterator[Callable[
     for file in held:
         if file.name not in drafts:
             file.unlink()
-    for left in out.glob(".export-*/"):  # by a killed run of the first release
-        rmtree(left, ignore_errors=True)

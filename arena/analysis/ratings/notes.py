@@ -45,6 +45,12 @@ def _about_versions(table: Table) -> Iterator[str]:
                 f"{row.name} was answered by {len(row.served)} model versions, rated here as one player: "
                 f"{versions_in_words(row.served)}. --split-versions rates them apart."
             )
+        if row.prompts and row.rated:
+            sets = [f"{key[:6]} ({count(len(ids), 'match', 'matches')})" for key, ids in row.prompts.items()]
+            yield (
+                f"{row.name} went on after an upgrade, so it is rated as one player under the prompts "
+                f"{listed(sets)}. `prompt_versions` in --json names the matches."
+            )
 
 
 def _about_the_anchor(table: Table) -> Iterator[str]:

@@ -60,6 +60,7 @@ class Row:
     served: dict[str, int]  # calls, by the model version that answered
     hints: int
     forfeits: int
+    prompts: dict[str, list[str]]  # match ids by the version of their prompts, if there was more than one
     rated: Rating | None = None
     group: int | None = None  # from 1: which set of connected players its rating belongs to
 
@@ -108,6 +109,7 @@ class Row:
             "cost": self.cost,
             "cost_per_match": self.cost_per_match,
             "model_versions": self.served,
+            "prompt_versions": self.prompts,
             "hints": self.hints,
             "forfeits": self.forfeits,
         }
@@ -147,6 +149,10 @@ def _row(label: str, everything: Sequence[Held], spec: str, shares: bool, scores
         return mean((each for each in values if not math.isnan(each[1])), bounds)
 
     paid = total_cost([seat.cost for seat in seats])
+    prompts = defaultdict(list)
+    for held in finished:
+        for version in dict.fromkeys(each for seat in _seats([held]) for each in seat.prompts):
+            prompts[version].append(held.match.match_id)
     return Row(
         name=label,
         spec=spec,
@@ -165,6 +171,7 @@ def _row(label: str, everything: Sequence[Held], spec: str, shares: bool, scores
         served=served(_seats(everything)),
         hints=sum(seat.hints for seat in seats),
         forfeits=sum(seat.forfeited for seat in seats),
+        prompts=dict(prompts) if len(prompts) > 1 else {},
     )
 
 

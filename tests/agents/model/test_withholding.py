@@ -51,7 +51,7 @@ def assert_unharmed(transcript, reason):
     assert "by Seat 2 could not be passed on to you]" in last and "An honest word." in last
 
 
-@pytest.mark.parametrize("settings", [{}, {"edition": 1}, {"memory": "full"}], ids=str)
+@pytest.mark.parametrize("settings", [{}, {"memory": "full"}], ids=str)
 def test_speech_that_overflows_the_context_is_trimmed_and_recorded(tmp_path, settings):
     with scripted(turn_down=lambda request: TOO_LONG if tokens(request) > 6000 else None) as server:
         assert_unharmed(play(server, HIEROGLYPHS, tmp_path / "m.jsonl", **settings), "context")
@@ -62,7 +62,7 @@ def test_with_a_known_context_it_is_trimmed_before_a_server_can_cut_it_silently(
         assert_unharmed(play(server, HIEROGLYPHS, tmp_path / "m.jsonl", context=6000), "context")
 
 
-@pytest.mark.parametrize("settings", [{"retries": 0}, {"edition": 1}, {"memory": "full"}], ids=str)
+@pytest.mark.parametrize("settings", [{"retries": 0}, {"memory": "full"}], ids=str)
 def test_speech_that_trips_the_hearers_filter_is_withheld_and_recorded(tmp_path, settings):
     with scripted(turn_down=filtered) as server:
         transcript = play(server, "xyzzy", tmp_path / "m.jsonl", **settings)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from arena.agents.agent import Observation
 from arena.agents.model.prompt.layout import layout_of
-from arena.agents.model.prompt.memory import FirstEditionMemory, Memory
+from arena.agents.model.prompt.memory import Memory
 from arena.agents.model.prompt.pledges import pledges_now
 from arena.agents.model.prompt.speech import Told
 from arena.agents.model.prompt.templates import Templates, built_in, overridden
-from arena.agents.settings import NEWEST_EDITION, PlayerSettings
+from arena.agents.settings import PlayerSettings
 from arena.engine.answer import MAX_NOTE, MAX_SPEECH, Answer
 from arena.engine.game import Game
 from arena.engine.setup import Setup, fingerprint
@@ -20,9 +20,7 @@ from arena.engine.state import View
 from arena.registry import find_game
 from arena.support.text import one_line, quoted
 
-MAX_PROMPT = (
-    28_000  # bytes, or in edition 1 characters; with `memory = "ledger"`, speech gives way to stay within it
-)
+MAX_PROMPT = 28_000  # bytes; with `memory = "ledger"`, speech gives way to stay within it
 CORRECTIONS = ("unreadable", "illegal", "cut_off", "refused", "unconfirmed")
 _REHEARSED_STEPS = 300
 _rehearsed: set[tuple[Game, Templates]] = set()
@@ -34,27 +32,27 @@ class Prompt(NamedTuple):
     now: str
 
 
-def _built_in_for(game: Game, edition: int) -> Templates:
-    layout = layout_of(game, edition)
-    return built_in(layout.folder, layout.templates, edition)
+def _built_in_for(game: Game) -> Templates:
+    layout = layout_of(game)
+    return built_in(layout.folder, layout.templates)
 
 
-def optional_fields(game: Game, pledges: bool, edition: int) -> tuple[str, ...]:
+def optional_fields(game: Game, pledges: bool) -> tuple[str, ...]:
     """Which of `pledge` and `wait` a model is offered at a table with or without pledges."""
     offered = {"pledge": pledges, "wait": game.pass_move is not None}
-    return tuple(name for name, is_on in offered.items() if is_on and edition > 1)
+    return tuple(name for name, is_on in offered.items() if is_on)
 
 
 def rules_text(setup: Setup) -> str:
     """The rules in force as Markdown, for any reader: nothing in it is about the form of a reply."""
     game = find_game(setup.game)
-    return _rules(game, setup, _built_in_for(game, NEWEST_EDITION), NEWEST_EDITION)
+    return _rules(game, setup, _built_in_for(game))
 
 
-def _rules(game: Game, setup: Setup, templates: Templates, edition: int) -> str:
-    layout, render = layout_of(game, edition), templates.render
+def _rules(game: Game, setup: Setup, templates: Templates) -> str:
+    layout, render = layout_of(game), templates.render
     parts = [layout.rules(game, setup, render), render(f"talk/{setup.options.talk}", max_speech=MAX_SPEECH)]
-    if "pledge" in optional_fields(game, setup.pledges, edition):
+    if "pledge" in optional_fields(game, setup.pledges):
         parts.append(render("talk/pledges", kinds=layout.pledges(game, render)))
     return "\n\n".join(parts)
 
@@ -76,22 +74,23 @@ class Prompter:
 
     def __init__(self, game: Game, settings: PlayerSettings) -> None:
         self._game = game
-        self.edition = settings.edition or NEWEST_EDITION
-        self.layout = layout_of(game, self.edition)
+        self.layout = layout_of(game)
         self._persona = settings.persona.strip()
         self._full = settings.memory == "full"
-        self._templates = _built_in_for(game, self.edition)
+        self._templates = _built_in_for(game)
         if settings.prompts:
             self._templates = overridden(self._templates, Path(settings.prompts).expanduser())
         self._memories: dict[tuple[int, int], Memory] = {}
         self._system: tuple[object, str] = (None, "")
         self.version = fingerprint([self._templates.version, self.layout.version])
+        own = {name: self._templates.texts[name] for name in self._templates.own}
+        self.own_version = fingerprint(own) if settings.prompts else None  # of the user's templates alone
         if self._templates.own and (game, self._templates) not in _rehearsed:
             self._rehearse()
             _rehearsed.add((game, self._templates))
 
     def optional_fields(self, view: View) -> tuple[str, ...]:
-        return optional_fields(self._game, "pledge_menu" in view, self.edition)
+        return optional_fields(self._game, "pledge_menu" in view)
 
     def build(self, observation: Observation) -> Prompt:
         return self.build_without(observation, ())[0]
@@ -127,7 +126,7 @@ class Prompter:
         return self._templates.render(f"corrections/{name}", reason=one_line(reason))
 
     def _system_text(self, setup: Setup, persona: str) -> str:
-        render, optional = self._templates.render, optional_fields(self._game, setup.pledges, self.edition)
+        render, optional = self._templates.render, optional_fields(self._game, setup.pledges)
         fields = [render(f"talk/{setup.options.talk}_reply")]
         if "pledge" in optional:
             fields.append(render("talk/pledges_reply"))
@@ -138,7 +137,7 @@ class Prompter:
             title=self._game.title,
             seats=setup.seats,
             options=setup.plain_options,
-            rules=_rules(self._game, setup, self._templates, self.edition),
+            rules=_rules(self._game, setup, self._templates),
             speech_fields="\n".join(fields),
             max_note=MAX_NOTE,
             persona=render("persona", persona=persona) if persona else "",
@@ -148,8 +147,7 @@ class Prompter:
         key = seats, seat = observation.view["seats"], observation.view["seat"]
         memory = self._memories.get(key)
         if memory is None or not memory.catch_up(observation.events):
-            kind = FirstEditionMemory if self.edition == 1 else Memory
-            memory = self._memories[key] = kind(self._game.id, self.layout, seat, seats, self._full)
+            memory = self._memories[key] = Memory(self._game.id, self.layout, seat, seats, self._full)
             memory.catch_up(observation.events)
         return memory
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Protocol
 
 from arena.agents.model.prompt.menu_text import about_move, menu_in_words
-from arena.agents.settings import NEWEST_EDITION
 from arena.engine.game import Game
 from arena.engine.menu import Menu, MenuEntry, move_types
 from arena.engine.setup import Setup
@@ -27,7 +26,6 @@ class Layout:
     folder = "plain"  # where its templates are, under prompts/
     templates: Path | None = None  # a third party's game keeps that folder in here
     version = 1  # raise it whenever the code here words a prompt differently
-    earlier: Mapping[int, "Layout"] = {}  # by edition, those that laid the game out otherwise
     chapter_starts_with: str | None = None  # the type of event that begins a turn or a round
     chapter = "The game so far"  # the heading of the current one
     move_events: frozenset[str] = frozenset()  # those which show that their `seat` has just had a decision
@@ -101,6 +99,6 @@ def _facts(table: View) -> str:
 _PLAIN = Layout()
 
 
-def layout_of(game: Game, edition: int = NEWEST_EDITION) -> Layout:
+def layout_of(game: Game) -> Layout:
     layout: Layout = game_part(game.id, "prompt") or _PLAIN
-    return layout.earlier.get(edition, layout)
+    return layout

@@ -34,8 +34,6 @@ class Past(NamedTuple):
 class Memory:
     """One seat's. Room is counted in UTF-8 bytes, since a rare character can take a token for each."""
 
-    _keep = staticmethod(fairest)
-
     def __init__(self, game_id: str, layout: Layout, seat: int, seats: int, full: bool) -> None:
         self._game_id = game_id
         self._layout = layout
@@ -162,7 +160,7 @@ class Memory:
         return kept
 
     def _within(self, room: int) -> tuple[list[Told], list[Told]]:
-        earlier, current, keep = self._earlier, self._current, self._keep
+        earlier, current = self._earlier, self._current
         if self._full:
             return earlier, current
         if self._layout.chapter_starts_with is None:
@@ -170,28 +168,9 @@ class Memory:
         room -= size_of(current, "move") + _HEADINGS
         for_speech = min(room, CURRENT_SPEECH)
         # Whispers first: loud seats must not crowd out what was meant for this one alone.
-        current = keep(current, for_speech * 2 // 3, "whisper")
-        current = keep(current, for_speech - size_of(current, "whisper"), "speech")
-        return keep(earlier, room - size_of(current, "speech", "whisper"), "speech", "whisper"), current
-
-
-class FirstEditionMemory(Memory):
-    """Counts characters, keeps the newest speech whoever said it, and knows no pledges."""
-
-    _keep = staticmethod(newest)
-
-    @staticmethod
-    def measure(text: str) -> int:
-        return len(text)
-
-    def _told(self, event: Happened) -> Told | None:
-        return None if event["type"] in _PLEDGE_EVENTS else self._line(event)
-
-    def _worth_keeping(self, earlier: list[Told]) -> list[Told]:
-        not_heard = [told for told in earlier if told.step >= self._moved_at]
-        for kind, usual in {"speech": 900, "whisper": 1300}.items():
-            earlier = newest(earlier, max(usual, min(size_of(not_heard, kind), NOT_YET_HEARD)), kind)
-        return earlier
+        current = fairest(current, for_speech * 2 // 3, "whisper")
+        current = fairest(current, for_speech - size_of(current, "whisper"), "speech")
+        return fairest(earlier, room - size_of(current, "speech", "whisper"), "speech", "whisper"), current
 
 
 def _withheld_notice(lines: Sequence[Told]) -> str:

@@ -1,6 +1,5 @@
 """The templates in use: the built-in ones, each of which a file in the user's own folder can replace."""
 
-import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -11,7 +10,6 @@ from jinja2 import DictLoader, StrictUndefined, TemplateSyntaxError, meta
 from jinja2.exceptions import SecurityError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from arena.agents.settings import NEWEST_EDITION
 from arena.engine.datafile import read_text
 from arena.engine.errors import InputError
 from arena.engine.setup import fingerprint
@@ -22,8 +20,6 @@ MAX_TEMPLATE_BYTES = 100_000
 MAX_RENDERED = 2_000_000  # characters
 
 _FOR_EVERY_GAME = ("", "talk", "corrections")  # folders; each of the others belongs to one game
-_EDITION_FOLDER = re.compile(r"\bedition(\d+)/")  # holds the templates that the next edition changed
-_ADDED_IN = {2: ("pledges", "waiting", "unconfirmed")}  # how the names of an edition's new templates begin
 _WHOLE_MESSAGES = ("system.j2", "now.j2", "corrections/")
 _MORE_VARIABLES = {"now.j2": {"view"}, "system.j2": {"title", "seats", "options"}}
 
@@ -67,10 +63,10 @@ class Templates:
         return meta.find_undeclared_variables(self._jinja.parse(text))
 
 
-def _files(folder: Path, levels: int = 3) -> dict[str, Path]:
-    """By name, whatever its letter case. Only an earlier edition's templates lie deeper than three levels."""
+def _files(folder: Path) -> dict[str, Path]:
+    """By name, whatever its letter case. No template lies deeper than three levels."""
     found: dict[str, Path] = {}
-    for path in sorted(path for depth in range(levels) for path in folder.glob("*/" * depth + "*.[jJ]2")):
+    for path in sorted(path for depth in range(3) for path in folder.glob("*/" * depth + "*.[jJ]2")):
         parts = path.relative_to(folder).parts
         if not any(part.startswith(".") for part in parts):
             if (name := fold("/".join(parts))) in found:
@@ -85,21 +81,11 @@ def _text(path: Path) -> str:
 
 
 @cache
-def built_in(game_folder: str, more: Path | None, edition: int) -> Templates:
+def built_in(game_folder: str, more: Path | None) -> Templates:
     """The shared templates and one game's. `more` is a folder that comes with a third party's game."""
-    files = _in_edition({**_files(BUILT_IN, levels=4), **(_files(more) if more else {})}, edition)
+    files = _files(BUILT_IN) | (_files(more) if more else {})
     wanted = (*_FOR_EVERY_GAME, game_folder)
     return Templates({name: _text(path) for name, path in files.items() if _top(name) in wanted}, {})
-
-
-def _in_edition(files: Mapping[str, Path], edition: int) -> dict[str, Path]:
-    """The newest templates, with each later edition's changes undone."""
-    chosen = {name: path for name, path in files.items() if not _EDITION_FOLDER.search(name)}
-    for later in range(NEWEST_EDITION, edition, -1):
-        added, folder = _ADDED_IN[later], f"edition{later - 1}/"
-        chosen = {name: path for name, path in chosen.items() if not Path(name).name.startswith(added)}
-        chosen |= {name.replace(folder, ""): path for name, path in files.items() if folder in name}
-    return chosen
 
 
 def _top(name: str) -> str:
@@ -109,11 +95,12 @@ def _top(name: str) -> str:
 def overridden(base: Templates, folder: Path) -> Templates:
     """Read afresh each time, so that a long-running server sees an edit.
 
-    Files for another game or edition are passed over.
+    Files for another game are passed over.
     """
     if not folder.is_dir():
         raise InputError(f"prompts: {folder} is not a folder; give the path of a folder of .j2 files")
-    files = _files(folder)
+    # A whole copy of an earlier release's prompts/ has folders of templates that nothing reads.
+    files = {name: path for name, path in _files(folder).items() if "edition1/" not in name}
     if not files:
         raise InputError(f"prompts: {folder} holds no .j2 file; copy the ones to change from {BUILT_IN}")
     for name in files:

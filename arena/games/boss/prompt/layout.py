@@ -17,8 +17,7 @@ _BAD_FAITH_TOLD = 4  # in one line of the ledger
 
 
 class BossLayout(FirstEdition):
-    version = 2
-    earlier = {1: FirstEdition()}  # noqa: RUF012
+    version = 3
     price_step = "on tile"
 
     def pledges(self, game: Game, render: Render) -> str:

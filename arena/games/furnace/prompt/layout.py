@@ -28,8 +28,7 @@ _PARTS = {"buildings": "buildings", "tokens": "tokens", "dollars": "cash", "iron
 
 
 class FurnaceLayout(FirstEdition):
-    version = 2
-    earlier = {1: FirstEdition()}  # noqa: RUF012
+    version = 3
 
     def pledges(self, game: Game, render: Render) -> str:
         return render("furnace/pledges")

@@ -1,4 +1,4 @@
-"""What edition 2 adds, and that nothing moves a stored player from the edition that it began with."""
+"""What a prompt tells of the position and of the past."""
 
 import json
 import re
@@ -9,10 +9,9 @@ import pytest
 
 from arena.agents.agent import Observation
 from arena.agents.model.prompt.builder import Prompter
-from arena.agents.model.prompt.templates import built_in
 from arena.agents.player import Ask
-from arena.agents.roster import describe
-from arena.agents.settings import PlayerSettings, stored_player
+from arena.agents.roster import describe, identity_of
+from arena.agents.settings import PlayerSettings
 from arena.engine.events import speech_event
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
@@ -55,34 +54,26 @@ class Deal:
         return Prompter(BOSS, model(**settings)).build(Ask(self.recorded, seat).observation)
 
 
-def test_a_new_model_takes_the_newest_edition_and_a_stored_one_keeps_its_own():
-    new, first = describe(model(), BOSS), describe(model(edition=1), BOSS)
-    assert (new["settings"], first["settings"]) == ({"edition": 2}, {})
-    assert new["identity"] == describe(model(edition=2), BOSS)["identity"] != first["identity"]
-    for seated in (new, first):
-        assert describe(stored_player(seated), BOSS) == seated
-        assert describe(model(timeout=5).as_begun(seated), BOSS)["identity"] == seated["identity"]
-    assert PlayerSettings(spec="openai/other").as_begun(first).edition is None
+def test_a_file_that_names_an_edition_gives_the_same_player():
+    assert describe(model(edition=1), BOSS) == describe(model(), BOSS)
 
 
-@pytest.mark.parametrize("game", [BOSS, FURNACE], ids=lambda game: game.id)
-def test_a_folder_written_for_the_first_edition_works_in_both(tmp_path, game):
-    for name, text in built_in(game.id, None, 1).texts.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text, encoding="utf-8")
-    assert (
-        Prompter(game, model(edition=1, prompts=str(tmp_path))).version
-        == Prompter(game, model(edition=1)).version
-    )
-    opening = Observation(game.start(3, 1).view(0), [], "", 0)
-    assert "`pledge`" in Prompter(game, model(prompts=str(tmp_path))).build(opening).system
+def test_only_a_change_of_the_built_in_prompts_keeps_a_stored_identity(tmp_path):
+    def stored(**settings):
+        was = {**describe(model(**settings), BOSS), "prompts": "an earlier release's"}
+        return {**was, "identity": identity_of(was)}
 
-
-def test_the_first_edition_neither_offers_pledges_nor_tells_of_them():
-    deal = Deal()
-    deal.offer_and_propose(pledge={"type": "spare", "seat": 1})
-    assert not re.search("pledge|`wait`", "".join(deal.prompt(1, edition=1)), re.IGNORECASE)
-    assert "Seat 0 pledges: I will not attack Seat 1" in deal.prompt(1).now
+    was = stored()
+    now = describe(model(timeout=5), BOSS, was)
+    assert now["identity"] == was["identity"] == identity_of(now) and now["prompts"] != was["prompts"]
+    assert describe(model(timeout=5), BOSS, now) == now
+    (tmp_path / "seat.j2").write_text("Seat {{ seat }}.")
+    own = stored(prompts=str(tmp_path))
+    assert describe(model(prompts=str(tmp_path)), BOSS, own)["identity"] == own["identity"]
+    (tmp_path / "seat.j2").write_text("Chair {{ seat }}.")
+    assert describe(model(prompts=str(tmp_path)), BOSS, own)["identity"] != own["identity"]
+    for other in (model(persona="Be hard."), model(prompts=str(tmp_path)), PlayerSettings(spec="openai/n")):
+        assert describe(other, BOSS, was) == describe(other, BOSS)
 
 
 def test_a_silent_table_has_waiting_but_no_pledges():
