@@ -30,7 +30,8 @@ def test_passing_and_waiting_give_the_same_grades_and_metrics(tmp_path, game, op
         metrics = arena.score(path, metrics=True)["tables"][0]["metrics"]
         of_play = [each for each in metrics["measures"] if each["per"] != "decisions"]  # not of its replies
         waited = any(move["source"] == "standing" for move in match.of("move") if move["seat"] == 0)
-        return waited, [move["move"] for move in match.of("move")], graded, metrics["curves"], of_play
+        moves = {(move["step"], move["seat"]): move["move"] for move in match.of("move")}
+        return waited, moves, graded, metrics["curves"], of_play
 
     (passer_waited, *passing), (waiter_waited, *waiting) = figures(None), figures("deal")
     assert waiter_waited and not passer_waited
