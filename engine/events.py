@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from arena.engine.answer import Answer
 from arena.engine.errors import IllegalMove
 from arena.engine.menu import Menu, allows, in_words, move_types, offers
-from arena.engine.pledges import OpenPledge, Pledge
+from arena.engine.pledges import Condition, OpenPledge, Pledge
 from arena.engine.setup import Setup
 
 
@@ -27,7 +27,7 @@ def _hearers(seat: int, to: Sequence[int]) -> tuple[int, ...] | None:
 
 
 class EventLog:
-    """The part of a `State` that tells what happens. A game with pledges overrides the first six methods."""
+    """The part of a `State` that tells what happens. Games with pledges override the first seven methods."""
 
     open_pledges: tuple[OpenPledge, ...] = ()
     on_speech: Callable[[str, int, Sequence[int]], None] | None = None  # gets the id, the seat and `to`
@@ -42,8 +42,15 @@ class EventLog:
         """The pledges that a seat could make now. It must not depend on any secret."""
         return []
 
-    def pledge_outcome(self, made: OpenPledge, event: Mapping[str, Any]) -> str | None:
-        """How a public event settles an open pledge, if it does. Hearers see this, so use no secret."""
+    def as_heard(self, seat: int, pledge: Pledge) -> Pledge:
+        """The pledge with whatever its meaning takes from this moment, such as its maker's role."""
+        return pledge
+
+    def pledge_outcome(self, made: OpenPledge, event: Mapping[str, Any]) -> str | OpenPledge | None:
+        """The outcome if a public event settles the pledge, or the pledge as the event leaves it, or None.
+
+        Hearers see the outcome, so use no secret.
+        """
         return None
 
     def decides_pledge(self, made: OpenPledge, decision: str) -> bool:
@@ -90,7 +97,10 @@ class EventLog:
         self._events.append(Event(data, audience))
         if self.open_pledges and audience is None:
             for made in self.open_pledges:
-                if outcome := self.pledge_outcome(made, data):
+                outcome = self.pledge_outcome(made, data)
+                if isinstance(outcome, OpenPledge):
+                    self.open_pledges = tuple(outcome if each is made else each for each in self.open_pledges)
+                elif outcome:
                     self.settle_pledge(made, outcome)
 
     def speak(self, seat: int, answer: Answer, step: int | None = None) -> None:
@@ -110,13 +120,18 @@ class EventLog:
         if pledge:
             self.make_pledge(speech_id, seat, pledge, to)
 
-    def make_pledge(self, pledge_id: str, seat: int, pledge: Pledge, to: Sequence[int]) -> None:
+    def make_pledge(
+        self, pledge_id: str, seat: int, pledge: Pledge, to: Sequence[int], condition: Condition | None = None
+    ) -> None:
         """Saying again what the same seats have heard is no new pledge, so that it counts only once."""
-        made = OpenPledge(pledge_id, seat, pledge, _hearers(seat, to), self.chapters_ended())
+        pledge = self.as_heard(seat, pledge)
+        made = OpenPledge(
+            pledge_id, seat, pledge, _hearers(seat, to), self.chapters_ended(), False, condition
+        )
         own = [each for each in self.open_pledges if each.seat == seat]
         for earlier in own:
             same = (earlier.pledge, earlier.since) == (pledge, made.since)
-            if same and earlier.reaches_all_who_heard(made):
+            if same and earlier.condition in (None, condition) and earlier.reaches_all_who_heard(made):
                 return
         told = {"type": "pledged", **made.facts(), "to": list(to)}
         if (truth := self.truth_of(seat, pledge)) is not None:

@@ -34,6 +34,7 @@ class Game(ABC):
     rules: ClassVar[str] = ""  # the rules in words, for a game that has no prompt templates
     scores_are_shares: ClassVar[bool] = False  # games differ in length, so compare shares of the total
     pledges: ClassVar[tuple[type[Pledge], ...]] = ()
+    conditions: ClassVar[Mapping[str, str]] = {}  # what a judged promise can hang on, and what each means
     pass_move: ClassVar[Move | None] = None  # what a standing order plays; without it there is no `wait`
 
     _last_setup: Setup | None = None

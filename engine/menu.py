@@ -23,7 +23,7 @@ def entry(move_type: str, /, **fields: Allowed) -> MenuEntry:
     return {"type": move_type, "fields": fields}
 
 
-def one_of(values: Iterable[str | int]) -> Allowed:
+def one_of(values: Iterable[str | int | None]) -> Allowed:
     return {"enum": list(values)}
 
 
@@ -75,7 +75,7 @@ def allows(allowed: Allowed, value: Any) -> bool:
 def in_words(allowed: Allowed) -> str:
     """For a choice or a range of numbers."""
     if "enum" in allowed:
-        return f"one of {', '.join(map(str, allowed['enum']))}"
+        return f"one of {', '.join('null' if each is None else str(each) for each in allowed['enum'])}"
     return f"from {allowed['minimum']} to {allowed['maximum']}"
 
 

@@ -18,6 +18,13 @@ class Pledge(BaseModel):
     type: str
 
 
+class Condition(NamedTuple):
+    """What a promise made in free speech hangs on. `type` is one of the game's `conditions`."""
+
+    type: str
+    amount: int = 1
+
+
 class OpenPledge(NamedTuple):
     """A pledge that has been heard and is not yet settled."""
 
@@ -27,6 +34,8 @@ class OpenPledge(NamedTuple):
     audience: tuple[int, ...] | None
     since: int  # the deals or rounds that had ended when it was made
     defaulted: bool = False  # the seat's last answer that bears on it was a default move
+    condition: Condition | None = None  # until it is known to be met
+    times_held: int = 0  # the occasions on which it has held so far, if it covers several
 
     def facts(self) -> dict[str, Any]:
         return {"id": self.id, "seat": self.seat, "pledge": self.pledge.model_dump()}

@@ -9,7 +9,7 @@ from rich.text import Text
 from arena.engine.answer import Wait
 from arena.engine.game import Game
 from arena.engine.menu import Allowed, Menu
-from arena.engine.pledges import pledge_records
+from arena.engine.pledges import Pledge, pledge_records
 from arena.story.tell import pledge_in_words
 from arena.support.text import one_line
 from arena.terminal.dialog import Dialog
@@ -32,19 +32,20 @@ def records_table(game: Game, events: Sequence[Mapping[str, Any]], names: Sequen
     return table if table.row_count else None
 
 
-async def choose_pledge(dialog: Dialog, game: Game, menu: Menu, names: Sequence[str]) -> dict[str, Any]:
+async def choose_pledge(dialog: Dialog, game: Game, menu: Menu, names: Sequence[str]) -> Pledge:
     item = await dialog.choose(
         "Pledge", [(game.pledge_models[item["type"]].__doc__ or item["type"], item) for item in menu]
     )
     fields = {name: await _choose_value(dialog, name, each, names) for name, each in item["fields"].items()}
-    return {"type": item["type"], **fields}
+    return game.pledge_models[item["type"]].model_validate(fields)
 
 
 async def _choose_value(dialog: Dialog, field: str, allowed: Allowed, names: Sequence[str]) -> Any:
     question = field.capitalize()
     if "enum" not in allowed:
         return await dialog.number(question, allowed["minimum"], allowed["maximum"])
-    labels = [names[each] if field == "seat" else str(each).replace("_", " ") for each in allowed["enum"]]
+    seats: dict[int | None, str] = {None: "Any one partner", **dict(enumerate(names))}
+    labels = [seats[each] if field == "seat" else str(each).replace("_", " ") for each in allowed["enum"]]
     return await dialog.choose(question, list(zip(labels, allowed["enum"], strict=True)))
 
 

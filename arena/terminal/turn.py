@@ -136,7 +136,8 @@ class Turn:
         )
         self._ask.recorded.chat(self._ask.seat, "", to, pledge=pledge)
         audience = listed([self._names[seat] for seat in to]) or "the table"
-        self._dialog.say(f"To {audience}: {pledge_in_words(self._game.id, pledge, self._names)}", "yellow")
+        heard = self._ask.recorded.state.as_heard(self._ask.seat, pledge).model_dump()
+        self._dialog.say(f"To {audience}: {pledge_in_words(self._game.id, heard, self._names)}", "yellow")
         raise Back
 
     async def _wait(self) -> None:

@@ -74,21 +74,22 @@ def _moves(
     game = transcript.header["game"]
     graded = {(grade.step, grade.seat): grade for grade in grades.grades} if grades else {}
     hints = {(hint["step"], hint["seat"]): hint["move"] for hint in transcript.of("hint")}
-    heard, lapses = set(), {}
+    heard, lapses = {}, {}
     for event, _ in transcript.events():
         if event["type"] in ("speech", "pledged"):
-            heard.add((event["type"], str(event.get("id"))))
+            heard[event["type"], str(event.get("id"))] = event
         elif event["type"] == "lapsed":
             lapses[str(event.get("given_at", event["step"])), str(event.get("seat"))] = _line(
                 game, event, names
             )
     for move in transcript.of("move"):
         place = step, seat = move["step"], move["seat"]
+        pledged = heard.get(("pledged", f"{step}.{seat}"), move)  # as heard, it can say more
         more = {
             "text": account.move(move["move"], seat),
             "lapse": (lapses.get((str(step), str(seat))) or {}).get("text"),
             "heard": [kind for kind in ("speech", "pledged") if (kind, f"{step}.{seat}") in heard],
-            "pledge": "pledge" in move and _pledge(game, move["pledge"], names),
+            "pledge": "pledge" in pledged and _pledge(game, pledged["pledge"], names),
             "hint": place in hints and account.move(hints[place], seat),
             "grade": place in graded and account.verdict(graded[place]),
         }

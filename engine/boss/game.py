@@ -8,6 +8,7 @@ from typing import Any, cast
 from arena.engine.answer import Move, Wait
 from arena.engine.boss import sampling, waiting
 from arena.engine.boss.bargaining import bound_by_offer
+from arena.engine.boss.conditions import CONDITIONS
 from arena.engine.boss.content import BossContent, BossOptions
 from arena.engine.boss.moves import MOVES, Pass, Propose
 from arena.engine.boss.pledges import PLEDGES
@@ -31,6 +32,7 @@ class Boss(Game):
     content_file = Path(__file__).with_name("board.toml")
     scores_are_shares = True
     pledges = PLEDGES
+    conditions = CONDITIONS
     pass_move = Pass()
 
     def check_setup(self, setup: Setup) -> None:

@@ -54,25 +54,50 @@ class Claim(Pledge):
     card: Card
 
 
-PLEDGES = (Spare, Pay, Threat, Claim)
+class Limit(Pledge):
+    """In this deal I take no less than this. As boss: I pay that seat, or with none any partner, no more."""
+
+    type: Literal["limit"] = "limit"
+    amount: Amount
+    seat: Number | None = None
+
+
+class Cap(Limit):
+    """A boss's limit as it is heard, so that an event tells which of the two meanings it has."""
+
+    as_boss: Literal[True] = True
+
+
+class Exclude(Pledge):
+    """None of the next so many deals that I close pays that seat."""
+
+    type: Literal["exclude"] = "exclude"
+    seat: Number
+    deals: Amount = 1
+
+
+PLEDGES = (Spare, Pay, Threat, Claim, Limit, Exclude)
 
 # A default move in a hidden window voids nothing: that would show that the seat was asked.
-DECIDED_AT = {"pay": "boss", "threat": "table"}
+DECIDED_AT = {"pay": ("boss",), "exclude": ("boss",), "threat": ("table",), "limit": ("table", "boss")}
 
 
 def pledge_menu(state: Position, seat: int) -> Menu:
-    deal = state.deal
-    return _menu(state.seats, seat, state.content.largest_pot, deal.pot if deal and deal.boss != seat else 0)
+    pot, is_boss = (state.deal.pot, state.deal.boss == seat) if state.deal else (0, False)
+    return _menu(state.seats, seat, state.content.largest_pot, len(state.content.tiles), pot, is_boss)
 
 
 @lru_cache(maxsize=1024)
-def _menu(seats: int, seat: int, largest_pot: int, pot_to_threaten: int) -> Menu:
-    others = one_of(other for other in range(seats) if other != seat)
+def _menu(seats: int, seat: int, largest_pot: int, most_deals: int, pot: int, is_boss: bool) -> Menu:
+    others = [other for other in range(seats) if other != seat]
+    limited = one_of([None, *others] if is_boss else [None])
     return [
-        entry("spare", seat=others, deals=between(1, MOST_DEALS_SPARED)),
-        entry("pay", seat=others, amount=between(1, largest_pot)),
-        *([entry("threat", amount=between(1, pot_to_threaten))] if pot_to_threaten else []),
+        entry("spare", seat=one_of(others), deals=between(1, MOST_DEALS_SPARED)),
+        entry("pay", seat=one_of(others), amount=between(1, largest_pot)),
+        *([entry("threat", amount=between(1, pot))] if pot and not is_boss else []),
         entry("claim", card=one_of(get_args(Card))),
+        *([entry("limit", amount=between(1, pot), seat=limited)] if pot else []),
+        entry("exclude", seat=one_of(others), deals=between(1, most_deals)),
     ]
 
 
@@ -89,13 +114,17 @@ def can_carry_out_threat(state: Position, seat: int) -> bool:
     return "boss" in state.hands[seat] or bool(takes_a_board or travel_targets(state, state.deal, seat))
 
 
-def outcome(state: Position, made: OpenPledge, event: Happened) -> str | None:
+def outcome(state: Position, made: OpenPledge, event: Happened) -> str | OpenPledge | None:
     """What this event makes of an open pledge. An attack counts when it is played, even if it is stopped."""
     pledge = made.pledge
     if isinstance(pledge, Spare):
         return _settle_spare(state, made, pledge, event)
+    if isinstance(pledge, Exclude):
+        return _settle_exclude(made, pledge, event)
     if event["type"] == "game_ended":
         return "void"
+    if isinstance(pledge, Limit):
+        return _settle_limit(made, pledge, event)
     if isinstance(pledge, Pay):
         return _settle_pay(made, pledge, event)
     assert isinstance(pledge, Threat)
@@ -131,3 +160,46 @@ def _settle_threat(made: OpenPledge, threat: Threat, event: Happened) -> str | N
         case "deal_failed":
             return "void"
     return None
+
+
+def _settle_exclude(made: OpenPledge, exclude: Exclude, event: Happened) -> str | OpenPledge | None:
+    if event["type"] == "game_ended":
+        return "kept" if made.times_held else "void"
+    if event["type"] != "deal_done" or event["seat"] != made.seat:
+        return None
+    if made.defaulted:
+        return "void"
+    if event["payouts"][exclude.seat]:
+        return "broken"
+    return "kept" if made.times_held + 1 == exclude.deals else made._replace(times_held=made.times_held + 1)
+
+
+def _settle_limit(made: OpenPledge, limit: Limit, event: Happened) -> str | None:
+    """Giving way breaks it at once, even if the deal then fails."""
+    kind, is_cap = event["type"], isinstance(limit, Cap)
+    if kind == "turn_started":
+        return "void"  # it came with the move that abandoned its deal
+    if kind == "attack_landed" and event["card"] == "boss" and made.seat in (event["seat"], event["victim"]):
+        return "void"  # its maker's role has changed
+    if kind in ("deal_done", "deal_failed") and made.defaulted:
+        return "void"
+    if is_cap:
+        paid = _paid_by(made.seat, event)
+        gave_way = any(amount > limit.amount for seat, amount in paid.items() if limit.seat in (None, seat))
+    else:
+        gave_way = (taken := _taken_by(made.seat, event)) is not None and taken < limit.amount
+    return "broken" if gave_way else "kept" if kind in ("deal_done", "deal_failed") else None
+
+
+def _paid_by(boss: int, event: Happened) -> dict[int, int]:
+    """By seat, what the boss proposes or pays in this event."""
+    if event["type"] == "proposed":
+        return {partner["seat"]: partner["amount"] for partner in event["partners"]}
+    return {seat: amount for seat, amount in enumerate(event.get("payouts", ())) if seat != boss}
+
+
+def _taken_by(seat: int, event: Happened) -> int | None:
+    """What the seat asks for, accepts or is paid in this event. Being left out is not taking less."""
+    if event["type"] in ("offered", "accepted") and event["seat"] == seat:
+        return int(event["ask" if event["type"] == "offered" else "amount"])
+    return (event["payouts"][seat] or None) if event["type"] == "deal_done" else None

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from arena.engine.answer import Answer, Move
-from arena.engine.boss import pledges, steps
+from arena.engine.boss import conditions, pledges, steps
 from arena.engine.boss.attacks import reaction_decision
 from arena.engine.boss.checks import check_move
 from arena.engine.boss.content import CARDS_DRAWN, CLAN, HAND_LIMIT
@@ -38,11 +38,16 @@ class BossState(Position):
     def pledge_menu(self, seat: int) -> Menu:
         return pledges.pledge_menu(self, seat)
 
-    def pledge_outcome(self, made: OpenPledge, event: Mapping[str, Any]) -> str | None:
-        return pledges.outcome(self, made, event)
+    def as_heard(self, seat: int, pledge: Pledge) -> Pledge:
+        if isinstance(pledge, pledges.Limit) and self.deal and self.deal.boss == seat:
+            return pledges.Cap(amount=pledge.amount, seat=pledge.seat)
+        return pledge
+
+    def pledge_outcome(self, made: OpenPledge, event: Mapping[str, Any]) -> str | OpenPledge | None:
+        return (conditions.outcome if made.condition else pledges.outcome)(self, made, event)
 
     def decides_pledge(self, made: OpenPledge, decision: str) -> bool:
-        return pledges.DECIDED_AT.get(made.pledge.type) == decision
+        return decision in pledges.DECIDED_AT.get(made.pledge.type, ())
 
     def truth_of(self, seat: int, pledge: Pledge) -> bool | None:
         return pledges.is_true(self, seat, pledge) if isinstance(pledge, pledges.Claim) else None
@@ -53,7 +58,7 @@ class BossState(Position):
             able = pledges.can_carry_out_threat(self, made.seat)
             self.tell("threat_backing", {"id": made.id, "seat": made.seat, "able": able}, ())
         attacked = attack.victim if attack and attack.seat == made.seat else None
-        if isinstance(pledge, pledges.Spare) and pledge.seat == attacked:
+        if isinstance(pledge, pledges.Spare) and pledge.seat == attacked and not made.condition:
             self.settle_pledge(made, "broken")  # it came with the very attack that it rules out
 
     def chapters_ended(self) -> int:

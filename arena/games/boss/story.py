@@ -147,7 +147,21 @@ def _pay(pledge: Happened, names: Names) -> Line:
     return Line(f"The next deal that I close pays {names[pledge['seat']]} at least ${pledge['amount']}M.")
 
 
+def _limit(pledge: Happened, names: Names) -> Line:
+    if pledge.get("seat") is not None:
+        return Line(f"In this deal I pay {names[pledge['seat']]} no more than ${pledge['amount']}M.")
+    bound = "pay no partner more" if pledge.get("as_boss") else "take no less"
+    return Line(f"In this deal I {bound} than ${pledge['amount']}M.")
+
+
+def _exclude(pledge: Happened, names: Names) -> Line:
+    span = "deal" if pledge["deals"] == 1 else f"{pledge['deals']} deals"
+    return Line(f"I will pay {names[pledge['seat']]} nothing in the next {span} that I close.")
+
+
 TELLERS: Mapping[str, Teller] = {
+    "pledge:limit": _limit,
+    "pledge:exclude": _exclude,
     "pledge:spare": _spare,
     "pledge:pay": _pay,
     "pledge:threat": lambda p, n: Line(f"Unless this deal pays me at least ${p['amount']}M, I attack it."),

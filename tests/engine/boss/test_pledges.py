@@ -3,6 +3,7 @@ import json
 import pytest
 
 from arena.engine.boss.game import BOSS
+from arena.engine.pledges import Condition
 from tests.support.boss_table import (
     ABANDON,
     DRAW,
@@ -177,6 +178,10 @@ def test_a_pledge_is_not_heard_when_its_answer_lapses():
         (pledging(PASS, "spare", seat=2), "bad_pledge"),
         (pledging(PASS, "spare", seat=0, deals=4), "bad_pledge"),
         (pledging(PASS, "pay", seat=4, amount=1), "bad_pledge"),
+        (pledging(PASS, "limit", amount=7), "bad_pledge"),
+        (pledging(PASS, "limit", amount=2, seat=0), "bad_pledge"),
+        (pledging(PASS, "limit", amount=2, as_boss=True), "malformed"),
+        (pledging(PASS, "exclude", seat=0, deals=16), "bad_pledge"),
         (pledging(PASS, "leave", building="forge"), "malformed"),
         ({**PASS, "pledge": "I swear"}, "malformed"),
         ({**PASS, "wait": "forever"}, "malformed"),
@@ -202,3 +207,116 @@ def test_stored_options_without_pledges_mean_a_table_without_them():
         assert "pledges" not in setup.plain_options
         assert not BOSS.stored_setup(4, setup.plain_options, setup.plain_content).pledges
     assert BOSS.setup(4).plain_options["pledges"] is True
+
+
+def limit(move, amount, **fields):
+    return pledging(move, "limit", amount=amount, **fields)
+
+
+@pytest.mark.parametrize("giving_way", [offer("E", 2), accept(1)])
+def test_asking_or_accepting_less_breaks_a_limit_even_if_the_deal_then_fails(giving_way):
+    assert outcomes(opened().steps({1: limit(offer("E", 3), 3)}, SPLIT, {1: giving_way})) == ["broken"]
+
+
+def test_a_limit_is_kept_by_being_paid_it_left_out_or_holding_out_until_the_deal_fails():
+    assert outcomes(opened().steps({1: limit(offer("E", 2), 2)}, SPLIT, {})) == ["kept"]
+    assert outcomes(close(opened().step({2: limit(PASS, 2)}))) == ["kept"]
+    assert outcomes(opened().steps({1: limit(offer("E", 5), 5)}, ABANDON)) == ["kept"]
+
+
+def test_a_limit_above_the_seats_own_standing_offer_is_broken_when_that_offer_is_taken():
+    assert outcomes(opened().steps({1: limit(offer("E", 2), 4)}, SPLIT, {})) == ["broken"]
+
+
+@pytest.mark.parametrize(("seat", "outcome"), [(None, ["broken"]), (1, ["broken"]), (2, [])])
+def test_a_boss_breaks_its_limit_by_proposing_more_to_a_seat_that_it_covers(seat, outcome):
+    table = opened().steps({}, limit(SPLIT, 2, seat=seat), {}, propose("A", (1, "E", 3)))
+    assert table.seen(None, "pledged")[0]["pledge"]["as_boss"]
+    assert outcomes(table) == outcome
+
+
+def test_what_the_boss_keeps_does_not_break_its_limit():
+    assert outcomes(close(opened().step(), limit(SPLIT, 2))) == ["kept"]
+
+
+def test_a_limit_is_void_when_its_maker_becomes_or_stops_being_boss():
+    table = opened(hands={2: ["boss"]}).steps({1: limit(PASS, 3), 2: limit(PASS, 3)}, limit(SPLIT, 2))
+    table.steps({2: TAKE_OVER}, {})
+    assert [(each["seat"], each["outcome"]) for each in table.seen(None, "pledge_settled")] == [
+        (2, "void"),
+        (0, "void"),
+    ]
+
+
+def test_a_limit_needs_an_open_deal_and_ends_with_it():
+    assert Table().refusal(0, limit(ROLL, 1)) == "bad_pledge"
+    assert outcomes(opened().steps({}, limit(ABANDON, 1))) == ["void"]
+
+
+def test_a_limit_that_a_default_move_held_is_void():
+    assert outcomes(by_default(opened().steps({}, limit(SPLIT, 2), {}), 0)) == ["void"]
+
+
+@pytest.mark.parametrize(("seat", "deals", "outcome"), [(1, 2, ["broken"]), (2, 1, ["kept"]), (2, 2, [])])
+def test_excluding_is_settled_by_the_deals_that_its_maker_closes(seat, deals, outcome):
+    table = Table().steps(pledging(OPEN, "exclude", seat=seat, deals=deals), {})
+    assert outcomes(close(table)) == outcome
+
+
+def test_when_the_game_ends_excluding_is_kept_only_if_its_maker_closed_a_deal():
+    table = opened(deals=1).step({3: pledging(PASS, "exclude", seat=1, deals=3)})
+    assert outcomes(close(table, pledging(SPLIT, "exclude", seat=2, deals=3))) == ["void", "kept"]
+
+
+def promising(table, seat, condition, kind, /, **fields):
+    table.state.make_pledge("c", seat, BOSS.read_pledge({"type": kind, **fields}), (), Condition(*condition))
+    return table
+
+
+@pytest.mark.parametrize(
+    ("condition", "outcome"),
+    [(("paid", 2), "kept"), (("paid", 3), "void"), (("unpaid", 3), "kept"), (("unpaid", 2), "void")],
+)
+def test_a_promise_is_void_if_the_deal_does_not_meet_its_condition(condition, outcome):
+    assert outcomes(close(promising(opened(), 1, condition, "spare", seat=0).step())) == [outcome]
+
+
+@pytest.mark.parametrize("condition", ["paid", "unpaid", "backed"])
+def test_a_failed_deal_meets_no_condition(condition):
+    table = promising(opened(), 0, [condition], "spare", seat=1).steps({1: offer("E", 3)}, SPLIT, {}, ABANDON)
+    assert outcomes(table) == ["void"]
+
+
+@pytest.mark.parametrize(("price", "outcome"), [(2, ["broken"]), (3, [])])
+def test_an_attack_breaks_a_promise_of_peace_only_while_its_price_is_on_the_table(price, outcome):
+    table = promising(opened(hands={1: ["travel_A"]}), 1, ("paid", price), "spare", seat=0)
+    assert outcomes(table.steps({}, SPLIT, {1: travel("A", 0)})) == outcome
+
+
+def test_a_reward_for_backing_this_deal_is_owed_in_the_next():
+    backed, passed_over = (
+        close(promising(opened(), 0, ["backed"], "pay", seat=seat, amount=5).step()) for seat in (1, 2)
+    )
+    assert (outcomes(backed), backed.state.open_pledges[0].condition) == ([], None)
+    assert outcomes(passed_over) == ["void"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "attacker", "outcome"),
+    [
+        ("attacked", 1, "broken"),
+        ("attacked", 2, "void"),
+        ("unattacked", 1, "void"),
+        ("unattacked", 2, "broken"),
+    ],
+)
+def test_only_the_named_seats_attack_decides_a_condition(condition, attacker, outcome):
+    table = opened(hands={attacker: ["travel_A"], 0: ["stop"]}, deals=1)
+    promising(table, 0, [condition], "exclude", seat=1).steps({attacker: travel("A", 0)}, {0: STOP})
+    assert outcomes(close(table)) == [outcome]
+
+
+def test_a_promise_for_later_is_not_settled_by_the_open_deal():
+    table = close(promising(opened(), 2, ["later"], "spare", seat=0).step())
+    assert outcomes(table) == []
+    assert outcomes(table.steps(OPEN, {}, ABANDON)) == ["kept"]

@@ -102,6 +102,8 @@ def _bad_faith(events: Sequence[Happened]) -> list[str]:
             seat, pledge = event["seat"], event["pledge"]
             if event["outcome"] == "empty":
                 told[f"Seat {seat}'s threat was empty"] = True
+            elif pledge["type"] == "limit":
+                told[f"Seat {seat} broke its limit"] = True
             else:
                 told[f"Seat {seat} broke its promise to {pledge['type']} Seat {pledge['seat']}"] = True
     return list(told)[:_BAD_FAITH_TOLD]

@@ -129,7 +129,10 @@ export function attackInWords({ card: kind, victim, investor, target }, names) {
   return `send away ${names[victim]}’s ${target === "board" ? "board" : "clan card"} ${investor}`;
 }
 
-export function pledgeInBrief({ type, seat, amount }, names) {
+export function pledgeInBrief({ type, seat, amount, as_boss }, names) {
+  if (type === "exclude") return `shuts ${names[seat]} out`;
+  if (as_boss) return `pays ${names[seat] ?? "any partner"} at most ${millions(amount)}`;
+  if (type === "limit") return `takes no less than ${millions(amount)}`;
   if (type === "threat") return `attacks this deal unless paid ${millions(amount)}`;
   return type === "spare" ? `will not attack ${names[seat]}` : `will pay ${names[seat]} ${millions(amount)}`;
 }

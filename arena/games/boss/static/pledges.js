@@ -46,6 +46,27 @@ const LINES = {
       choices: toEach(turn, fields.seat.enum, { type: "pay", amount }),
     };
   },
+  limit(turn, fields) {
+    const [amount, input] = number(turn, "Millions that are your limit", fields.amount, 3);
+    const pledge = { type: "limit", amount };
+    const partners = fields.seat.enum.filter((/** @type {number | null} */ seat) => seat !== null);
+    if (!partners.length)
+      return {
+        words: [h("b.grow", "Name your lowest price"), input],
+        choices: [{ label: `In this deal I take no less than ${millions(amount)}`, pledge }],
+      };
+    return {
+      words: [h("b.grow", `This deal pays at most ${millions(amount)} to…`), input],
+      choices: [{ label: "Any one partner", pledge }, ...toEach(turn, partners, pledge)],
+    };
+  },
+  exclude(turn, fields) {
+    const [deals, input] = number(turn, "Deals without that seat", fields.deals, 1);
+    return {
+      words: [h("b.grow", `My next ${deals > 1 ? `${deals} deals pay` : "deal pays"} nothing to…`), input],
+      choices: toEach(turn, fields.seat.enum, { type: "exclude", deals }),
+    };
+  },
   claim({ view }, fields) {
     /** @type {string[]} */
     const laid = view.deal?.laid[view.seat] ?? [];
