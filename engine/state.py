@@ -36,6 +36,7 @@ class Decision(NamedTuple):
     kind: str
     seats: tuple[int, ...]
     hidden: bool = False
+    opener: int | None = None  # the seat whose move opened a hidden window, which all know is not asked
 
 
 class Result(NamedTuple):

@@ -8,6 +8,7 @@ from arena.agents.player import Ask, InstantPlayer, Mistake, Player
 from arena.engine.errors import IllegalMove
 from arena.engine.state import Decision, Result
 from arena.errors import Stopped
+from arena.match.windows import Windows
 from arena.record.format import Record
 from arena.record.recorded import RecordedGame
 
@@ -17,8 +18,8 @@ _STEPS_BETWEEN_BREATHS = 16  # bots never wait, so a table of them must let othe
 class Match:
     """`on_step` gets the records of each step once they are written, secrets included.
 
-    A window in which it is a secret who is asked takes at least `window_seconds`, even when empty,
-    and `during_window` is awaited in each such window, once its seats have been asked.
+    Where someone can watch the clock, `windows` times each window in which it is a secret who is asked.
+    `during_window` is awaited in each such window, once its seats have been asked.
     """
 
     def __init__(
@@ -26,12 +27,11 @@ class Match:
         recorded: RecordedGame,
         players: Sequence[Player],
         on_step: Callable[[list[Record]], None] | None = None,
-        window_seconds: float = 0.0,
     ) -> None:
         self.recorded = recorded
         self.players = list(players)
         self.on_step = on_step
-        self.window_seconds = window_seconds
+        self.windows: Windows | None = None
         self.during_window: Callable[[], Awaitable[None]] | None = None
         self.check_stop: Callable[[RecordedGame], None] | None = None  # before each step; may raise `Stopped`
         self._stop: Stopped | None = None
@@ -39,6 +39,8 @@ class Match:
     def stop_soon(self, reason: str, message: str) -> None:
         """Stop before the next step. Answers on their way are still written."""
         self._stop = self._stop or Stopped(reason, message)
+        if self.windows:
+            self.windows.cut()
 
     async def run(self) -> Result:
         """Play to the end. Raises `Stopped`, after writing why, if the match must be resumed later."""
@@ -74,15 +76,16 @@ class Match:
     async def collect_answers(self, decision: Decision, seats: Sequence[int]) -> None:
         """Ask these waiting seats and write their answers, without taking the step."""
         slow: list[Ask] = []
+        if self.windows:
+            self.windows.open()
         for seat in seats:
             ask, player = Ask(self.recorded, seat), self.players[seat]
             if isinstance(player, InstantPlayer):
                 _ask_at_once(player, ask)
+                self._note_answer(seat)
             else:
                 slow.append(ask)
         waits: list[Awaitable[None]] = [self._ask_until_answered(ask) for ask in slow]
-        if decision.hidden and self.window_seconds:
-            waits.append(asyncio.sleep(self.window_seconds))
         if decision.hidden and self.during_window:
             waits.append(self.during_window())
         if len(waits) == 1:
@@ -92,19 +95,26 @@ class Match:
             for outcome in await asyncio.gather(*waits, return_exceptions=True):
                 if isinstance(outcome, BaseException):
                     raise outcome
+        if self.windows:
+            await self.windows.close(self.recorded, decision)
+
+    def _note_answer(self, seat: int) -> None:
+        if self.windows:
+            self.windows.note_answer(self.recorded, seat)
 
     async def _ask_until_answered(self, ask: Ask) -> None:
         while not ask.answered:
             player = self.players[ask.seat]  # looked up each time, as a seat can change hands
             if len(ask.observation.mistakes) > player.retries:
                 ask.accept_default("fallback")
-                return
+                break
             try:
                 await player.attempt(ask)
             except IllegalMove as refusal:
                 ask.note_mistake(Mistake.of(refusal))
             except Mistake as mistake:
                 ask.note_mistake(mistake)
+        self._note_answer(ask.seat)
 
     def _mark_stopped(self, reason: str, message: str) -> None:
         with suppress(Stopped):  # a full disk has no room for the reason either

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
+from arena.match.windows import AnswerTimes
 from arena.seats.limits import SEAT_RATE, TALK_RATE, RateLimit
 from arena.seats.live_match import LiveMatch, LiveSettings
 from arena.seats.long_poll import LongPoll
@@ -67,6 +68,7 @@ class SeatAccess:
         self._grants: dict[str, Grant] = {}
         self._invited: dict[str, Grant] = {}
         self._running: set[LiveMatch] = set()
+        self._times = AnswerTimes()
         self._stop: Stopped | None = None
 
     def grant(self, token: str) -> Grant | None:
@@ -108,7 +110,7 @@ class SeatAccess:
         people = any(player["spec"] == "human" for player in players)
         rules = LiveSettings(_WINDOW_FOR_PEOPLE if people else _WINDOW_FOR_PROGRAMS, seat_clocks=clocks or {})
         # A tournament's own id for a match could tell which others are dealt the same cards.
-        live = LiveMatch(new_token()[:12], match.recorded, rules)
+        live = LiveMatch(new_token()[:12], match.recorded, rules, self._times)
 
         def announce() -> None:
             for grant in grants.values():

@@ -9,6 +9,7 @@ from arena.agents.player import Ask
 from arena.engine.answer import Wait
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
+from arena.match.windows import AnswerTimes, Windows
 from arena.record.format import Record
 from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
@@ -35,11 +36,14 @@ class LiveSettings:
 
 
 class LiveMatch:
-    def __init__(self, match_id: str, recorded: RecordedGame, rules: LiveSettings) -> None:
+    def __init__(
+        self, match_id: str, recorded: RecordedGame, rules: LiveSettings, times: AnswerTimes | None = None
+    ) -> None:
         self.id = match_id
         self.recorded = recorded
         self.rules = rules
         self.poll = LongPoll()
+        self.windows = Windows(rules.window_seconds, self._is_watched, times)
         self.hosting = Hosting()
         self.seat_names = SeatNames(recorded.players)
         self.on_change: Callable[[], None] | None = None
@@ -50,7 +54,7 @@ class LiveMatch:
         self._match: Match | None = None
         self._ids = DecisionIds(recorded)
         self._clocks = Clocks(self.clock_of, self._time_out)
-        self._arrived: dict[int, bool] = {}  # by seat: whether the person is past the welcome
+        self._arrived: dict[int | None, bool] = {}  # by seat: whether the person is past the welcome
         self._unwritable = False
 
     def reload(self, recorded: RecordedGame, transcript: Transcript) -> None:
@@ -63,7 +67,7 @@ class LiveMatch:
     def attach(self, match: Match) -> None:
         """Call this before `match.run()`."""
         match.on_step = lambda _records: self.changed()
-        match.window_seconds = self.rules.window_seconds
+        match.windows = self.windows
         self._match, self.stop = match, None
         self.changed()
 
@@ -134,12 +138,23 @@ class LiveMatch:
 
     def arrive(self, seat: int | None, ready: bool = True) -> None:
         """Someone has opened the seat's link. Their clock waits until they are `ready`."""
-        if seat is not None and self._arrived.get(seat) not in (True, ready):
+        if self._arrived.get(seat) not in (True, ready):
             self._arrived[seat] = ready
             self.changed()
 
     def has_arrived(self, seat: int) -> bool:
         return seat in self._arrived
+
+    def _is_watched(self, seat: int) -> bool:
+        """Bots and models have no sense of time, so one who plays them alone has nothing to hide."""
+        others = {*self._arrived, *filter(self.holds, range(len(self.recorded.players)))}
+        return bool(others - {seat})
+
+    def hold_window(self, seat: int) -> None:
+        self._must_hold(seat)
+        if not self.in_hidden_window:
+            raise Refusal(409, "no_window", "Only a reaction or a last call can be held open.")
+        self.windows.hold()
 
     def clock_of(self, seat: int | None) -> float | None:
         limit = self.rules.clock_seconds

@@ -125,6 +125,16 @@ async def set_standing_order(request: Request) -> Response:
     return json_response(_ACCEPTED)
 
 
+@router.post(
+    "/seat/hold", responses=gives(schemas.Accepted, 403, 409), openapi_extra=takes(query=schemas.MatchQuery)
+)
+async def hold_window(request: Request) -> Response:
+    """Keep a reaction or a last call open for 5 seconds more, up to a minute. Nobody is told who did."""
+    place = find_place(request)
+    place.live.hold_window(_seat_of(place))
+    return json_response(_ACCEPTED)
+
+
 @router.get("/seats", responses=gives(schemas.Matches, 422), openapi_extra=takes(query=schemas.WaitQuery))
 async def list_matches(request: Request) -> Response:
     """Every match of this token. With `wait`, holds until one has an open decision, or all are over."""

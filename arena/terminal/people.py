@@ -7,6 +7,7 @@ from rich.console import Console
 from arena.agents.player import Ask, Player
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
+from arena.match.windows import Windows
 from arena.record.recorded import RecordedGame
 from arena.story.tell import player_names
 from arena.terminal.dialog import Dialog
@@ -35,7 +36,7 @@ class Terminal(Player):
         self._names = player_names(match.recorded.players)
         self._seats = [seat for seat, player in enumerate(match.players) if player is self]
         match.on_step = lambda _records: self._tell_news()
-        match.window_seconds = WINDOW_SECONDS
+        match.windows = Windows(WINDOW_SECONDS, lambda seat: seat not in self._seats)
         if len(self._seats) == 1:
             self._viewer = self._seats[0]
         else:

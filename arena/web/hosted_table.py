@@ -14,6 +14,7 @@ from arena.agents.settings import PlayerSettings, stored_player
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
+from arena.match.windows import AnswerTimes
 from arena.providers.gate import Gate
 from arena.providers.limits.budget import Budget
 from arena.record.format import Record
@@ -42,6 +43,7 @@ class TableTerms:
     """What a table gets from the server. A study gives its tables more than a config."""
 
     config: HostConfig
+    times: AnswerTimes  # of the whole server, so that a new table knows how long its players take
     budget: Budget | None = None  # shared with other tables, in place of its own
     next_url: str | None = None
     on_stall: Callable[["Table", Stopped], None] | None = None
@@ -73,7 +75,7 @@ class Table:
             replay=settings.reveal,
             names_at_end=settings.reveal,
         )
-        self.live = LiveMatch(self.id, recorded, rules)
+        self.live = LiveMatch(self.id, recorded, rules, terms.times)
         self.live.hosting = Hosting(settings.coach, next_url=terms.next_url)
         self.live.reload(recorded, transcript)
         if stored.taken:

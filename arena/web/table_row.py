@@ -5,6 +5,7 @@ from typing import Any
 from arena.record.spend import dollars, spend
 from arena.web.hosted_table import Table
 from arena.web.invitations import free_seats
+from arena.web.watched_seat import SLOW_SECONDS
 
 
 def table_row(table: Table, base_url: str) -> dict[str, Any]:
@@ -14,7 +15,7 @@ def table_row(table: Table, base_url: str) -> dict[str, Any]:
         table.spent_shown = spend(recorded.paid).cost
     stop = None if result else live.stop
     problem = stop and ("play stopped in a window, so no seat is named" if hidden else stop.message)
-    late = hidden and any(seat.delay(live.rules.window_seconds) for seat in table.watched_seats().values())
+    late = hidden and not stop and live.windows.age > live.rules.window_seconds + SLOW_SECONDS
     return {
         "id": table.id,
         "game": recorded.game.id,
@@ -23,7 +24,7 @@ def table_row(table: Table, base_url: str) -> dict[str, Any]:
         "status": "paused" if stop and stored.status == "open" else stored.status,
         "reason": stop and stop.reason,
         "problem": problem,
-        "notice": "A model is slow or failing in a window, so no seat is named." if late else None,
+        "notice": "A window is taking long. Who is asked is a secret, so no seat is named." if late else None,
         "players": [_seat_row(table, seat) for seat in range(len(recorded.players))],
         "waiting": None if live.in_hidden_window else recorded.waiting(),
         "spent": dollars(table.spent_shown),

@@ -15,6 +15,7 @@ from arena.engine.errors import InputError
 from arena.engine.setup import Setup
 from arena.errors import Stopped
 from arena.match.seating import new_match
+from arena.match.windows import AnswerTimes
 from arena.seats.access import SeatAccess
 from arena.seats.limits import HOST_RATE, MAX_OPEN_TABLES, RateLimit
 from arena.seats.refusal import Refusal
@@ -49,6 +50,7 @@ class TableStore:
         self.config = config or HostConfig()
         self.public_url: str | None = None
         self.study_terms: TableTerms | None = None
+        self.times = AnswerTimes()
         self.requests = RateLimit(HOST_RATE)
         self.services = Services(outside=remote_player)
         self.stored: dict[str, StoredTable] = {}
@@ -181,7 +183,7 @@ class TableStore:
 
     def _terms(self, stored: StoredTable) -> TableTerms:
         if stored.participant is None:
-            return TableTerms(self.config)
+            return TableTerms(self.config, self.times)
         if self.study_terms is None:  # it would play on outside the study's cap
             raise InputError("it belongs to a study; start the server with --study")
         return self.study_terms

@@ -142,10 +142,10 @@ class WatchedSeat(Player):
         if not self._live.in_hidden_window:  # a count that moved there would show that the seat was asked
             self._defaults = [*self._defaults, why_default] if why_default else []
 
-    def delay(self, at_least: float = 0.0) -> Trouble | None:
-        """What holds up the open decision, if it has lasted so long. In a hidden window that is a secret."""
+    def _delay(self) -> Trouble | None:
+        """What holds up the open decision. In a hidden window that is a secret."""
         seconds = _now() - self._began
-        if self._call is None or seconds < at_least:
+        if self._call is None or self._live.in_hidden_window:
             return None
         waits = self._gate.waits()
         why = waits[0].why if waits else ""
@@ -159,7 +159,7 @@ class WatchedSeat(Player):
 
     def trouble(self) -> Trouble | None:
         """What can be told of this seat without showing whether it is asked."""
-        if not self._live.in_hidden_window and (delay := self.delay()):
+        if delay := self._delay():
             return delay
         if self._released or len(self._defaults) < _DEFAULTS_FLAGGED:
             return None

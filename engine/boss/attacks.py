@@ -62,7 +62,7 @@ def launch(state: Position, seat: int, move: Attack) -> None:
 def reaction_decision(state: Position, attacker: int) -> Decision:
     """A seat without a stop could only pass, so it is not asked."""
     able = [seat for seat in state.after(attacker) if "stop" in state.hands[seat]]
-    return Decision("reaction", tuple(able), hidden=True)
+    return Decision("reaction", tuple(able), hidden=True, opener=attacker)
 
 
 def attack_facts(attack: PendingAttack) -> dict[str, object]:

@@ -46,7 +46,7 @@ def table_decision(state: Position, deal: Deal) -> Decision:
 def last_call_decision(state: Position, deal: Deal) -> Decision:
     """A seat that could only pass is not asked."""
     able = [seat for seat in state.after(deal.boss) if can_attack(state, deal, seat)]
-    return Decision("last_call", tuple(able), hidden=True)
+    return Decision("last_call", tuple(able), hidden=True, opener=deal.boss)
 
 
 def ask_boss(state: Position, deal: Deal) -> None:

@@ -61,7 +61,7 @@ def revealing_nothing(view):
     return {"move": {"type": "open_deal"} if view["decision"] == "turn" else default_move(view)}
 
 
-async def streams(folder, game, keeper_answer, hand=None, whisper=None):
+async def streams(folder, game, keeper_answer, hand=None, whisper=None, thinking=3 * THINKING):
     """What seat 0 and a spectator are sent, each as a page and as a program; and the keeper's own stream."""
     options = {"max_turns": 12} if game == "boss" else {"rounds": 1}
     async with open_hall(folder) as hall:
@@ -82,7 +82,7 @@ async def streams(folder, game, keeper_answer, hand=None, whisper=None):
             play_as_program(clients[0], sent["program"], at_random, THINKING),
             play_as_program(clients[None], sent["watching program"], None, 0),
             play_as_program(clients[1], [], at_random, 2 * THINKING),
-            play_as_program(clients[KEEPER], sent["keeper"], keeper_answer, 3 * THINKING),
+            play_as_program(clients[KEEPER], sent["keeper"], keeper_answer, thinking),
             whispering(),
         )
     return sent.pop("keeper"), sent
@@ -96,9 +96,10 @@ def decisions_in(stream):
     return {item[1]["decision"] for item in stream if isinstance(item[1], dict)}
 
 
-def test_a_hand_and_an_unplayed_stop_do_not_show(tmp_path):
-    unasked, plain = twin(tmp_path, "boss", revealing_nothing, hand=HARMLESS)
-    asked, armed = twin(tmp_path, "boss", revealing_nothing, hand=DANGEROUS)
+@pytest.mark.parametrize("thinking", [0.3, 3.3], ids=["within the window", "slower than the window"])
+def test_a_hand_and_an_unplayed_stop_do_not_show(tmp_path, thinking):
+    unasked, plain = twin(tmp_path, "boss", revealing_nothing, hand=HARMLESS, thinking=thinking)
+    asked, armed = twin(tmp_path, "boss", revealing_nothing, hand=DANGEROUS, thinking=thinking)
     assert {"reaction", "last_call"} <= decisions_in(asked) - decisions_in(unasked)
     assert armed == plain
 

@@ -8,7 +8,7 @@ import pytest
 from arena.match.verify import verify
 from arena.record.read import read_transcript
 from arena.record.spend import spend
-from arena.web import watched_seat
+from arena.web import table_row, watched_seat
 from arena.web.host_config import HostConfig
 from tests.support.model_server import ModelServer
 from tests.support.tables import bearing, default_move, open_hall
@@ -128,7 +128,8 @@ async def test_a_model_that_only_falls_back_is_flagged(hall, models):
 
 
 async def test_a_model_that_hangs_in_a_hidden_window_is_named_to_nobody(hall, models, monkeypatch):
-    monkeypatch.setattr(watched_seat, "SLOW_SECONDS", 0.0)
+    for module in (watched_seat, table_row):
+        monkeypatch.setattr(module, "SLOW_SECONDS", 0.0)
     models.set(hold_after=0)
     table, clients = await hall.create("boss", ["human", "human", "mini"], seed=1)
     state = table.live.recorded.state

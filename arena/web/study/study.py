@@ -53,7 +53,7 @@ class Study:
         self._consent = digest(design.keys.consent)[:12]
         folder.state.consents[self._consent] = design.keys.consent
         folder.save_state()
-        tables.study_terms = TableTerms(design.config, self.budget, self.path, self._cut_short)
+        tables.study_terms = TableTerms(design.config, tables.times, self.budget, self.path, self._cut_short)
 
     @property
     def path(self) -> str:
