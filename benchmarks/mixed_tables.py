@@ -14,7 +14,7 @@ from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 import numpy as np
-from players import Policy, field
+from players import STRONG, Policy, field, pool, trial
 from strength import count, in_processes
 
 from arena.agents.agent import Observation
@@ -25,17 +25,18 @@ from arena.engine.state import State
 from arena.grading.reference import placings
 from arena.registry import find_game
 
-FIRST_SEED = 5_000_000
+FIRST_SEED = {True: 6_000_000, False: 7_000_000}  # of the pool's tournament, and of the trial players'
 SEATS = 4
-GAMES = {"boss": 16_000, "furnace": 24_000}
-_SEATS_SEARCH = 0.15  # as often as any other player, since it costs as much as ten tables of them
+GAMES = {"boss": 12_000, "furnace": 8_000}
+_SEATS_STRONG = 0.5  # as often as any other player, since one costs as much as twenty tables of them
+_LOT = 100  # seeds that are played, and kept, together
+_SWEEPS = 8
 
 
 class Block(NamedTuple):
-    """One player's means over one seed, played once in each seat."""
+    """One player's mean over one seed, played once in each seat."""
 
     placing: float
-    decisions: float
 
 
 Truth = dict[str, list[Block]]
@@ -65,28 +66,29 @@ def steps_of(setup: Setup, seed: int, players: Sequence[Policy]) -> Iterator[Ste
     yield state, []
 
 
-def table_of(game_id: str, drawn: bool, seed: int) -> list[str]:
-    rng = Random(f"table {seed}")
-    names = [name for name in field(game_id, drawn) if name != "search" or rng.random() < _SEATS_SEARCH]
-    return rng.sample(names, SEATS)
+def table_of(game_id: str, fitted: bool, seed: int) -> list[str]:
+    rng, families = Random(f"table {seed}"), (pool if fitted else trial)(game_id)
+    seated = [kind for kind in families if kind not in STRONG or rng.random() < _SEATS_STRONG]
+    return rng.sample([name for kind in seated for name in families[kind]], SEATS)
 
 
-def _block(game_id: str, drawn: bool, seed: int) -> dict[str, Block]:
-    setup, players, table = (
-        find_game(game_id).setup(SEATS),
-        field(game_id, drawn),
-        table_of(game_id, drawn, seed),
-    )
-    sums = {name: np.zeros(2) for name in table}
-    for turn in range(SEATS):
-        seated = table[turn:] + table[:turn]
-        for state, answered in steps_of(setup, seed, [players[name] for name in seated]):
-            for observation, _ in answered:
-                sums[seated[observation.view["seat"]]][1] += 1
-            if result := state.result():
-                for name, placing in zip(seated, placings(result.scores), strict=True):
-                    sums[name][0] += placing
-    return {name: Block(*(each / SEATS).tolist()) for name, each in sums.items()}
+def setup_of(game_id: str, seed: int) -> Setup:
+    """Every other game of Furnace has trading on, as on the bench."""
+    return find_game(game_id).setup(SEATS, {"trading": True} if game_id == "furnace" and seed % 2 else {})
+
+
+def _blocks(game_id: str, fitted: bool, first_seed: int) -> list[dict[str, float]]:
+    """For each seed of a lot, each player's mean placing over the game's four rotations."""
+    players, found = field(game_id, fitted), []
+    for seed in range(first_seed, first_seed + _LOT):
+        table, setup = table_of(game_id, fitted, seed), setup_of(game_id, seed)
+        found.append(means := dict.fromkeys(table, 0.0))
+        for turn in range(SEATS):
+            seated = table[turn:] + table[:turn]
+            *_, (state, _) = steps_of(setup, seed, [players[name] for name in seated])
+            for name, placing in zip(seated, placings(state.result().scores).tolist(), strict=True):
+                means[name] += placing / SEATS
+    return found
 
 
 def kept(folder: Path | None, name: str, measure: Callable[[], Any]) -> Any:
@@ -97,18 +99,23 @@ def kept(folder: Path | None, name: str, measure: Callable[[], Any]) -> Any:
     return pickle.loads(path.read_bytes())
 
 
-def tournament(game_id: str, given: argparse.Namespace, drawn: bool = False) -> Truth:
-    games = given.tournament or GAMES[game_id] * (2 if drawn else 3) // 3  # the drawn players are fewer
+def _kept_blocks(folder: Path | None, game_id: str, fitted: bool, first_seed: int) -> list[dict[str, float]]:
+    return kept(folder, f"{game_id}-blocks-{first_seed}", partial(_blocks, game_id, fitted, first_seed))
 
-    def play() -> dict[str, list[tuple[float, float]]]:
-        seeds, found = range(FIRST_SEED, FIRST_SEED + games // SEATS), defaultdict(list)
-        for block in in_processes(partial(_block, game_id, drawn), seeds, given.processes):
-            for name, own in block.items():
-                found[name].append(tuple(own))
-        return found
 
-    rows = kept(given.keep, f"{game_id}{'-drawn' * drawn}-tournament-{games}", play)
-    truth = {name: [Block(*row) for row in own] for name, own in rows.items()}
+def tournament(game_id: str, given: argparse.Namespace, fitted: bool = False) -> Truth:
+    """Each player's blocks, best player first. A block is corrected for the strength of its rivals."""
+    first, games = FIRST_SEED[fitted], given.tournament or GAMES[game_id]
+    lots = range(first, first + games // SEATS, _LOT)
+    played = in_processes(partial(_kept_blocks, given.keep, game_id, fitted), lots, given.processes)
+    blocks, strength = [block for lot in played for block in lot], defaultdict(float)
+    for _ in range(_SWEEPS):
+        truth = defaultdict(list)
+        for block in blocks:
+            total = sum(strength[name] for name in block)
+            for name, placing in block.items():
+                truth[name].append(Block(placing + (total - strength[name]) / (SEATS - 1)))
+        strength.update({name: placing_of(own) - 50 for name, own in truth.items()})
     return dict(sorted(truth.items(), key=lambda item: -placing_of(item[1])))
 
 
@@ -154,11 +161,11 @@ def parser_with_tournament(about: str | None) -> argparse.ArgumentParser:
 def main() -> None:
     parser = parser_with_tournament(__doc__)
     parser.add_argument("game", choices=GAMES)
-    parser.add_argument("--drawn", action="store_true", help="seat the players whose habits are drawn by lot")
+    parser.add_argument("--pool", action="store_true", help="seat the players that the marks are fitted on")
     given = parser.parse_args()
-    for name, blocks in tournament(given.game, given, given.drawn).items():
-        margin, decisions = margin_of([each.placing for each in blocks]), fmean(each[1] for each in blocks)
-        print(f"{name:30} placing {placing_of(blocks):.1f} ± {margin:.1f}, {decisions:.0f} decisions a game")
+    for name, blocks in tournament(given.game, given, given.pool).items():
+        margin = margin_of([each.placing for each in blocks])
+        print(f"{name:30} placing {placing_of(blocks):.1f} ± {margin:.1f} in {SEATS * len(blocks)} games")
 
 
 if __name__ == "__main__":

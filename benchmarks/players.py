@@ -1,36 +1,46 @@
-"""Players of many strengths and kinds, on which the grades, the bench and the learned value are tried."""
+"""Players of many strengths and kinds: a pool that the marks are fitted on, and others to try them on."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from random import Random
 
-import drawn_players
 import exploits
 import furnace_exploits
+from accountant import accountant
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import bots_of
 from arena.engine.answer import Answer
 from arena.engine.furnace.moves import Plan
+from arena.games.boss.bench.players import Habits as BossHabits
 from arena.games.boss.bots.style import FAIR, SHARP
+from arena.games.furnace.bench.players import Habits as FurnaceHabits
 from arena.games.furnace.bots.situation import Table
+from arena.grading.best_move import best_move
+from arena.grading.play_outs import reference_for
+from arena.registry import find_game
 
 Policy = Callable[[Observation], Answer]
 
-_BOTS = {
-    "boss": ["fair", "greedy", "hardball", "conceder", "grudge", "bluffer", "diplomat", "liar"],
-    # Without trading, `hardball` makes the same moves as `fair`.
-    "furnace": ["fair", "greedy", "conceder", "grudge", "bluffer", "diplomat", "liar", "extractor"],
+_BOTS = ["fair", "greedy", "hardball", "conceder", "grudge", "bluffer", "diplomat", "liar"]
+_OWN_BOT = {"boss": "hasty", "furnace": "extractor"}
+TRICKS = {
+    "boss": list(exploits.TRICKS),
+    "furnace": ["claim the row", "take what others name", "stall", "ask two for one", "ask five for one"],
 }
-TRICKS = {"boss": list(exploits.TRICKS), "furnace": ["claim the row", "take what others name"]}
+_HABITS_BY_LOT = {"boss": BossHabits, "furnace": FurnaceHabits}
+_DRAWN_TO_FIT, _DRAWN_TO_TRY = 100, 16
 _TRICKSTERS = {"boss": exploits.Trickster, "furnace": furnace_exploits.Trickster}
 _RANDOM_PERCENT = (2, 5, 10, 15, 20)
 
 
-def bot(game_id: str, name: str) -> Policy:
+def bot(game_id: str, name: str, effort: float = 1) -> Policy:
+    """`effort` multiplies the play-outs of a bot that looks ahead."""
     found = bots_of(game_id)[name]
-    return found.act if found.simulations is None else lambda seen: found.act(seen, found.simulations)
+    if found.simulations is None:
+        return found.act
+    return lambda seen: found.act(seen, int(effort * found.simulations))
 
 
 def only_talk(observation: Observation) -> bool:
@@ -110,22 +120,64 @@ HABITS: dict[str, dict[str, Policy]] = {
 }
 
 
-def _drawn(game_id: str, number: int) -> Policy:
-    if game_id == "boss":
-        return _boss_habit(drawn_players.boss_habit(number))
-    return _best_by(drawn_players.furnace_liking(number))
+def _by_the_reference(play_outs: int, observation: Observation) -> Answer:
+    """The reference's best move, with none of `expert`'s habits. With no play-outs, its first thought."""
+    reference = reference_for(find_game(observation.view["game"]).setup_of(observation.view))
+    return Answer(best_move(reference, observation, reference.candidates(observation), play_outs))
+
+
+def _expert_at(decisions: tuple[str, ...], usual: Policy, observation: Observation) -> Answer:
+    view = observation.view
+    return (bot(view["game"], "expert", 0.5) if view["decision"] in decisions else usual)(observation)
+
+
+def _drawn(game_id: str, purpose: str, number: int) -> dict[str, Policy]:
+    lots = {f"{purpose} {each}": Random(f"{game_id} {purpose} {each}") for each in range(number)}
+    return {name: _HABITS_BY_LOT[game_id].drawn(lot) for name, lot in lots.items()}
 
 
 @cache
-def field(game_id: str, drawn: bool = False) -> dict[str, Policy]:
-    """The trial players, or our plain bots and the drawn players."""
-    if drawn:
-        bots = {name: bot(game_id, name) for name in _BOTS[game_id]}
-        return bots | {f"drawn {number}": _drawn(game_id, number) for number in range(drawn_players.NUMBER)}
-    players = {name: bot(game_id, name) for name in (*_BOTS[game_id], "search", "random")}
-    players |= {name: _TRICKSTERS[game_id](name).answer for name in TRICKS[game_id]}
-    for percent in _RANDOM_PERCENT:
-        players[f"fair, {percent}% random"] = partial(
-            sometimes, percent / 100, players["random"], players["fair"]
-        )
-    return players | HABITS[game_id]
+def pool(game_id: str) -> dict[str, dict[str, Policy]]:
+    """By family, the players that the marks are fitted on."""
+    fair = bot(game_id, "fair")
+    bargaining = ("table", "boss", "talk")
+    others = ("turn", "landed", "last_call", "reaction", "plan", "execute")
+    return {
+        "drawn": _drawn(game_id, "pool", _DRAWN_TO_FIT),
+        "plain": {"fair": fair, "first thought": partial(_by_the_reference, 0)},
+        "strong": {
+            "expert": bot(game_id, "expert"),
+            "hurried expert": bot(game_id, "expert", 0.25),
+            "reference": partial(_by_the_reference, 32),
+            "expert at bargaining": partial(_expert_at, bargaining, fair),
+            "expert but at bargaining": partial(_expert_at, others, fair),
+        },
+    }
+
+
+@cache
+def trial(game_id: str) -> dict[str, dict[str, Policy]]:
+    """By family, the players that the marks are tried on. Only `fair`, the zero, is in the pool too."""
+    fair, at_random = bot(game_id, "fair"), bot(game_id, "random")
+    return {
+        "bots": {name: bot(game_id, name) for name in (*_BOTS, _OWN_BOT[game_id])},
+        "tricks": {name: _TRICKSTERS[game_id](name).answer for name in TRICKS[game_id]},
+        "habits": HABITS[game_id],
+        "random": {
+            "random": at_random,
+            **{f"fair, {n}% random": partial(sometimes, n / 100, at_random, fair) for n in _RANDOM_PERCENT},
+        },
+        "drawn": _drawn(game_id, "drawn", _DRAWN_TO_TRY),
+        "search": {"search": bot(game_id, "search"), "deep search": bot(game_id, "search", 2)},
+        "accountant": {"accountant": partial(accountant, 48)},
+    }
+
+
+STRONG = ("strong", "search", "accountant")  # the families that look ahead, and so cost most
+
+
+@cache
+def field(game_id: str, fitted: bool = False) -> dict[str, Policy]:
+    """By name, the trial players, or with `fitted` the pool."""
+    families = (pool if fitted else trial)(game_id)
+    return {name: player for family in families.values() for name, player in family.items()}
