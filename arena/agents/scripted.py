@@ -1,7 +1,7 @@
 """Seating scripted bots. Each game lists its own; `random` plays any game."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from random import Random
@@ -15,7 +15,10 @@ from arena.engine.answer import Answer
 from arena.engine.errors import InputError
 from arena.engine.game import Game
 from arena.engine.validation import unknown
+from arena.record.recorded import RecordedGame
 from arena.registry import find_game, game_part
+
+Policy = Callable[[Observation], Answer]
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,15 @@ RANDOM = Bot(_play_at_random, "Makes any legal move.")
 
 def bots_of(game_id: str) -> Mapping[str, Bot]:
     return {"random": RANDOM, **(game_part(game_id, "bots") or {})}
+
+
+def play_bots(recorded: RecordedGame, policies: Sequence[Policy]) -> Iterator[Ask]:
+    """Play a game to its end with a policy for each seat, and yield each question before it is answered."""
+    while recorded.state.decision():
+        for ask in [Ask(recorded, seat) for seat in recorded.waiting()]:
+            yield ask
+            ask.accept(policies[ask.seat](ask.observation))
+        recorded.advance()
 
 
 def _find_bot(settings: PlayerSettings, game: Game) -> Bot:

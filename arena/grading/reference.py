@@ -3,10 +3,11 @@
 A seat's *placing* is the share of its rivals that it finishes above, from 0 to 100, with a tie as half.
 """
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from random import Random
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,7 +16,6 @@ from arena.agents.agent import Observation
 from arena.engine.answer import Move
 from arena.engine.setup import Setup
 from arena.engine.state import State, View
-from arena.registry import find_game
 
 Floats = NDArray[np.float64]
 
@@ -34,6 +34,18 @@ def placings(scores: ArrayLike) -> Floats:
     return np.asarray(50 + 50 * margin / max(1, final.shape[-1] - 1))
 
 
+class Fitted(NamedTuple):
+    """The numbers of a game's marks, which benchmarks/bench.py fits to how players do in long tournaments."""
+
+    weights: Mapping[str, float] = {}  # by part of the game
+    prices: Mapping[str, float] = {}  # in placing, by kind of move
+    fair: float = 50.0  # the placing of `fair` at mixed tables
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls(**json.loads(path.read_bytes()))
+
+
 class Reference(ABC):
     """For one set-up. Every method gives the same result whenever it is called with the same arguments."""
 
@@ -42,6 +54,7 @@ class Reference(ABC):
     learned: bool = False  # False: by playing to the end of the game, which is slower and noisier
     lead_worth: float = 0.05  # in placing, of a unit of score: keeps play sensible once the order is settled
     parts: tuple[str, ...] = ()  # all that `part` gives, in the order to show them; empty if not known
+    fitted: Fitted = Fitted()
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -63,14 +76,10 @@ class Reference(ABC):
     def value(self, state: State) -> Prospects:
         """The prospects in a full state, secrets included, indexed by seat."""
 
-    def value_among(self, state: State, bots: Sequence[str]) -> Prospects:
-        """The same, knowing which of the game's bots plays each seat from here on."""
-        return self.value(state)
-
-    def invent(self, observation: Observation, seed: int) -> State:
-        """A full state that fits what the seat knows, for the engine to play on from."""
-        return find_game(self.setup.game).resample(observation.view, Random(seed))
-
     def part(self, view: View, move: Move) -> str:
         """The part of the game that a decision belongs to, given the move that was made."""
         return str(view["decision"])
+
+    def kind(self, view: View, move: Move) -> str:
+        """The name under which the move has a price in `fitted`."""
+        return move.type

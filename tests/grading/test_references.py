@@ -85,16 +85,6 @@ def test_a_seed_is_one_world_whatever_else_is_asked(table):
 
 
 @every_table
-def test_an_invented_state_looks_the_same_to_its_seat_and_holds_every_card(table):
-    reference, decisions, _ = played(table)
-    for state, observation, made in decisions[::4]:
-        world, seat = reference.invent(observation, 1), observation.view["seat"]
-        assert {**world.view(seat), "pledge_menu": []} == {**state.view(seat), "pledge_menu": []}
-        world.check(seat, Answer(made))
-        world.check_invariants()
-
-
-@every_table
 def test_the_value_of_a_finished_game_is_its_result(table):
     reference, _, end = played(table)
     assert reference.learned

@@ -12,5 +12,5 @@ ENTRY = GameEntry(
     terminal="arena.games.boss.terminal.screen:SCREEN",
     reference="arena.games.boss.bots.value.reference:BossReference",
     browser="arena.games.boss.browser:BROWSER",
-    bench="arena.games.boss.bench.suites:BENCH",
+    bench="arena.games.boss.bench.positions:BENCH",
 )

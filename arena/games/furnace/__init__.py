@@ -12,5 +12,5 @@ ENTRY = GameEntry(
     terminal="arena.games.furnace.terminal.screen:SCREEN",
     reference="arena.games.furnace.bots.value.reference:FurnaceReference",
     browser="arena.games.furnace.browser:BROWSER",
-    bench="arena.games.furnace.bench.suites:BENCH",
+    bench="arena.games.furnace.bench.positions:BENCH",
 )

@@ -36,7 +36,7 @@ class Habits:
             {"thrift": 0.7 + 9 * rng.random() ** 2},
             {"loyal": loyal, "ambushes": not loyal and rng.random() < 0.6},
         ):
-            style = replace(style, **changed) if rng.random() < 0.5 else style  # type: ignore[arg-type]
+            style = replace(style, **changed) if rng.random() < 0.5 else style
         kinds = [kind for kind in ("boss", "stop", "travel", "recruit", "clan") if rng.random() < 0.12]
         return cls(
             replace(style, voice=pick(rng, ("plain", "plain", "blunt", "meek"))),

@@ -15,7 +15,7 @@ from arena.engine.setup import Setup
 from arena.games.boss.bots.talk import spoken
 from arena.games.boss.bots.value.manners import OWN
 from arena.games.boss.bots.value.packed import BOSS_CARD, STOP_CARD, count
-from arena.games.boss.bots.value.reference import BossReference
+from arena.games.boss.bots.value.reference import EARLY, BossReference
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.grading.best_move import best_move
 from arena.grading.reference import Floats, Prospects
@@ -30,7 +30,6 @@ _WITHOUT_VALUE = 0.25  # of the play-outs, when each must go to the end of the g
 _FIRM = replace(OWN, first_ask=1.4, last_ask=1.4)
 _KEPT_BOSS, _KEPT_STOP = 5, 3  # in placing
 _GRUDGED = 0.8  # in placing, for each million that the boss keeps
-_EARLY = 0.5  # the lateness above which the dearest deals are yet to come
 _CHECKED_WORLDS = range(16)
 _AT_STAKE = 3  # the placing that a last payout must bring, to be taken without haggling
 
@@ -67,7 +66,7 @@ class _Unyielding(_Sparing):
 
 def _reference(setup: Setup, view: BossView) -> BossReference:
     plain, deal = BossReference(setup, _FIRM), view["deal"]
-    if not (deal and plain.learned and plain.rules.lateness(len(view["covered"])) > _EARLY):
+    if not (deal and plain.learned and plain.rules.lateness(len(view["covered"])) > EARLY):
         return plain
     return _Unyielding(setup, deal["boss"]) if view["decision"] == "table" else _Sparing(setup, _FIRM)
 

@@ -42,7 +42,9 @@ class Habits:
         return cls(
             pick(rng, (FAIR, FAIR, FAIR, GREEDY, HARDBALL, CONCEDER, _NO_TRADER, _ANY_TRADER)),
             silent=rng.random() < 0.6,
-            likes={(card, n): cards[card] + passing * (rng.random() - 0.5) for card in cards for n in range(5)},
+            likes={
+                (card, n): cards[card] + passing * (rng.random() - 0.5) for card in cards for n in range(5)
+            },
             for_dollars=sometimes(0.2, 4),
             short_sight=sometimes(0.2, 1),
             whims=sometimes(0.3, 50),

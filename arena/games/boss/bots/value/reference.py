@@ -14,19 +14,19 @@ from arena.engine.boss.position import Position
 from arena.engine.chance import below, pick, shuffled
 from arena.engine.setup import Setup
 from arena.engine.state import State, View
-from arena.games.boss.bots.style import STYLES
 from arena.games.boss.bots.value.candidates import candidates
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.features import features, snapshot
-from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner, manner_of, traits_of
-from arena.games.boss.bots.value.packed import card_names
+from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner, traits_of
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.self_play import later_turns
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import act_of, move_of, simulator_of
 from arena.games.boss.bots.value.worlds import Worlds
 from arena.grading.network import Network
-from arena.grading.reference import Floats, Prospects, Reference, placings
+from arena.grading.reference import Fitted, Floats, Prospects, Reference, placings
+
+EARLY = 0.5  # the lateness above which the dearest deals are yet to come
 
 _BUILT_IN = BOSS.setup(4).content_hash
 _VALUE_WORLDS = 24
@@ -41,6 +41,7 @@ def _network() -> Network:
 
 class BossReference(Reference):
     parts = ("opening deals", "asking", "proposing", "cards", "the end")
+    fitted = Fitted.load(Path(__file__).with_name("marks.json"))
 
     def __init__(self, setup: Setup, own: Manner = OWN) -> None:
         """`own` is how the deciding seat plays where it does not look ahead."""
@@ -86,20 +87,8 @@ class BossReference(Reference):
         shape = (len(seeds), len(moves), self.rules.seats)
         return Prospects(*(each.reshape(shape) for each in self.prospects(ends, worlds.traits)))
 
-    def invent(self, observation: Observation, seed: int) -> State:
-        """The cards are dealt in keeping with the whole game so far, which a view alone does not show."""
-        rng, worlds = Random(seed), self._worlds(observation)
-        state, (sim, _) = BOSS.resample(observation.view, rng), worlds.invent(rng)
-        for other in state.after(worlds.seat):
-            state.hands[other] = card_names(sim.hands[other])
-        state.deck = [name for card in sim.deck for name in card_names(card)]
-        state.ask(observation.view["decision"])  # who may stop an attack depends on the hands
-        return state
-
     def value(self, state: State) -> Prospects:
-        return self.value_among(state, ["fair"] * state.seats)
-
-    def value_among(self, state: State, bots: Sequence[str]) -> Prospects:
+        """Every seat is taken to play as `fair` does."""
         assert isinstance(state, Position)
         if state.pending is None:
             return Prospects(placings(state.money), np.array(state.money, float))
@@ -107,7 +96,7 @@ class BossReference(Reference):
         ends = [start]
         if start.phase != "turn" or not self.learned:
             ends = [self._with_new_luck(start.copy(), seed) for seed in range(_VALUE_WORLDS)]
-        traits = traits_of([manner_of(STYLES[name]) for name in bots])
+        traits = traits_of([Manner()] * state.seats)
         return Prospects(*(each.mean(axis=0) for each in self.prospects(ends, traits)))
 
     def _with_new_luck(self, sim: Simulator, seed: int) -> Simulator:
@@ -141,3 +130,7 @@ class BossReference(Reference):
         if self.rules.ends_on[len(view["covered"])]:
             return "the end"
         return "cards" if move.type in _CARD_MOVES else _PARTS.get(view["decision"], "cards")
+
+    def kind(self, view: View, move: Move) -> str:
+        """A move is early until the dearest tiles, while a card that is kept has time to find a use."""
+        return f"{move.type} {'early' if self.rules.lateness(len(view['covered'])) > EARLY else 'late'}"

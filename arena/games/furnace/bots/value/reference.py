@@ -28,7 +28,7 @@ from arena.games.furnace.bots.value.works import Play, catalogue_for, paid
 from arena.games.furnace.bots.value.worlds import World, Worlds
 from arena.grading.best_move import best_move
 from arena.grading.network import Network
-from arena.grading.reference import Prospects, Reference, placings
+from arena.grading.reference import Fitted, Prospects, Reference, placings
 
 Opening = Callable[[World, Simulator], None]  # plays the rest of this round
 
@@ -48,6 +48,7 @@ class FurnaceReference(Reference):
     """Until the plans are revealed, `play_out` also takes a way to carry out a card: it means planning it."""
 
     lead_worth = 1.0
+    fitted = Fitted.load(Path(__file__).with_name("marks.json"))
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

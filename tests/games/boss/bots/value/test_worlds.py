@@ -95,13 +95,6 @@ def test_a_seat_that_asks_much_is_expected_to_go_on_asking_much():
     assert expected[2] == expected[3]
 
 
-def test_the_value_knows_that_a_hasty_bot_does_worse():
-    state = Table(hands={seat: ["recruit", "stop", "recruit", "clan_B"] for seat in range(4)}).state
-    reference = BossReference(state.setup)
-    among = reference.value_among(state, ["fair", "fair", "hasty", "fair"])
-    assert among.placing[2] < reference.value(state).placing[2] - 15
-
-
 def test_the_value_sees_hoarded_cards_and_boards():
     def placing(**keywords):
         state = Table(tiles_placed=5, **keywords).state

@@ -1,0 +1,1 @@
+"""The positions of the bench: how they are drawn and stored, and how their marks make a score."""

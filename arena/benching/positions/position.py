@@ -1,0 +1,68 @@
+"""One decision of one seat, with its real history and the marks of its sensible moves."""
+
+from dataclasses import dataclass
+
+from arena.agents.agent import Observation
+from arena.agents.player import Ask
+from arena.benching.positions.matches import BotMatch
+from arena.engine.answer import Move
+from arena.engine.setup import Setup
+from arena.grading.marks import Marked, Opinion, worst_mark
+from arena.grading.play_outs import reference_for
+from arena.record.format import Record
+from arena.record.recorded import RecordedGame
+from arena.record.write import MemorySink, Sink
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """Positions with the same `match.id` are not independent of one another."""
+
+    match: BotMatch
+    step: int
+    seat: int
+    part: str
+    stakes: float  # the placing between its best and worst sensible moves
+    options: tuple[Marked, ...]  # the sensible moves, best first
+    fair: Marked  # what `fair` did here, which sets the zero of a score and has no say in any mark
+
+    @property
+    def id(self) -> str:
+        return f"{self.match.id}-{self.step:03}-{self.seat}"
+
+    @property
+    def game(self) -> str:
+        return self.match.game
+
+    @property
+    def setup(self) -> Setup:
+        return self.match.setup
+
+    @property
+    def best(self) -> Marked:
+        return self.options[0]
+
+    @property
+    def worst(self) -> float:
+        """The mark of a reply with no legal move. No legal move gets less."""
+        return worst_mark(self.game, self.part)
+
+    def start(self, sink: Sink | None = None) -> RecordedGame:
+        """A fresh game that waits for this seat. Its history is written to `sink`."""
+        return self.match.at(self.step, sink)
+
+    def records(self) -> list[Record]:
+        """The history as a transcript's records, header first."""
+        self.start(sink := MemorySink())
+        return sink.records
+
+    def observation(self) -> Observation:
+        return Ask(self.start(), self.seat).observation
+
+    def mark(self, move: Move, observation: Observation | None = None) -> Marked:
+        """Mark any legal move. One that is not stored is played out, in the same worlds as the others."""
+        for known in (*self.options, self.fair):
+            if known.move == move:
+                return known
+        opinion = Opinion(reference_for(self.setup), observation or self.observation())
+        return opinion.marked([move], self.stakes, self.best.move)[0]
