@@ -35,6 +35,15 @@ def launcher() -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
+def become(command: list[str]) -> int:
+    """Replace this process with the command, so that a signal sent to it reaches the command."""
+    if os.name != "nt":
+        os.execv(command[0], command)
+    # Windows cannot replace a process. There the command shares the console, and handles Ctrl-C itself.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Boardroom Arena needs Python 3.11 or later.")
@@ -43,14 +52,11 @@ def main(arguments: list[str]) -> int:
         set_up(testing)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Set-up failed ({error}). Check the network, and that Python has its venv module.")
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the command's to handle
     if testing:
-        return subprocess.call(
-            [ENVIRONMENT / BIN / "python", "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT
-        )
-    return subprocess.call(
-        [ENVIRONMENT / BIN / "arena", *arguments], env={**os.environ, "ARENA_LAUNCHER": launcher()}
-    )
+        os.chdir(ROOT)
+        return become([str(ENVIRONMENT / BIN / "python"), "-m", "pytest", "-n", "auto", *arguments[1:]])
+    os.environ["ARENA_LAUNCHER"] = launcher()
+    return become([str(ENVIRONMENT / BIN / "arena"), *arguments])
 
 
 if __name__ == "__main__":

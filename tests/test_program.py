@@ -1,6 +1,9 @@
 import ast
+import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 import run
 from tests.support.matches import run_arena
@@ -36,3 +39,10 @@ def test_no_message_spells_out_the_commands_name():
             if any("`arena " in str(text) for text in texts):
                 spelling.add(path.relative_to(ROOT).as_posix())
     assert [name for name in spelling if not name.startswith(NOT_HINTS)] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot replace a process")
+def test_the_script_becomes_the_command_so_that_killing_it_leaves_nothing_running():
+    script = "import run, sys; run.become([sys.executable, '-c', 'import os; print(os.getpid())'])"
+    with subprocess.Popen([sys.executable, "-c", script], cwd=run.ROOT, stdout=subprocess.PIPE) as process:
+        assert int(process.stdout.read()) == process.pid

@@ -7,7 +7,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
@@ -36,8 +36,9 @@ def build_app(access: SeatAccess, is_host: Callable[[str], bool] = lambda _: Fal
     app.state.access = access
     app.state.names = set()  # the host names to answer to
     app.include_router(routes.router)
-    for path, file in {"/table": "table.html", "/docs": "docs.html", "/favicon.ico": "icon.svg"}.items():
-        add_page(app, path, STATIC / file)
+    add_page(app, "/table", "/seats/static/table/main.js", "/seats/static/table/table.css")
+    add_page(app, "/docs", "/seats/static/docs.js", "/seats/static/docs.css", "Seat API")
+    app.add_api_route("/favicon.ico", lambda: FileResponse(STATIC / "icon.svg"), include_in_schema=False)
     app.add_api_route("/docs.json", lambda: json_response(with_trees(app.openapi())), include_in_schema=False)
     # The Windows registry often calls scripts text/plain, and browsers refuse such modules.
     mimetypes.add_type("text/javascript", ".js")
@@ -56,11 +57,15 @@ def build_app(access: SeatAccess, is_host: Callable[[str], bool] = lambda _: Fal
     return app
 
 
-def add_page(app: FastAPI, path: str, file: Path) -> None:
-    async def page() -> Response:
-        return FileResponse(file)
+def add_page(app: FastAPI, path: str, script: str, styles: str, title: str = "") -> None:
+    """Serve an empty page at `path`, which the script at that address fills."""
+    shell = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    page = shell.format(script=script, styles=styles, title=title and f"{title} · ")
 
-    app.add_api_route(path, page, include_in_schema=False)
+    async def serve() -> Response:
+        return HTMLResponse(page)
+
+    app.add_api_route(path, serve, include_in_schema=False)
 
 
 async def _game_file(request: Request, game: str, path: str) -> Response:

@@ -47,24 +47,24 @@ def _checked(model: type[Body], data: object, part: str) -> Body:
         raise Refusal(422, "malformed", f"In the {part}, {explain(error)}") from None
 
 
-def takes(body: type[BaseModel] | None = None, query: type[BaseModel] | None = None) -> dict[str, Any]:
-    """For a route's `openapi_extra`: what it reads with `read_body` and `read_query`."""
-    described: dict[str, Any] = {}
+def documented(
+    answer: type[BaseModel],
+    *refusals: int,
+    body: type[BaseModel] | None = None,
+    query: type[BaseModel] | None = None,
+) -> dict[str, Any]:
+    """A route's arguments that describe its answers, and what it reads with `read_body` and `read_query`."""
+    listed = {status: {"model": Refused, "description": _REFUSALS[status]} for status in (401, *refusals)}
+    reads: dict[str, Any] = {}
     if body:
         content = {"application/json": {"schema": body.model_json_schema()}}
-        described["requestBody"] = {"required": True, "content": content}
+        reads["requestBody"] = {"required": True, "content": content}
     if query:
-        described["parameters"] = [
+        reads["parameters"] = [
             {"name": name, "in": "query", "description": schema["description"], "schema": schema}
             for name, schema in query.model_json_schema()["properties"].items()
         ]
-    return described
-
-
-def gives(model: type[BaseModel], *refusals: int) -> dict[int | str, dict[str, Any]]:
-    """For a route's `responses`."""
-    listed = {status: {"model": Refused, "description": _REFUSALS[status]} for status in (401, *refusals)}
-    return {200: {"model": model, "description": "Done."}, **listed}  # type: ignore[dict-item]
+    return {"responses": {200: {"model": answer, "description": "Done."}, **listed}, "openapi_extra": reads}
 
 
 def json_response(data: object) -> Response:

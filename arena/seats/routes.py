@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
@@ -11,7 +12,7 @@ from arena.engine.errors import IllegalMove
 from arena.seats import schemas
 from arena.seats.access import Grant, Place, SeatAccess
 from arena.seats.guard import bearer
-from arena.seats.http import gives, json_response, read_body, read_query, takes
+from arena.seats.http import documented, json_response, read_body, read_query
 from arena.seats.limits import MAX_HELD_REQUESTS, MAX_WAIT_SECONDS, REQUESTS_EARNED_BY_A_MOVE
 from arena.seats.long_poll import LongPoll
 from arena.seats.markdown import markdown_tree
@@ -21,6 +22,7 @@ from arena.seats.snapshot import in_words, news_for, snapshot
 router = APIRouter(prefix="/api", tags=["Seats"])
 
 _ACCEPTED = {"accepted": True}
+_of_match = partial(documented, query=schemas.MatchQuery)
 
 
 def _grant(request: Request) -> Grant:
@@ -62,7 +64,7 @@ async def _hold(request: Request, news: LongPoll, ready: Callable[[], bool], sec
     return ready()
 
 
-@router.get("/seat", responses=gives(schemas.Seat, 404, 422), openapi_extra=takes(query=schemas.SeatQuery))
+@router.get("/seat", **documented(schemas.Seat, 404, 422, query=schemas.SeatQuery))
 async def read_seat(request: Request) -> Response:
     """The view, new events, the open decision and the result. For a seat or a spectator.
 
@@ -78,11 +80,7 @@ async def read_seat(request: Request) -> Response:
     return json_response(snapshot(live, seat, query.after, watching=query.since is not None))
 
 
-@router.post(
-    "/seat/move",
-    responses=gives(schemas.Accepted, 403, 409, 422),
-    openapi_extra=takes(schemas.MoveBody, schemas.MatchQuery),
-)
+@router.post("/seat/move", **_of_match(schemas.Accepted, 403, 409, 422, body=schemas.MoveBody))
 async def make_move(request: Request) -> Response:
     """Answer the open decision. The same request twice counts once."""
     place = find_place(request)
@@ -95,11 +93,7 @@ async def make_move(request: Request) -> Response:
     return json_response(_ACCEPTED)
 
 
-@router.post(
-    "/seat/say",
-    responses=gives(schemas.Accepted, 403, 422),
-    openapi_extra=takes(schemas.SayBody, schemas.MatchQuery),
-)
+@router.post("/seat/say", **_of_match(schemas.Accepted, 403, 422, body=schemas.SayBody))
 async def talk(request: Request) -> Response:
     """Talk, whisper or pledge at any time, as the option `talk` allows. Agents hear it when next asked."""
     place = find_place(request)
@@ -110,11 +104,7 @@ async def talk(request: Request) -> Response:
     return json_response(_ACCEPTED)
 
 
-@router.post(
-    "/seat/wait",
-    responses=gives(schemas.Accepted, 403, 409, 422),
-    openapi_extra=takes(schemas.WaitBody, schemas.MatchQuery),
-)
+@router.post("/seat/wait", **_of_match(schemas.Accepted, 403, 409, 422, body=schemas.WaitBody))
 async def set_standing_order(request: Request) -> Response:
     """Give or cancel a standing order to pass. It does not answer a decision that is already open."""
     place = find_place(request)
@@ -125,9 +115,7 @@ async def set_standing_order(request: Request) -> Response:
     return json_response(_ACCEPTED)
 
 
-@router.post(
-    "/seat/hold", responses=gives(schemas.Accepted, 403, 409), openapi_extra=takes(query=schemas.MatchQuery)
-)
+@router.post("/seat/hold", **_of_match(schemas.Accepted, 403, 409))
 async def hold_window(request: Request) -> Response:
     """Keep a reaction or a last call open for 5 seconds more, up to a minute. Nobody is told who did."""
     place = find_place(request)
@@ -135,7 +123,7 @@ async def hold_window(request: Request) -> Response:
     return json_response(_ACCEPTED)
 
 
-@router.get("/seats", responses=gives(schemas.Matches, 422), openapi_extra=takes(query=schemas.WaitQuery))
+@router.get("/seats", **documented(schemas.Matches, 422, query=schemas.WaitQuery))
 async def list_matches(request: Request) -> Response:
     """Every match of this token. With `wait`, holds until one has an open decision, or all are over."""
     grant = _grant(request)
@@ -160,7 +148,7 @@ async def list_matches(request: Request) -> Response:
     return json_response({"matches": matches, "done": grant.done})
 
 
-@router.get("/seat/rules", responses=gives(schemas.Rules), openapi_extra=takes(query=schemas.MatchQuery))
+@router.get("/seat/rules", **_of_match(schemas.Rules))
 async def read_rules(request: Request) -> Response:
     """The rules that the models read, and the schema of each move and pledge."""
     from arena.agents.model.prompt.builder import rules_text  # Jinja is slow to import, and bots need none
@@ -173,11 +161,7 @@ async def read_rules(request: Request) -> Response:
     return json_response({"text": text, "tree": markdown_tree(text), "moves": moves, "pledges": pledges})
 
 
-@router.post(
-    "/seat/name",
-    responses=gives(schemas.Accepted, 403, 409, 422),
-    openapi_extra=takes(schemas.NameBody, schemas.MatchQuery),
-)
+@router.post("/seat/name", **_of_match(schemas.Accepted, 403, 409, 422, body=schemas.NameBody))
 async def give_name(request: Request) -> Response:
     """A person's name, where the host gave none."""
     place = find_place(request)
@@ -187,11 +171,7 @@ async def give_name(request: Request) -> Response:
     return json_response(_ACCEPTED)
 
 
-@router.post(
-    "/seat/preview",
-    responses=gives(schemas.Preview, 403, 422),
-    openapi_extra=takes(schemas.PreviewBody, schemas.MatchQuery),
-)
+@router.post("/seat/preview", **_of_match(schemas.Preview, 403, 422, body=schemas.PreviewBody))
 async def preview_move(request: Request) -> Response:
     """Whether a move is legal and, where the game can tell, what it would lead to. Changes nothing."""
     place = find_place(request)
@@ -204,9 +184,7 @@ async def preview_move(request: Request) -> Response:
     return json_response({"preview": preview, "refusal": None})
 
 
-@router.get(
-    "/seat/hint", responses=gives(schemas.Hint, 403, 409), openapi_extra=takes(query=schemas.MatchQuery)
-)
+@router.get("/seat/hint", **_of_match(schemas.Hint, 403, 409))
 async def ask_for_hint(request: Request) -> Response:
     """What a bot would do with this seat's view. Not in tournaments, and the host can turn it off."""
     place = find_place(request)

@@ -23,12 +23,12 @@ def build_lobby_app(access: SeatAccess, tables: TableStore, study: Study | None 
     app.include_router(routes.router)
     app.include_router(guest_routes.router)
     app.include_router(replay_routes.router)
-    add_page(app, "/", STATIC / "lobby.html")
-    add_page(app, "/join", STATIC / "join.html")
-    add_page(app, "/replay", STATIC / "replay.html")
+    add_page(app, "/", "/web/static/lobby/main.js", "/web/static/lobby/lobby.css", "Lobby")
+    add_page(app, "/join", "/web/static/join.js", "/web/static/guest.css")
+    add_page(app, "/replay", "/web/static/replay.js", "/web/static/replay.css", "Replay")
     app.state.study = study
     if study:
         app.include_router(study_routes.router)
-        add_page(app, "/study/{key}", STATIC / "study.html")
+        add_page(app, "/study/{key}", "/web/static/study/main.js", "/web/static/guest.css")
     app.mount("/web/static", StaticFiles(directory=STATIC))
     return app

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from arena.seats.guard import bearer
-from arena.seats.http import gives, json_response, read_body, takes
+from arena.seats.http import documented, json_response, read_body
 from arena.seats.refusal import Refusal
 from arena.seats.routes import find_place
 from arena.seats.schemas import Accepted
@@ -14,13 +14,13 @@ from arena.web.requests import renewed_link, tables_of
 router = APIRouter(prefix="/api", tags=["Seats"])
 
 
-@router.get("/join", responses=gives(schemas.Invitation))
+@router.get("/join", **documented(schemas.Invitation))
 async def read_invitation(request: Request) -> Response:
     """The table that an invitation's token is for, and its free seats."""
     return json_response(invitation(tables_of(request).inviting(bearer(request.headers))))
 
 
-@router.post("/join", responses=gives(schemas.Link, 409, 422), openapi_extra=takes(schemas.SeatWanted))
+@router.post("/join", **documented(schemas.Link, 409, 422, body=schemas.SeatWanted))
 async def join(request: Request) -> Response:
     """Take a free seat with an invitation's token. The seat's earlier link, which nobody opened, ends."""
     tables, token = tables_of(request), bearer(request.headers)
@@ -32,7 +32,7 @@ async def join(request: Request) -> Response:
     return json_response(renewed_link(request, table, seat))
 
 
-@router.post("/seat/again", responses=gives(Accepted, 403, 409))
+@router.post("/seat/again", **documented(Accepted, 403, 409))
 async def ask_to_play_again(request: Request) -> Response:
     """Ask for another game. With people and bots only, it starts once every person has asked."""
     place, tables = find_place(request), tables_of(request)

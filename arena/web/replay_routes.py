@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from arena.record.read import read_transcript
 from arena.seats.guard import bearer
-from arena.seats.http import gives, json_response
+from arena.seats.http import documented, json_response
 from arena.seats.refusal import Refusal
 from arena.seats.routes import find_place
 from arena.seats.schemas import Exact, Replay
@@ -28,25 +28,25 @@ class Grading(Exact):
     status: Literal["grading", "graded", "failed"]
 
 
-@router.get("/tables/{table_id}/replay", responses=gives(Replay, 403, 404, 409))
+@router.get("/tables/{table_id}/replay", **documented(Replay, 403, 404, 409))
 async def replay_of_table(request: Request, table_id: str) -> Response:
     """An ended match, for the replay viewer. Takes the host's token, or the key in its `replay_url`."""
     return await _replay(_named_table(request, table_id))
 
 
-@router.get("/seat/replay", responses=gives(Replay, 403, 409))
+@router.get("/seat/replay", **documented(Replay, 403, 409))
 async def replay_for_seat(request: Request) -> Response:
     """The same for a seat or a spectator: every hand, whisper and note, but not the seed."""
     return await _replay(_own_table(request))
 
 
-@router.post("/tables/{table_id}/grades", responses=gives(Grading, 403, 404, 409))
+@router.post("/tables/{table_id}/grades", **documented(Grading, 403, 404, 409))
 async def grade_table(request: Request, table_id: str) -> Response:
     """Have a match graded, for its replay. Waits up to 20 seconds."""
     return await _grading(request, _named_table(request, table_id))
 
 
-@router.post("/seat/grades", responses=gives(Grading, 403, 409))
+@router.post("/seat/grades", **documented(Grading, 403, 409))
 async def grade_for_seat(request: Request) -> Response:
     """The same for a seat or a spectator."""
     return await _grading(request, _own_table(request))

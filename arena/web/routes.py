@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from arena.agents.scripted import bots_of
 from arena.engine.errors import InputError
 from arena.registry import find_game, game_ids
-from arena.seats.http import gives, json_response, read_body, read_query, takes
+from arena.seats.http import documented, json_response, read_body, read_query
 from arena.seats.refusal import Refusal
 from arena.seats.tokens import digest, new_token
 from arena.web import schemas as shapes
@@ -31,7 +31,7 @@ def _must_have_seat(table: Table, seat: int) -> None:
         raise Refusal(404, "no_such_seat", f"The seats are 0 to {table.live.recorded.state.seats - 1}.")
 
 
-@router.post("/tables", responses=gives(shapes.MadeTable, 403, 422), openapi_extra=takes(shapes.NewTable))
+@router.post("/tables", **documented(shapes.MadeTable, 403, 422, body=shapes.NewTable))
 async def make_table(request: Request) -> Response:
     """Make a table. Play starts at once."""
     tables = as_host(request)
@@ -61,7 +61,7 @@ async def make_table(request: Request) -> Response:
     )
 
 
-@router.get("/tables", responses=gives(shapes.TableList, 403), openapi_extra=takes(query=shapes.ListQuery))
+@router.get("/tables", **documented(shapes.TableList, 403, query=shapes.ListQuery))
 async def list_tables(request: Request) -> Response:
     """The tables, with who is waited for, the spend, and what holds any of them up."""
     tables = as_host(request)
@@ -73,7 +73,7 @@ async def list_tables(request: Request) -> Response:
     return json_response({"tables": rows, "ended": ended, "page_size": ENDED_LISTED})
 
 
-@router.get("/games", responses=gives(shapes.Offer, 403))
+@router.get("/games", **documented(shapes.Offer, 403))
 async def list_games(request: Request) -> Response:
     """The games, their bots and options, and the host's named players."""
     config = as_host(request).config
@@ -101,8 +101,7 @@ async def list_games(request: Request) -> Response:
 
 @router.post(
     "/tables/{table_id}/seats/{seat}",
-    responses=gives(shapes.TableRow, 403, 404, 409, 422),
-    openapi_extra=takes(shapes.NewPlayer),
+    **documented(shapes.TableRow, 403, 404, 409, 422, body=shapes.NewPlayer),
 )
 async def hand_over(request: Request, table_id: str, seat: int) -> Response:
     """Hand a seat to another player, at once. A person's old link can still watch it."""
@@ -115,11 +114,7 @@ async def hand_over(request: Request, table_id: str, seat: int) -> Response:
     return json_response(table_row(table, base_url(request)))
 
 
-@router.post(
-    "/tables/{table_id}/resume",
-    responses=gives(shapes.TableRow, 403, 404, 409),
-    openapi_extra=takes(shapes.GoOn),
-)
+@router.post("/tables/{table_id}/resume", **documented(shapes.TableRow, 403, 404, 409, body=shapes.GoOn))
 async def go_on(request: Request, table_id: str) -> Response:
     """Go on after a pause, with a new spend cap if one is given."""
     table = as_host(request).find(table_id)
@@ -134,11 +129,7 @@ async def go_on(request: Request, table_id: str) -> Response:
     return json_response(table_row(table, base_url(request)))
 
 
-@router.post(
-    "/tables/{table_id}/links",
-    responses=gives(shapes.Link, 403, 404, 409),
-    openapi_extra=takes(shapes.LinkWanted),
-)
+@router.post("/tables/{table_id}/links", **documented(shapes.Link, 403, 404, 409, body=shapes.LinkWanted))
 async def replace_link(request: Request, table_id: str) -> Response:
     """A new link for a seat or for the spectators. The old one stops working."""
     tables = as_host(request)
@@ -151,7 +142,7 @@ async def replace_link(request: Request, table_id: str) -> Response:
     return json_response(renewed_link(request, table, "watch" if seat is None else seat))
 
 
-@router.post("/tables/{table_id}/invitation", responses=gives(shapes.Link, 403, 404, 409))
+@router.post("/tables/{table_id}/invitation", **documented(shapes.Link, 403, 404, 409))
 async def replace_invitation(request: Request, table_id: str) -> Response:
     """A new link with which friends take the free seats. The old one stops working."""
     table = as_host(request).find(table_id)
@@ -159,14 +150,14 @@ async def replace_invitation(request: Request, table_id: str) -> Response:
     return json_response(renewed_link(request, table, "join"))
 
 
-@router.post("/tables/{table_id}/again", responses=gives(shapes.TableRow, 403, 404, 409, 422))
+@router.post("/tables/{table_id}/again", **documented(shapes.TableRow, 403, 404, 409, 422))
 async def play_again(request: Request, table_id: str) -> Response:
     """A new game after a finished one, with its players and rules. Its links now open the new game."""
     tables = as_host(request)
     return json_response(table_row(tables.play_again(tables.find(table_id)), base_url(request)))
 
 
-@router.delete("/tables/{table_id}", responses=gives(shapes.TableRow, 403, 404))
+@router.delete("/tables/{table_id}", **documented(shapes.TableRow, 403, 404))
 async def close_table(request: Request, table_id: str) -> Response:
     """End play at a table. Its transcript stays, unfinished."""
     table = as_host(request).find(table_id)
@@ -175,7 +166,7 @@ async def close_table(request: Request, table_id: str) -> Response:
     return json_response(table_row(table, base_url(request)))
 
 
-@router.post("/qr", responses=gives(shapes.QrCode, 403, 422), openapi_extra=takes(shapes.QrWanted))
+@router.post("/qr", **documented(shapes.QrCode, 403, 422, body=shapes.QrWanted))
 async def draw_qr_code(request: Request) -> Response:
     """A link as a QR code."""
     as_host(request)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field, StrictBool
 
 from arena.seats.guard import bearer
-from arena.seats.http import gives, json_response, read_body, takes
+from arena.seats.http import documented, json_response, read_body
 from arena.seats.refusal import Refusal
 from arena.seats.schemas import Data, Exact
 from arena.seats.tokens import digest
@@ -99,7 +99,7 @@ def _identify(study: Study, visit: Visit) -> tuple[str, str | None]:
     return digest(f"{study.folder.state.key} {who}")[:40], external_id
 
 
-@router.post("/visit", responses=gives(Page, 422), openapi_extra=takes(Visit))
+@router.post("/visit", **documented(Page, 422, body=Visit))
 async def visit(request: Request) -> Response:
     """Where this visitor is in the study. A newcomer is not recorded."""
     study = _as_visitor(request)
@@ -107,7 +107,7 @@ async def visit(request: Request) -> Response:
     return json_response(visitor_page(study, tables_of(request), token))
 
 
-@router.post("/visit/consent", responses=gives(Page, 409, 422), openapi_extra=takes(Visit))
+@router.post("/visit/consent", **documented(Page, 409, 422, body=Visit))
 async def consent(request: Request) -> Response:
     """Agree to the consent text, and get a table. The same visitor twice counts once."""
     study = _as_visitor(request)
@@ -116,7 +116,7 @@ async def consent(request: Request) -> Response:
     return json_response(visitor_page(study, tables_of(request), token))
 
 
-@router.post("/visit/survey", responses=gives(Page, 409, 422), openapi_extra=takes(Answers))
+@router.post("/visit/survey", **documented(Page, 409, 422, body=Answers))
 async def answer_survey(request: Request) -> Response:
     """Answer the survey after the game, and get the completion code."""
     study = _as_visitor(request)
@@ -129,13 +129,13 @@ async def answer_survey(request: Request) -> Response:
     return json_response(visitor_page(study, tables_of(request), token))
 
 
-@router.get("/study", responses=gives(Progress, 403))
+@router.get("/study", **documented(Progress, 403))
 async def read_progress(request: Request) -> Response:
     """For the host: the link, the counts and the spend."""
     return json_response(progress(_study(request), as_host(request), base_url(request)))
 
 
-@router.post("/study", responses=gives(Progress, 403, 422), openapi_extra=takes(Admitting))
+@router.post("/study", **documented(Progress, 403, 422, body=Admitting))
 async def set_admitting(request: Request) -> Response:
     """For the host: stop admitting newcomers, or admit them again."""
     as_host(request)
