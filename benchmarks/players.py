@@ -16,7 +16,7 @@ from arena.engine.furnace.moves import Plan
 from arena.games.boss.bench.players import Habits as BossHabits
 from arena.games.boss.bots.style import FAIR, SHARP
 from arena.games.furnace.bench.players import Habits as FurnaceHabits
-from arena.games.furnace.bots.situation import Table
+from arena.games.furnace.bots.situation import Situation
 from arena.grading.best_move import best_move
 from arena.grading.play_outs import reference_for
 from arena.registry import find_game
@@ -64,7 +64,7 @@ def _keeping(*cards: str) -> Policy:
 
 def _furnace_habit(choose: Callable, observation: Observation) -> Answer:
     """Says nothing, and picks among its options in its own way."""
-    table, decision = Table(observation), observation.view["decision"]
+    table, decision = Situation(observation), observation.view["decision"]
     if decision == "plan":
         return Answer(Plan(action=choose(table, table.options(table.rows[table.seat])).action))
     if decision == "execute":

@@ -1,21 +1,13 @@
-"""How well the learned value is calibrated, and how fast play-outs are.
+"""How well the learned value is calibrated.
 
-    python benchmarks/value.py calibration boss --games 1500
-    python benchmarks/value.py speed furnace --games 40 --against FIRST_RELEASE/bin/python
+    python benchmarks/value.py boss --games 1000
 
-`calibration` seats only players that the value was not trained on, at tables of every size and length. It
-exits 1 if any tenth of the value's range is more than 5 points from the placing that followed.
-
-`speed` times the play-outs of the first release's `search` and of the reference in turn, on the same moves of
-the same decisions. Each is charged for inventing its worlds and for valuing where they end.
+It seats only players that the value was not trained on, at tables of every size and length. It exits 1 if
+any tenth of the value's range is more than 5 points from the placing that followed.
 """
 
-import json
-import subprocess
 import sys
-import time
 from functools import partial
-from pathlib import Path
 from random import Random
 
 import exploits
@@ -33,7 +25,6 @@ from arena.registry import find_game
 MOST_ERROR = 5
 _LENGTHS = {"boss": ("deals", (15, 15, 15, 3, 6, 10)), "furnace": ("rounds", (4, 4, 4, 2, 3, 6))}
 _VALUED = {"boss": 0.04, "furnace": 0.1}  # the share of steps
-_WORLDS = 16
 
 
 def strangers(game: str) -> list[list[Policy]]:
@@ -79,39 +70,8 @@ def calibration(game: str, seeds: range) -> int:
     return int(abs(true - said).max() > MOST_ERROR)
 
 
-def speed(game: str, seeds: range, first_release: str) -> int:
-    setup, fair = find_game(game).setup(4), bots_of(game)["fair"].act
-    seconds, play_outs = np.zeros((len(seeds), 2)), 0
-    command = [first_release, "-I", Path(__file__).with_name("search_play_outs.py")]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as search:
-        for number, seed in enumerate(seeds):
-            for seen, _ in (each for _, answered in steps_of(setup, seed, [fair] * 4) for each in answered):
-                print(json.dumps([seen.view, seen.events, _WORLDS]), file=search.stdin, flush=True)
-                tried, theirs = json.loads(search.stdout.readline())
-                if len(moves := [find_game(game).read_move(move) for move in tried]) > 1:
-                    started = time.process_time()
-                    reference_for(setup).play_out(seen, moves, range(_WORLDS))
-                    seconds[number] += theirs, time.process_time() - started
-                    play_outs += _WORLDS * len(moves)
-    (old, new), ratios = 1e6 * seconds.sum(axis=0) / play_outs, seconds[:, 0] / seconds[:, 1]
-    print(
-        f"{game}, {play_outs} play-outs: search {old:.0f} CPU microseconds each, the reference {new:.0f}; "
-        f"{old / new:.1f} times as fast ({ratios.min():.1f} to {ratios.max():.1f} by game)"
-    )
-    return int(old < 2 * new)
-
-
 if __name__ == "__main__":
-    parser = run_parser(__doc__, games=10)
-    parser.add_argument("measure", choices=["calibration", "speed"])
+    parser = run_parser(__doc__, games=1000)
     parser.add_argument("game", choices=list(_LENGTHS))
-    parser.add_argument("--against", metavar="PYTHON", help="for `speed`: that of the first release")
     given = parser.parse_args()
-    seeds = range(given.first_seed, given.first_seed + given.games)
-    if given.measure == "speed" and not given.against:
-        parser.error("speed needs --against")
-    sys.exit(
-        speed(given.game, seeds, given.against)
-        if given.measure == "speed"
-        else calibration(given.game, seeds)
-    )
+    sys.exit(calibration(given.game, range(given.first_seed, given.first_seed + given.games)))

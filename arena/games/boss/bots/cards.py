@@ -8,7 +8,7 @@ from arena.engine.boss.attacks import travel_card
 from arena.engine.boss.content import INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL, usable
 from arena.engine.boss.view import AttackView, BossView, ProposalView
 from arena.games.boss.bots.lineups import shortfall, with_clans
-from arena.games.boss.bots.open_deal import Choice, Table
+from arena.games.boss.bots.open_deal import Choice, SeenDeal
 
 PASS, PLAY_BOSS, PLAY_STOP = moves.Pass(), moves.PlayBoss(), moves.PlayStop()
 RECRUIT_MOVES = {name: moves.PlayRecruit.model_validate({"investor": name}) for name in INVESTORS}
@@ -22,7 +22,7 @@ def _travel_move(investor: str, seat: int, target: str) -> moves.PlayTravel:
     return moves.PlayTravel.model_validate({"investor": investor, "seat": seat, "target": target})
 
 
-def travel_against(table: Table, investor: str, seat: int) -> moves.PlayTravel:
+def travel_against(table: SeenDeal, investor: str, seat: int) -> moves.PlayTravel:
     at_home = investor in table.view["boards"][seat] and investor not in table.deal["away"]
     return _travel_move(investor, seat, "board" if at_home else "clan")
 
@@ -43,14 +43,14 @@ def board_to_recruit(view: BossView, foes: Collection[int] = ()) -> str | None:
     return max(rated)[-1] if rated else None
 
 
-def recruit(table: Table) -> Choice | None:
+def recruit(table: SeenDeal) -> Choice | None:
     """A board earns in every later deal, so a set is played as soon as it is held."""
     if table.hand.count("recruit") >= RECRUIT_SET and (board := board_to_recruit(table.view, table.foes)):
         return RECRUIT_MOVES[board], "recruit"
     return None
 
 
-def attack(table: Table, expected: float) -> Choice | None:
+def attack(table: SeenDeal, expected: float) -> Choice | None:
     """The attack, if any, that is worth more to a seat other than the boss than the `expected` millions."""
     if table.foes and (choice := _revenge(table)):
         return choice
@@ -63,14 +63,14 @@ def attack(table: Table, expected: float) -> Choice | None:
     return None
 
 
-def _takeover_pays(table: Table, expected: float) -> bool:
+def _takeover_pays(table: SeenDeal, expected: float) -> bool:
     if table.style.ambushes and table.view["decision"] != "last_call":
         return False
     least = expected + table.card_worth()
     return table.pot > least and table.takings_as_boss() > least
 
 
-def within_reach(table: Table, proposal: ProposalView) -> Iterator[tuple[str, int]]:
+def within_reach(table: SeenDeal, proposal: ProposalView) -> Iterator[tuple[str, int]]:
     """Each investor, with its seat, that the proposal names for another and that this seat can send away."""
     if _TRAVEL_CARDS.isdisjoint(table.hand):
         return
@@ -81,7 +81,7 @@ def within_reach(table: Table, proposal: ProposalView) -> Iterator[tuple[str, in
                 yield investor, seat
 
 
-def _travel(table: Table, proposal: ProposalView) -> Choice | None:
+def _travel(table: SeenDeal, proposal: ProposalView) -> Choice | None:
     """Left out of a deal: make room to get in, or spoil it for a boss that is running away with the game."""
     needs, supply = table.deal["needs"], table.deal["supply"]
     for investor, victim in within_reach(table, proposal):
@@ -99,7 +99,7 @@ def _travel(table: Table, proposal: ProposalView) -> Choice | None:
     return None
 
 
-def _revenge(table: Table) -> Choice | None:
+def _revenge(table: SeenDeal) -> Choice | None:
     """Hurt a foe, whatever the card would be worth later."""
     if table.boss in table.foes and "boss" in table.hand:
         return PLAY_BOSS, "revenge"
@@ -110,7 +110,7 @@ def _revenge(table: Table) -> Choice | None:
     return None
 
 
-def betray(table: Table, proposal: ProposalView) -> Choice | None:
+def betray(table: SeenDeal, proposal: ProposalView) -> Choice | None:
     """A bluffer's attack on the proposal that it has accepted."""
     if "boss" in table.hand:
         return PLAY_BOSS, "betray"
@@ -119,7 +119,7 @@ def betray(table: Table, proposal: ProposalView) -> Choice | None:
     return None
 
 
-def react(view: BossView, threat: AttackView, table: Table | None) -> Choice:
+def react(view: BossView, threat: AttackView, table: SeenDeal | None) -> Choice:
     if threat["card"] == "recruit":
         worth_stopping = threat["victim"] == view["seat"]
     else:
@@ -127,7 +127,7 @@ def react(view: BossView, threat: AttackView, table: Table | None) -> Choice:
     return (PLAY_STOP, "stop") if worth_stopping else (PASS, "")
 
 
-def _at_stake(table: Table, threat: AttackView) -> float:
+def _at_stake(table: SeenDeal, threat: AttackView) -> float:
     """The millions that this seat would lose if a boss card or a travel card took effect."""
     is_boss, is_victim = table.seat == table.boss, table.seat == threat["victim"]
     if threat["card"] == "boss":

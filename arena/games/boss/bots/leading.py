@@ -8,7 +8,7 @@ from arena.engine.boss import moves
 from arena.engine.boss.view import PartnerView
 from arena.games.boss.bots.cards import recruit
 from arena.games.boss.bots.lineups import best_lineups
-from arena.games.boss.bots.open_deal import LONGEST_HAGGLE, Choice, Table
+from arena.games.boss.bots.open_deal import LONGEST_HAGGLE, Choice, SeenDeal
 
 CLOSE, INVITE, ABANDON = moves.Close(), moves.Invite(), moves.Abandon()
 
@@ -26,7 +26,7 @@ class Plan(NamedTuple):
         return moves.Propose.model_validate({"own": self.own, "partners": self.partners})
 
 
-def lead(table: Table) -> Choice:
+def lead(table: SeenDeal) -> Choice:
     proposal, rounds_left = table.proposal, table.deal["rounds_left"]
     agreed = proposal is not None and len(proposal["accepted"]) == len(proposal["partners"])
     if agreed and table.style.loyal:
@@ -44,7 +44,7 @@ def lead(table: Table) -> Choice:
     return ABANDON, "abandon"
 
 
-def topic_of(table: Table, plan: Plan) -> str:
+def topic_of(table: SeenDeal, plan: Plan) -> str:
     if not plan.partners:
         return "alone"
     if plan.settled:
@@ -53,7 +53,7 @@ def topic_of(table: Table, plan: Plan) -> str:
     return "raise" if raised else "propose"
 
 
-def plans(table: Table, rate: float) -> Iterator[Plan]:
+def plans(table: SeenDeal, rate: float) -> Iterator[Plan]:
     """Every legal way to fill the space that the boss can afford, bidding `rate` shares an investor."""
     deal = table.deal
     boards = frozenset(table.view["boards"][table.seat]).difference(deal["away"])
@@ -70,7 +70,7 @@ def plans(table: Table, rate: float) -> Iterator[Plan]:
                 yield plan
 
 
-def _priced(table: Table, own: tuple[str, ...], team: dict[int, list[str]], rate: float) -> Plan | None:
+def _priced(table: SeenDeal, own: tuple[str, ...], team: dict[int, list[str]], rate: float) -> Plan | None:
     style, rounds_left = table.style, table.deal["rounds_left"]
     # With one round left a refusal could not be mended, so any ask that it can bear is met now.
     out_of_time = rounds_left <= 1 or table.deal["round"] > 2 * LONGEST_HAGGLE
@@ -99,7 +99,9 @@ def _priced(table: Table, own: tuple[str, ...], team: dict[int, list[str]], rate
     return Plan(burden, own, partners, settled) if cost < table.pot else None
 
 
-def _unbound(table: Table, seat: int, investors: list[str], bid: int, ask: int | None) -> tuple[int, float]:
+def _unbound(
+    table: SeenDeal, seat: int, investors: list[str], bid: int, ask: int | None
+) -> tuple[int, float]:
     """The amount for a seat that has yet to agree, and a markup for the doubt that it will."""
     proposal = table.proposal
     for earlier in proposal["partners"] if proposal else ():

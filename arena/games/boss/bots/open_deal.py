@@ -14,8 +14,8 @@ _CLAN_WORTH = 0.7  # in late shares
 LONGEST_HAGGLE = 4  # rounds; however many the options allow, a bot has made its last concession by then
 
 
-class Table:
-    """Made afresh for each decision. What not every decision needs is worked out on first use."""
+class SeenDeal:
+    """An open deal at one decision of one seat. What not every decision needs is worked out on first use."""
 
     _able: frozenset[str] | None = None
     _late_share: float | None = None

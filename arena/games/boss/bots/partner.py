@@ -6,7 +6,7 @@ from arena.engine.boss import moves
 from arena.engine.boss.view import PartnerView, ProposalView
 from arena.games.boss.bots.cards import PASS, attack, betray
 from arena.games.boss.bots.lineups import wanted_from
-from arena.games.boss.bots.open_deal import Choice, Table
+from arena.games.boss.bots.open_deal import Choice, SeenDeal
 
 _INSULT = 0.5  # of its own ask; a bot refuses less than this outright, while there is time to ask again
 
@@ -16,7 +16,7 @@ def offer_move(investors: tuple[str, ...], ask: int) -> moves.Offer:
     return moves.Offer.model_validate({"investors": investors, "ask": ask})
 
 
-def at_table(table: Table) -> Choice:
+def at_table(table: SeenDeal) -> Choice:
     proposal, part = table.proposal, table.part
     if proposal is None:
         investors = for_sale(table)
@@ -33,7 +33,7 @@ def at_table(table: Table) -> Choice:
     return at_last_call(table)
 
 
-def at_last_call(table: Table) -> Choice:
+def at_last_call(table: SeenDeal) -> Choice:
     if table.part is None:
         return attack(table, 0) or (PASS, "")
     if table.style.loyal:
@@ -43,14 +43,14 @@ def at_last_call(table: Table) -> Choice:
     return attack(table, table.part["amount"]) or (PASS, "")
 
 
-def for_sale(table: Table) -> tuple[str, ...]:
+def for_sale(table: SeenDeal) -> tuple[str, ...]:
     """What this seat has that the boss seems to lack. Investors that nobody else shows come first."""
     supply, able = table.deal["supply"], table.able()
     scarce = able.difference(*supply[: table.seat], *supply[table.seat + 1 :])
     return wanted_from(table.deal["needs"], frozenset(supply[table.boss]), able, scarce)
 
 
-def _offer(table: Table, investors: tuple[str, ...]) -> Choice:
+def _offer(table: SeenDeal, investors: tuple[str, ...]) -> Choice:
     if not investors:
         return PASS, ""
     ask, standing = table.ask_for(len(investors)), table.offer_of(table.seat)
@@ -59,7 +59,7 @@ def _offer(table: Table, investors: tuple[str, ...]) -> Choice:
     return (offer_move(investors, ask), "concede") if ask < standing["ask"] else (PASS, "")
 
 
-def _undercut(table: Table, proposal: ProposalView) -> Choice | None:
+def _undercut(table: SeenDeal, proposal: ProposalView) -> Choice | None:
     """Offer to stand in for a partner, for less than that partner is to get."""
     standing, able = table.offer_of(table.seat), table.able()
     for rival in proposal["partners"]:
@@ -73,7 +73,7 @@ def _undercut(table: Table, proposal: ProposalView) -> Choice | None:
     return None
 
 
-def _answer(table: Table, proposal: ProposalView, part: PartnerView) -> Choice:
+def _answer(table: SeenDeal, proposal: ProposalView, part: PartnerView) -> Choice:
     investors, amount = tuple(part["investors"]), part["amount"]
     if table.style.bluffs:
         return moves.Accept(proposal=proposal["number"]), "accept"

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from arena.engine.boss.view import BossView
 from arena.games.boss.bots.cards import react
 from arena.games.boss.bots.leading import lead
-from arena.games.boss.bots.open_deal import Choice, Table
+from arena.games.boss.bots.open_deal import Choice, SeenDeal
 from arena.games.boss.bots.partner import at_last_call, at_table
 from arena.games.boss.bots.style import Style
 from arena.games.boss.bots.turns import take_turn, trim_hand
@@ -15,7 +15,7 @@ _IN_A_DEAL = {"table": at_table, "boss": lead, "last_call": at_last_call}
 
 def choose(view: BossView, style: Style, foes: Collection[int] = ()) -> Choice:
     deal = view["deal"]
-    table = Table(view, deal, style, foes) if deal else None
+    table = SeenDeal(view, deal, style, foes) if deal else None
     if view["attack"]:
         return react(view, view["attack"], table)
     if table:

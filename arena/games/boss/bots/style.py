@@ -1,4 +1,4 @@
-"""What tells one scripted player from another. Prices are in shares: see `Table.share`."""
+"""What tells one scripted player from another. Prices are in shares: see `SeenDeal.share`."""
 
 from dataclasses import dataclass
 

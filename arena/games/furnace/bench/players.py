@@ -12,7 +12,7 @@ from arena.engine.chance import pick
 from arena.engine.furnace import moves
 from arena.games.furnace.bots.planner import Option, Row, ranked
 from arena.games.furnace.bots.policy import choose
-from arena.games.furnace.bots.situation import Table
+from arena.games.furnace.bots.situation import Situation
 from arena.games.furnace.bots.style import CONCEDER, FAIR, GREEDY, HARDBALL, Style
 from arena.games.furnace.bots.talk import spoken
 
@@ -61,7 +61,7 @@ class Habits:
         return spoken(choice, table, self.style.voice)
 
 
-class _AsItSeems(Table):
+class _AsItSeems(Situation):
     """Its own options are ranked by its likings, except in the last round, where a score is plain to see."""
 
     def __init__(self, observation: Observation, habits: Habits) -> None:

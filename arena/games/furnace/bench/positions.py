@@ -3,7 +3,7 @@
 from arena.agents.agent import Observation
 from arena.benching.positions.drawing import GameBench
 from arena.games.furnace.bench.players import Habits
-from arena.games.furnace.bots.situation import Table
+from arena.games.furnace.bots.situation import Situation
 
 
 def _is_question(observation: Observation) -> bool:
@@ -12,7 +12,7 @@ def _is_question(observation: Observation) -> bool:
     The prompt gives the score that each card could bring, and in the last round that is the final score.
     Only a purchase that an earlier seat could forestall then leaves something to think about.
     """
-    table, decision = Table(observation), observation.view["decision"]
+    table, decision = Situation(observation), observation.view["decision"]
     if table.word:
         return False
     if table.left or decision == "talk":

@@ -8,7 +8,7 @@ from arena.engine.furnace import moves
 from arena.engine.furnace.factory import Factory
 from arena.engine.furnace.stock import NOTHING, Stock
 from arena.engine.furnace.view import ProposalView
-from arena.games.furnace.bots.situation import Table, with_card
+from arena.games.furnace.bots.situation import Situation, with_card
 from arena.games.furnace.bots.style import Style
 
 Pair = tuple[str, str]  # the good that it gets, and the good that it pays with
@@ -39,25 +39,25 @@ class Swap(NamedTuple):
         return moves.ProposeTrade(seat=self.partner, give=give, take=take)
 
 
-def _prospect(table: Table, seat: int, change: Stock) -> int:
+def _prospect(table: Situation, seat: int, change: Stock) -> int:
     stock, buildings = table.factories[seat]
     options = table.planner.options(Factory(stock.plus(change), buildings), table.rows[seat], table.left)
     word = table.believed(seat)
     return (with_card(options, word["action"]) if word and table.last_talk else options)[0].value
 
 
-def _gain(table: Table, seat: int, give: Stock, take: Stock) -> int:
+def _gain(table: Situation, seat: int, give: Stock, take: Stock) -> int:
     return _prospect(table, seat, take.minus(give)) - _prospect(table, seat, NOTHING)
 
 
-def weigh(table: Table, partner: int, give: Stock, take: Stock) -> Swap | None:
+def weigh(table: Situation, partner: int, give: Stock, take: Stock) -> Swap | None:
     """None if either seat cannot pay."""
     if not (table.factory.stock.covers(give) and table.factories[partner].stock.covers(take)):
         return None
     return Swap(partner, give, take, _gain(table, table.seat, give, take), _gain(table, partner, take, give))
 
 
-def received(table: Table) -> list[tuple[ProposalView, Swap | None]]:
+def received(table: Situation) -> list[tuple[ProposalView, Swap | None]]:
     """The standing proposals to this seat, the best for it first."""
     weighed = [
         (terms, weigh(table, terms["seat"], Stock(**terms["take"]), Stock(**terms["give"])))
@@ -67,7 +67,7 @@ def received(table: Table) -> list[tuple[ProposalView, Swap | None]]:
     return sorted(weighed, key=lambda pair: (1, 0) if pair[1] is None else (0, -pair[1].gain))
 
 
-def _overtaken(table: Table, terms: ProposalView) -> bool:
+def _overtaken(table: Situation, terms: ProposalView) -> bool:
     """Whether the two seats have traded since. Taking both of two crossed proposals would trade twice."""
     for event in reversed(table.events):
         if event["type"] == "trade_proposed" and event["proposal"] == terms["proposal"]:
@@ -81,7 +81,7 @@ def acceptable(swap: Swap, style: Style) -> bool:
     return swap.gain >= style.least_gain and swap.share >= style.least_share
 
 
-def spoils_its_word(table: Table, swap: Swap) -> bool:
+def spoils_its_word(table: Situation, swap: Swap) -> bool:
     """Whether it could no longer pay for the buildings that it named, with no talk left to say so."""
     if not (table.last_talk and table.word and table.word["buildings"]):
         return False
@@ -97,7 +97,7 @@ def reversed_pair(terms: ProposalView) -> list[Pair]:
     return [(get, pay)] if get != pay else []
 
 
-def price_list(table: Table, partners: Sequence[int], pairs: Iterable[Pair] = _PAIRS) -> list[Swap]:
+def price_list(table: Situation, partners: Sequence[int], pairs: Iterable[Pair] = _PAIRS) -> list[Swap]:
     """The swap that gains two seats most, at each price at which both gain."""
     wishes = sorted(_wishes(table, partners, pairs), key=lambda wish: -_gain(table, table.seat, *wish))
     swaps = [
@@ -118,7 +118,9 @@ def _around(number: int) -> range:
     return range(max(1, number - 3), number + 4)
 
 
-def _wishes(table: Table, partners: Sequence[int], pairs: Iterable[Pair]) -> Iterator[tuple[Stock, Stock]]:
+def _wishes(
+    table: Situation, partners: Sequence[int], pairs: Iterable[Pair]
+) -> Iterator[tuple[Stock, Stock]]:
     for get, pay in pairs:
         for wanted, offered in zip(_LOTS[get], _LOTS[pay], strict=True):
             give, take = Stock(**{pay: offered}), Stock(**{get: wanted})
@@ -128,7 +130,7 @@ def _wishes(table: Table, partners: Sequence[int], pairs: Iterable[Pair]) -> Ite
                 yield give, take
 
 
-def asking_price(table: Table, prices: Sequence[Swap], style: Style) -> Swap | None:
+def asking_price(table: Situation, prices: Sequence[Swap], style: Style) -> Swap | None:
     """The terms nearest to the share that it asks at this talk. It never repeats a proposal."""
     progress = (table.view["talk"] - 1) / max(1, table.view["options"]["talk_rounds"] - 2)
     share = style.first_share + (style.last_share - style.first_share) * progress
@@ -137,7 +139,7 @@ def asking_price(table: Table, prices: Sequence[Swap], style: Style) -> Swap | N
     return None if best is None or proposed_before(table, best) else best
 
 
-def proposed_before(table: Table, swap: Swap) -> bool:
+def proposed_before(table: Situation, swap: Swap) -> bool:
     same = (table.view["round"], table.seat, swap.partner, swap.give.goods(), swap.take.goods())
     return any(
         (event["round"], event["seat"], event["partner"], event["give"], event["take"]) == same
@@ -146,10 +148,10 @@ def proposed_before(table: Table, swap: Swap) -> bool:
     )
 
 
-def may_propose(table: Table) -> bool:
+def may_propose(table: Situation) -> bool:
     return bool(table.view["options"]["trading"]) and not table.last_talk
 
 
-def awaited(table: Table) -> list[int]:
+def awaited(table: Situation) -> list[int]:
     """The seats that have yet to answer its own proposals."""
     return [terms["partner"] for terms in table.view["proposals"] if terms["seat"] == table.seat]

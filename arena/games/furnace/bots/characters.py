@@ -8,18 +8,18 @@ from arena.engine.answer import Answer
 from arena.engine.furnace.game import FURNACE
 from arena.games.furnace.bots import policy, search
 from arena.games.furnace.bots.diplomat import DIPLOMAT, LIAR, talk_and_play
-from arena.games.furnace.bots.situation import Table
+from arena.games.furnace.bots.situation import Situation
 from arena.games.furnace.bots.style import BLUFFER, CONCEDER, FAIR, GREEDY, GRUDGE, HARDBALL, Style
 from arena.games.furnace.bots.talk import spoken
 
 
 def play(style: Style, observation: Observation) -> Answer:
-    table = Table(observation)
+    table = Situation(observation)
     return spoken(policy.choose(table, style), table, style.voice)
 
 
 def look_ahead(observation: Observation, simulations: int) -> Answer:
-    table = Table(observation)
+    table = Situation(observation)
     return spoken(search.choose(table, simulations), table, FAIR.voice)
 
 

@@ -13,7 +13,7 @@ from arena.engine.furnace.pledges import Leave
 from arena.engine.furnace.view import AnnouncementView
 from arena.games.furnace.bots import policy
 from arena.games.furnace.bots.planner import Option, Row, ranked
-from arena.games.furnace.bots.situation import Choice, Table
+from arena.games.furnace.bots.situation import Choice, Situation
 from arena.games.furnace.bots.style import BLUFFER, FAIR, Style
 from arena.games.furnace.bots.talk import spoken
 
@@ -32,7 +32,7 @@ DIPLOMAT = Conduct()
 LIAR = Conduct(BLUFFER, keeps_promises=False)
 
 
-class ListeningTable(Table):
+class ListeningTable(Situation):
     """The table as it looks to a seat that believes those with a good record."""
 
     def __init__(self, observation: Observation, conduct: Conduct) -> None:
@@ -97,7 +97,7 @@ def talk_and_play(conduct: Conduct, observation: Observation) -> Answer:
     return answer
 
 
-def _may_change(table: Table, word: moves.Announce) -> bool:
+def _may_change(table: Situation, word: moves.Announce) -> bool:
     """A purchase can be spoiled by any earlier seat."""
     return bool(word.buildings) and table.seat > 0
 

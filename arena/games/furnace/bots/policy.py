@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from arena.engine.furnace import moves
 from arena.games.furnace.bots import bargaining
 from arena.games.furnace.bots.planner import Option
-from arena.games.furnace.bots.situation import Choice, Table, keeping
+from arena.games.furnace.bots.situation import Choice, Situation, keeping
 from arena.games.furnace.bots.style import Style
 
 
-def choose(table: Table, style: Style) -> Choice:
+def choose(table: Situation, style: Style) -> Choice:
     word = table.word if style.loyal else None
     if table.view["decision"] == "talk":
         return _talk(table, style)
@@ -22,7 +22,7 @@ def choose(table: Table, style: Style) -> Choice:
     return execution(table, best, _foes(table, style))
 
 
-def execution(table: Table, option: Option, foes: frozenset[int] = frozenset()) -> Choice:
+def execution(table: Situation, option: Option, foes: frozenset[int] = frozenset()) -> Choice:
     later = range(table.seat + 1, table.view["seats"])
     gone = {sale["building"] for sale in table.view["sold"]}
     if table.named_by(foes.intersection(later)).intersection(option.buildings):
@@ -36,11 +36,11 @@ def execution(table: Table, option: Option, foes: frozenset[int] = frozenset()) 
     return Choice(option.move(), f"did_{option.action}" if option.names else "")
 
 
-def _foes(table: Table, style: Style) -> frozenset[int]:
+def _foes(table: Situation, style: Style) -> frozenset[int]:
     return table.word_breakers - {table.seat} if style.grudges else frozenset()
 
 
-def _favourite(table: Table, style: Style, options: Sequence[Option]) -> Option:
+def _favourite(table: Situation, style: Style, options: Sequence[Option]) -> Option:
     later = frozenset(range(table.seat + 1, table.view["seats"]))
     named = table.named_by(later & _foes(table, style) if style.grudges else later)
     return max(
@@ -48,13 +48,13 @@ def _favourite(table: Table, style: Style, options: Sequence[Option]) -> Option:
     )
 
 
-def _intention(table: Table, style: Style) -> Option:
+def _intention(table: Situation, style: Style) -> Option:
     """It opens by naming what it would like; after that it allows for the seats that buy before it."""
     opening = table.view["talk"] == 1 and not table.last_talk
     return _favourite(table, style, table.options(table.row if opening else table.rows[table.seat]))
 
 
-def announcement(table: Table, option: Option) -> Choice | None:
+def announcement(table: Situation, option: Option) -> Choice | None:
     """None if there is nothing new to say, or no way to say it."""
     word = table.word
     if table.view["options"]["talk"] == "none":
@@ -66,13 +66,13 @@ def announcement(table: Table, option: Option) -> Choice | None:
     return Choice(move, "yield" if yields else f"will_{option.action}")
 
 
-def _bluff(table: Table, meant: Option) -> Option:
+def _bluff(table: Situation, meant: Option) -> Option:
     """The most believable other card: a purchase if it can be, to warn later seats off."""
     others = [option for option in table.options(table.row) if option.action != meant.action]
     return next((option for option in others if option.buildings), others[0])
 
 
-def _talk(table: Table, style: Style) -> Choice:
+def _talk(table: Situation, style: Style) -> Choice:
     foes = _foes(table, style)
     meant = _intention(table, style)
     news = announcement(table, _bluff(table, meant) if style.bluffs else meant)
@@ -97,7 +97,7 @@ def _talk(table: Table, style: Style) -> Choice:
     return refusal_or(table, news, foes)
 
 
-def refusal_or(table: Table, news: Choice | None, foes: frozenset[int] = frozenset()) -> Choice:
+def refusal_or(table: Situation, news: Choice | None, foes: frozenset[int] = frozenset()) -> Choice:
     """Refuse a proposal that still stands, unless this is the last chance to correct an announcement."""
     standing = [terms for terms in table.view["proposals"] if terms["partner"] == table.seat]
     if standing and not (news and table.word and table.last_talk):

@@ -18,7 +18,7 @@ from arena.games.furnace.bots.bargaining import Swap
 from arena.games.furnace.bots.planner import Option
 from arena.games.furnace.bots.policy import announcement, execution, refusal_or
 from arena.games.furnace.bots.projected_score import POINT
-from arena.games.furnace.bots.situation import Choice, Table, keeping, with_card
+from arena.games.furnace.bots.situation import Choice, Situation, keeping, with_card
 from arena.games.furnace.bots.style import FAIR
 
 _MOST_TRIALS = 8
@@ -33,7 +33,7 @@ class Trial(NamedTuple):
     swap: Swap | None = None
 
 
-def choose(table: Table, simulations: int) -> Choice:
+def choose(table: Situation, simulations: int) -> Choice:
     if table.view["decision"] == "execute":
         return execution(table, _best_option(table, table.ways_to_execute(), simulations // 2))
     if table.view["decision"] == "plan":
@@ -46,7 +46,7 @@ def choose(table: Table, simulations: int) -> Choice:
     return refusal_or(table, announcement(table, _intention(table, simulations)))
 
 
-def _has_news(table: Table) -> bool:
+def _has_news(table: Situation) -> bool:
     """Whether a trade, or the word of an earlier seat, has upset what it announced."""
     if not table.named_by([table.seat]).issubset(table.rows[table.seat]):
         return True
@@ -54,11 +54,11 @@ def _has_news(table: Table) -> bool:
     return any(event["type"] == "trade_done" and event["step"] == before for event in table.events)
 
 
-def _intention(table: Table, simulations: int) -> Option:
+def _intention(table: Situation, simulations: int) -> Option:
     return _best_option(table, table.options(table.rows[table.seat]), simulations)
 
 
-def _best_option(table: Table, options: Sequence[Option], simulations: int) -> Option:
+def _best_option(table: Situation, options: Sequence[Option], simulations: int) -> Option:
     """Try the best way to play each card, then the runners-up."""
     sensible = [option for option in options if option.value >= options[0].value - _HOPELESS and option.names]
     leaders = [own[0] for action in moves.ACTIONS if (own := with_card(sensible, action))]
@@ -66,7 +66,7 @@ def _best_option(table: Table, options: Sequence[Option], simulations: int) -> O
     return tried[_best_trial(table, [Trial(option) for option in tried], simulations)]
 
 
-def _trade(table: Table, simulations: int) -> Choice | None:
+def _trade(table: Situation, simulations: int) -> Choice | None:
     """Accept, or propose what a fair seat would accept, if that plays out better than no trade."""
     offers = [(terms, swap) for terms, swap in bargaining.received(table) if swap]
     if offers:
@@ -86,7 +86,7 @@ def _trade(table: Table, simulations: int) -> Choice | None:
     return Choice(prices[best - 1].move(), "counter" if offers else "propose") if best else None
 
 
-def _best_trial(table: Table, trials: Sequence[Trial], simulations: int) -> int:
+def _best_trial(table: Situation, trials: Sequence[Trial], simulations: int) -> int:
     """Its index. All meet the same decks, and the weaker half drops out as the simulations are spent."""
     rng = Random(table.seed)
     leads = [0] * len(trials)
@@ -104,7 +104,7 @@ def _best_trial(table: Table, trials: Sequence[Trial], simulations: int) -> int:
     return alive[0]
 
 
-def _play_out(table: Table, state: FurnaceState, trial: Trial) -> int:
+def _play_out(table: Situation, state: FurnaceState, trial: Trial) -> int:
     """Its lead at the end, counting the best rival as much as all the rivals together."""
     if swap := trial.swap:
         state.pay(table.seat, swap.take.minus(swap.give))
@@ -123,12 +123,12 @@ def _play_out(table: Table, state: FurnaceState, trial: Trial) -> int:
     return _lead(table, [table.planner.value(factory, left) for factory in state.factories])
 
 
-def _lead(table: Table, values: Sequence[int]) -> int:
+def _lead(table: Situation, values: Sequence[int]) -> int:
     rivals = [values[seat] for seat in table.others]
     return len(rivals) * (2 * values[table.seat] - max(rivals)) - sum(rivals)
 
 
-def _this_round(table: Table, state: FurnaceState, seat: int, trial: Trial) -> Option:
+def _this_round(table: Situation, state: FurnaceState, seat: int, trial: Trial) -> Option:
     if seat == table.seat and trial.option and trial.option.action != "buy":
         return trial.option
     options = table.planner.options(state.factories[seat], tuple(state.row), table.left)

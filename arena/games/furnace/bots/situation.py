@@ -34,7 +34,9 @@ def keeping(options: Sequence[Option], action: str, named: Sequence[str]) -> lis
     return [option for option, number in zip(own, bought, strict=True) if number == most]
 
 
-class Table:
+class Situation:
+    """One decision as its seat reads it. It is made afresh each time, and works things out on first use."""
+
     def __init__(self, observation: Observation) -> None:
         self.view = view = cast(FurnaceView, observation.view)
         self.events = observation.events

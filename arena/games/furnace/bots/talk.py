@@ -8,7 +8,7 @@ from arena.engine.furnace import moves
 from arena.engine.furnace.content import title_of
 from arena.engine.furnace.stock import in_words
 from arena.engine.words import listed
-from arena.games.furnace.bots.situation import Choice, Table
+from arena.games.furnace.bots.situation import Choice, Situation
 
 # An empty line is silence. Purchases fill in {what}, and proposals {give} and {take}.
 _PLAIN = {
@@ -59,7 +59,7 @@ _VOICES = {
 _WHISPERED = 0.5  # of its proposals, where the table allows it
 
 
-def spoken(choice: Choice, table: Table, voice: str) -> Answer:
+def spoken(choice: Choice, table: Situation, voice: str) -> Answer:
     move, topic = choice
     talk = table.view["options"]["talk"]
     if not topic or talk == "none":

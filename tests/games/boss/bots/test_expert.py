@@ -5,7 +5,7 @@ import pytest
 from arena.agents.agent import Observation
 from arena.games.boss.bots.value.packed import CLOSE
 from arena.games.boss.bots.value.reference import BossReference
-from arena.games.boss.bots.value.worlds import Worlds
+from arena.games.boss.bots.value.worlds import BossWorlds
 from tests.support.boss_bots import move_of
 from tests.support.boss_table import OPEN, Table, accept, offer, propose
 
@@ -66,7 +66,7 @@ def threatened(record):
 def test_a_threat_is_expected_to_be_carried_out_as_its_makers_record_says():
     def attacks_on_closing(record):
         observation, reference = threatened(record)
-        worlds, attacks = Worlds(reference.rules, observation), 0
+        worlds, attacks = BossWorlds(reference.rules, observation), 0
         for sim, policy in (worlds.invent(Random(seed)) for seed in range(100)):
             sim.step([(0, (CLOSE,))])
             attacks += 2 in dict(policy.answers(sim))

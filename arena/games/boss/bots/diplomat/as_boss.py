@@ -4,12 +4,12 @@ from arena.engine.boss.view import PartnerView, ProposalView
 from arena.games.boss.bots.diplomat.conduct import Conduct, Said
 from arena.games.boss.bots.diplomat.hearing import Hearing
 from arena.games.boss.bots.leading import ABANDON, CLOSE, Plan, lead, plans, topic_of
-from arena.games.boss.bots.open_deal import LONGEST_HAGGLE, Table
+from arena.games.boss.bots.open_deal import LONGEST_HAGGLE, SeenDeal
 
 _SLOW_PARTNER = 0.25  # shares: the markup for a seat that has yet to agree to its peace money
 
 
-def lead_with_care(table: Table, heard: Hearing, conduct: Conduct) -> Said:
+def lead_with_care(table: SeenDeal, heard: Hearing, conduct: Conduct) -> Said:
     usual, proposal = Said(*lead(table)), table.proposal
     if usual.move.type == "play_recruit":
         return usual
@@ -31,12 +31,12 @@ def lead_with_care(table: Table, heard: Hearing, conduct: Conduct) -> Said:
     return Said(plan.move(), "buy_peace" if buys_peace else topic_of(table, plan))
 
 
-def _as_plan(table: Table, proposal: ProposalView) -> Plan:
+def _as_plan(table: SeenDeal, proposal: ProposalView) -> Plan:
     settled = all(_bound(table, partner) for partner in proposal["partners"])
     return Plan(0, tuple(proposal["own"]), proposal["partners"], settled)
 
 
-def _amended(table: Table, heard: Hearing, owed: dict[int, int], plan: Plan) -> Plan | None:
+def _amended(table: SeenDeal, heard: Hearing, owed: dict[int, int], plan: Plan) -> Plan | None:
     """The plan with its maker's promises kept and cheap threats met. None if a promise cannot be kept.
 
     Threats leave the burden alone. If they chose the partners, every seller would have to threaten.
@@ -62,7 +62,7 @@ def _amended(table: Table, heard: Hearing, owed: dict[int, int], plan: Plan) -> 
     return Plan(burden, plan.own, partners, all(_bound(table, partner) for partner in partners))
 
 
-def _raised(table: Table, plan: Plan, part: PartnerView, least: int, takings: int) -> PartnerView | None:
+def _raised(table: SeenDeal, plan: Plan, part: PartnerView, least: int, takings: int) -> PartnerView | None:
     """The part at `least` or more, if the boss can pay that and there is time to have it accepted."""
     raised: PartnerView = {**part, "amount": least}
     offer, rounds_left = table.offer_of(part["seat"]), table.deal["rounds_left"]
@@ -74,17 +74,17 @@ def _raised(table: Table, plan: Plan, part: PartnerView, least: int, takings: in
     return raised if raised["amount"] - part["amount"] < takings else None
 
 
-def _extra(table: Table, part: PartnerView, raised: PartnerView) -> float:
+def _extra(table: SeenDeal, part: PartnerView, raised: PartnerView) -> float:
     slows_the_deal = not (part["amount"] or _bound(table, raised))
     return raised["amount"] - part["amount"] + slows_the_deal * _SLOW_PARTNER * table.share
 
 
-def _bound(table: Table, part: PartnerView) -> bool:
+def _bound(table: SeenDeal, part: PartnerView) -> bool:
     offer = table.offer_of(part["seat"])
     return bool(offer and offer["ask"] <= part["amount"] and {*offer["investors"]} >= {*part["investors"]})
 
 
-def _turned_down(table: Table, part: PartnerView) -> bool:
+def _turned_down(table: SeenDeal, part: PartnerView) -> bool:
     """The standing proposal gave the seat just this, and it did not accept."""
     proposal = table.proposal
     return bool(proposal and part in proposal["partners"] and part["seat"] not in proposal["accepted"])

@@ -8,13 +8,13 @@ from arena.engine.boss.pledges import Claim, Pay, Spare, Threat
 from arena.games.boss.bots import cards, partner
 from arena.games.boss.bots.diplomat.conduct import Conduct, Said
 from arena.games.boss.bots.diplomat.hearing import Hearing
-from arena.games.boss.bots.open_deal import Table
+from arena.games.boss.bots.open_deal import SeenDeal
 
 _PASS = Said(cards.PASS)
 _SMALL_DEAL, _WORTH_A_THREAT = 4, 2  # millions a share
 
 
-def bargain(table: Table, heard: Hearing, conduct: Conduct, chance: float) -> Said:
+def bargain(table: SeenDeal, heard: Hearing, conduct: Conduct, chance: float) -> Said:
     """`chance` is a random number from 0 to 1."""
     last_call = table.view["decision"] == "last_call"
     usual = Said(*(partner.at_last_call if last_call else partner.at_table)(table))
@@ -38,11 +38,11 @@ def bargain(table: Table, heard: Hearing, conduct: Conduct, chance: float) -> Sa
     return usual
 
 
-def _accept(table: Table, said: Said, promises: bool) -> Said:
+def _accept(table: SeenDeal, said: Said, promises: bool) -> Said:
     return said._replace(pledge=Spare(seat=table.boss)) if promises else said
 
 
-def _after_threatening(table: Table, conduct: Conduct, usual: Said, demand: int) -> Said:
+def _after_threatening(table: SeenDeal, conduct: Conduct, usual: Said, demand: int) -> Said:
     proposal, part = table.proposal, table.part
     if proposal and part and part["amount"] >= demand:
         if table.has_accepted():
@@ -59,7 +59,7 @@ def _after_threatening(table: Table, conduct: Conduct, usual: Said, demand: int)
     return _PASS if spoils or concedes else usual
 
 
-def _threaten(table: Table, heard: Hearing, conduct: Conduct, usual: Said) -> Said | None:
+def _threaten(table: SeenDeal, heard: Hearing, conduct: Conduct, usual: Said) -> Said | None:
     """Ask for peace money when left out, or in the first round when there is nothing to sell."""
     if isinstance(usual.move, moves.Offer) and conduct.always_threatens:
         return usual._replace(pledge=Threat(amount=max(1, usual.move.ask)))
@@ -73,12 +73,12 @@ def _threaten(table: Table, heard: Hearing, conduct: Conduct, usual: Said) -> Sa
     return Said(partner.offer_move((), demand), "threaten", Threat(amount=demand))
 
 
-def worth_a_fight(table: Table) -> bool:
+def worth_a_fight(table: SeenDeal) -> bool:
     """In a small deal it speaks up in the first round, and lets it go if it is then left out."""
     return table.share > _SMALL_DEAL
 
 
-def would_threaten(table: Table, heard: Hearing, conduct: Conduct) -> bool:
+def would_threaten(table: SeenDeal, heard: Hearing, conduct: Conduct) -> bool:
     if not table.view.get("pledge_menu") or table.boss in heard.spared_by(table.seat):
         return False
     if conduct.always_threatens:
@@ -90,18 +90,18 @@ def would_threaten(table: Table, heard: Hearing, conduct: Conduct) -> bool:
     return conduct.bluffs or _travel(table) is not None
 
 
-def _peace_price(table: Table, conduct: Conduct) -> int:
+def _peace_price(table: SeenDeal, conduct: Conduct) -> int:
     return min(table.pot, max(1, round(conduct.peace_price * table.share)))
 
 
-def _best_attack(table: Table) -> Move | None:
+def _best_attack(table: SeenDeal) -> Move | None:
     takeover = cards.PLAY_BOSS if "boss" in table.hand else None
     if takeover and table.takings_as_boss() > table.card_worth():
         return takeover
     return _travel(table) or _travel(table, anywhere=True) or takeover
 
 
-def _travel(table: Table, anywhere: bool = False) -> Move | None:
+def _travel(table: SeenDeal, anywhere: bool = False) -> Move | None:
     """On an investor that the deal rests on, the boss's own first."""
     if table.proposal and not anywhere:
         targets = list(cards.within_reach(table, table.proposal))

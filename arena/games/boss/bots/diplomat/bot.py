@@ -16,7 +16,7 @@ from arena.games.boss.bots.diplomat.as_boss import lead_with_care
 from arena.games.boss.bots.diplomat.at_table import bargain, worth_a_fight, would_threaten
 from arena.games.boss.bots.diplomat.conduct import Conduct, Said
 from arena.games.boss.bots.diplomat.hearing import Hearing
-from arena.games.boss.bots.open_deal import Table
+from arena.games.boss.bots.open_deal import SeenDeal
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.talk import spoken
 
@@ -44,7 +44,7 @@ def talk_and_play(conduct: Conduct, observation: Observation) -> Answer:
 def _choose(view: BossView, heard: Hearing, conduct: Conduct, chance: float) -> Said:
     deal = view["deal"]
     if deal and not view["attack"]:
-        table = Table(view, deal, conduct.style)
+        table = SeenDeal(view, deal, conduct.style)
         if view["decision"] == "boss":
             return lead_with_care(table, heard, conduct)
         return bargain(table, heard, conduct, chance)
@@ -74,7 +74,7 @@ def _order(view: BossView, heard: Hearing, conduct: Conduct, said: Said) -> Wait
     deal = view["deal"]
     if deal is None or deal["boss"] == view["seat"]:
         return "involved"
-    table = Table(view, deal, conduct.style)
+    table = SeenDeal(view, deal, conduct.style)
     demand = said.pledge.amount if isinstance(said.pledge, Threat) else heard.demand_of(table.seat)
     if said.move.type == "play_boss":  # if it is stopped, only a second card or a threat is left to act on
         return None if demand or table.hand.count("boss") > 1 else "involved"

@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.agents.trust import Trust
 from arena.games.boss.bots.cards import STOP_WORTH
-from arena.games.boss.bots.open_deal import Table
+from arena.games.boss.bots.open_deal import SeenDeal
 
 _LOST_TO_AN_ATTACK = 0.5  # of the boss's takings: a travel card often finds a stand-in
 _LOST_TO_A_BOSS_CARD = 0.8
@@ -46,7 +46,7 @@ class Hearing(Trust):
                 return not (self.has_broken_a_promise(seat) or self.records[seat].outcomes["empty"])
         return False
 
-    def danger(self, table: Table, seat: int, takings: float) -> float:
+    def danger(self, table: SeenDeal, seat: int, takings: float) -> float:
         """The millions that the boss expects to save by meeting the seat's threat."""
         if not table.view["hand_sizes"][seat] or seat in self._peace_breakers:
             return 0
@@ -56,13 +56,13 @@ class Hearing(Trust):
         most = _MOST_FOR_PEACE * table.share * (1 - self._extorts(table, seat))
         return min(self.carries_out_threats(seat) * loss, most)
 
-    def _extorts(self, table: Table, seat: int) -> float:
+    def _extorts(self, table: SeenDeal, seat: int) -> float:
         """From 0 to 1, as a seat's threats go from occasional to a habit. Paying those would never end."""
         outcomes = self.records[seat].outcomes
         habit = (outcomes["met"] + outcomes["carried_out"] + outcomes["empty"]) / (table.deal["number"] + 3)
         return min(1, max(0, 2 * habit / _EXTORTION - 1))
 
-    def goodwill(self, table: Table, seat: int) -> float:
+    def goodwill(self, table: SeenDeal, seat: int) -> float:
         """The millions by which the boss prefers this seat as a partner to a stranger."""
         promised = min(self.promised(seat, table.seat), _LARGEST_BELIEVED * table.share)
         standing = self.standing(seat) - self._extorts(table, seat)

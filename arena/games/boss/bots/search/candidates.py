@@ -7,7 +7,7 @@ from arena.engine.boss import moves
 from arena.engine.boss.view import BossView
 from arena.games.boss.bots import cards, leading, partner, turns
 from arena.games.boss.bots.lineups import wanted_from, with_clans
-from arena.games.boss.bots.open_deal import Choice, Table
+from arena.games.boss.bots.open_deal import Choice, SeenDeal
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.style import Style
 
@@ -36,7 +36,7 @@ def _others(view: BossView, style: Style) -> Iterator[Choice]:
         yield cards.PLAY_STOP, "stop"
         yield cards.PASS, ""
     elif deal:
-        table = Table(view, deal, style)
+        table = SeenDeal(view, deal, style)
         if decision == "boss":
             yield from _as_boss(table)
         else:
@@ -46,7 +46,7 @@ def _others(view: BossView, style: Style) -> Iterator[Choice]:
             yield from _as_partner(table)
 
 
-def _attacks(table: Table) -> Iterator[Choice]:
+def _attacks(table: SeenDeal) -> Iterator[Choice]:
     if choice := cards.recruit(table):
         yield choice
     # The other attacks do most once the boss has shown its hand and counts on the deal.
@@ -57,7 +57,7 @@ def _attacks(table: Table) -> Iterator[Choice]:
             yield cards.travel_against(table, investor, seat), "travel"
 
 
-def _as_partner(table: Table) -> Iterator[Choice]:
+def _as_partner(table: SeenDeal) -> Iterator[Choice]:
     if table.has_accepted():
         return
     if table.proposal and table.part:
@@ -75,7 +75,7 @@ def _as_partner(table: Table) -> Iterator[Choice]:
             yield partner.offer_move(investors, ask), topic
 
 
-def _as_boss(table: Table) -> Iterator[Choice]:
+def _as_boss(table: SeenDeal) -> Iterator[Choice]:
     proposal = table.proposal
     agreed = proposal is not None and len(proposal["accepted"]) == len(proposal["partners"])
     if agreed:

@@ -30,14 +30,14 @@ from arena.games.boss.bots.value.packed import (
 )
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.turn_policy import holds_recruit_set, recruit, spare_cards
-from arena.games.boss.bots.value.worlds import Worlds
+from arena.games.boss.bots.value.worlds import BossWorlds
 
 _ASKS = (0.6, 0.85, 1.05, 1.25, 1.6)  # in shares for each investor
 _BIDS = (0.55, 0.9, 1.2)
 _MOST_TRAVELS = 3
 
 
-def candidates(worlds: Worlds) -> list[Act | None]:
+def candidates(worlds: BossWorlds) -> list[Act | None]:
     """What the reference would do without looking ahead comes first. None is a pass."""
     sim, seat = worlds.start, worlds.seat
     policy = Policy(sim, [worlds.own] * sim.rules.seats)
@@ -133,7 +133,7 @@ def _as_boss(sim: Simulator, policy: Policy) -> Iterator[Act]:
         yield (ABANDON,)
 
 
-def _peace_offerings(worlds: Worlds, policy: Policy) -> Iterator[Act]:
+def _peace_offerings(worlds: BossWorlds, policy: Policy) -> Iterator[Act]:
     """As boss: proposals that meet each threat, and all of them."""
     sim = worlds.start
     demands = worlds.heard.demands if sim.phase == "boss" else ()

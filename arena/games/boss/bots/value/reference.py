@@ -22,7 +22,7 @@ from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.self_play import later_turns
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import act_of, move_of, simulator_of
-from arena.games.boss.bots.value.worlds import Worlds
+from arena.games.boss.bots.value.worlds import BossWorlds
 from arena.grading.network import Network
 from arena.grading.reference import Fitted, Floats, Prospects, Reference, placings
 
@@ -58,12 +58,12 @@ class BossReference(Reference):
             self.method = (
                 "No value was learned for these components, so each move is played to the game's end."
             )
-        self._latest: Worlds | None = None
+        self._latest: BossWorlds | None = None
 
-    def _worlds(self, observation: Observation) -> Worlds:
+    def _worlds(self, observation: Observation) -> BossWorlds:
         worlds = self._latest
         if worlds is None or worlds.observation is not observation:
-            worlds = self._latest = Worlds(self.rules, observation, self._own)
+            worlds = self._latest = BossWorlds(self.rules, observation, self._own)
         return worlds
 
     def candidates(self, observation: Observation) -> list[Move]:

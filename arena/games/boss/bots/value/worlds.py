@@ -25,8 +25,8 @@ _RIVALS_TRAITS = traits_of(RIVALS)
 _AS_SHOWN = 0.95  # the chance that a rival has held back no card that its manner would have played
 
 
-class Worlds:
-    """For one decision. In `start`, the deck and the other seats' cards mean nothing."""
+class BossWorlds:
+    """Invents the worlds of one decision. In `start`, the deck and the other seats' cards mean nothing."""
 
     def __init__(self, rules: Rules, observation: Observation, own: Manner = OWN) -> None:
         self.observation, self.own = observation, own

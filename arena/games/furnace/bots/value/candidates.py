@@ -6,14 +6,14 @@ from arena.games.furnace.bots import bargaining
 from arena.games.furnace.bots.planner import Option
 from arena.games.furnace.bots.value.choosing import Intent, merit
 from arena.games.furnace.bots.value.works import Play
-from arena.games.furnace.bots.value.worlds import Worlds
+from arena.games.furnace.bots.value.worlds import FurnaceWorlds
 
 _HOPELESS = 45  # tenths of a point behind the best outlook
 _MOST_WAYS = {"buy": 6, "extract": 4, "produce": 3, "trade": 3}
 _MOST_PROPOSALS = 4
 
 
-def ways_to_play(worlds: Worlds, action: moves.Action) -> list[tuple[int, moves.Execution]]:
+def ways_to_play(worlds: FurnaceWorlds, action: moves.Action) -> list[tuple[int, moves.Execution]]:
     """The best few ways to carry out a card with the row as it is, each with its outlook. Best first."""
     sim, table = worlds.start, worlds.table
     holding = sim.holdings[table.seat]
@@ -37,7 +37,7 @@ def ways_to_play(worlds: Worlds, action: moves.Action) -> list[tuple[int, moves.
     return [(value, Option(value, action, names, table.factory).move()) for value, names in ways[:most]]
 
 
-def sensible_ways(worlds: Worlds) -> list[moves.Execution]:
+def sensible_ways(worlds: FurnaceWorlds) -> list[moves.Execution]:
     """Of all four cards, best outlook first."""
     ways = sorted(
         [way for card in moves.ACTIONS for way in ways_to_play(worlds, card)], key=lambda way: -way[0]
@@ -47,7 +47,7 @@ def sensible_ways(worlds: Worlds) -> list[moves.Execution]:
     return [move for value, move in ways if value >= (ways[0][0] if move.type == "buy" else sure) - _HOPELESS]
 
 
-def trades(worlds: Worlds) -> list[Move]:
+def trades(worlds: FurnaceWorlds) -> list[Move]:
     """Each proposal that it could accept, and swaps that would gain both seats, at several prices."""
     table = worlds.table
     found: list[Move] = [

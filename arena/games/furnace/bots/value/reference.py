@@ -19,13 +19,13 @@ from arena.engine.furnace.stock import Stock
 from arena.engine.setup import Setup
 from arena.engine.state import State, View
 from arena.games.furnace.bots.bargaining import Swap, weigh
-from arena.games.furnace.bots.situation import Table
+from arena.games.furnace.bots.situation import Situation
 from arena.games.furnace.bots.value.candidates import trades, ways_to_play
 from arena.games.furnace.bots.value.choosing import FREE, Intent
 from arena.games.furnace.bots.value.features import features
 from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import Play, catalogue_for, paid
-from arena.games.furnace.bots.value.worlds import World, Worlds
+from arena.games.furnace.bots.value.worlds import FurnaceWorlds, World
 from arena.grading.best_move import best_move
 from arena.grading.network import Network
 from arena.grading.reference import Fitted, Prospects, Reference, placings
@@ -65,16 +65,16 @@ class FurnaceReference(Reference):
             self.method = (
                 "No value was learned for these buildings, so each move is played to the game's end."
             )
-        self._latest: tuple[Worlds, dict[str, Move]] | None = None
+        self._latest: tuple[FurnaceWorlds, dict[str, Move]] | None = None
 
-    def worlds(self, observation: Observation) -> Worlds:
+    def worlds(self, observation: Observation) -> FurnaceWorlds:
         return self._decision(observation)[0]
 
-    def _decision(self, observation: Observation) -> tuple[Worlds, dict[str, Move]]:
+    def _decision(self, observation: Observation) -> tuple[FurnaceWorlds, dict[str, Move]]:
         """With the best way found so far to carry out each card."""
         latest = self._latest
         if latest is None or latest[0].observation is not observation:
-            latest = self._latest = Worlds(catalogue_for(self.setup), observation), {}
+            latest = self._latest = FurnaceWorlds(catalogue_for(self.setup), observation), {}
         return latest
 
     def candidates(self, observation: Observation) -> list[Move]:
@@ -101,7 +101,9 @@ class FurnaceReference(Reference):
             return Prospects(placings(state.scores()), np.array(state.scores(), float))
         # Nothing is secret but the decks' order, and that is luck to come.
         seat = state.pending.seats[0]
-        worlds = Worlds(catalogue_for(self.setup), Observation(state.view(seat), (), "", 0), neutral=True)
+        worlds = FurnaceWorlds(
+            catalogue_for(self.setup), Observation(state.view(seat), (), "", 0), neutral=True
+        )
         opening = _round_from(seat if state.plans else 0)
         ends = [self._finish(worlds.invent(Random(seed)), opening) for seed in range(_VALUE_WORLDS)]
         return Prospects(*(each.mean(axis=0) for each in self._prospects(ends)))
@@ -170,7 +172,7 @@ def _round_from(first: int, own: int = -1, intent: Intent = FREE, play: Play | N
     return opening
 
 
-def _trade_first(table: Table, move: Move) -> Opening:
+def _trade_first(table: Situation, move: Move) -> Opening:
     """Any talk but a trade changes nothing here: the reference's rivals are not persuaded."""
     swap, play_round = _swap(table, move), _round_from(0)
 
@@ -188,7 +190,7 @@ def _trade_first(table: Table, move: Move) -> Opening:
     return opening
 
 
-def _swap(table: Table, move: Move) -> Swap | None:
+def _swap(table: Situation, move: Move) -> Swap | None:
     if isinstance(move, moves.ProposeTrade):
         return weigh(table, move.seat, move.give.as_stock(), move.take.as_stock())
     for terms in table.view["proposals"]:

@@ -8,7 +8,7 @@ from arena.agents.agent import Observation
 from arena.agents.trust import Trust
 from arena.engine.chance import pick, shuffled
 from arena.engine.furnace.game import FURNACE
-from arena.games.furnace.bots.situation import Table
+from arena.games.furnace.bots.situation import Situation
 from arena.games.furnace.bots.value.choosing import FREE, OWN, Intent, Manner
 from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import Catalogue
@@ -31,13 +31,13 @@ class World(NamedTuple):
     asking_share: float  # the least part of a trade's gain that a rival settles for
 
 
-class Worlds:
-    """For one decision."""
+class FurnaceWorlds:
+    """Invents the worlds of one decision."""
 
     def __init__(self, catalogue: Catalogue, observation: Observation, neutral: bool = False) -> None:
         """`neutral`: the observing seat is guessed at like the others."""
         self._own = None if neutral else observation.view["seat"]
-        self.observation, self.table = observation, Table(observation)
+        self.observation, self.table = observation, Situation(observation)
         self.start = Simulator(catalogue, FURNACE.resample(observation.view, Random(0)))
         settled = Counter(
             (event["seat"], event["outcome"])

@@ -8,12 +8,14 @@ from arena.games.boss.bots.value.packed import CARD, card_names, count
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.reference import BossReference
 from arena.games.boss.bots.value.rivals import read_rivals
-from arena.games.boss.bots.value.worlds import Worlds
+from arena.games.boss.bots.value.worlds import BossWorlds
 from tests.support.boss_table import DRAW, OPEN, ROLL, TAKE_OVER, Table, offer, opened, propose, travel
 
 
 def worlds_of(table, seat, number=40):
-    worlds = Worlds(Rules(table.state.setup), Observation(table.state.view(seat), table.seen(seat), "", 0))
+    worlds = BossWorlds(
+        Rules(table.state.setup), Observation(table.state.view(seat), table.seen(seat), "", 0)
+    )
     return [worlds.invent(Random(seed))[0] for seed in range(number)]
 
 
