@@ -16,12 +16,14 @@ class Services:
     gate: Gate = field(default_factory=Gate)  # every model call passes through it
     executor: Executor | None = None  # where slow bots think; None is a thread
     outside: Callable[[PlayerSettings], Player] | None = None  # seats `human` and `remote` players
-    workers: dict[str, ProcessPool] = field(default_factory=dict)  # of users' own agents, by spec
+    # By the spec of a user's agent: its worker processes, each with the number of seats that it serves.
+    workers: dict[str, dict[ProcessPool, int]] = field(default_factory=dict)
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for pool in self.workers.values():
-            pool.shutdown()
+        for workers in self.workers.values():
+            for worker in workers:
+                worker.shutdown()
         await self.gate.aclose()

@@ -5,9 +5,10 @@ import os
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import wraps
+from copy import deepcopy
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 from arena.agents.agent import Agent
 from arena.agents.custom.player import ObjectPlayer
@@ -18,41 +19,58 @@ from arena.engine.validation import brief, validated
 from arena.errors import Stopped
 
 P = ParamSpec("P")
-
-
 T = TypeVar("T")
 
-
 PathLike = str | Path
-
-
-PlayerLike = str | Mapping[str, Any] | Agent
+PlayerLike = str | Mapping[str, Any] | Agent | Callable[[], Agent]
 
 
 class Seating:
-    """Turns what a program passes for players into settings, and seats the agent objects among them."""
+    """Turns what a program passes for players into settings, and gives each seat an agent of its own."""
 
     def __init__(self) -> None:
-        self._agents: list[tuple[PlayerSettings, Agent]] = []
+        self._makers: list[tuple[PlayerSettings, Callable[[], Agent]]] = []
+        self._seated_uncopied: list[Agent] = []
 
     def settings(self, player: PlayerLike) -> PlayerSettings:
         if isinstance(player, str):
             return parse_player(player)
         if isinstance(player, Mapping):
             return validated(PlayerSettings, player, "player")
-        agent = player() if isinstance(player, type) else player
+        is_maker = isinstance(player, type) or (callable(player) and not hasattr(player, "act"))
+        make = cast(Callable[[], Agent], player)
+        try:
+            agent = make() if is_maker else cast(Agent, player)
+        except TypeError as error:
+            raise InputError(
+                f"cannot make an agent ({error}); give a class that takes no arguments"
+            ) from error
         if not callable(getattr(agent, "act", None)):
-            raise InputError(f"{brief(player)} is no player; give a spec, settings, or an object with `act`")
+            raise InputError(f"{brief(player)} is no player; give a spec, settings, or a class with `act`")
         name = getattr(agent, "name", None) or type(agent).__name__
         table = {"spec": "remote", "name": name, "timeout": getattr(agent, "timeout", None)}
-        self._agents.append((validated(PlayerSettings, table, f"agent {name!r}"), agent))
-        return self._agents[-1][0]
+        settings = validated(PlayerSettings, table, f"agent {name!r}")
+        self._makers.append((settings, make if is_maker else partial(self._copy, agent)))
+        return settings
 
     def seat(self, settings: PlayerSettings) -> Player:
-        for known, agent in self._agents:
+        for known, make in self._makers:
             if known is settings:
-                return ObjectPlayer(settings, agent)
+                return ObjectPlayer(settings, make())
         raise InputError(f"player {settings.name!r} is not in this program; pass an agent for its seat")
+
+    def _copy(self, agent: Agent) -> Agent:
+        """An object that cannot be copied, such as one with an open connection, may hold a single seat."""
+        try:
+            return deepcopy(agent)
+        except TypeError as error:
+            if any(agent is seated for seated in self._seated_uncopied):
+                raise InputError(
+                    f"this {type(agent).__name__} cannot be copied ({error}), and each seat of each match "
+                    "needs one of its own; pass its class, or a function that makes one"
+                ) from None
+        self._seated_uncopied.append(agent)
+        return agent
 
 
 def run_blocking(work: Callable[[], Coroutine[Any, Any, T]]) -> T:

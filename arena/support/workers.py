@@ -27,7 +27,7 @@ stop_wanted = threading.Event()  # set in a worker once its parent calls `reques
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; from {__name__} import serve; serve()"
 _STOP = None
-_SETUP_SECONDS = 300.0
+SETUP_SECONDS = 300.0
 
 
 class WorkerDied(Stopped):
@@ -141,7 +141,7 @@ class ProcessPool(ThreadPoolExecutor):
             worker = self._idle.pop() if ready else self._new_worker()
         try:
             if not ready and self._setup:
-                worker.run(self._setup, _SETUP_SECONDS)
+                worker.run(self._setup, SETUP_SECONDS)
             ready = True
             return worker.run(work, seconds)
         finally:

@@ -3,8 +3,10 @@
 import asyncio
 import inspect
 from abc import abstractmethod
+from dataclasses import replace
 from functools import partial
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from pydantic_core import from_json, to_json
 
 from arena.agents.agent import Agent, Observation
 from arena.agents.custom import worker
+from arena.agents.custom.chat import answer_in
 from arena.agents.custom.outcome import DEFAULT_TIMEOUT, Outcome, of_error, of_hang, of_reply
 from arena.agents.player import Ask, Mistake, Player
 from arena.agents.services import Services
@@ -19,11 +22,13 @@ from arena.agents.settings import PlayerSettings
 from arena.engine.datafile import read_bytes
 from arena.engine.errors import InputError
 from arena.engine.game import Game
+from arena.engine.setup import fingerprint
 from arena.support.threads import in_daemon_thread
-from arena.support.workers import ProcessPool, WorkerDied
+from arena.support.workers import SETUP_SECONDS, ProcessPool, WorkerDied
 
 DEFAULT_WORKERS = 4
 _SETTINGS = ("retries", "timeout", "max_in_flight")
+_seat_numbers = count()
 
 
 class _CustomPlayer(Player):
@@ -35,29 +40,46 @@ class _CustomPlayer(Player):
     async def _act(self, observation: Observation) -> Outcome: ...
 
     async def attempt(self, ask: Ask) -> None:
-        outcome = await self._act(ask.observation)
+        header = ask.recorded.header
+        match_id = fingerprint([header["match_id"], header.get("started")])
+        outcome = await self._act(replace(ask.observation, match_id=match_id))
         if "reply" not in outcome:
             if outcome["kind"] == "hung":
                 ask.note_mistake(Mistake(**outcome))
                 ask.accept_default("fallback")  # asking again would only hold up the table as long again
                 return
             raise Mistake(**outcome)
-        ask.accept(outcome["reply"])
+        reply = outcome["reply"]
+        ask.accept(answer_in(reply, ask.observation) if isinstance(reply, str) else reply)
 
 
 class _FilePlayer(_CustomPlayer):
-    def __init__(self, settings: PlayerSettings, pool: ProcessPool) -> None:
+    """Its agent stays in one worker process: the one that serves the fewest seats at its first decision."""
+
+    def __init__(self, settings: PlayerSettings, workers: dict[ProcessPool, int]) -> None:
         super().__init__(settings)
-        self._pool = pool
+        self._workers, self._seat = workers, next(_seat_numbers)
+        self._worker: ProcessPool | None = None
 
     async def _act(self, observation: Observation) -> Outcome:
-        job = self._pool.submit_timed(partial(worker.act, _as_json(observation)), self._seconds)
+        if self._worker is None:
+            self._worker = min(self._workers, key=self._workers.__getitem__)
+            self._workers[self._worker] += 1
+        submit, act = self._worker.submit_timed, partial(worker.act, self._seat, _as_json(observation))
         try:
-            return await asyncio.wrap_future(job)
+            while (outcome := await asyncio.wrap_future(submit(act, self._seconds))) is None:
+                await asyncio.wrap_future(submit(partial(worker.sit, self._seat), SETUP_SECONDS))
         except TimeoutError:
             return of_hang(self._seconds)
         except (WorkerDied, worker.LoadFailed) as error:
             return {"kind": "error", "reason": _reason(error)}
+        return outcome
+
+    async def aclose(self) -> None:
+        if self._worker:
+            self._workers[self._worker] -= 1
+            self._worker.submit(worker.leave, self._seat)
+            self._worker = None
 
 
 class ObjectPlayer(_CustomPlayer):
@@ -103,13 +125,15 @@ def make_player(settings: PlayerSettings, game: Game, services: Services) -> Pla
         path, class_name = _locate(settings)
         read_bytes(path)  # says plainly what is wrong with a path
         load = partial(worker.load, path.resolve(), class_name)
-        pool = ProcessPool(settings.max_in_flight or DEFAULT_WORKERS, load)
+        first, *others = (ProcessPool(1, load) for _ in range(settings.max_in_flight or DEFAULT_WORKERS))
         try:
-            pool.submit(bool).result()  # any job starts a worker, which shows whether the agent loads
+            seat = next(_seat_numbers)
+            first.submit_timed(partial(worker.sit, seat), SETUP_SECONDS).result()  # shows that it loads
+            first.submit(worker.leave, seat)
         except (WorkerDied, worker.LoadFailed, TimeoutError) as error:
-            pool.shutdown()
+            first.shutdown()
             raise InputError(f"cannot load {settings.spec}: {_reason(error)}") from None
-        services.workers[settings.spec] = pool
+        services.workers[settings.spec] = dict.fromkeys([first, *others], 0)
     return _FilePlayer(settings, services.workers[settings.spec])
 
 

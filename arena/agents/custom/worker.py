@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import sys
+from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -11,7 +12,8 @@ from typing import Any
 from arena.agents.agent import Agent, Observation
 from arena.agents.custom.outcome import Outcome, of_error, of_reply
 
-_agent: Agent
+_new_agent: Callable[[], Agent]
+_agents: dict[int, Agent] = {}  # one for each seat that this worker serves
 _loop: asyncio.AbstractEventLoop
 
 
@@ -20,22 +22,38 @@ class LoadFailed(Exception):
 
 
 def load(path: Path, class_name: str) -> None:
-    global _agent, _loop
+    global _new_agent, _loop
     try:
-        _agent, _loop = _instance(path, class_name), asyncio.new_event_loop()
+        _new_agent, _loop = _class_in(path, class_name), asyncio.new_event_loop()
     except BaseException as error:
         raise LoadFailed(of_error(error)["reason"]) from None
 
 
-def act(observation: dict[str, Any]) -> Outcome:
+def sit(seat: int) -> None:
     try:
-        reply = _agent.act(Observation(**observation))
+        _agents[seat] = agent = _new_agent()
+        if not callable(getattr(agent, "act", None)):
+            raise TypeError(f"{type(agent).__name__} needs a method act(self, observation)")
+    except BaseException as error:
+        raise LoadFailed(of_error(error)["reason"]) from None
+
+
+def leave(seat: int) -> None:
+    _agents.pop(seat, None)
+
+
+def act(seat: int, observation: dict[str, Any]) -> Outcome | None:
+    """None if the seat has no agent here, as at its first decision or after a worker was killed."""
+    if seat not in _agents:
+        return None
+    try:
+        reply = _agents[seat].act(Observation(**observation))
         return of_reply(_loop.run_until_complete(reply) if inspect.isawaitable(reply) else reply)
     except BaseException as error:
         return of_error(error)
 
 
-def _instance(path: Path, class_name: str) -> Agent:
+def _class_in(path: Path, class_name: str) -> Callable[[], Agent]:
     sys.path.append(str(path.parent))  # last, so that the agent's neighbours cannot shadow our modules
     module = sys.modules["arena_user_agent"] = ModuleType("arena_user_agent")
     module.__file__ = str(path)
@@ -43,7 +61,5 @@ def _instance(path: Path, class_name: str) -> Agent:
     if not hasattr(module, class_name):
         classes = [name for name, value in vars(module).items() if hasattr(value, "act")]
         raise LookupError(f"there is no class {class_name}; the file has {', '.join(classes) or 'no agent'}")
-    agent: Agent = getattr(module, class_name)()
-    if not callable(getattr(agent, "act", None)):
-        raise TypeError(f"{class_name} needs a method act(self, observation)")
-    return agent
+    found: Callable[[], Agent] = getattr(module, class_name)
+    return found
