@@ -9,13 +9,15 @@ from arena.program import LAUNCHER
 class Stopped(Exception):
     """Play cannot go on now, through no fault of a player. Nothing is lost, and it can be resumed.
 
-    `reason` is a stable word, such as `outage`, `budget`, `disk` or `interrupted`.
+    `reason` is a stable word, such as `outage`, `budget`, `disk` or `interrupted`. `player` names the one
+    whose call could not be made, if that was the cause.
     """
 
-    def __init__(self, reason: str, message: str) -> None:
+    def __init__(self, reason: str, message: str, player: str = "") -> None:
         super().__init__(reason, message)
         self.reason = reason
         self.message = message
+        self.player = player
 
     def __str__(self) -> str:
         return self.message

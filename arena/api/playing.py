@@ -12,9 +12,9 @@ from arena.api.studying import load
 from arena.engine.errors import InputError
 from arena.engine.validation import brief
 from arena.errors import Stopped
+from arena.forking.results import PlayedForks, SampledAnswers
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
-from arena.providers.gate import Gate
 from arena.record.read import parse_transcript, read_transcript
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
@@ -102,17 +102,10 @@ def resume(
 
 async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
     """`run_tournament`, in your own event loop."""
-    from arena.tournament.run import Run
-    from arena.tournament.run import run_tournament as run
+    from arena.tournament.run import TournamentRun
 
-    begun: set[Run] = set()
-
-    def wind_down() -> None:
-        for each in begun:
-            each.stop("interrupted", "interrupted")
-
-    plan = file if isinstance(file, Mapping) else as_path(file)
-    outcome = await saving_calls(run(plan, as_path(out), watch=begun.add), wind_down)
+    run = TournamentRun(file if isinstance(file, Mapping) else as_path(file), as_path(out))
+    outcome = await saving_calls(run.play(), run.runner.interrupt)
     if outcome.stopped:
         raise outcome.stopped
     return outcome.standings.as_json()
@@ -141,12 +134,11 @@ async def fork_async(
     control: bool = False,
     budget: float | None = None,
     trust: bool = False,
-) -> dict[str, Any]:
+) -> PlayedForks | SampledAnswers:
     """`fork`, in your own event loop."""
-    from arena.match.fork import Forced
-    from arena.match.fork_answers import Answers
-    from arena.match.fork_runs import ForkRunner
-    from arena.match.fork_study import Change, Endings, ForkStudy
+    from arena.forking.answers import Answers
+    from arena.forking.fork import Forced
+    from arena.forking.study import Change, Endings, ForkStudy
 
     seating = Seating()
     replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
@@ -165,10 +157,8 @@ async def fork_async(
         budget=budget,
         trust=trust,
     )
-    async with Services(Gate(budget, study.spent().charged), outside=seating.seat) as services:
-        runner = ForkRunner(services)
-        await saving_calls(runner.play(study.runs), lambda: runner.stop_soon("interrupted", "interrupted"))
-    return (Answers if study.asked else Endings)(study, runner.results).as_json()
+    await saving_calls(study.play(seating.seat), study.runner.interrupt)
+    return (Answers if study.asked else Endings)(study).as_json()
 
 
 fork = blocking(

@@ -69,9 +69,9 @@ async def judge_async(
     )
     if dry_run:
         return run.estimate()
-    report = await saving_calls(run.run(), lambda: run.gate.close("interrupted", "interrupted"))
-    if run.stopped:
-        raise run.stopped
+    report = await saving_calls(run.run(), run.runner.interrupt)
+    if run.runner.stopped:
+        raise run.runner.stopped
     return report
 
 

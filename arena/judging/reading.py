@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from arena.agents.model.caller import Caller
 from arena.agents.model.conversation import echo
 from arena.agents.model.prompt.layout import layout_of
 from arena.agents.model.prompt.templates import built_in
@@ -24,6 +23,7 @@ from arena.record.heard_pledges import settle_heard
 from arena.record.judgements import PLEDGES, Judge, JudgedPledge, JudgedQuestion, Judgements, Unread
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
+from arena.running.caller import Caller
 from arena.support.text import one_line
 
 _CODE_VERSION = 1  # raise it whenever the code of this package words a prompt or reads a reply differently

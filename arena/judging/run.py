@@ -1,34 +1,40 @@
 """Judging many matches under one budget. The same run again goes on where it stopped."""
 
-import asyncio
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from arena.agents.model.access import model_of
-from arena.agents.model.caller import Caller, key_of
 from arena.agents.settings import OPERATION, PlayerSettings
 from arena.engine.errors import InputError
 from arena.engine.setup import fingerprint
 from arena.engine.validation import brief
-from arena.errors import Stopped
-from arena.judging.call_log import CallLog, read_log
 from arena.judging.check import compare
 from arena.judging.findings import Findings
 from arena.judging.labels import Labels
 from arena.judging.questions import read_questions
 from arena.judging.reading import Reading
 from arena.providers.gate import Gate
+from arena.record.calls import CallFile, StoredCalls, read_calls
 from arena.record.format import Record
-from arena.record.judgements import Judge, Judgements, find_judgements, write_judgements
+from arena.record.judgements import Judge, Judgements, find_judgements, judgements_path, write_judgements
+from arena.record.ledger import Ledger
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
+from arena.running.caller import Caller, key_of
+from arena.running.estimate import estimate_calls
+from arena.running.runner import Runner, Work
 
-_MATCHES_AT_ONCE = 4  # few, so that a budget buys whole matches
+_MATCHES_AT_ONCE = 32
+_MATCHES_AT_ONCE_UNDER_A_BUDGET = 4  # few, so that it buys whole matches
+_LEDGER = ".judgements.ledger"
 _FOR_PLAYERS_ONLY = ("persona", "prompts", "memory")
-_CHARACTERS_A_TOKEN = 3.5
-_REPLY_TOKENS = (20, 1500)  # with nothing found and no reasoning; with much of both
+
+
+def log_path(transcript: Path) -> Path:
+    """The file beside a transcript that holds every judge's calls about it."""
+    return judgements_path(transcript).with_suffix(".calls")
 
 
 class JudgeRun:
@@ -42,101 +48,83 @@ class JudgeRun:
         check: Path | None = None,
         budget: float | None = None,
     ) -> None:
-        if budget is not None and not 0 <= budget < math.inf:
-            raise InputError(f"--budget takes dollars, such as 2.50, not {budget}")
+        self.runner = Runner(budget)
         self.judge = _described(settings)
         self.files = find_transcripts(paths)
         self.skipped: list[str] = []
-        self.stopped: Stopped | None = None
         self.spent = Spend()  # by this run
         self._settings = settings
         self._questions = read_questions(ask)
         self._labels = Labels(check, self._questions, self.files) if check else None
         self.findings = Findings(self._questions)
         self._labelled: dict[Path, Judgements] = {}
-        logs = (read_log(file) for file in self.files)
-        self.earlier = spend(each for log in logs for each in log if each.get("judge") == self.judge.identity)
-        self.gate = Gate(budget, self.earlier.charged)
+        self._ledger = cache(partial(Ledger, name=_LEDGER))  # of a folder
+        # The calls about a transcript that has since been deleted were paid for too.
+        orphans = (log for path in paths if path.is_dir() for log in path.rglob("*.judgements.calls"))
+        for log in {each.resolve(): each for each in (*orphans, *map(log_path, self.files))}.values():
+            self.runner.charge(self._stored(log).spend(self.judge.identity))
+
+    def _stored(self, log: Path) -> StoredCalls:
+        return read_calls(log, self._ledger(log.parent))
 
     def estimate(self) -> Record:
         """The calls still to be made, if every reply can be used at the first try."""
         model = model_of(self._settings, need_key=False)
-        self.gate.check(model)
-        calls, stored, tokens, costs = 0, 0, 0, [0.0, 0.0]
-        for file, _, reading in self._readings():
-            answered = {record.get("key") for record in read_log(file) if record["record"] == "call"}
-            for job in reading.jobs:
-                question = reading.question(job, model.mode)
-                if key_of(model, question) in answered:
+        Gate(self.runner.budget.cap).check(model)
+        calls, stored, characters = 0, 0, 0
+        for file in self.files:
+            answered = {key for _, key in self._stored(log_path(file)).replies}
+            if (found := self._read(file)) is None:
+                continue
+            for question in (found[1].question(job, model.mode) for job in found[1].jobs):
+                if answered and key_of(model, question) in answered:
                     stored += 1
-                    continue
-                size = round(sum(len(each["content"]) for each in question.messages()) / _CHARACTERS_A_TOKEN)
-                calls, tokens = calls + 1, tokens + size
-                for end, reply in enumerate(_REPLY_TOKENS):
-                    costs[end] += model.estimate(size, min(reply, model.max_tokens)) or 0.0
-        low, high = costs if model.price or not calls else (None, None)
+                else:
+                    calls += 1
+                    characters += len(question.system) + len(question.steady) + len(question.latest)
+        estimated = estimate_calls(self._settings, calls, characters, self.runner.earlier)
         return {
             "judge": self.judge.model_dump(),
             "matches": len(self.files) - len(self.skipped),
-            "calls": calls,
+            **estimated,
             "stored_calls": stored,
-            "input_tokens": tokens,
-            "cost": {"low": low, "high": high},
-            "spent": self.earlier.cost,
+            "cost": estimated["cost"] or dict.fromkeys(("low", "central", "high")),
+            "spent": self.runner.earlier.cost,
             "skipped": self.skipped,
         }
 
-    async def run(self, on_match: Callable[[], None] = lambda: None) -> Record:
-        """What `arena judge --json` prints. If it could not finish, `stopped` says why."""
-        self.gate.check(model_of(self._settings))
-        readings = self._readings()
-
-        async def work() -> None:
-            try:
-                while not self.gate.closed and (each := next(readings, None)):
-                    await self._judge(*each)
-                    on_match()
-            except Stopped as stop:
-                self.stopped = self.stopped or stop
-            except BaseException:
-                self.gate.close("error", "another match met an error")
-                raise
-            if (
-                self.stopped and self.stopped.reason != "budget"
-            ):  # what is left may still finish another match
-                self.gate.close(self.stopped.reason, self.stopped.message)
-
-        try:
-            outcomes = await asyncio.gather(
-                *(work() for _ in range(_MATCHES_AT_ONCE)), return_exceptions=True
-            )
-        finally:
-            await self.gate.aclose()
-        for error in filter(None, outcomes):
-            raise error
-        if self.findings.matches + len(self.skipped) < len(self.files):
-            self.stopped = self.stopped or self.gate.closed
+    async def run(self) -> Record:
+        """What `arena judge --json` prints. If it could not finish, `runner.stopped` says why."""
+        runner = self.runner
+        async with runner.opened():
+            runner.services.gate.check(model_of(self._settings))
+            works = (Work(str(file), [self._settings], partial(self._judge, file)) for file in self.files)
+            capped = runner.budget.cap is not None
+            runner.add(works, _MATCHES_AT_ONCE_UNDER_A_BUDGET if capped else _MATCHES_AT_ONCE)
+            await runner.run()
         return self._report()
 
-    def _readings(self) -> Iterator[tuple[Path, Transcript, Reading]]:
-        for file in self.files:
-            try:
-                transcript = read_transcript(file)
-                reading = Reading(transcript, self._questions)
-            except InputError as error:
-                self.skipped.append(str(error))
-                if len(self.skipped) == len(self.files):
-                    raise
-            else:
-                yield file, transcript, reading
+    def _read(self, file: Path) -> tuple[Transcript, Reading] | None:
+        """None for a file that cannot be judged, which is an error only if all are."""
+        try:
+            transcript = read_transcript(file)
+            return transcript, Reading(transcript, self._questions)
+        except InputError as error:
+            self.skipped.append(str(error))
+            if len(self.skipped) == len(self.files):
+                raise
+            return None
 
-    async def _judge(self, file: Path, transcript: Transcript, reading: Reading) -> None:
-        with CallLog(file, self.judge.identity) as log:
+    async def _judge(self, file: Path) -> None:
+        if (found := self._read(file)) is None:
+            return
+        transcript, reading = found
+        with CallFile(log_path(file), self._ledger(file.parent)) as log:
+            caller, held = Caller(self.runner, self._settings, log, self.judge.model_dump()), len(log.records)
             try:
-                caller = Caller(self._settings, self.gate, log.write, log.earlier)
                 judgements = await reading.judged(caller, self.judge, self._settings.retries)
             finally:
-                self.spent += spend(log.written)
+                self.spent += spend(log.records[held:])
             before = find_judgements(transcript).judgements
             if before and (before.judge.identity, before.version) == (
                 self.judge.identity,
@@ -149,14 +137,15 @@ class JudgeRun:
             self._labelled[file] = judgements
 
     def _report(self) -> Record:
-        stopped = self.stopped and {"reason": self.stopped.reason, "message": self.stopped.message}
+        stop = self.runner.stopped
+        stopped = stop and {"reason": stop.reason, "message": stop.message}
         return {
             "judge": self.judge.model_dump(),
             **self.findings.as_json(),
             "check": compare(self._labels, self._labelled) if self._labels and not stopped else None,
             "calls": self.spent.calls,
             "cost": self.spent.cost,
-            "total_cost": (self.spent + self.earlier).cost,
+            "total_cost": (self.spent + self.runner.earlier).cost,
             "skipped": self.skipped,
             "stopped": stopped,
         }

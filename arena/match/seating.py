@@ -12,7 +12,6 @@ from arena.engine.errors import InputError
 from arena.engine.setup import Setup
 from arena.match.orchestrator import Match
 from arena.program import PROGRAM
-from arena.record.format import Record
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
@@ -28,14 +27,12 @@ def new_match(
     services: Services,
     out: Path | Sink,
     seed: int | None = None,
-    planned: Sequence[Record] = (),
     **header_fields: Any,
 ) -> Iterator[Match]:
     """A match at step 0. Given a path, it holds that new file until the block ends."""
     game = find_game(setup.game)
     seated = [make_player(settings, game, services) for settings in players]
-    described = planned or [describe(settings, game) for settings in players]
-    header = new_header(setup, described, seed, **header_fields)
+    header = new_header(setup, [describe(settings, game) for settings in players], seed, **header_fields)
     if isinstance(out, Path):
         with TranscriptFile.create(out) as file:
             yield Match(RecordedGame(header, file), seated)
@@ -44,18 +41,25 @@ def new_match(
 
 
 def continue_match(
-    transcript: Transcript, players: Sequence[PlayerSettings], services: Services, sink: Sink
+    transcript: Transcript,
+    players: Sequence[PlayerSettings],
+    services: Services,
+    sink: Sink,
+    only: Sequence[int] = (),
 ) -> Match:
-    """The match where the transcript ends. A seat whose player is not the same one gets a `seat_change`."""
-    game = find_game(transcript.header["game"])
-    seated = [make_player(settings, game, services) for settings in players]
-    described = [describe(now, game, was) for now, was in zip(players, transcript.players, strict=True)]
+    """The match where the transcript ends. A seat whose player is not the same one gets a `seat_change`.
+
+    If `only` names seats, no other may be asked, and so needs no key.
+    """
+    game, stored = find_game(transcript.header["game"]), transcript.players
+    seats = only or range(len(stored))
+    seated = {seat: make_player(players[seat], game, services) for seat in seats}
+    described = {seat: describe(players[seat], game, stored[seat]) for seat in seats}
     recorded = replay(transcript, sink)
-    if recorded.state.decision() is not None:
-        for seat, (was, now) in enumerate(zip(recorded.players, described, strict=True)):
-            if not is_unchanged(was, now):
-                recorded.change_seat(seat, now)
-    return Match(recorded, seated)
+    for seat, now in described.items() if recorded.state.decision() else ():
+        if not is_unchanged(stored[seat], now):
+            recorded.change_seat(seat, now)
+    return Match(recorded, [seated.get(seat, seated[seats[0]]) for seat in range(len(stored))])
 
 
 def refuse_tournament_match(transcript: Transcript) -> None:

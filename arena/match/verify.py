@@ -44,6 +44,7 @@ class _Audit:
         self._odd_moves: Counter[int] = Counter()
         # In these steps the file does not say what a seat had seen, or been told, when it was asked.
         self._unsettled = {each["step"] for each in transcript.of("chat", "seat_change", "stopped")}
+        self._unsettled |= {call["step"] for call in transcript.of("call") if "unread" in call}
 
     def check(self, recorded: RecordedGame, record: Record) -> None:
         kind = record["record"]

@@ -1,5 +1,6 @@
 """The one gate that every model call passes through. Cheap to import and to make: bot games have one."""
 
+import re
 from typing import TYPE_CHECKING
 
 from arena.engine.errors import InputError
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from arena.providers.limits.health import Health
     from arena.providers.model import Model
     from arena.providers.transport.connections import Connections
+
+_MOST_CHARACTERS_A_TOKEN = 5
+_RARE = re.compile("[\U00010000-\U0010ffff]")  # such as hieroglyphs, which tokenisers spell byte by byte
+_TOKENS_A_RARE_CHARACTER = 4
 
 
 class Gate:
@@ -66,6 +71,7 @@ class Gate:
 
         if self.closed:
             raise Stopped(self.closed.reason, self.closed.message)
+        _check_context(model, question)
         route, habits_of = (model.url, model.name, model.key), (self._trunk or self)._habits
         habits = habits_of.get(route) or habits_of.setdefault(route, Habits())
         request = habits.request(model, question, match)
@@ -109,3 +115,16 @@ class Gate:
 
             owner._connections = Connections()
         return owner._connections
+
+
+def _check_context(model: "Model", question: Question) -> None:
+    """Some servers cut a long prompt without a word, so one that cannot fit is not sent."""
+    if context := model.context:
+        text = "".join(message["content"] for message in question.messages())
+        length, rare = len(text), len(_RARE.findall(text))
+        if (length - rare) / _MOST_CHARACTERS_A_TOKEN + rare * _TOKENS_A_RARE_CHARACTER > context:
+            raise Stopped(
+                "context",
+                f"a prompt of {length:,} characters cannot fit the {context:,} tokens of context that "
+                f"{model.spec} was given; raise `context`",
+            )

@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.engine.setup import fingerprint
 from arena.record.transcript import Transcript
 
-_NAME = re.compile(r".+\.(grades|judgements)\.(json(\.part)?|calls)", re.IGNORECASE)
+_NAME = re.compile(r".+\.(grades|judgements)\.(json(\.part)?|calls)|.*\.ledger", re.IGNORECASE)
 
 
 def beside(transcript: Path, kind: str) -> Path:

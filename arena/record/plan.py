@@ -120,7 +120,7 @@ def read_plan(folder: Path) -> Plan:
     try:
         data = from_json(read_text(path, _MAX_BYTES))
     except ValueError as error:
-        raise InputError(f"{path} is damaged ({error}); restore it from a copy") from None
+        raise InputError(f"{path} is damaged ({error}); restore it from a copy, or delete it") from None
     version = data.get("format") if isinstance(data, dict) else None
     if isinstance(version, int) and version != PLAN_FORMAT:
         raise InputError(f"{path} has format {version} and this version reads {PLAN_FORMAT}; upgrade arena")

@@ -59,8 +59,7 @@ def all_prompts(records: Iterable[Record]) -> Iterator[tuple[Record, list[Messag
                 messages = [_unpack(stored, place, whole) for place, stored in enumerate(record["prompt"])]
             except (LookupError, TypeError):
                 raise InputError(
-                    f"the prompt of request {record['id']} (step {record['step']}) is damaged; "
-                    "restore the transcript from a copy"
+                    f"the prompt of request {record['id']} is damaged; restore the file from a copy"
                 ) from None
             whole[record["id"]] = messages
             yield record, messages

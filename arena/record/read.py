@@ -85,6 +85,9 @@ def _parse(file: BinaryIO, path: Path | None) -> tuple[Transcript, bytes]:
     lines: list[int] = []
     torn, done = False, 0
     for rows in _lines(file, name):
+        last_line = rows[-1]
+        kept, rest = completed(last_line)
+        rows[-1] = last_line[:kept] + rest
         if sound := sound_records(rows):
             records += sound
             lines += range(done + 1, done + len(rows) + 1)
@@ -104,7 +107,18 @@ def _parse(file: BinaryIO, path: Path | None) -> tuple[Transcript, bytes]:
         transcript = Transcript(records, path, lines, torn)
     _refuse_newer_format(transcript.header, name)
     _check_order_and_seats(transcript)
-    return transcript, rows[-1]
+    return transcript, last_line
+
+
+def completed(line: bytes) -> tuple[int, bytes]:
+    """How many bytes of a last line to keep, and what to add, so that a stored reply is never dropped.
+
+    A `call` is written up to its `problem` before its reply is read, and a kill can leave it so.
+    """
+    cut = line.rfind(b',"problem":') if line.startswith(b'{"record":"call"') else -1
+    if cut < 0 or line.endswith((b"\n", b"\r")) or _loose(line):
+        return len(line), b""
+    return cut, b',"problem":null,"unread":true}\n'
 
 
 def _checked(row: bytes, earlier: list[Record], name: str, number: int) -> Record | None:

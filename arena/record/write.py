@@ -4,6 +4,7 @@ import os
 import secrets
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from io import FileIO
 from pathlib import Path
@@ -14,14 +15,21 @@ from pydantic_core import to_json
 
 from arena.engine.errors import InputError
 from arena.record.format import Record
-from arena.record.read import WIDE_MARKS, read_with_last_line
+from arena.record.read import WIDE_MARKS, completed, read_with_last_line
 from arena.record.room import ReplyRoom
 from arena.record.transcript import Transcript
+
+_NO_PROBLEM = b"null}\n"
+_UNREAD_CALL = b',"problem":' + _NO_PROBLEM
 
 
 class Sink(Protocol):
     def write(self, records: Sequence[Record]) -> None:
-        """Store the records, in order, or raise `Stopped`."""
+        """Store the records, in order, or raise `Stopped`.
+
+        A reply is stored before it is read, as a `call` with no `problem`. If reading finds one, a record of
+        the kind `problem` follows at once and alone. It is not stored, but fills in that field of the call.
+        """
 
 
 class MemorySink:
@@ -29,7 +37,10 @@ class MemorySink:
         self.records: list[Record] = []
 
     def write(self, records: Sequence[Record]) -> None:
-        self.records += records
+        if records and records[0]["record"] == "problem":
+            self.records[-1]["problem"] = records[0]["problem"]
+        else:
+            self.records += records
 
 
 def encode(records: Sequence[Record]) -> bytes:
@@ -47,7 +58,8 @@ class TranscriptFile:
     def __init__(self, path: Path, mode: str) -> None:
         self.path = path
         self._unwritten = b""
-        self._size = 0
+        self.size = 0
+        self._unended = b""  # the end of the last line, which waits if it is a `call` that may get a problem
         self._room = ReplyRoom(path)
         self._file = self._locked = FileIO(path, mode)
         if sys.platform == "win32":  # there a lock keeps readers out too, so lock a file that deletes itself
@@ -85,20 +97,30 @@ class TranscriptFile:
             return transcript
         if self._file.read(4).startswith(WIDE_MARKS):
             raise InputError(f"{self.path} is not UTF-8, so it cannot be added to; save it as UTF-8")
-        self._size = self._file.seek(-len(last_line) if transcript.torn else 0, os.SEEK_END)
-        if transcript.torn:
-            self._file.truncate()
-        elif not last_line.endswith(b"\n"):
-            self._unwritten = b"\n"
+        kept, rest = (0, b"") if transcript.torn else completed(last_line)
+        self.go_on_from(self._file.seek(0, os.SEEK_END) - len(last_line) + kept, rest)
         return transcript
+
+    def go_on_from(self, size: int, rest: bytes = b"") -> None:
+        """Drop what follows the first `size` bytes. `rest`, or else a line end, finishes their last line."""
+        if self._file.seek(0, os.SEEK_END) > size:
+            self._file.truncate(size)
+        self._file.seek(max(0, size - 1))
+        self._unwritten = b"" if self._file.read(1) in (b"", b"\n") else rest or b"\n"
+        self.size = size
 
     def write(self, records: Sequence[Record]) -> None:
         """A `request` is refused, and not stored, unless the disk has room for its reply too."""
-        lines = encode(records)
-        self._room.claim(records, len(lines), self._size)
+        if records and records[0]["record"] == "problem":
+            lines = to_json(records[0]["problem"]) + b"}\n" if self._unended else b""
+        else:
+            lines = self._unended + encode(records)
+        self._room.claim(records, len(lines), self.size)
+        unread = lines.endswith(_UNREAD_CALL) and records[-1]["record"] == "call"
+        self._unended = _NO_PROBLEM if unread else b""
         # What a full disk refused goes first next time, so the file is always a prefix of the match.
-        self._unwritten += lines
-        self._size += len(lines)
+        self._unwritten += lines.removesuffix(self._unended)
+        self.size += len(lines) - len(self._unended)
         self._room.store(records, len(self._unwritten), self._flush)
 
     def _flush(self) -> None:
@@ -106,6 +128,10 @@ class TranscriptFile:
             self._unwritten = self._unwritten[self._file.write(self._unwritten) :]
 
     def close(self) -> None:
+        if self._unended and not self._unwritten:
+            with suppress(OSError):  # a reader completes the line
+                self._file.write(self._unended)
+        self._unended = b""
         self._file.close()
         self._locked.close()
         self._room.close()

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import median
-from typing import Any
+from typing import TypedDict
 
 from arena.agents.model.access import model_of
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
@@ -12,18 +12,46 @@ from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.student import critical_t
 from arena.analysis.standings import standings
 from arena.record.plan import GamePlan
-from arena.tournament.forecast import Basis, Forecast, Range
+from arena.running.estimate import Ends, Range, ends
+from arena.tournament.forecast import Basis, Forecast
 from arena.tournament.status import Status
 from arena.tournament.usage import Entrant, entrants_of
 
-_ENDS = Range._fields
 _BLOCKS_TO_TRUST = 8  # with fewer, the width of an interval is itself too uncertain
 _LEAST_LEFT = 0.1  # of a game, in a match that has already outlasted the usual one
 _POINTS_A_PLACING = 4 * 400 / math.log(10)  # the slope of a rating against placing, among equals
 
 
+class UseEstimate(TypedDict):
+    calls: Ends
+    input_tokens: Ends
+    output_tokens: Ends
+    dollars: Ends | None  # None if a price is unknown
+
+
+class PlayerEstimate(UseEstimate):
+    basis: Basis
+
+
+class MatchCounts(TypedDict):
+    planned: int
+    finished: int
+    to_play: int
+
+
+class TournamentEstimate(UseEstimate):
+    """What `arena tournament --dry-run --json` prints."""
+
+    matches: MatchCounts
+    hours: Ends | None  # None if no model plays
+    interval: dict[str, float | None]  # by game: the half-width of a typical rating's, in points
+    players: dict[str, PlayerEstimate]
+    budget: float | None
+    spent: float | None
+
+
 @dataclass(frozen=True)
-class Estimate:
+class DryRun:
     status: Status
     players: dict[str, Range]  # the models, by name
     bases: dict[str, Basis]  # for each, the weakest that any of its figures has
@@ -37,33 +65,32 @@ class Estimate:
             total = total.plus(use)
         return total
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> TournamentEstimate:
         found = self.status
         planned = sum(1 for _ in found.plan.matches())
         return {
             "matches": {"planned": planned, "finished": found.played.finished, "to_play": len(found.left)},
             **_as_json(self.total),
-            "hours": dict(zip(_ENDS, self.hours, strict=True)) if self.players else None,
+            "hours": ends(*self.hours) if self.players else None,
             "interval": self.intervals,
             "players": {
                 name: {**_as_json(use), "basis": self.bases[name]} for name, use in self.players.items()
             },
             "budget": found.tournament.keys.budget,
-            "spent": None if found.unpriced else found.charged,
+            "spent": found.earlier.cost,
         }
 
 
-def _as_json(use: Range) -> dict[str, Any]:
-    ends = use._asdict().items()
-    counts = {
-        key: {end: round(getattr(each, key)) for end, each in ends}
-        for key in ("calls", "input_tokens", "output_tokens")
+def _as_json(use: Range) -> UseEstimate:
+    return {
+        "calls": ends(*(round(end.calls) for end in use)),
+        "input_tokens": ends(*(round(end.input_tokens) for end in use)),
+        "output_tokens": ends(*(round(end.output_tokens) for end in use)),
+        "dollars": None if use.central.dollars is None else ends(*(end.dollars or 0.0 for end in use)),
     }
-    priced = use.central.dollars is not None
-    return counts | {"dollars": {end: each.dollars for end, each in ends} if priced else None}
 
 
-def estimate(found: Status) -> Estimate:
+def estimate(found: Status) -> DryRun:
     """Makes no call and needs no key."""
     forecast, usage = Forecast(found.tournament, found.played.usage), found.played.usage
     blocks: defaultdict[Entrant, set[int]] = defaultdict(set)
@@ -83,13 +110,13 @@ def estimate(found: Status) -> Estimate:
     for entrant in sorted(games, key=lambda each: (each.name, forecast.basis(each) != "measured")):
         players[entrant.name] = players.get(entrant.name, Range()).plus(a_game[entrant], games[entrant])
         bases[entrant.name] = forecast.basis(entrant)
-    hours = tuple(_seconds(found, forecast, a_game, games, end) / 3600 for end in range(len(_ENDS)))
+    hours = tuple(_seconds(found, forecast, a_game, games, end) / 3600 for end in range(3))
     so_far = {table.key.game: table for table in reversed(standings(found.played.summaries.values()).tables)}
     intervals = {
         name: _narrowed(so_far.get(name), game) or _among_equals(game, found.plan.dropped)
         for name, game in found.plan.games.items()
     }
-    return Estimate(found, players, bases, hours, intervals)
+    return DryRun(found, players, bases, hours, intervals)
 
 
 def _seconds(

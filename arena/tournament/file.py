@@ -20,11 +20,11 @@ from arena.engine.validation import AnyCase, UserModel, Whole, brief, fold, fold
 from arena.record.format import Record
 from arena.record.plan import PlannedMatch
 from arena.registry import find_game, game_ids
+from arena.running.runner import OUTSIDE
 from arena.support.text import quoted
 
 MAX_MATCHES = 200_000
 MAX_PLAYERS = 500
-OUTSIDE = ("human", "remote")  # the kinds of player that use the seat API
 
 
 def _one_or_more(names: Any) -> Any:

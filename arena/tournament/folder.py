@@ -1,59 +1,18 @@
-"""A tournament's folder: its lock, its small files, and what its transcripts say has been done."""
+"""A tournament's folder: what its transcripts say has been done."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from filelock import lock_descriptor
-from pydantic_core import to_json
-
 from arena.analysis.summary import Summary, summarise
 from arena.engine.errors import InputError
-from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, Plan, PlannedMatch, read_plan
+from arena.record.ledger import Ledger
+from arena.record.plan import Plan, PlannedMatch
 from arena.record.read import NeverStarted, read_transcript
-from arena.record.room import cannot_write
 from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
-from arena.support.files import replacing
 from arena.tournament.usage import Usage
-
-LOCK_FILE = ".lock"
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Make the folder, and keep other runs out of it."""
-    try:
-        (folder / MATCHES_FOLDER).mkdir(parents=True, exist_ok=True)
-        lock = (folder / LOCK_FILE).open("ab")
-    except (NotADirectoryError, FileExistsError, FileNotFoundError, PermissionError) as error:
-        raise InputError(f"cannot use {folder} as a folder: {error.strerror}; choose another --out") from None
-    except OSError as error:
-        raise cannot_write(folder, error) from None
-    with lock:
-        if not lock_descriptor(lock.fileno(), blocking=False):
-            raise InputError(f"{folder} is in use by another run; wait for it, or stop it")
-        yield
-
-
-def store(path: Path, data: object) -> None:
-    try:
-        with replacing(path) as file:
-            file.write(to_json(data, indent=1) + b"\n")
-    except OSError as error:
-        raise cannot_write(path, error) from None
-
-
-def stored_plan(folder: Path) -> Plan | None:
-    """The plan that binds this folder. Until a match has begun, none does."""
-    if not any((folder / MATCHES_FOLDER).glob("*.jsonl")):
-        return None
-    if not (folder / PLAN_FILE).exists():
-        raise InputError(f"{folder} holds matches but no {PLAN_FILE}; restore it, or choose another --out")
-    return read_plan(folder)
 
 
 class Played:
@@ -68,9 +27,14 @@ class Played:
         self.usage = Usage()
         self._shared: dict[Any, Any] = {}
 
-    def read(self, folder: Path, plan: Plan) -> None:
+    def read(self, folder: Path, plan: Plan, ledger: Ledger) -> None:
         for match in plan.matches():
-            if transcript := _transcript_of(match, folder):
+            if (path := match.path(folder)).exists():
+                transcript = stored_transcript(path)
+                ledger.compare(path, transcript.records if transcript else ())
+                if transcript is None:
+                    continue
+                _check_it_is_ours(transcript, match, plan)
                 self.usage.add(match, transcript.records)
                 self.add(match, summarise(transcript))
                 self.spend += spend(transcript.records)
@@ -103,16 +67,21 @@ class Played:
         return sorted(left, key=lambda m: (m.name not in begun, (m.game, m.block) not in blocks))
 
 
-def _transcript_of(match: PlannedMatch, folder: Path) -> Transcript | None:
-    path = match.path(folder)
-    if not path.exists():
-        return None
+def stored_transcript(path: Path) -> Transcript | None:
+    """None if its writer was killed before the header was out."""
     try:
-        transcript = read_transcript(path)
+        return read_transcript(path)
     except NeverStarted:
         return None
     except InputError as error:
         raise InputError(f"{error}, or delete it to play that match again") from None
-    if transcript.header["match_id"] != match.id:
-        raise InputError(f"{path} is not this tournament's match {match.id}; move it out of the folder")
-    return transcript
+
+
+def _check_it_is_ours(transcript: Transcript, match: PlannedMatch, plan: Plan) -> None:
+    """Two copies of one folder share their ids, but each may have added another player under one name."""
+    planned = [plan.terms(match).players[name]["identity"] for name in match.players]
+    header = transcript.header
+    if (header["match_id"], [each["identity"] for each in header["players"]]) != (match.id, planned):
+        raise InputError(
+            f"{transcript.path} is not this tournament's match {match.id}; move it out of the folder"
+        )

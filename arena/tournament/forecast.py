@@ -2,47 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from statistics import mean
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from arena.agents.model.access import model_of
 from arena.agents.settings import PlayerSettings
-from arena.tournament.assumptions import Assumptions, Calls, reply_tokens
+from arena.running.estimate import Calls, Range, Use, priced, reply_tokens
+from arena.tournament.assumptions import Assumptions
 from arena.tournament.file import Tournament
 from arena.tournament.usage import Entrant, Usage, Used
 
 Basis = Literal["measured", "borrowed", "assumed"]
 
 _BLOCK_SPREAD = 0.2  # the standard deviation of the logarithm of a block's cost, at most, among bots
-
-
-@dataclass(frozen=True)
-class Use:
-    calls: float = 0.0
-    input_tokens: float = 0.0
-    output_tokens: float = 0.0
-    seconds: float = 0.0
-    dollars: float | None = 0.0
-
-    def plus(self, other: "Use", times: float = 1) -> "Use":
-        unknown = self.dollars is None or other.dollars is None
-        return Use(
-            self.calls + other.calls * times,
-            self.input_tokens + other.input_tokens * times,
-            self.output_tokens + other.output_tokens * times,
-            self.seconds + other.seconds * times,
-            None if unknown else (self.dollars or 0.0) + (other.dollars or 0.0) * times,
-        )
-
-
-class Range(NamedTuple):
-    low: Use = Use()
-    central: Use = Use()
-    high: Use = Use()
-
-    def plus(self, other: "Range", times: float = 1) -> "Range":
-        return Range(*(own.plus(more, times) for own, more in zip(self, other, strict=True)))
 
 
 class Forecast:
@@ -112,16 +84,6 @@ class Forecast:
             corrected("output_tokens", same_model or alike),
             corrected("seconds", same_model or alike),
         )
-
-
-def priced(player: PlayerSettings, calls: Calls, paid: float | None = None, games: int = 1) -> Use:
-    """`paid` is the known cost of so many such games."""
-    number, read, written = calls.number, round(calls.input_tokens), round(calls.output_tokens)
-    if paid is None:
-        each = model_of(player, need_key=False).estimate(read, written, round(read * calls.cached_share))
-        paid = None if each is None else each * number * games
-    dollars = None if paid is None else paid / games
-    return Use(number, number * read, number * written, number * calls.seconds, dollars)
 
 
 def _either(pick: Callable[[float, float], float], first: Use, second: Use) -> Use:

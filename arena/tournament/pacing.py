@@ -7,7 +7,9 @@ from arena.errors import Stopped
 from arena.providers.limits.budget import Budget
 from arena.record.plan import PlannedMatch
 from arena.record.spend import dollars
-from arena.tournament.forecast import Forecast, priced
+from arena.running.estimate import priced
+from arena.running.runner import Work
+from arena.tournament.forecast import Forecast
 from arena.tournament.status import Status
 from arena.tournament.usage import Entrant, Used, entrants_of
 
@@ -18,7 +20,7 @@ _PROMPT_GROWTH = 2.0  # a game's first calls are its cheapest
 _LEAST_LEFT = 0.2  # of a game, in a match that has already cost more than the usual one
 
 
-class Pacer:
+class BlockPacer:
     """While paid matches run it estimates high, as waiting costs only time. When none does, it uses means."""
 
     def __init__(self, found: Status, budget: Budget) -> None:
@@ -31,6 +33,7 @@ class Pacer:
         self._waiting: defaultdict[tuple[str, int], list[PlannedMatch]] = defaultdict(list)
         for match in found.left:
             self._waiting[match.game, match.block].append(match)
+        self._matches = {match.name: match for match in found.left}
         self._begun = found.played.blocks_begun(found.plan)
         self._admitted: list[PlannedMatch] = []
         self._idle = True
@@ -38,12 +41,12 @@ class Pacer:
         self._under_way: defaultdict[Entrant, list[Used]] = defaultdict(list)
         self._a_game: dict[Entrant, float] = {}
 
-    def look_again(self, running: Iterable[PlannedMatch]) -> None:
-        """Call this before each round of `admits`."""
-        self._idle = not any(map(self._has_model, running))
+    def look_again(self, running: Iterable[Work]) -> None:
+        self._idle = not any(player.kind == "model" for work in running for player in work.players)
         self._promised = self.refusal = None
 
-    def admits(self, match: PlannedMatch) -> bool:
+    def admits(self, work: Work) -> bool:
+        match = self._matches[work.name]
         block = self._waiting.get((match.game, match.block))
         if block is None or not any(map(self._has_model, block)):
             return True
@@ -80,7 +83,7 @@ class Pacer:
         return False
 
     def _likely_cost(self, entrant: Entrant) -> float:
-        """Of one game. Nothing if only assumptions could say."""
+        """Expected dollars for one game, or 0 if none was measured."""
         if used := self._usage.finished.get(entrant):
             return used.spend.charged / used.games
         if self._forecast.player(entrant).kind != "model" or self._forecast.basis(entrant) == "assumed":
@@ -108,7 +111,7 @@ class Pacer:
         return total
 
     def _cautious_cost(self, entrant: Entrant) -> float:
-        """Of one game, from the best evidence so far: finished games, first calls, or assumptions."""
+        """A high estimate of one game's dollars, from finished games, first calls or else assumptions."""
         player, done = self._forecast.player(entrant), self._usage.finished.get(entrant) or Used()
         if player.kind != "model":
             return 0.0

@@ -3,12 +3,11 @@
 import asyncio
 import hmac
 import os
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from time import monotonic
-from typing import NamedTuple
 
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
@@ -16,64 +15,63 @@ from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.record.transcript import Transcript
 from arena.record.write import Sink
+from arena.running.executors import InLoop
+from arena.running.job import Job, play
+from arena.running.runner import OUTSIDE, Runner
 from arena.seats.access import SeatAccess
 from arena.seats.server import serving
-from arena.tournament.executors import InLoop
-from arena.tournament.file import OUTSIDE, Keys
+from arena.tournament.file import Keys
 from arena.tournament.forfeits import ContestPlayer, Forfeits, TimeOuts
-from arena.tournament.job import Ending, Job, play
 
 _CLOCKS_TO_JOIN = 5  # a player's time to join, unless the file sets it
 _POLL_SECONDS = 0.1
 
 
-class Invitation(NamedTuple):
-    name: str
-    kind: str  # human or remote
-    url: str  # of the seat API
-    token: str
+async def serve_seats(
+    runner: Runner,
+    players: Iterable[PlayerSettings],
+    run_id: str,
+    address: tuple[str, int, str | None],
+    keys: Keys | None = None,
+) -> None:
+    """Invite the people and remote programs among these players, for as long as the runner is opened.
 
-    @property
-    def link(self) -> str:
-        return f"{self.url}/table#{self.token}"
+    `address` is the host, the port and the public URL. `keys` has the clocks of a contest.
+    """
+    seats = _RemoteSeats(runner.services, keys or Keys.model_construct(games=[], players={}), runner.note)
+    url = await runner.stack.enter_async_context(serving(seats.access, *address))
+    runner.stack.push_async_callback(seats.access.finish)
+    invited, url = {each.name: each.kind for each in players if each.kind in OUTSIDE}, address[2] or url
+    for name, kind in invited.items():
+        token = seats.access.invite(name, token=_lasting_token(run_id, name))
+        seat_api = f" or at {url}/api/seats with the token {token}" * (kind == "remote")
+        runner.note(f"{name} plays at {url}/table#{token}{seat_api}")
+    runner.not_joined = lambda: [name for name in invited if not seats.access.has_joined(name)]
+    runner.people_watch = "human" in invited.values()
+    runner.seat_outsiders_at(seats)
 
 
-class RemoteSeats(InLoop):
+class _RemoteSeats(InLoop):
     def __init__(self, services: Services, keys: Keys, note: Callable[[str], None]) -> None:
         super().__init__(services)
         self.access = SeatAccess()
-        self.invitations: list[Invitation] = []
         self._keys = keys
         self._note = note
         self._forfeits = Forfeits(keys.forfeit_after, note)
         self._opened = monotonic()
         self._late: set[str] = set()
 
-    @asynccontextmanager
-    async def serving(
-        self, players: Sequence[PlayerSettings], tournament: str, host: str, port: int, public_url: str | None
-    ) -> AsyncIterator[None]:
-        async with serving(self.access, host, port, public_url) as url:
-            for name, kind in {player.name: player.kind for player in players}.items():
-                token = self.access.invite(name, token=_lasting_token(tournament, name))
-                self.invitations.append(Invitation(name, kind, public_url or url, token))
-            yield
-            await self.access.finish()
-
-    def not_joined(self) -> list[str]:
-        return [each.name for each in self.invitations if not self.access.has_joined(each.name)]
-
-    async def play(self, job: Job, earlier: Transcript | None, sink: Sink) -> Ending:
+    async def play(self, sink: Sink, job: Job, so_far: Transcript) -> None:
         clocks = {
             seat: clock
-            for seat, player in enumerate(job.players)
+            for seat, player in job.seated.items()
             if player.kind in OUTSIDE and (clock := player.timeout or self._keys.clock_seconds)
         }
         for seat, clock in clocks.items():
-            await self._wait_to_join(job.match.players[seat], clock)
-        time_outs = TimeOuts(self._forfeits, job.match.players, earlier.records if earlier else (), sink)
+            await self._wait_to_join(job.players[seat].name, clock)
+        time_outs = TimeOuts(self._forfeits, [player.name for player in job.players], so_far.records, sink)
         services = replace(self.services, outside=lambda _: ContestPlayer(time_outs))
-        return await play(job, earlier, time_outs, services, partial(self._served, clocks))
+        await play(job, so_far, time_outs, services, partial(self._served, clocks))
 
     async def _wait_to_join(self, name: str, clock: float) -> None:
         """The host needs a moment to hand out the links."""

@@ -1,7 +1,7 @@
 import asyncio
 
 from arena.analysis.study import study
-from arena.tournament.run import run_tournament
+from tests.support.tournaments import run_tournament
 
 EXPERIMENT = {
     "games": ["furnace"],

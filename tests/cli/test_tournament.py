@@ -8,9 +8,10 @@ from rich.console import Console
 from typer.testing import CliRunner
 
 from arena.cli.main import app
-from arena.cli.render.dashboard import Dashboard
+from arena.cli.render.dashboard import StandingsSoFar
+from arena.cli.render.progress import RunView
 from arena.engine.datafile import read_table
-from arena.tournament.run import run_tournament
+from arena.tournament.run import TournamentRun
 from tests.support.matches import run_arena
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import BOTS, model, run, saved, short_tournament
@@ -68,33 +69,38 @@ def test_a_dry_run_gives_ranges_and_never_shows_an_unknown_price_as_zero(tmp_pat
     assert not (tmp_path / "out").exists()
 
 
-def test_the_dashboard_shows_progress_spend_waits_and_standings(tmp_path):
-    console = Console(file=io.StringIO(), force_terminal=True, width=100, height=40, color_system=None)
-    with ModelServer(hold_after=3) as server, Dashboard(console) as dashboard:
+def shown_until(enough, tournament, folder, server):
+    """All that the live display draws, up to the moment when there is `enough` of the run to be seen."""
+    console = Console(file=io.StringIO(), force_terminal=True, width=200, height=40, color_system=None)
+    run = TournamentRun(tournament, folder)
+    view = RunView(console, run.runner, StandingsSoFar(run))
 
-        def watch(run):
-            dashboard.show(run)
-            if run.finished == 3 and run.waits() and "fair" in console.file.getvalue():
-                run.stop("interrupted", "seen enough")
+    async def watch():
+        playing = asyncio.create_task(run.play())
+        while not (await asyncio.wait([playing], timeout=0.1))[0]:
+            view.show()
+            if run.runner.waits() and enough(run.runner, console.file.getvalue()):
+                run.runner.interrupt()
                 server.set(hold_after=None)
 
+    with view.live:
+        asyncio.run(watch())
+    return console.file.getvalue()
+
+
+def test_the_dashboard_shows_progress_spend_waits_and_standings(tmp_path):
+    with ModelServer(hold_after=3) as server:
         tournament = short_tournament({**BOTS, "a": model(server, "a")}, blocks=4, budget=5)
-        asyncio.run(run_tournament(tournament, tmp_path, watch=watch))
+        shown = shown_until(
+            lambda run, text: run.finished == 3 and "fair" in text, tournament, tmp_path, server
+        )
     for expected in ("Checking 1 model", "3 of 12 matches", "of $5.00", "openai/a", "answering", "greedy"):
-        assert expected in console.file.getvalue()
+        assert expected in shown
 
 
 def test_the_dashboard_gives_a_person_a_link_and_no_sign_of_who_is_being_asked(tmp_path):
-    console = Console(file=io.StringIO(), force_terminal=True, width=200, color_system=None)
-    with ModelServer(hold_after=1) as server, Dashboard(console) as dashboard:
-
-        def watch(run):
-            if run.playing and run.waits():
-                dashboard.show(run)
-                run.stop("interrupted", "seen enough")
-                server.set(hold_after=None)
-
-        players = {**BOTS, "me": "human", "a": model(server, "a")}
-        asyncio.run(run_tournament(short_tournament(players, blocks=10), tmp_path, watch=watch))
-    shown = console.file.getvalue()
-    assert "me plays at http://127.0.0.1:" in shown and "openai/a" not in shown and "$" not in shown
+    with ModelServer(hold_after=1) as server:
+        tournament = short_tournament({**BOTS, "me": "human", "a": model(server, "a")}, blocks=10)
+        shown = shown_until(lambda run, _: run.working, tournament, tmp_path, server)
+    _, link, after = shown.partition("me plays at http://127.0.0.1:")
+    assert link and "under way" in after and "openai/a" not in after and "$" not in after

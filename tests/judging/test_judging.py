@@ -3,7 +3,7 @@ import json
 import pytest
 
 import arena
-from arena.judging.call_log import log_path
+from arena.judging.run import log_path
 from arena.record.judgements import find_judgements, judgements_path
 from tests.support.matches import run_arena
 from tests.support.scripted_model import FILTERED, TOO_LONG, asked_about, read_sentences, scripted

@@ -5,12 +5,12 @@ import asyncio
 import httpx
 import pytest
 
-from arena.agents.model.access import probe
+from arena.agents.model.access import model_of
 from arena.agents.settings import PlayerSettings
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.gate import Gate
-from arena.providers.types import Fault
+from arena.providers.types import Fault, Question
 from tests.support.model_calls import MOCKED, QUESTION, Notes, call, model, respond, wired
 from tests.support.model_server import ModelServer
 from tests.support.model_wires import PLAYERS, Request, response_for
@@ -106,7 +106,7 @@ async def test_an_error_that_only_says_the_limit_was_reached_is_a_cut_off_reply(
     respx_mock.post().respond(400, json={"error": {"message": UNFINISHED, "type": "invalid_request_error"}})
     gate = Gate(1)
     player = PlayerSettings(spec="openai/gpt-6-luna", base_url=MOCKED, api_key_env="TEST_KEY")
-    reply = await probe(player, gate)
+    reply = await gate.call(model_of(player), Question("", "", "Hello."))
     assert (reply.ending, reply.cost) == ("cut_off", None)
     assert gate.tally.spent > 0
 

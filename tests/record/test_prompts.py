@@ -48,5 +48,5 @@ def test_a_steady_prefix_is_stored_once_for_all_seats():
 
 @pytest.mark.parametrize("prompt", [None, "text", [{"role": "user", "content": "", "like": 9, "keep": 1}]])
 def test_a_damaged_prompt_is_named(prompt):
-    with pytest.raises(InputError, match=r"request 4 \(step 2\) is damaged"):
+    with pytest.raises(InputError, match=r"request 4 is damaged"):
         list(all_prompts([{"record": "request", "id": 4, "step": 2, "prompt": prompt}]))

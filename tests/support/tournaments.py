@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import subprocess
 import time
 from collections import Counter
@@ -11,7 +12,7 @@ from hashlib import sha256
 from arena.record.prompts import all_prompts
 from arena.record.read import NeverStarted, read_transcript
 from arena.record.replay import replay
-from arena.tournament.run import run_tournament
+from arena.tournament.run import TournamentRun
 from tests.support.matches import ARENA
 
 BOTS = {"fair": "fair", "greedy": "greedy", "random": "random"}
@@ -38,8 +39,23 @@ def saved(tournament, path):
     return path
 
 
+async def run_tournament(tournament, folder, watch=None, **keywords):
+    """`watch` sees the runner many times a second, and once more at the end."""
+    run = TournamentRun(tournament, folder)
+    playing = asyncio.create_task(run.play(**keywords))
+    while watch and not playing.done():
+        await asyncio.wait([playing], timeout=0.05)
+        watch(run.runner)
+    return await playing
+
+
 def run(tournament, folder, **keywords):
     return asyncio.run(run_tournament(tournament, folder, **keywords))
+
+
+def links(runner):
+    """The address and the token of each player that a run has invited."""
+    return [found.groups() for note in runner.notes if (found := re.search(r"at (\S+)/table#(\S+)", note))]
 
 
 @contextmanager

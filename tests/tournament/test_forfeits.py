@@ -6,8 +6,18 @@ import pytest
 
 from arena.record.write import MemorySink
 from arena.tournament.forfeits import Forfeits, TimeOuts
+from arena.tournament.run import Address
 from tests.support.model_server import ModelServer
-from tests.support.tournaments import games_played, model, run, running, saved, short_tournament, transcripts
+from tests.support.tournaments import (
+    games_played,
+    links,
+    model,
+    run,
+    running,
+    saved,
+    short_tournament,
+    transcripts,
+)
 
 CLIENT = Path(__file__).parents[2] / "examples" / "remote_client.py"
 
@@ -41,7 +51,7 @@ def test_an_absent_player_gets_default_moves_and_then_forfeits(tmp_path, absent)
     players, runs = {"fair": "fair", "ghost": absent}, []
     contest = short_tournament(players, games="furnace", seats=2, blocks=1, options={"rounds": 2}, **clock)
     assert run(contest, tmp_path, watch=runs.append).stopped is None
-    assert [note.split(",")[0] for note in runs[0].notes] == [
+    assert [note.split(",")[0] for note in runs[0].notes[1:]] == [
         "ghost has not joined in 0.05 s",
         "ghost keeps running out of time",
     ]
@@ -77,13 +87,18 @@ def test_a_clock_that_runs_out_after_a_forfeit_makes_no_second_move(tmp_path, ca
 
 
 def test_links_name_the_public_url(tmp_path):
-    links = []
+    urls = []
 
     def watch(run):
-        if run.invitations:
-            links.append(run.invitations[0].link)
-            run.stop("interrupted", "seen enough")
+        if links(run):
+            urls.append(links(run)[0][0])
+            run.interrupt()
 
     players = {"fair": "fair", "greedy": "greedy", "team": "remote"}
-    run(short_tournament(players, clock_seconds=60), tmp_path, public_url="https://arena.test/", watch=watch)
-    assert links[0].startswith("https://arena.test/table#")
+    run(
+        short_tournament(players, clock_seconds=60),
+        tmp_path,
+        address=Address(public_url="https://arena.test/"),
+        watch=watch,
+    )
+    assert urls[0] == "https://arena.test"

@@ -9,10 +9,10 @@ import pytest
 from filelock import lock_descriptor
 
 from arena.engine.errors import InputError
+from arena.record.calls import TEST_CALLS, read_calls
 from arena.record.plan import read_plan
 from arena.record.spend import spend
-from arena.tournament import match_queue
-from arena.tournament.run import run_tournament
+from arena.running import lane
 from tests.support.matches import run_arena
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import (
@@ -24,6 +24,7 @@ from tests.support.tournaments import (
     open_requests,
     replies_stored,
     run,
+    run_tournament,
     running,
     saved,
     sent,
@@ -83,7 +84,7 @@ def test_a_cap_stops_the_run_within_one_reservation_and_raising_it_finishes(tmp_
     largest = max(request["reserved"] for each in transcripts(clean_folder) for request in each.of("request"))
     assert capped.stopped.reason == "budget"
     assert cap - largest < capped.spent <= cap
-    preflight = json.loads((tmp_path / "preflight.json").read_text(encoding="utf-8"))["records"]
+    preflight = read_calls(tmp_path / TEST_CALLS).records
     on_disk = spend(preflight).cost + sum(spend(each.records).cost for each in transcripts(tmp_path))
     assert on_disk == pytest.approx(capped.spent)
 
@@ -121,13 +122,13 @@ def _checked_then_down(tournament, folder, server):
 
 
 def test_a_model_that_is_being_retried_gives_up_its_place(tmp_path, server, monkeypatch):
-    monkeypatch.setattr(match_queue, "SECONDS_TO_FAIL", 0.0)
+    monkeypatch.setattr(lane, "SECONDS_TO_FAIL", 0.0)
     tournament = short_tournament(models(server, "abcd", patience=3600), blocks=4, concurrency=1)
     _checked_then_down(tournament, tmp_path, server)
 
     def watch(run):
         if run.finished == 3:
-            run.stop("interrupted", "the block without it is done")
+            run.interrupt()
 
     assert run(tournament, tmp_path, watch=watch).standings.finished == 3
 

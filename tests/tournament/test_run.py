@@ -6,12 +6,22 @@ import pytest
 
 from arena.agents.scripted import Bot
 from arena.engine.errors import InputError
+from arena.record.calls import TEST_CALLS, read_calls
 from arena.record.plan import read_plan
 from arena.registry import find_game
 from arena.tournament.file import load_tournament
 from arena.tournament.status import read_status
 from tests.support.model_server import ModelServer
-from tests.support.tournaments import BOTS, games_played, model, models, run, short_tournament, transcripts
+from tests.support.tournaments import (
+    BOTS,
+    games_played,
+    links,
+    model,
+    models,
+    run,
+    short_tournament,
+    transcripts,
+)
 
 
 @pytest.fixture
@@ -80,8 +90,8 @@ def test_begun_matches_and_then_their_blocks_come_first(tmp_path):
 def test_players_that_differ_only_in_persona_share_one_test_call(tmp_path, server):
     players = {name: model(server, "m", persona=name) for name in "abc"}
     run(short_tournament(players, blocks=1), tmp_path)
-    records = json.loads((tmp_path / "preflight.json").read_text(encoding="utf-8"))["records"]
-    assert [record["record"] for record in records] == ["request", "call"]
+    records = read_calls(tmp_path / TEST_CALLS).records
+    assert [record["record"] for record in records] == ["player", "request", "call"]
 
 
 def test_a_failed_test_call_starts_no_match_and_binds_the_folder_to_nothing(tmp_path, server):
@@ -158,7 +168,7 @@ def test_a_users_agent_plays_and_may_not_change_in_mid_tournament(tmp_path):
     )
 
     def edit_it(run):
-        if run.playing:
+        if run.working:
             agent.write_text(AGENT + "# edited\n", encoding="utf-8")
 
     assert run({**tournament, "blocks": 500}, tmp_path, watch=edit_it).stopped.reason == "changed"
@@ -167,10 +177,8 @@ def test_a_users_agent_plays_and_may_not_change_in_mid_tournament(tmp_path):
         run({**tournament, "blocks": 500}, tmp_path)
 
 
-def _play_remotely(invitation):
-    with httpx.Client(
-        base_url=invitation.url, headers={"Authorization": f"Bearer {invitation.token}"}, timeout=60
-    ) as api:
+def _play_remotely(url, token):
+    with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=60) as api:
         while not (news := api.get("/api/seats", params={"wait": 30}).json())["done"]:
             for match in (match for match in news["matches"] if match["decision"]):
                 which = {"match": match["match"]}
@@ -184,10 +192,10 @@ def test_a_remote_program_plays_all_its_matches_with_one_token_that_is_never_sto
     clients = {}
 
     def watch(run):
-        for invitation in run.invitations:
-            if invitation.token not in clients:
-                clients[invitation.token] = threading.Thread(target=_play_remotely, args=(invitation,))
-                clients[invitation.token].start()
+        for url, token in links(run):
+            if token not in clients:
+                clients[token] = threading.Thread(target=_play_remotely, args=(url, token))
+                clients[token].start()
 
     outcome = run(short_tournament({**BOTS, "random": "remote"}), tmp_path, watch=watch)
     ((token, client),) = clients.items()
@@ -202,9 +210,9 @@ def test_a_run_that_waits_for_a_person_stops_cleanly_and_gives_the_same_token_ag
 
     def watch(run):
         if run.running:
-            tokens.update(invitation.token for invitation in run.invitations)
+            tokens.update(token for _, token in links(run))
             open_at_once.add(run.running)
-            run.stop("interrupted", "interrupted")
+            run.interrupt()
 
     for _ in range(2):
         assert (
@@ -214,7 +222,7 @@ def test_a_run_that_waits_for_a_person_stops_cleanly_and_gives_the_same_token_ag
     assert len(tokens) == 1 and open_at_once == {1}
 
 
-def test_a_folder_whose_plan_is_gone_or_foreign_is_refused(tmp_path):
+def test_a_folder_whose_plan_is_damaged_or_foreign_is_refused(tmp_path):
     run(short_tournament(blocks=1), tmp_path)
     plan = tmp_path / "plan.json"
     stored = json.loads(plan.read_text(encoding="utf-8"))
@@ -227,6 +235,3 @@ def test_a_folder_whose_plan_is_gone_or_foreign_is_refused(tmp_path):
         plan.write_text(text, encoding="utf-8")
         with pytest.raises(InputError, match=message):
             run(short_tournament(blocks=1), tmp_path)
-    plan.unlink()
-    with pytest.raises(InputError, match=r"holds matches but no plan\.json"):
-        run(short_tournament(blocks=1), tmp_path)

@@ -1,28 +1,19 @@
 """From a player's settings to a model that can be called. All that is wrong here is found before paying."""
 
 import re
-import secrets
-from collections.abc import Callable
 
-from arena.agents.model.journal import RecordJournal
-from arena.agents.model.prompt.builder import optional_fields
-from arena.agents.model.reply.schema import portable_schema
 from arena.agents.settings import PlayerSettings, Price
 from arena.engine.errors import InputError
-from arena.engine.game import Game
 from arena.engine.validation import unknown
 from arena.providers.address import base_address, is_private
 from arena.providers.environment import variable
-from arena.providers.gate import Gate
 from arena.providers.model import Model
 from arena.providers.presets import PRESETS, Preset
 from arena.providers.prices import Rates
-from arena.providers.types import Mode, Question, Reply, dig
+from arena.providers.types import Mode, Question, dig
 from arena.providers.wires import chat, responses
 from arena.providers.wires.protocol import Wire
-from arena.record.format import Record
 
-_PROBE_TOKENS = 256
 # Setting these behind our back would make the stored prompt, or the reserved cost, untrue.
 _NOT_EXTRA = {
     "remove it": "model messages contents system systemInstruction n generationConfig.candidateCount "
@@ -129,33 +120,3 @@ def _rates(price: Price) -> Rates:
     cached = price.input if price.cached is None else price.cached
     written = price.input if price.cache_write is None else price.cache_write
     return Rates(price.input, price.output, cached, written)
-
-
-async def probe(
-    settings: PlayerSettings,
-    gate: Gate,
-    game: Game | None = None,
-    write: Callable[[Record], None] | None = None,
-) -> Reply:
-    """One small call, which shows that the address, key, model and settings work. It may well be cut off.
-
-    With a `game`, its schema is tried too. `write` gets the records of the call, for `spend`.
-    """
-    model = model_of(settings)
-    gate.check(model)
-    may_set_a_thinking_budget = model.extra_body or (model.reasoning_effort or "").isdecimal()
-    if not may_set_a_thinking_budget:  # which the limit would have to exceed
-        model.max_tokens = min(model.max_tokens, _PROBE_TOKENS)
-    schema = None
-    if game and model.mode in ("schema", "narrowed"):
-        optional = optional_fields(game, bool(game.pledges))
-        schema = portable_schema(game, optional)
-    question = Question(
-        "This is a test of the connection.", "", "Reply with a short JSON object.", (), schema
-    )
-
-    def number_request() -> tuple[int, list[Record]]:
-        return secrets.randbits(48), list(question.messages())
-
-    journal = RecordJournal(write, number_request, {"step": 0, "seat": 0}, 0, model.mode) if write else None
-    return await gate.call(model, question, journal, settings.name)

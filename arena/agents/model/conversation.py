@@ -5,11 +5,12 @@ A model in a seat and a policy in training both go through this, so they are tol
 
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.model.reply.read import read_reply
+from arena.agents.model.reply.schema import narrowed_schema, portable_schema
 from arena.agents.model.withholding import Withholding
 from arena.agents.player import Ask, Mistake
 from arena.engine.answer import Answer, Move
 from arena.engine.errors import IllegalMove
-from arena.providers.types import Json, Question
+from arena.providers.types import Mode, Question
 from arena.record.format import Record
 
 _LONGEST_ECHO = 1200  # characters of a bad reply that go back with its correction
@@ -36,8 +37,13 @@ class Conversation:
             self._prompt, _ = self._prompter.build_without(self.ask.observation, self._withholding.reasons)
         return changed
 
-    def question(self, schema: Json | None = None) -> Question:
-        """What to send now."""
+    def question(self, mode: Mode = "prompt") -> Question:
+        """What to send now, with the schema that a model of this output mode takes."""
+        game, view, schema = self.ask.recorded.game, self.ask.observation.view, None
+        if mode == "narrowed":
+            schema = narrowed_schema(game, view, self._prompter.optional_fields(view))
+        elif mode == "schema":
+            schema = portable_schema(game, self._prompter.optional_fields(view))
         return Question(*self._prompt, tuple(self._turns), schema)
 
     def hear(self, text: str, ending: str = "finished") -> Answer | Mistake:
@@ -47,7 +53,8 @@ class Conversation:
     def hear_again(self, call: Record) -> Answer | Mistake:
         """A reply from before a stop keeps the verdict that it got then, even under another release."""
         text, problem = call["reply"], call["problem"]
-        verdict = self._verdict(text, call.get("ending", "finished"), confirmed=problem is None)
+        accepted = problem is None and "unread" not in call
+        verdict = self._verdict(text, call.get("ending", "finished"), confirmed=accepted)
         return self._heard(text, Mistake(problem["kind"], problem["reason"]) if problem else verdict)
 
     def _heard(self, text: str, verdict: Answer | Mistake) -> Answer | Mistake:

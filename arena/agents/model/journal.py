@@ -1,14 +1,16 @@
-"""Writing a call into a transcript as it happens, and finding it there again after a stop."""
+"""Writing a call down as it happens, and finding it there again after a stop."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from arena.providers.types import Fault, Reply
+from arena.providers.types import Fault, Question, Reply
 from arena.record.format import Record
 from arena.record.prompts import Message, PromptPacker
 from arena.record.recorded import RecordedGame
+from arena.record.write import Sink
 
 
 @dataclass(slots=True)
@@ -17,11 +19,11 @@ class RecordJournal:
 
     write: Callable[[Record], None]
     number_request: Callable[[], tuple[int, list[Record]]]  # a new id, and the prompt as it is stored
-    place: Record  # added to each record: in a match, `step` and `seat`
+    place: Record  # added to each record: in a match `step` and `seat`, and for a question `key` and `player`
     attempt: int
     mode: str
     player: str = ""  # its identity
-    judge: Callable[[Reply], Record | None] | None = None  # what is wrong with a reply
+    call: Record = field(default_factory=dict)  # the record of the reply, once it has come
     _request: int = 0
 
     def sending(self, reserved: float | None, room: int) -> None:
@@ -35,27 +37,31 @@ class RecordJournal:
         self.write({"record": "fault", **self.place, **about, **billed})
 
     def answered(self, reply: Reply) -> None:
-        problem = None
-        try:
-            problem = self.judge(reply) if self.judge else None
-        finally:  # the reply is paid for, even if a game's own code fails on it
-            self.write(
-                {
-                    "record": "call",
-                    **self.place,
-                    "request": self._request,
-                    "attempt": self.attempt,
-                    "reply": reply.text,
-                    "reasoning": reply.reasoning,
-                    "ending": reply.ending,
-                    "model": reply.model,
-                    "mode": self.mode,
-                    "usage": reply.usage,
-                    "cost": reply.cost,
-                    "latency": round(reply.latency, 3),
-                    "problem": problem,
-                }
-            )
+        self.call = {
+            "record": "call",
+            **self.place,
+            "request": self._request,
+            "attempt": self.attempt,
+            "reply": reply.text,
+            "reasoning": reply.reasoning,
+            "ending": reply.ending,
+            "model": reply.model,
+            "mode": self.mode,
+            "usage": reply.usage,
+            "cost": reply.cost,
+            "latency": round(reply.latency, 3),
+            **({"problem": None} if "step" in self.place else {}),  # in a match, until the reply is read
+        }
+        self.write(self.call)
+
+
+def question_journal(sink: Sink, question: Question, place: Record, mode: str) -> RecordJournal:
+    """The journal of a call outside a match. Its ids are random, since many processes write to one file."""
+
+    def number_request() -> tuple[int, list[Record]]:
+        return secrets.randbits(48), list(question.messages())
+
+    return RecordJournal(lambda record: sink.write([record]), number_request, place, 0, mode, place["player"])
 
 
 def stored_reply(call: Record) -> Reply:

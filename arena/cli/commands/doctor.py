@@ -1,7 +1,6 @@
 """`arena doctor`."""
 
-import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import typer
@@ -9,16 +8,14 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from arena.agents.model.doctor import examine
-from arena.agents.services import Services
-from arena.agents.settings import PlayerSettings, parse_player
+from arena.agents.settings import parse_player
 from arena.cli.arguments import Json, with_settings
 from arena.cli.render.output import print_json, progress, results
-from arena.cli.render.waits import showing_waits
-from arena.engine.game import Game
+from arena.cli.render.progress import run_in_view
 from arena.errors import Stopped
 from arena.record.spend import dollars
-from arena.registry import find_game, game_ids
+from arena.running.doctor import UNIT, examine
+from arena.running.runner import Runner
 from arena.support.text import count, one_line
 
 
@@ -37,8 +34,8 @@ def command(
 ) -> None:
 
     [player] = with_settings([parse_player(spec)], settings)
-    games = list(dict.fromkeys(find_game(name) for name in game or game_ids()))
-    report = asyncio.run(check_up(player, games))
+    runner = Runner(unit=UNIT)
+    report = run_in_view(runner, lambda: examine(runner, player, game or (), _print_position))
     (print_json if as_json else print_report)(report)
     if report["stopped"]:
         raise Stopped(**report["stopped"])
@@ -57,19 +54,13 @@ _ADVICE = {
 }
 
 
-async def check_up(player: PlayerSettings, games: Sequence[Game]) -> Report:
-    console = progress()
-
-    def print_position(game_id: str, tried: Report) -> None:
-        place = f"{game_id + ' ' + tried['decision']:<18}{tried['latency']:>7.2f} s  "
-        if problem := tried["problem"]:
-            outcome = (one_line(f"{problem['kind'].replace('_', ' ')}: {problem['reason']}"), "yellow")
-        else:
-            outcome = (tried["move"]["type"], "green")
-        console.print(Text.assemble((place, "dim"), outcome), soft_wrap=True)
-
-    async with Services() as services, showing_waits(services.gate, console):
-        return await examine(player, games, services, print_position)
+def _print_position(game_id: str, tried: Report) -> None:
+    place = f"{game_id + ' ' + tried['decision']:<18}{tried['latency']:>7.2f} s  "
+    if problem := tried["problem"]:
+        outcome = (one_line(f"{problem['kind'].replace('_', ' ')}: {problem['reason']}"), "yellow")
+    else:
+        outcome = (tried["move"]["type"], "green")
+    progress().print(Text.assemble((place, "dim"), outcome), soft_wrap=True)
 
 
 def _number(tokens: int | None) -> str:

@@ -1,28 +1,22 @@
 """`arena fork`."""
 
 import json
-import math
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.agents.services import Services
 from arena.cli.arguments import File, Json, NewSeats, Trust, With, new_seats, pairs, with_settings
-from arena.cli.interrupt import run_interruptible
 from arena.cli.render.fork import print_answers, print_endings
-from arena.cli.render.output import print_json, progress, results
-from arena.cli.render.waits import showing_waits
+from arena.cli.render.output import print_json, results
+from arena.cli.render.progress import run_in_view
 from arena.engine.errors import InputError
 from arena.engine.validation import brief
 from arena.errors import Stopped
-from arena.match.fork import Forced
-from arena.match.fork_answers import Answers
-from arena.match.fork_runs import ForkRunner, Run
-from arena.match.fork_study import MAX_RUNS, Change, Endings, ForkStudy
-from arena.providers.gate import Gate
-from arena.record.format import Record
+from arena.forking.answers import Answers
+from arena.forking.fork import Forced, Fork
+from arena.forking.study import MAX_RUNS, Change, Endings, ForkStudy
 from arena.record.read import read_transcript
 from arena.support.text import count
 
@@ -65,7 +59,7 @@ def command(
         bool, typer.Option("--control", help="Also play each run unchanged, and compare with that.")
     ] = False,
     budget: Annotated[
-        float | None, typer.Option(metavar="DOLLARS", min=0, help="Stop before the runs cost more.")
+        float | None, typer.Option(metavar="DOLLARS", min=0, help="The most that all forks in DIR may cost.")
     ] = None,
     trust: Trust = False,
     as_json: Json = False,
@@ -86,9 +80,18 @@ def command(
         budget=budget,
         trust=trust,
     )
-    _check_seatable(study.runs[0], "give the seat to another player with --seat {seat}=SPEC")
-    _check_seatable(study.runs[-1], "leave out --control")
-    found = (Answers if study.asked else Endings)(study, _play(study))
+    _check_seatable(study, study.fork, "give the seat to another player with --seat {seat}=SPEC")
+    _check_seatable(study, study.control or study.fork, "leave out --control")
+    try:
+        run_in_view(study.runner, study.play)
+    except Stopped as stop:
+        # The runs that end first are the short ones, so their mean would mislead.
+        finished = f"{len(study.outcomes):,} of {count(len(study.runs), 'run')} finished"
+        again = "a larger --budget" if stop.reason == "budget" else "the same command"
+        raise Stopped(
+            stop.reason, f"{stop.message.rstrip('.')}. {finished}; {again} goes on from there"
+        ) from None
+    found = (Answers if study.asked else Endings)(study)
     if as_json:
         print_json(found.as_json())
     elif isinstance(found, Answers):
@@ -121,35 +124,9 @@ def _json_by_seat(texts: list[str] | None, flag: str, shape: str) -> dict[int, o
     return found
 
 
-def _check_seatable(run: Run, mend: str) -> None:
-    for seat in run.seats:
-        if (kind := run.fork.players[seat].kind) in ("human", "remote"):
-            raise InputError(f"seat {seat} is {kind}, and a fork asks nobody; {mend.format(seat=seat)}")
-
-
-def _play(study: ForkStudy) -> dict[Path, list[Record]]:
-    runs, console, services = study.runs, progress(), Services(Gate(study.budget, study.spent().charged))
-
-    def tell_progress(finished: int) -> None:
-        if console.is_terminal and finished % math.ceil(len(runs) / 5) == 0 and finished < len(runs):
-            console.print(f"{finished:,} of {count(len(runs), 'run')} finished", style="dim")
-
-    def wind_down() -> None:
-        console.print("\nStopping once the calls in flight are saved. Ctrl-C again stops at once.")
-        runner.stop_soon("interrupted", "interrupted")
-
-    async def main() -> None:
-        async with services, showing_waits(services.gate, console):
-            await runner.play(runs)
-
-    runner = ForkRunner(services, tell_progress)
-    try:
-        run_interruptible(main, wind_down)
-    except Stopped as stop:
-        # The runs that end first are the short ones, so their mean would mislead.
-        finished = f"{len(runner.results):,} of {count(len(runs), 'run')} finished"
-        again = "a larger --budget" if stop.reason == "budget" else "the same command"
-        raise Stopped(
-            stop.reason, f"{stop.message.rstrip('.')}. {finished}; {again} goes on from there"
-        ) from None
-    return runner.results
+def _check_seatable(study: ForkStudy, fork: Fork, mend: str) -> None:
+    for seat, player in fork.job(study.asked).seated.items():
+        if player.kind in ("human", "remote"):
+            raise InputError(
+                f"seat {seat} is {player.kind}, and a fork asks nobody; {mend.format(seat=seat)}"
+            )

@@ -7,16 +7,12 @@ import typer
 
 from arena.agents.settings import parse_player
 from arena.cli.arguments import Json, Paths, with_settings
-from arena.cli.interrupt import run_interruptible
 from arena.cli.render.judgements import print_estimate, print_findings
 from arena.cli.render.output import print_json, progress
-from arena.cli.render.waits import showing_waits
+from arena.cli.render.progress import run_in_view
 from arena.errors import Stopped
 from arena.judging.run import JudgeRun
-from arena.record.format import Record
 from arena.support.text import count, one_line
-
-_PROGRESS_LINES = 10
 
 
 def command(
@@ -47,7 +43,7 @@ def command(
 
     [judge] = with_settings([parse_player(model)], settings)
     run = JudgeRun(paths, judge, ask or (), check, budget)
-    report = run.estimate() if dry_run else run_interruptible(lambda: _watched(run), lambda: _wind_down(run))
+    report = run.estimate() if dry_run else run_in_view(run.runner, run.run)
     for problem in run.skipped:
         progress().print(one_line(f"Not judged: {problem}"), style="yellow", soft_wrap=True)
     if as_json:
@@ -56,27 +52,10 @@ def command(
         print_estimate(report)
     else:
         print_findings(report, run.files)
-    if stop := run.stopped:
+    if stop := run.runner.stopped:
         left = len(run.files) - len(run.skipped) - report["matches"]
         raise Stopped(
             stop.reason, f"{stop.message}; the next run goes on with {count(left, 'match', 'matches')} left"
         )
     if not dry_run and 0 < report["messages"] == report["unread"]:
         raise Stopped("unread", "no reply of this judge could be used; try another model or output_mode")
-
-
-async def _watched(run: JudgeRun) -> Record:
-    console, total = progress(), len(run.files)
-
-    def tell_progress() -> None:
-        done = run.findings.matches
-        if done < total and done % -(-total // _PROGRESS_LINES) == 0:
-            console.print(f"{done:,} of {total:,} matches judged", style="dim")
-
-    async with showing_waits(run.gate, console):
-        return await run.run(tell_progress)
-
-
-def _wind_down(run: JudgeRun) -> None:
-    progress().print("Waiting for the replies on their way. Ctrl-C again gives them up.", style="yellow")
-    run.gate.close("interrupted", "interrupted")

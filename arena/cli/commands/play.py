@@ -50,5 +50,5 @@ def command(
     path = transcript_path(out, rules.id)
     more = {"names_shown": True} if show_names else {}
     run_match(
-        lambda services: new_match(setup, players, services, path, seed, (), **more), path, players, as_json
+        lambda services: new_match(setup, players, services, path, seed, **more), path, players, as_json
     )

@@ -16,6 +16,7 @@ from arena.record.spend import dollars
 from arena.support.text import count
 from arena.tournament.estimate import estimate
 from arena.tournament.file import load_tournament
+from arena.tournament.run import Address
 from arena.tournament.status import read_status
 
 
@@ -43,9 +44,7 @@ def command(
     if out is None:
         raise InputError(f"name a folder for the transcripts, as in --out runs/{file.stem}")
 
-    outcome = run_with_dashboard(
-        progress(), file, out, dask=dask, host=host, port=port, public_url=public_url
-    )
+    outcome = run_with_dashboard(progress(), file, out, dask, Address(host, port, public_url))
     stop, standings = outcome.stopped, outcome.standings
     if json:
         stopped = stop and {"reason": stop.reason, "message": stop.message}

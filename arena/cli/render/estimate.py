@@ -8,9 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.record.spend import dollars
+from arena.running.estimate import Range
 from arena.support.text import count, one_line
-from arena.tournament.estimate import Estimate
-from arena.tournament.forecast import Range
+from arena.tournament.estimate import DryRun
 
 _BASES = {
     "measured": "from the model's finished matches in this folder.",
@@ -20,7 +20,7 @@ _BASES = {
 }
 
 
-def print_estimate(console: Console, estimate: Estimate) -> None:
+def print_estimate(console: Console, estimate: DryRun) -> None:
     found = estimate.status
     for game_id, game in found.plan.games.items():
         factors = [count(len(game.blocks), "block"), count(game.seats, "rotation")]
@@ -50,7 +50,7 @@ def print_estimate(console: Console, estimate: Estimate) -> None:
         console.print(Text(f"{basis.capitalize()}: {_BASES[basis]}", "dim"))
 
 
-def _table(estimate: Estimate) -> Table:
+def _table(estimate: DryRun) -> Table:
     table = Table(box=None, pad_edge=False, header_style="bold")
     table.add_column("Model", overflow="fold")
     for title in ("Calls", "Tokens in", "Tokens out", "Cost", "Range"):
@@ -102,8 +102,8 @@ def _rough_hours(hours: float) -> str:
     return count(round(hours * 60), "minute") if hours * 60 >= 1.5 else count(round(hours * 3600), "second")
 
 
-def _against_the_budget(estimate: Estimate) -> str:
-    budget, spent = estimate.status.tournament.keys.budget, estimate.status.charged
+def _against_the_budget(estimate: DryRun) -> str:
+    budget, spent = estimate.status.tournament.keys.budget, estimate.status.earlier.charged
     _, central, high = (use.dollars or 0.0 for use in estimate.total)
     if budget is None:
         return "The file sets no budget, so nothing limits the cost."

@@ -13,9 +13,9 @@ from rich.text import Text
 from arena.analysis.metrics import shift
 from arena.analysis.metrics.findings import Unit, shown
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
-from arena.match.fork import Fork
-from arena.match.fork_answers import Answers, Choice
-from arena.match.fork_study import Endings
+from arena.forking.answers import Answers, Choice
+from arena.forking.fork import Fork
+from arena.forking.study import Endings
 from arena.record.format import Record
 from arena.record.spend import Spend, dollars
 from arena.support.text import count, one_line, quoted
@@ -35,13 +35,13 @@ def print_endings(console: Console, played: Endings) -> None:
     console.print()
     for caveat in _caveats(played):
         console.print(Text(caveat, "yellow"))
-    _print_files(console, played.study.out, played.spent)
+    _print_files(console, played.study.out, played.study.spent)
 
 
 def print_answers(console: Console, found: Answers) -> None:
     study, fork = found.study, found.study.fork
     _print_title(console, f"{count(len(study.runs_of(fork)), 'sample')} of step {fork.step}", fork)
-    for seat in study.asked or ():
+    for seat in study.asked:
         choices = found.choices(seat)
         console.print(_choices(f"Seat {seat}, {one_line(fork.players[seat].name)}", choices[:_MOST_CHOICES]))
         if rest := choices[_MOST_CHOICES:]:
@@ -63,7 +63,7 @@ def print_answers(console: Console, found: Answers) -> None:
                 )
                 console.print(Text(left_out, "yellow"))
         console.print()
-    _print_files(console, study.out, found.spent)
+    _print_files(console, study.out, study.spent)
 
 
 def _print_title(console: Console, title: str, fork: Fork) -> None:

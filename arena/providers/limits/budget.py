@@ -1,9 +1,11 @@
 """A hard cap on spending, which calls in flight cannot pass."""
 
 import logging
+import math
 from collections import Counter
 from dataclasses import dataclass
 
+from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.limits.fair_queue import FairQueue
 from arena.record.spend import dollars
@@ -11,6 +13,13 @@ from arena.record.spend import dollars
 log = logging.getLogger("arena.providers")
 
 _REPLIES_TO_BE_TRUSTED = 32
+
+
+def checked_cap(budget: float | None) -> float | None:
+    """A budget as a user gave it, or `InputError`."""
+    if budget is not None and not (isinstance(budget, int | float) and 0 <= budget < math.inf):
+        raise InputError(f"--budget takes dollars, such as 2.50, not {budget!r}")
+    return budget
 
 
 @dataclass(eq=False, slots=True)

@@ -1,15 +1,10 @@
 import pytest
 
-from arena.agents.model.access import model_of, probe
-from arena.agents.model.reply.schema import portable_schema
+from arena.agents.model.access import model_of
 from arena.agents.roster import describe
 from arena.agents.settings import PlayerSettings
 from arena.engine.errors import InputError
-from arena.errors import Stopped
-from arena.providers.gate import Gate
-from arena.record.spend import spend
 from arena.registry import find_game
-from tests.support.model_server import ModelServer
 
 KEY = "sk-0123456789"
 
@@ -131,20 +126,3 @@ def test_a_bad_address_in_a_variable_is_refused_unquoted(monkeypatch, url):
 def test_what_is_wrong_is_said_before_any_call(spec, more, said):
     with pytest.raises(InputError, match=said):
         model_of(settings(spec, **more))
-
-
-async def test_a_probe_is_one_small_recorded_call_with_the_games_schema():
-    game, gate, records = find_game("boss"), Gate(1), []
-    with ModelServer(keep_bodies=True) as server:
-        reply = await probe(server.player(), gate, game, records.append)
-        [entry] = server.log()
-        with pytest.raises(Stopped, match="HTTP 404"):
-            server.set(faults=1, fault_kinds=["404"])
-            await probe(server.player(), gate, write=records.append)
-        await gate.aclose()
-    assert entry["body"]["max_tokens"] == 256
-    assert entry["body"]["response_format"]["json_schema"]["schema"] == portable_schema(
-        game, ("pledge", "wait")
-    )
-    assert [record["record"] for record in records] == ["request", "call", "request", "fault"]
-    assert spend(records).cost == reply.cost == gate.tally.spent > 0

@@ -4,10 +4,11 @@ import os
 
 import pytest
 
-from arena.agents.model.access import probe
+from arena.agents.model.access import model_of
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
 from arena.providers.gate import Gate
+from arena.providers.types import Question
 from arena.record.replay import replay
 from tests.support.matches import play
 from tests.support.real_model import real_model
@@ -81,7 +82,9 @@ def test_llama_server_finishes_a_block_though_its_slots_share_one_context(model,
 async def test_the_other_wire_formats_that_ollama_speaks_complete_a_streamed_call(model, provider, more):
     gate = Gate()
     try:
-        reply = await probe(model(provider, max_tokens=30, **more), gate)
+        reply = await gate.call(
+            model_of(model(provider, max_tokens=30, **more)), Question("Be brief.", "", "Hello.")
+        )
     finally:
         await gate.aclose()
     assert reply.text.strip() and reply.streamed

@@ -8,13 +8,13 @@ from arena.support.machine import cores
 _SPARE = 40 + 4 * cores()  # for the interpreter, and two pipes to each worker of two pools
 
 
-def matches_that_fit(wanted: int, files_a_match: int) -> int:
-    """Raise the limit as far as needed and allowed, and say how many of the wanted matches it holds."""
+def files_allowed(wanted: int) -> int:
+    """Raise the limit as far as is needed and allowed, and say how many of the wanted files it holds."""
     if sys.platform == "win32":
-        return min(wanted, (8192 - _SPARE) // files_a_match)
+        return min(wanted, 8192 - _SPARE)
     import resource
 
-    needed = wanted * files_a_match + _SPARE
+    needed = wanted + _SPARE
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY or needed <= soft:
         return wanted
@@ -24,4 +24,4 @@ def matches_that_fit(wanted: int, files_a_match: int) -> int:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, limit), hard))
             soft = max(soft, limit)
             break
-    return max(1, min(wanted, (soft - _SPARE) // files_a_match))
+    return min(wanted, soft - _SPARE)

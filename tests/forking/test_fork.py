@@ -1,20 +1,20 @@
 import asyncio
+from functools import partial
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
 import arena
-from arena.agents.services import Services
 from arena.agents.settings import parse_player
 from arena.analysis.export.rows import read_tables
 from arena.analysis.find.search import Query, Search
 from arena.analysis.loading import Matches
 from arena.engine.errors import InputError
 from arena.errors import Stopped
-from arena.match.fork import Forced, Fork, cut
-from arena.match.fork_runs import ForkRunner, plan_runs, spent_on
-from arena.match.seating import stored_players
-from arena.providers.gate import Gate
+from arena.forking.fork import Forced, cut
+from arena.forking.study import Change, ForkStudy
+from arena.record.calls import folder_spend
 from arena.record.read import read_transcript
 from arena.record.replay import replay
 from arena.record.spend import spend
@@ -37,19 +37,18 @@ def furnace():
 
 
 def fork_of(parent, step, seats=None, forced=None, fresh_luck=False):
-    start = cut(parent, step)
     replaced = {seat: parse_player(spec) for seat, spec in (seats or {}).items()}
-    return Fork(start, step, stored_players(start, True, replaced), forced, fresh_luck)
+    change = Change(replaced, list, forced or Forced())
+    study = partial(ForkStudy, parent, step, change, fresh_luck=fresh_luck, trust=True)
+    fork = study(Path("nowhere")).fork
+    fork.study = study
+    return fork
 
 
-def played(fork, out, runs=1, gate=None):
-    async def main():
-        async with Services(gate or Gate()) as services:
-            await ForkRunner(services).play(planned)
-
-    planned = plan_runs([fork], runs, out)
-    asyncio.run(main())
-    return [read_transcript(run.path) for run in planned]
+def played(fork, out, runs=1, budget=None):
+    study = fork.study(out, runs=runs, budget=budget)
+    asyncio.run(study.play())
+    return [read_transcript(run.path) for run in study.runs]
 
 
 def story(transcript):
@@ -148,12 +147,12 @@ def test_the_parents_calls_are_neither_repeated_nor_counted_and_a_stop_loses_non
         fork = fork_of(parent, 5)
         one_call = max(request["reserved"] for request in parent.of("request"))
         with pytest.raises(Stopped, match="budget"):
-            played(fork, tmp_path, 2, Gate(cap=1.01 * one_call))
+            played(fork, tmp_path, 2, 1.01 * one_call)
         assert len(server.log()) < before + 2 * later
         runs = played(fork, tmp_path, 2)
         assert 0 < later < before and len(server.log()) == before + 2 * later
     assert [spend(run.records).calls for run in runs] == [later, later]
-    assert spent_on(plan_runs([fork], 2, tmp_path)).cost < 2 * spend(parent.records).cost
+    assert folder_spend(tmp_path).cost < 2 * spend(parent.records).cost
 
 
 def test_an_unfinished_match_forks_as_far_as_it_got(furnace, tmp_path):

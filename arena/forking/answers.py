@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from arena.analysis.ratings.jackknife import SHARE, Estimate, mean
-from arena.match.fork import Fork
-from arena.match.fork_study import ForkStudy
+from arena.forking.fork import Fork
+from arena.forking.results import SampledAnswers, SampledMove, SampledSeat, Share
+from arena.forking.study import ForkStudy
 from arena.record.format import Record
 
 _FIELDS = ("move", "say", "to", "note", "pledge", "wait", "source")
@@ -23,11 +23,11 @@ class Choice(NamedTuple):
     control: Estimate | None
     original: bool  # the parent played it
 
-    def as_json(self) -> dict[str, Any]:
-        def ends(found: Estimate) -> dict[str, Any]:
+    def as_json(self) -> SampledMove:
+        def ends(found: Estimate) -> Share:
             return {"share": found.value, "low": found.low, "high": found.high}
 
-        control = self.control and ends(self.control)
+        control = ends(self.control) if self.control else None
         return {
             "move": self.move,
             "count": self.times,
@@ -38,14 +38,14 @@ class Choice(NamedTuple):
 
 
 class Answers:
-    def __init__(self, study: ForkStudy, outcomes: Mapping[Path, list[Record]]) -> None:
+    """What the seats that were asked answered, in the fork's samples and in the control's."""
+
+    def __init__(self, study: ForkStudy) -> None:
         self.study = study
-        self.spent = study.spent()
-        self._outcomes = outcomes
 
     def of(self, seat: int, fork: Fork | None) -> list[Record]:
         """The seat's move records, by run."""
-        moves = (move for run in self.study.runs_of(fork) for move in self._outcomes[run.path])
+        moves = (move for run in self.study.runs_of(fork) for move in self.study.outcomes[run.path])
         return [move for move in moves if move["seat"] == seat]
 
     def fallbacks(self, seat: int, fork: Fork | None) -> int:
@@ -72,9 +72,9 @@ class Answers:
             for key in sorted({*chosen, *unchanged}, key=lambda key: (-times[key], key))
         ]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> SampledAnswers:
         study = self.study
-        seats = [
+        seats: list[SampledSeat] = [
             {
                 "seat": seat,
                 "name": study.fork.players[seat].name,
@@ -83,9 +83,9 @@ class Answers:
                 "moves": [choice.as_json() for choice in self.choices(seat)],
                 "fallbacks": self.fallbacks(seat, study.fork),
             }
-            for seat in study.asked or ()
+            for seat in study.asked
         ]
-        return {**study.as_json(), "seats": seats, "calls": self.spent.calls, "cost": self.spent.cost}
+        return {**study.as_json(), "seats": seats, "calls": study.spent.calls}
 
     def _listed(self, seat: int, fork: Fork | None) -> list[Record]:
         return [{field: move.get(field) for field in _FIELDS} for move in self.of(seat, fork)]

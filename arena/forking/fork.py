@@ -20,6 +20,7 @@ from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
+from arena.running.job import Job
 from arena.support.text import quoted
 
 # Calls were paid for, and stops suffered, by the parent alone.
@@ -102,6 +103,10 @@ class Fork:
     def game(self) -> str:
         return self._setup.game
 
+    def job(self, asked: Sequence[int]) -> Job:
+        """How its runs are played: to the end, or only until the seats that are `asked` have answered."""
+        return Job(self.players, self._recorded.players, self._recorded.game.rules_version, asked)
+
     @property
     def always_the_same(self) -> bool:
         """A bot's every choice comes from the match's luck."""
@@ -110,21 +115,26 @@ class Fork:
     def path(self, out: Path, run: int) -> Path:
         return out / f"fork-at-{self.step}-{self.key[:10]}-{run:03}.jsonl"
 
+    def parent_field(self, run: int) -> Record:
+        """The `parent` in a run's header, by which its file is known to be this fork's."""
+        old = self._start.header
+        said = [record["id"] for record in self._added.records if record["record"] == "chat"]
+        said += old.get("parent", {}).get("forced_speech", ())
+        parent = {"match_id": old["match_id"], "step": self.step, "key": self.key, "run": run}
+        return {**parent, "forced_speech": said} if said else parent
+
     def opening(self, run: int) -> list[Record]:
         """The records that a run begins with. Run n of any fork of this step gets the same fresh luck."""
         old = self._start.header
         luck = derive_seed(old["seed"], "fork", old["match_id"], self.step, run)
         reseed = [{"record": "reseed", "step": self.step, "seed": luck}] if self.fresh_luck else []
-        said = [record["id"] for record in self._added.records if record["record"] == "chat"]
-        said += old.get("parent", {}).get("forced_speech", ())
-        parent = {"match_id": old["match_id"], "step": self.step, "key": self.key, "run": run}
         header = new_header(
             self._setup,
             old["players"],
             old["seed"],
             **{name: old[name] for name in _KEPT_IN_HEADER if name in old},
             condition=self._condition(),
-            parent={**parent, "forced_speech": said} if said else parent,
+            parent=self.parent_field(run),
         )
         return [header, *self._start.records[1:], *reseed, *self._added.records]
 

@@ -1,4 +1,4 @@
-"""Keeping a link to every worker of a Dask cluster, as they come and go, and handing out matches."""
+"""Keeping a link to every worker of a Dask cluster, as they come and go, and handing out work."""
 
 import asyncio
 import logging
@@ -16,13 +16,15 @@ from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.limits.admission import Admission
 from arena.providers.limits.waiting import Wait
+from arena.providers.types import Question
+from arena.record.format import Record
 from arena.record.transcript import Transcript
 from arena.record.write import Sink
+from arena.running.cluster.channel import queues
+from arena.running.cluster.link import Link
+from arena.running.cluster.worker import serve
+from arena.running.job import Job
 from arena.support.text import count, one_line
-from arena.tournament.cluster.channel import queues
-from arena.tournament.cluster.link import Link
-from arena.tournament.cluster.worker import serve
-from arena.tournament.job import Ending, Job
 
 CONNECT_SECONDS = 10.0
 WORKERLESS_SECONDS = 600.0  # a batch system can take minutes to start a worker
@@ -88,22 +90,19 @@ class Cluster:
                 link.channel.say_goodbye()
         await self._least_loaded()
 
-    async def probe(self, player: PlayerSettings, game: str, sink: Sink) -> None:
-        await self._lend(sink, "probe", player, game)
+    async def ask(self, sink: Sink, player: PlayerSettings, question: Question, place: Record) -> None:
+        await self._lend(sink, "ask", player, question, place)
 
-    async def play(self, job: Job, earlier: Transcript | None, sink: Sink) -> Ending:
+    async def play(self, sink: Sink, job: Job, so_far: Transcript) -> None:
+        await self._lend(sink, "play", job, so_far)
+
+    async def _lend(self, sink: Sink, method: str, *arguments: object) -> None:
         try:
-            ending: Ending = await self._lend(sink, "play", job, earlier)
-        except Stopped as stop:
-            return Ending(stop)
+            link = await self._least_loaded()
         except InputError as error:
-            return Ending(Stopped("cluster", str(error)))
-        return ending
-
-    async def _lend(self, sink: Sink, method: str, *arguments: object) -> Any:
-        link = await self._least_loaded()
+            raise Stopped("cluster", str(error)) from None
         try:
-            return await link.lend(sink, method, *arguments)
+            await link.lend(sink, method, *arguments)
         except Stopped:
             if link.channel.ended:  # every link runs through the scheduler, so that may be what was lost
                 await asyncio.sleep(_POLL_SECONDS)

@@ -1,22 +1,15 @@
+from arena.agents.settings import parse_player
 from arena.errors import Stopped
-from arena.record.plan import PlannedMatch
-from arena.tournament.match_queue import (
-    COOLDOWN_SECONDS,
-    MAX_STOPS,
-    SECONDS_TO_FAIL,
-    MatchQueue,
-    PlayerCooldowns,
-)
+from arena.running.lane import COOLDOWN_SECONDS, MAX_STOPS, SECONDS_TO_FAIL, Lane, PlayerCooldowns, Work
 
 
 def queue_of(capacity, *tables, people=()):
-    queue = MatchQueue(capacity, people)
-    queue.pending.extend(PlannedMatch("t", "g", "", n, 0, 0, tuple(table)) for n, table in enumerate(tables))
-    return queue
+    seated = {name: parse_player(f"{name}={'human' if name in people else 'fair'}") for name in "abcdx"}
+    return Lane((Work(table, [seated[name] for name in table], None) for table in tables), capacity)
 
 
 def started(queue, cooldowns):
-    return ["".join(match.players) for match in queue.starts(cooldowns)]
+    return [work.name for work in queue.starts(cooldowns)]
 
 
 def test_a_match_that_waits_for_an_ailing_player_gives_up_its_place():

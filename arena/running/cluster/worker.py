@@ -1,4 +1,4 @@
-"""A worker's side: play the matches that it is handed, and ask the coordinator before every call."""
+"""A worker's side: do the work that it is handed, and ask the coordinator before every call."""
 
 import asyncio
 from collections.abc import Sequence
@@ -10,12 +10,13 @@ from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.providers.limits.admission import Claim
 from arena.providers.limits.waiting import Wait
+from arena.providers.types import Question
 from arena.record.format import Record
 from arena.record.transcript import Transcript
+from arena.running.cluster.channel import Channel, Queue, queues
+from arena.running.executors import InLoop
+from arena.running.job import Job
 from arena.support.workers import ProcessPool
-from arena.tournament.cluster.channel import Channel, Queue, queues
-from arena.tournament.executors import InLoop
-from arena.tournament.job import Ending, Job
 
 
 def serve(up: str, down: str) -> None:
@@ -52,11 +53,11 @@ class Worker:
         for player, game in players:
             await self._here.check(player, game)
 
-    async def probe(self, lease: int, player: PlayerSettings, game: str) -> None:
-        await self._here.probe(player, game, _Stream(self._channel, lease))
+    async def ask(self, lease: int, player: PlayerSettings, question: Question, place: Record) -> None:
+        await self._here.ask(_Stream(self._channel, lease), player, question, place)
 
-    async def play(self, lease: int, job: Job, earlier: Transcript | None) -> Ending:
-        return await self._here.play(job, earlier, _Stream(self._channel, lease))
+    async def play(self, lease: int, job: Job, so_far: Transcript) -> None:
+        await self._here.play(_Stream(self._channel, lease), job, so_far)
 
     async def waits(self) -> list[Wait]:
         return self._here.waits()

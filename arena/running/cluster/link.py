@@ -8,7 +8,7 @@ from arena.errors import Stopped
 from arena.providers.limits.admission import Admission, Claim
 from arena.record.format import Record
 from arena.record.write import Sink
-from arena.tournament.cluster.channel import LEASE_SECONDS, Channel, Queue
+from arena.running.cluster.channel import LEASE_SECONDS, Channel, Queue
 
 
 class Link:

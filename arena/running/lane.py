@@ -1,11 +1,11 @@
-"""Which match starts next, and whose matches must wait."""
+"""Which piece of work starts next, and whose work must wait."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Sequence
 from time import monotonic
 
+from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
-from arena.record.plan import PlannedMatch
 
 FAULTS_TO_FAIL = 2
 SECONDS_TO_FAIL = 2.0
@@ -15,8 +15,28 @@ _FOREVER = float("inf")
 _SURE_TO_RECUR = ("outage", "key", "billing")
 
 
+class Work:
+    """A match, or a question with whatever follows from its reply.
+
+    `do` raises `Stopped` if it cannot finish now, and may then be called again. It must go on from what is
+    stored. The work waits while any of its `players` cannot play. `begun` says that an earlier run began it.
+    """
+
+    __slots__ = ("begun", "do", "name", "names", "players")
+
+    def __init__(
+        self,
+        name: str,
+        players: Sequence[PlayerSettings],
+        do: Callable[[], Awaitable[object]],
+        begun: bool = False,
+    ) -> None:
+        self.name, self.players, self.do, self.begun = name, players, do, begun
+        self.names = tuple(player.name for player in players)
+
+
 class PlayerCooldowns:
-    """Who cannot play just now. Their matches wait, and the others go ahead."""
+    """Who cannot play just now. Their work waits, and the rest goes ahead."""
 
     def __init__(self, clock: Callable[[], float] = monotonic) -> None:
         self._clock = clock
@@ -38,7 +58,7 @@ class PlayerCooldowns:
             self._stops.pop(player, None)
 
     def stopped(self, player: str, stop: Stopped, was_new: bool) -> None:
-        """A refused request may be one match's trouble. One that was stuck before proves nothing new."""
+        """A refused request may be the trouble of one piece. One that was stuck before proves nothing new."""
         self._stops[player] += was_new
         if stop.reason in _SURE_TO_RECUR or self._stops[player] >= MAX_STOPS:
             self.suspend([player], COOLDOWN_SECONDS if stop.reason == "outage" else _FOREVER)
@@ -57,55 +77,55 @@ class PlayerCooldowns:
         return {player for player, until in self._out_until.items() if until > now}
 
 
-class MatchQueue:
-    """A queue of matches of one kind. `people` play one match at a time."""
+class Lane:
+    """Work of one kind, of which `capacity` pieces run at once. A person does one piece at a time."""
 
-    def __init__(self, capacity: int, people: Collection[str] = ()) -> None:
+    def __init__(self, works: Iterable[Work], capacity: int) -> None:
         self.capacity = capacity
-        self.pending: deque[PlannedMatch] = deque()
-        self.running: dict[PlannedMatch, float] = {}  # with the time at which each began
-        self._people = set(people)
-        self._held_back: list[PlannedMatch] = []
+        self.pending = deque(works)
+        self.running: dict[Work, float] = {}  # with the time at which each began
+        players = {id(player): player for work in self.pending for player in work.players}.values()
+        self.models = {player.name for player in players if player.kind == "model"}
+        self._people = {player.name for player in players if player.kind == "human"}
+        self._seated: Counter[str] = Counter()
+        self._held_back: list[Work] = []
         self._kept_out: set[str] = set()
         self._timed = 0
         self._seconds = 0.0
 
-    def starts(
-        self, cooldowns: PlayerCooldowns, affordable: Callable[[PlannedMatch], bool] = bool
-    ) -> Iterator[PlannedMatch]:
-        """The matches to start now.
+    def starts(self, cooldowns: PlayerCooldowns, affordable: Callable[[Work], bool] = bool) -> Iterator[Work]:
+        """The work to start now.
 
-        One that only waits for a failing player gives up its place, or an outage would soon hold them all.
+        Work that only waits for a failing player gives up its place, or an outage would soon hold them all.
         """
-        seated = {name for match in self.running for name in match.players}
+        seated = set(+self._seated)
         failing = cooldowns.failing() & seated
         kept_out = cooldowns.out() | failing | (self._people & seated)
         if self._kept_out - kept_out:
             self.pending.extendleft(reversed(self._held_back))
             self._held_back.clear()
         self._kept_out = kept_out
-        stalled = sum(not failing.isdisjoint(match.players) for match in self.running) if failing else 0
+        stalled = sum(not failing.isdisjoint(work.names) for work in self.running) if failing else 0
         while self.pending and len(self.running) < self.capacity + min(stalled, self.capacity):
-            match = self.pending.popleft()
-            if kept_out.isdisjoint(match.players):
-                if not affordable(match):
-                    self.pending.appendleft(match)
-                    return
-                kept_out |= self._people.intersection(match.players)
-                self.running[match] = monotonic()
-                yield match
+            work = self.pending.popleft()
+            if not kept_out.isdisjoint(work.names):
+                self._held_back.append(work)
+            elif affordable(work):
+                kept_out |= self._people.intersection(work.names)
+                self.running[work] = monotonic()
+                self._seated.update(work.names)
+                yield work
             else:
-                self._held_back.append(match)
+                self.pending.appendleft(work)
+                return
 
-    def end(self, match: PlannedMatch, whole: bool) -> None:
-        """`whole`: it was played from start to finish, so its time says how long the others will take."""
-        began = self.running.pop(match)
+    def end(self, work: Work, whole: bool) -> None:
+        """`whole`: it was done from start to finish, so its time says how long the others will take."""
+        began = self.running.pop(work)
+        self._seated.subtract(work.names)
         if whole:
             self._timed += 1
             self._seconds += monotonic() - began
-
-    def try_later(self, match: PlannedMatch) -> None:
-        self.pending.appendleft(match)
 
     def seconds_left(self) -> float | None:
         waiting = len(self.pending) + len(self._held_back)
@@ -114,7 +134,7 @@ class MatchQueue:
         if not self._timed:
             return None
         ages = [monotonic() - began for began in self.running.values()]
-        # Short matches end first, so those that have already outlasted them count too.
+        # Short pieces end first, so those that have already outlasted them count too.
         overdue = [age for age in ages if age > self._seconds / self._timed]
         usual = (self._seconds + sum(overdue)) / (self._timed + len(overdue))
         rest = [max(0.0, usual - age) for age in ages]

@@ -93,7 +93,7 @@ def test_a_stop_lets_the_workers_calls_in_flight_be_written(tmp_path, cluster, s
 
     def watch(run):
         if len(server.log()) > 30:
-            run.stop("interrupted", "interrupted")
+            run.interrupt()
             server.set(hold_after=None)
 
     outcome = run(
@@ -140,7 +140,7 @@ def test_an_empty_address_never_starts_a_cluster(tmp_path):
 
 
 def test_an_address_with_no_scheduler_is_one_line_of_error(tmp_path, monkeypatch):
-    monkeypatch.setattr("arena.tournament.cluster.coordinator.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("arena.running.cluster.coordinator.CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="cannot reach a Dask scheduler"):

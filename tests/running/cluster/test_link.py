@@ -9,7 +9,7 @@ from arena.errors import Stopped
 from arena.providers.limits.admission import LocalAdmission
 from arena.providers.limits.budget import Budget
 from arena.record.write import MemorySink
-from arena.tournament.cluster.link import Link
+from arena.running.cluster.link import Link
 
 CLAIM = {
     "match": "m",

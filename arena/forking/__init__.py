@@ -1,0 +1,1 @@
+"""Forks: a match cut at one step, changed, and played on or sampled many times."""

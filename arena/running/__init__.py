@@ -1,0 +1,1 @@
+"""The one runner, for matches and for questions: its queue, its policy for faults, and its budget."""

@@ -1,0 +1,161 @@
+"""What calls that are yet to be made will cost: the one set of assumptions behind every dry run."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypedDict
+
+from arena.agents.model.access import model_of
+from arena.agents.player import Ask
+from arena.agents.scripted import Policy, play_bots
+from arena.agents.settings import PlayerSettings
+from arena.engine.setup import Setup
+from arena.record.header import new_header
+from arena.record.recorded import RecordedGame
+from arena.record.spend import Spend
+from arena.record.write import MemorySink
+
+_REASONING_TOKENS = {
+    "none": 0,
+    "minimal": 100,
+    "low": 400,
+    "medium": 1200,
+    "high": 3000,
+    "xhigh": 6000,
+    "max": 8000,
+}
+_REASONS_BY_DEFAULT = (
+    r"gpt-([5-9]|1\d|oss)|/o\d|claude-[a-z]+-[5-9]|gemini-(2\.5|[3-9])(?!.*lite)|deepseek|qwen3"
+)
+_THINKING_BUDGET = r'"(?:budget_tokens|thinkingBudget)": (\d+)'
+_TOKENS_A_SECOND = 70
+_CHARACTERS_A_TOKEN = (4.5, 3.8, 3.0)  # for the low, the central and the high estimate
+_CALLS_TO_MEASURE = 10
+_MEASURED_MARGINS = (0.8, 1.0, 1.25)
+
+
+class Ends(TypedDict):
+    low: float
+    central: float
+    high: float
+
+
+class CallsEstimate(TypedDict):
+    calls: int
+    input_tokens: int
+    cost: Ends | None  # None if the price is unknown
+    basis: Literal["assumed", "measured"]
+
+
+class Calls(NamedTuple):
+    """Some calls of one model, such as a seat's in one game. All but `number` are for each call."""
+
+    number: float
+    input_tokens: float
+    cached_share: float
+    output_tokens: float  # with reasoning
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Use:
+    """What some calls take in all. `dollars` is None if a price is unknown."""
+
+    calls: float = 0.0
+    input_tokens: float = 0.0
+    output_tokens: float = 0.0
+    seconds: float = 0.0
+    dollars: float | None = 0.0
+
+    def plus(self, other: "Use", times: float = 1) -> "Use":
+        unknown = self.dollars is None or other.dollars is None
+        return Use(
+            self.calls + other.calls * times,
+            self.input_tokens + other.input_tokens * times,
+            self.output_tokens + other.output_tokens * times,
+            self.seconds + other.seconds * times,
+            None if unknown else (self.dollars or 0.0) + (other.dollars or 0.0) * times,
+        )
+
+
+class Range(NamedTuple):
+    low: Use = Use()
+    central: Use = Use()
+    high: Use = Use()
+
+    def plus(self, other: "Range", times: float = 1) -> "Range":
+        return Range(*(own.plus(more, times) for own, more in zip(self, other, strict=True)))
+
+
+def sample_asks(setup: Setup, seed: int, policy: Policy) -> Iterator[Ask]:
+    """Each decision of a game among bots for which a model in that seat would be called."""
+    seated = [{"name": str(seat)} for seat in range(setup.seats)]
+    return play_bots(RecordedGame(new_header(setup, seated, seed), MemorySink()), [policy] * setup.seats)
+
+
+def ends(low: float, central: float, high: float) -> Ends:
+    return {"low": low, "central": central, "high": high}
+
+
+def assumed_calls(
+    player: PlayerSettings,
+    end: int,
+    number: float,
+    characters: float,
+    cached: float,
+    reply: float | None = None,
+) -> Calls:
+    """The low (`end` 0), central or high guess at calls whose prompts have so many characters each."""
+    written = min(reply or reply_tokens(player)[end], model_of(player, need_key=False).max_tokens)
+    return Calls(
+        number, characters / _CHARACTERS_A_TOKEN[end], cached, written, 1 + written / _TOKENS_A_SECOND
+    )
+
+
+def estimate_calls(
+    player: PlayerSettings,
+    calls: int,
+    characters: float,
+    earlier: Spend | None = None,
+    reply_tokens: tuple[float, float, float] | None = None,
+) -> CallsEstimate:
+    """Estimate questions whose prompts have so many `characters` in all. Makes no call and needs no key.
+
+    `earlier` is what the player spent on similar questions, which is the better guide once there are some.
+    """
+    replies, each = reply_tokens or (None,) * 3, characters / (calls or 1)
+    uses = [priced(player, assumed_calls(player, end, calls, each, 0.0, replies[end])) for end in range(3)]
+    costs = [use.dollars if calls else 0.0 for use in uses]
+    earlier = earlier or Spend()
+    if measured := earlier.calls >= _CALLS_TO_MEASURE and earlier.cost is not None:
+        costs = [(earlier.charged - earlier.assumed) / earlier.calls * calls * by for by in _MEASURED_MARGINS]
+    return {
+        "calls": calls,
+        "input_tokens": round(uses[1].input_tokens),
+        "cost": None if None in costs else ends(*(cost or 0.0 for cost in costs)),
+        "basis": "measured" if measured else "assumed",
+    }
+
+
+def priced(player: PlayerSettings, calls: Calls, paid: float | None = None, games: int = 1) -> Use:
+    """What the calls take. `paid` is what so many `games` of such calls are known to have cost."""
+    number, read, written = calls.number, round(calls.input_tokens), round(calls.output_tokens)
+    if paid is None:
+        each = model_of(player, need_key=False).estimate(read, written, round(read * calls.cached_share))
+        paid = None if each is None else each * number * games
+    dollars = None if paid is None else paid / games
+    return Use(number, number * read, number * written, number * calls.seconds, dollars)
+
+
+def reply_tokens(player: PlayerSettings) -> tuple[float, float, float]:
+    """The least, the likely and the most tokens in one reply of this model, reasoning included."""
+    effort = (player.reasoning_effort or "").strip().lower()
+    budget = re.search(_THINKING_BUDGET, json.dumps(player.extra_body))
+    if budget or effort.isdecimal():
+        most = int(budget[1] if budget else effort[:9])
+        return 15, 100 + most / 2, 400 + most
+    if not (effort or re.search(_REASONS_BY_DEFAULT, player.spec.lower())):
+        return 15, 100, 2000  # it may reason without our knowing
+    thinking = _REASONING_TOKENS.get(effort, _REASONING_TOKENS["medium"])
+    return 15 + thinking / 10, 100 + thinking, 400 + 3 * thinking

@@ -1,1 +1,0 @@
-"""Matches on a Dask cluster. One coordinator keeps the folder, the budget and the limits."""
