@@ -23,6 +23,7 @@ from arena.support.text import one_line
 from arena.terminal.people import Terminal
 from arena.terminal.scoreboard import scoreboard
 from arena.terminal.story import Story, ToldSink
+from arena.viewer.account import Account
 
 OpenMatch = Callable[[Services], AbstractContextManager[Match]]
 
@@ -51,8 +52,9 @@ class _Run:
                     await self._play_with_people(match)
                     return
                 if not self._as_json:
-                    story = Story(results(), recorded.game.id, player_names(recorded.header["players"]))
-                    story.print_records(read_transcript(self._path).records)
+                    so_far = read_transcript(self._path)
+                    story = Story(results(), recorded.game.id, Account(so_far, None).names_for)
+                    story.print_records(so_far.records)
                     recorded.sink = ToldSink(recorded.sink, story)
                 async with showing_waits(services.gate, results() if self._shares_screen() else progress()):
                     await match.run()

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, FailFast, Field, ValidationError
 
 from arena.engine.datafile import read_text
 from arena.engine.errors import InputError
@@ -18,9 +18,17 @@ FAULTS: tuple[Label, ...] = get_args(Label)[1:]
 ASSUMPTION = "A grade assumes that the others reply as the reference does, so it cannot credit persuasion."
 
 MAX_EFFORT = 1000
-_MAX_BYTES = 64_000_000
+_BYTES_AT_LEAST, _BYTES_A_MOVE = 1_000_000, 2_000  # the limit of a file, which is several times its need
 
 Placing = Annotated[float, Field(ge=0, le=100)]
+Score = Annotated[float, Field(allow_inf_nan=False)]
+
+
+class Outlook(BaseModel):
+    """What can be expected at the game's end after a move, from what the mover knew."""
+
+    placing: Placing  # the mover's
+    scores: list[Score]  # by seat
 
 
 class Grade(BaseModel):
@@ -33,9 +41,10 @@ class Grade(BaseModel):
     best: dict[str, Any]
     loss: Annotated[float, Field(ge=-100, le=100)]
     error: Placing  # half the width of the loss's 95% interval
-    score_loss: Annotated[float, Field(allow_inf_nan=False)]
+    score_loss: Score
     net_loss: Annotated[float, Field(ge=-100, le=100)] | None = None  # against the reference's routine move
     label: Label
+    outlooks: tuple[Outlook, Outlook] | None = None  # after `move` and after `best`, unless it is fine
 
 
 class Grades(BaseModel):
@@ -46,8 +55,8 @@ class Grades(BaseModel):
     method: str
     parts: list[str]  # in the order to show them
     finished: bool = False  # until then, `chances` reaches as far as the grading has come
-    chances: list[list[Placing]] = []  # each seat's placing before each step, and after the last
-    grades: list[Grade] = []
+    chances: Annotated[list[list[Placing]], FailFast()] = []  # by seat, before each step and at the end
+    grades: Annotated[list[Grade], FailFast()] = []
 
     def dearest(self, seat: int | None = None, since: int = 0) -> list[Grade]:
         """The moves that are not fine, dearest first."""
@@ -74,8 +83,11 @@ def find_grades(transcript: Transcript, unfinished: bool = False) -> Found:
     if transcript.path is None or not (path := grades_path(transcript.path)).exists():
         return Found(None)
     try:
-        grades = Grades.model_validate_json(read_text(path, _MAX_BYTES))
-    except (InputError, ValidationError):
+        text = read_text(path, _BYTES_AT_LEAST + _BYTES_A_MOVE * len(transcript.of("move")))
+        grades = Grades.model_validate_json(text)
+    except InputError as error:
+        return Found(None, f"{error}; run `{PROGRAM} grade` on its transcript")
+    except ValidationError:
         return _unusable(path, "is damaged, or from a later version")
     if grades.transcript != transcript_hash(transcript):
         return _unusable(path, "is stale, as the transcript has changed")
@@ -86,9 +98,10 @@ def find_grades(transcript: Transcript, unfinished: bool = False) -> Found:
 
 def _fits(grades: Grades, transcript: Transcript) -> bool:
     made = {(move["step"], move["seat"]): move["move"] for move in transcript.of("move")}
+    rows = grades.chances + [outlook.scores for each in grades.grades for outlook in each.outlooks or ()]
     return (
         len(grades.chances) > max((each.step for each in grades.grades), default=0)
-        and all(len(row) == len(transcript.header["players"]) for row in grades.chances)
+        and all(len(row) == len(transcript.header["players"]) for row in rows)
         and all(
             made.get((each.step, each.seat)) == each.move and "type" in each.best for each in grades.grades
         )

@@ -18,15 +18,18 @@ class Holders:
         header = transcript.header
         self.forked_at: int = header["parent"]["step"] if "parent" in header else 0
         self._spells: list[list[tuple[int, Record]]] = [[(0, player)] for player in header["players"]]
+        self._chatted: dict[str, int] = {}  # by a chat's id, which of its seat's spells it fell in
         if transcript.of("seat_change"):
             self._follow_changes(transcript)
 
     def _follow_changes(self, transcript: Transcript) -> None:
         unanswered = [0] * len(self._spells)
-        for record in transcript.of("move", "seat_change"):
+        for record in transcript.of("move", "chat", "seat_change"):
             seat, spells = record["seat"], self._spells[record["seat"]]
             if record["record"] == "move":
                 unanswered[seat] = record["step"] + 1
+            elif record["record"] == "chat":
+                self._chatted[record["id"]] = len(spells) - 1
             elif _same_player(spells[-1][1], record["player"]):  # only a new name
                 spells[-1] = spells[-1][0], record["player"]
             else:
@@ -38,8 +41,12 @@ class Holders:
                 return player
         raise ValueError(f"there is no step {step}")
 
-    def all_at(self, step: int) -> list[Record]:
-        return [self.at(seat, step) for seat in range(len(self._spells))]
+    def behind(self, event: Record) -> list[Record]:
+        """Each seat's player at an event or a move. A step's chat can come before a change, or after."""
+        players = [self.at(seat, event["step"]) for seat in range(len(self._spells))]
+        if (spell := self._chatted.get(str(event.get("id")))) is not None and "seat" in event:
+            players[event["seat"]] = self._spells[event["seat"]][spell][1]
+        return players
 
     def changed_hands(self, seat: int) -> bool:
         return len(self._spells[seat]) > 1

@@ -1,9 +1,11 @@
-"""The words of a review: a move that may never have been made, and where a score came from."""
+"""The words of a review: a move that may never have been made, where it leads, and the parts of a score."""
 
 import json
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from arena.engine.errors import IllegalMove
+from arena.engine.state import View
 from arena.registry import game_part
 from arena.story.tell import Happened
 
@@ -21,11 +23,13 @@ class Source(NamedTuple):
 
 
 class Review(NamedTuple):
-    """The `review` part of a game. The events are those of the match, at least up to the move."""
+    """The `review` part of a game."""
 
-    move: Callable[[Happened, int, Events, Names], str]  # from a move and its seat; as an order, "Pass"
+    move: Callable[[Happened, int, Events, Names], str]  # words a seat's move, after the events before it
     sources: Callable[[Events, int], list[Source]]  # for one seat of a finished match
     amount: str  # how to write a score: {} stands for the number
+    leads_to: Callable[[Happened, Any, Names], str] = lambda move, view, names: ""
+    luck: tuple[str, ...] = ()  # the types of event that tell of a die or a shuffled deck
 
 
 def _any_move(move: Happened, *_: object) -> str:
@@ -36,25 +40,43 @@ def _any_move(move: Happened, *_: object) -> str:
     return f"{name}: {', '.join(details)}" if details else name
 
 
-def _review_of(game_id: str) -> Review:
+def review_of(game_id: str) -> Review:
     return game_part(game_id, "review") or Review(_any_move, lambda events, seat: [], "{}")
 
 
 def move_in_words(game_id: str, move: Happened, seat: int, events: Events, names: Names) -> str:
+    """Name a move as the table's own button does. `events` are those that came before it."""
     try:
-        return _review_of(game_id).move(move, seat, events, names)
+        return review_of(game_id).move(move, seat, events, names)
     except _UNFIT:
         return _any_move(move)
 
 
-def score_sources(game_id: str, events: Events, seat: int) -> list[Source]:
-    """Largest first. Empty if the game does not say."""
+def leads_to(move: Happened, view: View, names: Names) -> str:
+    """Say what the rules make of a legal move, from the mover's view. Empty if the game does not say."""
     try:
-        sources = _review_of(game_id).sources(events, seat)
+        return review_of(view["game"]).leads_to(move, view, names)
+    except (*_UNFIT, IllegalMove):
+        return ""
+
+
+def outlook_in_words(
+    game_id: str, seat: int, placing: float, scores: Sequence[float], names: Names, rival: int | None = None
+) -> str:
+    """Say what a seat can expect when the game ends, and what one `rival` can."""
+    own, other = (amount_in_words(game_id, round(scores[each])) for each in (seat, rival or 0))
+    chance = f"{min(100, max(0, placing)):.0f}% chance to finish ahead of a rival"
+    return f"{chance}, with about {own} at the end" + ("" if rival is None else f" ({names[rival]}: {other})")
+
+
+def score_sources(game_id: str, events: Events, seat: int) -> list[Source]:
+    """List the parts of a seat's score, largest first. Empty if the game does not say."""
+    try:
+        sources = review_of(game_id).sources(events, seat)
         return sorted((each for each in sources if each.amount), key=lambda each: -each.amount)
     except _UNFIT:
         return []
 
 
 def amount_in_words(game_id: str, amount: float) -> str:
-    return "-" * (amount < 0) + _review_of(game_id).amount.format(f"{round(abs(amount), 1):g}")
+    return "-" * (amount < 0) + review_of(game_id).amount.format(f"{round(abs(amount), 1):g}")

@@ -1,56 +1,92 @@
 """The account of a match in a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 
 from rich.console import Group, RenderableType
 from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena.support.text import count, one_line
-from arena.viewer.account import Data
+from arena.support.text import one_line
+from arena.terminal.screen import screen_of
+from arena.viewer.account import Account, Data
 
-LABEL_STYLES = {"inaccuracy": "yellow", "mistake": "dark_orange", "blunder": "bold red"}
-_PLURALS = {"inaccuracy": "inaccuracies"}
-_PLACING = "Placing is the share of its rivals that a seat can expect to finish above, from 0 to 100."
+_LABEL_STYLES = {"inaccuracy": "yellow", "mistake": "dark_orange", "blunder": "bold red"}
+
+Row = tuple[str, Text]  # a step's number for the margin, and the words beside it
 
 
-def drawn_account(account: Data, names: Sequence[str], only: int | None = None) -> RenderableType:
-    """With `only`, nothing that this seat could not know: no turning points, and no other seat's grades."""
+def drawn_account(account: Account, only: int | None = None, taught: Container[int] = ()) -> RenderableType:
+    """The `taught` seats come last, with the position and the reasons for each of their dearest moves.
+
+    With `only`, it has nothing that this seat could not know: no turning points, and no other's grades.
+    """
+    data = account.as_data()
+    parts = [drawn_swings(data)] if only is None else []
+    for seat in sorted(data["seats"], key=lambda seat: seat["seat"] in taught):
+        title = account.names[seat["seat"]] + f": {seat['score']}" * bool(seat["score"])
+        parts.append(_heading(f"{seat['rank']}. {title}" if seat["rank"] else title))
+        if seat["sources"]:
+            parts.append(_steps([_row("; ".join(source["text"] for source in seat["sources"]) + ".")]))
+        for player in seat["players"] if only in (None, seat["seat"]) else ():
+            parts.append(_steps([_row(player["summary"], "dim")]))
+            parts += [
+                drawn_lesson(account, each, True)
+                if seat["seat"] in taught
+                else _steps([(str(each["step"]), verdict_text(each))])
+                for each in player["dearest"]
+            ]
+    return Group(*parts, *([Text(one_line(data["method"]), "dim")] if data["method"] else []))
+
+
+def drawn_swings(data: Data) -> RenderableType:
+    """Draw what moved the chances most, play and luck apart."""
     parts: list[RenderableType] = []
-    if account["turning_points"] and only is None:
-        parts += [_heading("Turning points"), _steps(_turning_points(account["turning_points"], names))]
-    for seat in account["seats"]:
-        rows = list(_seat(seat, graded=only in (None, seat["seat"])))
-        title = names[seat["seat"]] + f": {seat['score']}" * bool(seat["score"])
-        parts += [_heading(f"{seat['rank']}. {title}" if seat["rank"] else title), _steps(rows)] * bool(rows)
-    if account["method"]:
-        parts.append(Text(one_line(f"{_PLACING} {account['method']}"), "dim"))
+    for title, points in (("Turning points", data["turning_points"]), ("Luck, not play", data["luck"])):
+        if points:
+            parts += [_heading(title), _steps(row for point in points for row in _swing(point))]
     return Group(*parts)
 
 
-def verdict_text(verdict: Data, player: str = "") -> Text:
-    """A move that was not fine, and on a second line the better one."""
+def verdict_text(verdict: Data) -> Text:
+    """Tell a move that was not fine, and on a second line the better one."""
     return Text.assemble(
-        (verdict["label"].capitalize(), LABEL_STYLES[verdict["label"]]),
-        one_line(f" by {player}" * bool(player) + f": {verdict['made']}. "),
-        (f"Cost {verdict['cost']}.", "dim"),
+        (verdict["label"].capitalize(), _LABEL_STYLES[verdict["label"]]),
+        one_line(f" by {verdict['player']}: “{verdict['made']}” "),
+        (f"cost {verdict['cost']}.", "dim"),
         "\n",
-        (one_line(f"Better: {verdict['best']}."), "green"),
+        (one_line(f"Better: “{verdict['best']}”"), "green"),
     )
 
 
-def drawn_verdict(verdict: Data, names: Sequence[str]) -> Table:
-    """For its place in the story."""
-    return _steps([(str(verdict["step"]), verdict_text(verdict, names[verdict["seat"]]))])
+def drawn_lesson(account: Account, lesson: Data, with_board: bool) -> RenderableType:
+    """Draw both moves and what each leads to, under the position in which they were open."""
+    step, style = lesson["step"], _LABEL_STYLES[lesson["label"]]
+    title = f"{lesson['label'].capitalize()} by {lesson['player']}, which cost {lesson['cost']}."
+    rows = [_row(title, style, step)]
+    for index, (word, key, tone) in enumerate([("Played", "made", "bold"), ("Better", "best", "bold green")]):
+        rows.append(_row(f"{word}: {lesson[key]}", tone))
+        rows += [
+            _row(said[index]) for said in (lesson["leads_to"], lesson["outlooks"]) if said and said[index]
+        ]
+    if with_board and (view := account.views.get((step, lesson["seat"]))):
+        board = screen_of(account.game).draw(view, account.names_for(lesson))
+        return Group(
+            "", Text(one_line(f"What {lesson['player']} saw at step {step}:"), "dim"), board, _steps(rows)
+        )
+    return _steps(rows)
 
 
 def _heading(title: str) -> Rule:
     return Rule(Text(one_line(title), "bold not dim"), style="dim", align="left")
 
 
-def _steps(rows: Iterable[tuple[str, Text]]) -> Table:
-    """With step numbers in the margin, as in the story."""
+def _row(words: str, style: str = "", step: int | str = "") -> Row:
+    return str(step), Text(one_line(words), style)
+
+
+def _steps(rows: Iterable[Row]) -> Table:
+    """Put step numbers in the margin, as the story does."""
     margin = Column(justify="right", width=4, style="dim", no_wrap=True)
     table = Table.grid(margin, Column(overflow="fold"), padding=(0, 2))
     for row in rows:
@@ -58,29 +94,9 @@ def _steps(rows: Iterable[tuple[str, Text]]) -> Table:
     return table
 
 
-def _turning_points(points: list[Data], names: Sequence[str]) -> Iterator[tuple[str, Text]]:
-    for point in points:
-        changes = ", ".join(
-            f"{names[each['seat']]} {each['before']} → {each['after']}" for each in point["changes"]
-        )
-        chapter = f"{point['chapter']}: " if point["chapter"] else ""
-        yield str(point["step"]), Text.assemble((one_line(f"{chapter}placing of {changes}"), "bold"))
-        yield "", Text(one_line(point["text"]))
-        if mistake := point["mistake"]:
-            words = f"{mistake['label'].capitalize()} by {names[mistake['seat']]} at step {mistake['step']}"
-            words += f": {mistake['made']}. Better: {mistake['best']}."
-            yield "", Text(one_line(words), LABEL_STYLES[mistake["label"]])
-
-
-def _seat(seat: Data, graded: bool) -> Iterator[tuple[str, Text]]:
-    if seat["sources"]:
-        yield "", Text(one_line("; ".join(source["text"] for source in seat["sources"]) + "."))
-    if graded and seat["decisions"]:
-        faults = [
-            count(number, label, _PLURALS.get(label, ""))
-            for label, number in seat["faults"].items()
-            if number
-        ]
-        summary = f"{count(seat['decisions'], 'decision')}, mean loss {seat['mean_loss']}"
-        yield "", Text(f"{summary}: {', '.join(faults) or 'all fine'}.", "dim")
-        yield from ((str(verdict["step"]), verdict_text(verdict)) for verdict in seat["dearest"])
+def _swing(point: Data) -> Iterator[Row]:
+    changes = ", ".join(f"{each['name']} {each['before']}% → {each['after']}%" for each in point["changes"])
+    yield _row(f"{point['chapter'] or 'Chances'}: {changes}", "bold", point["step"])
+    yield _row(point["text"])
+    if mistake := point["mistake"]:
+        yield str(mistake["step"]), verdict_text(mistake)

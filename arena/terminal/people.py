@@ -119,7 +119,7 @@ class Terminal(Player):
         self._tell_news()
 
     def _tell_news(self) -> None:
-        story = Story(self.dialog.console, self._recorded.game.id, self._names)
+        story = Story(self.dialog.console, self._recorded.game.id, lambda _: self._names)
         seen = self._recorded.seen_by(self._viewer)
         for event in seen[self._told[self._viewer] :]:
             story.print_event(event, event["step"])

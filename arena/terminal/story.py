@@ -1,6 +1,6 @@
 """A match as a story in a terminal, with each step's number in the margin."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from rich.console import Console
@@ -11,6 +11,8 @@ from arena.record.format import Record
 from arena.record.write import Sink
 from arena.story.tell import Line, Tone, tell
 from arena.support.text import one_line, quoted
+
+NamesFor = Callable[[Record], Sequence[str]]
 
 _STYLES: dict[Tone, str] = {
     "heading": "bold",
@@ -24,7 +26,7 @@ _STYLES: dict[Tone, str] = {
 }
 _SOURCES = {"fallback": "gave no valid answer", "timeout": "ran out of time"}
 _WAITS = {
-    "involved": "will pass until something concerns it",
+    "involved": "will pass until drawn in again",
     "deal": "will pass until this deal or round ends",
     None: "stops waiting",
 }
@@ -32,12 +34,12 @@ _MARGIN = 6
 
 
 class Story:
-    """Tells everything, or with `seat` only what that seat knew."""
+    """Tells everything, or with `seat` only what that seat knew. `names_for` names the seats for an event."""
 
-    def __init__(self, console: Console, game_id: str, names: Sequence[str], seat: int | None = None) -> None:
+    def __init__(self, console: Console, game_id: str, names_for: NamesFor, seat: int | None = None) -> None:
         self._console = console
         self._game_id = game_id
-        self._names = list(names)
+        self._names_for = names_for
         self._seat = seat
         self._last_step = -1
 
@@ -53,7 +55,7 @@ class Story:
                     self._print(line, record["step"])
 
     def print_event(self, event: Mapping[str, Any], step: int) -> None:
-        if line := tell(self._game_id, event, self._names):
+        if line := tell(self._game_id, event, self._names_for({**event, "step": step})):
             self._print(line, step)
 
     def _print_if_seen(self, event: Record, audience: Sequence[int] | None, step: int) -> None:
@@ -64,7 +66,7 @@ class Story:
         """What no event tells: notes, default moves, and what happened to the match itself."""
         kind = record["record"]
         if kind == "move" and self._seat in (None, record["seat"]):
-            name = self._names[record["seat"]]
+            name = self._names_for(record)[record["seat"]]
             if record["source"] in _SOURCES:
                 last = f" ({record['mistakes'][-1]['reason']})" if record.get("mistakes") else ""
                 yield Line(
@@ -78,16 +80,19 @@ class Story:
             if record.get("wait") and self._seat is not None:
                 yield Line(f"{name} {_WAITS[record['wait']]}.", "private")
         elif kind == "wait" and self._seat in (None, record["seat"]):
-            yield Line(f"{self._names[record['seat']]} {_WAITS[record['wait']]}.", "private")
+            yield Line(f"{self._names_for(record)[record['seat']]} {_WAITS[record['wait']]}.", "private")
         elif self._seat is not None:
             return
         elif kind == "seat_change":
-            seat = record["seat"]
-            was, self._names[seat] = self._names[seat], f"{record['player']['name']} ({seat})"
-            if was == self._names[seat] and "first_prompts" in record["player"]:
-                yield Line(f"{was} keeps its stored replies, and goes on under a later release's prompts.")
+            seat, player = record["seat"], record["player"]
+            name = f"{player['name']} ({seat})"
+            if (
+                "first_prompts" in player
+                and name == self._names_for({"step": max(0, record["step"] - 1)})[seat]
+            ):
+                yield Line(f"{name} keeps its stored replies, and goes on under a later release's prompts.")
             else:
-                yield Line(f"{self._names[seat]} takes over from {was}.", "quiet")
+                yield Line(f"{player['name']} takes over seat {seat}.", "quiet")
         elif kind == "reseed":
             yield Line("Fresh luck from here on.", "quiet")
         elif kind == "stopped":

@@ -14,7 +14,7 @@ from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.registry import installed_game
 from arena.story.tell import Line, player_names, pledge_in_words, tell
-from arena.viewer.account import Account, played_by
+from arena.viewer.account import Account
 from arena.viewer.browser import glossary
 from arena.viewer.requests import requests_data
 
@@ -25,31 +25,34 @@ _MENUS = ("menu", "pledge_menu")
 
 
 def packed_replay(transcript: Transcript, prompts: bool = True) -> str:
-    """`replay_data` as deflated JSON in base64, which is safe anywhere in a page."""
-    text = json.dumps(replay_data(transcript, prompts), separators=(",", ":"))
-    return base64.b64encode(zlib.compress(text.encode())).decode()
+    return pack(replay_data(transcript, prompts))
+
+
+def pack(data: Data) -> str:
+    """Write data as deflated JSON in base64, which is safe anywhere in a page."""
+    return base64.b64encode(zlib.compress(json.dumps(data, separators=(",", ":")).encode())).decode()
 
 
 def replay_data(transcript: Transcript, prompts: bool = True) -> Data:
     """`frames[n]` changes the views to what they were before step n; the last is the end."""
-    header, names = transcript.header, _names(played_by(transcript))
+    header = transcript.header
     frames, problem = _frames(transcript)
     game = installed_game(header["game"])
     result = transcript.result
     grades, unusable = find_grades(transcript)
-    account = Account(transcript, grades, names)
+    account = Account(transcript, grades, _names)
     return {
         "game": header["game"],
         "title": game.title if game else header["game"],
-        "names": names,
+        "names": account.names,
         "frames": frames,
         "glossary": glossary(header["game"], header["content"]) if frames else {},
         "problem": problem,
         "events": [
-            {"event": event, "audience": audience, "line": _line(header["game"], event, names)}
+            {"event": event, "audience": audience, "line": _line(account, event)}
             for event, audience in transcript.events()
         ],
-        "moves": list(_moves(transcript, names, grades, account)),
+        "moves": list(_moves(transcript, grades, account)),
         **requests_data(transcript, prompts),
         "chances": grades and grades.chances,
         "stale_grades": bool(unusable),
@@ -67,11 +70,8 @@ def _names(players: list[Record]) -> list[str]:
     ]
 
 
-def _moves(
-    transcript: Transcript, names: list[str], grades: Grades | None, account: Account
-) -> Iterator[Data]:
+def _moves(transcript: Transcript, grades: Grades | None, account: Account) -> Iterator[Data]:
     """Each answer in words, with what became of it: it can lapse, and its speech can go unheard."""
-    game = transcript.header["game"]
     graded = {(grade.step, grade.seat): grade for grade in grades.grades} if grades else {}
     hints = {(hint["step"], hint["seat"]): hint["move"] for hint in transcript.of("hint")}
     heard, lapses = {}, {}
@@ -79,19 +79,19 @@ def _moves(
         if event["type"] in ("speech", "pledged"):
             heard[event["type"], str(event.get("id"))] = event
         elif event["type"] == "lapsed":
-            lapses[str(event.get("given_at", event["step"])), str(event.get("seat"))] = _line(
-                game, event, names
-            )
+            lapses[str(event.get("given_at", event["step"])), str(event.get("seat"))] = _line(account, event)
     for move in transcript.of("move"):
         place = step, seat = move["step"], move["seat"]
         pledged = heard.get(("pledged", f"{step}.{seat}"), move)  # as heard, it can say more
+        names = account.names_for(move)
         more = {
-            "text": account.move(move["move"], seat),
+            "player": names[seat] != account.names[seat] and names[seat],
+            "text": account.move(move["move"], seat, step),
             "lapse": (lapses.get((str(step), str(seat))) or {}).get("text"),
             "heard": [kind for kind in ("speech", "pledged") if (kind, f"{step}.{seat}") in heard],
-            "pledge": "pledge" in pledged and _pledge(game, pledged["pledge"], names),
-            "hint": place in hints and account.move(hints[place], seat),
-            "grade": place in graded and account.verdict(graded[place]),
+            "pledge": "pledge" in pledged and _pledge(account.game, pledged["pledge"], names),
+            "hint": place in hints and account.move(hints[place], seat, step),
+            "grade": place in graded and account.lesson(graded[place]),
         }
         yield _only(move, _MOVE_FIELDS) | {key: value for key, value in more.items() if value}
 
@@ -107,12 +107,15 @@ def _only(record: Record, fields: tuple[str, ...]) -> Data:
     return {name: record[name] for name in fields if name in record}
 
 
-def _line(game_id: str, event: Record, names: list[str]) -> dict[str, str] | None:
-    line: Line | None
+def _line(account: Account, event: Record) -> dict[str, str] | None:
+    """A line has the names of those who held the seats then."""
+    names = account.names_for(event)
     try:
-        line = tell(game_id, event, names)
+        line = tell(account.game, event, names)
     except InputError:  # the game is not installed here
         line = Line(json.dumps(event, ensure_ascii=False))
+    if line and event["type"] == "speech" and names != account.names:
+        return {**line._asdict(), "speaker": names[event["seat"]]}
     return line and line._asdict()
 
 

@@ -140,4 +140,4 @@ def test_the_command_and_the_function_give_the_contract(match):
     assert printed["worst"][0]["player"] == "random" and printed["graded"] == 1
     assert arena.grade(match.path, effort=1) == printed | {"graded": 0, "kept": 1}
     account = run_arena("grade", match.path, "--effort", 1).stdout
-    assert f"Better: {printed['worst'][0]['best_text']}" in account and "Turning points" in account
+    assert f"Better: “{printed['worst'][0]['best_text']}" in account and "Turning points" in account

@@ -48,6 +48,12 @@ def test_damaged_grades_are_named_and_not_used(match, damage):
     assert grades is None and "is damaged" in problem
 
 
+def test_a_file_far_larger_than_its_match_needs_is_refused_unread(match):
+    grades_path(match.path).write_text('{"grades": [' + "{}," * 400_000 + "{}]}", encoding="utf-8")
+    grades, problem = find_grades(match)
+    assert grades is None and "a.grades.json is larger than the limit of 1,0" in problem
+
+
 def test_grades_are_never_taken_for_a_transcript(match):
     folder = match.path.parent
     assert find_transcripts([folder]) == find_transcripts(folder.glob("*")) == [match.path]

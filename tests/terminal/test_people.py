@@ -118,7 +118,7 @@ def test_people_who_share_a_terminal_never_see_each_others_cards_nor_who_could_r
         cards_in_words(event["cards"]) for event, _ in transcript.events() if event["type"] == "cards_seen"
     ]
     assert hands[0] in sitting.shown and hands[1] in sitting.shown and hands[2] not in sitting.shown
-    for screen in sitting.shown.split(WIPE):
+    for screen in sitting.shown.partition("Transcript: ")[0].split(WIPE):  # the review shows both hands
         owners = set(re.findall(rf"(Ann|Bo) \(\d\)(?: ← you|{GETS_CARDS})", screen))
         shared = "Pass the keyboard" in screen or "type your seat" in screen
         assert len(owners) <= (0 if shared else 1)

@@ -10,5 +10,5 @@ from arena.terminal.story import Story
 def test_an_order_to_wait_given_with_a_move_is_told_only_in_its_own_seats_story(reader, told):
     console = Console(file=io.StringIO(), width=100)
     move = {"record": "move", "step": 3, "seat": 0, "source": "agent", "note": "", "wait": "involved"}
-    Story(console, "boss", ["Ann", "Bo", "Cy"], reader).print_records([move])
+    Story(console, "boss", lambda _: ["Ann", "Bo", "Cy"], reader).print_records([move])
     assert ("Ann will pass until" in console.file.getvalue()) is told

@@ -117,7 +117,7 @@ def test_it_copies_only_a_link_that_its_page_gives_and_keeps_the_pages_news_in_v
         expect(page.get_by_text(words)).to_be_in_viewport()
 
 
-def test_a_models_prompt_and_reply_open_beside_its_move(show):
+def test_a_models_prompt_and_reply_open_beside_its_move_and_stay_open_on_paper(show):
     with ModelServer() as models:
         transcript = play("furnace", [models.player("openai"), "random"], options={"rounds": 1})
     request, call = transcript.of("request")[-1], transcript.of("call")[-1]
@@ -127,6 +127,12 @@ def test_a_models_prompt_and_reply_open_beside_its_move(show):
     page.get_by_text("Prompt", exact=True).click()
     assert page.locator(".model-call pre").all_text_contents() == [WORDS, call["reply"], *sent]
     expect(page.locator(".model-call pre").last).to_be_visible()
+    page.get_by_role("button", name="Step back").click()
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".printed pre").last).to_have_text(sent[-1])
+    expect(page.locator(".printed pre").last).to_be_visible()
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    page.get_by_role("button", name="Step on").click()
     page.get_by_role("button", name="Full screen").click()
     assert page.locator(".enlarged").bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
     assert page.locator(".enlarged pre").all_text_contents() == [*sent, WORDS, call["reply"]]
@@ -167,7 +173,7 @@ def test_mistakes_are_marked_jumped_to_and_told_but_only_a_seats_own_to_that_sea
         page.get_by_label("Seen by").select_option(viewer)
         assert [page.locator(part).count() for part in (".marked", ".seat-account .moment")] == [mistakes] * 2
     page.locator(".seat-account .moment").click()
-    expect(page.locator(".verdict")).to_contain_text("Blunder · cost 30.0 ± 3.0 placing, $6M")
+    expect(page.locator(".verdict")).to_contain_text("Blunder, which cost about 30% (± 3) in chances")
 
 
 @pytest.mark.parametrize("size", [{"width": 1280, "height": 800}, PHONE])
@@ -199,7 +205,7 @@ def test_an_unfinished_match_shows_what_lapsed_what_was_made_by_default_and_what
         script.recorded.game.read_answer(script.recorded.game.default_move(script.state.view(waiting))),
     )
     page = show(script.transcript, "{ step: 1 }")
-    expect(page.locator(".made s")).to_have_text("Ask $1M for peace")
+    expect(page.locator(".made s")).to_have_text("Offer peace for $1M")
     expect(page.locator(".made").last).to_contain_text(
         "the boss changed first.Meant to say, but nobody heard it"
     )

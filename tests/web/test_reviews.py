@@ -58,5 +58,5 @@ def test_the_link_to_a_review_ends_in_the_graph_and_the_seats_own_grades(tmp_pat
                 "GET", "/api/seat", table["watch_token"], since=seen["table"]["version"]
             ).json()
         page.goto(f"{server.url}{seen['table']['replay_url']}&seat=0&step=end")
-        expect(page.locator(".seat-account.viewers")).to_contain_text("mean loss", timeout=120_000)
+        expect(page.locator(".seat-account.viewers")).to_contain_text(" made ", timeout=120_000)
         expect(page.locator(".graph")).to_be_visible()

@@ -1,7 +1,7 @@
 """Each player's net loss, its mean loss in each part of the game, and the moves behind those figures."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -10,12 +10,12 @@ import numpy as np
 
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate, Floats, mean, ratio
 from arena.analysis.ratings.student import critical_t
-from arena.analysis.summary import SeatSummary, Summary, Who
+from arena.analysis.summary import Summary, Who, who_of
+from arena.record.format import DEFAULTED
 from arena.record.grades import ASSUMPTION, FAULTS, Grades, Label, find_grades
 from arena.record.holders import Holders
 from arena.record.transcript import Transcript
-from arena.story.tell import player_names
-from arena.viewer.account import Account, played_by
+from arena.viewer.account import Account
 
 WORST_KEPT = 10
 _WHICH_TO_COMPARE = (
@@ -25,6 +25,9 @@ _WHICH_TO_COMPARE = (
 _MOST_DEFAULTS = 0.1  # of a seat's decisions; they are not graded, so more would flatter its net loss
 _FEWEST_DECISIONS = 10  # most losses are 0, so fewer give an interval that is too narrow
 _SUMS = 3 + len(FAULTS)  # decisions, their losses, the squares of those, and a count of each fault
+
+
+Held = tuple[int, Who]  # a seat, and the player who held it when a move was made
 
 
 class Moment(NamedTuple):
@@ -45,8 +48,8 @@ class MatchLosses(NamedTuple):
     made_by: str  # the version and the effort
     method: str
     parts: list[str]
-    sums: dict[tuple[int, str], Floats]  # by seat and part
-    moments: list[Moment]
+    sums: dict[tuple[Held, str], Floats]  # by who held which seat, and by part
+    moments: list[tuple[Held, Moment]]
     nets: dict[int, float]  # by seat; only of a whole game
 
 
@@ -55,31 +58,30 @@ def match_losses(transcript: Transcript) -> MatchLosses | str | None:
     grades, problem = find_grades(transcript)
     if grades is None:
         return problem
-    since = Holders(transcript).forked_at
-    sums: dict[tuple[int, str], Floats] = {}
-    for grade in grades.grades:
-        if grade.step >= since:
-            row = sums.setdefault((grade.seat, grade.part), np.zeros(_SUMS))
-            row += [1, grade.loss, grade.loss**2, *(grade.label == label for label in FAULTS)]
-    account = Account(transcript, grades, player_names(played_by(transcript)))
+    holders, account = Holders(transcript), Account(transcript, grades)
     place = transcript.header["match_id"], str(transcript.path)
-    moments = [
-        Moment("", *place, each.model_dump(), account.verdict(each)) for each in grades.dearest(None, since)
-    ]
-    made_by, whole = f"{grades.version}, effort {grades.effort}", transcript.result and not since
-    return MatchLosses(made_by, grades.method, grades.parts, sums, moments, _nets(grades) if whole else {})
+    sums: dict[tuple[Held, str], Floats] = {}
+    moments = []
+    for grade in (each for each in grades.grades if each.step >= holders.forked_at):
+        held = grade.seat, who_of(holders.at(grade.seat, grade.step))
+        row = sums.setdefault((held, grade.part), np.zeros(_SUMS))
+        row += [1, grade.loss, grade.loss**2, *(grade.label == label for label in FAULTS)]
+        if grade.label != "fine":
+            moments.append((held, Moment("", *place, grade.model_dump(), account.verdict(grade))))
+    nets = _nets(transcript, grades) if transcript.result and not holders.forked_at else {}
+    made_by = f"{grades.version}, effort {grades.effort}"
+    return MatchLosses(made_by, grades.method, grades.parts, sums, moments, nets)
 
 
-def _nets(grades: Grades) -> dict[int, float]:
-    nets: dict[int, float] = {}
+def _nets(transcript: Transcript, grades: Grades) -> dict[int, float]:
+    """Give the net loss of each seat that made most of its moves itself."""
+    nets: dict[int, float] = defaultdict(float)
     for grade in grades.grades:
         if grade.net_loss is not None:
-            nets[grade.seat] = nets.get(grade.seat, 0) + grade.net_loss
-    return nets
-
-
-def _played_itself(seat: SeatSummary) -> bool:
-    return seat.fallbacks + seat.timeouts <= _MOST_DEFAULTS * seat.decisions
+            nets[grade.seat] += grade.net_loss
+    moves = Counter(move["seat"] for move in transcript.of("move"))
+    defaults = Counter(move["seat"] for move in transcript.of("move") if move["source"] in DEFAULTED)
+    return {seat: net for seat, net in nets.items() if defaults[seat] <= _MOST_DEFAULTS * moves[seat]}
 
 
 @dataclass(frozen=True)
@@ -148,19 +150,23 @@ class LossPool:
         return self._sums
 
     def add(self, match: MatchLosses, summary: Summary) -> None:
+        def player(seat: int, holder: Who) -> Who:
+            """The summary knows more of a player, such as its model's version, unless the seat was shared."""
+            return holder if summary.players[seat].mixed else summary.players[seat]
+
         self._matches += 1
         self._made_by[match.made_by] = match.method
         self._parts |= dict.fromkeys([*match.parts, *(part for _, part in match.sums)])
         own: dict[tuple[Who, str | None], Floats] = defaultdict(lambda: np.zeros(_SUMS))
-        for (seat, part), row in match.sums.items():
-            own[summary.players[seat], part] += row
-            own[summary.players[seat], None] += row
+        for (held, part), row in match.sums.items():
+            own[player(*held), part] += row
+            own[player(*held), None] += row
         for (who, where), row in own.items():
             self._sums.setdefault(who, {}).setdefault(where, []).append((summary.seed, row))
         for seat, net in match.nets.items():
-            if _played_itself(summary.seats[seat]):
+            if not summary.players[seat].mixed:
                 self._nets.setdefault(summary.players[seat], []).append((summary.seed, net))
-        moments = [(summary.players[moment.grade["seat"]], moment) for moment in match.moments]
+        moments = [(player(*held), moment) for held, moment in match.moments]
         for who, moment in moments:
             for key in ((who, moment.grade["part"]), (who, None)):
                 self._dearest[key] = min(self._dearest.get(key, moment), moment, key=_dearest_first)

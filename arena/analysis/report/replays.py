@@ -27,9 +27,10 @@ class Replay:
     match: Summary
     packed: str
 
-    def address(self, step: int | None = None) -> str:
+    def address(self, step: int | None = None, seat: int | None = None) -> str:
         """It names the match, so it opens the same one in a report that was built again."""
-        return "#" + urlencode({"replay": self.match.match_id, **({} if step is None else {"step": step})})
+        fields = {"replay": self.match.match_id, "step": step, "move": seat}
+        return "#" + urlencode({name: value for name, value in fields.items() if value is not None})
 
 
 def top_moments(moments: Sequence[Moment]) -> list[Moment]:

@@ -16,10 +16,10 @@ from arena.errors import Stopped
 from arena.grading.run import Outcome, grade_files
 from arena.record.grades import FAULTS, find_grades
 from arena.record.read import read_transcript
-from arena.story.tell import player_names
+from arena.record.seated import kind_of
 from arena.support.text import count, one_line
-from arena.terminal.account import drawn_account, verdict_text
-from arena.viewer.account import Account, played_by
+from arena.terminal.account import drawn_account, drawn_swings, verdict_text
+from arena.viewer.account import Account
 
 _WORST_SHOWN = 3
 _LEGEND = (
@@ -45,11 +45,13 @@ def grade_with_progress(files: Sequence[Path], effort: int | None = None) -> Out
 
 
 def print_account(path: Path, seats: bool = True) -> None:
-    """Without `seats`, only the turning points."""
+    """Without `seats`, only what moved the chances most. People get their dearest moves in full."""
     transcript = read_transcript(path)
-    names = player_names(played_by(transcript))
-    account = Account(transcript, find_grades(transcript).grades, names).as_data()
-    results().print(drawn_account(account if seats else {**account, "seats": []}, names))
+    account = Account(transcript, find_grades(transcript).grades)
+    seated = [*enumerate(transcript.header["players"])]
+    seated += [(change["seat"], change["player"]) for change in transcript.of("seat_change")]
+    people = {seat for seat, player in seated if kind_of(player["spec"]) == "human"}
+    results().print(drawn_account(account, taught=people) if seats else drawn_swings(account.as_data()))
 
 
 def print_review(path: Path) -> None:
@@ -76,7 +78,7 @@ def print_losses(console: Console, title: str, losses: Losses) -> None:
     if losses.worst:
         console.print("\nThe dearest moves", style="bold")
     for moment in losses.worst[:_WORST_SHOWN]:
-        console.print(verdict_text(moment.words, moment.player))
+        console.print(verdict_text({**moment.words, "player": moment.player}))
         opening = command_line("show", moment.path, "--from", moment.grade["step"])
         console.print(one_line(opening), style="dim", soft_wrap=True)
     console.print(one_line(" ".join([_LEGEND, *losses.notes])) + "\n", style="dim")

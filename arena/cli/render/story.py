@@ -6,15 +6,15 @@ from itertools import groupby
 from arena.cli.render.output import command_line, progress, results
 from arena.engine.errors import InputError
 from arena.record.format import Record
-from arena.record.grades import Grades, find_grades
+from arena.record.grades import Grade, find_grades
 from arena.record.transcript import Transcript
 from arena.registry import installed_game
 from arena.story.tell import player_names, seat_names, tell
 from arena.support.text import one_line
-from arena.terminal.account import drawn_account, drawn_verdict
+from arena.terminal.account import drawn_account, drawn_lesson
 from arena.terminal.scoreboard import scoreboard
 from arena.terminal.story import Story
-from arena.viewer.account import Account, played_by
+from arena.viewer.account import Account
 
 
 def print_story(transcript: Transcript, seat: int | None, steps: range) -> None:
@@ -22,7 +22,9 @@ def print_story(transcript: Transcript, seat: int | None, steps: range) -> None:
     header, console = transcript.header, results()
     game = installed_game(header["game"])
     anonymous = seat is not None and not header.get("names_shown")
-    names = seat_names(len(header["players"])) if anonymous else player_names(header["players"])
+    grades, problem = find_grades(transcript)
+    account = Account(transcript, grades, (lambda held: seat_names(len(held))) if anonymous else player_names)
+    names = account.names
     angle = f"seed {header['seed']}" if seat is None else f"as {names[seat]} saw it"
     console.print(
         one_line(f"{game.title if game else header['game']}: {', '.join(names)}; {angle}"), style="bold"
@@ -32,8 +34,7 @@ def print_story(transcript: Transcript, seat: int | None, steps: range) -> None:
     if not told and steps.start:
         last = max((record["step"] for record in known), default=0)
         raise InputError(f"nothing happened in those steps; try --from {last} or less")
-    grades, problem = find_grades(transcript)
-    _print_steps(transcript, told, grades, names, seat)
+    _print_steps(account, told, grades.dearest(seat) if grades else [], seat, steps.start)
     if transcript.result is None and "bench" in header:
         console.print("This is one episode of a game, so it has no result.")
     elif transcript.result is None:
@@ -41,9 +42,8 @@ def print_story(transcript: Transcript, seat: int | None, steps: range) -> None:
         mend = "run its tournament again" if in_tournament else command_line("resume", transcript.path)
         console.print(one_line(f"The match is unfinished. To go on: {mend}"), soft_wrap=True)
     elif transcript.last_step in steps:
-        names = names if anonymous else player_names(played_by(transcript))
         console.print(scoreboard(transcript, names, seat is None))
-        console.print(drawn_account(Account(transcript, grades, names).as_data(), names, seat))
+        console.print(drawn_account(account, seat))
     if problem:
         progress().print(one_line(problem), style="yellow", soft_wrap=True)
 
@@ -54,18 +54,18 @@ def _may_know(seat: int | None, record: Record) -> bool:
 
 
 def _print_steps(
-    transcript: Transcript, told: list[Record], grades: Grades | None, names: Sequence[str], seat: int | None
+    account: Account, told: list[Record], costly: list[Grade], seat: int | None, first: int
 ) -> None:
-    console, game_id = results(), transcript.header["game"]
-    story, account = Story(console, game_id, names, seat), Account(transcript, grades, names)
-    costly = sorted(grades.dearest(seat) if grades else (), key=lambda grade: grade.seat)
+    """A costly move at the `first` step is what the reader came for, so it gets its position too."""
+    console = results()
+    story = Story(console, account.game, account.names_for, seat)
     for step, same_step in groupby(told, lambda record: record["step"]):
         records = list(same_step)
-        here = [grade for grade in costly if grade.step == step]
-        end = _end_of_chapter(game_id, records, names) if here else len(records)
+        here = sorted((grade for grade in costly if grade.step == step), key=lambda grade: grade.seat)
+        end = _end_of_chapter(account.game, records, account.names) if here else len(records)
         story.print_records(records[:end])
         for grade in here:
-            console.print(drawn_verdict(account.verdict(grade), names))
+            console.print(drawn_lesson(account, account.lesson(grade), with_board=step == first))
         story.print_records(records[end:])
 
 

@@ -33,7 +33,7 @@ def test_mean_loss_is_over_decisions_with_an_interval_over_seeds(folder):
     assert bo["high"] - 4 == pytest.approx(4.303 * 2 / 3**0.5, abs=0.01)
     assert bo["labels"]["blunder"] == 3 and bo["parts"]["late"]["mean_loss"] == 0
     assert [(each["loss"], each["player"], each["best_text"]) for each in found["worst"]] == [
-        (loss, "bo", "Plan to buy") for loss in (54, 36, 18)
+        (loss, "bo", "Play Buy face down") for loss in (54, 36, 18)
     ]
 
 
@@ -101,5 +101,6 @@ def test_the_report_leads_from_each_part_to_its_dearest_move_and_names_stale_gra
     write_report([folder], folder / "report.html")
     page = (folder / "report.html").read_text(encoding="utf-8")
     early = page[page.index("<h4>Early</h4>") : page.index("<h4>Late</h4>")]
-    assert "bo: Plan to extract" in early and re.search(r'href="#replay=[^"]+step=1"', early)
+    assert "bo: Play Extract face down" in early
+    assert re.search(r'href="#replay=[^"]+step=1&amp;move=1"', early)
     assert "2 graded matches" in page and "1.grades.json is stale" in page

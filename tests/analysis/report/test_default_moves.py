@@ -11,5 +11,6 @@ def test_the_report_links_default_moves_to_the_first_of_them(tmp_path):
     write_report([script.save(tmp_path / "a.jsonl")], tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert re.search(
-        r'1 \(1\) ran out of time. It had 1 default move in this match.</p>\s*<a [^>]*step=2"', page
+        r'1 \(1\) ran out of time. It had 1 default move in this match.</p>\s*<a [^>]*step=2&amp;move=1"',
+        page,
     )

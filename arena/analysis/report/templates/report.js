@@ -47,7 +47,8 @@ async function followAddress() {
   const mounted = await ArenaViewer.mount(place, document.getElementById(packed).textContent, {
     step: asked.get("step") ?? 0,
     seat: asked.get("seat") ?? "all",
-    onChange: (now) => turn === opening && remember({ replay, step: now.step, seat: now.seat }),
+    move: asked.get("move"),
+    onChange: (at) => turn === opening && remember({ replay, ...at }),
     linkTo: (at) => new URL(`#${new URLSearchParams({ replay, ...at })}`, location.href).href,
   });
   if (turn !== opening) return mounted.destroy();

@@ -9,19 +9,16 @@ from arena.engine.boss.sampling import listed_values, live_offers
 from arena.engine.boss.view import BossView, DealView
 from arena.engine.menu import MenuEntry
 from arena.engine.words import listed
+from arena.games.boss.review import BUTTONS, PASSES
 from arena.terminal.dialog import Dialog
 from arena.terminal.screen import Choice, PlainMove
 
-_PLAIN = {
-    "open_deal": "Open the deal here, as its boss",
-    "roll": "Roll the die and move on",
-    "draw": "Draw 3 cards",
-    "close": "Close the deal: going once, going twice…",
-    "invite": "Ask the table again (costs a round)",
-    "abandon": "Abandon the deal",
-    "play_boss": "Boss card: take over the deal",
-    "play_stop": "Stop it!",
-    "pass": "Pass",
+_EXPLAINED = {
+    "open_deal": " here, as its boss",
+    "roll": " and move on",
+    "close": ": going once, going twice…",
+    "invite": " again (costs a round)",
+    "play_boss": " with a boss card",
 }
 
 
@@ -30,8 +27,10 @@ def choices(view: BossView, names: Sequence[str]) -> list[Choice]:
     travels = [item for item in view["menu"] if item["type"] == "play_travel"]
     for item in view["menu"]:
         kind = item["type"]
-        if kind in _PLAIN:
-            found.append(Choice(_PLAIN[kind], {"type": kind}))
+        if kind in BUTTONS:
+            found.append(Choice(BUTTONS[kind] + _EXPLAINED.get(kind, ""), {"type": kind}))
+        elif kind == "pass":
+            found.append(Choice(PASSES[view["decision"] or "table"], {"type": kind}))
         elif kind == "discard":
             found.append(
                 Choice(f"Discard down to {HAND_LIMIT} cards…", partial(_discard, view["hand"] or []))

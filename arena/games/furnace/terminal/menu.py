@@ -54,7 +54,9 @@ def _talk(view: FurnaceView, names: Sequence[str]) -> Iterator[Choice]:
         yield Choice("Announce a plan (it binds nobody)…", partial(_announce, view))
     if "propose_trade" in legal:
         yield Choice("Propose a trade…", partial(_propose, view, names))
-    yield Choice("Pass", {"type": "pass"})
+    yield Choice(
+        "Keep my word" if view["announcements"][view["seat"] or 0] else "Say nothing", {"type": "pass"}
+    )
 
 
 def _name(view: FurnaceView, step: str) -> str:

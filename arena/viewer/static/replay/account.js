@@ -3,72 +3,63 @@
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { named, seatBadge, seatColour } from "../pieces.js";
-import { count, listed } from "../words.js";
 import { gradeMark } from "./grades.js";
 import { defaultMovesOf, maySee } from "./match.js";
 
-const PLACING = "Placing is the share of its rivals that a seat can expect to finish above, from 0 to 100.";
-
 /** @param {ReplayViewer} viewer */
 export function drawAccount(viewer) {
-  const { seats, turning_points: points, method } = viewer.match.account;
+  const { seats, turning_points: points, luck, method } = viewer.match.account;
   /** @param {boolean} own */
   const cards = (own) =>
     seats.filter(({ seat }) => own === (seat === viewer.seat)).map((seat) => seatAccount(viewer, seat));
   const why = viewer.match.stale_grades
     ? "The stored grades do not fit this match."
     : "This match is not graded.";
-  const turningPoints =
-    points.length > 0 &&
+  /** @param {string} title @param {Swing[]} all */
+  const swings = (title, all) =>
+    all.length > 0 &&
     h(
-      "section.panel.turning-points",
-      h("h3", "Turning points"),
+      "section.panel.swings",
+      h("h3", title),
       h(
         "div.moments",
-        points.map((point) => turningPoint(viewer, point)),
+        all.map((each) => swing(viewer, each)),
       ),
     );
   return h(
     "section.account",
     { "aria-label": "The account of the match" },
     cards(true),
-    turningPoints,
+    swings("Turning points", points),
+    swings("Luck, not play", luck),
     cards(false),
-    method && h("small.soft", `${PLACING} ${method}`),
+    method && h("small.soft", method),
     !(method || viewer.grading) &&
       h("small.soft", `${why} Run `, h("code", "arena grade"), " on it for its turning points and mistakes."),
   );
 }
 
-/** @param {ReplayViewer} viewer @param {{ step: number, chapter: string | null }} place @param {unknown[]} content */
-function moment(viewer, { step, chapter }, ...content) {
+/** @param {ReplayViewer} viewer @param {Moment} place @param {unknown[]} content */
+function moment(viewer, { step, seat, chapter }, ...content) {
   const place = h("small.place", chapter ? `${chapter}, step ${step}` : `Step ${step}`, " ", icon("on"));
-  return h("button.moment", { onclick: () => viewer.go(step) }, place, content);
+  return h("button.moment", { onclick: () => viewer.open(step, seat) }, place, content);
 }
 
-/** @param {ReplayViewer} viewer @param {TurningPoint} point */
-function turningPoint(viewer, point) {
-  const changes = point.changes.map(({ seat, before, after }) =>
+/** A card that names a mistake opens that mistake. @param {ReplayViewer} viewer @param {Swing} point */
+function swing(viewer, point) {
+  const changes = point.changes.map(({ seat, name, before, after }) =>
     h(
       "span.chance",
       seatBadge(seat),
-      named(viewer.match.names, seat),
-      h("b", { class: after > before ? "rose" : "fell" }, `${before} → ${after}`),
+      h("bdi.name", name),
+      h("b", { class: after > before ? "rose" : "fell" }, `${before}% → ${after}%`),
     ),
   );
-  const { mistake } = point;
+  const mistake = point.mistake && maySee(viewer.seat, point.mistake.seat) ? point.mistake : null;
   const blame =
     mistake &&
-    mistake.label !== "fine" &&
-    maySee(viewer.seat, mistake.seat) &&
-    h(
-      "span.told",
-      gradeMark(mistake.label),
-      " ",
-      h("bdi", viewer.match.names[mistake.seat]),
-      `: ${mistake.made}`,
-    );
-  return moment(viewer, point, changes, h("span.told", point.text), blame);
+    h("span.told", gradeMark(mistake.label), " ", h("bdi", mistake.player), ": ", h("b", mistake.made));
+  return moment(viewer, mistake ?? point, changes, blame, h("span.told", point.text));
 }
 
 /** @param {ReplayViewer} viewer @param {SeatAccount} own */
@@ -100,31 +91,23 @@ function seatAccount(viewer, own) {
       ),
     ],
     open &&
-      own.decisions > 0 && [
-        h("small.soft", summary(own)),
+      own.players.map(({ summary, dearest }) => [
+        h("small.soft", summary),
         h(
           "div.moments",
-          own.dearest.map((each) => dearMove(viewer, each)),
+          dearest.map((each) => dearMove(viewer, each)),
         ),
-      ],
-    !open && match.chances && h("small.soft", "Choose “See all” for its grades."),
+      ]),
+    !open && match.chances && h("small.soft", "Choose “See all” for this player’s grades."),
     defaults.length > 0 &&
       h(
         "small.default-moves",
         "Default moves at step ",
         defaults.map((/** @type {StoredMove} */ { step }) =>
-          h("button", { onclick: () => viewer.go(step) }, String(step)),
+          h("button", { onclick: () => viewer.open(step, seat) }, String(step)),
         ),
       ),
   );
-}
-
-/** @param {SeatAccount} own */
-function summary({ decisions, mean_loss: loss, faults }) {
-  const made = Object.entries(faults)
-    .filter(([, number]) => number > 0)
-    .map(([label, number]) => count(number, label).replace("acys", "acies"));
-  return `${count(decisions, "decision")}, mean loss ${loss?.toFixed(1)}: ${listed(made) || "all fine"}.`;
 }
 
 /** @param {ReplayViewer} viewer @param {Verdict} verdict */
@@ -132,8 +115,9 @@ function dearMove(viewer, verdict) {
   return moment(
     viewer,
     verdict,
-    h("span", verdict.label !== "fine" && gradeMark(verdict.label), " ", h("b", verdict.made)),
+    h("span", gradeMark(verdict.label), " ", h("b", verdict.made)),
     h("span", h("span.rose", "Better: "), verdict.best),
+    verdict.seat === viewer.seat && h("span.told", verdict.leads_to?.[1]),
     h("small.soft", `Cost ${verdict.cost}`),
   );
 }

@@ -3,20 +3,26 @@
 import { h } from "../dom.js";
 import { capital } from "../words.js";
 
-const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+const MARKS = { fine: "", inaccuracy: "?!", mistake: "?", blunder: "??" };
 
-/** @param {FaultLabel} label */
+/** @param {Verdict["label"]} label */
 export const gradeMark = (label) => h("span.grade-mark", { class: label, "aria-hidden": true }, MARKS[label]);
 
-/** @param {Verdict} verdict */
-export function drawVerdict({ label, best, cost }) {
+/** Both moves, and what each leads to. @param {Verdict} verdict */
+export function drawVerdict({ label, made, best, cost, leads_to: leads, outlooks }) {
   if (label === "fine") {
-    return h("small.soft", best ? `Fine. Against “${best}” it loses ${cost}.` : "The best move found.");
+    return h("small.soft", best ? `No clear mistake. The best found was “${best}”` : "The best move found.");
   }
+  const choices = [
+    ["Played: ", h("b", made)],
+    [h("span.rose", "Better: "), h("b", best)],
+  ];
   return h(
     "div.verdict",
     { class: label },
-    h("p", gradeMark(label), h("b", ` ${capital(label)}`), h("span.soft", ` · cost ${cost}`)),
-    h("p", "Better: ", h("b", best)),
+    h("p", gradeMark(label), h("b", ` ${capital(label)}`), h("span.soft", `, which cost ${cost}`)),
+    choices.map((move, index) =>
+      h("div", h("p", move), h("p", leads?.[index]), h("small.soft", outlooks?.[index])),
+    ),
   );
 }

@@ -5,8 +5,7 @@ import { named, seatBadge, seatColour } from "../pieces.js";
 import { gradeMark } from "./grades.js";
 import { mistakesOf } from "./match.js";
 
-const ABOUT =
-  "The share of its rivals that each seat can expect to finish above, judged with every hand seen";
+const ABOUT = "How likely each player is to finish ahead of a rival, judged with every hand seen";
 
 /** @param {ReplayViewer} viewer */
 export function drawGraph(viewer) {
@@ -25,9 +24,9 @@ export function drawGraph(viewer) {
       vars: seatColour(seat),
       class: typeof seenBy === "number" && (seat === seenBy ? "viewers" : "other"),
     });
-  /** @param {Verdict & { label: FaultLabel }} grade */
+  /** @param {Verdict} grade */
   const mark = (grade) => {
-    const title = `Step ${grade.step}, ${names[grade.seat]}: ${grade.label}`;
+    const title = `Step ${grade.step}, ${grade.player}: ${grade.label}`;
     const down = `${100 - chances[after(grade.step)][grade.seat]}%`;
     return h(
       "button.marked",
@@ -38,7 +37,7 @@ export function drawGraph(viewer) {
         title,
         "aria-label": title,
         tabindex: -1,
-        onclick: () => viewer.go(grade.step),
+        onclick: () => viewer.open(grade.step, grade.seat),
       },
       gradeMark(grade.label),
     );
@@ -53,8 +52,8 @@ export function drawGraph(viewer) {
     h(
       "figcaption",
       h("b", { title: ABOUT }, "Chances"),
-      chances[after(step)].map((chance, seat) =>
-        h("span.chance", seatBadge(seat), named(names, seat), h("b", String(Math.round(chance)))),
+      chances[after(viewer.before ? step - 1 : step)].map((chance, seat) =>
+        h("span.chance", seatBadge(seat), named(names, seat), h("b", `${Math.round(chance)}%`)),
       ),
     ),
     h(

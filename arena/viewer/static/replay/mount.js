@@ -29,8 +29,8 @@ export function mountApart(element, packed, css, games, options) {
 }
 
 /**
- * Options: `step` (a number or "end"), `seat` ("all", "public" or a number), `onChange({ step, seat })`,
- * and the `linkTo`, `back` and `notice` of `ReplayViewer`. The viewer's `show` changes any of them later.
+ * Options: `step` (a number or "end"), `seat` ("all", "public" or a number), `move` (the seat whose move a link
+ * is about), `onChange` (it gets those three), and the `linkTo`, `back` and `notice` of `ReplayViewer`.
  */
 export async function mount(root, packed, loadGame, options = {}) {
   const match = await unpack(packed);
@@ -38,17 +38,18 @@ export async function mount(root, packed, loadGame, options = {}) {
 }
 
 class Viewer {
-  constructor(root, match, drawing, { step = START, seat, ...options }) {
+  constructor(root, match, drawing, { step = START, seat, move, ...options }) {
     Object.assign(this, { root, match, timer: null, copied: false, enlarged: null }, options);
-    Object.assign(this, { before: false, printing: false, leaving: new AbortController() });
+    Object.assign(this, { alwaysBefore: false, printing: false, leaving: new AbortController() });
     this.drawing = match.frames.length ? drawing : PLAIN;
     this.chapters = match.events
-      .map(({ event }) => ({ step: event.step, title: drawing.chapterOf(event) }))
+      .map(({ event }) => ({ step: event.step, seat: event.seat, title: drawing.chapterOf(event) }))
       .filter((chapter) => chapter.title);
     const { signal } = this.leaving;
     addEventListener("beforeprint", () => this.show({ printing: true }), { signal });
     addEventListener("afterprint", () => this.show({ printing: false }), { signal });
-    this.show({ step: this.within(step), ...this.viewerNamed(seat ?? "all") });
+    this.show(this.place(step, seat ?? "all", /^\d+$/.test(move) ? Number(move) : undefined));
+    if (this.step > START) queueMicrotask(() => this.bringIntoView());
   }
 
   show(changes) {
@@ -67,24 +68,49 @@ class Viewer {
     return Number.isNaN(number) ? START : Math.max(START, Math.min(number, this.match.endStep));
   }
 
-  go(step, seat = this.seat) {
+  /** A step opens on a `move`, by default its dearest mistake. The board is then as the mover saw it. */
+  place(asked, viewer, move) {
+    const [step, seen] = [this.within(asked), this.viewerNamed(viewer)];
+    const mistakes = mistakesOf(this.match, seen.seat).filter((grade) => grade.step === step);
+    const mover = move === undefined ? (mistakes.sort((one, other) => other.loss - one.loss)[0]?.seat ?? null) : move;
+    return { step, ...seen, move: mover, before: mover !== null || this.alwaysBefore, copied: false };
+  }
+
+  get address() {
+    return { step: this.step, seat: this.seat, ...(this.move !== null && { move: this.move }) };
+  }
+
+  go(step, seat = this.seat, move = undefined) {
     if (this.within(step) === this.match.endStep) this.stop();
-    this.show({ step: this.within(step), ...this.viewerNamed(seat), copied: false });
+    this.show(this.place(step, seat, move));
     this.root.querySelector(".this-step").scrollTop = 0;
     if (!this.root.matches(":focus-within")) this.root.firstChild.focus({ preventScroll: true });
-    this.onChange?.({ step: this.step, seat: this.seat });
+    this.onChange?.(this.address);
+  }
+
+  open(step, move) {
+    this.stop();
+    this.go(step, this.seat, move);
+    this.bringIntoView();
+  }
+
+  bringIntoView() {
+    const top = this.root.firstChild;
+    if (top?.getBoundingClientRect().top < 0) top.scrollIntoView();
+    const moved = movesAt(this.match, this.step, this.seat).some(({ seat }) => seat === this.move);
+    const shown = moved || this.move === null ? ".this-step > header" : ".story"; // free talk is only in the log
+    this.root.querySelector(shown)?.scrollIntoView({ block: "nearest" });
   }
 
   jump(direction) {
     const steps = [START, ...this.chapters.map((chapter) => chapter.step), this.match.endStep];
-    this.go(this.nextOf(steps, direction) ?? this.step);
+    this.go(this.nextOf(steps, direction) ?? this.step, this.seat, null);
   }
 
   /** After the last one comes the first again. */
   jumpToMistake(direction) {
     const steps = mistakesOf(this.match, this.seat).map((grade) => grade.step);
-    this.go(this.nextOf(steps, direction) ?? steps.at(direction > 0 ? 0 : -1) ?? this.step);
-    this.root.querySelector(".verdict")?.closest(".made").scrollIntoView({ block: "nearest" });
+    this.open(this.nextOf(steps, direction) ?? steps.at(direction > 0 ? 0 : -1) ?? this.step);
   }
 
   nextOf(steps, direction) {
@@ -93,6 +119,7 @@ class Viewer {
 
   enlarge(request) {
     this.stop();
+    if (request) request.unfolded = { Prompt: true, Reply: true };
     this.show({ enlarged: request });
     this.root.querySelector("dialog.enlarged")?.showModal();
   }
@@ -115,7 +142,7 @@ class Viewer {
   }
 
   async copyLink() {
-    const link = this.linkTo({ step: this.step, seat: this.seat });
+    const link = this.linkTo(this.address);
     try {
       await navigator.clipboard.writeText(link);
       this.show({ copied: true });
@@ -171,7 +198,7 @@ class Viewer {
 
   thisStep() {
     const { match, step, seat, drawing } = this;
-    const moves = movesAt(match, step, seat);
+    const moves = movesAt(match, step, seat).sort((one, other) => (other.seat === this.move) - (one.seat === this.move));
     const atEnd = step >= match.lastStep;
     const title = { [START]: match.title, [match.endStep]: "The end" }[step];
     const nothing =
@@ -179,7 +206,7 @@ class Viewer {
         ? "Step on with the buttons or the arrow keys."
         : seat === "all"
           ? "Nobody had a choice to make."
-          : "This viewer made no move here. The log has what it saw.";
+          : "No move here is open to this viewer. The log has what was seen.";
     return h(
       "section.panel.this-step",
       { "aria-label": "This step", tabindex: 0 },
@@ -190,7 +217,7 @@ class Viewer {
           match.frames.length > 0 &&
           h(
             "label",
-            h("input", { type: "checkbox", checked: this.before, onchange: () => this.show({ before: !this.before }) }),
+            h("input", { type: "checkbox", checked: this.before, onchange: () => this.show({ before: !this.before, alwaysBefore: !this.before }) }),
             " Board before it",
           ),
       ),

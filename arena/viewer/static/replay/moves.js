@@ -1,7 +1,7 @@
 // One seat's answer at one step: the move, what became of it, its grade, and its model's requests.
 
 import { h } from "../dom.js";
-import { named, seatBadge } from "../pieces.js";
+import { seatBadge } from "../pieces.js";
 import { listed } from "../words.js";
 import { drawVerdict } from "./grades.js";
 import { drawRequests } from "./requests.js";
@@ -12,7 +12,7 @@ const SOURCES = {
   forced: "Forced",
 };
 const WAITS = {
-  involved: "Will pass until something concerns it.",
+  involved: "Will pass until drawn in again.",
   deal: "Will pass until this deal or round ends.",
 };
 
@@ -25,10 +25,10 @@ export function drawMove(viewer, move) {
     { key: `${move.step}.${move.seat}` },
     h(
       "header",
-      h("h3.seat-title", seatBadge(move.seat), named(names, move.seat)),
+      h("h3.seat-title", seatBadge(move.seat), h("bdi.name", move.player ?? names[move.seat])),
       move.lapse ? h("s", move.text) : h("b", move.text ?? "No move yet"),
     ),
-    move.source === "standing" && h("small.soft", "By its standing order, without being asked."),
+    move.source === "standing" && h("small.soft", "By a standing order, without being asked."),
     SOURCES[move.source] && h("p", h("span.tag.bad", SOURCES[move.source])),
     move.lapse && h("p", h("span.tag.bad", "Lapsed"), " ", move.lapse),
     stopped && move.text && h("p", h("span.tag", "Not carried out: the match stopped first")),
@@ -37,7 +37,7 @@ export function drawMove(viewer, move) {
     move.pledge && labelled(pledgeLabel(move, names), move.pledge),
     move.wait && labelled("Standing order", WAITS[move.wait]),
     move.note && labelled("Private note", move.note),
-    move.hint && labelled("The hint that it asked for", move.hint),
+    move.hint && labelled("The hint that was shown", move.hint),
     !move.requests.length &&
       move.mistakes?.map((mistake) => labelled(`Refused as ${mistake.kind}`, mistake.reason)),
     drawRequests(viewer, move.requests),

@@ -1,4 +1,4 @@
-// A replay on paper: the account, and then the whole story with each costly or default move in its place.
+// A replay on paper: the account, and then the whole story with each costly, default or unfolded move in its place.
 
 import { h } from "../dom.js";
 import { drawLog } from "../log.js";
@@ -10,7 +10,8 @@ import { drawMove } from "./moves.js";
 /** @param {ReplayViewer} viewer @param {unknown} position The board at the step that is open, if one is. */
 export function drawPrinted(viewer, position) {
   const { match, seat } = viewer;
-  const notable = [...mistakesOf(match, seat), ...defaultMovesOf(match, seat)];
+  const unfolded = match.requests.filter((request) => request.unfolded?.Prompt || request.unfolded?.Reply);
+  const notable = [...mistakesOf(match, seat), ...defaultMovesOf(match, seat), ...unfolded];
   const steps = [...new Set([...notable.map((move) => move.step), viewer.step, match.endStep])].sort(
     (a, b) => a - b,
   );

@@ -5,8 +5,14 @@ import { h } from "../dom.js";
 /** @param {string} words */
 const text = (words) => h("pre", { dir: "auto", tabindex: 0 }, words);
 
-/** @param {string} title @param {boolean} open @param {unknown} content */
-const fold = (title, open, content) => h("details", { open }, h("summary", title), content);
+/** The request remembers what is unfolded, for paper. @param {SentRequest} request @param {string} title @param {unknown} content */
+function fold(request, title, content) {
+  const ontoggle = (/** @type {{ target: HTMLDetailsElement }} */ { target }) => {
+    request.unfolded = { ...request.unfolded, [title]: target.open };
+  };
+  const open = request.unfolded?.[title] ?? title === "Reasoning";
+  return h("details", { open, ontoggle }, h("summary", title), content);
+}
 
 /** @param {Replay} match @param {SentRequest} request */
 function prompt({ paragraphs }, request) {
@@ -27,10 +33,10 @@ export function drawRequests(viewer, requests) {
         "div.model-call",
         h("small.soft", several && `Request ${index + 1}: `, request.facts),
         request.problem && h("p", h("b.fell", `${request.problem.title}: `), h("bdi", request.problem.text)),
-        request.reasoning && fold("Reasoning", true, text(request.reasoning)),
-        request.reply !== null && fold("Reply", false, text(request.reply)),
+        request.reasoning && fold(request, "Reasoning", text(request.reasoning)),
+        request.reply !== null && fold(request, "Reply", text(request.reply)),
         request.prompt
-          ? fold("Prompt", false, prompt(viewer.match, request))
+          ? fold(request, "Prompt", prompt(viewer.match, request))
           : h("small.soft", "The prompt is not included."),
         h("button.enlarge", { onclick: () => viewer.enlarge(request) }, "Full screen"),
       ),

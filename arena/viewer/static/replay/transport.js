@@ -79,7 +79,11 @@ export function drawTransport(viewer) {
 /** @param {ReplayViewer} viewer */
 function jumpTo(viewer) {
   const { match } = viewer;
-  const stops = [{ step: START, title: "Start" }, ...viewer.chapters, { step: match.endStep, title: "End" }];
+  const chapters = viewer.chapters.map(({ step, seat, title }) => ({
+    step,
+    title: seat === undefined ? title : `${title}: ${match.names[seat]}, step ${step}`,
+  }));
+  const stops = [{ step: START, title: "Start" }, ...chapters, { step: match.endStep, title: "End" }];
   /** @type {StoredMove[]} */
   const defaults = defaultMovesOf(match, viewer.seat);
   const options = [
@@ -88,11 +92,14 @@ function jumpTo(viewer) {
       h(
         "optgroup",
         { label: "Default moves" },
-        defaults.map(({ step, seat }, index) =>
-          option(stops.length + index, `Step ${step}: ${match.names[seat]}`),
+        defaults.map(({ step, seat, player }, index) =>
+          option(stops.length + index, `Step ${step}: ${player ?? match.names[seat]}`),
         ),
       ),
   ];
   const now = stops.findLastIndex((stop) => stop.step <= viewer.step);
-  return select("Jump to", now, options, (index) => viewer.go([...stops, ...defaults][Number(index)].step));
+  return select("Jump to", now, options, (index) => {
+    const { step, seat } = [...stops.map((stop) => ({ ...stop, seat: null })), ...defaults][Number(index)];
+    viewer.open(step, seat);
+  });
 }

@@ -2,17 +2,25 @@
 
 /** Whose knowledge is shown: a seat's, a spectator's, or everyone's. */
 type SeenBy = number | "public" | "all";
-type FaultLabel = "inaccuracy" | "mistake" | "blunder";
 
-interface Verdict {
+/** A step, and the seat whose move there is meant. */
+interface Moment {
   step: number;
-  seat: number;
-  label: "fine" | FaultLabel;
+  seat?: number;
   chapter: string | null;
+}
+
+interface Verdict extends Moment {
+  seat: number;
+  player: string;
+  label: "fine" | "inaccuracy" | "mistake" | "blunder";
   made: string;
   /** Null if the move made was the best found. */
   best: string | null;
   cost: string;
+  /** Each of these has a sentence for the move made, and then one for the best. */
+  leads_to?: string[] | null;
+  outlooks?: string[] | null;
 }
 
 interface SeatAccount {
@@ -20,18 +28,13 @@ interface SeatAccount {
   rank: number | null;
   score: string | null;
   sources: { amount: number; text: string }[];
-  decisions: number;
-  mean_loss: number | null;
-  faults: Record<FaultLabel, number>;
-  dearest: Verdict[];
+  players: { summary: string; dearest: Verdict[] }[];
 }
 
-interface TurningPoint {
-  step: number;
-  chapter: string | null;
-  changes: { seat: number; before: number; after: number }[];
+interface Swing extends Moment {
+  changes: { seat: number; name: string; before: number; after: number }[];
   text: string;
-  /** The dearest move in that chapter by the seat that fell. */
+  /** The dearest move in that stretch by the seat that fell. */
   mistake: Verdict | null;
 }
 
@@ -43,11 +46,14 @@ interface SentRequest {
   reply: string | null;
   reasoning: string | null;
   prompt: [role: string, paragraphs: number[]][] | null;
+  unfolded?: Record<string, boolean>;
 }
 
 interface StoredMove {
   step: number;
   seat: number;
+  /** Who made it, if the seat changed hands. */
+  player?: string;
   source: string;
   text: string;
   grade?: Verdict;
@@ -66,7 +72,7 @@ interface Replay {
   /** Each seat's placing before each step, and after the last. */
   chances: number[][] | null;
   stale_grades: boolean;
-  account: { seats: SeatAccount[]; turning_points: TurningPoint[]; method: string | null };
+  account: { seats: SeatAccount[]; turning_points: Swing[]; luck: Swing[]; method: string | null };
   result: { scores: number[]; ranks: number[] } | null;
   lastStep: number;
   /** One past the last step, where the account is shown. */
@@ -77,7 +83,9 @@ interface ReplayViewer {
   match: Replay;
   step: number;
   seat: SeenBy;
-  chapters: { step: number; title: string }[];
+  /** Whether the board is drawn as it was before the step. */
+  before: boolean;
+  chapters: { step: number; seat?: number; title: string }[];
   timer: number | null;
   copied: boolean;
   /** What the page says in place of the graph, while it has the match graded. */
@@ -85,11 +93,13 @@ interface ReplayViewer {
   /** The request that fills the screen. */
   enlarged: SentRequest | null;
   /** The address that "Copy link" copies. The page supplies it, since its own may open a seat. */
-  linkTo?: (at: { step: number; seat: SeenBy }) => string;
+  linkTo?: (at: { step: number; seat: SeenBy; move?: number }) => string;
   /** The way back to the page that led here, and that page's news. Both stay in view. */
   back?: { label: string; href: string };
   notice?: unknown;
   go(step: number | string, seat?: SeenBy | string): void;
+  /** Go to a step, with that seat's move first and on screen. */
+  open(step: number, move?: number | null): void;
   jump(direction: number): void;
   jumpToMistake(direction: number): void;
   playOrPause(): void;
