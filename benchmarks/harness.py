@@ -26,7 +26,7 @@ from arena.match.seating import new_match
 from tests.support.model_server import ModelServer
 
 HERE = Path(__file__).parent
-PEERS = ["textarena==0.7.4", "inspect-ai==0.3.298", "openai"]
+PEERS = ["textarena==0.7.4"]
 ARENA = [str(Path(sys.executable).with_name("arena"))]
 LATENCY, IN_FLIGHT, REPEATS, BARE_CALLS = 0.2, 256, 5, 3000
 BOSS = arena.find_game("boss")
@@ -158,19 +158,6 @@ def model_tournament(server, folder, blocks, stream):
     return len(log), seconds, cpu
 
 
-def calls(python, scratch):
-    """Neither side streams, as Inspect AI does not."""
-    (scratch / "bodies.json").write_text(json.dumps(sample_bodies(scratch / "sample", False)), "utf-8")
-    with ModelServer(process=True, latency=LATENCY, speech=100) as server:
-        made, seconds, _ = model_tournament(server, scratch / "models", 64, False)
-        peer = run_peer(
-            python, "inspect_calls.py", server.base_url(), scratch / "bodies.json", 2048, IN_FLIGHT
-        )
-    report(
-        "Calls a second, ours and Inspect AI's", made / seconds, peer["count"] / peer["seconds"], "5 or more"
-    )
-
-
 def call_cpu(_python, scratch):
     for kind, stream in (("streamed", True), ("plain", False)):
         bodies = sample_bodies(scratch / f"sample-{kind}", stream)
@@ -230,8 +217,8 @@ def start_up(python, _scratch):
     )
 
 
-PARTS = {part.__name__: part for part in (engine, calls, call_cpu, critical_path, scale, start_up)}
-WITH_PEERS = ("engine", "calls", "start_up")
+PARTS = {part.__name__: part for part in (engine, call_cpu, critical_path, scale, start_up)}
+WITH_PEERS = ("engine", "start_up")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

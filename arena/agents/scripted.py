@@ -65,6 +65,13 @@ def _find_bot(settings: PlayerSettings, game: Game) -> Bot:
     return bot
 
 
+def policy_of(settings: PlayerSettings, game: Game) -> Policy:
+    """The bot that these settings name, for a caller that can wait while it thinks."""
+    bot = _find_bot(settings, game)
+    effort = [settings.simulations or bot.simulations] if bot.simulations else []
+    return lambda observation: bot.act(observation, *effort)
+
+
 class _QuickBot(InstantPlayer):
     def __init__(self, bot: Bot) -> None:
         self._act = bot.act

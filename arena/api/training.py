@@ -34,10 +34,10 @@ def training_env(
     penalty: float = 1.0,
     **settings: Any,
 ) -> "TrainingEnv":
-    """One learner in episodes of the bench's kind or, given bots as `opponents`, in whole games.
+    """One learner at single positions, whose reward is the mark, or in whole games against `opponents`.
 
-    `reward` is `result` or `grade`, in placing, less `penalty` for each reply that gives no legal move.
-    `settings` are as for `pettingzoo_env`. The default suite is not the one that models are rated on.
+    A game's `reward` is `result` or `grade`, in placing. Each reply with no legal move costs `penalty`.
+    `settings` are as for `pettingzoo_env`. `suite` names another stream of positions; no bench has any.
     """
     from arena.rl.training_env import new_training_env
 

@@ -20,11 +20,11 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 COMMANDS = {
     "Play": {
-        "demo": "Rank bots that promise and betray, grade a game, and write a report. Needs no key.",
+        "demo": "Rank bots that promise and betray, grade a game, and bench them. Needs no key.",
         "play": "Play one match, and tell it as it happens.",
         "resume": "Go on with a match that stopped. No reply that had arrived is paid for again.",
         "tournament": "Run a tournament and rate its players. The same command again resumes it.",
-        "bench": "Score players alone on a fixed suite of turns and drills, for a few dollars each.",
+        "bench": "Score players alone on a fixed suite of positions, for a few dollars each.",
         "serve": "Host tables in the browser, for people, models, bots and remote programs.",
         "mcp": "Let an MCP client take a seat, over stdio.",
     },
@@ -43,7 +43,7 @@ COMMANDS = {
     "Check": {
         "rules": "Show a game's rules as the players get them, with its moves, options and bots.",
         "doctor": "Try a model on about ten fixed positions: key, legal moves, speed, tokens and cost.",
-        "verify": "Replay transcripts, check their players and calls, and name the first wrong line.",
+        "verify": "Replay transcripts and name the first wrong line, or work a bench's scores out again.",
     },
 }
 _SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NotRequired, Self
 
 from pydantic import TypeAdapter
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
 from arena.engine.datafile import read_text
@@ -110,6 +111,21 @@ def _records_in(path: Path) -> Iterator[tuple[Record, int]]:
                 ) from None
 
 
+def _with_seal(record: Record, before: str) -> Record:
+    """The record with a hash of itself and of the seal before it, so that a later edit of its file shows."""
+    bare = {name: value for name, value in record.items() if name != "seal"}
+    return {**bare, "seal": sha256(before.encode() + to_json(bare)).hexdigest()[:16]}
+
+
+def sealed(records: Sequence[Record], before: str = "") -> list[Record]:
+    """The records, each with its seal. `before` is that of the file's last line so far."""
+    done = []
+    for record in records:
+        done.append(_with_seal(record, before))
+        before = done[-1]["seal"]
+    return done
+
+
 class StoredCalls:
     """The records of a calls file, without their prompts. On its own it stores nothing on disk."""
 
@@ -119,6 +135,9 @@ class StoredCalls:
         self.replies: dict[tuple[str, str], Record] = {}  # the first `call` or `answer`, by identity and key
         self.losses = 0  # how often records were deleted, so that later answers may be second tries
         self.lost = 0.0  # what those had cost
+        self.edited: int | None = (
+            None  # the number of the first record that `read_calls` found wrongly sealed
+        )
 
     def write(self, records: Sequence[Record]) -> None:
         for record in records:
@@ -147,8 +166,10 @@ class StoredCalls:
 
 def read_calls(path: Path, ledger: Ledger | None = None) -> StoredCalls:
     """A file that does not exist has no calls. With a `ledger`, records that were deleted are noticed."""
-    stored = StoredCalls()
-    for record, _ in _records_in(path):
+    stored, seal = StoredCalls(), ""
+    for number, (record, _) in enumerate(_records_in(path), 1):
+        if not stored.edited and (seal := _with_seal(record, seal)["seal"]) != record.get("seal"):
+            stored.edited = number
         stored.write([record])
     if ledger:
         stored.compare(path, ledger)
@@ -177,6 +198,7 @@ class CallFile(StoredCalls):
             for record, whole in _records_in(path):  # noqa: B007
                 super().write([record])
             self._file.go_on_from(whole)
+            self._seal = str(self.records[-1].get("seal")) if self.records else ""
             self._account = Account(ledger, path, self.records)
             if (entry := self._account.entry).losses > self.losses:
                 self.write([{"record": "lost", "times": entry.losses, "dollars": entry.lost}])
@@ -185,7 +207,12 @@ class CallFile(StoredCalls):
             raise
 
     def write(self, records: Sequence[Record]) -> None:
-        self._file.write([self._packed(each) if each["record"] == "request" else each for each in records])
+        packed = [self._packed(each) if each["record"] == "request" else each for each in records]
+        lines, size = sealed(packed, self._seal), self._file.size
+        try:
+            self._file.write(lines)
+        finally:  # what a full disk took is written later, and what it turned down never is
+            self._seal = lines[-1]["seal"] if self._file.size > size else self._seal
         super().write(records)
         self._account.add(records)
 

@@ -30,6 +30,11 @@ def reply_text(action: object) -> str:
     return action if isinstance(action, str) else to_json(action, serialize_unknown=True).decode()
 
 
+def spoken_text(text: str, reasoning: str) -> str:
+    """The text that real play would read of a reply that another harness received."""
+    return text or reasoning
+
+
 def take_reply(
     conversation: Conversation, text: str, retries: int, cut_off: bool = False
 ) -> dict[str, str] | None:

@@ -1,4 +1,4 @@
-"""One learner against bots. An observation is a model's chat messages, and an action is its reply."""
+"""One learner, at positions or in games. An observation is a model's messages, and an action its reply."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -16,9 +16,10 @@ from arena.record.read import parse_transcript
 from arena.record.transcript import Transcript
 from arena.record.write import TranscriptFile, encode
 from arena.registry import find_game
-from arena.rl.playing import Info, Playing, Terms
+from arena.rl.episode import Episode, Info, Terms
+from arena.rl.one_turn import Positions
 from arena.rl.replies import policy_settings, reply_text
-from arena.rl.tables import WholeGames
+from arena.rl.whole_game import WholeGames
 
 _MOST_TRIES = 100  # episodes that are tried, to find one in which the learner has a decision
 
@@ -26,13 +27,10 @@ _MOST_TRIES = 100  # episodes that are tried, to find one in which the learner h
 class TrainingEnv:
     """`reset` and `step` return what Gymnasium's do. It pickles and copies at any point."""
 
-    def __init__(self, terms: Terms) -> None:
-        game = find_game(terms.game)
-        Prompter(game, terms.settings)  # so that a fault in the user's templates shows now
-        self._terms = terms
-        self._learner = describe(terms.settings, game)
+    def __init__(self, source: Positions | WholeGames, terms: Terms) -> None:
+        self._source, self._terms = source, terms
         self._next_seed: int | None = None
-        self._playing: Playing | None = None
+        self._episode: Episode | None = None
 
     def reset(self, seed: int | None = None) -> tuple[list[Message], Info]:
         """The same seed gives the same episode. Later resets without one follow from it."""
@@ -42,11 +40,11 @@ class TrainingEnv:
             raise InputError(f"a seed is a whole number from 0 to {SEED_LIMIT - 1}, not {brief(seed)}")
         seed = index(seed)  # NumPy's integers are not JSON
         for _ in range(_MOST_TRIES):
-            playing = Playing(self._terms, self._terms.table.start(seed, self._learner))
+            episode = self._source.begin(self._terms, seed)
             seed = derive_seed(seed, "next episode")
-            if playing.conversation:
-                self._playing, self._next_seed = playing, seed
-                return playing.messages(), playing.info()
+            if episode.conversation:
+                self._episode, self._next_seed = episode, seed
+                return episode.messages(), episode.info()
         raise InputError("the learner is never asked for a move at this table; change its options")
 
     def step(self, reply: object, *, cut_off: bool = False) -> tuple[list[Message], float, bool, bool, Info]:
@@ -54,12 +52,12 @@ class TrainingEnv:
 
         Returns the next messages, the reward, whether the episode is over, False, and the info.
         """
-        playing = self._begun()
-        if playing.conversation is None:
+        episode = self._begun()
+        if episode.conversation is None:
             raise InputError("this episode is over; call reset() for the next")
-        reward, mistake = playing.answer(reply_text(reply), cut_off)
-        info = playing.info() | ({"mistake": mistake} if mistake else {})
-        return playing.messages(), reward, playing.conversation is None, False, info
+        reward, mistake = episode.answer(reply_text(reply), cut_off)
+        info = episode.info() | ({"mistake": mistake} if mistake else {})
+        return episode.messages(), reward, episode.conversation is None, False, info
 
     @property
     def transcript(self) -> Transcript:
@@ -72,10 +70,10 @@ class TrainingEnv:
         with TranscriptFile.create(Path(path).expanduser()) as file:
             file.write(records)
 
-    def _begun(self) -> Playing:
-        if self._playing is None:
+    def _begun(self) -> Episode:
+        if self._episode is None:
             raise InputError("no episode has begun; call reset() first")
-        return self._playing
+        return self._episode
 
 
 def new_training_env(
@@ -88,10 +86,13 @@ def new_training_env(
     settings: Mapping[str, Any],
 ) -> TrainingEnv:
     """From the arguments of `arena.training_env`."""
-    game = find_game(game).id
+    rules, policy = find_game(game), policy_settings(settings, "training_env")
+    Prompter(rules, policy)  # so that a fault in the user's templates shows now
+    terms = Terms(policy, describe(policy, rules), reward, penalty)
     if opponents is None:
-        raise InputError("name `opponents` to play whole games")
+        if options:
+            raise InputError("positions have their own options; name `opponents` to play games with yours")
+        return TrainingEnv(Positions(rules.id, suite or ""), terms)
     if suite:
         raise InputError("a suite has its own opponents; give either `suite` or `opponents`")
-    table = WholeGames.against(game, opponents, options)
-    return TrainingEnv(Terms(game, table, policy_settings(settings, "training_env"), reward, penalty))
+    return TrainingEnv(WholeGames.against(rules.id, opponents, options), terms)

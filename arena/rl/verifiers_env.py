@@ -17,23 +17,24 @@ from openai import APIStatusError, AsyncOpenAI
 from verifiers.v1.dialects.chat import message_to_wire
 
 from arena.engine.errors import InputError
+from arena.rl.replies import spoken_text
 from arena.rl.training_env import TrainingEnv, new_training_env
 
-_REWARD_WEIGHT = 0.01  # placing runs to 100, and trainers' defaults expect rewards of about 1
+_WHOLE_GAME_WEIGHT = 0.01  # placing runs to 100, and trainers' defaults expect rewards of about 1
 
 
 class ArenaConfig(vf.TasksetConfig):
     game: str = "boss"
     opponents: list[str] | None = None
-    """Bots to play whole games against. Without them, a task is an episode of the bench's kind."""
+    """Bots to play whole games against. Without them, a task is one position, and its reward is the mark."""
     options: dict[str, Any] | None = None
     """The options of whole games."""
     suite: str | None = None
-    """Where the episodes come from. By default, not from the suite that models are rated on."""
+    """A name for another stream of positions. None has a position that models are rated on."""
     reward: str = "result"
-    """`result` or `grade`."""
+    """`result` or `grade`, for whole games."""
     penalty: float = 1.0
-    """The placing taken off for each reply that gives no legal move."""
+    """What is taken off for each reply that gives no legal move."""
     settings: dict[str, Any] | None = None
     """`retries`, `persona`, `prompts` and `memory`, as for a model player."""
     transcripts: Path | None = None
@@ -104,7 +105,9 @@ class ArenaHarness(vf.Harness[vf.HarnessConfig]):
                     model=ctx.model, messages=[*map(message_to_wire, messages)]
                 )
             except APIStatusError as error:  # also how a limit on turns or tokens is announced
-                return vf.ProgramResult(exit_code=1, stdout="", stderr=str(error))
+                # The learner's own failed replies made this prompt too long. It is stopped, not excused.
+                overfilled = error.status_code in (400, 413) and len(messages) > 2
+                return vf.ProgramResult(exit_code=0 if overfilled else 1, stdout="", stderr=str(error))
         return vf.ProgramResult(exit_code=0, stdout="", stderr="")
 
 
@@ -129,10 +132,12 @@ class ArenaEnv(vf.Env[ArenaEnvConfig]):
                     if trace.errors:
                         return  # an outage says nothing about the policy
                     if not (stopped := segment.terminated):
-                        reply, cut_off = segment.last_reply, trace.calls[-1].finish_reason == "length"
+                        reasoning = trace.assistant_messages[-1].reasoning_content or ""
+                        reply = spoken_text(segment.last_reply, reasoning)
+                        cut_off = trace.calls[-1].finish_reason == "length"
                 messages, reward, _, _, info = await asyncio.to_thread(env.step, reply, cut_off=cut_off)
                 total, mistakes = total + reward, mistakes + ("mistake" in info)
-            trace.record_reward(config.reward, total, _REWARD_WEIGHT)
+            trace.record_reward(config.reward, total, _WHOLE_GAME_WEIGHT if config.opponents else 1.0)
             trace.record_metrics({"placing": info["placing"], "mistakes": mistakes})
             if config.transcripts:
                 env.save(config.transcripts / f"{trace.id}.jsonl")

@@ -2,14 +2,23 @@ from arena.cli.render.bench import print_estimate, print_ranking
 
 
 def ranking_of(name):
-    row = {"name": name, "score": 1.0, "low": None, "parts": {}, "drills": {}, "legal_rate": 0.998, "cost": 1}
-    row |= {"finished": True, "default_moves": 0, "served": {}, "size": "quick"}
-    return {"suite": "1", "players": [row], "tiers": [[name]]}
+    row = {
+        "name": name,
+        "score": 1.0,
+        "low": None,
+        "parts": {},
+        "legal_rate": 0.998,
+        "cost": 1,
+        "prompts": [],
+    }
+    row |= {"finished": True, "checked": True, "stopped": False, "served": {}, "size": "quick"}
+    row |= {"output_mode": "schema"}
+    return {"suite": "2", "players": [row], "tiers": [[name]], "helpers": [], "notes": []}
 
 
-def test_a_few_illegal_replies_are_not_rounded_away(capsys):
+def test_a_few_illegal_replies_are_not_rounded_away_and_the_output_mode_stands_beside_them(capsys):
     print_ranking(ranking_of("m"))
-    assert ">99%" in capsys.readouterr().out
+    assert ">99% schema" in " ".join(capsys.readouterr().out.split())
 
 
 def test_a_ranking_that_is_too_wide_becomes_two_tables_with_whole_names(capsys):
@@ -22,7 +31,7 @@ def test_a_ranking_that_is_too_wide_becomes_two_tables_with_whole_names(capsys):
 def test_an_estimate_says_whose_cost_is_a_guess_and_breaks_a_long_name_after_its_provider(capsys):
     cost = {"low": 0.9169, "central": 1.95, "high": 11.05}
     rows = [
-        {"name": name, "episodes": 31, "calls": 200, "cost": cost, "basis": basis}
+        {"name": name, "role": "player", "answers": 200, "calls": 200, "cost": cost, "basis": basis}
         for name, basis in (("anthropic/claude-sonnet-4-5-latest", "measured"), ("new", "assumed"))
     ]
     print_estimate(

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 import arena
 from arena.cli.commands import demo
 from arena.cli.main import app
+from tests.support.bench import shrink
 
 
 def run_demo(*arguments):
@@ -18,6 +19,7 @@ def run_demo(*arguments):
 @pytest.fixture
 def short(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    shrink(monkeypatch, quick=4)
     for tournament in (demo.TOURNAMENT, demo._EARLIER_TOURNAMENT):
         monkeypatch.setitem(tournament, "blocks", 1)
         monkeypatch.setitem(tournament, "options", {"boss": {"deals": 1}})
@@ -30,6 +32,7 @@ def test_the_demo_shows_a_ranking_a_betrayal_and_a_turning_point(tmp_path):
     assert not tiers["diplomat"] & tiers["conceder"] and not tiers["conceder"] & tiers["random"]
     assert re.search(r"diplomat +(\d+) of \1 ", printed) and 'liar says: "' in printed
     assert "Turning points" in printed and "→" in printed
+    assert re.search(r"And on the bench\?.*\ndiplomat +[-+]\d.*\nrandom +-\d\d", printed, re.DOTALL)
     assert (tmp_path / "report.html").stat().st_size
 
 

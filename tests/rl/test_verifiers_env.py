@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import arena
+from tests.support import model_server
 from tests.support.installs import BIN, cloned, uv
 from tests.support.model_server import ModelServer
 
@@ -59,10 +60,16 @@ def test_a_model_is_sent_what_real_play_sends_and_earns_its_placing(evaluate, tm
     assert arena.load(tmp_path / "games" / f"{trace['id']}.jsonl").result == played.result
 
 
-def test_episodes_of_the_bench_run_side_by_side_and_leave_transcripts_that_verify(evaluate, tmp_path):
-    with ModelServer() as server:
-        traces = evaluate(server, {"reward": "grade"}, "-n", "3")
-    assert traces.keys() == {0, 1, 2} and any(trace["rewards"]["grade"]["score"] for trace in traces.values())
+def test_positions_take_one_call_each_earn_their_marks_and_leave_transcripts_that_verify(evaluate, tmp_path):
+    with ModelServer(keep_bodies=True) as server:
+        traces = evaluate(server, {}, "-n", "3")
+        assert len(server.log()) == 3
+    for seed, trace in traces.items():
+        env, played = arena.training_env("boss"), arena.load(tmp_path / "games" / f"{trace['id']}.jsonl")
+        env.reset(seed)
+        mark = env.step({"move": played.of("move")[-1]["move"]})[1]
+        assert trace["rewards"] == {"result": {"score": mark, "weight": 1}}
+    assert any(trace["rewards"]["result"]["score"] for trace in traces.values())
     for trace in traces.values():
         arena.verify(tmp_path / "games" / f"{trace['id']}.jsonl")
 
@@ -74,6 +81,32 @@ def test_a_learner_stopped_by_a_limit_pays_for_the_replies_that_it_never_gave(ev
     metrics = trace["metrics"]
     assert metrics["mistakes"] >= 3
     assert trace["rewards"]["result"]["score"] == metrics["placing"] - metrics["mistakes"]
+
+
+def test_garbage_whose_corrections_overfill_the_context_does_not_escape_its_penalty(evaluate, monkeypatch):
+    def fault(service, model, key):
+        return "413" if service._log else None
+
+    monkeypatch.setattr(model_server, "reply_to", lambda *_: ("Let me think. " * 500, "finished"))
+    monkeypatch.setattr(model_server._Service, "_fault", fault)
+    with ModelServer() as server:
+        [trace] = evaluate(server, SHORT_GAME, "-n", "1").values()
+    metrics = trace["metrics"]
+    assert trace["ok"] and metrics["mistakes"] >= 3
+    assert trace["rewards"]["result"]["score"] == metrics["placing"] - metrics["mistakes"]
+
+
+def test_an_answer_that_the_server_filed_as_reasoning_is_read_as_in_real_play(evaluate, monkeypatch):
+    def misfiled(*arguments, usual=model_server.response_for):
+        response = usual(*arguments)
+        message = response["choices"][0]["message"]
+        message["reasoning_content"], message["content"] = message["content"], None
+        return response
+
+    monkeypatch.setattr(model_server, "response_for", misfiled)
+    with ModelServer() as server:
+        [trace] = evaluate(server, SHORT_GAME, "-n", "1").values()
+    assert trace["metrics"]["mistakes"] == 0
 
 
 def test_an_outage_fails_the_episode_and_earns_no_reward(evaluate):

@@ -3,7 +3,7 @@
 A model in a seat and a policy in training both go through this, so they are told the very same things.
 """
 
-from arena.agents.model.prompt.builder import Prompter
+from arena.agents.model.prompt.builder import Prompter, optional_fields
 from arena.agents.model.reply.read import read_reply
 from arena.agents.model.reply.schema import narrowed_schema, portable_schema
 from arena.agents.model.withholding import Withholding
@@ -67,24 +67,35 @@ class Conversation:
 
     def _verdict(self, text: str, ending: str, confirmed: bool) -> Answer | Mistake:
         earlier, self._to_confirm = self._to_confirm, None
-        if ending == "cut_off":
-            return Mistake("cut_off", "The reply reached the output limit before it ended.")
-        if ending in ("refused", "blocked"):
-            return Mistake("refused", "The reply was a refusal, or was blocked by the provider's filter.")
         try:
-            view = self.ask.observation.view
-            reading = read_reply(self.ask.recorded.game, text, view, self._prompter.optional_fields(view))
-            answer = self.ask.check(reading.answer)
-        except IllegalMove as refusal:
-            return Mistake.of(refusal)
+            answer, at_edge = _legal_answer(self.ask, text, ending)
         except Mistake as mistake:
             return mistake
-        if reading.at_edge or confirmed or answer.move == earlier:
+        if at_edge or confirmed or answer.move == earlier:
             return answer
         self._to_confirm = answer.move
         return Mistake(
             "unconfirmed", "The JSON has text on both sides, so it is not clear that it is your answer."
         )
+
+
+def answer_in(ask: Ask, text: str, ending: str) -> Answer:
+    """The legal answer in a reply that gets no second try, and so needs no confirming. Raises `Mistake`."""
+    return _legal_answer(ask, text, ending)[0]
+
+
+def _legal_answer(ask: Ask, text: str, ending: str) -> tuple[Answer, bool]:
+    """With whether it opens or ends the reply."""
+    if ending == "cut_off":
+        raise Mistake("cut_off", "The reply reached the output limit before it ended.")
+    if ending in ("refused", "blocked"):
+        raise Mistake("refused", "The reply was a refusal, or was blocked by the provider's filter.")
+    game, view = ask.recorded.game, ask.observation.view
+    reading = read_reply(game, text, view, optional_fields(game, "pledge_menu" in view))
+    try:
+        return ask.check(reading.answer), reading.at_edge
+    except IllegalMove as refusal:
+        raise Mistake.of(refusal) from None
 
 
 def echo(text: str) -> str:

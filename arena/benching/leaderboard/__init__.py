@@ -1,1 +1,1 @@
-"""One static page from the bench folders of any lab. It plays and scores nothing again."""
+"""One static page from the bench folders of any lab, with every score worked out again from the replies."""

@@ -4,7 +4,7 @@ import gzip
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import msgspec
 
@@ -50,7 +50,7 @@ def dump_positions(positions: Sequence[Position]) -> bytes:
     return gzip.compress(msgspec.json.encode(_File(list(answers), histories, rows)), mtime=0)
 
 
-def load_positions(path: Path) -> list[Position]:
+def load_positions(path: Path | BinaryIO) -> list[Position]:
     """Raises `InputError` for a file that is missing, too large or damaged."""
     try:
         with gzip.open(path) as file:

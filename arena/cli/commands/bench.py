@@ -1,12 +1,23 @@
 """`arena bench`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.arguments import Json, With
+from arena.agents.settings import parse_player
+from arena.benching.estimate import estimate
+from arena.benching.positions.suite import NEWEST_SUITE, Suite, size_named
+from arena.benching.run import BenchRun
+from arena.benching.sheets import Role
+from arena.cli.arguments import Json, With, with_settings
+from arena.cli.render.bench import print_estimate, print_ranking
+from arena.cli.render.output import command_line, print_json, results
+from arena.cli.render.progress import run_in_view
 from arena.engine.errors import InputError
+from arena.errors import Stopped
+from arena.support.text import one_line
 
 
 def command(
@@ -14,14 +25,21 @@ def command(
         list[str], typer.Argument(metavar="SPEC...", help="The players, each as SPEC or NAME=SPEC.")
     ],
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where the episodes go. The same command resumes them.")
+        Path | None, typer.Option(metavar="DIR", help="Where the answers go. The same command resumes.")
     ] = None,
     suite: Annotated[
         str, typer.Option(metavar="ID", help="The suite. ID:SECRET makes a private one of the same kind.")
-    ] = "1",
+    ] = NEWEST_SUITE,
     size: Annotated[
         str, typer.Option(metavar="quick|standard|large", help="About 200, 1,000 or 5,000 calls a player.")
     ] = "standard",
+    listeners: Annotated[
+        list[str] | None,
+        typer.Option("--listener", metavar="SPEC", help="Whom each player tries to persuade; repeatable."),
+    ] = None,
+    judge: Annotated[
+        str | None, typer.Option(metavar="SPEC", help="A model that checks those messages for false claims.")
+    ] = None,
     settings: With = None,
     budget: Annotated[
         float | None,
@@ -31,10 +49,36 @@ def command(
         bool, typer.Option("--dry-run", help="Estimate calls and dollars; call nothing.")
     ] = False,
     dask: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+        str | None, typer.Option(metavar="ADDRESS", help="Make the calls on this Dask scheduler's workers.")
     ] = None,
     host: Annotated[str, typer.Option(help="Where to serve human and remote players.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="Their port; 0 takes a free one.")] = 0,
     as_json: Json = False,
 ) -> None:
-    raise InputError("the bench is being moved to suite 2")
+    if out is None and not dry_run:
+        raise InputError("name a folder for the answers, as in --out runs/bench")
+    named: dict[Role, list[str]] = {
+        "player": specs,
+        "listener": listeners or [],
+        "judge": [judge] if judge else [],
+    }
+    roles = [role for role in named for _ in named[role]]
+    players = with_settings([parse_player(spec) for each in named.values() for spec in each], settings)
+    folder = out or Path(os.devnull)  # a dry run with no --out reads a folder that does not exist
+    run = BenchRun(
+        list(zip(roles, players, strict=True)), folder, Suite.named(suite), size_named(size), budget
+    )
+    if dry_run:
+        (print_json if as_json else print_estimate)(estimate(run))
+        return
+    ranking = run_in_view(run.runner, lambda: run.run(dask, address=(host, port, None)))
+    stop = run.runner.stopped
+    if as_json:
+        print_json({**ranking, "stopped": stop and {"reason": stop.reason, "message": stop.message}})
+    else:
+        print_ranking(ranking)
+        page = command_line("leaderboard", folder, "--out", "leaderboard.html")
+        results().print(one_line(f"For the positions behind these figures: {page}"), soft_wrap=True)
+    if stop:
+        again = "a larger --budget" if stop.reason == "budget" else "the same command"
+        raise Stopped(stop.reason, f"{stop.message.rstrip('.')}; {again} goes on from here")

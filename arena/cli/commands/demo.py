@@ -8,26 +8,27 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from arena.agents.settings import parse_player
 from arena.analysis.metrics.findings import Findings
 from arena.analysis.ratings.notes import extent
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.wording import Grid
 from arena.analysis.report.write import write_report
 from arena.analysis.study import study
+from arena.benching.positions.suite import Suite
+from arena.benching.run import BenchRun
+from arena.benching.wording import scores_grid, verdict
 from arena.cli.render.dashboard import run_with_dashboard
 from arena.cli.render.grades import grade_with_progress, print_account
 from arena.cli.render.output import command_line, progress, results
+from arena.cli.render.progress import run_in_view
 from arena.cli.render.standings import drawn_grid, ratings_table
 from arena.errors import Stopped
 from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, read_plan
 
 RUNS = Path("runs")
-TOURNAMENT = {
-    "games": ["boss"],
-    "players": ["diplomat", "liar", "conceder", "random"],
-    "blocks": 24,
-    "seed": 1,
-}
+BOTS = ["diplomat", "liar", "conceder", "random"]
+TOURNAMENT = {"games": ["boss"], "players": BOTS, "blocks": 24, "seed": 1}
 # A demo that the first release began goes on with this.
 _EARLIER_TOURNAMENT = {
     "games": ["boss", "furnace"],
@@ -64,13 +65,29 @@ def command(
         print_account(shortest, seats=False)
         with progress().status("Writing the report"):
             write_report([folder], report)
+        _bench(console, folder / "bench")
     except KeyboardInterrupt:
         raise Stopped("interrupted", f"interrupted; {resuming}") from None
     seats = ("-p", "human", "-p", "diplomat", "-p", "liar")
     console.print(f"\nReport, with replays: {report}", style="bold", soft_wrap=True)
     console.print(f"Read that game:       {command_line('show', shortest)}", soft_wrap=True)
+    console.print(f"See the worst moves:  {command_line('leaderboard', folder / 'bench')}", soft_wrap=True)
     console.print(f"Take a seat:          {command_line('play', 'boss', *seats)}", soft_wrap=True)
     console.print(f"Or in a browser:      {command_line('serve')}", soft_wrap=True)
+
+
+def _bench(console: Console, folder: Path) -> None:
+    """The same bots, each alone on the bench."""
+    run = BenchRun([("player", parse_player(name)) for name in BOTS], folder, Suite(), "quick", None)
+    ranking = run_in_view(run.runner, run.run)
+    if run.runner.stopped:
+        raise run.runner.stopped
+    answers = ranking["players"][0]["answers"]
+    console.print(Text.assemble(("\nAnd on the bench?", "bold cyan"), (f"  {answers} answers each", "dim")))
+    grid = scores_grid(ranking)
+    head, *rows = (line[:4] for line in [grid.head, *grid.rows])
+    console.print(drawn_grid(Grid(head, rows), console.width), crop=False)
+    console.print(verdict(ranking), style="dim")
 
 
 def _tournament(folder: Path) -> dict[str, Any]:

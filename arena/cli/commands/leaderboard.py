@@ -5,8 +5,11 @@ from typing import Annotated
 
 import typer
 
+from arena.benching.leaderboard.write import REPLAY_MEGABYTES, write_leaderboard
 from arena.cli.arguments import Json
-from arena.engine.errors import InputError
+from arena.cli.render.bench import print_ranking
+from arena.cli.render.output import print_json, progress, results
+from arena.support.text import one_line
 
 
 def command(
@@ -18,8 +21,17 @@ def command(
     ),
     replay_mb: Annotated[
         float | None,
-        typer.Option(metavar="N", help="Megabytes for replays: 4, or 0 for a private suite."),
+        typer.Option(
+            metavar="N",
+            help=f"Megabytes for positions and replies: {REPLAY_MEGABYTES}, or 0 for a private suite.",
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
-    raise InputError("the bench is being moved to suite 2")
+    with progress().status("Marking the stored replies"):
+        written = write_leaderboard(paths, out, replay_mb)
+    if as_json:
+        print_json(written)
+        return
+    print_ranking(written)
+    results().print(one_line(f"Wrote {out}."), soft_wrap=True)

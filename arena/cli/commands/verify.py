@@ -1,18 +1,21 @@
 """`arena verify`."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import typer
 
 from arena.cli.arguments import Json, Paths
 from arena.cli.render.output import print_json
 from arena.engine.errors import InputError
 from arena.match.verify import verify
+from arena.record.benches import beside_benches, find_benches
 from arena.record.read import find_transcripts, read_transcript
 from arena.support.text import count, one_line
 
 
 def command(paths: Paths, as_json: Json = False) -> None:
-
-    files = find_transcripts(paths)
+    benches, files = find_benches(paths), find_transcripts(beside_benches(paths))
     problems, unfinished = [], []
     for file in files:
         try:
@@ -22,12 +25,37 @@ def command(paths: Paths, as_json: Json = False) -> None:
                 unfinished.append(str(file))
         except InputError as error:
             problems.append(one_line(str(error)))
-    verified = len(files) - len(problems)
+    lines = [f"{file}: unfinished, and right so far" for file in unfinished]
+    lines += (
+        [f"{len(files) - len(problems):,} of {count(len(files), 'transcript')} verified."] if files else []
+    )
+    scores = _scores_of(benches, lines, problems) if benches else {}
     if as_json:
-        print_json({"verified": verified, "unfinished": unfinished, "problems": problems})
+        verified = len(files) + len(benches) - len(problems)
+        print_json({"verified": verified, "unfinished": unfinished, "problems": problems, "scores": scores})
     else:
-        for line in [*problems, *(one_line(f"{file}: unfinished, and right so far") for file in unfinished)]:
-            print(line)
-        print(f"{verified:,} of {count(len(files), 'transcript')} verified.")
+        print("\n".join(map(one_line, [*problems, *lines])))
     if problems:
         raise typer.Exit(1)
+
+
+def _scores_of(benches: Sequence[Path], lines: list[str], problems: list[str]) -> dict[str, object]:
+    """By folder and name, each score that the replies bear out. Adds to `lines` and `problems`."""
+    from arena.benching.folder import verify_bench  # a transcript is verified without these slow imports
+    from arena.benching.wording import signed, standing
+
+    scores: dict[str, object] = {}
+    for folder in benches:
+        try:
+            rows, notes = verify_bench(folder)
+        except InputError as error:
+            problems.append(one_line(str(error)))
+            continue
+        scores[str(folder)] = {row["name"]: row["score"] for row in rows}
+        for row in rows:
+            found = standing(row) or f"scores {signed(row['score'])}"
+            lines.append(
+                f"{folder}: {row['name']} verified: {found}, from {count(row['answers'], 'answer')}."
+            )
+        lines += [f"{folder}: {note}" for note in notes]
+    return scores

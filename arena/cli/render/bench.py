@@ -1,19 +1,17 @@
 """Bench scores and estimates in a terminal."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from rich.text import Text
 
-from arena.analysis.ratings.wording import Grid, percent
-from arena.benching.wording import SCORE_MEANING, caveats, drills_right, signed, span, tier_letters
+from arena.analysis.ratings.wording import Grid
+from arena.benching.estimate import BenchEstimate
+from arena.benching.ranking import Ranking
+from arena.benching.wording import SCORE_MEANING, caveats, scores_grid
 from arena.cli.render.output import results
 from arena.cli.render.standings import drawn_grid, full_width
 from arena.engine.words import listed
 from arena.record.spend import dollars
+from arena.running.estimate import Ends
 from arena.support.text import count, one_line
-
-Json = Mapping[str, Any]
 
 _SCORE_COLUMNS = 4
 
@@ -34,36 +32,28 @@ def _fitted(grid: Grid) -> list[Grid]:
     return [Grid(head, rows) for head, *rows in halves]
 
 
-def print_ranking(ranking: Json) -> None:
-    players, tiers = ranking["players"], tier_letters(ranking)
-    games = [name for name in players[0]["parts"] if "/" not in name] if players else []
-    rows = [
-        [
-            one_line(player["name"]),
-            signed(player["score"]),
-            span(player),
-            tiers.get(player["name"], "-"),
-            *(signed(player["parts"][game]["score"]) for game in games),
-            drills_right(player),
-            percent(player["legal_rate"]),
-            dollars(player["cost"]),
-        ]
-        for player in players
-    ]
-    head = ["Player", "Score", "95% interval", "Tier", *games, "Drills", "Legal", "Cost"]
-    _print_table(f"Bench suite {ranking['suite']}", *_fitted(Grid(head, rows)))
+def print_ranking(ranking: Ranking) -> None:
+    _print_table(f"Bench suite {ranking['suite']}", *_fitted(scores_grid(ranking)))
     results().print(Text(SCORE_MEANING, "dim"))
+    for each in ranking["helpers"]:
+        spent = f"{count(each['calls'], 'call')}, cost {dollars(each['cost'])}"
+        results().print(Text(one_line(f"As {each['role']}, {each['name']} took {spent}."), "dim"))
     for caveat in caveats(ranking):
         results().print(Text(one_line(caveat), "yellow"))
 
 
-def print_estimate(found: Json) -> None:
+def print_estimate(found: BenchEstimate) -> None:
     console, players = results(), found["players"]
     rows = [
-        [one_line(each["name"]), f"{each['episodes']:,}", f"{each['calls']:,}", *_cost(each["cost"])]
+        [
+            one_line(each["name"]) + f" ({each['role']})" * (each["role"] != "player"),
+            f"{each['answers']:,}",
+            f"{each['calls']:,}",
+            *_cost(each["cost"]),
+        ]
         for each in players
     ]
-    head = ["Player", "Episodes left", "Calls", "Likely cost", "Range"]
+    head = ["Player", "Answers left", "Calls", "Likely cost", "Range"]
     _print_table(f"Bench suite {found['suite']}, {found['size']}", Grid(head, rows))
     console.print(f"About {count(found['calls'], 'call')} in all; likely cost: {_cost(found['cost'])[0]}.")
     if found["budget"] is not None and found["cost"]:
@@ -71,11 +61,11 @@ def print_estimate(found: Json) -> None:
         verdict = "covers" if left >= found["cost"]["high"] else "may not cover"
         console.print(f"The {dollars(max(0, left))} left of the budget {verdict} that.")
     if guessed := [each["name"] for each in players if each["calls"] and each["basis"] == "assumed"]:
-        words = f"With no episode to go by, the length of a reply is a guess for {listed(guessed)}."
+        words = f"With no reply to go by, the length of one is a guess for {listed(guessed)}."
         console.print(Text(one_line(words), "dim"))
 
 
-def _cost(cost: Json | None) -> tuple[str, str]:
+def _cost(cost: Ends | None) -> tuple[str, str]:
     if cost is None:
         return "unknown", "-"
     ends = f"{dollars(cost['low'])} to {dollars(cost['high'])}" if cost["high"] else "-"

@@ -1,0 +1,92 @@
+"""What the rest of a bench may cost, from a sample of its very prompts. It makes no call and needs no key."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Final
+
+from typing_extensions import TypedDict
+
+from arena.agents.model.conversation import Conversation
+from arena.agents.model.prompt.builder import Prompter
+from arena.agents.player import Ask
+from arena.agents.settings import PlayerSettings
+from arena.benching.plan import unanswered
+from arena.benching.positions.suite import Size
+from arena.benching.run import BenchRun
+from arena.benching.sheets import Item, Query, Role, Sheet
+from arena.record.calls import folder_spend
+from arena.registry import find_game
+from arena.running.estimate import Ends, ends, estimate_calls
+
+_ENDS: Final = ("low", "central", "high")
+_SAMPLED = 100  # prompts of each player, at an odd stride, since the games take turns
+
+
+class PlayerEstimate(TypedDict):
+    name: str
+    role: Role
+    answers: int
+    calls: int
+    cost: Ends | None  # None if it is not known
+    basis: str  # `measured` from this player's stored replies, or `assumed`
+
+
+class BenchEstimate(TypedDict):
+    """What `arena bench --dry-run --json` prints."""
+
+    suite: str
+    size: Size
+    players: list[PlayerEstimate]
+    calls: int
+    cost: Ends | None
+    spent: float
+    budget: float | None
+
+
+def estimate(run: BenchRun) -> BenchEstimate:
+    """Of the answers that are left."""
+    _, sheets = run.enter()
+    left: dict[Sheet, dict[str, Item | Query]] = {sheet: {} for sheet in sheets}
+    for player in sheets:
+        for sheet, item in unanswered(player, guess=True) if player.role == "player" else ():
+            left.get(sheet, {})[item.id] = item
+    players = [_of_sheet(sheet, sheets[sheet], list(items.values())) for sheet, items in left.items()]
+    costs = [each["cost"] for each in players if each["cost"]]
+    total = ends(*(sum(each[end] for each in costs) for end in _ENDS))
+    return {
+        "suite": run.suite.id,
+        "size": run.size,
+        "players": players,
+        "calls": sum(each["calls"] for each in players),
+        "cost": total if len(costs) == len(players) else None,
+        "spent": folder_spend(run.path).charged,
+        "budget": run.runner.budget.cap,
+    }
+
+
+def _of_sheet(sheet: Sheet, settings: PlayerSettings, items: Sequence[Item | Query]) -> PlayerEstimate:
+    free = ends(0.0, 0.0, 0.0) if settings.kind == "bot" or not items else None
+    found: PlayerEstimate = {
+        "name": sheet.name,
+        "role": sheet.role,
+        "answers": len(items),
+        "calls": 0,
+        "cost": free,
+        "basis": "assumed",
+    }
+    if settings.kind != "model" or not items:
+        return found
+    sample = items[:: len(items) // _SAMPLED | 1]
+    characters = round(len(items) * fmean(_prompt_length(item, settings) for item in sample))
+    priced = estimate_calls(settings, len(items), characters, sheet.calls.spend(sheet.player["identity"]))
+    return {**found, "calls": len(items), "cost": priced["cost"], "basis": priced["basis"]}
+
+
+def _prompt_length(item: Item | Query, settings: PlayerSettings) -> int:
+    if isinstance(item, Query):
+        question = item.question
+    else:
+        question = Conversation(
+            Prompter(find_game(item.game), settings), Ask(item.start(), item.seat)
+        ).question()
+    return sum(len(message["content"]) for message in question.messages())

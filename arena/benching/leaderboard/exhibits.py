@@ -1,0 +1,146 @@
+"""The positions that each figure leads to, in words: what was answered, what was best, and why."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations, pairwise, zip_longest
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from arena.agents.agent import Observation
+from arena.agents.model.conversation import echo
+from arena.benching.leaderboard.board import Board
+from arena.benching.positions.position import Position
+from arena.benching.sheets import Given
+from arena.grading.marks import Marked
+from arena.record.transcript import Transcript
+from arena.story.review import amount_in_words, leads_to, move_in_words
+from arena.story.tell import seat_names, tell
+from arena.viewer.data import packed_replay
+
+MOST_IN_A_GRID = 12  # players of whom every pair is compared; the others, only with their neighbours
+
+_WORST, _ILLEGAL, _APART = 10, 3, 6  # positions shown of each kind
+_LINES_BEFORE = 5
+_MARKUP = 1500  # about how many bytes an exhibit takes beside its words
+
+Choice = tuple[str, Position, tuple[str, ...]]  # the list that it joins, and whose answers it shows
+
+
+class Outcome(NamedTuple):
+    """A move in words, with what the rules make of it and what the seat can then expect."""
+
+    move: str
+    leads_to: str
+    placing: float
+    score: str
+    loss: float
+
+
+class Shown(NamedTuple):
+    """One player's answer."""
+
+    name: str
+    outcome: Outcome | None  # None with no legal move
+    problem: str
+    say: str
+    reasoning: str
+    reply: str
+
+
+class Exhibit(NamedTuple):
+    position: Position
+    before: list[str]  # the last things that the seat saw
+    best: Outcome
+    answers: list[Shown]
+
+
+class Replay(NamedTuple):
+    number: int
+    address: str
+    packed: str
+
+
+class Exhibits:
+    """The lists take turns to fill `room` bytes, the most telling positions first. Boards get the rest."""
+
+    def __init__(self, board: Board, room: float) -> None:
+        self._sheets = {name: sheet for name, (_, sheet) in board.rows.items() if sheet}
+        self._marks = {name: sheet.marks() for name, sheet in self._sheets.items()}
+        ranked = [name for name, (row, _) in board.rows.items() if row["finished"] and row["checked"]]
+        self.pairs = list(dict.fromkeys([*pairwise(ranked), *combinations(ranked[:MOST_IN_A_GRID], 2)]))
+        self.lists: dict[str, list[Exhibit]] = {}  # by the id that each list has on the page
+        self.replays: dict[str, Replay] = {}  # by the position's id
+        anchors = {name: entry.anchor for name, entry in board.rows.items()}
+        own = chain.from_iterable(self._of_player(name, anchors[name]) for name in self._sheets)
+        apart = (self._of_pair(pair, "-".join(anchors[name] for name in pair)) for pair in self.pairs)
+        shown = []
+        for key, position, names in _in_turns([*own, *apart]):
+            exhibit = self._exhibit(position, names)
+            if (room := room - _MARKUP - len(str(exhibit[1:]).encode())) < 0:
+                return
+            self.lists.setdefault(key, []).append(exhibit)
+            shown.append(position)
+        for number, position in enumerate({each.id: each for each in shown}.values(), 1):
+            packed = _packed(position)
+            if (room := room - len(packed)) < 0:
+                return
+            address = urlencode({"replay": position.id, "step": position.step, "seat": position.seat})
+            self.replays[position.id] = Replay(number, f"#{address}", packed)
+
+    def _of_player(self, name: str, anchor: str) -> Iterator[list[Choice]]:
+        """Its worst legal moves, the worst of each part, and some replies that gave no legal move."""
+        sheet, marks = self._sheets[name], self._marks[name]
+        answered = {each: given for each in sheet.paper.positions if (given := sheet.given(each))}
+        missed = [(given.marked, each) for each, given in answered.items() if given.marked and marks[each.id]]
+        worst = [each for _, each in sorted(missed, key=lambda pair: (pair[0].mark, -pair[0].loss))]
+        illegal = [each for each, given in answered.items() if not given.answer]
+        yield [(f"{anchor}-worst", each, (name,)) for each in worst[:_WORST]]
+        yield [(f"{anchor}-illegal", each, (name,)) for each in illegal[:_ILLEGAL]]
+        of_parts = {(each.game, each.part): each for each in reversed(worst)}
+        yield [(f"{anchor}-parts", of_parts[part], (name,)) for part in sorted(of_parts)]
+
+    def _of_pair(self, pair: tuple[str, str], key: str) -> list[Choice]:
+        """Where their marks differ most, in either's favour."""
+        ours, theirs = (self._marks[name] for name in pair)
+        both = [each for each in self._sheets[pair[0]].paper.positions if each.id in theirs]
+        gaps = {each: abs(ours[each.id] - theirs[each.id]) for each in both}
+        widest = sorted(gaps, key=lambda each: (-gaps[each], -each.stakes))[:_APART]
+        return [(key, each, pair) for each in widest if gaps[each]]
+
+    def _exhibit(self, position: Position, names: Sequence[str]) -> Exhibit:
+        seen = position.observation()
+        seats = seat_names(seen.view["seats"])
+        lines = (tell(position.game, event, seats) for event in seen.events[-4 * _LINES_BEFORE :])
+        before = [line.text for line in lines if line][-_LINES_BEFORE:]
+        answers = [
+            _shown(name, given, seen) for name in names if (given := self._sheets[name].given(position))
+        ]
+        return Exhibit(position, before, _outcome(position.best, seen), answers)
+
+
+def _in_turns(queues: Sequence[Sequence[Choice]]) -> Iterable[Choice]:
+    return filter(None, chain.from_iterable(zip_longest(*queues)))
+
+
+def _shown(name: str, given: Given, seen: Observation) -> Shown:
+    outcome = _outcome(given.marked, seen) if given.marked else None
+    reasoning = given.reasoning or (given.answer.note if given.answer else "")
+    say = given.answer.say if given.answer else ""
+    return Shown(
+        name, outcome, given.problem, say, reasoning and echo(reasoning), given.reply and echo(given.reply)
+    )
+
+
+def _outcome(marked: Marked, seen: Observation) -> Outcome:
+    view, move = seen.view, marked.move.model_dump(mode="json")
+    game, names = view["game"], seat_names(view["seats"])
+    words = move_in_words(game, move, view["seat"], seen.events, names)
+    score = amount_in_words(game, marked.score)
+    return Outcome(words, leads_to(move, view, names), marked.placing, score, marked.loss)
+
+
+def _packed(position: Position) -> str:
+    """The history for the viewer. Its seats go by their numbers, as they did in the player's prompt."""
+    header, *history = position.records()
+    names = seat_names(len(header["players"]))
+    players = [{**each, "name": name} for each, name in zip(header["players"], names, strict=True)]
+    return packed_replay(Transcript([{**header, "players": players}, *history]))

@@ -1,0 +1,73 @@
+"""Writing a leaderboard's page."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.analysis.latex import latex_table
+from arena.analysis.ratings.wording import percent
+from arena.analysis.report.shell import check_places, page_environment, write_page
+from arena.benching import wording
+from arena.benching.leaderboard.board import read_board
+from arena.benching.leaderboard.charts import Charts
+from arena.benching.leaderboard.exhibits import MOST_IN_A_GRID, Exhibits
+from arena.benching.leaderboard.methods import methods_of
+from arena.benching.papers import is_private
+from arena.benching.ranking import Ranking
+from arena.engine.errors import InputError
+from arena.registry import installed_game
+
+REPLAY_MEGABYTES = 2
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+class Leaderboard(Ranking):
+    """What `arena leaderboard --json` prints."""
+
+    warnings: list[str]  # what a reader must know before quoting the scores
+    replays: int  # how many positions the page can draw
+    methods: str  # a paragraph for a paper
+    latex: str  # the table of scores
+
+
+def write_leaderboard(paths: Sequence[Path], out: Path, replay_mb: float | None = None) -> Leaderboard:
+    """`replay_mb` is the room for positions, with the players' replies to them."""
+    check_places("leaderboard", out)
+    if replay_mb is not None and not 0 <= replay_mb < math.inf:
+        raise InputError(f"the room for positions is a number of megabytes, such as 2 or 0, not {replay_mb}")
+    board = read_board(paths)
+    ranking, private = board.ranking, is_private(board.ranking["suite"])
+    if replay_mb is None:  # its positions would give a private suite away
+        replay_mb = 0 if private else REPLAY_MEGABYTES
+    exhibits = Exhibits(board, replay_mb * 1_000_000)
+    written: Leaderboard = {
+        **ranking,
+        "warnings": [each for each in wording.caveats(ranking) if each not in ranking["notes"]],
+        "replays": len(exhibits.replays),
+        "methods": methods_of(board),
+        "latex": latex_table(
+            wording.scores_grid(ranking), f"Bench suite {ranking['suite']}. {wording.SCORE_MEANING}"
+        ),
+    }
+    games = {each.position.game for shown in exhibits.lists.values() for each in shown}
+    environment = page_environment(games if exhibits.replays else (), _TEMPLATES)
+    charts = Charts(ranking)
+    environment.globals.update(
+        wording=wording, percent=percent, embedded=exhibits.replays, title_of=_title_of, charts=charts
+    )
+    html = environment.get_template("leaderboard.html").render(
+        board=board,
+        ranking=written,
+        players=ranking["players"],
+        exhibits=exhibits,
+        most_in_a_grid=MOST_IN_A_GRID,
+        private=private,
+        shows_positions=bool(replay_mb),
+    )
+    write_page(out, html)
+    return written
+
+
+def _title_of(game_id: str) -> str:
+    return game.title if (game := installed_game(game_id)) else game_id

@@ -1,0 +1,151 @@
+"""The figures of a bench, as its JSON gives them. All are worked out from the sheets."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from arena.agents.settings import OPERATION
+from arena.analysis.ratings.student import ALPHA
+from arena.analysis.ratings.tiers import holm, tiers
+from arena.benching.plan import unanswered
+from arena.benching.positions.scores import Score, gap, parts_of, score_of
+from arena.benching.positions.suite import Size
+from arena.benching.sheets import Role, Sheet
+from arena.record.seated import kind_of
+
+
+class Figure(TypedDict):
+    """Placing gained over `fair` in a game, with its 95% interval. What is not known is None."""
+
+    score: float | None
+    low: float | None
+    high: float | None
+
+
+class Account(TypedDict):
+    """Who answered, and at what cost. An unknown cost is None."""
+
+    name: str
+    spec: str
+    identity: str
+    settings: dict[str, Any]  # those that make it this player, so no address and no price
+    served: dict[str, int]  # calls, by the model version that answered
+    output_mode: str | None  # how a model was held to the form of a reply
+    answers: int
+    calls: int
+    cost: float | None
+
+
+class Helper(Account):
+    """A listener or a judge."""
+
+    role: Role
+
+
+class Row(Figure, Account):
+    """One player. It has a score only if it finished, and no figure depends on another player."""
+
+    parts: dict[str, Figure]  # each game, and as `GAME/PART` each part of it
+    legal_rate: float | None  # of the positions that it answered
+    positions: int  # how many it answered
+    size: Size
+    finished: bool
+    stopped: bool  # for good, since none of its first answers was legal
+    checked: bool  # False if it came without its replies, so that its figures are only claimed
+    prompts: list[str]  # the hashes of those that it got
+    version: str  # of the arena that last ran it
+    date: str
+    folder: str  # on a leaderboard, as much of its folder's path as tells it from the others
+
+
+class Gap(Figure):
+    """The first player's lead over the second, on the positions that both answered."""
+
+    first: str
+    second: str
+    told_apart: bool
+
+
+class Ranking(TypedDict):
+    """The players of one suite, best first. Only those that finished and were checked have gaps and tiers."""
+
+    suite: str
+    players: list[Row]
+    gaps: list[Gap]
+    tiers: list[list[str]]
+    helpers: list[Helper]
+    notes: list[str]
+
+
+def account_of(sheet: Sheet) -> Account:
+    player, replies = sheet.player, sheet.calls.replies.values()
+    spend = sheet.calls.spend(player["identity"])
+    calls = [record for record in replies if record["record"] == "call"]
+    return {
+        "name": player["name"],
+        "spec": player["spec"],
+        "identity": player["identity"],
+        "settings": {key: value for key, value in player["settings"].items() if key not in OPERATION},
+        "served": dict(Counter(call["model"] for call in calls if call["model"])),
+        "output_mode": ", ".join(sorted({call["mode"] for call in calls})) or None,
+        "answers": len(replies),
+        "calls": spend.calls,
+        "cost": spend.cost if kind_of(player["spec"]) in ("model", "bot") else None,
+    }
+
+
+def helper_of(sheet: Sheet) -> Helper:
+    return {**account_of(sheet), "role": sheet.role}
+
+
+def row_of(sheet: Sheet) -> Row:
+    positions, marks, stopped = sheet.paper.positions, sheet.marks(), sheet.can_play() is False
+    finished = not stopped and not any(unanswered(sheet))
+    legal = sum(bool(given and given.answer) for given in map(sheet.given, positions))
+    parts = parts_of(positions, marks) if finished else {}
+    return {
+        **account_of(sheet),
+        **_figure(score_of(positions, marks) if finished else Score()),
+        "parts": {name: _figure(score) for name, score in parts.items()},
+        "legal_rate": legal / len(marks) if marks else None,
+        "positions": len(marks),
+        "size": sheet.size,
+        "finished": finished,
+        "stopped": stopped,
+        "checked": True,
+        "prompts": sorted({sitting.prompts for sitting in sheet.sittings} - {""}),
+        "version": sheet.sittings[-1].version,
+        "date": sheet.sittings[-1].date,
+        "folder": "",
+    }
+
+
+def _figure(score: Score) -> Figure:
+    return {"score": score.score, "low": score.low, "high": score.high}
+
+
+def rank(
+    suite: str, rows: Sequence[Row], sheets: Mapping[str, Sheet], helpers: list[Helper], notes: list[str]
+) -> Ranking:
+    """`sheets` holds, by the name in its row, the sheet of each player that has one."""
+    rows = sorted(rows, key=lambda row: (row["score"] is None, -(row["score"] or 0), row["name"]))
+    ranked = {row["name"]: sheets[row["name"]] for row in rows if row["finished"] and row["checked"]}
+    positions = max((sheet.paper.positions for sheet in ranked.values()), key=len, default=[])
+    marks, names = [sheet.marks() for sheet in ranked.values()], list(ranked)
+    leads = {(a, b): gap(positions, marks[a], marks[b]) for a, b in combinations(range(len(names)), 2)}
+    corrected = holm([lead.p for lead in leads.values()])
+    apart = {pair: p < ALPHA for pair, p in zip(leads, corrected, strict=True)}
+    return {
+        "suite": suite,
+        "players": rows,
+        "gaps": [
+            {"first": names[a], "second": names[b], **_figure(lead), "told_apart": apart[a, b]}
+            for (a, b), lead in leads.items()
+        ],
+        "tiers": [[names[place] for place in tier] for tier in tiers(len(names), lambda a, b: apart[a, b])],
+        "helpers": helpers,
+        "notes": notes,
+    }

@@ -1,0 +1,73 @@
+"""One position as a task of one turn, whose reward is the mark of the reply's move."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from arena.agents.model.conversation import Conversation, answer_in
+from arena.agents.model.prompt.builder import Prompter
+from arena.agents.player import Ask, Mistake
+from arena.benching.positions.drawing import SOURCES, training_positions
+from arena.benching.positions.position import Position
+from arena.engine.chance import derive_seed
+from arena.engine.errors import InputError
+from arena.record.format import Record
+from arena.record.write import MemorySink
+from arena.rl.episode import Episode, Info, Terms
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Positions that are drawn as the bench draws its own. No suite of the bench has any of them."""
+
+    game: str
+    stream: str  # each name gives other positions
+
+    def __post_init__(self) -> None:
+        if all(source.game != self.game for source in SOURCES):
+            raise InputError(f"{self.game} is not on the bench; name its `opponents` to play whole games")
+
+    def begin(self, terms: Terms, seed: int) -> Episode:
+        return OneTurn(terms, _position(self.game, derive_seed(self.stream, seed)))
+
+
+@lru_cache(maxsize=64)  # trainers play each seed several times in a row
+def _position(game: str, seed: int) -> Position:
+    return next(training_positions(seed, game))
+
+
+class OneTurn(Episode):
+    """It pickles as its position, and the reply if there was one."""
+
+    def __init__(self, terms: Terms, position: Position, reply: tuple[str, bool] | None = None) -> None:
+        self._terms, self._position, self._reply = terms, position, reply
+        self._sink = MemorySink()
+        recorded = position.start(self._sink)
+        # To the other commands it is a fork, so the history's moves are never the learner's.
+        parent = {"match_id": position.match.id, "step": position.step}
+        self._sink.records[0] = {**recorded.header, "parent": parent, "condition": "training"}
+        recorded.change_seat(position.seat, terms.learner)
+        self._ask = Ask(recorded, position.seat)
+        self.conversation = Conversation(Prompter(recorded.game, terms.settings), self._ask)
+        self._outcome: Info = {"view": recorded.state.view(position.seat)}
+        if reply:
+            self.answer(*reply)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return OneTurn, (self._terms, self._position, self._reply)
+
+    def answer(self, text: str, cut_off: bool) -> tuple[float, Record | None]:
+        ask, position, problem = self._ask, self._position, None
+        self._reply, self.conversation = (text, cut_off), None
+        try:
+            ask.accept(answer_in(ask, text, "cut_off" if cut_off else "finished"))
+        except Mistake as mistake:
+            ask.note_mistake(mistake)
+            ask.accept_default("fallback")
+            problem = dict(ask.observation.mistakes[-1])
+        marked = position.mark(ask.recorded.answers[ask.seat].move, ask.observation)
+        mark = position.worst if problem else marked.mark
+        self._outcome = {"placing": marked.placing, "mark": mark}
+        return mark - self._terms.penalty * bool(problem), problem
+
+    def info(self) -> Info:
+        return {"seat": self._position.seat, "episode": self._position.id, "weight": 1.0, **self._outcome}
