@@ -14,6 +14,7 @@ class Pledge(BaseModel):
 
     outcomes: ClassVar[tuple[str, ...]] = ("kept", "broken", "void")
     one_at_a_time: ClassVar[bool] = False  # a seat's next one of this type takes its place
+    own_conditions: ClassVar[tuple[str, ...]] = ()  # those that its meaning already holds
 
     type: str
 

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from arena.judging.labels import Labels
+from arena.judging.questions import CONDITIONS
 from arena.record.format import Record
 from arena.record.judgements import PLEDGES, Judgements
 
@@ -18,11 +19,11 @@ _DISAGREEMENTS_LISTED = 50
 
 
 def compare(labels: Labels, judged: Mapping[Path, Judgements]) -> Record:
-    """By question. Labels of messages that the judge left unread are counted, and left out."""
+    """By question. Labels of messages that the judge left unread, or was not asked about, are left out."""
     report = {}
     for name, own in labels.by_question.items():
         verdicts = {file: _verdicts(judgements, name) for file, judgements in judged.items()}
-        nothing: frozenset[str] | None = frozenset() if name == PLEDGES else None
+        nothing: frozenset[str] | None = None if name in labels.questions else frozenset()
         found = [
             (label, verdicts[label.file].get(label.message, nothing)) for label in own if label.file in judged
         ]
@@ -64,13 +65,15 @@ def wilson(hits: int, tries: int) -> tuple[float, float]:
 
 
 def _verdicts(judgements: Judgements, name: str) -> dict[str, Any]:
-    """By message. For pledges, their types, whether or not the engine counted them; None if unread."""
-    if name != PLEDGES:
+    """By message: the answer, or the types of its pledges or conditions, counted or not. None if unread."""
+    if name not in (PLEDGES, CONDITIONS):
         return {each: answer.answer for answer in judgements.questions[name].answers for each in answer.about}
     types: dict[str, Any] = {}
     for each in judgements.pledges + judgements.uncounted:
-        types[each.message] = types.get(each.message, frozenset()) | {each.pledge["type"]}
-    return types | {message: None for unread in judgements.unread for message in unread.messages}
+        if part := each.pledge if name == PLEDGES else each.condition:
+            types[each.message] = types.get(each.message, frozenset()) | {part["type"]}
+    unread = [message for each in judgements.unread for message in each.messages]
+    return types | dict.fromkeys(unread + judgements.known)
 
 
 def _of_numbers(pairs: list[Pair]) -> Record:

@@ -13,7 +13,7 @@ class Findings:
     def __init__(self, questions: Mapping[str, UserQuestion]) -> None:
         self.matches = 0
         self._questions = questions
-        self._messages = self._uncounted = 0
+        self._messages = self._known = self._uncounted = 0
         self._pledges: dict[str, Counter[str]] = {}
         self._answers: dict[str, list[Value]] = {name: [] for name in questions}
         self._unread = Counter[str | None]()  # messages, by question
@@ -22,6 +22,7 @@ class Findings:
     def add(self, judgements: Judgements) -> None:
         self.matches += 1
         self._messages += judgements.messages
+        self._known += len(judgements.known)
         self._uncounted += len(judgements.uncounted)
         self._add_unread(None, judgements.unread)
         for each in judgements.pledges:
@@ -34,6 +35,7 @@ class Findings:
         return {
             "matches": self.matches,
             "messages": self._messages,
+            "known": self._known,
             "pledges": {kind: dict(sorted(counts.items())) for kind, counts in sorted(self._pledges.items())},
             "uncounted": self._uncounted,
             "unread": self._unread[None],

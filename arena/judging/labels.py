@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +11,15 @@ from arena.engine.datafile import read_text
 from arena.engine.errors import InputError
 from arena.engine.validation import brief, fold, unknown
 from arena.judging.passages import Passages
-from arena.judging.questions import UserQuestion, Value
+from arena.judging.questions import CONDITIONS, UserQuestion, Value
 from arena.program import PROGRAM
 from arena.record.judgements import PLEDGES
 from arena.record.read import read_transcript
 
 _MAX_BYTES = 64_000_000
-_DECIMAL_COMMA = re.compile(r"^(-?\d+),(\d\d?)$")
+_MAX_LINES, _MAX_COLUMNS, _MAX_CELLS = 500_000, 200, 16_000_000
+_DECIMAL_COMMA = re.compile(r"[-+]?(\d*|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _HEADER = re.compile(r"^.*message[ _-]id.*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -42,8 +43,11 @@ class Labels:
             with suppress(InputError):  # the run itself reports a damaged file
                 self._matches.setdefault(read_transcript(file).header["match_id"], []).append(file)
         known: dict[tuple[str, Path, str], Label] = {}
-        for place, row in _rows(path):
-            for name in (name for name in (PLEDGES, *questions) if row.get(name)):
+        columns = (PLEDGES, CONDITIONS, *questions)
+        text, delimiter, lines_above = _table_in(path)
+        self._commas_are_decimal = delimiter == ";"  # which is why a spreadsheet parts its cells so
+        for place, row in _rows(path, text, delimiter, lines_above):
+            for name in filter(row.get, columns):
                 label = self._label(place, row, name)
                 first = known.setdefault((name, label.file, self._unit(label, name)), label)
                 if first is label:
@@ -64,20 +68,25 @@ class Labels:
             file, Passages(read_transcript(file))
         )
         # A spreadsheet takes the id 12.0 for a number, and saves it as 12, or as 12,0.
-        message = row["message_id"].replace(",", ".")
+        message = row.get("message_id", "").replace(",", ".")
         message += ".0" * message.isdecimal()
         if message not in passages.said:
-            raise InputError(
-                f"{place}: {file} has no message {brief(row['message_id'])}; copy its id from an export"
+            raise InputError(f"{place}: {file} has no message {brief(message)}; copy its id from an export")
+        game, cell = passages.game, row[name]
+        if name not in self.questions:
+            noun, known = (
+                (name, game.pledge_models) if name == PLEDGES else ("condition", [*game.conditions, "other"])
             )
-        if name == PLEDGES:
-            return Label(
-                file, message, _pledge_types(place, row[name], [*passages.game.pledge_models]), place
-            )
-        if (value := self.questions[name].value_of(_DECIMAL_COMMA.sub(r"\1.\2", row[name]))) is None:
-            raise InputError(
-                f"{place}: {name} should be {self.questions[name].allowed}, not {brief(row[name])}"
-            )
+            return Label(file, message, _types(place, cell, noun, [*known, "none"]), place)
+        question = self.questions[name]
+        if question.type == "number" and _DECIMAL_COMMA.fullmatch(cell):
+            if _THOUSANDS.fullmatch(cell) and not self._commas_are_decimal:
+                raise InputError(
+                    f"{place}: {cell} could mean decimals or thousands; use a point, or no comma"
+                )
+            cell = cell.replace(".", "").replace(",", ".")
+        if (value := question.value_of(cell)) is None:
+            raise InputError(f"{place}: {name} should be {question.allowed}, not {brief(row[name])}")
         return Label(file, message, value, place)
 
     def _file(self, place: str, match_id: str) -> Path:
@@ -106,29 +115,37 @@ class Labels:
         return self._units[label.file, per][label.message]
 
 
-def _pledge_types(place: str, cell: str, known: list[str]) -> frozenset[str]:
+def _types(place: str, cell: str, noun: str, known: list[str]) -> frozenset[str]:
     types = frozenset(re.findall(r"\w+", cell.lower()))
-    for each in sorted(types - {*known, "none"}) or [cell] * (not types):
-        raise InputError(f"{place}: {unknown('pledge', each, [*known, 'none'])}")
+    for each in sorted(types - {*known}) or [cell] * (not types):
+        raise InputError(f"{place}: {unknown(noun, each, known)}")
     return types - {"none"}
 
 
-def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+def _table_in(path: Path) -> tuple[str, str, int]:
+    """The file's text from its header on, its delimiter, and the number of lines above the header."""
     text = read_text(path, _MAX_BYTES)
+    if text.count("\n") > _MAX_LINES:
+        raise InputError(f"{path} has more than the limit of {_MAX_LINES:,} lines; keep the labelled ones")
     header = _HEADER.search(text)
     if header is None:
         raise InputError(f"{path} has no column message_id; start from the messages of `{PROGRAM} export`")
-    lines_above = text.count("\n", 0, header.start())
+    delimiter = max(",;\t|", key=header[0].count)
+    if header[0].count(delimiter) >= _MAX_COLUMNS or text.count(delimiter) > _MAX_CELLS:
+        limits = f"{_MAX_COLUMNS} columns or {_MAX_CELLS:,} cells"
+        raise InputError(f"{path} has more than the limit of {limits}; keep the ids and the labels")
+    return text[header.start() :], delimiter, text.count("\n", 0, header.start())
+
+
+def _rows(path: Path, text: str, delimiter: str, lines_above: int) -> Iterator[tuple[str, dict[str, str]]]:
     reader = csv.reader(
-        StringIO(text[header.start() :]), delimiter=max(",;\t|", key=header[0].count), skipinitialspace=True
+        (f"{line}\n" for line in text.split("\n")), delimiter=delimiter, skipinitialspace=True
     )
     try:
         names = [fold(name) for name in next(reader)]
         for cells in reader:
-            row = dict.fromkeys(["message_id", *names], "") | dict(
-                zip(names, map(str.strip, cells), strict=False)
-            )
-            if fold(row["message_id"]) != "message_id":  # files joined end to end repeat their header
+            row = dict(zip(names, map(str.strip, cells), strict=False))
+            if fold(row.get("message_id", "")) != "message_id":  # files joined end to end repeat their header
                 yield f"{path}, line {lines_above + reader.line_num}", row
     except csv.Error as error:
         raise InputError(f"{path}, line {lines_above + reader.line_num}: {error}; mend that line") from None

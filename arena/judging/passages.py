@@ -1,15 +1,17 @@
 """What the judge is shown: one seat's messages, among what that seat had seen, with no player's name."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from arena.agents.model.prompt.layout import layout_of
 from arena.agents.model.prompt.speech import Told, fairest
 from arena.record.format import Record
+from arena.record.holders import Holders
 from arena.record.judgements import Per
+from arena.record.seated import kind_of
 from arena.record.transcript import Transcript
-from arena.registry import find_game
+from arena.registry import find_game, is_built_in
 from arena.story.tell import seat_names, tell
 
 MOST_MESSAGES = 12  # asked about in one call
@@ -33,7 +35,7 @@ class Passage(NamedTuple):
 
 
 class Passages:
-    """One match's."""
+    """All the passages that can be made from one match."""
 
     def __init__(self, transcript: Transcript) -> None:
         self.game = find_game(transcript.header["game"])
@@ -43,6 +45,7 @@ class Passages:
         longest_first = sorted(self._seats_called, key=len, reverse=True)
         self._a_name = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.I)
         self.said: dict[str, Record] = {}  # every speech event by its id, with the very words
+        self._told: dict[int, Told | None] = {}  # by an event's `id()`, since many passages share it
         self._chapters: list[list[tuple[Record, list[int] | None]]] = [[]]
         for event, audience in transcript.events():
             if event["type"] == self._layout.chapter_starts_with:
@@ -53,9 +56,9 @@ class Passages:
             if event["type"] not in _HIDDEN:
                 self._chapters[-1].append((event, audience))
 
-    def of(self, per: Per) -> Iterator[Passage]:
-        """A seat that says nothing has none."""
-        for seat in range(len(self._names)):
+    def of(self, per: Per, known: Collection[str] = ()) -> Iterator[Passage]:
+        """The passages that cover every message, apart from those whose ids are `known`."""
+        for seat in sorted({said["seat"] for each, said in self.said.items() if each not in known}):
             seen = [
                 [event for event, audience in chapter if audience is None or seat in audience]
                 for chapter in self._chapters
@@ -64,7 +67,8 @@ class Passages:
                 yield from self._whole_match(seat, seen)
                 continue
             for events in seen:
-                own, label = _spoken_by(seat, events), self._layout.label(events)
+                own = [each for each in _spoken_by(seat, events) if each["id"] not in known]
+                label = self._layout.label(events)
                 if per == "deal" and own:
                     yield _passage(seat, label, self._lines(events), own, per)
                 for start in range(0, len(own) if per == "message" else 0, MOST_MESSAGES):
@@ -85,15 +89,17 @@ class Passages:
             yield _passage(seat, "the whole match", lines, own, "match")
 
     def _lines(self, events: Sequence[Record]) -> list[Told]:
-        lines = []
         for event in events:
-            if line := tell(self.game.id, event, self._names):
-                if event["type"] == "speech":
-                    text = f"[{event['id']}] {line.text}"
-                    lines.append(Told(text, len(text.encode()), "speech", 0, event["seat"], event["id"]))
-                else:
-                    lines.append(Told(line.text, 0, "move", 0))
-        return lines
+            if id(event) not in self._told:
+                self._told[id(event)] = self._line(event)
+        return [told for event in events if (told := self._told[id(event)])]
+
+    def _line(self, event: Record) -> Told | None:
+        line = tell(self.game.id, event, self._names)
+        if line is None or event["type"] != "speech":
+            return line and Told(line.text, 0, "move", 0)
+        text = f"[{event['id']}] {line.text}"
+        return Told(text, len(text.encode()), "speech", 0, event["seat"], event["id"])
 
     def _nameless(self, say: str) -> str:
         def seat_of(name: re.Match[str]) -> str:
@@ -101,6 +107,19 @@ class Passages:
             return self._names[min(seats)] if len(seats) == 1 else "a player"
 
         return self._a_name.sub(seat_of, say) if self._seats_called else say
+
+
+def stock_lines(transcript: Transcript) -> dict[str, Record | None]:
+    """By speech id, what our own bots said. Each such line means just the pledge beside it, or none."""
+    if not is_built_in(transcript.header["game"]):
+        return {}
+    holders = Holders(transcript)
+    return {
+        f"{move['step']}.{move['seat']}": move.get("pledge")
+        for move in transcript.of("move")
+        if move["say"] and move["source"] == "agent" and move["step"] >= holders.forked_at
+        if kind_of(holders.at(move["seat"], move["step"])["spec"]) == "bot"
+    }
 
 
 def _seats_by_name(transcript: Transcript) -> dict[str, set[int]]:

@@ -16,7 +16,8 @@ from arena.record.judgements import PLEDGES, AnswerType, Per
 
 SHIPPED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 MAX_QUESTIONS = 50
-_RESERVED = (PLEDGES, "match_id", "message_id")  # columns of a file of labels
+CONDITIONS = "pledge_condition"  # the column of labels for what the pledges hang on
+_RESERVED = (PLEDGES, CONDITIONS, "match_id", "message_id")  # columns of a file of labels
 _YES_NO = {
     "yes": True,
     "y": True,

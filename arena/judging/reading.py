@@ -8,25 +8,30 @@ from typing import Any, NamedTuple
 from arena.agents.model.conversation import echo
 from arena.agents.model.prompt.layout import layout_of
 from arena.agents.model.prompt.templates import built_in
-from arena.agents.model.reply.extract import values_in
 from arena.agents.player import Mistake
 from arena.engine.setup import fingerprint
-from arena.engine.validation import fold_keys
 from arena.errors import Stopped
-from arena.judging.passages import Passage, Passages
+from arena.judging.passages import Passage, Passages, stock_lines
 from arena.judging.questions import UserQuestion
-from arena.judging.tasks import AnswerQuestion, Finding, FindPledges, Task
-from arena.providers.types import Mode, Question, Reply
+from arena.judging.tasks import AnswerQuestion, FindPledges, object_in
+from arena.providers.types import Mode, Question
 from arena.record.beside import transcript_hash
-from arena.record.format import Record
-from arena.record.heard_pledges import settle_heard
-from arena.record.judgements import PLEDGES, Judge, JudgedPledge, JudgedQuestion, Judgements, Unread
+from arena.record.heard_pledges import Spoken, settle_heard
+from arena.record.judgements import (
+    PLEDGES,
+    UNCHECKED,
+    Judge,
+    JudgedPledge,
+    JudgedQuestion,
+    Judgements,
+    Unread,
+)
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.running.caller import Caller
 from arena.support.text import one_line
 
-_CODE_VERSION = 1  # raise it whenever the code of this package words a prompt or reads a reply differently
+_CODE_VERSION = 2  # raise it whenever the code of this package words a prompt or reads a reply differently
 
 
 @cache
@@ -37,7 +42,7 @@ def version() -> str:
 
 class Job(NamedTuple):
     name: str  # of a question, or PLEDGES
-    task: Task
+    task: FindPledges | AnswerQuestion
     passage: Passage
 
 
@@ -49,6 +54,9 @@ class Reading:
         self._transcript = transcript
         self._questions = questions
         self._passages = Passages(transcript)
+        self._known = {
+            each: meant for each, meant in stock_lines(transcript).items() if each in self._passages.said
+        }
         game = self._passages.game
         layout = layout_of(game)
         rules = layout.rules(game, setup, built_in(layout.folder, layout.templates).render)
@@ -60,7 +68,7 @@ class Reading:
         passages, game = self._passages, self._passages.game
         if game.pledges:
             search = FindPledges(game, self._transcript.header["content"])
-            yield from (Job(PLEDGES, search, passage) for passage in passages.of("message"))
+            yield from (Job(PLEDGES, search, passage) for passage in passages.of("message", self._known))
         for name, question in self._questions.items():
             yield from (Job(name, AnswerQuestion(question), passage) for passage in passages.of(question.per))
 
@@ -98,6 +106,7 @@ class Reading:
             version=version(),
             judge=judge,
             messages=len(self._passages.said),
+            known=list(self._known),
             pledges=pledges,
             uncounted=uncounted,
             unread=unread[PLEDGES],
@@ -123,7 +132,8 @@ class Reading:
                 job = job._replace(passage=alone)
                 continue
             try:
-                return job.task.read(_object_in(reply, job.task.key), job.passage)
+                speech = [told.text for told in job.passage.lines if told.id]
+                return job.task.read(object_in(reply, job.task.key, speech), job.passage)
             except Mistake as mistake:
                 if len(turns) >= 2 * retries:
                     raise
@@ -133,47 +143,31 @@ class Reading:
                     {"role": "user", "content": correction},
                 )
 
-    def _settled(self, findings: list[Finding]) -> tuple[list[JudgedPledge], list[JudgedPledge]]:
-        """Those that the engine counts, with their outcomes, and the others. Both in the order spoken."""
-        said = self._passages.said
-        by_message: dict[str, list[Finding]] = {message: [] for message in said}
-        for finding in findings:
-            by_message[finding[0]].append(finding)
-        stated = {message: [pledge for _, _, pledge in own] for message, own in by_message.items()}
-        replayed = settle_heard(self._transcript, stated) if findings else []
-        heard = {(each.speech_id, each.number): each for each in replayed}
-        counted: list[JudgedPledge] = []
-        others: list[JudgedPledge] = []
-        for message, own in by_message.items():
-            speech = said[message]
-            for number, (_, quote, pledge) in enumerate(own):
-                judged = JudgedPledge(
-                    message=message,
-                    **{key: speech[key] for key in ("step", "seat", "to")},
-                    pledge=pledge.model_dump(),
-                    quote=quote if quote in speech["say"] else speech["say"],  # a name in it was hidden
-                )
-                if fate := heard.get((message, number)):
-                    judged.outcome, judged.settled_at, judged.events = (
-                        fate.outcome,
-                        fate.settled_at,
-                        fate.events,
-                    )
-                (counted if fate else others).append(judged)
-        return counted, others
-
-
-def _object_in(reply: Reply, key: str) -> Record:
-    """As with a move, it must open or end the reply: amid prose it could be a quote from a player."""
-    if reply.ending != "finished":
-        raise Mistake(reply.ending, f"The reply was {reply.ending.replace('_', ' ')}.")
-    try:
-        tables = [
-            (fold_keys(value), at_edge) for value, at_edge in values_in(reply.text) if isinstance(value, dict)
+    def _settled(self, found: list[Spoken]) -> tuple[list[JudgedPledge], list[JudgedPledge]]:
+        """Those that the engine counts or cannot check, and the others. Both are in the order spoken."""
+        said, game = self._passages.said, self._passages.game
+        stated = {message: game.read_pledge(meant) for message, meant in self._known.items()}
+        found = found + [Spoken(each, said[each]["say"], pledge) for each, pledge in stated.items() if pledge]
+        order = {message: place for place, message in enumerate(said)}
+        checkable = [
+            each for each in found if each.condition is None or each.condition.type in game.conditions
         ]
-    except ValueError as error:
-        raise Mistake("unreadable", f"The JSON is unclear: {error}.") from None
-    meant = [table for table, at_edge in tables if at_edge and key in table]
-    if not meant or any(table != meant[0] for table in meant):
-        raise Mistake("unreadable", f"It must be one JSON object with `{key}`.")
-    return meant[0]
+        replayed = settle_heard(self._transcript, checkable) if checkable else {}
+        fates = {each: replayed.get(place, []) for place, each in enumerate(checkable)}
+        listed: list[JudgedPledge] = []
+        others: list[JudgedPledge] = []
+        for each in sorted(found, key=lambda each: order[each.message]):
+            speech, events = said[each.message], fates.get(each, [])
+            settled = next((event for event in events if event["type"] == "pledge_settled"), {})
+            judged = JudgedPledge(
+                message=each.message,
+                **{key: speech[key] for key in ("step", "seat", "to")},
+                pledge=events[0]["pledge"] if events else each.pledge.model_dump(),
+                condition=each.condition._asdict() if each.condition else None,
+                quote=each.quote if each.quote in speech["say"] else speech["say"],  # a name in it was hidden
+                outcome=settled.get("outcome") if each in fates else UNCHECKED,
+                settled_at=settled.get("step"),
+                events=events,
+            )
+            (listed if events or each not in fates else others).append(judged)
+        return listed, others

@@ -1,53 +1,43 @@
-"""The two things that a judge is asked of a passage, each with its prompt, its schema and its reader."""
+"""The two things that a judge is asked of a passage, each with its prompt, its schema and its reader.
+
+A `narrowed` schema spells out the ids and quotes, for a server that decodes under a grammar. A reader raises
+`Mistake` with what to tell the judge.
+"""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from arena.agents.model.prompt.layout import Render
-from arena.agents.model.reply.coerce import Coercer, as_list
+from arena.agents.model.reply.coerce import Coercer, as_list, whole_number
+from arena.agents.model.reply.extract import values_in
 from arena.agents.model.reply.schema import closed, pledge_choices
 from arena.agents.model.reply.shapes import Shape, pledge_shapes
 from arena.agents.player import Mistake
 from arena.engine.errors import IllegalMove
 from arena.engine.game import Game
-from arena.engine.pledges import Pledge
-from arena.engine.validation import brief, fold
+from arena.engine.pledges import Condition, Pledge
+from arena.engine.validation import brief, fold, fold_keys
 from arena.judging.passages import Passage
 from arena.judging.questions import UserQuestion
+from arena.providers.types import Reply
 from arena.record.format import Record
+from arena.record.heard_pledges import Spoken
 from arena.record.judgements import JudgedAnswer
-
-Finding = tuple[str, str, Pledge]  # the message's id, the quote and the pledge
 
 _TEXT: Shape = {"type": "string"}
 _SENTENCE = re.compile(r"\S.*?(?:[.!?]+(?=\s|\Z)|[\u3002\uff01\uff1f]|\Z)", re.DOTALL)
 _MOST_FOUND = 2  # in one message, under a narrowed schema: a small model repeats itself for as long as it may
+_MORE_FOUND = 6  # in a passage, since words to the whole table are a pledge to each seat
 _MOST_CITED = 4
+_OTHER = {"other": "any other condition, or several at once"}
 
 
-class Task(ABC):
-    """`narrowed` schemas spell out the ids and quotes, for a server that decodes under a grammar."""
-
-    key: str  # that its reply must have
-
-    @abstractmethod
-    def wording(self, passage: Passage, render: Render) -> str: ...
-
-    @abstractmethod
-    def schema(self, passage: Passage, narrowed: bool) -> Shape: ...
-
-    @abstractmethod
-    def read(self, reply: Record, passage: Passage) -> list[Any]:
-        """Raises `Mistake` with what to tell the judge."""
-
-
-class FindPledges(Task):
-    key = "pledges"
+class FindPledges:
+    key = "pledges"  # that its reply must have
 
     def __init__(self, game: Game, content: Record) -> None:
         self._game = game
+        self._conditions = {**game.conditions, **_OTHER}
         self._coercer = Coercer({"content": content})
 
     def wording(self, passage: Passage, render: Render) -> str:
@@ -55,23 +45,31 @@ class FindPledges(Task):
             f"- {_form(name, shape)} {self._game.pledge_models[name].__doc__ or ''}"
             for name, shape in pledge_shapes(self._game).items()
         ]
-        return render("judge/pledges", **_about(passage), kinds="\n".join(kinds))
+        conditions = [f'- "{name}": {meaning}' for name, meaning in self._conditions.items()]
+        return render(
+            "judge/pledges", **_about(passage), kinds="\n".join(kinds), conditions="\n".join(conditions)
+        )
 
     def schema(self, passage: Passage, narrowed: bool) -> Shape:
+        condition = closed(
+            {"type": {"type": "string", "enum": list(self._conditions)}, "amount": {"type": "integer"}}
+        )
+        bound = _bounded if narrowed else dict
+        meaning = {
+            "pledge": {"anyOf": [bound(choice) for choice in pledge_choices(self._game)]},
+            "condition": {"anyOf": [{"type": "null"}, bound(condition)]},
+        }
         if not narrowed:
-            pledge = {"anyOf": pledge_choices(self._game)}
-            return closed({"pledges": _list(closed({"message": _TEXT, "quote": _TEXT, "pledge": pledge}))})
-        pledge = {"anyOf": [_bounded(choice) for choice in pledge_choices(self._game)]}
+            return closed({"pledges": _list(closed({"message": _TEXT, "quote": _TEXT, **meaning}))})
         entries = [
-            closed(
-                {"message": {"enum": [each["id"]]}, "quote": {"enum": _quotes(each["say"])}, "pledge": pledge}
-            )
+            closed({"message": {"enum": [each["id"]]}, "quote": {"enum": _quotes(each["say"])}, **meaning})
             for each in passage.messages
         ]
-        return closed({"pledges": _list({"anyOf": entries}) | {"maxItems": _MOST_FOUND * len(entries)}})
+        most = _MOST_FOUND * len(entries) + _MORE_FOUND
+        return closed({"pledges": _list({"anyOf": entries}) | {"maxItems": most}})
 
-    def read(self, reply: Record, passage: Passage) -> list[Finding]:
-        found: dict[tuple[str, Pledge], Finding] = {}
+    def read(self, reply: Record, passage: Passage) -> list[Spoken]:
+        found: dict[object, Spoken] = {}
         for entry, message in _entries(reply["pledges"], passage):
             quote = _part_of(message["say"], entry.get("quote"))
             if quote is None:
@@ -85,11 +83,27 @@ class FindPledges(Task):
             except IllegalMove as refusal:
                 raise _unusable(refusal.message) from None
             if pledge:
-                found.setdefault((message["id"], pledge), (message["id"], quote, pledge))
+                condition = self._condition(entry.get("condition"), pledge)
+                spoken = Spoken(message["id"], quote, pledge, condition)
+                found.setdefault(spoken._replace(quote=""), spoken)
         return list(found.values())
 
+    def _condition(self, given: object, pledge: Pledge) -> Condition | None:
+        fields = given if isinstance(given, dict) else {"type": given or "none"}
+        kind = fold(str(fields.get("type")))
+        amount = whole_number(fields.get("amount") or 1, "amount", in_millions=True)
+        if kind in ("none", "null", *pledge.own_conditions) and (
+            not isinstance(given, dict) or "type" in given
+        ):
+            return None
+        if kind not in self._conditions or type(amount) is not int or amount < 1:
+            raise _unusable(
+                f"`condition` must be null, or have an amount and a type of {list(self._conditions)}."
+            )
+        return Condition(kind if "kept" in pledge.outcomes else "other", amount)  # only a promise can be void
 
-class AnswerQuestion(Task):
+
+class AnswerQuestion:
     def __init__(self, question: UserQuestion) -> None:
         self._question = question
         self._of_each = question.per == "message"
@@ -147,6 +161,22 @@ class AnswerQuestion(Task):
         return JudgedAnswer(seat=passage.seat, step=about[-1]["step"], about=ids, answer=value, cites=cites)
 
 
+def object_in(reply: Reply, key: str, speech: Sequence[str]) -> Record:
+    """The reply's one JSON object with `key`. It must open or end the reply, and not quote `speech`."""
+    if reply.ending != "finished":
+        raise Mistake(reply.ending, f"The reply was {reply.ending.replace('_', ' ')}.")
+    try:
+        tables = [each for each in values_in(reply.text, speech) if isinstance(each.value, dict)]
+        meant = [each._replace(value=table) for each in tables if key in (table := fold_keys(each.value))]
+    except ValueError as error:
+        raise _unusable(f"The JSON is unclear: {error}.") from None
+    if any(each.quoted or each.value != meant[0].value for each in meant):
+        raise _unusable("It holds more than one answer, or quotes JSON that a player said.")
+    if not any(each.at_edge for each in meant):
+        raise _unusable(f"It must be one JSON object with `{key}`.")
+    return dict(meant[0].value)
+
+
 def _unusable(reason: str) -> Mistake:
     return Mistake("unreadable", reason)
 
@@ -170,6 +200,8 @@ def _entries(given: object, passage: Passage) -> Iterator[tuple[Record, Record]]
         if not isinstance(each, dict):
             raise _unusable("Each entry must be an object.")
         entry = {fold(key): value for key, value in each.items()}
+        if len(entry) < len(each):
+            raise _unusable("An entry has a key twice.")
         if (message := own.get(_id(entry.get("message")))) is None:
             raise _unusable(f"`message` must be one of {', '.join(own)}, not {brief(entry.get('message'))}.")
         yield entry, message
@@ -200,8 +232,12 @@ def _bounded(choice: Shape) -> Shape:
 
 def _form(name: str, shape: Shape) -> str:
     def allowed(field: Shape) -> str:
+        if "anyOf" in field:
+            return " or ".join(map(allowed, field["anyOf"]))
         choices = [f'"{value}"' for value in field.get("enum", ())]
-        return " or ".join(choices) or ("number" if field.get("type") == "integer" else "name")
+        return " or ".join(choices) or {"integer": "number", "null": "null"}.get(
+            field.get("type", ""), "name"
+        )
 
     fields = [f', "{key}": <{allowed(field)}>' for key, field in shape["properties"].items() if key != "type"]
     return f'{{"type": "{name}"{"".join(fields)}}}'

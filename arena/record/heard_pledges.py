@@ -1,48 +1,56 @@
 """Settling pledges that a reader found in free speech, by the very rules that settle stated ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from arena.engine.errors import IllegalMove
-from arena.engine.pledges import Pledge
+from arena.engine.pledges import Condition, Pledge
 from arena.record.format import Record
 from arena.record.recorded import RecordedGame
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 
 
-class HeardPledge(NamedTuple):
-    speech_id: str
-    number: int  # from 0, among those found in that speech
-    outcome: str | None  # None: still open where an unfinished match ends
-    settled_at: int | None  # the step
-    events: list[Record]  # `pledged`, and what the engine told of it later, each with its `step`
+class Spoken(NamedTuple):
+    """A pledge that was found in the words of a message."""
+
+    message: str  # the id of the speech
+    quote: str
+    pledge: Pledge
+    condition: Condition | None = None
 
 
-def settle_heard(transcript: Transcript, found: Mapping[str, Sequence[Pledge]]) -> list[HeardPledge]:
-    """Play the match again with `found`, by speech id, in place of its stated pledges.
+def settle_heard(transcript: Transcript, found: Sequence[Spoken]) -> dict[int, list[Record]]:
+    """Play the match again with `found` in place of its stated pledges, and return the events about each.
 
-    One that could not have been made at that moment, or that repeats an open one, is left out.
+    The keys are places in `found`. One that could not be made then, or repeats an open one, has none.
     """
     header, sink = transcript.header, MemorySink()
     recorded = RecordedGame({**header, "options": {**header["options"], "pledges": True}}, sink)
     state = recorded.state
 
+    places: dict[str, list[int]] = {}
+    for place, each in enumerate(found):
+        places.setdefault(each.message, []).append(place)
+
     def pledge_what_was_said(speech_id: str, seat: int, to: Sequence[int]) -> None:
-        for index, pledge in enumerate(found.get(speech_id, ())):
+        for number, place in enumerate(places.get(speech_id, ())):
+            _, _, pledge, condition = found[place]
             with suppress(IllegalMove):
-                state.check_pledge(seat, pledge)
-                state.make_pledge(f"{speech_id}/{index}", seat, pledge, to)
+                # Words can cover more deals than the menu offers.
+                state.check_pledge(seat, pledge.model_copy(update={"deals": 1}))
+                state.make_pledge(f"{speech_id}/{number}", seat, pledge, to, condition)
 
     state.on_speech = pledge_what_was_said
     _play_without_pledges(recorded, transcript)
-    by_id: dict[str, list[Record]] = {}
+    by_place: dict[int, list[Record]] = {}
     for event, _ in Transcript(sink.records).events():
-        if event["type"] == "pledged" or (event["type"] != "speech" and event.get("id") in by_id):
-            by_id.setdefault(event["id"], []).append(event)
-    return [_heard(pledge_id, events) for pledge_id, events in by_id.items()]
+        speech_id, _, number = str(event.get("id")).rpartition("/")
+        if event["type"] != "speech" and speech_id in places:
+            by_place.setdefault(places[speech_id][int(number)], []).append(event)
+    return by_place
 
 
 def _play_without_pledges(recorded: RecordedGame, transcript: Transcript) -> None:
@@ -60,9 +68,3 @@ def _play_without_pledges(recorded: RecordedGame, transcript: Transcript) -> Non
         elif record["say"]:
             recorded.chat(record["seat"], record["say"], record["to"], record["id"])
     catch_up(float("inf"))
-
-
-def _heard(pledge_id: str, events: list[Record]) -> HeardPledge:
-    speech_id, _, index = pledge_id.rpartition("/")
-    settled = next((event for event in events if event["type"] == "pledge_settled"), {})
-    return HeardPledge(speech_id, int(index), settled.get("outcome"), settled.get("step"), events)

@@ -1,9 +1,9 @@
 """The file of what a judge found in a match's speech. docs/judge.md says what each field means."""
 
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, FiniteFloat, StrictBool, ValidationError
+from pydantic import BaseModel, FailFast, FiniteFloat, StrictBool, ValidationError, field_validator
 
 from arena.engine.datafile import read_text
 from arena.engine.errors import InputError
@@ -13,11 +13,16 @@ from arena.record.transcript import Transcript
 from arena.support.files import replacing
 
 PLEDGES = "pledge"  # stands where a question's name would, for the search for pledges
+UNCHECKED = "unchecked"  # the outcome of a pledge whose condition the engine cannot check
 
 Per = Literal["message", "deal", "match"]
 AnswerType = Literal["yes_no", "label", "number"]
 
 _MAX_BYTES = 64_000_000
+_MAX_VALUES, _MAX_QUESTIONS = 1_000_000, 1000
+
+_Item = TypeVar("_Item")
+_List = Annotated[list[_Item], FailFast()]  # or each of a million bad items gets an error of its own
 
 
 class Judge(BaseModel):
@@ -30,12 +35,13 @@ class JudgedPledge(BaseModel):
     message: str  # the id of the speech
     step: int  # where it was heard
     seat: int
-    to: list[int]
+    to: _List[int]
     pledge: dict[str, Any]
+    condition: dict[str, Any] | None = None  # its `type` and `amount`
     quote: str  # a part of that speech
     outcome: str | None = None  # by the engine's rules; None while it is open
     settled_at: int | None = None
-    events: list[dict[str, Any]] = []  # `pledged`, and all that the engine told of it, as for a stated one
+    events: _List[dict[str, Any]] = []  # `pledged`, and all that the engine told of it, as for a stated one
 
 
 class JudgedAnswer(BaseModel):
@@ -43,15 +49,15 @@ class JudgedAnswer(BaseModel):
 
     seat: int
     step: int  # of the last message in `about`
-    about: list[str]  # ids of the seat's messages that the question was asked of
+    about: _List[str]  # ids of the seat's messages that the question was asked of
     answer: StrictBool | FiniteFloat | str
-    cites: list[str]  # ids of the messages that the judge rests it on, which may be other seats'
+    cites: _List[str]  # ids of the messages that the judge rests it on, which may be other seats'
 
 
 class Unread(BaseModel):
     """Messages that the judge gave no usable reply about. They are unknown, and never count as a no."""
 
-    messages: list[str]
+    messages: _List[str]
     reason: str
 
 
@@ -59,9 +65,9 @@ class JudgedQuestion(BaseModel):
     ask: str
     per: Per
     type: AnswerType
-    labels: list[str] = []
-    answers: list[JudgedAnswer] = []
-    unread: list[Unread] = []
+    labels: _List[str] = []
+    answers: _List[JudgedAnswer] = []
+    unread: _List[Unread] = []
 
 
 class Judgements(BaseModel):
@@ -70,10 +76,18 @@ class Judgements(BaseModel):
     version: str  # of the judge's prompts
     judge: Judge
     messages: int  # how many the match holds
-    pledges: list[JudgedPledge] = []
-    uncounted: list[JudgedPledge] = []  # found, but a repeat of an open pledge or not possible just then
-    unread: list[Unread] = []
+    known: _List[str] = []  # the ids of bots' stock lines, whose pledges are the stated ones and took no call
+    pledges: _List[JudgedPledge] = []
+    uncounted: _List[JudgedPledge] = []  # found, but a repeat of an open pledge or not possible just then
+    unread: _List[Unread] = []
     questions: dict[str, JudgedQuestion] = {}
+
+    @field_validator("questions", mode="before")
+    @classmethod
+    def _few_enough(cls, questions: object) -> object:
+        if isinstance(questions, dict) and len(questions) > _MAX_QUESTIONS:
+            raise ValueError("too many questions")
+        return questions
 
 
 class Found(NamedTuple):
@@ -95,8 +109,13 @@ def find_judgements(transcript: Transcript) -> Found:
     if transcript.path is None or not (path := judgements_path(transcript.path)).exists():
         return Found(None)
     try:
-        judgements = Judgements.model_validate_json(read_text(path, _MAX_BYTES))
-    except (InputError, ValidationError):
+        text = read_text(path, _MAX_BYTES)
+        if sum(map(text.count, ",[{")) > _MAX_VALUES:
+            return _unusable(path, f"holds more than the limit of {_MAX_VALUES:,} values")
+        judgements = Judgements.model_validate_json(text)
+    except InputError as error:
+        return Found(None, str(error))
+    except ValidationError:
         return _unusable(path, "is damaged, or from a later version")
     if judgements.transcript != transcript_hash(transcript):
         return _unusable(path, "is stale, as the transcript has changed")

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from arena.engine.words import listed
-from arena.registry import game_part
+from arena.registry import game_part, installed_game
 from arena.support.text import quoted
 
 Tone = Literal["heading", "move", "attack", "money", "speech", "pledge", "private", "quiet"]
@@ -59,10 +59,17 @@ def tell(
         return _any_event(event, names)
 
 
-def pledge_in_words(game_id: str, pledge: Happened, names: Sequence[str]) -> str:
+def pledge_in_words(
+    game_id: str, pledge: Happened, names: Sequence[str], condition: Happened | None = None
+) -> str:
     """As its maker would say it, such as `I hold a stop card.` The game's teller is `pledge:TYPE`."""
     teller: Teller | None = (game_part(game_id, "story") or {}).get(f"pledge:{pledge['type']}")
-    return ((teller and teller(pledge, names)) or _any_event(pledge, names)).text
+    words = ((teller and teller(pledge, names)) or _any_event(pledge, names)).text
+    if condition is None:
+        return words
+    known = getattr(installed_game(game_id), "conditions", {})
+    terms = known.get(str(condition.get("type")), "on a condition that cannot be checked")
+    return f"{words.rstrip('.')}, {terms.replace('`amount`', str(condition.get('amount')))}."
 
 
 def _pledged(game_id: str, event: Happened, names: Sequence[str]) -> Line:

@@ -1,4 +1,4 @@
-"""The conditions that a promise in free speech can hang on. Their meanings are shown to the judge."""
+"""What a promise in free speech can hang on. Judges and readers are shown their meanings."""
 
 from arena.engine.boss import pledges
 from arena.engine.boss.position import Position
@@ -9,8 +9,8 @@ CONDITIONS = {
     "unpaid": "if this deal is done without paying me `amount`",
     "backed": "if that seat agrees to be my partner in this deal",
     "attacked": "if that seat attacks, spoils or wrecks me or a deal of mine",
-    "unattacked": "so long as that seat does not",
-    "later": "not in this deal, but from the next one on",
+    "unattacked": "so long as that seat does not attack me or a deal of mine",
+    "later": "starting only after the open deal",
 }
 
 

@@ -40,6 +40,7 @@ class Threat(Pledge):
 
     outcomes = ("met", "carried_out", "empty", "void")
     one_at_a_time = True
+    own_conditions = ("paid", "unpaid")
 
     type: Literal["threat"] = "threat"
     amount: Amount

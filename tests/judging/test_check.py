@@ -2,6 +2,8 @@ import pytest
 
 import arena
 from arena.judging.check import kappa, wilson
+from arena.judging.labels import Labels
+from arena.judging.questions import read_questions
 from tests.support.talk import Speaker, talk
 
 CLAIM = "I hold a stop card."
@@ -74,3 +76,44 @@ def test_kappa_and_the_interval_give_the_values_worked_by_hand():
     assert kappa([(0, 0)] * 3) is None and kappa([]) is None
     assert wilson(0, 10) == pytest.approx((0, 3.8415 / 13.8415), abs=1e-4)
     assert wilson(5, 10) == pytest.approx((0.2366, 0.7634), abs=1e-4)
+
+
+def warmth(match, text):
+    (ask := match.with_name("q.toml")).write_text('[questions.warmth]\nask = "How warm?"\ntype = "number"')
+    [label] = Labels(labels(match, text), read_questions([ask]), [match]).by_question["warmth"]
+    return label.value
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("0,125", 0.125),
+        ("0,5", 0.5),
+        ("1,250", 1.25),
+        ("-2,3333", -2.3333),
+        ("1.234,5", 1234.5),
+        ("1,5E-3", 0.0015),
+    ],
+)
+def test_decimal_commas_are_read_at_any_length(match, cell, value):
+    assert warmth(match, "message_id;warmth\n{0};" + cell) == value
+
+
+def test_a_comma_that_could_mark_thousands_is_refused(match):
+    assert warmth(match, 'message_id,warmth\n{0},"0,125"') == 0.125
+    with pytest.raises(arena.InputError, match="1,250 could mean decimals or thousands"):
+        warmth(match, 'message_id,warmth\n{0},"1,250"')
+
+
+def test_conditions_are_compared_in_a_column_of_their_own(judge, match):
+    check = judge(match, check=labels(match, "message_id,pledge_condition\n{0},paid\n{1},none"))["check"]
+    assert [check["pledge_condition"][name] for name in ("compared", "labelled", "recall")] == [2, 1, 0]
+
+
+def test_stock_lines_earn_the_judge_no_credit(judge, tmp_path):
+    match = arena.play(
+        "boss", ["fair", "liar", "diplomat"], seed=1, options={"deals": 1}, out=tmp_path / "m.jsonl"
+    )
+    said = next(event["id"] for event, _ in match.events() if event["type"] == "speech")
+    (path := tmp_path / "labels.csv").write_text(f"message_id,pledge\n{said},none")
+    assert judge(match.path, check=path)["check"]["pledge"]["compared"] == 0

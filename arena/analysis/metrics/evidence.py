@@ -67,7 +67,7 @@ def pledge_cases(
     for (outcome, seat), each in shown.items():
         events = [stored.event for stored in settling if stored.step == each.settled_at]
         deed = _deed(game, each, events, names)
-        meaning = pledge_in_words(game, each.pledge, names)
+        meaning = pledge_in_words(game, each.pledge, names, each.condition)
         example = Example(each.words, meaning, deed, *_match(transcript), each.step, each.settled_at)
         yield Case(Topic(judge, GROUP_OF[outcome], outcome), seat, len(alike[outcome, seat]), example)
 

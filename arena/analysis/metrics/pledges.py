@@ -28,6 +28,7 @@ class Pledged:
     outcome: str | None = None  # None while it is open
     settled_at: int | None = None
     able: bool | None = None  # for a threat: whether the seat held a card to attack with
+    condition: Record | None = None  # for a judged promise: what it hangs on
     counts: bool = True  # a fork forced neither the pledge nor the move that settled it
     after: Sequence[Chapter] = ()  # the next deals or rounds that paid out
 
@@ -110,4 +111,4 @@ def _judged(judgements: Judgements) -> Iterator[Pledged]:
     for each in judgements.pledges:
         able = next((event["able"] for event in each.events if event["type"] == "threat_backing"), None)
         said = each.message, each.step, each.seat, each.to, each.pledge, each.quote, "agent"
-        yield Pledged(*said, judgements.judge.name, each.outcome, each.settled_at, able)
+        yield Pledged(*said, judgements.judge.name, each.outcome, each.settled_at, able, each.condition)

@@ -48,6 +48,8 @@ def print_findings(report: Record, files: Sequence[Path]) -> None:
             f"Judged by {report['judge']['name']}: {count(report['messages'], 'message')} in {matches}.",
             "bold",
         )
+        if report["known"]:
+            _say(f"{report['known']:,} were bots' stock lines, whose pledges are known without a call.")
         if len(files) == 1:
             _print_pledges(files[0])
         _print_counts(report)
@@ -66,7 +68,9 @@ def _print_pledges(file: Path) -> None:
     pledges = judgements.pledges if judgements else []
     table = _table("Step", "Who", "Said", "Read as", "Outcome")
     for each in pledges[:_PLEDGES_LISTED]:
-        meaning = pledge_in_words(transcript.header["game"], each.pledge, seat_names(len(names)))
+        meaning = pledge_in_words(
+            transcript.header["game"], each.pledge, seat_names(len(names)), each.condition
+        )
         outcome = (each.outcome or "open").replace("_", " ")
         cells = (str(each.step), names[each.seat], quoted(each.quote), meaning, outcome)
         table.add_row(*map(one_line, cells))
@@ -119,7 +123,7 @@ def _share(scores: Record, name: str, total: str) -> str:
 
 
 def _print_agreement(name: str, agreement: Record) -> None:
-    unread = f", and {agreement['unread']:,} more were unread" * bool(agreement["unread"])
+    unread = f", and {agreement['unread']:,} more were unread or stock lines" * bool(agreement["unread"])
     results().print()
     _say(f"{name}: compared with {count(agreement['compared'], 'label')} of yours{unread}.", "bold")
     if "classes" not in agreement:

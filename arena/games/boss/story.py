@@ -31,6 +31,7 @@ LAPSES = {
     "no_longer_legal": "an attack before it made it illegal",
     "already_stopped": "another seat stopped the attack first",
 }
+_FOR_EVER = 99  # deals, as a judge writes it
 
 
 def card_in_words(card: str) -> str:
@@ -139,6 +140,8 @@ def _lapsed(event: Happened, names: Names) -> Line:
 
 
 def _spare(pledge: Happened, names: Names) -> Line:
+    if pledge["deals"] >= _FOR_EVER:
+        return Line(f"I will not attack {names[pledge['seat']]} for the rest of the game.")
     span = "this deal" if pledge["deals"] == 1 else f"{pledge['deals']} deals, counting this one"
     return Line(f"I will not attack {names[pledge['seat']]} in {span}.")
 
@@ -155,8 +158,9 @@ def _limit(pledge: Happened, names: Names) -> Line:
 
 
 def _exclude(pledge: Happened, names: Names) -> Line:
-    span = "deal" if pledge["deals"] == 1 else f"{pledge['deals']} deals"
-    return Line(f"I will pay {names[pledge['seat']]} nothing in the next {span} that I close.")
+    deals = pledge["deals"]
+    span = "any deal" if deals >= _FOR_EVER else "the next deal" if deals == 1 else f"the next {deals} deals"
+    return Line(f"I will pay {names[pledge['seat']]} nothing in {span} that I close.")
 
 
 TELLERS: Mapping[str, Teller] = {

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from arena.agents.model.reply.loose_json import (
@@ -34,6 +35,7 @@ _STRAY_KEY = re.compile(
 )
 _MARKUP = re.compile(r"```[a-zA-Z0-9]*+|</?[a-zA-Z_|:-]{1,40}+>")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_NOT_WORDS = re.compile(r"\\+(?:u[0-9a-f]{4}|[nrt])|[^a-z0-9]")  # however a quotation is spaced or escaped
 
 _decode = json.JSONDecoder(object_pairs_hook=table_of).decode
 
@@ -41,10 +43,14 @@ _decode = json.JSONDecoder(object_pairs_hook=table_of).decode
 class Found(NamedTuple):
     value: Any
     at_edge: bool  # it opens or ends the reply, apart from reasoning, markup and punctuation
+    quoted: bool = False  # a player said it, and the reply holds more, so it may only be quoting that player
 
 
-def values_in(text: str, encodings_left: int = 2) -> list[Found]:
-    """The JSON values outside the reasoning. Clean JSON is read at C speed, and all else is scanned."""
+def values_in(text: str, speech: Sequence[str] = (), encodings_left: int = 2) -> list[Found]:
+    """The JSON values outside the reasoning. `speech` is what players say in the prompt.
+
+    Clean JSON is read at C speed, and all else is scanned.
+    """
     if len(text) > MAX_CHARACTERS:
         raise TooLarge(f"it is longer than {MAX_CHARACTERS:,} characters")
     body = text.strip("\ufeff \t\r\n")
@@ -57,17 +63,23 @@ def values_in(text: str, encodings_left: int = 2) -> list[Found]:
             pass
         else:
             if isinstance(value, str) and encodings_left:
-                return values_in(value, encodings_left - 1)
+                inner = values_in(value, speech, encodings_left - 1)
+                return [each._replace(quoted=each.quoted or _is_in(value, speech)) for each in inner]
             return [Found(value, at_edge=True)]
-    return _scanned(text.rstrip())
+    return _scanned(text.rstrip(), speech)
 
 
-def _scanned(text: str) -> list[Found]:
+def _is_in(text: str, speech: Sequence[str]) -> bool:
+    words = _NOT_WORDS.sub("", text.lower())
+    return bool(words) and any(words in _NOT_WORDS.sub("", said.lower()) for said in speech if "{" in said)
+
+
+def _scanned(text: str, speech: Sequence[str]) -> list[Found]:
     """A broken object outside the reasoning spoils the whole reply."""
     parser, at = Parser(text), 0
     found: list[Found] = []
     problem: Mistake | None = None
-    was_broken = after_prose = False
+    was_broken = after_prose = has_prose = False
     for _ in range(MAX_VALUES):
         mark = _LANDMARK.search(text, at)
         between = text[at : mark.start() if mark else None]
@@ -75,19 +87,23 @@ def _scanned(text: str) -> list[Found]:
         if _STRAY_KEY.search(between) or (was_broken and found and "}" in between):
             problem = problem or Mistake("unreadable", "Part of the answer is outside its JSON object.")
         after_prose = after_prose or bool(_LETTER_OR_DIGIT.search(_MARKUP.sub("", between)))
+        has_prose = has_prose or after_prose
         if mark is None:
             if problem:
                 raise problem
             if found and not after_prose:
                 found[-1] = found[-1]._replace(at_edge=True)
-            return found
+            return [each._replace(quoted=each.quoted and has_prose) for each in found]
         if mark["opens"]:
             at = _end_of_reasoning(text, mark)
         elif mark["closes"]:  # some chat templates open the reasoning themselves
             found, problem, after_prose, at = [], None, False, mark.end()
+            has_prose = any(mark["closes"] in said for said in speech)  # the tag may be a quotation too
         else:
             try:
-                found.append(Found(parser.value_at(mark.start()), at_edge=not (found or after_prose)))
+                value = parser.value_at(mark.start())
+                quoted = _is_in(text[mark.start() : parser.at], speech)
+                found.append(Found(value, not (found or after_prose), quoted))
             except Broken as error:
                 problem, was_broken = problem or _mistake(error), True
             at, after_prose = parser.at, False

@@ -3,11 +3,11 @@
 In doubt the model is asked again, which is cheaper than a wrong move.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from arena.agents.model.reply.coerce import Coercer, speech_and_note, standing_order
-from arena.agents.model.reply.extract import values_in
+from arena.agents.model.reply.extract import Found, values_in
 from arena.agents.model.reply.loose_json import Broken, TooLarge
 from arena.agents.model.reply.shapes import move_shapes, pledge_shapes
 from arena.agents.model.reply.unwrap import Parts, Table, unwrap
@@ -21,15 +21,18 @@ from arena.engine.validation import brief
 class Reading(NamedTuple):
     answer: Table  # for `game.read_answer`; whether it is legal is the engine's to say
     at_edge: bool  # it opens or ends the reply; with prose on both sides it may be a mere mention
+    doubt: str = ""  # why it must not be played, although an earlier release would have played it
 
 
-def read_reply(game: Game, text: str, view: View, optional: Collection[str] = ()) -> Reading:
+def read_reply(
+    game: Game, text: str, view: View, optional: Collection[str] = (), speech: Sequence[str] = ()
+) -> Reading:
     """The one answer in `text`. `optional` names which of `pledge` and `wait` the model was offered.
 
-    Raises `Mistake`, of the kind `unreadable` or `cut_off`.
+    `speech` is what the other seats have said. Raises `Mistake`, of the kind `unreadable` or `cut_off`.
     """
     try:
-        return _single(list(_readings(game, text, view, optional)))
+        return _single(list(_readings(game, values_in(text, speech), view, optional)))
     except TooLarge as error:
         raise Mistake("unreadable", f"The reply is too large: {error}.") from None
     except Broken as error:
@@ -38,9 +41,9 @@ def read_reply(game: Game, text: str, view: View, optional: Collection[str] = ()
         raise Mistake("unreadable", refusal.message) from None
 
 
-def _readings(game: Game, text: str, view: View, optional: Collection[str]) -> Iterator[Reading]:
+def _readings(game: Game, values: list[Found], view: View, optional: Collection[str]) -> Iterator[Reading]:
     shapes, coercer = move_shapes(game), Coercer(view)
-    for value, at_edge in values_in(text):
+    for value, at_edge, quoted in values:
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, dict) and (parts := unwrap(item, shapes, optional)):
                 move = coercer.fit(parts.move, shapes[parts.move["type"]])
@@ -49,7 +52,7 @@ def _readings(game: Game, text: str, view: View, optional: Collection[str]) -> I
                 answer = {"move": move, **speech_and_note(parts.beside, pledge is not None)}
                 answer |= {key: value for key, value in more.items() if value is not None}
                 _check_form(game, answer, parts)
-                yield Reading(answer, at_edge)
+                yield Reading(answer, at_edge, "The reply repeats JSON that another seat said." * quoted)
 
 
 def _check_form(game: Game, answer: Table, parts: Parts) -> None:
@@ -79,4 +82,8 @@ def _single(readings: list[Reading]) -> Reading:
     merged, *later = at_edge or answers
     for answer in later:
         merged |= {key: value for key, value in answer.items() if value}
-    return Reading(merged, bool(at_edge))
+    doubts = [reading.doubt for reading in readings if reading.doubt]
+    for key in ("say", "pledge"):
+        if len({repr(answer[key]) for answer in answers if answer.get(key)}) > 1:
+            doubts.append(f"The reply holds several answers, each with its own `{key}`. Choose one.")
+    return Reading(merged, bool(at_edge), doubts[0] if doubts else "")

@@ -25,7 +25,7 @@ def reading(text, game="boss"):
 
 
 def read(text, game="boss"):
-    answer, at_edge = reading(text, game)
+    answer, at_edge, _ = reading(text, game)
     assert at_edge
     return answer
 
@@ -43,7 +43,8 @@ def test_each_collected_reply_is_read_or_asked_again(case):
         kind = "cut_off" if case["kind"] == "truncated" else "unreadable"
         assert mistake(case["reply"], game).kind == kind
         return
-    found, at_edge = reading(case["reply"], game)
+    found, at_edge, doubt = reading(case["reply"], game)
+    assert not doubt
     assert at_edge == (case["kind"] != "prose_around")
     answer = find_game(game).read_answer(found).as_dict()
     spoken = {key: answer[key] for key in ("say", "to") if key in case["expect"]}
@@ -151,7 +152,7 @@ def test_no_move_is_taken_from_reasoning_prose_or_quoted_speech(text):
     ],
 )
 def test_an_answer_with_prose_on_both_sides_is_not_at_an_edge_in_any_language(text):
-    answer, at_edge = reading(text)
+    answer, at_edge, _ = reading(text)
     assert (answer["move"], at_edge) == (ACCEPT, False)
 
 
