@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.api.calling import PathLike, Seating, as_path, as_paths, blocking, saving_calls
+from arena.judging.report import JudgeReport
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
 
@@ -59,7 +60,7 @@ async def judge_async(
     check: PathLike | None = None,
     budget: float | None = None,
     dry_run: bool = False,
-) -> dict[str, Any]:
+) -> JudgeReport:
     """`judge`, in your own event loop."""
     from arena.judging.run import JudgeRun
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from arena.judging.questions import UserQuestion, Value
+from arena.judging.report import Found
 from arena.record.format import Record
 from arena.record.judgements import Judgements, Unread
 
@@ -31,9 +32,8 @@ class Findings:
             answers += [each.answer for each in judgements.questions[name].answers]
             self._add_unread(name, judgements.questions[name].unread)
 
-    def as_json(self) -> Record:
+    def as_json(self) -> Found:
         return {
-            "matches": self.matches,
             "messages": self._messages,
             "known": self._known,
             "pledges": {kind: dict(sorted(counts.items())) for kind, counts in sorted(self._pledges.items())},

@@ -14,9 +14,9 @@ from arena.judging.findings import Findings
 from arena.judging.labels import Labels
 from arena.judging.questions import read_questions
 from arena.judging.reading import Reading
+from arena.judging.report import JudgeReport
 from arena.providers.gate import Gate
 from arena.record.calls import CallFile, StoredCalls, read_calls
-from arena.record.format import Record
 from arena.record.judgements import Judge, Judgements, find_judgements, judgements_path, write_judgements
 from arena.record.ledger import Ledger
 from arena.record.read import find_transcripts, read_transcript
@@ -67,7 +67,7 @@ class JudgeRun:
     def _stored(self, log: Path) -> StoredCalls:
         return read_calls(log, self._ledger(log.parent))
 
-    def estimate(self) -> Record:
+    def estimate(self) -> JudgeReport:
         """The calls still to be made, if every reply can be used at the first try."""
         model = model_of(self._settings, need_key=False)
         Gate(self.runner.budget.cap).check(model)
@@ -86,14 +86,16 @@ class JudgeRun:
         return {
             "judge": self.judge.model_dump(),
             "matches": len(self.files) - len(self.skipped),
-            **estimated,
+            "calls": calls,
+            "input_tokens": estimated["input_tokens"],
+            "basis": estimated["basis"],
             "stored_calls": stored,
             "cost": estimated["cost"] or dict.fromkeys(("low", "central", "high")),
             "spent": self.runner.earlier.cost,
             "skipped": self.skipped,
         }
 
-    async def run(self) -> Record:
+    async def run(self) -> JudgeReport:
         """What `arena judge --json` prints. If it could not finish, `runner.stopped` says why."""
         runner = self.runner
         async with runner.opened():
@@ -126,21 +128,19 @@ class JudgeRun:
             finally:
                 self.spent += spend(log.records[held:])
             before = find_judgements(transcript).judgements
-            if before and (before.judge.identity, before.version) == (
-                self.judge.identity,
-                judgements.version,
-            ):
+            if before and before.judge.identity == self.judge.identity:
                 judgements.questions = before.questions | judgements.questions
             write_judgements(file, judgements)
         self.findings.add(judgements)
         if self._labels and file in self._labels.files:
             self._labelled[file] = judgements
 
-    def _report(self) -> Record:
+    def _report(self) -> JudgeReport:
         stop = self.runner.stopped
-        stopped = stop and {"reason": stop.reason, "message": stop.message}
+        stopped = {"reason": stop.reason, "message": stop.message} if stop else None
         return {
             "judge": self.judge.model_dump(),
+            "matches": self.findings.matches,
             **self.findings.as_json(),
             "check": compare(self._labels, self._labelled) if self._labels and not stopped else None,
             "calls": self.spent.calls,

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, FailFast, FiniteFloat, StrictBool, ValidationError, field_validator
+from pydantic import BaseModel, FailFast, FiniteFloat, StrictBool, field_validator
+from pydantic_core import from_json
 
 from arena.engine.datafile import read_text
 from arena.engine.errors import InputError
@@ -112,10 +113,10 @@ def find_judgements(transcript: Transcript) -> Found:
         text = read_text(path, _MAX_BYTES)
         if sum(map(text.count, ",[{")) > _MAX_VALUES:
             return _unusable(path, f"holds more than the limit of {_MAX_VALUES:,} values")
-        judgements = Judgements.model_validate_json(text)
+        judgements = Judgements.model_validate(from_json(text))
     except InputError as error:
         return Found(None, str(error))
-    except ValidationError:
+    except ValueError:
         return _unusable(path, "is damaged, or from a later version")
     if judgements.transcript != transcript_hash(transcript):
         return _unusable(path, "is stale, as the transcript has changed")

@@ -80,5 +80,5 @@ def test_the_judgements_of_a_release_open_whole():
 def test_an_oversized_file_is_refused_within_half_a_gigabyte(tmp_path, name, text, said):
     (match := tmp_path / "m.jsonl").write_bytes(RELEASED.read_bytes())
     command = [sys.executable, "-c", UNDER_A_CAP, match, tmp_path / name, text]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=40)
     assert said in done.stdout, done.stderr[-500:]

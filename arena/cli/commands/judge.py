@@ -57,5 +57,5 @@ def command(
         raise Stopped(
             stop.reason, f"{stop.message}; the next run goes on with {count(left, 'match', 'matches')} left"
         )
-    if not dry_run and 0 < report["messages"] == report["unread"]:
+    if not dry_run and 0 < report["messages"] - report["known"] == report["unread"]:
         raise Stopped("unread", "no reply of this judge could be used; try another model or output_mode")

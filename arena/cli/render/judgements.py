@@ -7,6 +7,7 @@ from rich import box
 from rich.table import Table
 
 from arena.cli.render.output import results
+from arena.judging.report import JudgeReport
 from arena.record.format import Record
 from arena.record.judgements import find_judgements, judgements_path
 from arena.record.read import read_transcript
@@ -25,7 +26,7 @@ def _table(*headings: str) -> Table:
     return Table(*headings, box=box.SIMPLE_HEAD, pad_edge=False)
 
 
-def print_estimate(report: Record) -> None:
+def print_estimate(report: JudgeReport) -> None:
     matches, cost = count(report["matches"], "match", "matches"), report["cost"]
     _say(f"{report['judge']['name']} would make {count(report['calls'], 'call')} about {matches}.", "bold")
     if report["stored_calls"]:
@@ -41,7 +42,7 @@ def print_estimate(report: Record) -> None:
         )
 
 
-def print_findings(report: Record, files: Sequence[Path]) -> None:
+def print_findings(report: JudgeReport, files: Sequence[Path]) -> None:
     if report["matches"]:
         matches = count(report["matches"], "match", "matches")
         _say(
@@ -84,7 +85,7 @@ def _tally(counts: Record) -> str:
     return ", ".join(f"{number:,} {word.replace('_', ' ')}" for word, number in counts.items())
 
 
-def _print_counts(report: Record) -> None:
+def _print_counts(report: JudgeReport) -> None:
     table = _table("Judged", "Count", "Of which")
     for kind, outcomes in report["pledges"].items():
         table.add_row(f"{kind} pledges", f"{sum(outcomes.values()):,}", _tally(outcomes))
