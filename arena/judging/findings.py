@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from arena.judging.questions import UserQuestion, Value
-from arena.judging.report import Found
+from arena.judging.report import JudgeReport
 from arena.record.format import Record
 from arena.record.judgements import Judgements, Unread
 
@@ -32,8 +32,9 @@ class Findings:
             answers += [each.answer for each in judgements.questions[name].answers]
             self._add_unread(name, judgements.questions[name].unread)
 
-    def as_json(self) -> Found:
+    def as_json(self) -> JudgeReport:
         return {
+            "matches": self.matches,
             "messages": self._messages,
             "known": self._known,
             "pledges": {kind: dict(sorted(counts.items())) for kind, counts in sorted(self._pledges.items())},

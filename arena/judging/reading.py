@@ -26,7 +26,6 @@ from arena.record.judgements import (
     Judgements,
     Unread,
 )
-from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.running.caller import Caller
 from arena.support.text import one_line
@@ -47,17 +46,17 @@ class Job(NamedTuple):
 
 
 class Reading:
-    """Raises `InputError` for a transcript that does not replay, before anything is paid for."""
+    """The jobs that one match gives the judge. Its transcript must replay before any is paid for."""
 
     def __init__(self, transcript: Transcript, questions: Mapping[str, UserQuestion]) -> None:
-        setup = replay(transcript).state.setup
         self._transcript = transcript
         self._questions = questions
         self._passages = Passages(transcript)
         self._known = {
             each: meant for each, meant in stock_lines(transcript).items() if each in self._passages.said
         }
-        game = self._passages.game
+        game, header = self._passages.game, transcript.header
+        setup = game.stored_setup(len(header["players"]), header["options"], header["content"])
         layout = layout_of(game)
         rules = layout.rules(game, setup, built_in(layout.folder, layout.templates).render)
         self._render = built_in("judge", None).render

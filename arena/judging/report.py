@@ -3,7 +3,13 @@
 from typing import Any, TypedDict
 
 
-class Found(TypedDict, total=False):
+class JudgeReport(TypedDict, total=False):
+    judge: dict[str, str]  # `name`, `spec` and `identity`
+    matches: int
+    calls: int
+    cost: Any  # dollars or None; after a dry run, a mapping of `low`, `central` and `high`
+    skipped: list[str]
+    # Only after a run:
     messages: int
     known: int  # bots' stock lines, which took no call
     pledges: dict[str, dict[str, int]]  # by type, and then by outcome
@@ -11,18 +17,10 @@ class Found(TypedDict, total=False):
     unread: int
     unread_because: str | None
     questions: dict[str, dict[str, Any]]  # by name: `per`, `answers`, `unread`, and `counts` or `mean`
-
-
-class JudgeReport(Found, total=False):
-    judge: dict[str, str]  # `name`, `spec` and `identity`
-    matches: int
-    calls: int
-    cost: Any  # dollars or None; after a dry run, a mapping of `low`, `central` and `high`
-    skipped: list[str]
     check: dict[str, dict[str, Any]] | None  # by column of labels
     total_cost: float | None
     stopped: dict[str, str] | None  # `reason` and `message`
-    # A dry run has these in place of the last three, and of all that was found.
+    # Only after a dry run:
     stored_calls: int
     input_tokens: int
     basis: str

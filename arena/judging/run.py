@@ -1,6 +1,7 @@
 """Judging many matches under one budget. The same run again goes on where it stopped."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from arena.record.calls import CallFile, StoredCalls, read_calls
 from arena.record.judgements import Judge, Judgements, find_judgements, judgements_path, write_judgements
 from arena.record.ledger import Ledger
 from arena.record.read import find_transcripts, read_transcript
+from arena.record.replay import replay
 from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
 from arena.running.caller import Caller, key_of
@@ -74,7 +76,7 @@ class JudgeRun:
         calls, stored, characters = 0, 0, 0
         for file in self.files:
             answered = {key for _, key in self._stored(log_path(file)).replies}
-            if (found := self._read(file)) is None:
+            if (found := self._read(file, to_pay=False)) is None:
                 continue
             for question in (found[1].question(job, model.mode) for job in found[1].jobs):
                 if answered and key_of(model, question) in answered:
@@ -106,10 +108,14 @@ class JudgeRun:
             await runner.run()
         return self._report()
 
-    def _read(self, file: Path) -> tuple[Transcript, Reading] | None:
+    def _read(self, file: Path, to_pay: bool) -> tuple[Transcript, Reading] | None:
         """None for a file that cannot be judged, which is an error only if all are."""
         try:
             transcript = read_transcript(file)
+            if not to_pay:  # a replay would be most of a dry run's work, so it is kept for naming the damage
+                with suppress(InputError, LookupError, TypeError, ValueError, AttributeError):
+                    return transcript, Reading(transcript, self._questions)
+            replay(transcript)
             return transcript, Reading(transcript, self._questions)
         except InputError as error:
             self.skipped.append(str(error))
@@ -118,7 +124,7 @@ class JudgeRun:
             return None
 
     async def _judge(self, file: Path) -> None:
-        if (found := self._read(file)) is None:
+        if (found := self._read(file, to_pay=True)) is None:
             return
         transcript, reading = found
         with CallFile(log_path(file), self._ledger(file.parent)) as log:
@@ -138,10 +144,8 @@ class JudgeRun:
     def _report(self) -> JudgeReport:
         stop = self.runner.stopped
         stopped = {"reason": stop.reason, "message": stop.message} if stop else None
-        return {
+        return self.findings.as_json() | {
             "judge": self.judge.model_dump(),
-            "matches": self.findings.matches,
-            **self.findings.as_json(),
             "check": compare(self._labels, self._labelled) if self._labels and not stopped else None,
             "calls": self.spent.calls,
             "cost": self.spent.cost,

@@ -171,6 +171,11 @@ def test_a_damaged_transcript_is_named_and_the_others_are_judged(judge, match):
     assert report["matches"] == 1 and "bad.jsonl" in report["skipped"][0]
 
 
+def test_a_dry_run_names_the_line_of_an_event_that_it_cannot_read(judge, match):
+    (match.parent / "bad.jsonl").write_bytes(match.read_bytes().replace(b'"speech","id"', b'"speech","x"', 1))
+    assert "bad.jsonl, line" in judge(match.parent, dry_run=True)["skipped"][0]
+
+
 @pytest.mark.parametrize(
     ("keywords", "said"),
     [

@@ -14,8 +14,8 @@ const OUTCOMES = {
 };
 
 /**
- * `open` holds `pledged` events. A claim is never among them, since no seat sees it settled.
- * @type {(events: GameEvent[], seat: number) => { open: GameEvent[], outcomes: Map<string, number> }}
+ * `open` and the latest `claims` hold `pledged` events. No seat ever sees a claim settled.
+ * @type {(events: GameEvent[], seat: number) => { open: GameEvent[], claims: GameEvent[], outcomes: Map<string, number> }}
  */
 export const recordOf = (events, seat) => {
   const own = events.filter((event) => event.seat === seat && event.pledge);
@@ -23,6 +23,7 @@ export const recordOf = (events, seat) => {
   const ids = new Set(settled.map((event) => event.id));
   return {
     open: own.filter((event) => !event.unchecked && !ids.has(event.id)),
+    claims: own.filter((event) => event.unchecked).slice(-3),
     outcomes: tally(settled.map((event) => event.outcome).filter((outcome) => outcome in OUTCOMES)),
   };
 };
@@ -41,19 +42,20 @@ export function outcomesInWords(outcomes) {
  * @type {(scene: Scene, seat: number, inWords: (pledge: Move) => string) => unknown}
  */
 export const recordTag = ({ events }, seat, inWords) => {
-  const { open, outcomes } = recordOf(events, seat);
+  const { open, claims, outcomes } = recordOf(events, seat);
   /** @type {(...names: string[]) => number} */
   const times = (...names) => names.reduce((total, name) => total + (outcomes.get(name) ?? 0), 0);
   const [held, failed] = [times("kept", "carried_out"), times("broken", "empty")];
-  if (!held && !failed && !open.length) return null;
-  const title = [outcomesInWords(outcomes), ...open.map((event) => `Open: ${inWords(event.pledge)}`)]
-    .filter(Boolean)
-    .join(".\n");
+  if (!held && !failed && !open.length && !claims.length) return null;
+  const said = [...open, ...claims].map(
+    (event) => `${event.unchecked ? "Claimed" : "Open"}: ${inWords(event.pledge)}`,
+  );
+  const title = [outcomesInWords(outcomes), ...said].filter(Boolean).join(".\n");
   return h(
     "span.record",
     { title, role: "img", "aria-label": `Pledges: ${title}` },
     held > 0 && h("b.held", icon("check"), held),
     failed > 0 && h("b.failed", icon("cross"), failed),
-    open.length > 0 && h("b.open", icon("ribbon"), open.length),
+    said.length > 0 && h("b.open", icon("ribbon"), open.length || ""),
   );
 };

@@ -129,7 +129,8 @@ export function attackInWords({ card: kind, victim, investor, target }, names) {
   return `send away ${names[victim]}’s ${target === "board" ? "board" : "clan card"} ${investor}`;
 }
 
-export function pledgeInBrief({ type, seat, amount, as_boss }, names) {
+export function pledgeInBrief({ type, seat, amount, as_boss, card: claimed }, names) {
+  if (type === "claim") return `holds ${cardFacts(claimed).title}`;
   if (type === "exclude") return `shuts ${names[seat]} out`;
   if (as_boss) return `pays ${names[seat] ?? "any partner"} at most ${millions(amount)}`;
   if (type === "limit") return `takes no less than ${millions(amount)}`;

@@ -59,8 +59,8 @@ export class PledgeDialog {
     /** @type {{ event: GameEvent, line: { text: string } }[]} */
     const entries = this.talk.session.entries;
     const rows = names.map((_, seat) => {
-      const { open, outcomes } = recordOf(events, seat);
-      const standing = entries.filter(({ event }) => open.includes(event));
+      const { open, claims, outcomes } = recordOf(events, seat);
+      const standing = entries.filter(({ event }) => open.includes(event) || claims.includes(event));
       return h(
         "li",
         h("b", seatBadge(seat), named(names, seat)),

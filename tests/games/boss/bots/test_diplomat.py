@@ -63,3 +63,34 @@ def test_it_says_what_its_threat_means_and_carries_it_out_at_the_last_call():
     assert threat.say.endswith("Unless this deal pays me at least $2M, I attack it.")
     table.steps({1: offer("E", 4), 2: threat.as_dict(), 3: PASS}, propose("A", (1, "E", 4)))
     assert (table.decision, answer(table, 2).move.type) == ("last_call", "play_travel")
+
+
+BROKEN = settled(0, "pay", "broken") + settled(1, "pay", "broken")
+
+
+@pytest.mark.parametrize(("least", "past", "bid"), [(6, [], 6), (6, BROKEN, 4), (12, [], 4)])
+def test_it_meets_a_limit_at_once_only_if_it_believes_it_and_can_bear_it(least, past, bid):
+    table = opened(**LATE).step({1: offer("E", least, pledge={"type": "limit", "amount": least})})
+    assert [each["amount"] for each in partners(answer(table, 0, past))] == [bid]
+
+
+@pytest.mark.parametrize("speaker", [1, 2])
+@pytest.mark.parametrize("pledge", [{"type": "exclude", "seat": 0}, {"type": "limit", "amount": 9}])
+def test_of_two_equal_sellers_it_passes_over_one_that_shuts_it_out_or_will_not_move(speaker, pledge):
+    offers = {seat: offer("E", 9, pledge=pledge if seat == speaker else None) for seat in (1, 2)}
+    [partner] = partners(answer(opened(hands={2: ["clan_E"]}, **LATE).step(offers), 0))
+    assert partner["seat"] == 3 - speaker
+
+
+@pytest.mark.parametrize(
+    ("most", "past", "move"), [(4, [], "accept"), (4, BROKEN, "offer"), (3, [], "offer")]
+)
+def test_it_stops_haggling_at_a_bearable_limit_of_a_boss_that_it_believes(most, past, move):
+    final = {**propose("A", (1, "E", most)), "pledge": {"type": "limit", "amount": most}}
+    assert answer(opened(**LATE).steps({}, final), 1, past).move.type == move
+
+
+@pytest.mark.parametrize(("past", "move"), [([], "pass"), (BROKEN, "offer")])
+def test_it_makes_no_offer_to_a_boss_that_will_shut_it_out(past, move):
+    table = Table(**LATE).step({**OPEN, "pledge": {"type": "exclude", "seat": 1}})
+    assert answer(table, 1, past).move.type == move

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from arena.agents.agent import Observation
+from arena.engine.boss.game import BOSS
 from arena.games.boss.bots.value.packed import CLOSE
 from arena.games.boss.bots.value.reference import BossReference
 from arena.games.boss.bots.value.worlds import BossWorlds
@@ -89,3 +90,28 @@ def test_it_takes_a_last_payout_that_wins_rather_than_haggle_for_money():
 def test_it_haggles_over_a_last_payout_when_no_place_is_at_stake():
     table = last_deal([10, 90, 21, 5], max_rounds=2).steps({}, propose("A", (1, "E", 1)))
     assert move_of("expert", table, 1)["type"] == "offer"
+
+
+@pytest.mark.parametrize(
+    ("pledge", "speaker"),
+    [
+        ({"type": "limit", "amount": 8}, 1),
+        ({"type": "limit", "amount": 1}, 0),
+        ({"type": "exclude", "seat": 1}, 0),
+    ],
+)
+def test_limits_and_exclusions_are_expected_to_hold_as_their_makers_record_says(pledge, speaker):
+    def held(record):
+        table = Table(tiles_placed=3).step(OPEN)
+        table.state.make_pledge("p", speaker, BOSS.read_pledge(pledge), ())
+        table.step({1: offer("E", 8)})
+        past = [{"type": "pledge_settled", "id": "", "seat": speaker, "outcome": record}] * 20
+        observation = Observation(table.state.view(2), [*past, *table.seen(2)], "", 0)
+        worlds, times = BossWorlds(BossReference(table.state.setup).rules, observation), 0
+        for sim, policy in (worlds.invent(Random(seed)) for seed in range(60)):
+            policy.finish_turn(sim)
+            paid = sim.money[1] if sim.money[0] else 0
+            times += not paid or (paid >= 8 if speaker else paid <= pledge.get("amount", 0))
+        return times
+
+    assert held("kept") > held("broken") + 10

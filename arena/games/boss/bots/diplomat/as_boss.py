@@ -43,6 +43,18 @@ def _amended(table: SeenDeal, heard: Hearing, owed: dict[int, int], plan: Plan) 
     """
     parts = {partner["seat"]: partner for partner in plan.partners}
     burden = plan.burden - sum(heard.goodwill(table, seat) for seat in parts)
+    for seat, part in parts.items():
+        if (gap := heard.least_taken(seat) - part["amount"]) > 0 and not _bound(table, part):
+            # A believed limit is met at once if it is bearable. One that is not may cost the whole deal.
+            bearable = part["amount"] + gap <= table.style.ceiling * table.share * len(part["investors"])
+            takings = table.pot - sum(each["amount"] for each in parts.values())
+            met = (
+                bearable
+                and heard.believes(seat)
+                and _raised(table, plan, part, part["amount"] + gap, takings)
+            )
+            parts[seat] = met or part
+            burden += heard.keeps_promises(seat) * (gap if bearable else takings)
     for seat in owed.keys() - {table.seat}:
         part = parts.get(seat) or {"seat": seat, "investors": [], "amount": 0}
         takings = table.pot - sum(each["amount"] for each in parts.values())

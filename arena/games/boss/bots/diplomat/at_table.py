@@ -12,6 +12,7 @@ from arena.games.boss.bots.open_deal import SeenDeal
 
 _PASS = Said(cards.PASS)
 _SMALL_DEAL, _WORTH_A_THREAT = 4, 2  # millions a share
+_BEARABLE = 0.6  # of its own ask
 
 
 def bargain(table: SeenDeal, heard: Hearing, conduct: Conduct, chance: float) -> Said:
@@ -26,6 +27,8 @@ def bargain(table: SeenDeal, heard: Hearing, conduct: Conduct, chance: float) ->
         usual = _PASS
     if last_call:
         return usual
+    if heard.believes(table.boss) and (bounds := heard.most_paid(table.boss)):
+        usual = _within(table, usual, bounds[table.seat])
     if usual.move.type == "accept":
         return _accept(table, usual, chance < 0.3 or not conduct.keeps_promises)
     if threat := _threaten(table, heard, conduct, usual):
@@ -36,6 +39,20 @@ def bargain(table: SeenDeal, heard: Hearing, conduct: Conduct, chance: float) ->
     if conduct.bluffs and usual.topic == "offer" and chance < 0.25:
         return usual._replace(pledge=Claim(card="boss"))
     return usual
+
+
+def _within(table: SeenDeal, usual: Said, most: int) -> Said:
+    """The answer to a boss that will pay no more than `most`. A bearable price beats no deal at all."""
+    move, proposal, part = usual.move, table.proposal, table.part
+    if not isinstance(move, moves.Offer) or move.ask <= most:
+        return usual
+    if not most:
+        return Said(*(cards.attack(table, 0) or (cards.PASS, "")))
+    if most < _BEARABLE * move.ask:
+        return usual
+    if proposal and part and part["amount"] >= most:
+        return Said(moves.Accept(proposal=proposal["number"]), "accept")
+    return Said(partner.offer_move(tuple(move.investors), most), "concede")
 
 
 def _accept(table: SeenDeal, said: Said, promises: bool) -> Said:

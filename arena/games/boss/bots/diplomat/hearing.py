@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from arena.agents.trust import Trust
+from arena.games.boss.bots.bounds import Bounds
 from arena.games.boss.bots.cards import STOP_WORTH
 from arena.games.boss.bots.open_deal import SeenDeal
 
@@ -16,7 +16,7 @@ _EXTORTION = 0.5  # threats a deal
 _IGNORED_THREATS = 2  # carried out against one boss, after which it is taken not to listen
 
 
-class Hearing(Trust):
+class Hearing(Bounds):
     def __init__(self, events: Sequence[Mapping[str, Any]], seat: int, seats: int) -> None:
         super().__init__(events, seats)
         self._events = events
@@ -32,6 +32,10 @@ class Hearing(Trust):
 
     def spared_by(self, seat: int) -> set[int]:
         return {pledge["seat"] for pledge in self.open_pledges(seat, "spare")}
+
+    def believes(self, seat: int) -> bool:
+        """Whether the seat's next promise is likelier to hold than not. A stranger's is."""
+        return self.keeps_promises(seat) > 1 / 2
 
     def claims(self, seat: int, card: str) -> bool:
         """Whether a seat with a clean record has claimed such a card in this turn, and not played one."""
@@ -67,6 +71,8 @@ class Hearing(Trust):
         promised = min(self.promised(seat, table.seat), _LARGEST_BELIEVED * table.share)
         standing = self.standing(seat) - self._extorts(table, seat)
         liking = standing * (_FAVOUR if standing > 0 else _DISFAVOUR) * table.share
+        if any(pledge["seat"] == table.seat for pledge in self.open_pledges(seat, "exclude")):
+            liking -= self.keeps_promises(seat) * _DISFAVOUR * table.share  # it will not return the favour
         return liking + self.keeps_promises(seat) * promised * _CLOSES_ANOTHER_DEAL
 
     def ignores_threats(self, boss: int) -> bool:

@@ -84,7 +84,7 @@ class Policy:
         if attack := self._attack(sim, seat, max(amount, sim.share * investors.bit_count())):
             return attack
         ask = self._ask(sim, seat, investors)
-        if amount >= ask or (amount and not investors):
+        if amount >= ask or (not investors and amount >= max(1, self.manners[seat].least_taken)):
             return _ACCEPT
         if not investors or (amount < _INSULT * ask and sim.rounds_left > 1):
             return _REJECT
@@ -115,14 +115,14 @@ class Policy:
         rate = manner.first_ask + (manner.last_ask - manner.first_ask) * pressure(sim.round, sim.rounds_left)
         if self.behind[seat] and not self.behind[sim.boss]:
             rate *= 1 + manner.envy
-        return min(sim.pot, int(rate * sim.share * investors.bit_count() + 0.5) or 1)
+        return min(sim.pot, max(int(rate * sim.share * investors.bit_count() + 0.5) or 1, manner.least_taken))
 
     def _undercut(self, sim: Simulator, seat: int, parts: Parts) -> Act | None:
         able, manner = self.able(sim, seat), self.manners[seat]
         for investors, amount in parts.values():
             if investors and not investors & ~able:
                 ask, standing = min(amount - 1, self._ask(sim, seat, investors)), sim.offers.get(seat)
-                least = max(1, manner.last_ask * sim.share * investors.bit_count() / 2)
+                least = max(1, manner.least_taken, manner.last_ask * sim.share * investors.bit_count() / 2)
                 if ask >= least and (standing is None or ask < standing[1]):
                     return OFFER, investors, ask, investors & ~sim.supply[seat]
         return None

@@ -6,8 +6,8 @@ from itertools import takewhile
 from random import Random
 from typing import Any
 
-from arena.agents.trust import Trust
 from arena.engine.chance import pick
+from arena.games.boss.bots.bounds import Bounds
 from arena.games.boss.bots.value.manners import Manner
 from arena.games.boss.bots.value.packed import CARD, card_names, count
 from arena.games.boss.bots.value.simulator import Simulator
@@ -19,7 +19,7 @@ _CLAIMS_BELIEVED = 0.5  # of the trust in a promise: nobody ever sees a claim se
 
 class Heard:
     def __init__(self, events: Sequence[Event], seat: int, seats: int) -> None:
-        self._trust = trust = Trust(events, seats)
+        self._trust = trust = Bounds(events, seats)
         self._speakers = [other for other in range(seats) if other != seat and trust.records[other].open]
         self.demands = tuple(
             (other, threat["amount"])
@@ -46,7 +46,10 @@ class Heard:
             if rng.random() < trust.keeps_promises(seat):
                 spares = sum({1 << spare["seat"] for spare in trust.open_pledges(seat, "spare")})
                 owes = tuple((pay["seat"], pay["amount"]) for pay in trust.open_pledges(seat, "pay"))
-                manners[seat] = replace(manners[seat], spares=spares, owes=owes)
+                bounds = trust.least_taken(seat), trust.most_paid(seat)
+                manners[seat] = replace(
+                    manners[seat], spares=spares, owes=owes, least_taken=bounds[0], most_paid=bounds[1]
+                )
         for seat, amount in self.demands:
             if rng.random() < trust.carries_out_threats(seat):
                 manners[seat] = replace(manners[seat], demand=amount)

@@ -60,11 +60,15 @@ def _priced(sim: Simulator, manner: Manner, own: int, team: Team, rate: float, c
         envy = manner.envy if money[sim.boss] < money[seat] == max(money) else 0
         amount, offer = int(rate * even + 0.5) or 1, sim.offers.get(seat)
         ask = offer[1] if offer and not investors & ~offer[0] else None
-        if ask is not None and (ask <= amount or ask <= ceiling / (1 + envy) * even + 0.5):
+        most = manner.most_paid[seat] if manner.most_paid else sim.pot
+        if not most:
+            return None
+        if ask is not None and ask <= most and (ask <= amount or ask <= ceiling / (1 + envy) * even + 0.5):
             amount = ask
         elif not sim.rounds_left or sim.round > 3 * LONGEST_HAGGLE:
             return None
         else:
+            amount = min(amount, most) if manner.most_paid else amount
             settled, earlier = False, sim.parts.get(seat) if sim.parts else None
             asked_before = earlier is not None and earlier[0] == investors
             if earlier and asked_before and not sim.waiting >> seat & 1:

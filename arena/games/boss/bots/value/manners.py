@@ -32,6 +32,8 @@ class Manner:
     spares: int = 0  # a bit for each seat that it will not attack
     demand: int = 0  # it attacks a deal that pays it less
     owes: tuple[tuple[int, int], ...] = ()  # as boss, each seat that it pays and the least amount
+    least_taken: int = 0
+    most_paid: tuple[int, ...] = ()  # as boss, by seat; 0 shuts the seat out
 
 
 # What the learned value is told of a manner, and by how much each tends to differ.
