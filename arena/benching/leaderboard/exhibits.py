@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, pairwise, zip_longest
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from arena.agents.agent import Observation
 from arena.agents.model.conversation import echo
 from arena.benching.leaderboard.board import Board
 from arena.benching.positions.position import Position
 from arena.benching.sheets import Given
+from arena.engine.answer import Answer
 from arena.grading.marks import Marked
 from arena.record.transcript import Transcript
-from arena.story.review import amount_in_words, leads_to, move_in_words
+from arena.record.write import MemorySink
+from arena.story.review import leads_to, move_in_words, outlook_in_words
 from arena.story.tell import seat_names, tell
 from arena.viewer.data import packed_replay
 
@@ -30,8 +31,7 @@ class Outcome(NamedTuple):
 
     move: str
     leads_to: str
-    placing: float
-    score: str
+    outlook: str
     loss: float
 
 
@@ -83,8 +83,8 @@ class Exhibits:
             packed = _packed(position)
             if (room := room - len(packed)) < 0:
                 return
-            address = urlencode({"replay": position.id, "step": position.step, "seat": position.seat})
-            self.replays[position.id] = Replay(number, f"#{address}", packed)
+            address = f"#replay={position.id}&step={position.step}&seat={position.seat}&move={position.seat}"
+            self.replays[position.id] = Replay(number, address, packed)
 
     def _of_player(self, name: str, anchor: str) -> Iterator[list[Choice]]:
         """Its worst legal moves, the worst of each part, and some replies that gave no legal move."""
@@ -134,13 +134,14 @@ def _outcome(marked: Marked, seen: Observation) -> Outcome:
     view, move = seen.view, marked.move.model_dump(mode="json")
     game, names = view["game"], seat_names(view["seats"])
     words = move_in_words(game, move, view["seat"], seen.events, names)
-    score = amount_in_words(game, marked.score)
-    return Outcome(words, leads_to(move, view, names), marked.placing, score, marked.loss)
+    outlook = outlook_in_words(game, view["seat"], marked.placing, [marked.score] * len(names), names)
+    return Outcome(words, leads_to(move, view, names), outlook, marked.loss)
 
 
 def _packed(position: Position) -> str:
-    """The history for the viewer. Its seats go by their numbers, as they did in the player's prompt."""
-    header, *history = position.records()
+    """The history and the best move, for the viewer. Seats go by their numbers, as in the prompt."""
+    position.start(sink := MemorySink()).submit(position.seat, Answer(position.best.move))
+    header, *history = sink.records
     names = seat_names(len(header["players"]))
     players = [{**each, "name": name} for each, name in zip(header["players"], names, strict=True)]
     return packed_replay(Transcript([{**header, "players": players}, *history]))
