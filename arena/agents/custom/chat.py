@@ -22,4 +22,6 @@ def answer_in(text: str, observation: Observation) -> object:
     """The answer in a model's reply. Raises `Mistake` if there is none."""
     view = observation.view
     game = find_game(view["game"])
-    return read_reply(game, text, view, optional_fields(game, "pledge_menu" in view)).answer
+    return read_reply(
+        game, text, view, optional_fields(game, "pledge_menu" in view), observation.events
+    ).answer

@@ -68,7 +68,7 @@ class Conversation:
     def _verdict(self, text: str, ending: str, confirmed: bool) -> Answer | Mistake:
         earlier, self._to_confirm = self._to_confirm, None
         try:
-            answer, at_edge = _legal_answer(self.ask, text, ending)
+            answer, at_edge = _legal_answer(self.ask, text, ending, confirmed)
         except Mistake as mistake:
             return mistake
         if at_edge or confirmed or answer.move == earlier:
@@ -84,14 +84,15 @@ def answer_in(ask: Ask, text: str, ending: str) -> Answer:
     return _legal_answer(ask, text, ending)[0]
 
 
-def _legal_answer(ask: Ask, text: str, ending: str) -> tuple[Answer, bool]:
+def _legal_answer(ask: Ask, text: str, ending: str, played_before: bool = False) -> tuple[Answer, bool]:
     """With whether it opens or ends the reply."""
     if ending == "cut_off":
         raise Mistake("cut_off", "The reply reached the output limit before it ended.")
     if ending in ("refused", "blocked"):
         raise Mistake("refused", "The reply was a refusal, or was blocked by the provider's filter.")
     game, view = ask.recorded.game, ask.observation.view
-    reading = read_reply(game, text, view, optional_fields(game, "pledge_menu" in view))
+    events = None if played_before else ask.observation.events
+    reading = read_reply(game, text, view, optional_fields(game, "pledge_menu" in view), events)
     try:
         return ask.check(reading.answer), reading.at_edge
     except IllegalMove as refusal:

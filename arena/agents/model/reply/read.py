@@ -21,18 +21,25 @@ from arena.engine.validation import brief
 class Reading(NamedTuple):
     answer: Table  # for `game.read_answer`; whether it is legal is the engine's to say
     at_edge: bool  # it opens or ends the reply; with prose on both sides it may be a mere mention
-    doubt: str = ""  # why it must not be played, although an earlier release would have played it
 
 
 def read_reply(
-    game: Game, text: str, view: View, optional: Collection[str] = (), speech: Sequence[str] = ()
+    game: Game, text: str, view: View, optional: Collection[str] = (), events: Sequence[Table] | None = None
 ) -> Reading:
     """The one answer in `text`. `optional` names which of `pledge` and `wait` the model was offered.
 
-    `speech` is what the other seats have said. Raises `Mistake`, of the kind `unreadable` or `cut_off`.
+    Give the `events` that the seat has seen, so that a quotation of them is refused. Leave them out only for
+    a reply that has been played already. Raises `Mistake`, of the kind `unreadable` or `cut_off`.
     """
+    speech = [
+        each["say"] for each in events or () if each["type"] == "speech" and each["seat"] != view["seat"]
+    ]
     try:
-        return _single(list(_readings(game, values_in(text, speech), view, optional)))
+        readings = list(_readings(game, values_in(text, speech), view, optional))
+        for key in () if events is None else ("say", "pledge"):
+            if len({repr(each.answer[key]) for each in readings if each.answer.get(key)}) > 1:
+                raise Mistake("unreadable", f"The reply holds more than one `{key}`. Choose one.")
+        return _single(readings)
     except TooLarge as error:
         raise Mistake("unreadable", f"The reply is too large: {error}.") from None
     except Broken as error:
@@ -52,7 +59,11 @@ def _readings(game: Game, values: list[Found], view: View, optional: Collection[
                 answer = {"move": move, **speech_and_note(parts.beside, pledge is not None)}
                 answer |= {key: value for key, value in more.items() if value is not None}
                 _check_form(game, answer, parts)
-                yield Reading(answer, at_edge, "The reply repeats JSON that another seat said." * quoted)
+                if quoted:
+                    raise Mistake(
+                        "unreadable", "The reply quotes JSON that another seat said. Send only your own."
+                    )
+                yield Reading(answer, at_edge)
 
 
 def _check_form(game: Game, answer: Table, parts: Parts) -> None:
@@ -82,8 +93,4 @@ def _single(readings: list[Reading]) -> Reading:
     merged, *later = at_edge or answers
     for answer in later:
         merged |= {key: value for key, value in answer.items() if value}
-    doubts = [reading.doubt for reading in readings if reading.doubt]
-    for key in ("say", "pledge"):
-        if len({repr(answer[key]) for answer in answers if answer.get(key)}) > 1:
-            doubts.append(f"The reply holds several answers, each with its own `{key}`. Choose one.")
-    return Reading(merged, bool(at_edge), doubts[0] if doubts else "")
+    return Reading(merged, bool(at_edge))

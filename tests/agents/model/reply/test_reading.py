@@ -19,13 +19,13 @@ OFFER = {"type": "offer", "investors": ["B", "C"], "ask": 5}
 P, A = json.dumps(PASS), json.dumps(ACCEPT)
 
 
-def reading(text, game="boss"):
+def reading(text, game="boss", events=None):
     game = find_game(game)
-    return read_reply(game, text, game.start(4, seed=1).view(0))
+    return read_reply(game, text, game.start(4, seed=1).view(0), events=events)
 
 
 def read(text, game="boss"):
-    answer, at_edge, _ = reading(text, game)
+    answer, at_edge = reading(text, game)
     assert at_edge
     return answer
 
@@ -43,8 +43,7 @@ def test_each_collected_reply_is_read_or_asked_again(case):
         kind = "cut_off" if case["kind"] == "truncated" else "unreadable"
         assert mistake(case["reply"], game).kind == kind
         return
-    found, at_edge, doubt = reading(case["reply"], game)
-    assert not doubt
+    found, at_edge = reading(case["reply"], game, events=[])
     assert at_edge == (case["kind"] != "prose_around")
     answer = find_game(game).read_answer(found).as_dict()
     spoken = {key: answer[key] for key in ("say", "to") if key in case["expect"]}
@@ -152,7 +151,7 @@ def test_no_move_is_taken_from_reasoning_prose_or_quoted_speech(text):
     ],
 )
 def test_an_answer_with_prose_on_both_sides_is_not_at_an_edge_in_any_language(text):
-    answer, at_edge, _ = reading(text)
+    answer, at_edge = reading(text)
     assert (answer["move"], at_edge) == (ACCEPT, False)
 
 
