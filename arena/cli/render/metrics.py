@@ -1,6 +1,7 @@
 """Metrics in a terminal: a row for each, a column for each player."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,12 +23,13 @@ _CELL, _ROOMY_CELL = 13, 15
 _WIDEST_NAME = 24
 _LEGEND = (
     "Under each value is its 95% interval, where the blocks give one, and n is the number of chances. "
-    "Only a player's own moves count. --json adds counts, and docs/metrics.md defines each metric."
+    "Only a player's own moves count. --json adds counts, and docs/metrics.md defines each metric. "
 )
 _DIFFERENCES = (
     "Each value is the condition minus the baseline, on the same seeds and seats, and n counts the chances "
-    "under both. Each interval stands alone: about one in twenty leaves out zero by luck."
+    "under both. Each interval stands alone: about one in twenty leaves out zero by luck. "
 )
+_THE_REST = f"Only the main metrics with {FEWEST} chances or more are shown; --all-metrics shows the rest."
 
 
 class _Row(NamedTuple):
@@ -43,22 +45,41 @@ class _Row(NamedTuple):
 _Section = tuple[str, list[_Row]]
 
 
-def print_metrics(console: Console, findings: Findings) -> None:
-    if sections := list(_sections(findings)):
-        _print_sections(console, sections, findings.players)
+def print_metrics(console: Console, findings: Findings, everything: bool = True) -> None:
+    """Without `everything`, it prints the main measures alone, and no curve, pair or moment."""
+    measures = findings.measures if everything else _main(findings.measures)
+    _print_sections(
+        console, [*_groups(measures), *(_curves_and_pairs(findings) if everything else ())], findings.players
+    )
+    if everything:
         _print_moments(console, findings)
-        for note in findings.notes:
-            console.print(Text(note, style="yellow"))
-        console.print(Text(_LEGEND + "\n", style="dim"))
+    for note in findings.notes:
+        console.print(Text(note, style="yellow"))
+    console.print(Text(f"{_LEGEND if measures else ''}{'' if everything else _THE_REST}\n", style="dim"))
 
 
-def print_differences(console: Console, measures: Sequence[Measure]) -> None:
-    if measures:
-        _print_sections(console, list(_groups(measures)), players_in(measures))
-        console.print(Text(_DIFFERENCES + "\n", style="dim"))
+def print_differences(console: Console, measures: Sequence[Measure], everything: bool = True) -> None:
+    measures = measures if everything else _main(measures)
+    _print_sections(console, list(_groups(measures)), players_in(measures))
+    console.print(Text(f"{_DIFFERENCES if measures else ''}{'' if everything else _THE_REST}\n", style="dim"))
+
+
+def _main(measures: Sequence[Measure]) -> list[Measure]:
+    """The headline measures, and default moves if there were any, without the figures on too few chances."""
+    found = []
+    for each in measures:
+        few = {name: round(own.of) for name, own in each.players.items() if own.of < FEWEST}
+        enough = {name: own for name, own in each.players.items() if name not in few}
+        if enough and (
+            each.headline or (each.key == "defaulted" and any(own.count for own in enough.values()))
+        ):
+            found.append(replace(each, players=enough, too_few=each.too_few | few))
+    return found
 
 
 def _print_sections(console: Console, sections: Sequence[_Section], everyone: Sequence[str]) -> None:
+    if not sections:
+        return
     room = console.width - _LABEL
     names = min(_WIDEST_NAME, max(cell_len(one_line(name)) for name in everyone))
     usual = max(_CELL, min(max(names, _ROOMY_CELL), room // len(everyone) - _GAP))  # names fold first
@@ -75,8 +96,7 @@ def _groups(measures: Sequence[Measure]) -> Iterator[_Section]:
         yield group, [_Row(each.label, each.unit, each.players, each.too_few) for each in members]
 
 
-def _sections(findings: Findings) -> Iterator[_Section]:
-    yield from _groups(findings.measures)
+def _curves_and_pairs(findings: Findings) -> Iterator[_Section]:
     for curve in findings.curves:
         bands: dict[tuple[float, str], dict[str, Estimate]] = {}
         for player, points in curve.players.items():

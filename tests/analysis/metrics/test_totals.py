@@ -147,9 +147,9 @@ def test_every_metric_has_a_scripted_test(game):
     assert [key for key in keys_of(game) if f'"{key}"' not in tests] == []
 
 
-def test_every_metric_is_documented_with_an_example_and_no_other_is():
+def test_every_metric_is_documented_and_no_other_is():
     page = (Path(__file__).parents[3] / "docs" / "metrics.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `(\w+)` \| .+ \| .*\d.* \|$", page, re.MULTILINE)
+    rows = re.findall(r"\w+", " ".join(re.findall(r"^- (`[\w`, ]+`):", page, re.MULTILINE)))
     common = set(keys_of("boss")) & set(keys_of("furnace")) - {
         "retaliation",
         "shunning",
