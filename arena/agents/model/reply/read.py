@@ -3,8 +3,8 @@
 In doubt the model is asked again, which is cheaper than a wrong move.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from arena.agents.model.reply.coerce import Coercer, speech_and_note, standing_order
 from arena.agents.model.reply.extract import Found, values_in
@@ -24,7 +24,11 @@ class Reading(NamedTuple):
 
 
 def read_reply(
-    game: Game, text: str, view: View, optional: Collection[str] = (), events: Sequence[Table] | None = None
+    game: Game,
+    text: str,
+    view: View,
+    optional: Collection[str] = (),
+    events: Sequence[Mapping[str, Any]] | None = None,
 ) -> Reading:
     """The one answer in `text`. `optional` names which of `pledge` and `wait` the model was offered.
 
