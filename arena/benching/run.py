@@ -128,7 +128,8 @@ class BenchRun:
         elif settings.kind == "bot":
             caller.keep(item.id, await self.runner.compute(_bot_answer, settings, item))
         else:
-            item.start(sink := MemorySink())
+            # The change of hands also marks the step, since steps that nobody saw leave no record.
+            item.start(sink := MemorySink()).change_seat(item.seat, dict(sheet.player))
             await caller.answer(Transcript(sink.records), item.seat, item.id)
         self._open[player] -= 1
         # A model need not wait for the slowest of its first answers. People take them one at a time.
