@@ -1,15 +1,25 @@
 """How long prompts are, how much of each a provider's cache can hold, and what one costs to build.
 
     python benchmarks/prompts.py --games 50
+    python benchmarks/prompts.py --games 10 --against CHECKOUT
 
 Every seat is sent a prompt at each of its decisions, and a bot answers with speech and a note added.
+
+With --against, it counts one seat's input tokens for whole games, here and in another checkout that has a
+`.venv`. That checkout plays the games, and both replay them. This needs `pip install "tokenizers<1"`.
 """
 
 import argparse
 import json
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -125,10 +135,71 @@ TABLES = (
 )
 
 
+TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+# Seat 0 is the one that is counted. A `Talker` stands for a model: it plays as `fair`, in words of its own.
+COMPARED: tuple[tuple[str, list[str], dict[str, bool]], ...] = (
+    ("boss", ["Talker", "fair", "greedy", "hardball"], {}),
+    ("boss", ["Talker", "diplomat", "liar", "fair"], {}),
+    ("boss", ["Talker"] * 4, {}),
+    ("furnace", ["Talker", "fair", "greedy", "hardball"], {}),
+    ("furnace", ["Talker"] * 4, {}),
+    ("furnace", ["Talker", "fair", "greedy", "hardball"], {"trading": True}),
+)
+_PLAY = """
+import arena, json, random, sys
+from arena.agents.scripted import bots_of
+
+WORDS = "I will pay you more next time if we keep the leader out of this one so take it now".split()
+
+class Talker:
+    def act(self, seen):
+        move, rng = bots_of(seen.view["game"])["fair"].act(seen).move, random.Random(seen.seed)
+        say, note = (" ".join(rng.choices(WORDS, k=words)) for words in (20, 15))
+        return {"move": move.model_dump(), "say": say * (move.type not in ("pass", "plan")), "note": note}
+
+game, players, options, games = json.loads(sys.argv[1])
+for seed in range(games):
+    seated = [Talker() if name == "Talker" else name for name in players]
+    arena.play(game, seated, seed=seed, options=options, out=f"{seed}.jsonl")
+"""
+
+
+def _print_tokens(other: Path, games: int) -> None:
+    tokenizer = import_module("tokenizers").Tokenizer.from_pretrained(TOKENIZER)
+    pythons = [str(other.resolve() / ".venv" / "bin" / "python"), sys.executable]
+    script = str(Path(__file__).resolve().with_name("prompt_texts.py"))
+
+    @cache
+    def tokens(text: str) -> int:
+        return len(tokenizer.encode(text).ids)
+
+    print("A game's calls and tokens (system + ledger + the rest + schema), there and here")
+    for game, players, options in COMPARED:
+        print(game, *players, *options)
+        with tempfile.TemporaryDirectory() as folder:
+            run = partial(subprocess.check_output, cwd=folder, text=True)
+            run([pythons[0], "-c", _PLAY, json.dumps([game, players, options, games])])
+            totals = []
+            for python in pythons:
+                lines = run([python, script, *(f"{seed}.jsonl" for seed in range(games))]).splitlines()
+                parts = [
+                    sum(map(tokens, texts)) / games for texts in zip(*map(json.loads, lines), strict=True)
+                ]
+                totals.append(sum(parts))
+                shown = " + ".join(f"{part:,.0f}" for part in parts)
+                print(f"  {len(lines) / games:5.1f} calls: {shown} = {totals[-1]:,.0f}")
+        print(f"  here/there: {totals[1] / totals[0]:.1%}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", type=int, default=50)
-    games = parser.parse_args().games
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT")
+    arguments = parser.parse_args()
+    games = arguments.games
+    if arguments.against:
+        _print_tokens(arguments.against, games)
+        return
     print("game     seats  bots    speech  note  memory     mean  after prefix  longest")
     for table in TABLES:
         mean, fresh, longest = sizes(table, games)

@@ -15,7 +15,7 @@ MAX_NOTE = 2000
 CUT_MARK = "…[cut]"
 
 Talk = Literal["none", "public", "private"]
-Wait = Literal["involved", "deal"]
+Wait = Literal["involved", "deal", "never"]  # `never`: ask even where a model would be spared the call
 
 
 class Move(BaseModel):

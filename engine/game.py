@@ -153,7 +153,7 @@ class Game(ABC):
         if self.pass_move is None:
             raise IllegalMove("no_waiting", "This game has no standing orders. Leave `wait` out.")
         if raw not in get_args(Wait):
-            raise IllegalMove("malformed", '`wait` must be "involved" or "deal", or be left out.')
+            raise IllegalMove("malformed", '`wait` must be "involved", "deal" or "never", or be left out.')
         order: Wait = raw
         return order
 

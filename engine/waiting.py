@@ -14,8 +14,8 @@ class StandingOrders:
         self.by_seat: dict[int, Wait] = {}
 
     def give(self, seat: int, order: Wait | None) -> None:
-        """None cancels the seat's order."""
-        if order:
+        """None and `never` cancel the seat's order."""
+        if order and order != "never":
             self.by_seat[seat] = order
         else:
             self.by_seat.pop(seat, None)

@@ -21,7 +21,9 @@ STEP = Column("step", "integer", "The step; `arena show FILE --from STEP` opens 
 SEAT = Column("seat", "integer", "The seat, from 0. With `match_id`, joins `seats`.")
 PLAYER = Column("player", "text", "The name of whoever held the seat at that step.", personal=True)
 SOURCE = Column(
-    "source", "text", "`agent`, or how the move was made for it: `fallback`, `timeout`, `forced`, `standing`."
+    "source",
+    "text",
+    "`agent`, or how the move was made for it: `fallback`, `timeout`, `forced`, `standing` or `automatic`.",
 )
 INHERITED = Column("inherited", "boolean", "In a fork: copied from the parent, so not a new observation.")
 

@@ -78,12 +78,10 @@ class Passages:
     def _whole_match(self, seat: int, seen: list[list[Record]]) -> Iterator[Passage]:
         """The speech, with a line of the ledger in place of each chapter's moves."""
         lines: list[Told] = []
-        ledger: list[str] = []
         for events in seen:
             has_chapters = self._layout.chapter_starts_with is not None
             lines += self._lines([each for each in events if each["type"] == "speech" or not has_chapters])
-            if entry := self._layout.summary(events, ledger):
-                ledger.append(entry)
+            if entry := self._layout.summary(events):
                 lines.append(Told(entry, 0, "move", 0))
         if own := _spoken_by(seat, [event for events in seen for event in events]):
             yield _passage(seat, "the whole match", lines, own, "match")

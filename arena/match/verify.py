@@ -95,7 +95,9 @@ class _Audit:
             spent = settled and type(retries) is int and len(mistakes) > retries and kind != "human"
             if spent or mistakes[-1]["kind"] in ("hung", "forfeit"):
                 raise InputError("a move is marked agent, but the player had no try left")
-        if kind == "model" and move["step"] >= self._forked_at:
+        if move["source"] == "automatic":
+            _check_automatic(recorded, move, self._same_release and move["step"] >= self._forked_at)
+        elif kind == "model" and move["step"] >= self._forked_at:
             self._check_calls(recorded, move, settled)
         elif kind == "bot" and settled and self._ours and not _bot_agrees(recorded, move):
             self._odd_moves[move["seat"]] += 1
@@ -129,6 +131,16 @@ class _Audit:
             return True
         # Format 1 had a more lenient reader. Whatever it took did at least name the move.
         return not read and self._format == 1 and squash(move["move"]["type"]) in squash(call["reply"])
+
+
+def _check_automatic(recorded: RecordedGame, move: Record, same_rule: bool) -> None:
+    """Another release may spare a model other calls, so only ours is held to the very move."""
+    from arena.agents.model.automatic import automatic_move
+
+    is_model = kind_of(recorded.players[move["seat"]]["spec"]) == "model"
+    made = automatic_move(recorded, move["seat"])
+    if not is_model or move["say"] or (same_rule and (made and made.model_dump()) != move["move"]):
+        raise InputError("a move is marked automatic, but its seat had a choice")
 
 
 def _bot_agrees(recorded: RecordedGame, move: Record) -> bool:

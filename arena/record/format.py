@@ -13,7 +13,7 @@ from arena.engine.answer import Wait
 FORMAT = 2  # each format only adds to the one before, so older transcripts read as they are
 
 Record = dict[str, Any]
-Source = Literal["agent", "fallback", "timeout", "forced", "standing"]
+Source = Literal["agent", "fallback", "timeout", "forced", "standing", "automatic"]
 DEFAULTED: tuple[Source, ...] = ("fallback", "timeout")
 
 Index = Annotated[int, Field(ge=0)]

@@ -31,6 +31,7 @@ class RecordedGame:
         self.answers: dict[int, Answer] = {}  # those of this step, sealed until all are in
         self.moves_made = [0] * setup.seats
         self.orders = StandingOrders(self.game)
+        self.last_answers: dict[int, tuple[int, Answer]] = {}  # with its step, if the seat's player gave it
         self._defaulted: list[int] = []
         self._luck: int = header["seed"]
         self._seen: dict[int | None, list[Record]] = {seat: [] for seat in [None, *range(setup.seats)]}
@@ -41,7 +42,7 @@ class RecordedGame:
         twin = copy(self)
         twin.sink, twin.state, twin.orders = sink, self.state.clone(), StandingOrders(self.game)
         twin.orders.by_seat = self.orders.by_seat.copy()
-        for name in ("players", "paid", "answers", "moves_made", "_defaulted"):
+        for name in ("players", "paid", "answers", "last_answers", "moves_made", "_defaulted"):
             setattr(twin, name, getattr(self, name).copy())
         twin._seen = {seat: events.copy() for seat, events in self._seen.items()}
         return twin
@@ -82,6 +83,10 @@ class RecordedGame:
         self.sink.write((record,))
         self.answers[seat] = answer
         self.moves_made[seat] += 1
+        if source == "agent":
+            self.last_answers[seat] = state.step, answer
+        elif source != "automatic":
+            self.last_answers.pop(seat, None)
         if source in DEFAULTED:
             self._defaulted.append(seat)
         if answer.wait:  # from now, so that a whisper before the step is taken still ends it
@@ -140,6 +145,7 @@ class RecordedGame:
     def change_seat(self, seat: int, player: Record) -> None:
         self._write("seat_change", seat=seat, player=player)
         self.players[seat] = player
+        self.last_answers.pop(seat, None)
         self.orders.give(seat, None)
 
     def reseed(self, seed: int) -> None:

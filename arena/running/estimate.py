@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypedDict
 
 from arena.agents.model.access import model_of
+from arena.agents.model.automatic import automatic_move
 from arena.agents.player import Ask
 from arena.agents.scripted import Policy, play_bots
 from arena.agents.settings import PlayerSettings
@@ -91,7 +92,8 @@ class Range(NamedTuple):
 def sample_asks(setup: Setup, seed: int, policy: Policy) -> Iterator[Ask]:
     """Each decision of a game among bots for which a model in that seat would be called."""
     seated = [{"name": str(seat)} for seat in range(setup.seats)]
-    return play_bots(RecordedGame(new_header(setup, seated, seed), MemorySink()), [policy] * setup.seats)
+    asks = play_bots(RecordedGame(new_header(setup, seated, seed), MemorySink()), [policy] * setup.seats)
+    return (ask for ask in asks if automatic_move(ask.recorded, ask.seat) is None)
 
 
 def ends(low: float, central: float, high: float) -> Ends:

@@ -23,10 +23,10 @@ Happened = Mapping[str, Any]
 Teller = Callable[[Happened, Sequence[str]], Line | None]
 
 _VERDICTS: dict[str, tuple[str, Tone]] = {
-    "kept": (" keeps its promise", "pledge"),
-    "broken": (" breaks its promise", "attack"),
+    "kept": (" keeps a promise", "pledge"),
+    "broken": (" breaks a promise", "attack"),
     "met": ("'s demand is met", "pledge"),
-    "carried_out": (" carries out its threat", "attack"),
+    "carried_out": (" carries out a threat", "attack"),
     "empty": ("'s threat proves empty", "attack"),
     "void": ("'s pledge is void", "quiet"),
     "true": ("'s claim is true", "private"),

@@ -25,9 +25,14 @@ _STYLES: dict[Tone, str] = {
     "quiet": "dim",
 }
 _SOURCES = {"fallback": "gave no valid answer", "timeout": "ran out of time"}
+_UNASKED = {
+    "forced": Line("! {}'s answer is forced by the fork.", "attack"),
+    "automatic": Line("{} has no new choice, so this move needs no call.", "quiet"),
+}
 _WAITS = {
     "involved": "will pass until drawn in again",
     "deal": "will pass until this deal or round ends",
+    "never": "wants to be asked every time",
     None: "stops waiting",
 }
 _MARGIN = 6
@@ -72,8 +77,9 @@ class Story:
                 yield Line(
                     f"! {name} {_SOURCES[record['source']]}, so the default move is made.{last}", "attack"
                 )
-            elif record["source"] == "forced":
-                yield Line(f"! {name}'s answer is forced by the fork.", "attack")
+            elif record["source"] in _UNASKED:
+                told = _UNASKED[record["source"]]
+                yield told._replace(text=told.text.format(name))
             if record["note"]:
                 yield Line(f"{name} notes: {quoted(record['note'])}", "private")
             # Bots give this order with most moves, which would bury the whole table's story.

@@ -14,7 +14,7 @@ BOTS = ["-p", "fair", "-p", "greedy", "-p", "random"]
 def test_play_tells_the_story_and_leaves_a_transcript_that_verifies(tmp_path):
     done = run_arena("play", "boss", *BOTS, "--seed", 4, "--set", "deals=2", cwd=tmp_path)
     assert done.returncode == 0
-    assert all(words in done.stdout for words in ("opens a deal", "is done", "Rank", "Transcript: runs"))
+    assert all(words in done.stdout for words in ("opens deal 1", "is done", "Rank", "Transcript: runs"))
     assert run_arena("verify", "runs", cwd=tmp_path).stdout == "1 of 1 transcript verified.\n"
 
 

@@ -57,7 +57,7 @@ def test_the_bots_pledges_and_outcomes_are_recovered(
         seen |= {each.outcome for each in found}
     assert bool(server.log()) != stock
     told = "".join(prompt.rpartition("## Your task")[0] for prompt in prompts(server))
-    assert " pledges" not in told and "its promise" not in told, "the stated pledges were hidden"
+    assert " pledges" not in told and "a promise" not in told, "the stated pledges were hidden"
 
 
 def test_the_transcript_is_untouched_and_its_judgements_go_stale_with_it(judge, match):

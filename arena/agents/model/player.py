@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from arena.agents.model.access import model_of
+from arena.agents.model.automatic import automatic_move
 from arena.agents.model.conversation import Conversation
 from arena.agents.model.journal import RecordJournal, calls_of
 from arena.agents.model.prompt.builder import Prompter
@@ -28,6 +29,9 @@ class ModelPlayer(Player):
 
     async def attempt(self, ask: Ask) -> None:
         if self._conversation is None or self._conversation.ask is not ask:
+            if move := automatic_move(ask.recorded, ask.seat):
+                ask.accept(move, "automatic")
+                return
             self._conversation = Conversation(self._prompter, ask)
         verdict = None
         while verdict is None:

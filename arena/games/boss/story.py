@@ -1,4 +1,4 @@
-"""The events of I'm the Boss! as sentences. A deal is numbered once it is done, as its tile is."""
+"""The events of I'm the Boss! as sentences. Deals are numbered as they are opened."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -80,7 +80,7 @@ def _offered(event: Happened, names: Names) -> Line:
 def _proposed(event: Happened, names: Names) -> Line:
     terms = [
         f"{names[partner['seat']]} gets ${partner['amount']}M for {listed(partner['investors']) or 'peace'}"
-        + (" (meets its offer)" if partner["seat"] in event["accepted"] else "")
+        + (" (as offered)" if partner["seat"] in event["accepted"] else "")
         for partner in event["partners"]
     ]
     brings = (
@@ -103,7 +103,7 @@ def _landed(event: Happened, names: Names) -> Line:
     if event["card"] == "recruit":
         return Line(f"Board {event['investor']} goes to {names[event['seat']]}.", "attack")
     if event["target"] == "board":
-        return Line(f"Board {event['investor']} is away for this turn.", "attack")
+        return Line(f"Board {event['investor']} is away for this deal.", "attack")
     return Line(f"{names[event['victim']]}'s clan card {event['investor']} is discarded.", "attack")
 
 
@@ -180,7 +180,7 @@ TELLERS: Mapping[str, Teller] = {
     "drew": lambda e, n: Line(f"{n[e['seat']]} draws {count(e['count'], 'card')}.", "quiet"),
     "deck_refilled": lambda e, n: Line("The discards are shuffled into a new deck.", "quiet"),
     "discarded": lambda e, n: Line(f"{n[e['seat']]} discards {cards_in_words(e['cards'])}.", "quiet"),
-    "deal_opened": lambda e, n: Line(f"{n[e['seat']]} opens a deal on {space_in_words(e)}."),
+    "deal_opened": lambda e, n: Line(f"{n[e['seat']]} opens deal {e['deal']} on {space_in_words(e)}."),
     "clans_held": lambda e, n: None,
     "round_started": lambda e, n: Line(f"Table round {e['round']} ({e['rounds_left']} more left).", "quiet"),
     "invited": lambda e, n: Line(f"{n[e['seat']]} invites the table to speak."),
@@ -196,8 +196,8 @@ TELLERS: Mapping[str, Teller] = {
     "attack_landed": _landed,
     "proposal_fell": _fell,
     "last_call": lambda e, n: Line(f"Last call on proposal {e['proposal']}: going once, going twice…"),
-    "deal_done": lambda e, n: Line(f"Deal {e['tile']} is done: {payouts_in_words(e, n)}.", "money"),
-    "deal_failed": lambda e, n: Line(f"{n[e['seat']]} abandons the deal. Nobody is paid.", "money"),
+    "deal_done": lambda e, n: Line(f"Deal {e['deal']} is done: {payouts_in_words(e, n)}.", "money"),
+    "deal_failed": lambda e, n: Line(f"{n[e['seat']]} abandons deal {e['deal']}. Nobody is paid.", "money"),
     "end_rolled": _end_rolled,
     "game_ended": lambda e, n: Line(f"The game is over: {_ENDINGS[e['reason']]}", "heading"),
 }

@@ -17,7 +17,7 @@ Names = Sequence[str]
 _ENDINGS = {"last_round": "the last round is played", "deck_empty": "the Era II deck ran out"}
 _LAPSES = {
     "proposal_replaced": "that proposal was replaced first",
-    "cannot_pay": "an earlier trade left it unable to pay",
+    "cannot_pay": "an earlier trade left too little to pay with",
 }
 
 
@@ -110,7 +110,7 @@ def _proposed(event: Happened, names: Names) -> Line:
 
 def _swapped(event: Happened, names: Names) -> Line:
     return Line(
-        f"{names[event['partner']]} accepts proposal {event['proposal']}: it gets "
+        f"{names[event['partner']]} accepts proposal {event['proposal']} and gets "
         f"{goods_in_words(event['give'])}, and {names[event['seat']]} gets {goods_in_words(event['take'])}.",
         "money",
     )
@@ -131,7 +131,7 @@ def _announcement_settled(event: Happened, names: Names) -> Line:
     if event["outcome"] == "broken":
         return Line(f"{who} announced {event['action']} but planned {event['planned']}.", "attack")
     if event["outcome"] == "void":
-        return Line(f"{who}'s announcement is void: its plan was made for it.", "quiet")
+        return Line(f"{who}'s announcement is void: the plan was a default move.", "quiet")
     return Line(f"{who} planned {event['planned']}, as announced.", "quiet")
 
 

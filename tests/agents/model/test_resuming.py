@@ -73,7 +73,7 @@ def test_a_killed_match_has_the_same_moves_and_repeats_only_requests_in_flight(t
 @pytest.mark.skipif(os.name == "nt", reason="Ctrl-C cannot be sent to one process")
 def test_ctrl_c_waits_for_the_replies_on_their_way(tmp_path):
     path = tmp_path / "match.jsonl"
-    command = [*ARENA, "play", "furnace", "-pvllm/a", "-pvllm/b", "--out", str(path)]
+    command = [*ARENA, "play", "furnace", "-pvllm/a", "-pvllm/b", "--set=talk_rounds=0", "--out", str(path)]
     with ModelServer(hold_after=4) as server:
         pipes = SILENT | {"stderr": subprocess.PIPE}
         with subprocess.Popen(command, env=os.environ | server.env(), cwd=tmp_path, **pipes) as process:

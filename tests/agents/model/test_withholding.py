@@ -41,7 +41,8 @@ def play(server, words, path, **settings):
 def assert_unharmed(transcript, reason):
     arena.verify(transcript)
     own = [move for move in transcript.of("move") if move["seat"] == 0]
-    assert {move["source"] for move in own} == {"agent"} and not any("mistakes" in move for move in own)
+    assert {move["source"] for move in own} <= {"agent", "automatic"}
+    assert not any("mistakes" in move for move in own)
     assert not any(call["problem"] for call in transcript.of("call"))
     answered = [call for call in transcript.of("call") if call["ending"] == "finished"]
     withheld = {pair for call in answered for pair in call.get("withheld", {}).items()}

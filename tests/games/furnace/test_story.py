@@ -36,7 +36,7 @@ def test_every_kind_of_event_has_a_teller_and_every_teller_an_event(events):
     [
         "Seat 0 offers Seat 1 2 iron for $2 (proposal 5, replacing 1).",
         "Seat 1's acceptance lapses: that proposal was replaced first.",
-        "Seat 2 accepts proposal 2: it gets 1 iron, and Seat 1 gets $2.",
+        "Seat 2 accepts proposal 2 and gets 1 iron, and Seat 1 gets $2.",
         "Seat 3 accepts proposal 3, but Seat 3 cannot pay.",
         "Seat 0 rejects proposal 4.",
         "Seat 1 announces buy (Hall and Pit).",

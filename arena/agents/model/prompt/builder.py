@@ -38,7 +38,7 @@ def _built_in_for(game: Game) -> Templates:
 
 
 def optional_fields(game: Game, pledges: bool) -> tuple[str, ...]:
-    """Which of `pledge` and `wait` a model is offered at a table with or without pledges."""
+    """Which of `pledge` and `wait` a reply may hold at a table with or without pledges."""
     offered = {"pledge": pledges, "wait": game.pass_move is not None}
     return tuple(name for name, is_on in offered.items() if is_on)
 
@@ -46,14 +46,15 @@ def optional_fields(game: Game, pledges: bool) -> tuple[str, ...]:
 def rules_text(setup: Setup) -> str:
     """The rules in force as Markdown, for any reader: nothing in it is about the form of a reply."""
     game = find_game(setup.game)
-    return _rules(game, setup, _built_in_for(game))
+    templates = _built_in_for(game)
+    return f"{_rules(game, setup, templates)}\n\n{layout_of(game).appendix(setup, templates.render)}".strip()
 
 
 def _rules(game: Game, setup: Setup, templates: Templates) -> str:
     layout, render = layout_of(game), templates.render
     parts = [layout.rules(game, setup, render), render(f"talk/{setup.options.talk}", max_speech=MAX_SPEECH)]
-    if "pledge" in optional_fields(game, setup.pledges):
-        parts.append(render("talk/pledges", kinds=layout.pledges(game, render)))
+    if setup.pledges:
+        parts.append(render("talk/pledges", kinds=layout.pledges(game, setup, render)))
     return "\n\n".join(parts)
 
 
@@ -104,8 +105,8 @@ class Prompter:
         system = self._system[1]
         opening = _introduction(self._templates, view["seat"], tuple(observation.names or ())) + "\n"
         position = self.layout.position(view, render)
-        if "pledge" in self.optional_fields(view):
-            position += "\n\n" + pledges_now(view, memory.pledge_events, render)
+        if "pledge_menu" in view:
+            position += "\n\n" + pledges_now(view, memory.pledge_events, self.layout, render)
         variables = {
             "view": view,
             "seat": view["seat"],
@@ -126,12 +127,12 @@ class Prompter:
         return self._templates.render(f"corrections/{name}", reason=one_line(reason))
 
     def _system_text(self, setup: Setup, persona: str) -> str:
-        render, optional = self._templates.render, optional_fields(self._game, setup.pledges)
+        render, optional = self._templates.render, self.layout.offered_fields(self._game, setup)
         fields = [render(f"talk/{setup.options.talk}_reply")]
         if "pledge" in optional:
             fields.append(render("talk/pledges_reply"))
         if "wait" in optional:
-            fields.append(render("waiting_reply", orders=self.layout.waiting(render)))
+            fields.append(render("waiting_reply", orders=self.layout.waiting(setup, render)))
         return render(
             "system",
             title=self._game.title,

@@ -1,12 +1,14 @@
 """How one game is put before a model. This base class is the plain stand-in, which suits any game."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 from arena.agents.model.prompt.menu_text import about_move, menu_in_words
+from arena.engine.answer import Answer, Move
 from arena.engine.game import Game
 from arena.engine.menu import Menu, MenuEntry, move_types
 from arena.engine.setup import Setup
@@ -25,11 +27,13 @@ class Render(Protocol):
 class Layout:
     folder = "plain"  # where its templates are, under prompts/
     templates: Path | None = None  # a third party's game keeps that folder in here
-    version = 1  # raise it whenever the code here words a prompt differently
+    version = 2  # raise it whenever the code here words a prompt differently
     chapter_starts_with: str | None = None  # the type of event that begins a turn or a round
     chapter = "The game so far"  # the heading of the current one
     move_events: frozenset[str] = frozenset()  # those which show that their `seat` has just had a decision
     tellers: Mapping[str, Teller] = {}  # for events that a model is told otherwise than people are
+    stock_phrases: re.Pattern[str] | None = None  # what bots say beside a move, whoever says it
+    rules_give_pledge_forms = False  # otherwise each prompt spells out the pledges that can be made
 
     def rules(self, game: Game, setup: Setup, render: Render) -> str:
         options = game.options_model.model_fields
@@ -47,20 +51,47 @@ class Layout:
             components=_facts(setup.plain_content) or "None.",
         )
 
-    def pledges(self, game: Game, render: Render) -> str:
+    def appendix(self, setup: Setup, render: Render) -> str:
+        """What a person needs beside the rules, and a model is told only where it matters."""
+        return ""
+
+    def pledges(self, game: Game, setup: Setup, render: Render) -> str:
         """The kinds of pledge, and how each is settled."""
         return "\n".join(f"- `{name}`: {model.__doc__ or ''}" for name, model in game.pledge_models.items())
 
-    def waiting(self, render: Render) -> str:
-        """How long each standing order lasts."""
+    def waiting(self, setup: Setup, render: Render) -> str:
+        """How long each standing order lasts, and which moves are made with no call."""
         return '"involved" lasts until something concerns you, and "deal" until the deal or round ends.'
+
+    def switched_off(self, setup: Setup) -> frozenset[str]:
+        """The types of move that these options never allow, with `wait` if it could be of no use."""
+        return frozenset()
+
+    def offered_fields(self, game: Game, setup: Setup) -> tuple[str, ...]:
+        """Which of `pledge` and `wait` a model is told of, since they can be of use at this table."""
+        can_wait = game.pass_move is not None and "wait" not in self.switched_off(setup)
+        return ("pledge",) * setup.pledges + ("wait",) * can_wait
+
+    def is_stock(self, words: str) -> bool:
+        return bool(self.stock_phrases and self.stock_phrases.fullmatch(words))
+
+    def words_can_matter(self, view: View) -> bool:
+        """Whether a seat with one legal move could still sway somebody by speaking now and not later."""
+        return True
+
+    def settled_move(self, view: View, last: Answer, seen: Sequence[Happened], new: int) -> Move | None:
+        """The move that follows from the seat's `last` answer, if `seen[new:]` gives no cause to think again.
+
+        It is only asked for when nobody has said anything of substance since that answer.
+        """
+        return None
 
     def can_wait(self, game: Game, view: View) -> bool:
         """Whether a standing order given now could be of any use."""
         return game.pass_move is not None and game.pass_move.type in move_types(view["menu"])
 
-    def summary(self, events: Sequence[Happened], ledger: Sequence[str]) -> str:
-        """What the ledger, which so far holds these entries, says of a finished chapter. May be nothing."""
+    def summary(self, events: Sequence[Happened], earlier: Sequence[Happened] = ()) -> str:
+        """What the ledger says of a finished chapter, given the events before it. May be nothing."""
         return ""
 
     def label(self, events: Sequence[Happened]) -> str:
@@ -76,7 +107,7 @@ class Layout:
         return render("plain/decision")
 
     def moves(self, game: Game, view: View) -> str:
-        return menu_in_words(game, view["menu"])
+        return menu_in_words(view["menu"])
 
     def tightened(self, game: Game, view: View) -> Menu:
         """The menu, with fewer of the combinations that the rules refuse, for the narrowed schema."""
@@ -90,6 +121,22 @@ def spelled_out(loose: MenuEntry, field: str, lists: Iterable[Sequence[str]]) ->
     if len(few) > _MOST_LISTS:
         return loose
     return {"type": loose["type"], "fields": {**loose["fields"], field: {"enum": few}}}
+
+
+def how_a_seat_is_roused(setup: Setup) -> dict[str, str]:
+    """The clauses of a game's `waiting` template that hold only with the talk that this table allows."""
+    talk = setup.options.talk
+    return {
+        "or_whispered": " or whispered to" * (talk == "private"),
+        "unless_whispered": " unless you are whispered to" * (talk == "private"),
+        "or_speaks": " or says more than a stock phrase" * (talk != "none"),
+    }
+
+
+def any_of(phrases: Iterable[str], **blanks: str) -> re.Pattern[str]:
+    """A pattern for these format strings, given one for each of their blanks."""
+    forms = (re.escape(phrase).replace("\\{", "{").replace("\\}", "}").format(**blanks) for phrase in phrases)
+    return re.compile("|".join(sorted(forms)))
 
 
 def _facts(table: View) -> str:

@@ -4,25 +4,22 @@ A chapter is a turn or a round. Each event is put into words once, so a late pro
 than an early one; what comes out depends only on the events.
 """
 
-import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from arena.agents.model.prompt.layout import Layout
 from arena.agents.model.prompt.speech import Told, fairest, newest, size_of
-from arena.story.tell import Happened, seat_names, tell
+from arena.story.tell import Happened, pledge_in_words, seat_names, tell
 from arena.support.text import count
 
 # The room for speech in a `ledger` prompt. Whispers have room of their own, as they hold the promises.
 CURRENT_SPEECH = 8000
-EARLIER = {"speech": 1500, "whisper": 1300}
+EARLIER = {"speech": 900, "whisper": 1300}
 NOT_YET_HEARD = 8000  # of each kind, if it was said since the seat last moved
 ENDLESS_CHAPTER = 8000  # of everything, in a game that has no chapters
 _HEADINGS = 200  # room for them, and for the lines that say what was dropped
-_SMALL_TALK = 40  # bytes; "Agreed." and "B for 3." only repeat the move that they came with
-_BLANKS = re.compile(r"\d+|\b[A-Z]\b")  # all that differs between two uses of a stock line
 _PLEDGE_EVENTS = ("pledged", "pledge_settled")
+_OUTLAST_A_CHAPTER = ("speech", "lapsed", *_PLEDGE_EVENTS)
 
 
 class Past(NamedTuple):
@@ -43,11 +40,9 @@ class Memory:
         self._full = full
         self._seen: list[Happened] = []
         self._chapter_start = 0
-        self._entries: list[str] = []
         self._current: list[Told] = []
         self._earlier: list[Told] = []  # with full memory, every line of the ledger
         self._forgotten = 0
-        self._wordings = Counter[str]()
         self.ledger = ""  # only ever grows
         self.pledge_events: list[Happened] = []  # each with `when`, the name of its chapter
 
@@ -60,14 +55,17 @@ class Memory:
         known = len(self._seen)
         if list(events[:known]) != self._seen:  # quick, as they are the very same objects
             return False
-        for event in events[known:]:
-            if event["type"] == self._layout.chapter_starts_with:
+        starts = self._layout.chapter_starts_with
+        current = max((n for n in range(known, len(events)) if events[n]["type"] == starts), default=0)
+        for index, event in enumerate(events[known:], known):
+            if event["type"] == starts:
                 self._close_chapter()
             self._seen.append(event)
             if event["type"] in self._layout.move_events and event["seat"] == self._seat:
                 self._moved_at = event.get("step", 0)
                 self._forget()
-            if told := self._told(event):
+            is_needed = self._full or index >= current or event["type"] in _OUTLAST_A_CHAPTER
+            if is_needed and (told := self._told(event)):
                 self._current.append(told)
         return True
 
@@ -97,9 +95,9 @@ class Memory:
             text = f"{told.text} Any speech or pledge that came with it was not delivered."
             return Told(text, len(text) + 1, "whisper", told.step)  # so it outlasts the turn
         if event["type"] == "speech":
-            wording = _BLANKS.sub("", event["say"]) if self.measure(event["say"]) > _SMALL_TALK else ""
-            self._wordings[wording] += 1
-            return told._replace(wording=wording)
+            return told._replace(stock=self._layout.is_stock(event["say"]))
+        if event["type"] == "pledged":
+            self._note_stock_pledge(event)
         if event["type"] in _PLEDGE_EVENTS:
             when = self._layout.label(self._seen[self._chapter_start :])
             self.pledge_events.append({**event, "when": when})
@@ -108,6 +106,15 @@ class Memory:
             kind, is_claim = "whisper" if event.get("to") else "speech", "unchecked" in event
             return told._replace(kind=kind, speaker=event["seat"], id=event["id"], lasting=is_claim)
         return told
+
+    def _note_stock_pledge(self, pledged: Happened) -> None:
+        """Speech that only spells out the pledge that came with it is as good as a stock phrase."""
+        before = self._seen[-2]
+        if before["type"] == "speech" and before["id"] == pledged["id"]:
+            words = pledge_in_words(self._game_id, pledged["pledge"], self._names)
+            rest = before["say"].removesuffix(words).strip()
+            if not rest or self._layout.is_stock(rest):
+                self._current[-1] = self._current[-1]._replace(stock=True)
 
     def _line(self, event: Happened) -> Told | None:
         line = tell(self._game_id, event, self._names, self._layout.tellers)
@@ -124,20 +131,23 @@ class Memory:
             self._earlier += self._current
         else:
             events = self._seen[self._chapter_start :]
-            entry, label = self._layout.summary(events, self._entries), f"({self._layout.label(events)}) "
+            entry = self._layout.summary(events, self._seen[: self._chapter_start])
+            label = f"({self._layout.label(events)}) "
             self._earlier += [
                 told._replace(text=label + told.text, size=len(label) + told.size)
                 for told in self._current
-                if told.kind != "move" and told.lasting
+                if told.kind != "move" and told.lasting and not (told.stock and told.kind == "speech")
             ]
             self._forget()
         if entry:
-            self._entries.append(entry)
             self.ledger += entry + "\n"
         self._current, self._chapter_start = [], len(self._seen)
 
     def _forget(self) -> None:
+        """A stock phrase is told once. Other speech stays for as long as there is room."""
         if not self._full:
+            for lines in (self._earlier, self._current):
+                lines[:] = [told for told in lines if not told.stock or told.step >= self._moved_at]
             held, self._earlier = len(self._earlier), self._worth_keeping(self._earlier)
             self._forgotten += held - len(self._earlier)
 
@@ -145,19 +155,9 @@ class Memory:
         heard = [told for told in earlier if told.step < self._moved_at]
         not_heard = [told for told in earlier if told.step >= self._moved_at]
         for kind, room in EARLIER.items():
-            heard = fairest(self._with_less_small_talk(heard, room, kind), room, kind)
+            heard = fairest(heard, room, kind)
             not_heard = fairest(not_heard, NOT_YET_HEARD, kind)
         return heard + not_heard
-
-    def _with_less_small_talk(self, lines: list[Told], room: int, kind: str) -> list[Told]:
-        """Short and stock lines go first. They are known by their words, which shows nobody to be a bot."""
-        excess, kept = size_of(lines, kind) - room, []
-        for told in lines:
-            if excess > 0 and told.kind == kind and (not told.wording or self._wordings[told.wording] > 1):
-                excess -= told.size
-            else:
-                kept.append(told)
-        return kept
 
     def _within(self, room: int) -> tuple[list[Told], list[Told]]:
         earlier, current = self._earlier, self._current

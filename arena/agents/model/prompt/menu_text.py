@@ -25,14 +25,9 @@ def form_of(item: MenuEntry) -> str:
     return known[1]
 
 
-def menu_in_words(game: Game, menu: Menu) -> str:
-    forms: dict[str, list[str]] = {}
-    for item in menu:
-        forms.setdefault(item["type"], []).append(form_of(item))
-    return "\n".join(
-        f"- {name}: {about_move(game, name)}".rstrip(": ") + "".join(f"\n  {form}" for form in written)
-        for name, written in forms.items()
-    )
+def menu_in_words(menu: Menu) -> str:
+    """The rules say what each move does, so only its form is given."""
+    return "\n".join(f"  {form_of(item)}" for item in menu)
 
 
 def _values(allowed: Allowed) -> list[str]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from arena.agents.model.prompt.layout import Render
-from arena.agents.model.prompt.menu_text import form_of
+from arena.agents.model.prompt.layout import Layout, Render
+from arena.agents.model.prompt.menu_text import menu_in_words
+from arena.engine.menu import move_types
 from arena.engine.pledges import PledgeRecord, pledge_records
 from arena.engine.state import View
 from arena.engine.words import listed
@@ -13,21 +14,20 @@ _OPEN_TOLD = 4  # of one seat's, so that a flood of pledges cannot fill the prom
 _TALLIES = {"promises": ("kept", "broken"), "threats": ("met", "carried_out", "empty")}
 
 
-def pledges_now(view: View, events: Sequence[Happened], render: Render) -> str:
+def pledges_now(view: View, events: Sequence[Happened], layout: Layout, render: Render) -> str:
     """`events` need hold only those about pledges."""
     records = [
         f"Seat {seat}{' (you)' * (seat == view['seat'])}: {told}"
         for seat, record in enumerate(pledge_records(events, view["seats"]) if events else ())
         if (told := _record(view, record))
     ]
-    forms = [f"  {form_of(item)}" for item in view["pledge_menu"]]
-    return render(
-        "talk/pledges_now",
-        records="\n".join(records) or "You have heard none that counts yet.",
-        menu="\n".join(["Your `pledge` may be null, or one of:", *forms])
-        if forms
-        else "You can make none now.",
-    )
+    if not (menu := view["pledge_menu"]):
+        open_to_it = "You can make none now."
+    elif layout.rules_give_pledge_forms:
+        open_to_it = f"You can pledge: {', '.join(move_types(menu))}."
+    else:
+        open_to_it = f"Your `pledge` may be null, or one of:\n{menu_in_words(menu)}"
+    return render("talk/pledges_now", records="\n".join(records) or "None on record.", menu=open_to_it)
 
 
 def _record(view: View, record: PledgeRecord) -> str:

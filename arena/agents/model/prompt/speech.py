@@ -12,7 +12,7 @@ class Told(NamedTuple):
     step: int
     speaker: int | None = None
     id: str = ""  # of the speech
-    wording: str = ""  # apart from its numbers and letters; empty if it is too short to matter
+    stock: bool = False  # a set phrase, which adds nothing to the move that it came with
     lasting: bool = True  # it is remembered after its turn or round
 
 

@@ -20,8 +20,15 @@ MAX_TEMPLATE_BYTES = 100_000
 MAX_RENDERED = 2_000_000  # characters
 
 _FOR_EVERY_GAME = ("", "talk", "corrections")  # folders; each of the others belongs to one game
+_NOT_FOR_PLAYERS = {"judge", "edition1"}  # folders that a whole copy of any release's prompts/ may hold
 _WHOLE_MESSAGES = ("system.j2", "now.j2", "corrections/")
-_MORE_VARIABLES = {"now.j2": {"view"}, "system.j2": {"title", "seats", "options"}}
+_MORE_VARIABLES = {  # those that a user's template gets beyond what the built-in one uses
+    "now.j2": {"view"},
+    "system.j2": {"title", "seats", "options"},
+    "boss/rules.j2": {"seats", "spaces"},
+    "furnace/position.j2": {"rates"},
+    "furnace/rules.j2": {"seats"},
+}
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -99,8 +106,9 @@ def overridden(base: Templates, folder: Path) -> Templates:
     """
     if not folder.is_dir():
         raise InputError(f"prompts: {folder} is not a folder; give the path of a folder of .j2 files")
-    # A whole copy of an earlier release's prompts/ has folders of templates that nothing reads.
-    files = {name: path for name, path in _files(folder).items() if "edition1/" not in name}
+    files = {
+        name: path for name, path in _files(folder).items() if _NOT_FOR_PLAYERS.isdisjoint(name.split("/"))
+    }
     if not files:
         raise InputError(f"prompts: {folder} holds no .j2 file; copy the ones to change from {BUILT_IN}")
     for name in files:

@@ -1,5 +1,6 @@
 """The JSON Schemas that hold a reply to the shape of an answer. The order of their keys matters."""
 
+from collections.abc import Collection
 from functools import cache, lru_cache
 from itertools import islice, permutations
 from typing import Any, get_args
@@ -21,6 +22,15 @@ _WAIT = {"anyOf": [_NULL, {"type": "string", "enum": list(get_args(Wait))}]}
 _MOST_SPELLED_OUT = 100  # lists without repeats; any order of up to 4 values
 
 
+def reply_schema(game: Game, mode: str, view: View) -> Shape | None:
+    """What the server is asked to hold a reply to, in this output mode."""
+    layout, setup = layout_of(game), game.setup_of(view)
+    offered = layout.offered_fields(game, setup)
+    if mode == "narrowed":
+        return narrowed_schema(game, view, offered)
+    return portable_schema(game, offered, layout.switched_off(setup)) if mode == "schema" else None
+
+
 def closed(properties: dict[str, Shape]) -> Shape:
     return {
         "type": "object",
@@ -30,9 +40,9 @@ def closed(properties: dict[str, Shape]) -> Shape:
     }
 
 
-def _tagged(move_type: str, fields: dict[str, Shape]) -> Shape:
+def _tagged(types: list[str], fields: dict[str, Shape]) -> Shape:
     """The tag comes first, so that a model picks its move before the move's values."""
-    return closed({"type": {"type": "string", "enum": [move_type]}, **fields})
+    return closed({"type": {"type": "string", "enum": types}, **fields})
 
 
 def _fields(shape: Shape) -> dict[str, Shape]:
@@ -40,17 +50,50 @@ def _fields(shape: Shape) -> dict[str, Shape]:
 
 
 def pledge_choices(game: Game) -> list[Shape]:
-    return [_tagged(name, _fields(shape)) for name, shape in pledge_shapes(game).items()]
+    return [_tagged([name], _fields(shape)) for name, shape in pledge_shapes(game).items()]
+
+
+def _loose(shape: Shape) -> Shape:
+    """Without the lists of allowed words, which the prompt gives where they matter."""
+    if "properties" in shape:
+        return closed({name: _loose(inner) for name, inner in shape["properties"].items()})
+    if "items" in shape:
+        return {"type": "array", "items": _loose(shape["items"])}
+    return {"type": shape["type"]} if "type" in shape else shape
+
+
+def _move_choices(game: Game, left_out: Collection[str]) -> list[Shape]:
+    """One choice serves all the moves that have the same fields, since every call pays for the schema."""
+    groups: dict[bytes, list[str]] = {}
+    for name, shape in move_shapes(game).items():
+        if name not in left_out:
+            fields = {key: _loose(inner) for key, inner in _fields(shape).items()}
+            groups.setdefault(to_json(fields), []).append(name)
+    return [_tagged(types, from_json(fields)) for fields, types in groups.items()]
+
+
+def _any_pledge(game: Game) -> Shape:
+    """One object for every pledge, in which a field that only other pledges have is null."""
+    every = [_fields(shape) for shape in pledge_shapes(game).values()]
+    merged = {}
+    for name in dict.fromkeys(name for fields in every for name in fields):
+        shapes = [fields.get(name, _NULL) for fields in every]
+        loose = [_loose(each) for shape in shapes for each in shape.get("anyOf", [shape])]
+        choices = list({to_json(each): each for each in loose}.values())
+        merged[name] = choices[0] if len(choices) == 1 else {"anyOf": choices}
+    return _tagged(list(pledge_shapes(game)), merged)
 
 
 @cache
-def portable_schema(game: Game, optional: tuple[str, ...] = ()) -> dict[str, Any]:
+def portable_schema(
+    game: Game, optional: tuple[str, ...] = (), left_out: frozenset[str] = frozenset()
+) -> dict[str, Any]:
     """One for the whole game, in the keywords that every hosted API takes. Shared: never change it.
 
-    `optional` names which of `pledge` and `wait` it has.
+    `optional` names which of `pledge` and `wait` it has, and `left_out` the moves that it lacks.
     """
-    moves = [_tagged(name, _fields(shape)) for name, shape in move_shapes(game).items()]
-    every: dict[str, Shape] = {"pledge": {"anyOf": [_NULL, *pledge_choices(game)]}, "wait": _WAIT}
+    moves = _move_choices(game, left_out)
+    every: dict[str, Shape] = {"pledge": {"anyOf": [_NULL, _any_pledge(game)]}, "wait": _WAIT}
     more = {name: every[name] for name in optional}
     text = {"type": "string"}
     seats = {"type": "array", "items": {"type": "integer"}}
@@ -107,7 +150,7 @@ def _narrowed_entry(game: Game, what: str, menu_entry: bytes) -> Shape:
     item = from_json(menu_entry)
     narrowed = {name: _narrowed(allowed) for name, allowed in item["fields"].items()}
     shapes = move_shapes(game) if what == "move" else pledge_shapes(game)
-    return _tagged(item["type"], {**_fields(shapes[item["type"]]), **narrowed})
+    return _tagged([item["type"]], {**_fields(shapes[item["type"]]), **narrowed})
 
 
 def _narrowed(allowed: Allowed) -> Shape:

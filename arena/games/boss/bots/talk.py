@@ -64,6 +64,7 @@ _VOICES = {
         "propose": ("I hope this suits everyone.", "Tell me if it's too little."),
     },
 }
+STOCK_PHRASES = {line for voice in _VOICES.values() for lines in voice.values() for line in lines}
 _WHISPERED = {"undercut": 0.6, "concede": 0.2}  # how often it is for the boss's ears alone
 
 

@@ -128,14 +128,14 @@ function lastOutcome(events, names) {
   return h("p.aside", { key: last.deal }, "The last deal paid", last.payouts.map(paid));
 }
 
-function dealInHand({ view: { deal, covered, options, seat }, names, glossary }) {
+function dealInHand({ view: { deal, seat }, names, glossary }) {
   const { proposal } = deal;
   const used = proposal && [proposal.own, ...proposal.partners.map((partner) => partner.investors)].flat();
   const stateOf = (investor) => used && !used.includes(investor) && "unused";
   return [
     h(
       "p.eyebrow",
-      `Deal ${covered.length + 1} of ${options.deals} · `,
+      `Deal ${deal.number} · `,
       deal.boss === seat ? "You are" : [named(names, deal.boss), " is"],
       " the boss",
     ),

@@ -84,7 +84,8 @@ def _seats(view: BossView, names: Sequence[str]) -> Table:
 def _offer(deal: DealView, seat: int) -> str:
     for word in deal["offers"]:
         if word["seat"] == seat:
-            return f"{''.join(word['investors']) or 'peace'} for ${word['ask']}M"
+            left = [investor for investor in word["investors"] if investor in deal["supply"][seat]]
+            return f"{''.join(left) or 'peace'} for ${word['ask']}M"
     return ""
 
 

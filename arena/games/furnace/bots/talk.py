@@ -56,6 +56,7 @@ _VOICES = {
         "reject": ("I'm sorry, I can't.", "I wish I could."),
     },
 }
+STOCK_PHRASES = {line for voice in _VOICES.values() for lines in voice.values() for line in lines}
 _WHISPERED = 0.5  # of its proposals, where the table allows it
 
 

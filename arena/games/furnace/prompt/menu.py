@@ -9,13 +9,19 @@ from arena.engine.furnace.actions import lines_for, purchases
 from arena.engine.furnace.content import COLUMNS, MOST_ASKED, Cards, Line
 from arena.engine.furnace.stock import Stock
 from arena.engine.furnace.view import FurnaceView, factory_of
-from arena.engine.menu import Menu, between, entry, object_of
+from arena.engine.menu import Menu, between, entry, list_of, object_of, one_of
+from arena.engine.state import View
+from arena.games.furnace.prompt.outcomes import Outcomes
 
+MOST_PURCHASES = 40  # that a prompt spells out
 _GOODS = ("iron", "coal", "dollars")
 
 
 def plainer(view: FurnaceView) -> Menu:
-    """The move's description says "at least one thing each way" better than the menu's three forms do."""
+    """The rules say "at least one thing each way" better than a trade's three forms in the menu do."""
+    if view["menu"][0]["type"] == "buy":
+        exact = _affordable(Outcomes.seen_in(cast(View, view)), view["menu"])
+        return exact if len(exact) <= MOST_PURCHASES else view["menu"]
     held = view["factories"][cast(int, view["seat"])]["stock"]
     return [
         entry(
@@ -28,6 +34,21 @@ def plainer(view: FurnaceView) -> Menu:
         else item
         for item in view["menu"]
     ]
+
+
+def _affordable(outcomes: Outcomes, loose: Menu) -> Menu:
+    """Only buildings that can be paid for together share an entry, where the rules' own menu is looser."""
+    held = len(outcomes.own.buildings)
+    bought = purchases(outcomes.cards, outcomes.own, outcomes.row, outcomes.workers)
+    legal = dict.fromkeys(larger.buildings[held:] for larger in bought)
+    menu = loose[:1]  # none, or any one
+    for names in {tuple(sorted(names)): names for names in reversed(legal) if len(names) > 1}.values():
+        if len(set(names)) == len(names) and all(order in legal for order in permutations(names)):
+            allowed = {**list_of(one_of(names), len(names), len(names)), "uniqueItems": True}
+        else:  # a discount has to come first, or a name comes twice
+            allowed = {"enum": [list(names)]}
+        menu.append(entry("buy", buildings=allowed))
+    return menu
 
 
 def tightened(cards: Cards, view: FurnaceView) -> Menu:

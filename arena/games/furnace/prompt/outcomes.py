@@ -34,6 +34,12 @@ class Outcomes:
         to_come = Stock(*[amount * self.incomes_left for amount in income(self.cards, factory.buildings)])
         return score(self.cards, Factory(factory.stock.plus(to_come), factory.buildings))
 
+    def affordable(self) -> set[str]:
+        """The buildings that are part of some purchase that the seat can pay for."""
+        held = len(self.own.buildings)
+        larger = purchases(self.cards, self.own, self.row, self.workers)
+        return {name for factory in larger for name in factory.buildings[held:]}
+
     def of(self, action: str) -> dict[Factory, Fields]:
         """Each different factory that the card can lead to, with a move that does so."""
         found: dict[Factory, Fields] = {}

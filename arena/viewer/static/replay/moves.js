@@ -14,6 +14,7 @@ const SOURCES = {
 const WAITS = {
   involved: "Will pass until drawn in again.",
   deal: "Will pass until this deal or round ends.",
+  never: "Wants to be asked at the next decision.",
 };
 
 /** A move with no `text` was asked for, but the match stopped before it came. */
@@ -29,6 +30,7 @@ export function drawMove(viewer, move) {
       move.lapse ? h("s", move.text) : h("b", move.text ?? "No move yet"),
     ),
     move.source === "standing" && h("small.soft", "By a standing order, without being asked."),
+    move.source === "automatic" && h("small.soft", "Made with no call, as there was no new choice."),
     SOURCES[move.source] && h("p", h("span.tag.bad", SOURCES[move.source])),
     move.lapse && h("p", h("span.tag.bad", "Lapsed"), " ", move.lapse),
     stopped && move.text && h("p", h("span.tag", "Not carried out: the match stopped first")),

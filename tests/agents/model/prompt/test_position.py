@@ -7,6 +7,7 @@ from itertools import islice
 
 import pytest
 
+import arena
 from arena.agents.agent import Observation
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask
@@ -15,8 +16,10 @@ from arena.agents.settings import PlayerSettings
 from arena.engine.events import speech_event
 from arena.record.header import new_header
 from arena.record.recorded import RecordedGame
+from arena.record.replay import replay
 from arena.record.write import MemorySink
 from arena.registry import find_game
+from arena.story.tell import seat_names, tell
 from benchmarks.prompts import Table, observations
 
 BOSS, FURNACE = find_game("boss"), find_game("furnace")
@@ -81,22 +84,47 @@ def test_a_silent_table_has_waiting_but_no_pledges():
     assert "`wait`" in system and "pledge" not in (system + now).lower()
 
 
-@pytest.mark.parametrize(("deals", "then"), [(5, "would go on."), (1, "would end there.")])
+@pytest.mark.parametrize(("deals", "then"), [(5, "a share.\n"), (1, "a share and ends the game.\n")])
 def test_a_proposal_shows_the_standings_that_it_leads_to_and_whether_it_ends_the_game(deals, then):
     deal = Deal(deals=deals)
     deal.state.money = [0, 2, 4]
     deal.offer_and_propose()
-    standings = "1st Seat 0 $5M, 1st Seat 1 (you) $5M, 3rd Seat 2 $4M"
-    assert f"If it is paid, the standings are: {standings}. The game {then}" in deal.prompt(1).now
+    assert "If it is paid: Seat 0 $5M, you $5M, Seat 2 $4M." in deal.prompt(1).now
+    assert then in deal.prompt(1).now
 
 
-def test_the_ledger_keeps_asks_clan_cards_and_broken_promises():
+def test_an_offer_is_shown_without_the_investor_that_its_seat_has_lost():
+    deal = Deal()
+    deal.state.hands[2].append("travel_D")
+    travel = {"type": "play_travel", "investor": "D", "seat": 1, "target": "board"}
+    deal.answer({1: {"type": "offer", "investors": ["B", "D"], "ask": 3}, 2: travel})
+    deal.answer({})
+    now = deal.prompt(0).now
+    assert "Offers: Seat 1 asks $3M for B (it has lost D)." in now and "boards D (away); laid B" in now
+
+
+def test_a_deal_has_one_number_in_the_prompt_and_in_the_story():
+    deal = Deal()
+    deal.answer({})
+    deal.answer({0: {"type": "abandon"}})
+    deal.state.boards[1] = frozenset("ABD")
+    deal.answer({1: {"type": "open_deal"}})
+    assert "Deal 2 needs" in deal.prompt(0).now
+    deal.answer({})
+    deal.answer({1: {"type": "propose", "own": ["A", "B", "D"], "partners": []}})
+    deal.answer({})
+    [done] = [event for event in deal.recorded.seen_by(None) if event["type"] == "deal_done"]
+    assert "Deal 2, boss 1:" in deal.prompt(2).ledger
+    assert tell("boss", done, seat_names(3)).text.startswith("Deal 2 is done")
+
+
+def test_the_ledger_keeps_payouts_clan_cards_and_broken_promises():
     deal = Deal()
     deal.offer_and_propose(pledge={"type": "pay", "seat": 2, "amount": 1})
     deal.answer({})
     assert deal.prompt(1).ledger.endswith(
-        "paid Seat 0 $5M, Seat 1 $3M. Last asks: Seat 1 $3M for BD; Seat 2 $2M for C. "
-        "Clan cards shown: Seat 1 spent B; Seat 2 kept C. Pledges: Seat 0 broke its promise to pay Seat 2.\n"
+        "$M by seat 5/3/0. Seat 0 broke its promise to pay Seat 2. "
+        "Clan cards: Seat 1 spent B; Seat 2 kept C.\n"
     )
     assert "Seat 0: Promises 0 kept, 1 broken." in deal.prompt(1).now
 
@@ -147,9 +175,32 @@ def after_talk(remarks):
 REAL = "Seat 0, keep me in the next two deals and my boss card stays in my hand."
 
 
-def test_stock_lines_do_not_push_real_talk_out_of_memory():
-    stock = [(1, f"Nothing personal, but A and C will cost you {ask} this time.") for ask in range(40)]
-    assert REAL in after_talk([(1, REAL), *stock, *[(2, "Agreed.")] * 60])
+def test_earlier_talk_has_all_that_is_real_and_no_stock_phrase():
+    stock = [(1, f"A, B and C will cost you {ask}.") for ask in range(40)]
+    now = after_talk([(1, REAL), (2, "Don't sign."), *stock, *[(2, "Agreed.")] * 60])
+    assert REAL in now and "Don't sign." in now
+    assert not re.search("will cost you|Agreed|left out", now)
+
+
+@pytest.mark.parametrize("game", ["boss", "furnace"])
+def test_whatever_the_bots_say_is_stock_and_is_gone_from_later_turns(game):
+    options = {"trading": True} if game == "furnace" else {"deals": 6}
+    played = arena.play(game, ["fair", "greedy", "diplomat", "conceder"], seed=3, options=options)
+    recorded = replay(played)
+    last = Prompter(recorded.game, model()).build(
+        Observation(recorded.game.start(4, 1, options).view(0), recorded.seen_by(0), "", 0)
+    )
+    assert sum(bool(move["say"]) for move in played.of("move")) > 20
+    assert not re.search(r"^\(.*\) Seat \d says", last.now, re.MULTILINE)
+
+
+@pytest.mark.parametrize("remark", ["Agreed.", "No.", REAL])
+def test_a_fresh_remark_is_one_more_line_and_changes_nothing_else(remark):
+    quiet, spoken_to = Deal(), Deal()
+    spoken_to.recorded.chat(2, remark, [1])
+    line = f'\nSeat 2 whispers to Seat 1: "{remark}"'
+    assert line in spoken_to.prompt(1).now
+    assert "".join(spoken_to.prompt(1)).replace(line, "") == "".join(quiet.prompt(1))
 
 
 def test_a_seat_that_says_much_does_not_push_out_one_that_says_little():
@@ -176,16 +227,20 @@ def test_furnace_lists_only_buildings_that_can_be_paid_for_together():
     now = buying({"dollars": 9}, ["cotton_mill", "lime_kiln", "canal_basin", "steam_hammer"])
     pairs = {frozenset(json.loads(f"[{names}]")) for names in re.findall(r"\[<2 of (.*)>\]", now)}
     assert pairs == {frozenset(["lime_kiln", other]) for other in ("cotton_mill", "canal_basin")}
-    assert "You are $2 short." in buying({"dollars": 6}, ["steam_hammer"])
+    assert "You lack $2." in buying({"dollars": 6}, ["steam_hammer"])
 
 
 def test_each_score_that_furnace_works_out_is_the_one_that_the_rules_give():
     checked, prompter = 0, Prompter(FURNACE, model())
     for seen in islice(observations(Table("furnace", 3, "fair", options={"talk_rounds": 0}), 2), 24):
-        for fields, score in re.findall(
-            r'^- (".*): you hold .*; score (\d+)', prompter.build(seen).now, re.M
-        ):
-            move = FURNACE.read_move({"type": seen.view["menu"][0]["type"], **json.loads(f"{{{fields}}}")})
+        for told, score in re.findall(r"^- (.*): you hold .*; score (\d+)", prompter.build(seen).now, re.M):
+            kind, parts = seen.view["menu"][0]["type"], told.split(", ") * (told != "nothing")
+            runs = [part.rpartition(" x ") for part in parts]
+            steps = [name for times, _, name in runs for _ in range(int(times or 1))]
+            fields = {"buildings" if kind == "buy" else "steps": steps}
+            if kind == "extract":
+                fields = {good: int(workers) for good, workers in map(str.split, parts)}
+            move = FURNACE.read_move({"type": kind, **fields})
             assert FURNACE.preview(seen.view, move)["score"] == int(score)
             checked += 1
     assert checked > 40

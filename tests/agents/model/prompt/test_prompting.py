@@ -2,13 +2,14 @@ import json
 import re
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import pytest
 
 from arena.agents.agent import Observation
 from arena.agents.model.prompt import layout
 from arena.agents.model.prompt.builder import CORRECTIONS, MAX_PROMPT, Prompter, rules_text
+from arena.agents.model.reply.schema import reply_schema
 from arena.agents.settings import PlayerSettings
 from arena.engine.answer import MAX_NOTE, MAX_SPEECH
 from arena.engine.events import speech_event
@@ -40,8 +41,8 @@ def hearing(seen, *speeches):
 
 def test_a_prompt_is_short_and_mostly_shared_with_the_one_before():
     mean, fresh, _ = sizes(BOSS, games=3)
-    assert mean <= 14_500
-    assert fresh <= 5_000
+    assert mean <= 10_500
+    assert fresh <= 4_000
 
 
 @pytest.mark.parametrize("bot", ["fair", "random"])
@@ -90,7 +91,9 @@ def test_a_reused_prompter_never_repeats_a_whisper_from_another_match():
 def test_every_legal_kind_of_move_is_listed_under_the_decision(game):
     for seen, prompt in played(game):
         listed = prompt.now.partition(f"\nDecision: {seen.view['decision']}\n")[2]
-        assert re.findall(r"^- (\w+):", listed, re.MULTILINE) == move_types(seen.view["menu"])
+        assert [*dict.fromkeys(re.findall(r'^  {"type": "(\w+)"', listed, re.M))] == move_types(
+            seen.view["menu"]
+        )
 
 
 def test_a_deal_shows_the_pot_who_can_supply_what_and_the_allowed_values():
@@ -100,8 +103,8 @@ def test_a_deal_shows_the_pot_who_can_supply_what_and_the_allowed_values():
     state.apply({0: find_game("boss").read_answer({"type": "open_deal"})})
     now = prompter().build(Observation(state.view(1), [], "Seat 0 owes me.", 0)).now
     assert "Deal 1 needs A, 1 of DE and 1 of BC. Pot: $8M. Boss: Seat 0." in now
-    assert "A: Seat 0 (board)\nB: nobody\nC: nobody\nD: Seat 1 (board)\nE: nobody\n" in now
-    assert "You could also lay from your hand: B." in now
+    assert "A 0; B nobody; C nobody; D 1; E nobody." in now
+    assert "You could lay: B." in now
     assert 'Your note: "Seat 0 owes me."' in now
     assert '{"type": "offer", "investors": [<0 to 2 of "B", "D">], "ask": <0 to 8>}' in now
 
@@ -111,7 +114,7 @@ def test_a_turn_shows_where_each_face_of_the_die_leads_past_covered_spaces():
     state.marker, state.covered, state.boards[0], state.hands[0] = 13, [15, 0, 1], frozenset("D"), ["clan_F"]
     now = prompter().build(Observation(state.view(0), [], "", 0)).now
     assert "1: space 14 needs D and F; pot $9M; you can supply it alone\n" in now
-    assert "2: space 2 needs 4 of ACDEF; pot $15M; you are 2 investors short\n" in now
+    assert "2: space 2 needs 4 of ACDEF; pot $15M; you lack 2 investors\n" in now
 
 
 def told(game, event):
@@ -127,7 +130,7 @@ def test_the_oldest_speech_is_dropped_visibly_and_no_move_of_the_deal_is():
     assert '"A promise."' in now, "a whisper is not crowded out"
     turn = max(index for index, event in enumerate(seen.events) if event["type"] == "turn_started")
     for event in seen.events[turn:]:
-        assert event["type"] == "speech" or told("boss", event).text in now
+        assert event["type"] in ("speech", "passed") or told("boss", event).text in now
 
 
 @pytest.mark.parametrize("game", ["boss", "furnace"])
@@ -181,8 +184,8 @@ def test_each_kind_of_mistake_has_its_own_correction():
 @pytest.mark.parametrize(
     ("game", "options", "said", "unsaid"),
     [
-        ("boss", {}, "chance of 1/6 after tile 10", '"move"'),
-        ("boss", {"deals": 4}, "$2M on tiles 1-3 and $3M on tile 4", "die roll, with"),
+        ("boss", {}, "each tile from 10 on (chances 1/6, 2/6, 3/6, 4/6, 5/6)", '"move"'),
+        ("boss", {"deals": 4}, "$2M from tile 1 and $3M on tile 4", "die roll"),
         ("boss", {"max_rounds": 1, "boards_each": 2}, "starts with 2 boards", "4 table rounds"),
         ("boss", {"talk": "public"}, "there are no whispers", "chosen seats"),
         ("furnace", {}, "starts with 4 iron, 2 coal and $6", "propose_trade"),
@@ -194,7 +197,27 @@ def test_the_rules_follow_the_options(game, options, said, unsaid):
     rules = rules_text(find_game(game).setup(3, options))
     assert said in rules and unsaid not in rules
     view = find_game(game).start(3, 1, options).view(0)
-    assert rules in prompter(game).build(Observation(view, [], "", 0)).system
+    assert (
+        rules.partition("\n\n## The spaces")[0] in prompter(game).build(Observation(view, [], "", 0)).system
+    )
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "unsaid"),
+    [
+        ("boss", {"talk": "none"}, "whisper|speech|pledge|says|phrase"),
+        ("boss", {"talk": "public"}, "whispered|whisper to"),
+        ("furnace", {}, "propos|swap|accept|reject"),
+        ("furnace", {"talk": "none"}, "propos|announce|whisper|wait|talks|pass"),
+        ("furnace", {"talk": "none", "trading": True}, "announce|whisper|pledge|phrase"),
+        ("furnace", {"talk_rounds": 1}, "wait"),
+    ],
+    ids=str,
+)
+def test_no_prompt_or_schema_speaks_of_what_is_switched_off(game, options, unsaid):
+    for seen, prompt in islice(prompts(Table(game, 3, "fair", options=options), seed=1), 60):
+        sent = "".join(prompt) + json.dumps(reply_schema(find_game(game), "schema", seen.view))
+        assert not re.search(unsaid, sent, re.IGNORECASE)
 
 
 def test_the_rules_follow_the_components():

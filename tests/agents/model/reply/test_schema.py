@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from jsonschema import Draft202012Validator
 
+from arena.agents.model.reply.read import read_reply
 from arena.agents.model.reply.schema import NARROWED_NOTE, NARROWED_SPEECH, narrowed_schema, portable_schema
 from arena.engine.answer import Answer
 from arena.engine.errors import IllegalMove
@@ -82,7 +83,8 @@ def test_the_portable_schema_is_within_every_providers_limits(game):
     assert max(level for part, level in everything if part.get("type") in ("object", "array")) <= 5
     assert sum("anyOf" in part for part, _ in everything) <= 16
     tags = [next(iter(move["properties"].items())) for move in schema["properties"]["move"]["anyOf"]]
-    assert tags == [("type", {"type": "string", "enum": [name]}) for name in game.move_models]
+    assert {key for key, _ in tags} == {"type"}
+    assert sorted(name for _, tag in tags for name in tag["enum"]) == sorted(game.move_models)
     assert portable_schema(game) is schema
 
 
@@ -145,6 +147,9 @@ def test_every_pledge_that_the_narrowed_schema_allows_is_legal_and_fits_the_port
         assert nothing == {"type": "null"}
         for pledge in (drawn_from(choice, rng) for choice in choices):
             state.check_pledge(seat, game.read_pledge(pledge))
-            assert Draft202012Validator(portable["properties"]["pledge"]).is_valid(pledge)
+            padded = dict.fromkeys(portable["properties"]["pledge"]["anyOf"][1]["properties"]) | pledge
+            assert Draft202012Validator(portable["properties"]["pledge"]).is_valid(padded)
+            reply = json.dumps({"move": game.default_move(view).model_dump(), "pledge": padded})
+            assert read_reply(game, reply, view, optional).answer["pledge"] == pledge
             kinds.add(pledge["type"])
     assert kinds == set(game.pledge_models)
