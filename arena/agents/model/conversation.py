@@ -5,7 +5,7 @@ A model in a seat and a policy in training both go through this, so they are tol
 
 from arena.agents.model.prompt.builder import Prompter, optional_fields
 from arena.agents.model.reply.read import read_reply
-from arena.agents.model.reply.schema import narrowed_schema, portable_schema
+from arena.agents.model.reply.schema import reply_schema
 from arena.agents.model.withholding import Withholding
 from arena.agents.player import Ask, Mistake
 from arena.engine.answer import Answer, Move
@@ -39,11 +39,7 @@ class Conversation:
 
     def question(self, mode: Mode = "prompt") -> Question:
         """What to send now, with the schema that a model of this output mode takes."""
-        game, view, schema = self.ask.recorded.game, self.ask.observation.view, None
-        if mode == "narrowed":
-            schema = narrowed_schema(game, view, self._prompter.optional_fields(view))
-        elif mode == "schema":
-            schema = portable_schema(game, self._prompter.optional_fields(view))
+        schema = reply_schema(self.ask.recorded.game, mode, self.ask.observation.view)
         return Question(*self._prompt, tuple(self._turns), schema)
 
     def hear(self, text: str, ending: str = "finished") -> Answer | Mistake:

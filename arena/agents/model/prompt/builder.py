@@ -16,7 +16,6 @@ from arena.agents.settings import PlayerSettings
 from arena.engine.answer import MAX_NOTE, MAX_SPEECH, Answer
 from arena.engine.game import Game
 from arena.engine.setup import Setup, fingerprint
-from arena.engine.state import View
 from arena.registry import find_game
 from arena.support.text import one_line, quoted
 
@@ -89,9 +88,6 @@ class Prompter:
         if self._templates.own and (game, self._templates) not in _rehearsed:
             self._rehearse()
             _rehearsed.add((game, self._templates))
-
-    def optional_fields(self, view: View) -> tuple[str, ...]:
-        return optional_fields(self._game, "pledge_menu" in view)
 
     def build(self, observation: Observation) -> Prompt:
         return self.build_without(observation, ())[0]
