@@ -63,7 +63,8 @@ class Habits:
                 "were allowed",
             )
         if reply.cost and read and written and not model.rates:
-            listed = model.estimate(read, written, cache_write=reply.usage["cache_write"] or 0)
+            listed = model.cost({**reply.usage, "cached": 0}, terms=reply.terms._replace(tier=""))
+            # A dearer tier than was asked for passes the reservation, so it counts as a mark-up too.
             if listed and reply.cost > listed * self._markup * _LEEWAY:
                 self._markup = reply.cost / listed
                 self._overran(

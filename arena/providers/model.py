@@ -13,7 +13,7 @@ from arena.providers.address import is_private
 from arena.providers.presets import Preset
 from arena.providers.prices import FREE, Pricing, Rates, list_price
 from arena.providers.settings import RequestSettings
-from arena.providers.types import Fault, Json, Mode, Question, Usage, text_at
+from arena.providers.types import Fault, Json, Mode, Question, Terms, Usage, text_at
 from arena.providers.wires.protocol import Wire
 from arena.version import VERSION
 
@@ -22,6 +22,7 @@ _SHORTEST_SECRET = 8  # below that it is a placeholder, such as "none", and may 
 _TOKENS_ADDED_BY_PROVIDERS = 500  # chat templates, and the text that presents a schema
 _RUNAWAY_TOKENS = 200_000  # more than any model writes in one reply
 _TIER_FIELDS = ("speed", "service_tier", "serviceTier")
+_HOUR_WRITE = 0.75  # of the price of input: what a cache entry that lasts an hour adds to a brief one's
 
 
 @dataclass(kw_only=True)
@@ -30,7 +31,6 @@ class Model(RequestSettings):
     wire: Wire
     address: SplitResult = field(repr=False)
     key_variable: str | None = None  # where the key came from
-    timeout: float = 1800.0
     idle_timeout: float = 600.0
     patience: float | None = None
     max_in_flight: int | None = None
@@ -70,15 +70,23 @@ class Model(RequestSettings):
         return replace(self, stream=False)
 
     @cached_property
-    def price(self) -> Pricing | None:
-        """In the tier that `extra_body` asks for."""
-        asked = (text_at(self.extra_body, name) for name in _TIER_FIELDS)
-        return self._price_in(next(filter(None, asked), ""))
+    def terms(self) -> Terms:
+        """The terms of billing that its settings and its address ask for."""
+        tiers = (*(text_at(self.extra_body, name) for name in _TIER_FIELDS), self.service_tier)
+        at_a_region = re.match(self.preset.regional, f"{self.host} {self.name}")
+        regional = bool(at_a_region) or text_at(self.extra_body, "inference_geo") == "us"
+        return Terms(next(filter(None, tiers), ""), regional)
 
-    def _price_in(self, tier: str) -> Pricing | None:
+    @cached_property
+    def price(self) -> Pricing | None:
+        return self.price_on(self.terms)
+
+    def price_on(self, terms: Terms) -> Pricing | None:
+        """The user's own price, or else the listed one for what a response says of how it was served."""
         if self.rates or not self.preset.price_list:
             return self.rates
-        return list_price(self.preset.price_list, self.name, tier.lower()[:20])
+        tier, regional = terms.tier or self.terms.tier, terms.regional or self.terms.regional
+        return list_price(self.preset.price_list, self.name, tier.lower()[:20], regional)
 
     def estimate(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float | None:
         """Dollars for one call of so many tokens."""
@@ -94,15 +102,18 @@ class Model(RequestSettings):
         """What a reply could cost if the server ignored `max_tokens`."""
         return self.estimate(0, _RUNAWAY_TOKENS) or 0.0
 
-    def cost(self, usage: Usage, reported: float | None = None, tier: str = "") -> float | None:
+    def cost(self, usage: Usage, reported: float | None = None, terms: Terms | None = None) -> float | None:
         """By the user's own price, else as the provider reported it, else by the list, else unknown."""
         if self.rates == FREE:
             return 0.0
-        price = self._price_in(tier) if tier else self.price
+        price = self.price_on(terms) if terms else self.price
         read, written = usage["input"], usage["output"]
         if read is None or written is None or (reported is not None and not self.rates) or not price:
             return reported
-        return round(price.cost(read, written, usage["cached"] or 0, usage["cache_write"] or 0), 12)
+        cost = price.cost(read, written, usage["cached"] or 0, usage["cache_write"] or 0)
+        if terms and terms.hour_writes and not self.rates:
+            cost += _HOUR_WRITE * price.cost(terms.hour_writes, 0)
+        return round(cost, 12)
 
     def scrub(self, text: str) -> str:
         return self._key_pattern.sub("[key]", text) if self._key_pattern else text

@@ -29,6 +29,8 @@ class Preset:
     responses_only: str = NO_MODEL  # what Chat Completions does not serve, as "MODEL EFFORT"
     own_contexts: bool = False  # a local server that is known to give each call a context of its own
     context_setting: str = ""  # how its context is made larger
+    has_tiers: bool = False  # it takes the setting `service_tier`
+    regional: str = NO_MODEL  # what costs a tenth more for being served in one region, as "HOST MODEL"
     elsewhere: tuple[str, Quirks] | None = None  # a pattern for the URLs that have other quirks, and those
 
     def at(self, url: str) -> "Preset":
@@ -73,8 +75,10 @@ _ALL = (
         "OPENAI_BASE_URL",
         ("OPENAI_API_KEY",),
         "openai",
+        has_tiers=True,
         quirks=_OPENAI,
         rejections=rejections.OPENAI,
+        regional=r"\w+\.api\.openai\.com gpt-(5\.([4-9]|\d\d)|[6-9]|1\d)",
         responses_only=_RESPONSES_ONLY,
         elsewhere=(r"(?!https://([\w-]+\.)?api\.openai\.com(/|:|$))", _LIKE_OPENAI),
     ),
@@ -86,6 +90,7 @@ _ALL = (
         ("AZURE_OPENAI_API_KEY",),
         "azure",
         root="/openai/v1",
+        has_tiers=True,
         quirks=_AZURE,
         responses_only=_RESPONSES_ONLY,
         elsewhere=(r".*api-version=\d", replace(_AZURE, cache_marks=())),
@@ -97,6 +102,7 @@ _ALL = (
         "OPENROUTER_BASE_URL",
         ("OPENROUTER_API_KEY",),
         "openrouter",
+        has_tiers=True,
         quirks=_OPENROUTER,
     ),
     Preset(
@@ -126,6 +132,7 @@ _ALL = (
         "GEMINI_BASE_URL",
         ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
         "google",
+        has_tiers=True,
         rejections=rejections.GEMINI,
     ),
     Preset(

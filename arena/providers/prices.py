@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelPrice
 
 _DEARER_TIERS = ("priority", "fast", "ultrafast")
+_REGIONAL = 1.1  # times the listed price, for a call that is kept in one region
 
 
 class Pricing(Protocol):
@@ -43,7 +44,7 @@ FREE = Rates(0, 0, 0, 0)
 class ListPrice:
     """A listed price may depend on the length of the prompt, the date, the time of day and the tier."""
 
-    def __init__(self, provider_id: str, model: str, tier: str) -> None:
+    def __init__(self, provider_id: str, model: str, tier: str, regional: bool) -> None:
         """Raises `LookupError` if the model has no price there."""
         from genai_prices import Usage, calc_price  # takes half a second
 
@@ -52,14 +53,15 @@ class ListPrice:
         self._variant = next((when for when in variants if list(when.values()) == [tier]), None)
         if tier in _DEARER_TIERS and not self._variant:
             raise LookupError(tier)
+        self._uplift = _REGIONAL if regional else 1.0
+        self._discount = 0.5 if tier == "flex" and not self._variant else 1.0  # every provider halves it
         self._ceilings: dict[tuple[int, int, int], float] = {}
         if not self.cost(1000, 1000):
             raise LookupError(model)  # an entry with no figures is not a promise that it is free
 
     def cost(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float:
-        return _charge(
-            self._listing.get_prices(datetime.now(UTC), self._variant), input, output, cached, cache_write
-        )
+        prices = self._listing.get_prices(datetime.now(UTC), self._variant)
+        return self._uplift * self._discount * _charge(prices, input, output, cached, cache_write)
 
     def ceiling(self, input: int, output: int) -> float:
         now = datetime.now(UTC)
@@ -76,7 +78,7 @@ class ListPrice:
                 for prices in {repr(prices): prices for prices in ahead}.values()
                 for written in (0, input)
             )
-        return self._ceilings[key]
+        return self._uplift * self._ceilings[key]
 
 
 def _charge(prices: "ModelPrice", input: int, output: int, cached: int, cache_write: int) -> float:
@@ -92,8 +94,8 @@ def _charge(prices: "ModelPrice", input: int, output: int, cached: int, cache_wr
 
 
 @cache
-def list_price(provider_id: str, model: str, tier: str = "") -> ListPrice | None:
+def list_price(provider_id: str, model: str, tier: str, regional: bool) -> ListPrice | None:
     try:
-        return ListPrice(provider_id, model, tier)
+        return ListPrice(provider_id, model, tier, regional)
     except LookupError:
         return None

@@ -19,6 +19,7 @@ from arena.providers.types import Fault, Journal, Question, Reply
 from arena.support.text import count
 
 PATIENCE = 120.0
+_PATIENCE_OF_FLEX = 1800.0  # the tier serves only when the provider has capacity to spare
 _PATIENCE_IF_NEVER_REACHED = 10.0  # more likely a wrong address than an outage
 _FAULTS_OF_AN_OUTAGE = 4  # one time-out can outlast the patience by itself
 _FAULTS_OF_ITS_OWN = 8  # so many, while other calls are answered, point to this very request
@@ -59,7 +60,7 @@ class Call:
         return self._pause_after(fault)
 
     def _pause_after(self, fault: Fault) -> float:
-        """It doubles from a quarter of a second to 15, and in proportion for another patience."""
+        """Exponential backoff, capped at an eighth of `patience` and at 15 seconds."""
         patience = PATIENCE if self.model.patience is None else min(self.model.patience, PATIENCE)
         longest = patience / 8 * 2.0 ** min(self.opened.faults - 7, 0)
         return max(longest * random.uniform(0.5, 1.0), fault.retry_after or 0.0)
@@ -154,7 +155,9 @@ class Call:
     def _patience(self, fault: Fault) -> float:
         if self.model.patience is not None:
             return self.model.patience
-        return _PATIENCE_IF_NEVER_REACHED if fault.unreachable and not self.health.has_answered else PATIENCE
+        if fault.unreachable and not self.health.has_answered:
+            return _PATIENCE_IF_NEVER_REACHED
+        return _PATIENCE_OF_FLEX if self.model.terms.tier == "flex" else PATIENCE
 
     def _failed_alone_for(self, patience: float) -> bool:
         self._outages += 1

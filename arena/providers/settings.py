@@ -45,5 +45,7 @@ class RequestSettings:
     reasoning_effort: str | None = None
     temperature: float | None = None
     context: int | None = None
+    service_tier: str | None = None
+    timeout: float = 1800.0
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     quirks: Quirks = field(default_factory=Quirks)

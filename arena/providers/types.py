@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
 Json = dict[str, Any]
 Mode = Literal["schema", "narrowed", "json", "prompt"]
@@ -96,6 +96,17 @@ def list_at(data: Any, *path: str | int) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
+class Terms(NamedTuple):
+    """What a call's price depends on, beyond its counts of tokens."""
+
+    tier: str = ""  # the class of service
+    regional: bool = False  # it was kept in one region
+    hour_writes: int = 0  # tokens written to a cache that lasts an hour
+
+
+USUAL_TERMS = Terms()
+
+
 @dataclass(slots=True)
 class Reply:
     text: str
@@ -105,10 +116,24 @@ class Reply:
     model: str = ""  # the version that answered
     cost: float | None = None
     latency: float = 0.0
-    tier: str = ""  # the class of service, where the provider names it
+    terms: Terms = USUAL_TERMS  # as far as the provider names them
     out_of_tokens: bool = False  # cut off for want of tokens, at the output limit or in a full context
     streamed: bool = False
     from_reasoning: bool = False  # the server gave the text as reasoning
+
+    def answer(self) -> str:
+        """The text, or else reasoning that ends as an answer does.
+
+        A server's reasoning parser files everything as reasoning when the model never closes its thoughts.
+        """
+        misfiled = not self.text.strip() and self.reasoning.rstrip().endswith(("}", "```"))
+        return self.reasoning if misfiled else self.text
+
+    def fault(self, kind: "FaultKind", summary: str, detail: str = "", mend: str = "") -> "Fault":
+        """The fault to raise for a reply that cannot be used, though it was billed."""
+        return Fault(
+            kind, summary, detail, False, usage=self.usage, cost=self.cost, terms=self.terms, mend=mend
+        )
 
 
 # `crowded`: the context was full, and other calls may share it. `stream`: the server does not stream.
@@ -127,6 +152,7 @@ class Fault(Exception):
     unreachable: bool = False
     usage: Usage | None = None  # of a failure that was billed
     cost: float | None = None
+    terms: Terms = USUAL_TERMS
     mend: str = ""  # what the user can do, if its kind does not say
 
     @property

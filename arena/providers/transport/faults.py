@@ -19,10 +19,17 @@ _BILLING_CODES = {
     "project_spend_limit_exceeded",
     "organization_usage_limit_exceeded",
     "enforced_spend_limit_reached",
+    "token_limit_exceeded",
 }
 _BILLING_WORDS = re.compile("credit balance is too low|reached your specified")
+_DAILY_WORDS = re.compile(r"per[- ]day|daily (limit|quota)")
 _KEY_CODES = {"api_key_invalid", "invalid_api_key", "authentication_error"}
-_CONTEXT_CODES = {"context_length_exceeded", "exceed_context_size_error", "request_too_large"}
+_CONTEXT_CODES = {
+    "context_length_exceeded",
+    "exceed_context_size_error",
+    "request_too_large",
+    "string_too_long",
+}
 _CONTEXT_WORDS = re.compile(
     r"prompt is too long|number of tokens allowed|maximum context length"
     r"|(exceeds?|longer than) [\w' ]{0,30}context (length|size|window)"
@@ -31,7 +38,21 @@ _SHARED_CONTEXT_WORDS = "context size has been exceeded"  # llama-server's slots
 _CUT_OFF_WORDS = re.compile("max_tokens or model output limit was reached|token repeat limit reached")
 _OVER_THE_RATE = re.compile(r"limit:? (\d[\d,]{0,12}),.{0,40}?requested:? ~?(\d[\d,]{0,12})")
 _GATEWAY_TIMEOUTS = (504, 524)  # the model behind the gateway may have gone on, and been billed
-_STATUS_OF_TYPE = {"rate_limit_error": 429, "rate_limit_exceeded": 429, "invalid_request_error": 400}
+OVERLOADED = (503, 529)
+_SLOW_DOWN = {"slow_down", "flex_unavailable"}  # rate limits, whatever status they come with
+# For errors inside an HTTP 200. The first row that fits holds, and with none the server has failed.
+_CODES_OF_STATUS = {
+    429: "rate_limit_error rate_limit_exceeded resource_exhausted slow_down flex_unavailable",
+    503: "overloaded_error server_is_overloaded provider_overloaded provider_unavailable unavailable",
+    504: "timeout timeout_error deadline_exceeded vector_store_timeout",
+    409: "conflict_error",
+    402: "payment_required",
+    403: "authentication unauthenticated permission_error permission_denied",
+    413: "payload_too_large",
+    400: "invalid_request_error invalid_request invalid_argument not_found not_found_error unprocessable "
+    "failed_precondition precondition_failed data_residency_mismatch",
+}
+_ABOUT_WHAT_WE_NEVER_SEND = re.compile("image|^memory_")
 
 
 def error_in(data: Json) -> tuple[int, Json] | None:
@@ -43,33 +64,35 @@ def error_in(data: Json) -> tuple[int, Json] | None:
     body = {"error": error}
     codes = _codes(body)
     stated = [int(code) for code in codes if re.fullmatch("[45][0-9][0-9]", code)]
-    implied = [status for code, status in _STATUS_OF_TYPE.items() if code in codes]
-    return (*stated, *implied, 400 if _filtered(codes) else 500)[0], body
+    implied = [status for status, names in _CODES_OF_STATUS.items() if not codes.isdisjoint(names.split())]
+    our_doing = _filtered(codes) or any(map(_ABOUT_WHAT_WE_NEVER_SEND.search, codes))
+    return (*stated, *implied, 400 if our_doing else 500)[0], body
 
 
 def blocked_prompt(status: int, data: Any) -> bool:
     """A content filter turned the prompt down, so the model never saw it."""
-    if status == 403:
-        return dig(data, "error", "metadata", "reasons") is not None  # OpenRouter's moderation
-    return status == 400 and _filtered(_codes(data))
+    moderated = status == 403 and dig(data, "error", "metadata", "reasons") is not None  # by OpenRouter
+    return moderated or (status in (400, 403) and _filtered(_codes(data)))
 
 
 def _filtered(codes: set[str]) -> bool:
     return any(
-        code in ("content_filter", "invalid_prompt") or code.endswith(("_policy", "_policy_violation"))
+        code in ("content_filter", "invalid_prompt", "refusal")
+        or code.endswith(("_policy", "_policy_violation"))
         for code in codes
     )
 
 
 def cut_off(data: Any) -> bool:
     """The error only says that the model did not finish."""
-    return bool(_CUT_OFF_WORDS.search(_message(data, "")))
+    return "max_tokens_exceeded" in _codes(data) or bool(_CUT_OFF_WORDS.search(_message(data, "")))
 
 
 def fault_of(status: int, headers: Mapping[str, str], data: Any, text: str, inside: bool = False) -> Fault:
     message = _message(data, text)
     retry_after = _retry_after(headers, data)
     summary = f"error {status} inside HTTP 200" if inside else f"HTTP {status}"
+    status = 429 if _codes(data) & _SLOW_DOWN else status
     if status in (413, 429) and _above_the_whole_rate(message.lower()):
         mend = "no wait can help, so lower max_tokens, or have the provider raise your rate limit"
         return Fault("request", summary, message, mend=mend)
@@ -97,6 +120,7 @@ def _lasting_kind(status: int, data: Any, message: str, retry_after: float | Non
         or codes & _BILLING_CODES
         or (status == 400 and _BILLING_WORDS.search(message))
         or ("failed_precondition" in codes and "billing" in message)
+        or (status == 429 and _DAILY_WORDS.search(message))
         or _lasting_quota(data)
     ):
         return "billing"
@@ -116,6 +140,7 @@ def _codes(data: Any) -> set[str]:
         dig(error, "code"),
         dig(error, "status"),
         dig(error, "details", "error_code"),
+        dig(error, "metadata", "error_type"),
     ]
     found += [dig(detail, "reason") for detail in list_at(error, "details")]
     return {str(code).lower() for code in found if isinstance(code, str | int)}

@@ -15,9 +15,12 @@ MAX_RESPONSE_BYTES = 8_000_000  # of a plain response, of one event, and of the 
 
 
 class Receiver(httpx.AsyncByteStream):
-    """Takes the place of a response's bytes, to count them."""
+    """Takes the place of a response's bytes, to count them.
 
-    def __init__(self, response: httpx.Response, stream: Stream, when_done: Callable[[], None]) -> None:
+    `when_done` is told True when all that matters seems to have come, and False if more comes after all.
+    """
+
+    def __init__(self, response: httpx.Response, stream: Stream, when_done: Callable[[bool], None]) -> None:
         assert isinstance(response.stream, httpx.AsyncByteStream)
         self.response, self.stream, self._when_done = response, stream, when_done
         self._source, response.stream = response.stream, self
@@ -27,6 +30,7 @@ class Receiver(httpx.AsyncByteStream):
         self.text = ""  # of a plain response
         self.events = 0
         self.error: Json | None = None  # an event that reported one
+        self._settled = False  # the reply is done, and the last event added nothing to it
         self._pending = 0  # bytes since the last event
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
@@ -61,19 +65,25 @@ class Receiver(httpx.AsyncByteStream):
         self._add("".join(line))
 
     def _add(self, data: str) -> None:
-        was_done, event = self.stream.done, parse_json(data)
-        if self.error or not isinstance(event, dict):
-            if data.startswith("{") and not was_done and not self.error:  # a piece of the reply is lost
+        stream, size, event = self.stream, self.stream.size, parse_json(data)
+        if self.error:
+            return
+        if data == "[DONE]":
+            stream.end()
+        elif not isinstance(event, dict):
+            if data.startswith("{") and not self._settled:  # a piece of the reply is lost
                 raise Fault("outage", "broken JSON in the stream", refused=False)
             return
-        self._pending = 0
-        if not was_done and '"error"' in data and error_in(event):
+        elif not self._settled and '"error"' in data and error_in(event):
             self.error = event
         else:
             self.events += 1
-            self.stream.add(event)
-        if self.error or (self.stream.done and not was_done):
-            self._when_done()
+            stream.add(event)
+        self._pending = 0
+        settled = bool(self.error) or (stream.surely_done and stream.size == size > 0)
+        if settled != self._settled:
+            self._settled = settled
+            self._when_done(settled)
 
     def data(self) -> Any:
         """The response as JSON data, or None if it is not JSON."""

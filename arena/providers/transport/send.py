@@ -13,9 +13,9 @@ from arena.engine.words import storable
 from arena.providers.model import Model
 from arena.providers.transport.blame import vet
 from arena.providers.transport.connections import Connections
-from arena.providers.transport.faults import blocked_prompt, cut_off, error_in, fault_of
+from arena.providers.transport.faults import OVERLOADED, blocked_prompt, cut_off, error_in, fault_of
 from arena.providers.transport.receive import Receiver
-from arena.providers.types import Fault, Reply, Usage, dig, usage_of
+from arena.providers.types import Fault, Reply, Terms, Usage, dig, usage_of
 from arena.support.text import one_line
 
 _CONNECT_SECONDS = 15.0
@@ -37,20 +37,20 @@ async def send(model: Model, body: bytes, connections: Connections) -> Reply:
             detail.rstrip(".") if len(detail) <= _LONGEST_DETAIL else detail[:_LONGEST_DETAIL] + "…"
         )
         if fault.usage:
-            fault.usage, fault.cost = _bill(model, fault.usage, fault.cost, wrote=False)
+            fault.usage, fault.cost = _bill(model, fault.usage, fault.cost, False, fault.terms)
         fault.args, fault.__context__ = (), None  # both still hold the text as it came
         raise
     reply.text, reply.reasoning = _storable(model, reply.text), _storable(model, reply.reasoning)
     reply.model = _storable(model, reply.model)[:200] or model.name
     if reply.cost != 0 or reply.ending != "blocked":  # else it was turned down, for nothing
         wrote = bool(reply.text or reply.reasoning)
-        reply.usage, reply.cost = _bill(model, reply.usage, reply.cost, wrote, reply.tier)
+        reply.usage, reply.cost = _bill(model, reply.usage, reply.cost, wrote, reply.terms)
     reply.latency = monotonic() - began
     return reply
 
 
 def _bill(
-    model: Model, usage: Usage, reported: float | None, wrote: bool, tier: str = ""
+    model: Model, usage: Usage, reported: float | None, wrote: bool, terms: Terms
 ) -> tuple[Usage, float | None]:
     """No prompt is zero tokens long, and no text is: such a zero means that the server does not count."""
     if usage["input"] == 0:
@@ -58,7 +58,7 @@ def _bill(
     elif usage["output"] == 0 and wrote:
         usage = {**usage, "output": None}
     counted = usage["input"] is not None and usage["output"] is not None
-    return usage, model.cost(usage, reported if counted else reported or None, tier)
+    return usage, model.cost(usage, reported if counted else reported or None, terms)
 
 
 def _storable(model: Model, text: str) -> str:
@@ -97,18 +97,21 @@ async def _exchange(model: Model, transport: httpx.AsyncHTTPTransport, request: 
     try:
         # httpx times each read, which a trickle never trips, so the deadline for the whole is ours.
         async with asyncio.timeout(model.timeout) as deadline:
+            last_moment = clock() + model.timeout
             response = await transport.handle_async_request(request)
             try:
                 receiver = Receiver(
                     response,
                     model.wire.stream(),
-                    lambda: deadline.reschedule(clock() + _SECONDS_AFTER_THE_REPLY),
+                    lambda done: deadline.reschedule(
+                        clock() + _SECONDS_AFTER_THE_REPLY if done else last_moment
+                    ),
                 )
                 await receiver.receive()
             finally:
                 await response.aclose()
     except (TimeoutError, httpx.RequestError, ssl.SSLError, Fault):
-        if not (receiver and (receiver.stream.done or receiver.error)):  # else all that matters has come
+        if not (receiver and (receiver.stream.surely_done or receiver.error)):  # else the reply is whole
             raise
     assert receiver is not None
     return receiver
@@ -117,7 +120,7 @@ async def _exchange(model: Model, transport: httpx.AsyncHTTPTransport, request: 
 def _read(model: Model, received: Receiver) -> Reply:
     response, data = received.response, received.data()
     if not response.is_success:
-        return _read_error(model, received, response.status_code, data, bool(dig(data, "usage")))
+        return _read_error(model, received, response.status_code, data, _counted(data))
     if not isinstance(data, dict):
         start = received.text.lstrip()
         if model.stream and re.match(r"data:|event:|\{.*\}\r?\n\{", start):
@@ -125,12 +128,19 @@ def _read(model: Model, received: Receiver) -> Reply:
         what = "a web page in place of a reply" if start.startswith("<") else "broken JSON"
         raise Fault("outage", what, refused=False)
     if inner := error_in(data):
-        # Once the model has begun, the error may be billed.
-        begun = data.get("usage") or received.stream.size or (received.events and inner[0] >= 500)
+        # Once the model has begun, the error may be billed. A lack of capacity means that it has not.
+        crashed = received.events and inner[0] >= 500 and inner[0] not in OVERLOADED
+        begun = _counted(data) or received.stream.size or crashed
         return _read_error(model, received, *inner, bool(begun))
     reply = model.wire.read(data)
     reply.streamed = received.streamed
     return reply
+
+
+def _counted(data: Any) -> bool:
+    """Whether an error came with tokens or a cost. Some servers send counts of zero with every error."""
+    usage = dig(data, "usage")
+    return isinstance(usage, dict) and any(type(each) in (int, float) and each > 0 for each in usage.values())
 
 
 def _read_error(model: Model, received: Receiver, status: int, data: Any, begun: bool) -> Reply:
@@ -141,6 +151,8 @@ def _read_error(model: Model, received: Receiver, status: int, data: Any, begun:
     response = received.response
     fault = fault_of(status, response.headers, data, received.text, inside=response.is_success)
     fault.refused &= not begun
+    if model.service_tier == "flex" and status in OVERLOADED and fault.kind == "outage":
+        fault.kind = "rate_limit"  # as Gemini says that there is no spare capacity
     if model.stream and fault.kind == "request" and re.search(r"\bstream", received.text, re.IGNORECASE):
         fault.kind = "stream"
     raise fault

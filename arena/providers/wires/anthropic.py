@@ -3,24 +3,17 @@
 from typing import Any
 
 from arena.providers.settings import RequestSettings
-from arena.providers.types import (
-    Ending,
-    Fault,
-    Json,
-    Question,
-    Reply,
-    Usage,
-    dig,
-    list_at,
-    text_at,
-    total,
-    usage_of,
-)
-from arena.providers.wires.protocol import Stream
+from arena.providers.types import Json, Question, Reply, Terms, Usage, dig, list_at, text_at, total, usage_of
+from arena.providers.wires.protocol import Endings, Stream, ended
 
 _VERSION = "2026-10-21"
 _LAST_VERSION_WITH_SAMPLING = "2023-06-01"
-_ENDINGS: dict[str, Ending] = {"max_tokens": "cut_off", "refusal": "refused"}
+_ENDINGS: Endings = {
+    **dict.fromkeys(("end_turn", "stop_sequence", "tool_use"), "finished"),
+    "max_tokens": "cut_off",
+    "refusal": "refused",
+    **dict.fromkeys(("pause_turn", "compaction", "server_timeout", "schema_enforcement_failed"), "spoiled"),
+}
 
 
 def path(base: str, settings: RequestSettings) -> str:
@@ -88,6 +81,8 @@ class _Events(Stream):
                 self._count(event.get("usage"))
                 if stop := dig(event, "delta", "stop_reason"):
                     self._message["stop_reason"], self.done = stop, True
+            case "message_stop":
+                self.done = True
 
     def _count(self, usage: Any) -> None:
         """Counts are totals so far. One that is left out, or null, stays as it was."""
@@ -104,30 +99,26 @@ def stream() -> Stream:
 
 
 def read(data: Json) -> Reply:
-    stop, usage = text_at(data, "stop_reason"), _usage(data.get("usage"))
-    if stop == "schema_enforcement_failed":
-        raise Fault(
-            "outage", "the provider failed to hold the reply to the schema", refused=False, usage=usage
-        )
-    if stop == "model_context_window_exceeded":
-        raise Fault("context", "the context was full before the reply ended", refused=False, usage=usage)
-    if not isinstance(data.get("content"), list) and stop not in _ENDINGS:
-        raise Fault("outage", "a response with no reply in it", refused=False, usage=usage)
-    blocks = list_at(data, "content")
-    texts = [text_at(block, "text") for block in blocks if dig(block, "type") == "text"]
-    thoughts = [text_at(block, "thinking") for block in blocks if dig(block, "type") == "thinking"]
-    ending = _ENDINGS.get(stop, "finished")
+    stop, usage, blocks = text_at(data, "stop_reason"), data.get("usage"), list_at(data, "content")
+    texts = [text for block in blocks if (text := text_at(block, "text")).strip()]
+    thoughts = [text_at(block, "thinking") for block in blocks]
     # The answer is the last block of text. Any before it is thinking aloud.
-    reasoning = "\n\n".join(filter(None, [*thoughts, *texts[:-1]]))
-    return Reply(
+    reply = Reply(
         texts[-1] if texts else "",
-        ending,
-        usage,
-        reasoning,
+        "finished",
+        _usage(usage),
+        "\n\n".join(filter(None, [*thoughts, *texts[:-1]])),
         text_at(data, "model"),
-        tier=text_at(data, "usage", "speed"),
+        terms=Terms(
+            text_at(usage, "speed"),
+            regional=text_at(usage, "inference_geo") == "us",
+            hour_writes=total(dig(usage, "cache_creation", "ephemeral_1h_input_tokens")) or 0,
+        ),
         out_of_tokens=stop == "max_tokens",
     )
+    if stop == "model_context_window_exceeded":
+        raise reply.fault("context", "the context was full before the reply ended")
+    return ended(reply, stop if isinstance(data.get("content"), list) or stop != "end_turn" else "", _ENDINGS)
 
 
 def _usage(usage: Any) -> Usage:

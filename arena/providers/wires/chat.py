@@ -4,12 +4,16 @@ import re
 from typing import Any
 
 from arena.providers.settings import RequestSettings
-from arena.providers.types import Ending, Fault, Json, Question, Reply, dig, list_at, text_at
+from arena.providers.types import Json, Question, Reply, Terms, dig, list_at, text_at
 from arena.providers.wires import openai
-from arena.providers.wires.protocol import Stream
+from arena.providers.wires.protocol import Endings, Stream, ended
 
-_ENDINGS: dict[str, Ending] = {"length": "cut_off", "repetition": "cut_off", "content_filter": "refused"}
-_BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource")
+_ENDINGS: Endings = {
+    **dict.fromkeys(("stop", "tool_calls", "function_call"), "finished"),
+    **dict.fromkeys(("length", "repetition"), "cut_off"),
+    "content_filter": "refused",
+    **dict.fromkeys(("error", "abort", "aborted", "insufficient_system_resource"), "spoiled"),
+}
 _TEXTS = ("content", "refusal", "reasoning", "reasoning_content")
 
 headers = openai.headers
@@ -56,6 +60,10 @@ class _Chunks(Stream):
         if finish := choice.get("finish_reason"):
             self._finish, self.done = finish, True
 
+    def end(self) -> None:
+        super().end()
+        self.done |= "usage" in self._response  # some relays give no `finish_reason`
+
     def whole(self) -> Json:
         message = {name: self.text(name) for name in _TEXTS}
         return {**self._response, "choices": [{"message": message, "finish_reason": self._finish}]}
@@ -68,22 +76,18 @@ def stream() -> Stream:
 def read(data: Json) -> Reply:
     choice, usage = dig(data, "choices", 0), data.get("usage")
     message, finish = dig(choice, "message"), text_at(choice, "finish_reason")
-    counts, cost = openai.tokens(usage, "prompt_tokens", "completion_tokens"), openai.reported_cost(usage)
-    if finish in _BROKEN_OFF:
-        raise Fault("outage", f"the reply broke off ({finish})", refused=False, usage=counts, cost=cost)
-    if not isinstance(message, dict) and finish not in _ENDINGS:
-        raise Fault("outage", "a response with no reply in it", refused=False, usage=counts, cost=cost)
     refusal = text_at(message, "refusal")
-    return Reply(
+    reply = Reply(
         _text_of(dig(message, "content")) or refusal,
-        "refused" if refusal else _ENDINGS.get(finish, "finished"),
-        counts,
+        "refused" if refusal else "finished",
+        openai.tokens(usage, "prompt_tokens", "completion_tokens"),
         text_at(message, "reasoning_content") or text_at(message, "reasoning"),
         text_at(data, "model"),
-        cost,
-        tier=text_at(data, "service_tier"),
+        openai.reported_cost(usage),
+        terms=Terms(text_at(data, "service_tier")),
         out_of_tokens=finish == "length",
     )
+    return ended(reply, finish if isinstance(message, dict) or finish != "stop" else "", _ENDINGS)
 
 
 def _text_of(content: Any) -> str:

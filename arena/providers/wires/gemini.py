@@ -6,11 +6,11 @@ from urllib.parse import quote
 
 from arena.providers.settings import RequestSettings
 from arena.providers.types import (
-    Ending,
     Fault,
     Json,
     Question,
     Reply,
+    Terms,
     Usage,
     dig,
     list_at,
@@ -18,13 +18,18 @@ from arena.providers.types import (
     total,
     usage_of,
 )
-from arena.providers.wires.protocol import Stream
+from arena.providers.wires.protocol import Endings, Stream, ended
 
-_FILTERS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "ESCALATION", "LANGUAGE")
-_ENDINGS: dict[str, Ending] = {
-    "MAX_TOKENS": "cut_off",
-    "CONTINUATION": "cut_off",
-    **dict.fromkeys(_FILTERS, "refused"),
+_FILTERS = (
+    "SAFETY RECITATION BLOCKLIST PROHIBITED_CONTENT SPII ESCALATION LANGUAGE MODEL_ARMOR "
+    "IMAGE_SAFETY IMAGE_PROHIBITED_CONTENT IMAGE_RECITATION"
+)
+_TOOL_CALLS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS")  # we offer no tools
+_ENDINGS: Endings = {
+    **dict.fromkeys(("STOP", *_TOOL_CALLS), "finished"),
+    **dict.fromkeys(("MAX_TOKENS", "CONTINUATION"), "cut_off"),
+    **dict.fromkeys(_FILTERS.split(), "refused"),
+    **dict.fromkeys(("OTHER", "MALFORMED_RESPONSE", "MISSING_THOUGHT_SIGNATURE"), "spoiled"),
 }
 
 
@@ -35,7 +40,9 @@ def path(base: str, settings: RequestSettings) -> str:
 
 
 def headers(settings: RequestSettings) -> dict[str, str]:
-    return {"x-goog-api-key": settings.key} if settings.key else {}
+    # A flex request waits in a queue, for as long as this header allows.
+    wait = {"x-server-timeout": f"{settings.timeout:.0f}"} if settings.service_tier == "flex" else {}
+    return {**wait, "x-goog-api-key": settings.key} if settings.key else wait
 
 
 def body(settings: RequestSettings, question: Question) -> Json:
@@ -60,6 +67,7 @@ def body(settings: RequestSettings, question: Question) -> Json:
             for turn in question.messages()[1:]
         ],
         "generationConfig": config,
+        **({"serviceTier": settings.service_tier} if settings.service_tier else {}),
     }
 
 
@@ -69,6 +77,7 @@ class _Chunks(Stream):
     def __init__(self) -> None:
         super().__init__()
         self._response: Json = {}
+        self._finish = None
 
     def add(self, event: Json) -> None:
         for part in list_at(event, "candidates", 0, "content", "parts"):
@@ -76,13 +85,12 @@ class _Chunks(Stream):
         for name in ("usageMetadata", "modelVersion", "promptFeedback"):
             if value := event.get(name):
                 self._response[name] = value
-        if finish := dig(event, "candidates", 0, "finishReason"):
-            parts = [{"text": self.text(thought), "thought": thought} for thought in (True, False)]
-            self._response["candidates"] = [{"content": {"parts": parts}, "finishReason": finish}]
-        self.done |= bool(finish or dig(event, "promptFeedback", "blockReason"))
+        self._finish = dig(event, "candidates", 0, "finishReason") or self._finish
+        self.done |= bool(self._finish or dig(event, "promptFeedback", "blockReason"))
 
     def whole(self) -> Json:
-        return self._response
+        parts = [{"text": self.text(thought), "thought": thought} for thought in (True, False)]
+        return {**self._response, "candidates": [{"content": {"parts": parts}, "finishReason": self._finish}]}
 
 
 def stream() -> Stream:
@@ -90,28 +98,25 @@ def stream() -> Stream:
 
 
 def read(data: Json) -> Reply:
-    candidate, usage = dig(data, "candidates", 0), _usage(data.get("usageMetadata"))
-    finish, version = text_at(candidate, "finishReason"), text_at(data, "modelVersion")
+    finish, parts = (
+        text_at(data, "candidates", 0, "finishReason"),
+        list_at(data, "candidates", 0, "content", "parts"),
+    )
     if finish == "PUP_LIMITED_DISABLED":
         raise Fault("key", "the account is blocked", finish)
-    if finish in ("OTHER", "MALFORMED_RESPONSE"):
-        raise Fault("outage", f"the reply broke off ({finish})", refused=False, usage=usage)
-    if not isinstance(candidate, dict):
-        if dig(data, "promptFeedback", "blockReason"):
-            return Reply("", "blocked", usage, model=version)
-        raise Fault("outage", "a response with no reply in it", refused=False, usage=usage)
-    parts = list_at(candidate, "content", "parts")
-    text = "".join(text_at(part, "text") for part in parts if not dig(part, "thought"))
-    thoughts = "".join(text_at(part, "text") for part in parts if dig(part, "thought"))
-    return Reply(
-        text,
-        _ENDINGS.get(finish, "finished"),
-        usage,
-        thoughts,
-        version,
-        tier=text_at(data, "usageMetadata", "serviceTier"),
+    reply = Reply(
+        "".join(text_at(part, "text") for part in parts if not dig(part, "thought")),
+        "finished",
+        _usage(data.get("usageMetadata")),
+        "".join(text_at(part, "text") for part in parts if dig(part, "thought")),
+        text_at(data, "modelVersion"),
+        terms=Terms(text_at(data, "usageMetadata", "serviceTier")),
         out_of_tokens=finish == "MAX_TOKENS",
     )
+    if dig(data, "promptFeedback", "blockReason") and not finish:
+        reply.ending = "blocked"
+        return reply
+    return ended(reply, finish, _ENDINGS)
 
 
 def _usage(usage: Any) -> Usage:

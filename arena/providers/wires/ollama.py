@@ -1,12 +1,13 @@
 """Ollama's own API. Only this one can be told the context size, and not to cut a prompt silently."""
 
 from arena.providers.settings import RequestSettings
-from arena.providers.types import Fault, Json, Question, Reply, dig, text_at, usage_of
-from arena.providers.wires.protocol import Stream
+from arena.providers.types import Json, Question, Reply, dig, text_at, usage_of
+from arena.providers.wires.protocol import Endings, Stream, ended
 
 CONTEXT = 16_384  # tokens: room for the longest prompt of the ledger memory, and a reply
 _REPEATS = 25  # Ollama ends a reply, without a word, a few repeats of one token after this
 _THINK = {"none": False, "off": False, "on": True}
+_ENDINGS: Endings = {"stop": "finished", "length": "cut_off", "repeats": "cut_off"}
 
 
 def path(base: str, settings: RequestSettings) -> str:
@@ -51,7 +52,8 @@ class _Lines(Stream):
         self._last, self.done = event, bool(event.get("done"))
 
     def whole(self) -> Json:
-        return {**self._last, "message": {name: self.text(name) for name in ("content", "thinking")}}
+        message = {name: self.text(name) for name in ("content", "thinking")}
+        return {**self._last, "message": message, "done": self._repeats < _REPEATS or self.done}
 
     def broken_off(self) -> Json:
         return self.whole() if self._repeats >= _REPEATS else super().broken_off()
@@ -62,16 +64,14 @@ def stream() -> Stream:
 
 
 def read(data: Json) -> Reply:
-    usage = usage_of(data.get("prompt_eval_count"), data.get("eval_count"))
-    if not isinstance(data.get("message"), dict):
-        raise Fault("outage", "a response with no reply in it", refused=False, usage=usage)
     # A reply that is not `done` was ended by the server, as it does when a model repeats itself.
-    cut_off = data.get("done_reason") == "length" or data.get("done") is False
-    return Reply(
+    reason = "repeats" if data.get("done") is False else text_at(data, "done_reason")
+    reply = Reply(
         text_at(data, "message", "content"),
-        "cut_off" if cut_off else "finished",
-        usage,
+        "finished",
+        usage_of(data.get("prompt_eval_count"), data.get("eval_count")),
         text_at(data, "message", "thinking"),
         text_at(data, "model"),
-        out_of_tokens=data.get("done_reason") == "length",
+        out_of_tokens=reason == "length",
     )
+    return ended(reply, reason if isinstance(data.get("message"), dict) else "", _ENDINGS)

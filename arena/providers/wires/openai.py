@@ -20,7 +20,7 @@ def headers(settings: RequestSettings) -> dict[str, str]:
 
 
 def request(settings: RequestSettings, question: Question, messages_field: str, part_type: str) -> Json:
-    """The model, the messages, the temperature, and all that steers the provider's cache."""
+    """The model, the messages, the temperature, the tier, and all that steers the provider's cache."""
     quirks = settings.quirks
     messages: list[Any] = question.messages()
     body: Json = {"model": settings.name, messages_field: messages, **quirks.always}
@@ -35,6 +35,8 @@ def request(settings: RequestSettings, question: Question, messages_field: str, 
         body[quirks.cache_key] = _digest(question.system)
     if settings.temperature is not None:
         body["temperature"] = settings.temperature
+    if tier := settings.service_tier:
+        body["service_tier"] = "default" if tier == "standard" else tier
     if question.schema is not None or settings.mode == "json":
         body |= quirks.with_format
     return body
