@@ -1,6 +1,7 @@
 """The matches that a tournament's plan calls for, so that those never begun are counted too."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,6 +28,16 @@ def planned_in(paths: Iterable[Path], left_out: LeftOut) -> list[Summary]:
     return planned
 
 
+def planned_seeds(paths: Iterable[Path]) -> dict[str, int]:
+    """The seed of each tournament in these folders, by its id."""
+    seeds = {}
+    for folder in find_plans(paths):
+        with suppress(InputError):  # `planned_in` names a damaged plan
+            plan = read_plan(folder)
+            seeds[plan.tournament] = plan.seed
+    return seeds
+
+
 def _unplayed(plan: Plan, match: PlannedMatch, folder: Path) -> Summary:
     terms = plan.terms(match)
     header = {
@@ -36,7 +47,7 @@ def _unplayed(plan: Plan, match: PlannedMatch, folder: Path) -> Summary:
         "seed": plan.games[match.game].blocks[match.block].seed,
         "options": terms.options,
         "content_hash": terms.content_hash,
-        "versions": {"rules": terms.rules},
+        "versions": {"rules": terms.rules, "package": ""},
         "players": [terms.players[name] for name in match.players],
         "tournament": match.tournament,
         "block": match.block,

@@ -3,21 +3,43 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from arena.analysis.loading import LeftOut
 from arena.analysis.pooling import Pooling
+from arena.analysis.ratings import wording
 from arena.analysis.ratings.experiments import Experiment, experiments
 from arena.analysis.ratings.notes import experiment_notes, notes
-from arena.analysis.ratings.rated_table import Table, build_table
-from arena.analysis.ratings.rows import Row, plain_rows
+from arena.analysis.ratings.rated_table import Table, TableScores, build_table
+from arena.analysis.ratings.rows import PlayerScores, Row, plain_rows
 from arena.analysis.ratings.titles import title
 from arena.analysis.summary import Summary, TableKey, rated_labels
 from arena.engine.errors import InputError
 from arena.engine.validation import fold, unknown
 from arena.registry import installed_game
+from arena.support.text import one_line
 
 _KIND_ORDER = ("blocks", "loose", "forks")
+LISTED = 5  # unfinished matches, for each reason
+
+
+class MatchCounts(TypedDict):
+    finished: int
+    unfinished: int
+
+
+class Scores(TypedDict):
+    """What `arena score --json` prints. docs/json.md says what each field holds."""
+
+    matches: MatchCounts
+    games: dict[str, list[PlayerScores]]
+    tables: list[TableScores]
+    experiments: list[dict[str, Any]]
+    unfinished: list[dict[str, Any]]
+    damaged: list[dict[str, str]]
+    left_out: dict[str, int]
+    merged: dict[str, list[str]]
+    unmeasured: NotRequired[list[str]]
 
 
 @dataclass(frozen=True)
@@ -33,7 +55,13 @@ class Standings:
     def finished(self) -> int:
         return sum(table.finished for table in self.tables)
 
-    def as_json(self) -> dict[str, Any]:
+    def remarks(self) -> list[str]:
+        """A line for each thing that is unfinished, left out or merged."""
+        unfinished = (f"Unfinished: {line}" for line in wording.unfinished_lines(self.unfinished, LISTED))
+        lines = [*unfinished, *wording.left_out_lines(self.left_out), *wording.merged_lines(self.merged)]
+        return list(map(one_line, lines))
+
+    def as_json(self) -> Scores:
         return {
             "matches": {"finished": self.finished, "unfinished": len(self.unfinished)},
             "games": {game: [row.as_json() for row in rows] for game, rows in self.games.items()},

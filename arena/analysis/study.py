@@ -11,7 +11,7 @@ from arena.analysis.loading import Matches
 from arena.analysis.metrics.findings import Findings, Measure
 from arena.analysis.planned import planned_in
 from arena.analysis.pooling import Pooling
-from arena.analysis.standings import Standings, standings
+from arena.analysis.standings import Scores, Standings, standings
 from arena.analysis.summary import Summary, TableKey
 from arena.engine.errors import InputError
 from arena.record.transcript import Transcript
@@ -28,15 +28,15 @@ class Study:
     )  # why some finished matches, though rated, have no metrics
     losses: dict[TableKey, Losses] = field(default_factory=dict)  # of the tables with graded matches
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Scores:
         data = self.standings.as_json()
         for table, shown in zip(self.standings.tables, data["tables"], strict=True):
             if table.key in self.findings:
                 shown["metrics"] = self.findings[table.key].as_json()
             if table.key in self.losses:
                 shown["grades"] = self.losses[table.key].as_json()
-        for measures, shown in zip(self.differences, data["experiments"], strict=False):
-            shown["metrics"] = list(map(asdict, measures))
+        for measures, experiment in zip(self.differences, data["experiments"], strict=False):
+            experiment["metrics"] = list(map(asdict, measures))
         return {**data, "unmeasured": self.unmeasured} if self.findings or self.unmeasured else data
 
 

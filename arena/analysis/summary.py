@@ -22,6 +22,10 @@ NO_REASON = "not ended"  # still running, or killed
 _MAX_SCORE = 2**53
 _ASKED = ("agent", *DEFAULTED)
 _OF_A_SEAT = ("move", "seat_change", "hint", *PAID)
+_SHAPE_PLAY = (
+    *("temperature", "reasoning_effort", "max_tokens", "memory", "retries"),
+    *("simulations", "extra_body", "persona"),
+)
 _THEN = " → "
 _NOBODYS_FAULT = ("budget", "interrupted", "disk")
 
@@ -64,6 +68,7 @@ class SeatSummary(NamedTuple):
     cost: float | None = 0.0
     served: tuple[tuple[str, int], ...] = ()  # each model version that answered, with its calls
     prompts: tuple[str, ...] = ()  # each version of the prompts that it answered
+    settings: str = ""  # in words: its version, and the settings that shape its play
     hints: int = 0
     forfeited: bool = False  # it ran out of time too often in a contest, and so comes last
 
@@ -83,6 +88,7 @@ class Summary:
     stopped: str | None = None  # why it is unfinished
     failing: tuple[int, ...] = ()  # the seats that an unfinished match could get no answer from
     baseline: bool = False  # its condition is the one that the others are compared with
+    package: str = ""  # the version of the arena that began it
 
     @property
     def finished(self) -> bool:
@@ -125,6 +131,7 @@ def summarise(transcript: Transcript) -> Summary:
         stopped=stopped,
         failing=failing,
         baseline=header.get("baseline") is True,
+        package=intern(one_line(header["versions"]["package"])),
     )
 
 
@@ -209,9 +216,19 @@ def _prompts_answered(seated: Record, records: Sequence[Record]) -> Iterator[str
             yield intern(one_line(str(seated["prompts"])))
 
 
+def _settings_in_words(seated: Record) -> str:
+    given = seated["settings"]
+    words = [f"version {seated['version']}"] if "version" in seated else []
+    words += [
+        f"{name} {json.dumps(given[name], ensure_ascii=False)}" for name in _SHAPE_PLAY if name in given
+    ]
+    return intern(one_line(", ".join(words)))
+
+
 def _seat_summary(
     first: Record, who: Who, moves: Sequence[StoredMove], others: Sequence[Record]
 ) -> SeatSummary:
+    seated = [record["player"] for record in others if record["record"] == "seat_change"]
     sources = [move.source for move in moves]
     own, fallbacks, timeouts = sources.count("agent"), sources.count("fallback"), sources.count("timeout")
     mistaken = [move for move in moves if move.mistakes]
@@ -230,6 +247,7 @@ def _seat_summary(
         cost=None if unseen and own else spend(others).cost,
         served=tuple(sorted((intern(one_line(model)), number) for model, number in served.items())),
         prompts=tuple(dict.fromkeys(_prompts_answered(first, others))),
+        settings=_settings_in_words(next((each for each in seated if who_of(each) == who), first)),
         hints=sum(record["record"] == "hint" for record in others),
         forfeited=any(mistake["kind"] == "forfeit" for move in mistaken for mistake in move.mistakes),
     )

@@ -1,6 +1,7 @@
 """The functions that `import arena` gives. docs/api.md shows them in use."""
 
 from arena.api.benching import bench, bench_async, leaderboard
+from arena.api.exporting import export, report
 from arena.api.playing import (
     fork,
     fork_async,
@@ -17,6 +18,7 @@ from arena.api.training import pettingzoo_env, training_env
 __all__ = [
     "bench",
     "bench_async",
+    "export",
     "fork",
     "fork_async",
     "grade",
@@ -28,6 +30,7 @@ __all__ = [
     "play",
     "play_async",
     "redact",
+    "report",
     "resume",
     "resume_async",
     "run_tournament",

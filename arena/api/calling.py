@@ -128,6 +128,11 @@ def as_path(path: object) -> Path:
     return Path(path).expanduser()
 
 
+def as_names(names: str | Sequence[str]) -> Sequence[str]:
+    """One name that is not in a list would be read letter by letter."""
+    return [names] if isinstance(names, str) else names
+
+
 def as_paths(paths: Sequence[PathLike]) -> list[Path]:
     if not paths:
         raise InputError("name at least one transcript or folder")

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
@@ -19,6 +19,9 @@ from arena.record.read import parse_transcript, read_transcript
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
 from arena.registry import find_game
+
+if TYPE_CHECKING:
+    from arena.analysis.standings import Scores
 
 
 async def _play_out(match: Match, services: Services, players: Sequence[PlayerSettings]) -> None:
@@ -100,7 +103,7 @@ def resume(
     return run_blocking(lambda: resume_async(path, players=players, trust=trust))
 
 
-async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
+async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike) -> "Scores":
     """`run_tournament`, in your own event loop."""
     from arena.tournament.run import TournamentRun
 
@@ -111,7 +114,7 @@ async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike
     return outcome.standings.as_json()
 
 
-def run_tournament(file: PathLike | Mapping[str, Any], out: PathLike) -> dict[str, Any]:
+def run_tournament(file: PathLike | Mapping[str, Any], out: PathLike) -> "Scores":
     """Run or resume a tournament, from a file or the same keys in a mapping. Returns what `score` does."""
     return run_blocking(lambda: run_tournament_async(file, out))
 

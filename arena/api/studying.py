@@ -1,12 +1,16 @@
 """The functions that read what was played."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from arena.api.calling import PathLike, Seating, as_path, as_paths, blocking, saving_calls
+from arena.api.calling import PathLike, Seating, as_names, as_path, as_paths, blocking, saving_calls
 from arena.judging.report import JudgeReport
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
+
+if TYPE_CHECKING:
+    from arena.analysis.redaction.write import Redacted
+    from arena.analysis.standings import Scores
 
 
 def load(path: PathLike) -> Transcript:
@@ -28,7 +32,7 @@ def score(
     anchor: str | None = None,
     split_versions: bool = False,
     merge_names: bool = False,
-) -> dict[str, Any]:
+) -> "Scores":
     """What `arena score --json` prints for these transcripts and folders."""
     from arena.analysis.pooling import Pooling
     from arena.analysis.study import study
@@ -37,11 +41,11 @@ def score(
     return study(as_paths(paths), metrics, forks, parallel=True, pooling=pooling).as_json()
 
 
-def redact(*paths: PathLike, out: PathLike, names: Sequence[str] = ()) -> dict[str, Any]:
+def redact(*paths: PathLike, out: PathLike, names: Sequence[str] = ()) -> "Redacted":
     """Copy transcripts to `out` without people's names, any further `names`, or addresses."""
     from arena.analysis.redaction.write import redact
 
-    return redact(as_paths(paths), as_path(out), [names] if isinstance(names, str) else names).as_json()
+    return redact(as_paths(paths), as_path(out), as_names(names))
 
 
 def grade(*paths: PathLike, effort: int | None = None) -> dict[str, Any]:
@@ -86,8 +90,10 @@ judge = blocking(
 )
 
 
-def tables(*paths: PathLike, redact: bool = False, forks: bool = False) -> dict[str, list[dict[str, Any]]]:
+def tables(
+    *paths: PathLike, redact: bool = False, names: Sequence[str] = (), forks: bool = False
+) -> dict[str, list[dict[str, Any]]]:
     """The tables of `arena export`, by name. Each is a list of rows, as `pandas.DataFrame` takes it."""
     from arena.analysis.export.rows import read_tables
 
-    return read_tables(as_paths(paths), redact=redact, forks=forks)
+    return read_tables(as_paths(paths), redact=redact, names=as_names(names), forks=forks)

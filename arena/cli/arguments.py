@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 GameId = Annotated[str, typer.Argument(metavar="GAME", help="boss, furnace, or a game that you installed.")]
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A transcript.")]
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Transcripts, or folders of them.")]
+Names = Annotated[
+    list[str] | None,
+    typer.Option("--name", metavar="NAME", help="Also redact this name, such as a nickname; repeatable."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 GameOptions = Annotated[
     list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="A game option; repeatable.")

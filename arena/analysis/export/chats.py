@@ -19,6 +19,8 @@ from arena.record.replay import replay
 from arena.record.seated import kind_of
 from arena.record.transcript import Transcript
 
+_ANSWER = ("move", "say", "to", "note", "pledge", "wait")
+
 INDEX = Table(
     "chat_index",
     "One row for each line of chats.jsonl, to choose among them.",
@@ -79,16 +81,21 @@ def chats_of(transcript: Transcript, wanted: Wanted, redactor: Redactor | None =
 
 
 def _model_chats(transcript: Transcript) -> Iterator[Chat]:
-    """One for each reply that gave a legal move, after exactly the prompt that was sent."""
+    """One for each reply that gave a legal move. None holds a failed reply, as trainers would learn it."""
     good = {call["request"]: call["reply"] for call in transcript.of("call") if _was_played(call)}
+    moves = {(move["step"], move["seat"]): move for move in transcript.of("move")}
     for request, prompt in all_prompts(transcript.records):
-        if request["id"] in good:
-            # A second try shows the model its mistake, which is not to be learned.
-            chat: list[dict[str, Any]] = [
-                {**said, "weight": 0} if said["role"] == "assistant" else said for said in prompt
-            ]
-            chat.append({"role": "assistant", "content": good[request["id"]]})
-            yield Chat(chat, {"step": request["step"], "seat": request["seat"], "request": request["id"]})
+        about = {"step": request["step"], "seat": request["seat"], "request": request["id"]}
+        reply, move = good.get(request["id"]), moves.get((request["step"], request["seat"]))
+        if reply and prompt[2:]:  # its own words may speak of the correction, so it is written afresh
+            reply = move and _as_reply(move)
+        if reply:
+            yield Chat([*prompt[:2], {"role": "assistant", "content": reply}], about)
+
+
+def _as_reply(move: Record) -> str:
+    """A stored answer, as a model is told to write it."""
+    return json.dumps({key: move[key] for key in _ANSWER if key in move}, ensure_ascii=False)
 
 
 def _bot_chats(transcript: Transcript, wanted: Wanted) -> list[Chat]:
@@ -103,8 +110,7 @@ def _bot_chats(transcript: Transcript, wanted: Wanted) -> list[Chat]:
 
     def add(recorded: RecordedGame, move: Record) -> None:
         if prompt_for and is_wanted(move) and move["seat"] in recorded.waiting():
-            reply = json.dumps(recorded.game.read_answer(move).as_dict(), ensure_ascii=False)
-            chat = [*prompt_for(recorded, move["seat"]), {"role": "assistant", "content": reply}]
+            chat = [*prompt_for(recorded, move["seat"]), {"role": "assistant", "content": _as_reply(move)}]
             chats.append(Chat(chat, {"step": move["step"], "seat": move["seat"]}))
 
     if prompt_for and any(map(is_wanted, transcript.records)):

@@ -10,7 +10,7 @@ from arena.record.participant import KIND, Participant, load_participant
 from arena.record.transcript import Transcript
 
 _PARTICIPANT = Column("participant", "text", "The study's own id for them, such as `p0001`.")
-_CONDITION = Column("condition", "text", "The condition that they were given.")
+_CONDITION = Column("condition", "text", "The condition that they were given.", personal=True)
 
 
 def _participant(transcript: Transcript) -> Participant | None:
@@ -81,8 +81,8 @@ ANSWERS = Table(
     "One row for each question of a study's survey, for each participant who sent it.",
     (
         *(MATCH_ID, _PARTICIPANT, _CONDITION),
-        Column("question", "text", "The question's id."),
-        Column("text", "text", "The question as it was asked."),
+        Column("question", "text", "The question's id.", personal=True),
+        Column("text", "text", "The question as it was asked.", personal=True),
         Column("number", "number", "The answer to a `scale` or `number` question."),
         Column("answer", "text", "The answer to a `choice` or `text` question.", personal=True),
     ),

@@ -124,9 +124,14 @@ def _fits(value: object, kinds: tuple[type, ...]) -> bool:
     return value is None or (type(value) in kinds and not (type(value) is int and abs(value) > 2**53))
 
 
-def each_match(matches: Matches, redact: bool) -> Iterator[tuple[Summary, TableStore]]:
+def redactor_for(matches: Matches, redact: bool, names: Sequence[str]) -> Redactor | None:
+    """Naming someone to take out asks for redaction too."""
+    return Redactor.for_files(matches.files, names) if redact or names else None
+
+
+def each_match(matches: Matches, redactor: Redactor | None) -> Iterator[tuple[Summary, TableStore]]:
     """Only a few matches are in memory at a time."""
-    work = partial(tables_of, redactor=Redactor.for_files(matches.files) if redact else None)
+    work = partial(tables_of, redactor=redactor)
     for summary, tables in matches.read(work):
         if not tables[GRADES.name] and summary.path and grades_path(summary.path).exists():
             matches.left_out.grades += filter(None, [find_grades(read_transcript(summary.path)).problem])
@@ -134,7 +139,11 @@ def each_match(matches: Matches, redact: bool) -> Iterator[tuple[Summary, TableS
 
 
 def read_tables(
-    paths: Path | str | Iterable[Path | str], *, redact: bool = False, forks: bool = False
+    paths: Path | str | Iterable[Path | str],
+    *,
+    redact: bool = False,
+    names: Sequence[str] = (),
+    forks: bool = False,
 ) -> dict[str, list[dict[str, Any]]]:
     """The tables of `arena export`, each a list of rows: `pandas.DataFrame(tables["deals"])`.
 
@@ -142,7 +151,7 @@ def read_tables(
     """
     matches = Matches([paths] if isinstance(paths, str | Path) else paths, forks=forks)
     found: TableStore = {}
-    for _, tables in each_match(matches, redact):
+    for _, tables in each_match(matches, redactor_for(matches, redact, names)):
         for name, rows in tables.items():
             found.setdefault(name, []).extend(rows)
     for damaged in matches.left_out.damaged:

@@ -84,9 +84,9 @@ JUDGED_ANSWERS = Table(
     (
         *WHO,
         _JUDGE,
-        Column("question", "text", "The question's name."),
+        Column("question", "text", "The question's name.", personal=True),
         Column("per", "text", "What it was asked of: a `message`, a `deal` (or round) or the `match`."),
-        Column("answer", "text", "`yes`, `no` or a label. Empty for a number."),
+        Column("answer", "text", "`yes`, `no` or a label. Empty for a number.", personal=True),
         Column("value", "number", "The number, or 1 for yes and 0 for no. Empty for a label."),
         Column("about", "text", "The `message_id` of each message that it was asked of, parted by spaces."),
         Column("cites", "text", "The same for the messages that the judge rests its answer on."),

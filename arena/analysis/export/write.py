@@ -40,7 +40,7 @@ class Exported:
             self.unfinished.append(str(path))
 
 
-def export_tables(matches: Matches, out: Path, suffix: str, redact: bool = False) -> Exported:
+def export_tables(matches: Matches, out: Path, suffix: str, redactor: Redactor | None = None) -> Exported:
     """`suffix` is `csv` or `parquet`."""
     if suffix == "parquet":
         require_extra("parquet", "pyarrow", "writing Parquet")
@@ -48,7 +48,7 @@ def export_tables(matches: Matches, out: Path, suffix: str, redact: bool = False
     names = [f"{name}.{suffix}" for name in (DICTIONARY.name, *schema())]
     with _staged(out, names, matches) as new_file, ExitStack() as files:
         writers: dict[str, Writer] = {}
-        for summary, tables in each_match(matches, redact):
+        for summary, tables in each_match(matches, redactor):
             done.count(summary.finished, summary.path)
             for name, rows in tables.items():
                 if name not in writers:
@@ -66,13 +66,12 @@ def export_tables(matches: Matches, out: Path, suffix: str, redact: bool = False
 def export_chats(
     matches: Matches,
     out: Path,
-    redact: bool = False,
+    redactor: Redactor | None = None,
     players: Collection[str] = (),
     bot_prompts: PromptFor | None = None,
 ) -> Exported:
     """Bots' moves would swamp the models', so they are exported only by name, or if no model has any."""
     index_name = f"{INDEX.name}.csv"
-    redactor = Redactor.for_files(matches.files) if redact else None
     with (
         _staged(out, [index_name, _CHATS], matches) as new_file,
         closing(CsvWriter(new_file(index_name), INDEX)) as index,

@@ -5,13 +5,38 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from arena.analysis.pooling import identity_tells_who
 from arena.analysis.ratings.jackknife import SHARE, Estimate, ratio
 from arena.analysis.ratings.rate import Gap, Group, Outcome, Pair, pair_wins, rate
-from arena.analysis.ratings.rows import Row, plain_rows
+from arena.analysis.ratings.rows import PlayerScores, Row, plain_rows
 from arena.analysis.summary import Summary, TableKey, Who, rated_labels
+
+
+class TableScores(TypedDict):
+    """One table of `arena score --json`."""
+
+    title: str
+    game: str
+    kind: str
+    seats: int
+    options: dict[str, Any]
+    content_hash: str
+    rules: int
+    copies: bool
+    condition: str | None
+    matches: dict[str, int]
+    blocks: int
+    anchor: str | None
+    incomplete_blocks: int
+    rows: list[PlayerScores]
+    gaps: list[dict[str, Any]]
+    head_to_head: list[dict[str, Any]]
+    failing_seat_last: list[dict[str, Any]] | None
+    notes: NotRequired[list[str]]
+    metrics: NotRequired[dict[str, Any]]
+    grades: NotRequired[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -57,7 +82,7 @@ class Table:
     def has_shares(self) -> bool:
         return any(row.share for row in self.rows)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> TableScores:
         key = self.key
         return {
             "title": self.title,
@@ -79,8 +104,9 @@ class Table:
                 {"player": player, "other": other, **estimate.as_json()}
                 for (player, other), estimate in self.head_to_head.items()
             ],
-            "failing_seat_last": self.refit
-            and [
+            "failing_seat_last": None
+            if self.refit is None
+            else [
                 {"name": name, **estimate.as_json(), "failures": self.refit.failures.get(name, 0)}
                 for name, estimate in self.refit.ratings.items()
             ],

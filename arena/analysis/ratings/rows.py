@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from arena.analysis.ratings.jackknife import NOT_NEGATIVE, SHARE, UNBOUNDED, Bounds, Estimate, mean
 from arena.analysis.ratings.rate import Extreme, Rating
@@ -37,6 +37,43 @@ def share(match: Summary, seat: int) -> float:
     """Where no money was paid, nobody has a share of it."""
     total = sum(match.scores)
     return match.scores[seat] / total if total else math.nan
+
+
+class PlayerScores(TypedDict):
+    """One player's row of `arena score --json`. Each `low` and `high` is an end of a 95% interval."""
+
+    name: str
+    spec: str
+    rating: float | None
+    low: float | None
+    high: float | None
+    extreme: Extreme | None
+    tiers: list[int]
+    group: int | None
+    matches: int
+    blocks: int
+    wins: float
+    win_share: float | None
+    win_share_low: float | None
+    win_share_high: float | None
+    mean_score: float | None
+    mean_score_low: float | None
+    mean_score_high: float | None
+    score_share: float | None
+    score_share_low: float | None
+    score_share_high: float | None
+    decisions: int
+    legal_rate: float | None
+    fallbacks: int
+    fallback_rate: float | None
+    timeouts: int
+    output_modes: list[str]
+    cost: float | None
+    cost_per_match: float | None
+    model_versions: dict[str, int]
+    prompt_versions: dict[str, list[str]]
+    hints: int
+    forfeits: int
 
 
 @dataclass(frozen=True)
@@ -84,7 +121,8 @@ class Row:
     def fallback_rate(self) -> float | None:
         return self.fallbacks / self.decisions if self.decisions else None
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> PlayerScores:
+        share = self.share or Estimate()
         return {
             "name": self.name,
             "spec": self.spec,
@@ -97,9 +135,15 @@ class Row:
             "matches": self.matches,
             "blocks": self.score.blocks,
             "wins": self.wins,
-            **_flat("win_share", self.win_share),
-            **_flat("mean_score", self.score),
-            **_flat("score_share", self.share or Estimate()),
+            "win_share": self.win_share.value,
+            "win_share_low": self.win_share.low,
+            "win_share_high": self.win_share.high,
+            "mean_score": self.score.value,
+            "mean_score_low": self.score.low,
+            "mean_score_high": self.score.high,
+            "score_share": share.value,
+            "score_share_low": share.low,
+            "score_share_high": share.high,
             "decisions": self.decisions,
             "legal_rate": self.legal_rate,
             "fallbacks": self.fallbacks,
@@ -113,10 +157,6 @@ class Row:
             "hints": self.hints,
             "forfeits": self.forfeits,
         }
-
-
-def _flat(key: str, estimate: Estimate) -> dict[str, float | None]:
-    return {key: estimate.value, f"{key}_low": estimate.low, f"{key}_high": estimate.high}
 
 
 def seats_held(match: Summary, labels: Mapping[Who, str]) -> dict[str, Held]:

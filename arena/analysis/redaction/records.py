@@ -18,18 +18,7 @@ from arena.record.transcript import Transcript
 # The words of the format and of the rules. They stay, even if someone has one of them for a name.
 _FIXED = frozenset(
     {
-        *(
-            "record",
-            "type",
-            "kind",
-            "id",
-            "match_id",
-            "key",
-            "forced_speech",
-            "identity",
-            "version",
-            "versions",
-        ),
+        *("record", "type", "kind", "id", "key", "forced_speech", "identity", "version", "versions"),
         *("game", "options", "content", "content_hash", "started", "tournament", "run"),
         *("decision", "legal", "source", "wait", "pledge", "mode", "ending", "withheld", "role"),
     }
@@ -74,6 +63,7 @@ class RecordRedactor:
 
     def judgements(self, found: Judgements, redacted: Transcript) -> Judgements:
         data = self._text(found.model_dump(), "events", "outcome", "per")
+        data["questions"] = {self._redactor.clean(name): each for name, each in data["questions"].items()}
         return Judgements.model_validate({**data, "transcript": transcript_hash(redacted)})
 
     def _record(self, record: Record, prompts: dict[int, list[Record]]) -> Record:
@@ -81,6 +71,9 @@ class RecordRedactor:
         new: Record = self._text(record, *_OF_THE_GAME, "prompt", "player", "players")
         if kind == "header":
             new |= {"players": list(map(self._player, record["players"])), "redacted": True}
+            new["match_id"] = self._redactor.clean_id(record["match_id"])
+            if "parent" in record:
+                new["parent"]["match_id"] = self._redactor.clean_id(record["parent"]["match_id"])
         elif kind == "seat_change":
             new["player"] = self._player(record["player"])
         elif kind == "request":

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain, pairwise
 from pathlib import Path, PureWindowsPath
@@ -14,12 +14,15 @@ from arena.analysis.find.folding import folded, literal, spans
 from arena.analysis.redaction.escapes import unescaped
 from arena.analysis.table_schema import Row, Table
 from arena.engine.errors import InputError
+from arena.engine.setup import fingerprint
+from arena.record.beside import beside
 from arena.record.format import Record
-from arena.record.participant import GROUP
+from arena.record.participant import GROUP, KIND, load_participant
 from arena.record.read import read_transcript
 from arena.record.seated import ALIAS
+from arena.registry import game_ids
 
-ADDRESS = "[address]"
+ADDRESS, LINK_ID = "[address]", "[id]"
 
 # Only ASCII, so that an address ends where a script with no spaces goes on.
 _ANY_ADDRESS = re.compile(
@@ -30,6 +33,9 @@ _ANY_ADDRESS = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _HOME = re.compile(r"(?:/home/|/Users/|\b[A-Z]:\\+Users\\+)[^\s/\\\"']+")  # it is named for its owner
+_PROLIFIC_ID = re.compile(r"(?<![0-9a-z])[0-9a-f]{24}(?![0-9a-z])", re.IGNORECASE)
+_HASH = re.compile(r"\d+|[0-9a-f]{6,}")
+_SHORTEST_ID = 3  # an id such as `2` identifies nobody, and is in every prompt
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 _LETTER = r"[^\W\d_\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u9fff]"  # of a script that parts its words
 _HUMP = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])")  # between the words of `TeamMiller`
@@ -46,8 +52,8 @@ class _Secret(NamedTuple):
 class Redactor:
     """Each person becomes `person-1`, `person-2` and so on, the same in every match."""
 
-    def __init__(self, players: Iterable[Record], also: Iterable[str] = ()) -> None:
-        """`also` names people who never sat under that name."""
+    def __init__(self, players: Iterable[Record], also: Iterable[str] = (), ids: Iterable[str] = ()) -> None:
+        """`also` names people who never sat under that name, and `ids` are a study's private ones."""
         self._secrets: list[_Secret] = []
         self._names: dict[str, str] = {}
         seated = list(players)
@@ -60,6 +66,10 @@ class Redactor:
             self._hide_places(player)
         for name, alias in people.items():
             self._hide(name, alias)
+            self._hide(_folder_in_suite_1(name), alias)
+        for private in ids:
+            if len(private) >= _SHORTEST_ID:
+                self._hide(private, LINK_ID, edge="[0-9a-z]")
         for name, alias in people.items():
             for part in _parts(name):
                 if len(part) >= _SHORTEST_PART or (part and _unspaced(part[0])):
@@ -74,13 +84,14 @@ class Redactor:
 
     @classmethod
     def for_files(
-        cls, files: Iterable[Path], also: Iterable[str] = (), planned: Iterable[Record] = ()
+        cls, files: Sequence[Path], also: Iterable[str] = (), planned: Iterable[Record] = ()
     ) -> Self:
         """It knows the players of all the files, since one match's talk may name a person from another."""
         players: dict[str, Record] = {}
         for player in chain(chain.from_iterable(map(_players_in, files)), planned):
             players[json.dumps(player)] = player
-        return cls(players.values(), also)
+        names = [name for name in also if name.strip()]
+        return cls(players.values(), names, chain.from_iterable(map(_ids_beside, files)))
 
     def _hide_places(self, player: Record) -> None:
         settings = player["settings"]
@@ -94,18 +105,29 @@ class Redactor:
             if (last := PureWindowsPath(path).name) != path:
                 self._hide(path, last)
 
-    def _hide(self, text: str, instead: str) -> None:
-        """As written, and with the escapes that JSON gives to quotes and backslashes."""
+    def _hide(self, text: str, instead: str, edge: str = "") -> None:
+        """As written, and with JSON's escapes. It is no match beside an `edge`, by default a letter."""
         for spelling in (text, json.dumps(text, ensure_ascii=False)[1:-1]):
             if words := folded(spelling).split():
-                start = rf"(?:(?<!{_LETTER})|(?<=\\[nrt]))" if _in_a_word(spelling[0]) else ""
-                end = f"(?!{_LETTER})" if _in_a_word(spelling[-1]) else ""
-                pattern = f"({start}{literal(spelling)}{end})"
+                before, after = (edge or _LETTER * _in_a_word(spelling[place]) for place in (0, -1))
+                start = rf"(?:(?<!{before})|(?<=\\[nrt]))" if before else ""
+                pattern = f"({start}{literal(spelling)}{f'(?!{after})' if after else ''})"
                 self._secrets.append(_Secret(pattern, words[0], len(" ".join(words)), instead))
 
     def clean(self, text: str) -> str:
-        text = _ANY_ADDRESS.sub(ADDRESS, text)
+        text = _PROLIFIC_ID.sub(LINK_ID, _ANY_ADDRESS.sub(ADDRESS, text))
         return _HOME.sub("~", self._without_secrets(text))
+
+    def clean_id(self, name: str) -> str:
+        """A match's id or a file's name. Its hashes and its game stay, so that it still fits its plan."""
+        pieces, done = [], 0
+        for start, end, instead in self._secrets_in(name):
+            part = name[name.rfind("-", 0, start) + 1 : f"{name}-".find("-", end)]
+            is_fixed = instead != LINK_ID and (_HASH.fullmatch(part) or part in game_ids())
+            if start >= done and not is_fixed:
+                pieces += [name[done:start], instead]
+                done = end
+        return _ANY_ADDRESS.sub(ADDRESS, "".join([*pieces, name[done:]]))
 
     def name_of(self, name: str) -> str:
         """A player's new name. Two players never get the same one, so that they are still rated apart."""
@@ -145,6 +167,8 @@ class Redactor:
         for column in table.columns:
             if column.name == "file" or column.identifying:
                 row[column.name] = None
+            elif column.name in ("match_id", "parent") and row[column.name]:
+                row[column.name] = self.clean_id(row[column.name])
             elif column.name == "player" and row["player"]:
                 row["player"] = self.name_of(row["player"])
             elif column.personal and column.kind == "json":
@@ -166,6 +190,21 @@ def _players_in(file: Path) -> list[Record]:
         transcript = read_transcript(file)
         return [*transcript.header["players"], *(change["player"] for change in transcript.of("seat_change"))]
     return []
+
+
+def _ids_beside(file: Path) -> list[str]:
+    """A damaged participant's file is an error, since its ids could not be taken out."""
+    path = beside(file, KIND)
+    if not path.exists():
+        return []
+    who = load_participant(path)
+    return list(filter(None, (who.external_id, who.code)))
+
+
+def _folder_in_suite_1(name: str) -> str:
+    """How the folders and match ids of the first bench spell a player's name."""
+    slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:40] or "player"
+    return f"{slug}-{fingerprint(name)[:6]}"
 
 
 def _parts(name: str) -> list[str]:

@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from pydantic_core import to_json
 
@@ -18,21 +17,14 @@ from arena.record.write import encode
 from arena.support.files import replacing
 
 
-@dataclass
-class Redacted:
-    people: int
-    files: dict[Path, Path] = field(default_factory=dict)  # each transcript, and where its copy is
-    problems: list[str] = field(default_factory=list)  # why some were not copied
-    others: list[Path] = field(default_factory=list)  # what else is in the folder, and so not redacted
+class Redacted(TypedDict):
+    """What `arena redact --json` prints."""
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "redacted": len(self.files),
-            "people": self.people,
-            "files": list(map(str, self.files.values())),
-            "problems": self.problems,
-            "other_files": list(map(str, self.others)),
-        }
+    redacted: int  # how many transcripts
+    people: int
+    files: list[str]  # the copies
+    problems: list[str]  # why some were not copied
+    other_files: list[str]  # what else is in the folder, and so not redacted
 
 
 def redact(paths: Sequence[Path], out: Path, also: Iterable[str] = ()) -> Redacted:
@@ -40,9 +32,8 @@ def redact(paths: Sequence[Path], out: Path, also: Iterable[str] = ()) -> Redact
     _check_place(paths, out)
     files = find_transcripts(paths)
     plans = {folder / PLAN_FILE: read_plan(folder) for folder in find_plans(paths)}
-    names = [name for name in also if name.strip()]
-    redactor = Redactor.for_files(files, names, (each for plan in plans.values() for each in _players(plan)))
-    records, done = RecordRedactor(redactor), Redacted(redactor.people)
+    redactor = Redactor.for_files(files, also, (each for plan in plans.values() for each in _players(plan)))
+    records, copies, problems = RecordRedactor(redactor), [], []
     places = _places([*files, *plans], paths, out, redactor)
     written = set(places.values())
     for file in files:
@@ -50,18 +41,20 @@ def redact(paths: Sequence[Path], out: Path, also: Iterable[str] = ()) -> Redact
             transcript = read_transcript(file)
             redacted = records.transcript(transcript)
         except InputError as error:
-            done.problems.append(str(error) if str(file) in str(error) else f"{file}: {error}")
+            problems.append(str(error) if str(file) in str(error) else f"{file}: {error}")
             written.remove(places[file])
             continue
         _write(places[file], encode(redacted.records))
-        done.files[file] = places[file]
+        copies.append(str(places[file]))
         if judgements := find_judgements(transcript).judgements:
             write_judgements(places[file], records.judgements(judgements, redacted))
             written.add(judgements_path(places[file]))
     for file, plan in plans.items():
         _write(places[file], to_json(records.plan(plan), indent=1) + b"\n")
-    done.others = sorted(each for each in out.rglob("*") if each.is_file() and each not in written)
-    return done
+    others = sorted(str(each) for each in out.rglob("*") if each.is_file() and each not in written)
+    return Redacted(
+        redacted=len(copies), people=redactor.people, files=copies, problems=problems, other_files=others
+    )
 
 
 def _check_place(paths: Sequence[Path], out: Path) -> None:
@@ -88,8 +81,10 @@ def _places(files: Sequence[Path], paths: Sequence[Path], out: Path, redactor: R
     taken = set()
     for file in files:
         *folders, _ = Path(os.path.abspath(file)).relative_to(root).parts  # noqa: PTH100
-        folder = out.joinpath(*(each if each == MATCHES_FOLDER else redactor.clean(each) for each in folders))
-        name = file.name if file.name == PLAN_FILE else redactor.clean(file.stem) + file.suffix
+        folder = out.joinpath(
+            *(each if each == MATCHES_FOLDER else redactor.clean_id(each) for each in folders)
+        )
+        name = file.name if file.name == PLAN_FILE else redactor.clean_id(file.stem) + file.suffix
         place = folder / name
         while place in taken:
             place = place.with_stem(place.stem + "_")

@@ -21,6 +21,7 @@ def render_page(
     sections: Sequence[Section],
     experiments: Sequence[ExperimentSection],
     embedded: Mapping[str, replays.Replay],
+    methods: Mapping[str, str],
 ) -> str:
     environment = page_environment(replay.match.table.game for replay in embedded.values())
     environment.globals.update(wording=wording, notes=notes, shown=shown)
@@ -36,6 +37,7 @@ def render_page(
     return environment.get_template("report.html").render(
         standings=standings,
         sections=sections,
+        methods=methods,
         experiments=experiments,
         players=len({row.name for row in rows}),
         cost=_cost([row.cost for row in rows]),

@@ -35,19 +35,13 @@ class Section:
     curves: list[Lines] = field(default_factory=list)
     pairs: list[Heat] = field(default_factory=list)
 
-    @property
-    def charts(self) -> list[Chart]:
+    def charts(self, every: bool) -> list[Chart]:
+        """The plots of who is best and at what cost, or else every plot."""
+        main: list[Chart] = [*self.ratings, *self.comparisons[:1], *self.costs]
         graded = [plot.chart for plot in self.loss_plots]
-        return [
-            *self.ratings,
-            *self.comparisons,
-            *self.costs,
-            *graded,
-            *self.profile,
-            *(chart for card in self.words for chart in card.charts),
-            *self.curves,
-            *self.pairs,
-        ]
+        worded = [chart for card in self.words for chart in card.charts]
+        rest = [*self.comparisons[1:], *graded, *self.profile, *worded, *self.curves, *self.pairs]
+        return main + rest if every else main
 
     @property
     def game_title(self) -> str:
@@ -85,9 +79,8 @@ class ExperimentSection:
     profile: Sequence[Dots]  # the main ones of those
     colours: dict[str, str]
 
-    @property
-    def charts(self) -> list[Chart]:
-        return [*self.outcomes, *self.profile]
+    def charts(self, every: bool) -> list[Chart]:
+        return [*self.outcomes, *(self.profile if every else ())]
 
 
 def build_sections(study: Study) -> tuple[list[Section], list[ExperimentSection]]:

@@ -1,47 +1,61 @@
 """Writing a report, and its figures if they are wanted."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypedDict
 
+from arena.analysis.planned import planned_seeds
 from arena.analysis.pooling import Pooling
+from arena.analysis.report.methods import methods_of
 from arena.analysis.report.page import render_page
 from arena.analysis.report.replays import choose_replays
 from arena.analysis.report.sections import build_sections
 from arena.analysis.report.shell import check_places, write_page
-from arena.analysis.standings import Standings
 from arena.analysis.study import study
 from arena.engine.errors import InputError
 
 
-class Written(NamedTuple):
-    standings: Standings
+class Report(TypedDict):
+    page: str
     replays: int
-    figures: list[Path]
-    warnings: list[str]
+    figures: list[str]
+    methods: dict[str, str]  # a paragraph for each table, by its title
+    notes: list[str]  # what was unfinished or left out
 
 
 def write_report(
-    paths: Iterable[Path | str],
-    out: Path | str,
-    figures: Path | str | None = None,
+    paths: Sequence[Path],
+    page: Path,
+    folder: Path | None = None,
+    all_figures: bool = False,
     forks: bool = False,
-    parallel: bool = False,
     pooling: Pooling | None = None,
-) -> Written:
-    """One HTML file at `out`, and with `figures` each plot as SVG and PDF. See `Matches` for `parallel`."""
-    page, folder = Path(out), None if figures is None else Path(figures)
+) -> Report:
+    """Write the page, and each main plot, or every plot, into `folder`."""
     check_places("report", page, folder)
-    found = study(paths, metrics=True, forks=forks, parallel=parallel, pooling=pooling)
+    if all_figures and folder is None:
+        raise InputError("--all-figures needs a folder to write them in; add --figures DIR")
+    found = study(paths, metrics=True, forks=forks, parallel=True, pooling=pooling)
     if not found.standings.tables:
         raise InputError("these transcripts are all forks; add --forks to report on them")
+    seeds = planned_seeds(paths)
+    methods = {table.title: methods_of(table, found.summaries, seeds) for table in found.standings.tables}
     sections, experiments = build_sections(found)
-    replays = choose_replays(found)
-    write_page(page, render_page(found, sections, experiments, replays))
-    if folder is None:
-        return Written(found.standings, len(replays), [], [])
-    from arena.analysis.report.figures import write_figures  # matplotlib is slow to import
+    replays, notes = choose_replays(found), found.standings.remarks()
+    write_page(page, render_page(found, sections, experiments, replays, methods))
+    files: list[Path] = []
+    if folder:
+        from arena.analysis.report.figures import write_figures  # matplotlib is slow to import
 
-    charts = [(each.key, each.table.title, each.charts) for each in sections]
-    charts += [(each.key, each.experiment.title, each.charts) for each in experiments]
-    return Written(found.standings, len(replays), *write_figures(charts, folder))
+        charts = [(each.key, each.table.title, each.charts(all_figures)) for each in sections]
+        charts += [(each.key, each.experiment.title, each.charts(all_figures)) for each in experiments]
+        files, warnings = write_figures(charts, folder)
+        notes += warnings
+    figures = list(map(str, files))
+    return {
+        "page": str(page),
+        "replays": len(replays),
+        "figures": figures,
+        "methods": methods,
+        "notes": notes,
+    }

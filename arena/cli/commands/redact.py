@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.analysis.redaction.write import redact
-from arena.cli.arguments import Json, Paths
+from arena.cli.arguments import Json, Names, Paths
 from arena.cli.render.output import print_json, progress, results
 from arena.support.text import count, one_line
 
@@ -14,30 +14,25 @@ from arena.support.text import count, one_line
 def command(
     paths: Paths,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the copies.")],
-    names: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--name", metavar="NAME", help="One more name to take out, such as a nickname; repeatable."
-        ),
-    ] = None,
+    names: Names = None,
     as_json: Json = False,
 ) -> None:
 
     done = redact(paths, out, names or ())
-    remarks = [f"Not copied: {problem}" for problem in done.problems]
-    if done.others:
-        remarks.append(f"{out} holds more that this run did not write or redact, such as {done.others[0]}.")
+    remarks = [f"Not copied: {problem}" for problem in done["problems"]]
+    if others := done["other_files"]:
+        remarks.append(f"{out} holds more that this run did not write or redact, such as {others[0]}.")
     for remark in remarks:
         progress().print(one_line(remark), style="yellow", soft_wrap=True)
     if as_json:
-        print_json(done.as_json())
+        print_json(done)
     else:
-        copies, people = count(len(done.files), "transcript"), count(done.people, "name")
+        copies, people = count(done["redacted"], "transcript"), count(done["people"], "name")
         results().print(
             one_line(f"Wrote {copies} to {out}, without {people} or any address."), soft_wrap=True
         )
         results().print(
             "Players may have typed other personal things, so read their speech before you publish."
         )
-    if done.problems:
+    if done["problems"]:
         raise typer.Exit(1)

@@ -5,12 +5,10 @@ from typing import Annotated
 
 import typer
 
-from arena.analysis.pooling import Pooling
-from arena.analysis.report.write import write_report
+from arena.api.exporting import report
 from arena.cli.arguments import Paths
 from arena.cli.rating_options import Anchor, Forks, MergeNames, SplitVersions
 from arena.cli.render.output import progress, results
-from arena.cli.render.standings import print_remarks
 from arena.support.text import count, one_line
 
 
@@ -20,23 +18,32 @@ def command(
         "report.html"
     ),
     figures: Annotated[
-        Path | None, typer.Option("--figures", metavar="DIR", help="Also write each plot as SVG and PDF.")
+        Path | None,
+        typer.Option("--figures", metavar="DIR", help="Also write the main plots as SVG and PDF."),
     ] = None,
+    all_figures: Annotated[
+        bool, typer.Option("--all-figures", help="With --figures, write every plot.")
+    ] = False,
     forks: Forks = False,
     anchor: Anchor = None,
     split_versions: SplitVersions = False,
     merge_names: MergeNames = False,
 ) -> None:
-
     console = progress()
     with console.status("Reading transcripts and drawing the report"):
-        written = write_report(
-            paths, out, figures, forks, parallel=True, pooling=Pooling(anchor, split_versions, merge_names)
+        written = report(
+            *paths,
+            out=out,
+            figures=figures,
+            all_figures=all_figures,
+            forks=forks,
+            anchor=anchor,
+            split_versions=split_versions,
+            merge_names=merge_names,
         )
-    print_remarks(console, written.standings)
-    for warning in written.warnings:
-        console.print(warning, style="yellow")
-    said = [f"Wrote {out}, with {count(written.replays, 'replay')}."]
+    for note in written["notes"]:
+        console.print(one_line(note), style="yellow", soft_wrap=True)
+    said = [f"Wrote {out}, with {count(written['replays'], 'replay')}."]
     if figures is not None:
-        said.append(f"Wrote {count(len(written.figures) // 2, 'figure')} to {figures}, as SVG and PDF.")
+        said.append(f"Wrote {count(len(written['figures']) // 2, 'figure')} to {figures}, as SVG and PDF.")
     results().print("\n".join(map(one_line, said)), soft_wrap=True)

@@ -14,19 +14,18 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from arena.analysis.export.writers import as_text_cell
+from arena.analysis.latex import latex_table
 from arena.analysis.loading import LeftOut
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.notes import experiment_notes, extent, notes
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.wording import Grid
-from arena.analysis.standings import Standings
+from arena.analysis.standings import LISTED, Standings
 from arena.cli.render.output import print_json, progress
 from arena.program import PROGRAM
-from arena.support.text import count, one_line
+from arena.support.text import count
 
-__all__ = ["Format", "drawn_grid", "print_left_out", "print_remarks", "print_standings", "ratings_table"]
-
-_LISTED = 5
 _NARROWEST_NAME = 10
 _GAP = 2
 _LEGEND = (
@@ -40,6 +39,7 @@ class Format(StrEnum):
     JSON = "json"
     CSV = "csv"
     MARKDOWN = "markdown"
+    LATEX = "latex"
 
 
 def print_standings(console: Console, standings: Standings, format: Format = Format.TABLE) -> None:
@@ -50,6 +50,9 @@ def print_standings(console: Console, standings: Standings, format: Format = For
         print_remarks(progress(), standings)
     elif format is Format.MARKDOWN:
         console.file.write("\n".join(_markdown(standings)))
+    elif format is Format.LATEX:
+        console.file.write("\n".join(_latex(standings)))
+        print_remarks(progress(), standings)
     else:
         _print_tables(console, standings)
 
@@ -97,18 +100,15 @@ def _print_tables(console: Console, standings: Standings) -> None:
 
 def print_remarks(console: Console, standings: Standings) -> None:
     console.print(_totals(standings))
-    for line in wording.unfinished_lines(standings.unfinished, _LISTED):
-        console.print(Text(f"  {one_line(line)}"), soft_wrap=True)
-    print_left_out(console, standings.left_out)
-    for line in wording.merged_lines(standings.merged):
-        console.print(Text(line), soft_wrap=True)
+    for line in standings.remarks():
+        console.print(Text(line, style="yellow"), soft_wrap=True)
 
 
 def _totals(standings: Standings) -> str:
     said = (
         f"{count(standings.finished, 'match', 'matches')} finished, {len(standings.unfinished):,} unfinished"
     )
-    if len(standings.unfinished) > _LISTED:
+    if len(standings.unfinished) > LISTED:
         return f"{said} (`{PROGRAM} score --json` lists them all):"
     return said + (":" if standings.unfinished else ".")
 
@@ -157,25 +157,17 @@ def _csv(standings: Standings) -> str:
     for table in standings.tables:
         key = table.key
         named = {"table": table.title, "game": key.game, "kind": key.kind, "condition": key.condition}
-        lines += [_csv_line(named, row.as_json(), table.unfinished) for row in table.rows]
+        lines += [{**named, **row.as_json(), "table_unfinished": table.unfinished} for row in table.rows]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows([*map(list, lines[:1]), *([_cell(value) for value in line.values()] for line in lines)])
     return text.getvalue()
 
 
-def _csv_line(named: dict[str, Any], row: dict[str, Any], unfinished: int) -> dict[str, Any]:
-    """Newer columns go last, so that a program which reads by position keeps working."""
-    newer = {key: row.pop(key) for key in ("model_versions", "hints", "forfeits")}
-    return {**named, **row, "table_unfinished": unfinished, **newer}
-
-
 def _cell(value: Any) -> Any:
     value = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value
     value = " ".join(map(str, value)) if isinstance(value, list) else value
-    return (
-        f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
-    )
+    return as_text_cell(value)
 
 
 def _markdown(standings: Standings) -> Iterator[str]:
@@ -188,13 +180,23 @@ def _markdown(standings: Standings) -> Iterator[str]:
         yield _markdown_grid(wording.experiment_grid(experiment))
         yield from (f"{_escaped(note)}\n" for note in experiment_notes(experiment))
     yield f"{_totals(standings)}\n"
-    remarks = [
-        *wording.unfinished_lines(standings.unfinished, _LISTED),
-        *wording.left_out_lines(standings.left_out),
-        *wording.merged_lines(standings.merged),
-    ]
-    if remarks:
-        yield "".join(f"- {_escaped(one_line(remark))}\n" for remark in remarks)
+    if remarks := standings.remarks():
+        yield "".join(f"- {_escaped(remark)}\n" for remark in remarks)
+
+
+def _latex(standings: Standings) -> Iterator[str]:
+    """Each caption holds its table's notes, since a reader of the paper sees nothing else."""
+    yield "% Needs \\usepackage{booktabs}\n"
+    for table in filter(lambda table: table.finished, standings.tables):
+        legend = [_LEGEND] * any(row.tiers for row in table.rows)
+        caption = " ".join([f"{table.title}: {extent(table)}.", *legend, *notes(table)])
+        yield latex_table(wording.ratings_grid(table), caption)
+    for experiment in standings.experiments:
+        about = [
+            f"{experiment.title}: {wording.experiment_extent(experiment)}.",
+            *experiment_notes(experiment),
+        ]
+        yield latex_table(wording.experiment_grid(experiment), " ".join(about))
 
 
 def _markdown_grid(grid: Grid) -> str:

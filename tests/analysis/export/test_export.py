@@ -215,9 +215,12 @@ def test_chats_hold_the_prompts_that_were_sent_and_only_replies_that_were_legal(
     assert 0 < len(chats) == len(good) < len(transcript.of("call"))
     for chat, call in zip(chats, good, strict=True):
         *prompt, reply = chat["messages"]
-        assert reply == {"role": "assistant", "content": call["reply"]}
-        assert all(said.pop("weight") == 0 for said in prompt if said["role"] == "assistant")
-        assert prompt == prompt_of(transcript, {"id": call["request"]})
+        assert prompt == prompt_of(transcript, {"id": call["request"]})[:2]
+        assert [said["role"] for said in chat["messages"]] == ["system", "user", "assistant"]
+        [move] = [m for m in transcript.of("move") if (m["step"], m["seat"]) == (call["step"], call["seat"])]
+        assert json.loads(reply["content"])["move"] == move["move"]
+        assert call["attempt"] or reply["content"] == call["reply"]
+    assert any(call["attempt"] for call in good)
     index = pd.read_csv(tmp_path / "chat_index.csv")
     assert list(zip(index["line"], index["request"], strict=True)) == [
         (n, c["request"]) for n, c in enumerate(good, 1)

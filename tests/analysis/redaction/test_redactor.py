@@ -3,9 +3,8 @@ import unicodedata
 
 import pytest
 
+import arena
 from arena.analysis.export.rows import read_tables
-from arena.analysis.export.write import export_chats, export_tables
-from arena.analysis.loading import Matches
 from arena.analysis.redaction.redactor import Redactor
 from tests.support.boss_table import PASS, offer
 from tests.support.scripts import BossScript, seated
@@ -57,8 +56,7 @@ def test_nothing_personal_is_left_anywhere_in_an_export(tmp_path, shape):
     BossScript().deal({1: {**PASS, "say": "Priya told me."}}).save(tmp_path / "zmiller" / "a.jsonl")
 
     def exported(redact):
-        matches, out = Matches([tmp_path / "zmiller"]), tmp_path / str(redact)
-        export_chats(matches, out, redact) if shape == "chat" else export_tables(matches, out, shape, redact)
+        arena.export(tmp_path / "zmiller", out=(out := tmp_path / str(redact)), format=shape, redact=redact)
         return "".join(map(text_of, out.iterdir())).lower()
 
     plain, redacted = exported(False), exported(True)

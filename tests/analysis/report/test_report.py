@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+import arena
 from arena.analysis.report import figures, replays
 from arena.analysis.report.charts import Dots, Mark, dollar_axis, in_order, linear_axis
 from arena.analysis.report.sections import build_sections
@@ -25,7 +26,7 @@ def folder(tmp_path_factory):
 
 
 def page_of(paths, tmp_path, **options):
-    written = write_report(paths, tmp_path / "report.html", **options)
+    written = arena.report(*paths, out=tmp_path / "report.html", **options)
     return written, (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
@@ -42,7 +43,7 @@ def test_a_report_has_every_part_and_says_which_replays_it_holds(folder, tmp_pat
     assert {"Head to head", "Rating against cost", "Money over time", "Who attacks whom"} <= set(titles)
     assert f"the cost is unknown: {NAMES[3]}" in html
     assert "4 of 16 matches" in html
-    assert written.replays == html.count('id="packed-') == 4
+    assert written["replays"] == html.count('id="packed-') == 4
     assert html.count('class="watch"') == html.count("<article") > 0
     assert NAMES[0] not in html
     assert str(folder) not in html
@@ -59,7 +60,13 @@ def test_a_moment_whose_match_is_too_large_to_embed_names_its_file(folder, tmp_p
 @pytest.mark.slow
 def test_every_plot_is_written_as_svg_and_pdf_with_names_as_text(folder, tmp_path):
     done = run_arena(
-        "report", folder, "--out", tmp_path / "new" / "r.html", "--figures", tmp_path / "figures"
+        "report",
+        folder,
+        "--out",
+        tmp_path / "new" / "r.html",
+        "--figures",
+        tmp_path / "figures",
+        "--all-figures",
     )
     assert done.returncode == 0
     assert "Warning" not in done.stderr
@@ -118,7 +125,7 @@ def test_a_report_never_replaces_a_transcript_and_bad_places_are_refused_first(t
     with pytest.raises(InputError, match=r"report\.html"):
         write_report([transcript], transcript)
     with pytest.raises(InputError, match="is a file"):
-        write_report([transcript], tmp_path / "r.html", figures=transcript / "plots")
+        write_report([transcript], tmp_path / "r.html", transcript / "plots")
     assert list(tmp_path.iterdir()) == [transcript]
 
 
@@ -153,4 +160,4 @@ def test_pledges_lead_to_their_words_in_a_replay_and_a_judges_are_marked(tmp_pat
     html = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert html.count("Pay &lt;b&gt;up&lt;/b&gt;.</blockquote>") == 2
     assert 'href="#replay=a+b&amp;step=3">Deed' in html and "judged by <bdi>mini (abc123)" in html
-    assert written.replays == 2 and "<em>unfinished</em>" in html
+    assert written["replays"] == 2 and "<em>unfinished</em>" in html

@@ -15,7 +15,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = awkward_tournament(tmp_path_factory.mktemp("matches"))
-    write_report([folder], folder / "report.html", folder / "figures")
+    write_report([folder], folder / "report.html", folder / "figures", all_figures=True)
     return folder / "report.html"
 
 
