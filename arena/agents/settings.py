@@ -18,6 +18,7 @@ OPERATION = frozenset(
         "api_key_env",
         "api",
         "stream",
+        "service_tier",
         "timeout",
         "idle_timeout",
         "patience",
@@ -60,6 +61,7 @@ class PlayerSettings(UserModel):
     api_key_env: str | None = None
     api: Annotated[Literal["chat", "responses"] | None, AnyCase] = None
     stream: bool | None = None
+    service_tier: Annotated[Literal["standard", "flex", "priority"] | None, AnyCase] = None
     timeout: float | None = Field(None, gt=0)
     idle_timeout: float | None = Field(None, gt=0)
     patience: float | None = Field(None, ge=0)

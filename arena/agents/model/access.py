@@ -14,6 +14,7 @@ from arena.providers.types import Mode, Question, dig
 from arena.providers.wires import chat, responses
 from arena.providers.wires.protocol import Wire
 
+_FLEX_SECONDS = 3600.0  # a flex request waits in a queue, and its server is silent meanwhile
 # Setting these behind our back would make the stored prompt, or the reserved cost, untrue.
 _NOT_EXTRA = {
     "remove it": "model messages contents system systemInstruction n generationConfig.candidateCount "
@@ -43,6 +44,9 @@ def _model(settings: PlayerSettings, need_key: bool) -> Model:
     preset = PRESETS[provider].at(address.geturl())
     local = preset.local or is_private(address.hostname or "")
     key_variable, key = _key(settings, preset, need_key and bool(settings.api_key_env or not local))
+    if settings.service_tier and not preset.has_tiers:
+        raise InputError(f"{provider} has no service_tier; remove it")
+    queued = _FLEX_SECONDS if settings.service_tier == "flex" else 0
     model = Model(
         preset=preset,
         wire=_wire(settings, preset, name.strip(), address.path),
@@ -58,8 +62,9 @@ def _model(settings: PlayerSettings, need_key: bool) -> Model:
         extra_body=settings.extra_body,
         context=settings.context,
         stream=settings.stream is not False,
-        timeout=settings.timeout or max(Model.timeout, settings.idle_timeout or 0),
-        idle_timeout=settings.idle_timeout or max(Model.idle_timeout, settings.timeout or 0),
+        service_tier=settings.service_tier,
+        timeout=settings.timeout or max(Model.timeout, queued, settings.idle_timeout or 0),
+        idle_timeout=settings.idle_timeout or max(Model.idle_timeout, queued, settings.timeout or 0),
         patience=settings.patience,
         max_in_flight=settings.max_in_flight,
         calls_per_minute=settings.calls_per_minute,
