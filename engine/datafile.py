@@ -1,6 +1,5 @@
 """Reading the TOML and JSON files that users write, however their editor saved them."""
 
-import codecs
 import json
 import tomllib
 from pathlib import Path
@@ -12,24 +11,14 @@ from arena.engine.validation import brief
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
 
 def decode(raw: bytes, where: str) -> str:
-    """Text with plain line ends, from UTF-8 or from any Unicode encoding that marks itself."""
-    encoding = next((name for mark, name in _MARKS if raw.startswith(mark)), "utf-8-sig")
+    """Text with plain line ends, from UTF-8, UTF-16 or UTF-32."""
     try:
-        text = raw.decode(encoding)
+        text = raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError(f"{where}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
-    if "\0" in text[:100]:
-        raise InputError(f"{where}: this is not UTF-8 text; save the file as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
