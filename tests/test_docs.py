@@ -123,3 +123,8 @@ def test_a_games_page_has_every_move_and_option_and_its_examples_are_moves(game_
     assert [name for name in names if not re.search(f'[`"]{name}[`"]', page)] == []
     examples = re.findall(r'(?:^|`)(\{"type"[^`\n]*\})', page, re.MULTILINE)
     assert examples and all(game.read_move(json.loads(example)) for example in examples)
+
+
+def test_the_citation_and_the_changelog_name_this_version():
+    assert f"\nversion: {arena.__version__}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+    assert f"\n## {arena.__version__}\n" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
