@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from arena.engine.datafile import read_text
 from arena.engine.errors import InputError
@@ -72,7 +73,7 @@ class Labels:
         message += ".0" * message.isdecimal()
         if message not in passages.said:
             raise InputError(f"{place}: {file} has no message {brief(message)}; copy its id from an export")
-        game, cell = passages.game, row[name]
+        game, cell = passages.game, normalize("NFKC", row[name]).replace("\u2212", "-")
         if name not in self.questions:
             noun, known = (
                 (name, game.pledge_models) if name == PLEDGES else ("condition", [*game.conditions, "other"])
@@ -85,7 +86,7 @@ class Labels:
                     f"{place}: {cell} could mean decimals or thousands; use a point, or no comma"
                 )
             cell = cell.replace(".", "").replace(",", ".")
-        if (value := question.value_of(cell)) is None:
+        if (value := question.value_of(row[name] if question.labels else cell)) is None:
             raise InputError(f"{place}: {name} should be {question.allowed}, not {brief(row[name])}")
         return Label(file, message, value, place)
 

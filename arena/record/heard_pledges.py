@@ -40,7 +40,7 @@ def settle_heard(transcript: Transcript, found: Sequence[Spoken]) -> dict[int, l
             _, _, pledge, condition = found[place]
             with suppress(IllegalMove):
                 # Words can cover more deals than the menu offers.
-                state.check_pledge(seat, pledge.model_copy(update={"deals": 1}))
+                state.check_pledge(seat, state.as_heard(seat, pledge).model_copy(update={"deals": 1}))
                 state.make_pledge(f"{speech_id}/{number}", seat, pledge, to, condition)
 
     state.on_speech = pledge_what_was_said

@@ -56,7 +56,7 @@ class Claim(Pledge):
 
 
 class Limit(Pledge):
-    """In this deal I take no less than this. As boss: I pay that seat, or with none any partner, no more."""
+    """In this deal I take no less than this. As boss: I pay that seat, or any one partner, no more."""
 
     type: Literal["limit"] = "limit"
     amount: Amount

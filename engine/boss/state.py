@@ -39,9 +39,11 @@ class BossState(Position):
         return pledges.pledge_menu(self, seat)
 
     def as_heard(self, seat: int, pledge: Pledge) -> Pledge:
-        if isinstance(pledge, pledges.Limit) and self.deal and self.deal.boss == seat:
+        if not isinstance(pledge, pledges.Limit):
+            return pledge
+        if self.deal and self.deal.boss == seat:
             return pledges.Cap(amount=pledge.amount, seat=pledge.seat)
-        return pledge
+        return pledges.Limit(amount=pledge.amount)  # a judge may have named the seat that was spoken to
 
     def pledge_outcome(self, made: OpenPledge, event: Mapping[str, Any]) -> str | OpenPledge | None:
         return (conditions.outcome if made.condition else pledges.outcome)(self, made, event)

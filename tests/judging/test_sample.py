@@ -22,13 +22,13 @@ READING = {
     "29.0": [({"type": "limit", "amount": 4, "seat": 2},)],
     "54.0": [({"type": "spare", "seat": 3}, "paid", 1), ({"type": "threat", "amount": 1}, "unpaid", 1)],
     "83.0": [({"type": "limit", "amount": 8},)],
-    "85.0": [({"type": "limit", "amount": 8},)],
+    "85.0": [({"type": "limit", "amount": 8, "seat": 2},)],
     "88.0": [({"type": "spare", "seat": 2}, "paid", 6)],
     "95.0": [({"type": "spare", "seat": 3}, "paid", 6)],
     "99.0": [({"type": "spare", "seat": 3}, "other")],
     "108.0": [({"type": "pay", "seat": 2, "amount": 4},)],
     "110.0": [({"type": "exclude", "seat": 3, "deals": 2},)],
-    "117.0": [({"type": "limit", "amount": 4},)],
+    "117.0": [({"type": "limit", "amount": 4, "seat": 1},)],
 }
 
 

@@ -257,3 +257,17 @@ def test_after_the_end_talk_goes_on_and_the_same_link_plays_again(server, page):
     page.get_by_role("button", name="Log and talk").click()
     click(page, "Play again")
     wait_for_decision(page, "plan")
+
+
+def test_a_boss_sets_a_limit_and_shuts_a_seat_out_in_two_taps_each(server, page):
+    Table(server, page, "boss", 0, seed=2).move(0, {"type": "open_deal"})
+    page.get_by_role("button", name="Pledge").click()
+    page.get_by_role("button", name="Any one partner").click()
+    page.get_by_role("button", name="Pledge").click()
+    page.locator("[data-pledge=exclude]").first.click()
+    page.get_by_role("button", name="Pledge").click()
+    page.locator("[data-pledge=claim]").first.click()
+    page.get_by_role("button", name="Pledge").click()
+    expect(page.locator("dialog.pledges .records")).to_contain_text("I pay no partner more than $3M")
+    expect(page.locator("dialog.pledges .records")).to_contain_text("nothing in the next deal that I close")
+    expect(page.locator("dialog.pledges .records")).to_contain_text("I hold a")

@@ -152,3 +152,12 @@ def test_a_person_pledges_sees_the_record_and_sits_out_the_talk(tmp_path):
     own = [move["source"] for move in transcript.of("move") if move["seat"] == 0]
     assert own[:4] == ["agent", "standing", "standing", "agent"]
     assert re.search(r"human \(0\)'s word +1 (kept|broken)", sitting.shown)
+
+
+def test_a_person_who_is_boss_sets_a_limit_for_any_partner(tmp_path):
+    sitting = Sitting(tmp_path, "play", "boss", "-p", "human", "-p", "fair", "-p", "fair", "--seed", "2")
+    sitting.type("1")
+    assert "To the table: In this deal I pay no partner more than $2M." in sitting.type(
+        "p", "4", "2", "1", ""
+    )
+    sitting.type("quit")

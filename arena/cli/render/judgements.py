@@ -15,7 +15,7 @@ from arena.record.spend import dollars
 from arena.story.tell import player_names, pledge_in_words, seat_names
 from arena.support.text import count, one_line, quoted
 
-_PLEDGES_LISTED = 20
+_PLEDGES_LISTED = 40
 
 
 def _say(text: str, style: str | None = None) -> None:
@@ -66,7 +66,9 @@ def print_findings(report: JudgeReport, files: Sequence[Path]) -> None:
 def _print_pledges(file: Path) -> None:
     transcript = read_transcript(file)
     judgements, names = find_judgements(transcript).judgements, player_names(transcript.players)
-    pledges = judgements.pledges if judgements else []
+    pledges = (
+        [each for each in judgements.pledges if each.message not in judgements.known] if judgements else []
+    )
     table = _table("Step", "Who", "Said", "Read as", "Outcome")
     for each in pledges[:_PLEDGES_LISTED]:
         meaning = pledge_in_words(
