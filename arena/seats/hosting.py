@@ -13,23 +13,24 @@ from arena.record.format import Record
 from arena.seats.limits import MAX_TALK_AFTER
 from arena.seats.refusal import Refusal
 
+_SHOWN = ("coach", "replay_url", "last_game_url", "whispers_shown", "closed_for", "next_url", "again")
+
 
 @dataclass
 class Hosting:
     coach: bool = False
     notices: dict[int, str] = field(default_factory=dict)  # by seat: what holds it up, as all may know
     replay_url: str | None = None
+    last_game_url: str | None = None
+    whispers_shown: bool = False
+    closed_for: str | None = None
     next_url: str | None = None
     again: dict[str, Any] | None = None
     talk_after: list[Record] | None = None  # speech after the end, which is no part of the transcript
 
     def shown(self) -> dict[str, Any]:
-        return {
-            "coach": self.coach,
-            "notice": " ".join(self.notices.values()) or None,
-            "replay_url": self.replay_url,
-            "next_url": self.next_url,
-            "again": self.again,
+        return {name: getattr(self, name) for name in _SHOWN} | {
+            "notice": " ".join(self.notices.values()) or None
         }
 
     def add_talk(self, state: State, seat: int, say: str, to: Sequence[int]) -> None:

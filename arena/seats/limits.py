@@ -31,13 +31,13 @@ class RateLimit:
         self._left = float(self._burst)
         self._at = monotonic()
 
-    def take(self) -> None:
+    def take(self, requests: int = 1) -> None:
         now = monotonic()
         self.give((now - self._at) * self._rate)
         self._at = now
         if self._left < 1:
             raise Refusal(429, "too_many_requests", "Too many requests. Wait a second, then try again.")
-        self._left -= 1
+        self._left -= requests
 
     def give(self, requests: float) -> None:
         self._left = min(self._burst, self._left + requests)

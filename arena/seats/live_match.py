@@ -1,5 +1,6 @@
 """One match as its outside seats meet it: whose decision is open, their answers, talk, names and clocks."""
 
+import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -55,6 +56,7 @@ class LiveMatch:
         self._ids = DecisionIds(recorded)
         self._clocks = Clocks(self.clock_of, self._time_out)
         self._arrived: dict[int | None, bool] = {}  # by seat: whether the person is past the welcome
+        self._idle_since: dict[int, float] = {}
         self._unwritable = False
 
     def reload(self, recorded: RecordedGame, transcript: Transcript) -> None:
@@ -137,7 +139,7 @@ class LiveMatch:
         return {"id": self._ids.of(seat, step), "kind": decision.kind, "seconds_left": left}
 
     def arrive(self, seat: int | None, ready: bool = True) -> None:
-        """Someone has opened the seat's link. Their clock waits until they are `ready`."""
+        """Someone has opened the seat's link. Clocks wait for everyone, and theirs until `ready`."""
         if self._arrived.get(seat) not in (True, ready):
             self._arrived[seat] = ready
             self.changed()
@@ -159,6 +161,14 @@ class LiveMatch:
     def clock_of(self, seat: int | None) -> float | None:
         limit = self.rules.clock_seconds
         return limit if seat is None else self.rules.seat_clocks.get(seat, limit)
+
+    def idle_seconds(self, seat: int) -> float:
+        """How long the table has waited for this seat to move or speak. A time-out is no move of its own."""
+        now = asyncio.get_running_loop().time()
+        return now - self._idle_since.get(seat, now)
+
+    def is_timed(self, seat: int | None) -> bool:
+        return seat is not None and self._clocks.used(seat) is not None
 
     def is_ready(self, seat: int | None) -> bool:
         return seat is not None and (
@@ -209,6 +219,7 @@ class LiveMatch:
         else:
             with self._writing():
                 self.recorded.chat(seat, say, to, pledge=pledge)
+        self._idle_since.pop(seat, None)
         self.changed()
 
     def set_wait(self, seat: int, order: Wait | None) -> None:
@@ -231,6 +242,16 @@ class LiveMatch:
         check_name(name, self.names())
         with self._writing():
             self.change_seat(seat, {**player, "name": name, "person": digest(key or new_token())[:16]})
+
+    def vacate(self, seat: int) -> None:
+        """The seat's link is being replaced, so whoever comes next gives their own name."""
+        player = self.recorded.players[seat]
+        if "person" in player and not self.ended:
+            with self._writing():
+                self.change_seat(
+                    seat, {key: player[key] for key in player if key != "person"} | {"name": UNNAMED}
+                )
+        self._arrived.pop(seat, None)
 
     def _must_hold(self, seat: int) -> None:
         if not self.holds(seat):
@@ -269,11 +290,18 @@ class LiveMatch:
         ticking = self.paused is None and not self._unwritable
         if not ticking:
             self.untimed_step = self.recorded.state.step
-        for seat in range(len(self.recorded.players)):
-            if ticking and self.is_ready(seat) and self.asks(seat):
+        players = self.recorded.players
+        all_here = all(self.has_arrived(seat) for seat, each in enumerate(players) if each["spec"] == "human")
+        for seat in range(len(players)):
+            begun = (all_here and self.is_ready(seat)) or seat in self.rules.seat_clocks
+            if ticking and begun and self.asks(seat):
                 self._clocks.run(seat)
             else:
                 self._clocks.reset(seat)
+            if ticking and (self.asks(seat) or seat in self.missed):
+                self._idle_since.setdefault(seat, asyncio.get_running_loop().time())
+            else:
+                self._idle_since.pop(seat, None)
 
     def _time_out(self, seat: int) -> None:
         if not self.asks(seat):  # a seat that has forfeited was moved for while its clock ran

@@ -130,6 +130,9 @@ class AtTable(Exact):
     coach: bool = Field(description="A first game, in which the page teaches.")
     notice: str | None = Field(description="Which seat is slow or failing, as a sentence.")
     replay_url: str | None = Field(description="After the end: a link to the replay that opens no seat.")
+    last_game_url: str | None = Field(description="In a rematch: the page of the last game's replay.")
+    whispers_shown: bool = Field(description="The replay will show people's whispers to everyone.")
+    closed_for: str | None = Field(description="Why the table was closed: `closed` if the host chose to.")
     next_url: str | None = Field(description="In a study: where to go after the game, plus `#TOKEN`.")
     again: Again | None = Field(description="After the end, where POST /api/seat/again is possible.")
     waiting: list[int] | None = Field(None, description="With `since`: who has yet to answer. Null: secret.")
@@ -194,9 +197,3 @@ class Preview(Exact):
     preview: Data | None = Field(description="The game's own account. Null if it gives none.")
     refusal: str | None = Field(description="Why the move would be illegal, if it would.")
     code: str | None = Field(None, description="The `code` of that refusal.")
-
-
-class Replay(Exact):
-    """A finished match, for the replay viewer."""
-
-    packed: str

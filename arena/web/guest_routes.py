@@ -37,13 +37,14 @@ async def ask_to_play_again(request: Request) -> Response:
     """Ask for another game. With people and bots only, it starts once every person has asked."""
     place, tables = find_place(request), tables_of(request)
     live, again = place.live, place.live.hosting.again
-    if not live.holds(place.seat):
+    if place.seat is None or not live.holds(place.seat):
         raise Refusal(403, "spectator", "Only those who played to the end can ask for another game.")
     if again is None:
         raise Refusal(409, "not_finished", "This game is not over, or cannot be played again.")
-    again["wanted"] = sorted({*again["wanted"], place.seat})
+    table = tables.find(live.id)
+    table.stored.again_wanted = sorted({*again["wanted"], place.seat})
+    table.publish()
     people = [seat for seat in range(live.recorded.state.seats) if live.holds(seat)]
-    if again["wanted"] == people and not again["needs_host"]:
-        tables.play_again(tables.find(live.id))
-    live.changed()
+    if table.stored.again_wanted == people and not again["needs_host"]:
+        tables.play_again(table)
     return json_response({"accepted": True})

@@ -77,6 +77,9 @@ class Table:
         )
         self.live = LiveMatch(self.id, recorded, rules, terms.times)
         self.live.hosting = Hosting(settings.coach, next_url=terms.next_url)
+        self.live.hosting.whispers_shown = settings.whispers_shown
+        if stored.status == "closed":
+            self.live.hosting.closed_for = (transcript.of("stopped") or [{}])[-1].get("reason")
         self.live.reload(recorded, transcript)
         if stored.taken:
             self.live.untimed_step = recorded.state.step
@@ -129,7 +132,7 @@ class Table:
 
         pace, clock = self.stored.settings.pace_seconds, self.stored.settings.clock_seconds
         if settings.kind in ("model", "file"):
-            return WatchedSeat(make, self.live, self.sink, self._stall, 0.0, clock)
+            return WatchedSeat(make, self.live, self.sink, self._stall, 0.0, clock, bool(self.terms.on_stall))
         player, _ = make()
         if isinstance(player, RemotePlayer) or (isinstance(player, InstantPlayer) and not (pace or mid_step)):
             return player
@@ -155,12 +158,21 @@ class Table:
         if self.terms.on_stall:
             self.terms.on_stall(self, stop)
 
+    def earlier_holders(self, seat: int) -> list[Record]:
+        """Who held the seat before its present player, back to a person who left it in an earlier game."""
+        away = [self.stored.people_away[seat]] if seat in self.stored.people_away else []
+        return away + self.live.seat_names.holders(seat)[:-1]
+
+    def person_away(self, seat: int) -> Record | None:
+        """The person for whom a bot or a model plays this seat."""
+        people = [each for each in self.earlier_holders(seat) if each["spec"] == "human"]
+        return people[-1] if people and not self.live.holds(seat) else None
+
     async def hand_over(self, seat: int, wanted: str) -> None:
         """`wanted` names a player. One who held the seat before comes back as they were."""
-        *earlier, now = self.live.seat_names.holders(seat)
-        back = [each for each in earlier if wanted.strip() == each["name"]]
-        if wanted.strip() == "human":
-            back = [each for each in earlier if each["spec"] == "human" != now["spec"]]
+        back = [each for each in self.earlier_holders(seat) if wanted.strip() == each["name"]]
+        if wanted.strip() == "human" and (person := self.person_away(seat)):
+            back = [person]
         config = self.terms.config
         settings = config.seated_again(back[-1]) if back else config.requested_player(wanted)
         await self.go_on((seat, settings, back[-1] if back else describe(settings, self.live.recorded.game)))
@@ -212,7 +224,10 @@ class Table:
         """End play for good. A reply on its way is still stored."""
         if self.stored.status == "open":
             self._halt(why, wait_for_calls=False)
-            self.stored.status = "closed"
+            if not self.sink.failed:
+                with suppress(Stopped):  # the match would write this too, but later, and only if it runs
+                    self.live.recorded.mark_stopped(why.reason, why.message)
+            self.stored.status, self.live.hosting.closed_for = "closed", why.reason
             self._put_away()
             self.save()
 
@@ -231,25 +246,33 @@ class Table:
         self.save()
 
     def _put_away(self) -> None:
-        hosting, players = self.live.hosting, self.live.recorded.players
-        hosting.notices.clear()
+        self.live.hosting.notices.clear()
         if self.stored.status == "closed":
             self.live.stop = CLOSED
         elif self.stored.participant is None:
-            hosting.talk_after = self.stored.talk_after
-            free = all(stored_player(seated).kind in ("human", "bot") for seated in players)
-            hosting.again = {"wanted": [], "needs_host": not free}
-        self.show_replay()
+            self.live.hosting.talk_after = self.stored.talk_after
+        self._show_ending()
         self.live.close()
         self.sink.close()
 
-    def show_replay(self) -> None:
-        if self.live.finished and self.stored.settings.reveal:
-            self.live.hosting.replay_url = self.replay_url
+    def _show_ending(self) -> None:
+        stored, hosting = self.stored, self.live.hosting
+        hosting.replay_url = self.replay_url if stored.settings.reveal else None
+        hosting.again = None
+        if stored.status == "finished" and not (stored.participant or stored.next_table):
+            free = all(stored_player(each).kind in ("human", "bot") for each in self.live.recorded.players)
+            hosting.again = {"wanted": stored.again_wanted, "needs_host": not free}
+
+    def publish(self) -> None:
+        """Save a change to `stored`, and show it to the seats."""
+        self._show_ending()
+        self.live.changed()
+        self.save()
 
     @property
-    def replay_url(self) -> str:
-        return f"/replay#table={self.id}&key={self.stored.replay_key}"
+    def replay_url(self) -> str | None:
+        key = self.stored.replay_key
+        return f"/replay#table={self.id}&key={key}" if key and self.live.finished else None
 
     def _save_news(self) -> None:
         """Who has sat down, and what was said after the end, are in no transcript."""

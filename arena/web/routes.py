@@ -131,7 +131,7 @@ async def go_on(request: Request, table_id: str) -> Response:
 
 @router.post("/tables/{table_id}/links", **documented(shapes.Link, 403, 404, 409, body=shapes.LinkWanted))
 async def replace_link(request: Request, table_id: str) -> Response:
-    """A new link for a seat or for the spectators. The old one stops working."""
+    """A new link for a seat or for the spectators. The old one ends, and so does a name typed with it."""
     tables = as_host(request)
     seat = (await read_body(request, shapes.LinkWanted)).seat
     table = tables.find(table_id)
@@ -148,6 +148,17 @@ async def replace_invitation(request: Request, table_id: str) -> Response:
     table = as_host(request).find(table_id)
     _must_be_open(table)
     return json_response(renewed_link(request, table, "join"))
+
+
+@router.delete("/tables/{table_id}/replay_link", **documented(shapes.TableRow, 403, 404))
+@router.post("/tables/{table_id}/replay_link", **documented(shapes.TableRow, 403, 404))
+async def change_replay_link(request: Request, table_id: str) -> Response:
+    """End the replay's link. POST makes a new one, and after DELETE only the seats can see the replay."""
+    table = as_host(request).find(table_id)
+    table.stored.count_renewal("replay")
+    table.stored.replay_withdrawn = request.method == "DELETE"
+    table.publish()
+    return json_response(table_row(table, base_url(request)))
 
 
 @router.post("/tables/{table_id}/again", **documented(shapes.TableRow, 403, 404, 409, 422))

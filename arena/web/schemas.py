@@ -76,9 +76,9 @@ class TableRow(Exact):
     result: Outcome | None
     first_table: str = Field(description="The first that was played with these links.")
     next_table: str | None = Field(description="The game that followed, which has the links now.")
-    renewals: dict[str, int] = Field(description="How often a link was replaced: by seat, `watch`, `join`.")
+    renewals: dict[str, int] = Field(description="How often each link was replaced.")
     free_seats: list[int]
-    replay_url: str | None = Field(description="After the end: opens the replay and nothing else.")
+    replay_url: str | None = Field(description="After the end, unless withdrawn: opens only the replay.")
     again: Again | None
     participant: str | None
     condition: str | None

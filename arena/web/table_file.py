@@ -29,6 +29,7 @@ class TableSettings(BaseModel):
     budget: float | None = Field(None, ge=0, description="A cap on the table's model calls, in dollars.")
     hints: bool = Field(True, description="Whether a seat may ask what a bot would do.")
     reveal: bool = Field(True, description="Whether the end shows seats the replay, and who sat where.")
+    whispers_shown: bool = Field(False, description="Whether the replay shows people's whispers to everyone.")
     coach: bool = Field(False, description="A first game: the page teaches as it goes.")
 
 
@@ -40,23 +41,31 @@ class StoredTable(BaseModel):
     seat_hashes: dict[int, str]
     watch_hash: str
     join_hash: str | None = None
-    renewals: dict[str, int] = {}  # how often each link was replaced: by seat, `watch` and `join`
+    renewals: dict[str, int] = {}  # how often each link was replaced: by seat, `watch`, `join`, `replay`
     taken: set[int] = set()  # the seats in which someone has sat down
     talk_after: list[dict[str, Any]] = []
+    replay_withdrawn: bool = False
+    again_wanted: list[int] = []  # the seats that have asked for another game
+    people_away: dict[int, dict[str, Any]] = {}  # by seat: whom a bot took over from, in an earlier game
+    last_table: str | None = None  # the game before this one
     first_table: str | None = None  # of those that were played with these links
     next_table: str | None = None  # which has the links now
     participant: str | None = None  # of a study
     condition: str | None = None
 
     def hashes(self) -> dict[str, int | None]:
-        """The seats that tokens open, by hash. None is the spectators' place."""
+        """The seats that tokens opened in this game, by hash. None is the spectators' place."""
         seats = {token_hash: seat for seat, token_hash in self.seat_hashes.items()}
-        return {} if self.next_table else {self.watch_hash: None, **seats}
+        return {self.watch_hash: None, **seats}
+
+    def count_renewal(self, link: str) -> None:
+        self.renewals[link] = self.renewals.get(link, 0) + 1
 
     @property
-    def replay_key(self) -> str:
-        """Opens the replay and nothing else. It changes with the spectators' link."""
-        return digest(f"replay {self.created} {self.watch_hash}")[:40]
+    def replay_key(self) -> str | None:
+        """Opens the replay and nothing else. It also changes with the spectators' link."""
+        source = f"replay {self.created} {self.watch_hash}{self.renewals.get('replay', '')}"
+        return None if self.replay_withdrawn else digest(source)[:40]
 
 
 def load_table(path: Path) -> StoredTable:

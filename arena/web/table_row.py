@@ -34,7 +34,7 @@ def table_row(table: Table, base_url: str) -> dict[str, Any]:
         "next_table": stored.next_table,
         "renewals": stored.renewals,
         "free_seats": free_seats(table),
-        "replay_url": base_url + table.replay_url if result else None,
+        "replay_url": table.replay_url and base_url + table.replay_url,
         "again": live.hosting.again,
         "participant": stored.participant,
         "condition": stored.condition,
@@ -43,7 +43,7 @@ def table_row(table: Table, base_url: str) -> dict[str, Any]:
 
 def _seat_row(table: Table, seat: int) -> dict[str, Any]:
     live = table.live
-    *earlier, player = live.seat_names.holders(seat)
+    player = live.recorded.players[seat]
     watched = table.watched_seats().get(seat)
     trouble = watched and watched.trouble()
     return {
@@ -51,6 +51,7 @@ def _seat_row(table: Table, seat: int) -> dict[str, Any]:
         "spec": player["spec"],
         "arrived": live.has_arrived(seat),
         "ready": live.is_ready(seat),
+        "has_link": seat in table.stored.seat_hashes,
         "trouble": trouble and trouble.detail,
-        "earlier": [{"name": each["name"], "spec": each["spec"]} for each in earlier],
+        "earlier": [{"name": each["name"], "spec": each["spec"]} for each in table.earlier_holders(seat)],
     }

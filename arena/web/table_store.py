@@ -111,10 +111,12 @@ class TableStore:
             return self.find(old.next_table)
         if table.live.hosting.again is None:
             raise Refusal(409, "not_finished", "Only a finished game, outside a study, can be played again.")
-        stored = old.model_copy(
-            deep=True, update={"created": timestamp(), "status": "open", "talk_after": []}
-        )
+        fresh = {"created": timestamp(), "status": "open", "talk_after": [], "again_wanted": []}
+        stored = old.model_copy(deep=True, update={**fresh, "last_table": table.id, "people_away": {}})
         stored.first_table, stored.settings.coach = old.first_table or table.id, False
+        for seat in range(len(recorded.players)):
+            if person := table.person_away(seat):
+                stored.people_away[seat] = person
         players = [self.config.seated_again(seated) for seated in recorded.players]
         shown: dict[str, Any] = {"names_shown": True} if recorded.header.get("names_shown") else {}
         following = self.create(
@@ -124,9 +126,7 @@ class TableStore:
             if "person" in seated:
                 following.live.change_seat(seat, seated)
         old.next_table = following.id
-        table.live.hosting.again = None
-        table.live.changed()
-        table.save()
+        table.publish()
         return following
 
     def find(self, table_id: str) -> Table:
@@ -137,6 +137,10 @@ class TableStore:
             stored = self.stored[table_id]
             table = Table(self.folder / f"{table_id}{SUFFIX}", stored, self._terms(stored), self.services)
             self._loaded[table_id] = table
+            if stored.settings.reveal and (last := self.stored.get(stored.last_table or "")):
+                table.live.hosting.last_game_url = (
+                    f"/replay#table={stored.last_table}&key={last.replay_key or ''}"
+                )
             for token_hash, seat in self._own_hashes(table).items():
                 self._access.admit(token_hash, table.live, seat)
         return self._loaded[table_id]
@@ -165,16 +169,16 @@ class TableStore:
         elif link == "join":
             old, stored.join_hash = stored.join_hash or "", digest(token)
         else:
+            table.live.vacate(link)
             old, stored.seat_hashes[link] = stored.seat_hashes.get(link, ""), digest(token)
-        stored.renewals[str(link)] = stored.renewals.get(str(link), 0) + 1
+        stored.count_renewal(str(link))
         if self._by_hash.get(old) == table.id:
             del self._by_hash[old]
             self._access.revoke(old)
         self._remember(table.id, stored)
-        if digest(token) in (opened := stored.hashes()):
+        if digest(token) in (opened := self._own_hashes(table)):
             self._access.admit(digest(token), table.live, opened[digest(token)])
-        table.show_replay()
-        table.save()
+        table.publish()
         return token
 
     async def aclose(self) -> None:
@@ -196,9 +200,8 @@ class TableStore:
 
     def _remember(self, table_id: str, stored: StoredTable) -> None:
         self.stored[table_id] = stored
-        self._by_hash |= dict.fromkeys(stored.hashes(), table_id)
-        if stored.join_hash and not stored.next_table:
-            self._by_hash[stored.join_hash] = table_id
+        if not stored.next_table:
+            self._by_hash |= dict.fromkeys(filter(None, [*stored.hashes(), stored.join_hash]), table_id)
 
     def _own_hashes(self, table: Table) -> dict[str, int | None]:
         return {

@@ -9,12 +9,14 @@ from arena.engine.errors import IllegalMove
 from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.providers.limits.waiting import duration
+from arena.record.seated import kind_of
 from arena.seats.live_match import LiveMatch
 from arena.web.table_sink import TableSink
 
 SLOW_SECONDS = 10.0
 _LOOK_SECONDS = 0.5
 _DEFAULTS_FLAGGED = 2  # in a row
+_DEFAULTS_GIVEN_UP = 3
 
 
 class Trouble(NamedTuple):
@@ -23,7 +25,10 @@ class Trouble(NamedTuple):
 
 
 class WatchedSeat(Player):
-    """`make` gives the player with a gate of its own, so that its calls can be stopped apart from others'."""
+    """`make` gives the player with a gate of its own, so that its calls can be stopped apart from others'.
+
+    With `gives_up`, a run of default moves stalls the table as an outage does.
+    """
 
     def __init__(
         self,
@@ -33,9 +38,10 @@ class WatchedSeat(Player):
         on_stall: Callable[[Stopped], None],
         pace_seconds: float,
         clock_seconds: float | None,
+        gives_up: bool = False,
     ) -> None:
         self._make, self._live, self._sink, self._on_stall = make, live, sink, on_stall
-        self._pace_seconds, self._clock_seconds = pace_seconds, clock_seconds
+        self._pace_seconds, self._clock_seconds, self._gives_up = pace_seconds, clock_seconds, gives_up
         self._player, self._gate = make()
         self.retries = self._player.retries
         self._ask: Ask | None = None  # the match's
@@ -55,6 +61,9 @@ class WatchedSeat(Player):
             self._ask, self._own, self._began = ask, Ask(ask.recorded, ask.seat), _now()
             self._own.observation.mistakes = ask.observation.mistakes
         try:
+            if self._gives_up and len(self._defaults) >= _DEFAULTS_GIVEN_UP:
+                name, why = ask.recorded.players[ask.seat]["name"], self._defaults[-1].rstrip(".")
+                raise Stopped("fallback", f"{name} made only default moves ({why})")
             if not self._released:
                 await self._ask_player(ask, self._own)
         except (Mistake, IllegalMove) as error:
@@ -89,7 +98,8 @@ class WatchedSeat(Player):
         if self._call:
             self._call = None
             call.result()
-            self._count(None)
+            if _requests(own) or kind_of(own.recorded.players[own.seat]["spec"]) != "model":
+                self._count(None)  # a move that a model makes without a call does not show that it works
 
     async def _stall(self, stop: Stopped) -> None:
         """The table pauses now, not once the people have moved, and this seat waits for the host."""
@@ -130,9 +140,7 @@ class WatchedSeat(Player):
         call, self._call = self._call, None
         if call and (own := self._own):
             own.answered = True
-            place = ("request", own.step, own.seat)
-            paid = own.recorded.paid
-            self._sink.mark_late(r["id"] for r in paid if (r["record"], r["step"], r["seat"]) == place)
+            self._sink.mark_late(_requests(own))
         self._sink.keep_open_for(asyncio.create_task(_see_out(call, self._player)))
 
     async def aclose(self) -> None:
@@ -173,6 +181,11 @@ class WatchedSeat(Player):
             notices.pop(seat, None)
             notices.update({seat: notice} if notice else {})
             self._live.changed()
+
+
+def _requests(ask: Ask) -> list[int]:
+    place = ("request", ask.step, ask.seat)
+    return [each["id"] for each in ask.recorded.paid if (each["record"], each["step"], each["seat"]) == place]
 
 
 async def _see_out(call: asyncio.Task[None] | None, player: Player) -> None:

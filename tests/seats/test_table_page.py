@@ -167,13 +167,11 @@ def test_a_threat_takes_two_taps_and_goes_on_the_record_and_sitting_out_can_be_c
     expect(page.locator(".explanation")).to_contain_text("attacks this deal unless paid $2M")
 
     click(page, "Sit out")
-    click(page, "Sit this deal out")
     click(page, "Rejoin")
     table.move(2, {"type": "offer", "investors": ["E"], "ask": 2})
     expect(page.locator(PANEL)).not_to_contain_text("Rejoin")
     table.move(0, {"type": "invite"})
     click(page, "Sit out")
-    click(page, "Sit this deal out")
     table.move(2, {**PASS, "wait": "deal"})
     table.move(
         0, {"type": "propose", "own": ["A"], "partners": [{"seat": 2, "investors": ["E"], "amount": 2}]}
@@ -181,6 +179,33 @@ def test_a_threat_takes_two_taps_and_goes_on_the_record_and_sitting_out_can_be_c
     expect(page.locator(".record .failed")).to_have_text("1")
     expect(page.locator(".news")).to_contain_text("closed the deal without paying you")
     expect(page.locator(".space.covered")).to_contain_text("$6M shared")
+
+
+def test_one_who_sits_out_is_asked_when_a_proposal_names_them(server, page):
+    seed = boss_seed(lambda state: needs(state) == "A and E" and boards(state)[:2] == ["A", "E"])
+    table = Table(server, page, "boss", 1, seed=seed)
+    table.move(0, {"type": "open_deal"})
+    click(page, "Sit out")
+    table.move(2, PASS)
+    partner = {"seat": 1, "investors": ["E"], "amount": 2}
+    table.move(0, {"type": "propose", "own": ["A"], "partners": [partner]})
+    expect(page.locator('[data-move="accept"]')).to_contain_text("Accept $2M")
+
+
+def test_the_boss_is_told_of_a_public_threat_and_of_why_a_last_proposal_must_differ(server, page):
+    seed = boss_seed(lambda state: needs(state) == "A and E" and boards(state)[:2] == ["A", "E"])
+    table = Table(server, page, "boss", 0, seed=seed, options={"max_rounds": 2})
+    click_move(page, "open_deal")
+    table.move(1, {"type": "offer", "investors": ["E"], "ask": 4})
+    table.move(2, {**PASS, "pledge": {"type": "threat", "amount": 1}})
+    expect(page.locator(".news")).to_contain_text("$1M")
+    partners = [{"seat": 1, "investors": ["E"], "amount": 3}, {"seat": 2, "investors": [], "amount": 1}]
+    table.move(0, {"type": "propose", "own": ["A"], "partners": partners})
+    table.move(1, PASS)
+    table.move(2, {"type": "accept", "proposal": 1})
+    expect(page.locator(".builder .notice")).to_contain_text(
+        "Seat 1 asks $4M, not $3M. Seat 2 has no standing"
+    )
 
 
 def trade(seat, give, take):

@@ -1,8 +1,14 @@
 """The lobby, the invitation and a study's pages."""
 
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
+from arena.analysis.export.rows import read_tables
 from tests.support.browser import PHONE, chromium, watched_page
 from tests.support.studies import study_file
 from tests.support.tables import any_move, running_server
@@ -60,17 +66,65 @@ def test_a_friend_joins_and_no_lobby_offers_a_dead_link_or_ends_one_unasked(serv
         assert server.call("GET", "/api/seats", token).status_code == 401
 
 
-def test_the_host_deals_again_and_a_friend_opens_the_replay(server, browser):
-    table = server.create("furnace", ["Ada=human", "random"], options={"rounds": 1})
-    play_by_api(server, token := table["seats"][0]["token"])
-    with watched_page(browser) as host, watched_page(browser) as friend:
+def copied(page, button):
+    button.click()
+    expect(button).to_have_text("Copied")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def test_no_link_that_is_offered_for_sharing_opens_a_seat_or_shows_a_whisper(server, browser):
+    table = server.create("furnace", ["Ada=human", "Bo=human"], options={"rounds": 1})
+    tokens, secret = [link["token"] for link in table["seats"]], "the fox is in the barn"
+    for body in ({"say": secret, "to": [1]}, {"say": "Good luck"}):
+        server.call("POST", "/api/seat/say", tokens[0], body)
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(partial(play_by_api, server), tokens))
+
+    def follow(links):
+        """Each from a fresh browser. Whatever in a link could be a token is also tried on a seat."""
+        for link in links:
+            for word in re.findall(r"\w{20,}", link):
+                assert server.call("POST", "/api/seat/say", word, {"say": "Mine"}).status_code in (401, 403)
+            with watched_page(browser) as stranger:
+                stranger.route("**/grades", lambda route: route.fulfill(json={"status": "failed"}))
+                stranger.goto(f"{link}&step=end&seat=0" if "/replay" in link else link)
+                expect(stranger.locator(".log")).to_contain_text(
+                    "Good luck" if "/replay" in link else "Round"
+                )
+                shown = stranger.content()
+                assert not any(
+                    each in shown for each in (secret, "Back to the table", "What you say", *tokens)
+                )
+
+    allowed = {"expected": ["net::ERR_", "404"], "permissions": ["clipboard-read", "clipboard-write"]}
+    with watched_page(browser, **allowed) as host, watched_page(browser, viewport=PHONE, **allowed) as ada:
+        ada.goto(table["seats"][0]["url"])
+        ada.get_by_role("link", name="Review your game").click()
+        expect(ada.locator(".log")).to_contain_text(secret)
         host.goto(f"{server.url}/#{server.host_token}")
         card = host.locator(".table-card", has_text=table["id"])
+        from_review = copied(ada, ada.locator("button.copy"))
+        links = {ada.url, from_review, copied(host, card.get_by_label("Copy the link of the replay"))}
+        follow(links := {link.partition("&s")[0] for link in links} | {table["watch_url"]})
+
         card.get_by_role("button", name="Play again").click()
+        expect(ada.get_by_role("status").first).to_contain_text("The next game has begun")
+        follow(links)
+        server.kill()
+        server.start()
+        follow(links)
         expect(card.get_by_role("button", name="Play again")).to_have_count(0)
-        assert server.call("GET", "/api/seat", token).json()["table"]["id"] != table["id"]
-        friend.goto(card.get_by_role("link", name="Replay").get_attribute("href"))
-        expect(friend.locator(".replay")).to_contain_text("Ada")
+        ada.get_by_role("link", name="Go to the table").click()
+        ada.get_by_role("button", name="Take my seat").click()
+        ada.get_by_role("link", name="Last game").click()
+        expect(ada.locator(".log")).to_contain_text(secret)
+
+        host.once("dialog", lambda dialog: dialog.accept())
+        card.get_by_role("button", name="Withdraw").click()
+        card.get_by_role("button", name="New replay link").wait_for()
+        with watched_page(browser, expected=["401"]) as stranger:
+            stranger.goto(from_review)
+            expect(stranger.locator("main")).to_contain_text("withdrawn")
 
 
 def test_one_click_seats_a_newcomer_in_a_coached_game(server, browser):
@@ -105,5 +159,60 @@ def test_a_participant_on_a_phone_goes_from_consent_to_the_code(tmp_path, browse
         code = page.locator("output").inner_text()
         page.goto(url)
         expect(page.locator("output")).to_have_text(code)
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="I am someone else").click()
+        page.get_by_role("button", name="I agree").wait_for()
     (file,) = server.out.glob("*.participant.json")
     assert all(part in file.read_text(encoding="utf-8") for part in (code, "<b>Luck</b>", '"answer": 5'))
+
+
+def take_part(server, page, link, number):
+    """Every fourth leaves, in turn before moving and before sending the survey. Gives the code, if any."""
+    page.goto(link)
+    while page.locator("h2").inner_text() == "This study is full":
+        page.wait_for_timeout(1000)
+        page.reload()
+    page.get_by_role("button", name="I agree").click()
+    start = page.get_by_role("link", name="Start the game")
+    token = start.get_attribute("href").partition("#")[2]
+    if number in (0, 5):  # the table's page is slow to load, and two in one browser show enough
+        start.click()
+        page.get_by_role("button", name="Take my seat").click()
+    if number % 8 == 0:
+        return None
+    play_by_api(server, token)
+    page.goto(link)
+    assert page.get_by_label("Why?").input_value() == "" and page.locator(":checked").count() == 0
+    page.get_by_label(str(1 + number % 7)).check()
+    if number % 2 == 0:
+        page.get_by_label("Why?").fill(f"Said by {number}")
+    if number % 8 == 4:
+        return None
+    page.get_by_role("button", name="Send and get my code").click()
+    return page.locator("output").inner_text()
+
+
+def test_forty_participants_share_five_browsers_and_thirty_who_stay_fill_the_study(tmp_path, browser):
+    keys = 'participants = 30\nidle_minutes = 0.5\ncompletion_code = "DONE"\nabandoned_code = "GONE"'
+    path = study_file(tmp_path, f'opponents = ["fair"]\n{keys}')
+    stayers = [number for number in range(40) if number % 4]
+    with running_server(tmp_path, "--study", path) as server, ExitStack() as stack:
+        pages = [stack.enter_context(watched_page(browser, reduced_motion="reduce")) for _ in range(5)]
+        link = server.call("GET", "/api/study").json()["url"] + "?id=lab{}"
+        codes = {
+            number: take_part(server, pages[number % 5], link.format(number), number) for number in range(40)
+        }
+        assert codes == {number: "DONE" if number in stayers else None for number in range(40)}
+        pages[0].goto(link.format(40))
+        expect(pages[0].locator("h2")).to_have_text("This study is full")
+        for number in range(0, 40, 8):
+            pages[0].goto(link.format(number))
+            expect(pages[0].locator("output")).to_have_text("GONE")
+    tables = read_tables(server.out)
+    numbers = {row["participant"]: int(row["external_id"][3:]) for row in tables["participants"]}
+    assert sorted(numbers[row["participant"]] for row in tables["participants"] if row["complete"]) == stayers
+    assert {(numbers[row["participant"]], row["number"] or row["answer"]) for row in tables["answers"]} == {
+        (number, answer)
+        for number in stayers
+        for answer in (1 + number % 7, None if number % 2 else f"Said by {number}")
+    }

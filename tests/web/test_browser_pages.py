@@ -135,7 +135,7 @@ def test_a_person_in_a_tournament_goes_from_match_to_match(browser):
 
 
 def test_a_person_is_told_when_the_clock_has_moved_for_them(server, browser):
-    table = server.create("furnace", ["Ada=human", "human"], clock_seconds=1)
+    table = server.create("furnace", ["Ada=human", "remote"], clock_seconds=1)
     with watched_page(browser) as page:
         sit_down(page, table["seats"][0]["url"])
         expect(page.locator(PANEL)).to_contain_text("Your time ran out. Played for you: Pass")

@@ -7,7 +7,7 @@ import pytest
 import arena
 from arena.record.read import read_transcript
 from arena.web import table_store
-from tests.support.tables import Client, open_hall
+from tests.support.tables import Client, bearing, open_hall
 from tests.support.virtual_time import in_virtual_time
 
 SHORT = {"options": {"rounds": 1, "talk_rounds": 1}}
@@ -33,11 +33,61 @@ async def finished_table(hall, players=("Ada=human", "Bo=human")):
 async def test_the_clock_waits_for_the_welcome(tmp_path):
     async with open_hall(tmp_path) as hall:
         _, clients = await hall.create("boss", ["human"] * 3, clock_seconds=30)
-        await clients[0].read(ready=False)
+        for seat in range(3):
+            await clients[seat].read(ready=False)
         await asyncio.sleep(500)
         assert (await clients[0].read(ready=False))["decision"]["seconds_left"] is None
         seen = await clients[0].read()
         assert (seen["view"]["step"], seen["decision"]["seconds_left"]) == (0, 30)
+
+
+@in_virtual_time
+async def test_no_clock_runs_while_a_seat_is_empty_and_a_new_link_drops_a_typed_name(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        table, clients = await hall.create("furnace", ["Ada=human", "human"], clock_seconds=30)
+        await clients[0].read()
+        await asyncio.sleep(500)
+        await clients[1].read()
+        await clients[1].post("/api/seat/name", {"name": "Stranger"})
+        assert (await clients[0].read())["decision"]["seconds_left"] == 30
+        links = [(await hall.post(f"/api/tables/{table.id}/links", {"seat": seat})).json() for seat in (0, 1)]
+        ada, friend = (Client(hall.http, link["token"]) for link in links)
+        assert (await ada.read())["table"]["names"] == ["Ada", "Seat 1"]
+        await asyncio.sleep(500)
+        assert (await friend.read())["table"]["needs_name"]
+        await friend.post("/api/seat/name", {"name": "Bo"})
+        assert (await ada.read())["table"]["names"] == ["Ada", "Bo"]
+    assert not read_transcript(table.transcript_path).of("move")
+
+
+async def test_votes_outlive_a_restart_and_an_old_game_offers_no_rematch(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        first, clients = await finished_table(hall)
+        await clients[0].post("/api/seat/again", {})
+    async with open_hall(tmp_path) as hall:
+        bo = Client(hall.http, clients[1].token)
+        assert (await bo.read())["table"]["again"]["wanted"] == [0]
+        await bo.post("/api/seat/again", {})
+    async with open_hall(tmp_path) as hall:
+        bo.http = hall.http
+        second = (await bo.read())["table"]
+        assert first.id in second["last_game_url"] and await bo.read(f"/api/tables/{first.id}/replay")
+        assert (await hall.row(first))["again"] is None
+        await bo.post("/api/seat/again", {})
+        assert hall.tables.stored[second["id"]].again_wanted == []
+
+
+async def test_a_seat_that_a_bot_kept_through_a_rematch_goes_back_to_its_person(hall):
+    first, clients = await hall.create("furnace", ["human", "Bo=human"], **SHORT)
+    await clients[0].post("/api/seat/name", {"name": "Ada", "key": "hers"})
+    ada = first.live.recorded.players[0]
+    await hall.post(f"/api/tables/{first.id}/seats/0", {"player": "random"})
+    await clients[1].play()
+    second = (await hall.post(f"/api/tables/{first.id}/again", {})).json()
+    assert second["players"][0]["has_link"] and second["players"][0]["earlier"][0]["name"] == "Ada"
+    await hall.post(f"/api/tables/{second['id']}/seats/0", {"player": "human"})
+    assert (await clients[0].read())["table"]["playing"]
+    assert hall.tables.find(second["id"]).live.recorded.players[0] == ada
 
 
 async def test_a_person_keeps_their_name_and_only_their_own_words_through_a_hand_over(tmp_path):
@@ -144,6 +194,29 @@ async def test_a_replay_link_opens_one_replay_until_the_spectators_link_is_repla
     await hall.post(f"/api/tables/{table.id}/links", {})
     assert (await friend.get(f"/api/tables/{table.id}/replay")).status_code == 401
     assert (await hall.row(table))["renewals"] == {"watch": 1}
+
+
+async def test_a_replay_link_can_be_replaced_and_withdrawn_for_good(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        table, clients = await finished_table(hall)
+        replay, link = f"/api/tables/{table.id}/replay", f"/api/tables/{table.id}/replay_link"
+        old = holder(hall, (await hall.row(table))["replay_url"])
+        assert (await clients[0].post(link, {})).status_code == 403
+        new = holder(hall, (await hall.post(link, {})).json()["replay_url"])
+        assert (await old.get(replay)).status_code == 401 and new.token in (await new.read(replay))["url"]
+        await hall.http.delete(link, headers=bearing(hall.token))
+    async with open_hall(tmp_path) as hall:
+        visitors = [Client(hall.http, each.token) for each in (old, new, clients[None], clients[0])]
+        assert [(await each.get(replay)).status_code for each in visitors] == [401, 401, 403, 200]
+        assert (await visitors[-1].read(replay))["url"] is (await hall.row(table))["replay_url"] is None
+
+
+async def test_a_seats_link_opens_only_the_replays_of_games_that_it_played(hall):
+    first, clients = await finished_table(hall)
+    second = (await hall.post(f"/api/tables/{first.id}/again", {})).json()
+    newcomer = holder(hall, (await hall.post(f"/api/tables/{second['id']}/links", {"seat": 0})).json()["url"])
+    replay = f"/api/tables/{first.id}/replay"
+    assert [(await each.get(replay)).status_code for each in (clients[0], newcomer)] == [401, 403]
 
 
 async def test_every_ended_table_is_on_some_page(hall, monkeypatch):

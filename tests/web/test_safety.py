@@ -29,13 +29,14 @@ def clock_stands_still(monkeypatch):
 
 async def test_every_host_route_refuses_a_seat_and_a_stranger(hall):
     table, clients = await hall.create("boss", PEOPLE)
+    other, _ = await hall.create("boss", PEOPLE)  # a seat may ask for its own table's replay
     paths = (await hall.read("/openapi.json"))["paths"]
     for_guests = ("/api/seat", "/api/join", "/api/visit")
     routes = [(method, path) for path in paths for method in paths[path] if not path.startswith(for_guests)]
     assert len(routes) >= 11
     for method, path in routes:
         for token, status in ((clients[0].token, 403), ("guess", 401), ("", 401)):
-            url = path.format(table_id=table.id, seat=0)
+            url = path.format(table_id=(other if path.endswith(("replay", "grades")) else table).id, seat=0)
             headers = bearing(token) if token else {}
             assert (await hall.http.request(method, url, headers=headers)).status_code == status, url
 

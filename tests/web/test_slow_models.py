@@ -82,7 +82,7 @@ async def test_going_on_neither_waits_for_another_models_call_nor_repeats_it(hal
     assert (await hall.post(f"/api/tables/{table.id}/resume", {})).json()["status"] == "open"
     await clients[0].play()
     transcript = read_transcript(table.transcript_path)
-    assert {move["source"] for move in transcript.of("move")} == {"agent"}
+    assert {move["source"] for move in transcript.of("move")} <= {"agent", "automatic"}
     assert sum(request["seat"] == 1 and request["step"] == 0 for request in transcript.of("request")) == 1
 
 

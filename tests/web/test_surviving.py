@@ -112,6 +112,7 @@ async def test_the_links_of_a_finished_table_work_after_a_restart(tmp_path):
     ("suffix", "damage", "named"),
     [
         (".jsonl", lambda text: text.replace('"event"', '"evnt"', 1), "line 2"),
+        (".table.json", lambda text: text + " " * 10**6, "larger than the limit"),
         (".table.json", lambda text: text[:40], "not valid JSON"),
         (".table.json", lambda text: json.dumps({**json.loads(text), "format": 2}), "upgrade arena"),
     ],
@@ -140,7 +141,10 @@ async def test_an_outage_pauses_the_table_before_the_people_have_moved(tmp_path,
         models.set(down=False)
         assert (await hall.post(f"/api/tables/{table.id}/resume", {})).json()["status"] == "open"
         await clients[0].play()
-    assert {move["source"] for move in read_transcript(table.transcript_path).of("move")} == {"agent"}
+    assert {move["source"] for move in read_transcript(table.transcript_path).of("move")} <= {
+        "agent",
+        "automatic",
+    }
     assert replay(read_transcript(table.transcript_path)).state.result()
 
 

@@ -1,12 +1,14 @@
 """The tables `participants` and `answers` of an export, from what a study keeps beside each transcript."""
 
+import json
 from collections.abc import Iterator
 from statistics import median
 
 from arena.analysis.table_schema import MATCH_ID, SEAT, Column, Row, Table
 from arena.record.beside import beside
+from arena.record.format import DEFAULTED
 from arena.record.holders import Holders
-from arena.record.participant import KIND, Participant, load_participant
+from arena.record.participant import KIND, Participant, game_ending, load_participant, outcome_of, own_moves
 from arena.record.transcript import Transcript
 
 _PARTICIPANT = Column("participant", "text", "The study's own id for them, such as `p0001`.")
@@ -21,22 +23,24 @@ def _participant(transcript: Transcript) -> Participant | None:
 def _participants(transcript: Transcript) -> Iterator[Row]:
     if (who := _participant(transcript)) is None:
         return
-    result, holders, stops = transcript.result, Holders(transcript), transcript.of("stopped")
-    moves = [move for move in transcript.of("move") if move["seat"] == who.seat]
-    moves = [move for move in moves if holders.at(who.seat, move["step"])["spec"] == "human"]
+    result, holders, moves = transcript.result, Holders(transcript), own_moves(transcript, who.seat)
     seconds = [move["seconds"] for move in moves if "seconds" in move]
-    stopped = stops[-1]["reason"] if stops and stops[-1] is transcript.records[-1] else "interrupted"
+    outcome = outcome_of(transcript, who.seat)
+    rivals = [move for move in transcript.of("move") if move["seat"] != who.seat]
     yield {
         **who.model_dump(exclude={"answers"}),
         "participant": who.id,
-        "complete": who.completed is not None,
+        "link_ids": json.dumps(who.link_ids, ensure_ascii=False) if who.link_ids else None,
+        "outcome": outcome,
+        "opponent_defaults": sum(move["source"] in DEFAULTED for move in rivals),
+        "complete": who.completed is not None and outcome == "finished",
         "study": transcript.header["study"],
         "condition": who.condition or None,
-        "game": "finished" if result else "unfinished" if stopped == "interrupted" else stopped,
+        "game": game_ending(transcript, who.seat),
         "changed_hands": any(map(holders.changed_hands, range(len(transcript.players)))),
         "score": result and result["scores"][who.seat],
         "rank": result and result["ranks"][who.seat],
-        "decisions": sum(move["source"] != "standing" for move in moves),
+        "decisions": len(moves),
         "timeouts": sum(move["source"] == "timeout" for move in moves),
         "hints": len({hint["step"] for hint in transcript.of("hint") if hint["seat"] == who.seat}),
         "median_seconds": median(seconds) if seconds else None,
@@ -62,7 +66,7 @@ PARTICIPANTS = Table(
         *(_CONDITION, SEAT),
         Column("consented", "text", "When they agreed. Empty when redacted.", identifying=True),
         Column("consent", "text", "Which text they agreed to; the study's `study.json` holds each."),
-        Column("game", "text", "`finished`, `unfinished`, or why it was cut short, such as `budget`."),
+        Column("game", "text", "`finished`, `unfinished`, or what spoiled it: `budget`, `fallback`, `idle`…"),
         Column("changed_hands", "boolean", "Some seat at their table got another player."),
         Column("score", "integer", "Their final score."),
         Column("rank", "integer", "Their rank; the best is 1."),
@@ -72,7 +76,10 @@ PARTICIPANTS = Table(
         Column("median_seconds", "number", "Their median thinking time for a move."),
         Column("completed", "text", "When they got their code. Empty when redacted.", identifying=True),
         Column("code", "text", "Their completion code. Empty when redacted.", identifying=True),
-        Column("complete", "boolean", "They reached the end of the study."),
+        Column("complete", "boolean", "They finished their game and the survey."),
+        Column("outcome", "text", "The kind of code that they earned: `finished`, `cut_short`, `abandoned`."),
+        Column("opponent_defaults", "integer", "The default moves that were made for their opponents."),
+        Column("link_ids", "text", "Their link's other parameters, as JSON.", identifying=True),
     ),
     _participants,
 )

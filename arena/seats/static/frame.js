@@ -7,11 +7,26 @@ import { forGood } from "./storage.js";
 const root = document.documentElement;
 root.style.colorScheme = forGood.get("theme") ?? "";
 
+export function setTheme(theme) {
+  root.style.colorScheme = theme;
+  forGood.set("theme", theme);
+}
+
+/** Whether it is on the clipboard. A page without TLS has none, so there the text is shown to be copied. */
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    prompt("Copy this", text);
+    return false;
+  }
+}
+
 function switchTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const next = (root.style.colorScheme || system) === "dark" ? "light" : "dark";
-  root.style.colorScheme = next === system ? "" : next;
-  forGood.set("theme", root.style.colorScheme);
+  setTheme(next === system ? "" : next);
 }
 
 export function barButton(label, emblem, onclick, ...more) {

@@ -1,20 +1,23 @@
-// What this browser remembers. It may refuse to, and the pages work all the same.
+// What this browser remembers. It may refuse to, and then it is kept only while the page is open.
 
 function shelf(open) {
+  const inPage = new Map();
+  const attempt = (use) => {
+    try {
+      return use(open());
+    } catch {
+      return null; // storage is off or full
+    }
+  };
   return {
-    get(key) {
-      try {
-        return JSON.parse(open().getItem(`arena ${key}`));
-      } catch {
-        return null;
-      }
-    },
+    get: (key) => attempt((store) => JSON.parse(store.getItem(`arena ${key}`))) ?? inPage.get(key) ?? null,
     set(key, value) {
-      try {
-        open().setItem(`arena ${key}`, JSON.stringify(value));
-      } catch {
-        // Storage is off or full.
-      }
+      inPage.set(key, value);
+      attempt((store) => store.setItem(`arena ${key}`, JSON.stringify(value)));
+    },
+    clear() {
+      inPage.clear();
+      attempt((store) => store.clear());
     },
   };
 }

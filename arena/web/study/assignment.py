@@ -8,7 +8,7 @@ from random import Random
 def assign(
     seats: Mapping[str, Sequence[int]], earlier: Iterable[tuple[str, int]], rng: Random
 ) -> tuple[str, int]:
-    """The condition with the fewest so far, and its least used seat. Chance breaks ties."""
+    """The condition with the fewest places held, and its least used seat. Chance breaks ties."""
     cells = Counter(earlier)
     by_condition = Counter(condition for condition, _ in cells.elements())
     by_seat = Counter(seat for _, seat in cells.elements())

@@ -22,8 +22,11 @@ from arena.web.study.survey import Question
 from arena.web.table_file import TableSettings
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
+Code = Annotated[str, StringConstraints(pattern=r"^[!-~]{1,64}$")]
 
 _NOT_PLAY = {*OPERATION, "spec", "prompts"}  # of a player: what may change while a study runs
+_CODES = ("completion_code", "cut_short_code", "abandoned_code")
+_ONLY_AT_TOP = {"budget", "participants", "consent", "debrief", "idle_minutes", "completion_url", *_CODES}
 
 
 class _Play(UserModel):
@@ -53,7 +56,10 @@ class Keys(_Play):
     seed: Whole | None = Field(None, ge=0, lt=SEED_LIMIT)
     id_parameter: str = Field("id", pattern=r"^[\w.-]{1,40}$")
     require_id: bool = False
-    completion_code: str | None = Field(None, pattern=r"^[!-~]{1,64}$")
+    idle_minutes: StrictFloat = Field(20.0, gt=0, le=100_000)
+    completion_code: Code | None = None
+    cut_short_code: Code | None = None
+    abandoned_code: Code | None = None
     completion_url: str | None = Field(None, pattern=r"^https?://\S+$")
     debrief: Text = ""
     players: dict[str, Any] = Field(default_factory=dict)
@@ -112,13 +118,16 @@ def _refuse_misplaced_keys(table: Mapping[str, Any], path: Path) -> None:
     inner = [each for value in table.values() for each in (value if isinstance(value, list) else [value])]
     inner += [each for outer in inner if isinstance(outer, dict) for each in outer.values()]
     for key in (key for each in inner if isinstance(each, dict) for key in each):
-        if fold(key) in ("budget", "participants", "consent", "debrief", "completion_code", "completion_url"):
+        if fold(key) in _ONLY_AT_TOP:
             raise InputError(f"{path}: {key} stands under a [table]; move it above the first one")
 
 
 def _design(keys: Keys, host: HostConfig, folder: Path) -> Design:
     if len({question.id.casefold() for question in keys.survey}) < len(keys.survey):
         raise InputError("survey: two questions have the same id; rename one")
+    codes = [code.casefold() for name in _CODES if (code := getattr(keys, name))]
+    if len(set(codes)) < len(codes):
+        raise InputError(f"{', '.join(_CODES)} must differ, or a drop-out would pass for finished")
     find_game(keys.game)
     own = [listed_player(name, entry, folder) for name, entry in keys.players.items()]
     config = HostConfig({**host.players, **{player.name: player for player in own}})

@@ -11,7 +11,7 @@ from arena.engine.errors import InputError
 from arena.engine.validation import validated
 from arena.record.participant import SUFFIX, Participant, load_participant
 from arena.record.read import NeverStarted, read_transcript
-from arena.record.spend import spend
+from arena.record.transcript import Transcript
 from arena.seats.tokens import new_token
 from arena.web.table_file import save_model
 
@@ -70,13 +70,13 @@ class StudyFolder:
         (self.path / f"{table_id}{SUFFIX}").unlink()
         del self.participants[table_id]
 
-    def charged(self, table_id: str) -> float:
-        """What a table counts against the budget. A damaged transcript is an error: its cost is unknown."""
+    def transcript(self, table_id: str) -> Transcript | None:
+        """None if a crash left it unmade. A damaged one is an error, since its cost is unknown."""
         path = self.path / f"{table_id}.jsonl"
         try:
-            return spend(read_transcript(path).records).charged if path.exists() else 0.0
+            return read_transcript(path) if path.exists() else None
         except NeverStarted:
-            return 0.0
+            return None
 
     def close(self) -> None:
         self._lock.release()

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from arena.record.spend import dollars
 from arena.seats.markdown import markdown_tree
+from arena.seats.tokens import digest
 from arena.web.study.study import Study
 from arena.web.table_store import TableStore
 
@@ -14,37 +15,45 @@ def visitor_page(study: Study, tables: TableStore, token: str | None) -> dict[st
     """A visitor is never told their condition, or who the opponents are."""
     keys, table_id = study.design.keys, token and study.table_of(token)
     page: dict[str, Any] = {"title": keys.title, "has_survey": bool(keys.survey)}
+    page["visitor"] = digest(f"visitor {token}")[:16]
     if not table_id:
-        if closure := study.closure():
-            return {**page, "stage": "full" if closure in ("full", "budget") else "paused"}
-        return {**page, "stage": "consent", "text": markdown_tree(keys.consent)}
-    stage = study.stage(table_id)
-    participant, stored = study.folder.participants[table_id], tables.stored.get(table_id)
-    page |= {"stage": stage, "cut_short": stage != "game" and not (stored and stored.status == "finished")}
+        if not (closure := study.closure()):
+            consent = {"text": markdown_tree(keys.consent), "version": study.consent_version}
+            return {**page, "stage": "consent", **consent}
+        may_reopen = closure == "full" and not all(each.completed for each in study.places.holders())
+        return {
+            **page,
+            "stage": "full" if closure in ("full", "budget") else "paused",
+            "may_reopen": may_reopen,
+        }
+    page["stage"] = stage = study.stage(table_id)
+    participant = study.folder.participants[table_id]
+    page["known_by_browser"] = participant.external_id is None
     if stage == "game":
         instructions = study.design.conditions[participant.condition].instructions
-        begun = bool(stored and stored.taken)
-        return {**page, "text": markdown_tree(instructions), "token": token, "begun": begun}
+        page |= {"begun": bool(tables.stored[table_id].taken), "idle_minutes": keys.idle_minutes}
+        return {**page, "text": markdown_tree(instructions), "token": token, "cut_short": False}
+    outcome = study.outcome(table_id)
+    page |= {"outcome": outcome, "cut_short": outcome == "cut_short"}
     if stage == "survey":
-        return {**page, "questions": [question.shown() for question in keys.survey]}
-    url = keys.completion_url
+        questions = [question.shown() for question in keys.survey]
+        return {**page, "questions": questions, "version": study.survey_version}
+    # A link that has no place for the code has the code of success built in.
+    url = keys.completion_url if outcome == "finished" or "{code}" in (keys.completion_url or "") else None
     for name, value in (("{code}", participant.code), ("{id}", participant.external_id)):
         url = url and url.replace(name, quote(value or "", safe=""))
     return {**page, "text": markdown_tree(keys.debrief), "code": participant.code, "completion_url": url}
 
 
 def progress(study: Study, tables: TableStore, base_url: str) -> dict[str, Any]:
-    keys = study.design.keys
+    keys, closure = study.design.keys, study.closure()
     counts: dict[str, Counter[str]] = {name: Counter() for name in study.design.conditions}
     for table_id, participant in study.folder.participants.items():
-        status = tables.stored[table_id].status if table_id in tables.stored else "closed"
-        counts[participant.condition].update(
-            admitted=1,
-            playing=status == "open",
-            cut_short=status == "closed",
-            completed=bool(participant.code),
-        )
-    columns = ("admitted", "playing", "cut_short", "completed")
+        state: str = study.places.outcomes.get(table_id, "playing")
+        if state == "finished":
+            state = "completed" if participant.completed else "at_survey"
+        counts[participant.condition].update(["admitted", state])
+    columns = ("admitted", "playing", "at_survey", "cut_short", "abandoned", "completed")
     return {
         "title": keys.title,
         "url": base_url + study.path,
@@ -52,12 +61,11 @@ def progress(study: Study, tables: TableStore, base_url: str) -> dict[str, Any]:
         "require_id": keys.require_id,
         "participants": keys.participants,
         "conditions": [
-            {"name": name, **{column: int(found[column]) for column in columns}}
-            for name, found in counts.items()
+            {"name": name, **{column: found[column] for column in columns}} for name, found in counts.items()
         ],
         "spent": dollars(study.budget.spent),
         "charged": study.budget.spent,
         "budget": keys.budget,
-        "closed": study.closure(),
+        "closed": closure,
         "failure": study.failure,
     }

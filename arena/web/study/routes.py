@@ -19,17 +19,24 @@ from arena.web.study.study import Study
 router = APIRouter(prefix="/api", tags=["Study"])
 
 _EXTERNAL_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+_MOST_IDS, _LONGEST_ID = 20, 200  # of the link's other parameters
 
 
 class Visit(Exact):
     """Who is visiting. The first of these that is known counts."""
 
-    token: str | None = Field(None, max_length=100, description="Their seat's token, after the game.")
     link: dict[str, str] = Field({}, description="The parameters of the link, which may hold their id.")
+    token: str | None = Field(None, max_length=100, description="Their seat's token, after the game.")
     browser: str | None = Field(None, min_length=20, max_length=100, description="A secret of their own.")
 
 
-class Answers(Visit):
+class Reply(Visit):
+    """A visitor's reply to a page."""
+
+    version: str | None = Field(None, description="The page's own. If its text has changed, read it again.")
+
+
+class Answers(Reply):
     """A visitor's survey."""
 
     answers: Data = Field(description="By the id of the question.")
@@ -41,6 +48,12 @@ class Page(Exact):
     title: str
     stage: str = Field(description="consent, game, survey or done; or for a newcomer, full or paused.")
     has_survey: bool
+    visitor: str = Field(description="Differs for each, so that a shared browser can forget the last one.")
+    version: str | None = Field(None, description="Of the consent text or the questions. Send it back.")
+    may_reopen: bool | None = Field(None, description="The study is full, but a place may come free.")
+    known_by_browser: bool | None = None
+    idle_minutes: float | None = None
+    outcome: str | None = Field(None, description="After the game: finished, cut_short or abandoned.")
     text: list[Any] | None = Field(None, description="The consent, instructions or debrief, as a tree.")
     token: str | None = Field(None, description="Opens their seat.")
     begun: bool | None = None
@@ -63,8 +76,8 @@ class Progress(Exact):
     url: str
     id_parameter: str
     require_id: bool
-    participants: int = Field(description="The limit.")
-    conditions: list[Data] = Field(description="Each with `admitted`, `playing`, `cut_short`, `completed`.")
+    participants: int = Field(description="How many are to finish.")
+    conditions: list[Data] = Field(description="Each with counts: `admitted`, `completed` and so on.")
     spent: str = Field(description="What counts against the budget, in words.")
     charged: float
     budget: float | None
@@ -86,11 +99,11 @@ def _as_visitor(request: Request) -> Study:
 
 def _identify(study: Study, visit: Visit) -> tuple[str, str | None]:
     """The visitor's seat token, which is the same at every visit, and the id in their link."""
-    if visit.token and study.table_of(visit.token):
-        return visit.token, None
     keys = study.design.keys
     given = {name.casefold(): value.strip() for name, value in visit.link.items()}
     external_id = given.get(keys.id_parameter.casefold()) or None
+    if not external_id and visit.token and study.table_of(visit.token):
+        return visit.token, None
     if external_id and not _EXTERNAL_ID.fullmatch(external_id):
         raise Refusal(422, "bad_id", "The participant id in this link is not valid. Ask for a new link.")
     if not external_id and (keys.require_id or not visit.browser):
@@ -107,12 +120,17 @@ async def visit(request: Request) -> Response:
     return json_response(visitor_page(study, tables_of(request), token))
 
 
-@router.post("/visit/consent", **documented(Page, 409, 422, body=Visit))
+@router.post("/visit/consent", **documented(Page, 409, 422, body=Reply))
 async def consent(request: Request) -> Response:
     """Agree to the consent text, and get a table. The same visitor twice counts once."""
     study = _as_visitor(request)
-    token, external_id = _identify(study, await read_body(request, Visit))
-    study.admit(token, external_id)
+    body = await read_body(request, Reply)
+    token, external_id = _identify(study, body)
+    others = [
+        pair for pair in body.link.items() if pair[0].casefold() != study.design.keys.id_parameter.casefold()
+    ]
+    link_ids = {name[:_LONGEST_ID]: value[:_LONGEST_ID] for name, value in others[:_MOST_IDS]}
+    study.admit(token, external_id, link_ids, body.version)
     return json_response(visitor_page(study, tables_of(request), token))
 
 
@@ -125,7 +143,7 @@ async def answer_survey(request: Request) -> Response:
     table_id = study.table_of(token)
     if table_id is None or study.stage(table_id) == "game":
         raise Refusal(409, "not_finished", "The survey comes after the game.")
-    study.complete(table_id, body.answers)
+    study.complete(table_id, body.answers, body.version)
     return json_response(visitor_page(study, tables_of(request), token))
 
 

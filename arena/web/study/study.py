@@ -2,8 +2,7 @@
 
 import logging
 import secrets
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from itertools import count
 from statistics import fmean
 from typing import Any, Literal
 
@@ -12,8 +11,7 @@ from arena.engine.chance import derive_seed
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.limits.budget import Budget
-from arena.record.participant import GROUP, Participant
-from arena.record.read import NeverStarted, read_transcript
+from arena.record.participant import GROUP, Outcome, Participant
 from arena.seats.refusal import Refusal
 from arena.seats.tokens import digest, new_token
 from arena.support.text import one_line
@@ -21,6 +19,7 @@ from arena.web.hosted_table import Table, TableTerms
 from arena.web.study.assignment import assign
 from arena.web.study.file import Design
 from arena.web.study.folder import StudyFolder
+from arena.web.study.places import Places
 from arena.web.study.survey import checked_answers
 from arena.web.table_file import SUFFIX, StoredTable
 from arena.web.table_store import TableStore, new_table_id, timestamp
@@ -28,7 +27,6 @@ from arena.web.table_store import TableStore, new_table_id, timestamp
 Stage = Literal["game", "survey", "done"]
 Closure = Literal["full", "budget", "host", "failure"]
 
-_LONGEST_GAME = timedelta(hours=1)  # an open game that is older is taken to be left, and to cost no more
 _CODE_LETTERS = "ACDEFHJKMNPRTUVWXY3479"  # none that looks like another
 
 log = logging.getLogger("arena.web")
@@ -43,15 +41,16 @@ class Study:
         self._tables = tables
         self.folder = folder = StudyFolder(tables.folder, design.fingerprint())
         try:
-            costs = sum(map(folder.charged, folder.participants))
+            self.places = Places(folder, tables, 60 * design.keys.idle_minutes)
         except InputError:
             folder.close()
             raise
-        self.budget = Budget(design.keys.budget, costs)
-        self._finished_costs: dict[str, float] = {}
+        self.places.on_fallback = lambda: self._stop_admitting("an opponent made mostly default moves")
+        self.budget = Budget(design.keys.budget, self.places.spent_before)
         self._by_hash = {each.token_hash: table_id for table_id, each in folder.participants.items()}
-        self._consent = digest(design.keys.consent)[:12]
-        folder.state.consents[self._consent] = design.keys.consent
+        self.consent_version = digest(design.keys.consent)[:12]
+        self.survey_version = digest(repr(design.keys.survey))[:12]
+        folder.state.consents[self.consent_version] = design.keys.consent
         folder.save_state()
         tables.study_terms = TableTerms(design.config, tables.times, self.budget, self.path, self._cut_short)
 
@@ -65,7 +64,7 @@ class Study:
     def closure(self) -> Closure | None:
         """Why nobody new is admitted."""
         state, cap = self.folder.state, self.budget.cap
-        if len(self.folder.participants) >= self.design.keys.participants:
+        if len(self.places.holders()) >= self.design.keys.participants:
             return "full"
         if cap is not None and (cap == state.exhausted_budget or self.budget.spent + self._to_come() > cap):
             return "budget"
@@ -73,40 +72,49 @@ class Study:
 
     def _to_come(self) -> float:
         """What the games in play and one more may cost, going by those that have finished."""
-        recent, in_play = (datetime.now(UTC) - _LONGEST_GAME).isoformat(), 0
-        for table_id in self.folder.participants:
-            stored = self._tables.stored.get(table_id)
-            if stored and stored.status == "finished" and table_id not in self._finished_costs:
-                self._finished_costs[table_id] = self.folder.charged(table_id)
-            in_play += bool(stored and stored.status == "open" and stored.created > recent)
-        return fmean(self._finished_costs.values() or [0.0]) * (in_play + 1)
+        in_play = sum(
+            stored.status == "open" for stored in self._tables.stored.values() if stored.participant
+        )
+        return fmean(self.places.finished_costs or [0.0]) * (in_play + 1)
 
     def set_admitting(self, admitting: bool) -> None:
+        self.places.update()  # so that an earlier failure does not stop admissions again
         self.failure, self.folder.state.held_by_host = None, not admitting
         self.folder.save_state()
 
-    def admit(self, token: str, external_id: str | None) -> str:
-        """Record a visitor's consent and give them a table. Nothing is kept of anyone before this."""
+    def admit(self, token: str, external_id: str | None, link_ids: dict[str, str], shown: str | None) -> str:
+        """Record a visitor's consent and give them a table. Nothing is kept of anyone before this.
+
+        `shown` is the version of the text that they read. It can be left out until the text first changes.
+        """
         if table_id := self.table_of(token):
             return table_id
         if self.closure():
             raise Refusal(409, "study_closed", "This study takes no more participants now.")
-        keys, earlier = self.design.keys, self.folder.participants.values()
-        cells = [(each.condition, each.seat) for each in earlier]
+        if shown != self.consent_version and (shown or len(self.folder.state.consents) > 1):
+            raise Refusal(
+                409, "page_changed", "This text has changed since you opened it. Please read it again."
+            )
+        earlier, holders = self.folder.participants.values(), self.places.holders()
+        cells = [(each.condition, each.seat) for each in holders]
         seats = {name: condition.seats for name, condition in self.design.conditions.items()}
         condition, seat = assign(seats, cells, secrets.SystemRandom())
         participant = Participant(
             id=f"p{max((int(each.id[1:]) for each in earlier), default=0) + 1:04}",
             external_id=external_id,
+            link_ids=link_ids,
             token_hash=digest(token),
             condition=condition,
             seat=seat,
-            seed=None if keys.seed is None else derive_seed(keys.seed, cells.count((condition, seat))),
+            seed=self._unused_seed(
+                {each.seed for each in holders if (each.condition, each.seat) == (condition, seat)}
+            ),
             consented=timestamp(),
-            consent=self._consent,
+            consent=self.consent_version,
         )
         table_id = new_table_id(self.design.conditions[condition].setup.game)
         self.folder.save(table_id, participant)
+        self.places.note_visit(table_id)
         try:
             self._make_table(table_id)
         except Refusal:  # too many tables are open
@@ -117,15 +125,19 @@ class Study:
                 self._by_hash[participant.token_hash] = table_id
         return table_id
 
+    def _unused_seed(self, used: set[int | None]) -> int | None:
+        """A replacement gets the luck of the one who left."""
+        if (seed := self.design.keys.seed) is None:
+            return None
+        return next(each for number in count() if (each := derive_seed(seed, number)) not in used)
+
     def _make_table(self, table_id: str) -> None:
         participant = self.folder.participants[table_id]
         condition = self.design.conditions[participant.condition]
-        opening = self.folder.path / f"{table_id}.jsonl"
-        if opening.exists():  # the server died while it made this table
-            with suppress(NeverStarted):
-                if read_transcript(opening).of("move", "request"):
-                    return
-            opening.unlink()
+        if (begun := self.folder.transcript(table_id)) and begun.of("move", "request"):
+            return
+        # The server may have died while it made this table.
+        (self.folder.path / f"{table_id}.jsonl").unlink(missing_ok=True)
         players = list(condition.opponents)
         players.insert(participant.seat, PlayerSettings(spec="human", name=GROUP))
         stored = StoredTable(
@@ -145,26 +157,45 @@ class Study:
         """Where a participant is. Whatever a crash left undone for them is done first."""
         if not (self.folder.path / f"{table_id}{SUFFIX}").exists():
             self._make_table(table_id)
+        self.places.note_visit(table_id)
+        self.places.update()
         if (stored := self._tables.stored.get(table_id)) and stored.status == "open":
             return "game"
-        if not self.design.keys.survey:
-            self.complete(table_id, {})
+        if not self.design.keys.survey or self.outcome(table_id) == "abandoned":
+            self.complete(table_id, None)
         return "done" if self.folder.participants[table_id].completed else "survey"
 
-    def complete(self, table_id: str, answers: dict[str, Any]) -> None:
-        """The first answers stand."""
+    def outcome(self, table_id: str) -> Outcome:
+        """How an ended game went. A table that is too damaged to load was cut short."""
+        return self.places.outcomes.get(table_id, "cut_short")
+
+    def complete(self, table_id: str, answers: dict[str, Any] | None, shown: str | None = None) -> None:
+        """Give the participant their code. The first answers stand, and None skips the survey."""
         participant, keys = self.folder.participants[table_id], self.design.keys
-        if participant.completed is None:
-            code = keys.completion_code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(8))
-            done = {"answers": checked_answers(keys.survey, answers), "completed": timestamp(), "code": code}
-            self.folder.save(table_id, participant.model_copy(update=done))
+        if participant.completed:
+            return
+        if shown not in (None, self.survey_version):
+            raise Refusal(409, "page_changed", "The questions have changed. Please check your answers.")
+        given, prefix = {
+            "finished": (keys.completion_code, ""),
+            "cut_short": (keys.cut_short_code, "CUT-"),
+            "abandoned": (keys.abandoned_code, "LEFT-"),
+        }[self.outcome(table_id)]
+        code = given or prefix + "".join(secrets.choice(_CODE_LETTERS) for _ in range(8))
+        checked = [] if answers is None else checked_answers(keys.survey, answers)
+        done = {"answers": checked, "completed": timestamp(), "code": code}
+        self.folder.save(table_id, participant.model_copy(update=done))
 
     def _cut_short(self, table: Table, stop: Stopped) -> None:
-        """Nobody may be watching the lobby, so the participant goes on to the survey and the code."""
-        log.warning("%s is cut short, and admissions stop: %s", table.id, one_line(stop.message))
+        """Nobody may be watching the lobby, so the participant goes on to the survey and a code."""
         table.close(stop)
         if stop.reason == "budget":
+            log.warning("%s is cut short, and admissions stop: %s", table.id, one_line(stop.message))
             self.folder.state.exhausted_budget = self.budget.cap
             self.folder.save_state()
         else:
-            self.failure = stop.message
+            self._stop_admitting(stop.message)
+
+    def _stop_admitting(self, why: str) -> None:
+        log.warning("a game is cut short, and admissions stop: %s", one_line(why))
+        self.failure = why

@@ -1,7 +1,10 @@
 """From consent to the completion code, within the study's limits."""
 
 import asyncio
+import json
+import shutil
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -15,7 +18,7 @@ from arena.record.spend import dollars, spend
 from arena.web.study.assignment import assign
 from tests.support.model_server import ModelServer
 from tests.support.studies import TABLES, Visitor, open_study, study_file
-from tests.support.tables import default_move, open_hall
+from tests.support.tables import bearing, default_move, open_hall
 from tests.support.virtual_time import in_virtual_time
 
 
@@ -173,16 +176,34 @@ async def test_the_cap_holds_for_all_tables_together_and_across_a_restart(tmp_pa
     assert "budget" in {row["game"] for row in read_tables(tmp_path / "run")["participants"]}
 
 
-async def test_an_outage_sends_the_participant_on_and_stops_admissions_until_the_host_acts(tmp_path):
-    with ModelServer(down=True) as models:
-        async with open_study(with_model(tmp_path, models, 5, patience=0)) as hall:
+@pytest.mark.parametrize(
+    ("fault", "rounds", "told", "closed_for", "game"),
+    [
+        ({"down": True}, 1, "503", "outage", "outage"),
+        ({"mistakes": 1.0}, 9, "mini made only default moves", "fallback", "fallback"),
+        ({"mistakes": 1.0}, 1, "mostly default moves", None, "fallback"),
+    ],
+)
+async def test_a_failing_model_spoils_the_game_and_stops_admissions_until_the_host_acts(
+    tmp_path, fault, rounds, told, closed_for, game
+):
+    with ModelServer(**fault) as models:
+        path = with_model(tmp_path, models, 5, patience=0, retries=0)
+        path.write_text(path.read_text("utf-8").replace("\nrounds = 1", f"\nrounds = {rounds}"), "utf-8")
+        async with open_study(path) as hall:
             first, second = await Visitor.of(hall, "a"), await Visitor.of(hall, "b")
-            await play_to_any_end(await first.seat())
-            assert (await first.page("/survey", answers={"fun": 1}))["code"]
+            seat = await first.seat()
+            await play_to_any_end(seat)
+            assert (await first.page("/survey", answers={"fun": 1}))["code"].startswith("CUT-")
             assert (await second.page())["stage"] == "paused"
-            assert "503" in (await hall.read("/api/study"))["failure"]
+            assert told in (await hall.read("/api/study"))["failure"]
             await hall.post("/api/study", {"admitting": True})
             assert (await second.page())["stage"] == "consent"
+        async with open_study(path) as hall:
+            seat.http = hall.http
+            assert (await seat.read())["table"]["closed_for"] == closed_for
+    (row,) = read_tables(tmp_path / "run")["participants"]
+    assert (row["game"], row["outcome"], row["complete"]) == (game, "cut_short", False)
 
 
 async def test_a_folder_keeps_to_one_server_and_one_design(tmp_path, caplog):
@@ -195,3 +216,106 @@ async def test_a_folder_keeps_to_one_server_and_one_design(tmp_path, caplog):
         await open_study(study_file(tmp_path, tables=TABLES.replace("= 1", "= 2"))).__aenter__()
     async with open_hall(tmp_path / "run") as hall:
         assert not (await hall.read("/api/tables"))["tables"] and "--study" in caplog.text
+
+
+CODES = 'completion_code = "DONE"\ncut_short_code = "SHORT"\nabandoned_code = "GONE"'
+
+
+@pytest.mark.parametrize("clock", ["", "clock_seconds = 30"])
+@in_virtual_time
+async def test_a_place_that_is_left_lapses_and_its_replacement_gets_the_same_luck(tmp_path, clock):
+    keys = f'opponents = ["fair"]\nparticipants = 1\nseed = 5\nseats = [0]\n{CODES}\n{clock}'
+    async with open_study(study_file(tmp_path, keys, "[options]\nrounds = 1")) as hall:
+        leaver, other = await Visitor.of(hall, "a"), await Visitor.of(hall, "b")
+        await (await leaver.seat()).read()
+        await asyncio.sleep(40)
+        assert (page := await other.page())["stage"] == "full" and page["may_reopen"]
+        await asyncio.sleep(20 * 60)
+        await (await other.seat()).play()
+        assert [(await each.page())["code"] for each in (leaver, other)] == ["GONE", "DONE"]
+        await asyncio.sleep(10**6)
+        assert not (page := await (await Visitor.of(hall, "c")).page())["may_reopen"]
+    rows = sorted(read_tables(tmp_path / "run")["participants"], key=lambda row: row["participant"])
+    assert [(row["outcome"], row["complete"]) for row in rows] == [("abandoned", False), ("finished", True)]
+    assert len({read_transcript(file).header["seed"] for file in (tmp_path / "run").glob("*.jsonl")}) == 1
+
+
+@in_virtual_time
+async def test_one_who_keeps_moving_keeps_their_place(tmp_path):
+    async with open_study(study_file(tmp_path)) as hall:
+        visitor = await Visitor.of(hall, "a")
+        seat = await visitor.seat()
+        while not (seen := await seat.asked())["result"]:
+            await asyncio.sleep(19 * 60)
+            assert (await visitor.page())["stage"] == "game"
+            await seat.move(default_move(seen["view"]))
+        await asyncio.sleep(10**6)
+        assert (await visitor.page("/survey", answers={"fun": 1}))["outcome"] == "finished"
+
+
+async def test_a_table_that_the_host_closes_frees_its_place_and_never_earns_the_success_code(tmp_path):
+    keys = f'opponents = ["fair"]\nparticipants = 2\n{CODES}\ncompletion_url = "https://x.test/?cc=DONE"'
+    async with open_study(study_file(tmp_path, keys)) as hall:
+        absent, playing, late = [await Visitor.of(hall, name) for name in "abc"]
+        await absent.seat()
+        seat = await playing.seat()
+        await seat.move(default_move((await seat.asked())["view"]))
+        assert (await late.page())["stage"] == "full"
+        for table_id in hall.tables.stored:
+            await hall.http.delete(f"/api/tables/{table_id}", headers=bearing(hall.token))
+        assert (await late.page())["stage"] == "consent"
+        pages = [await absent.page(), await playing.page("/survey", answers={"fun": 1})]
+        assert [(page["code"], page["completion_url"]) for page in pages] == [("GONE", None), ("SHORT", None)]
+
+
+async def test_nobody_is_recorded_as_agreeing_to_or_answering_a_text_that_they_did_not_see(tmp_path):
+    path = study_file(tmp_path)
+    async with open_study(path) as hall:
+        reader, player = await Visitor.of(hall, "a"), await Visitor.of(hall, "b")
+        await (await player.seat()).play()
+        consent, survey = await reader.page(), await player.page()
+    path.write_text(path.read_text("utf-8").replace("agree", "pay").replace("it fun", "it dull"), "utf-8")
+    async with open_study(path) as hall:
+        reader.http = player.http = hall.http
+        for stale in (consent["version"], None):
+            assert (await reader.send("/consent", version=stale)).status_code == 409
+        assert (
+            await player.send("/survey", answers={"fun": 7}, version=survey["version"])
+        ).status_code == 409
+        assert (await reader.page("/consent", version=(await reader.page())["version"]))["stage"] == "game"
+
+
+async def test_the_links_other_ids_are_kept_as_private_data_and_its_id_outranks_an_old_token(tmp_path):
+    async with open_study(study_file(tmp_path)) as hall:
+        ids = {"STUDY_ID": "study-5f", "SESSION_ID": "session-9c"}
+        seat = await (await Visitor.of(hall, link={"id": "a", **ids})).seat()
+        assert (await (await Visitor.of(hall, link={"id": "b"}, token=seat.token)).page())[
+            "stage"
+        ] == "consent"
+    assert json.loads(read_tables(tmp_path / "run")["participants"][0]["link_ids"]) == ids
+    assert "session-9c" not in str(read_tables(tmp_path / "run", redact=True))
+    assert "session-9c" not in next((tmp_path / "run").glob("*.jsonl")).read_text("utf-8")
+
+
+RELEASED = Path(__file__).parents[2] / "released" / "format_2" / "disk" / "study"
+
+
+async def test_a_study_of_the_last_release_goes_on(tmp_path):
+    shutil.copytree(RELEASED, tmp_path / "study")
+    async with open_study(tmp_path / "study" / "study.toml") as hall:
+        done, surveyed, playing = [await Visitor.of(hall, f"lab-{name}") for name in ("ann", "bo", "cy")]
+        assert (await done.page())["code"] == "7AWPPFKT"
+        await (await playing.seat()).play()
+        for visitor in (surveyed, playing):
+            assert (await visitor.page("/survey", answers={"fun": 2}))["outcome"] == "finished"
+        assert await (await Visitor.of(hall, "newcomer")).seat()
+    rows = read_tables(tmp_path / "study" / "run")["participants"]
+    assert Counter(row["complete"] for row in rows) == {True: 3, False: 1}
+
+
+@pytest.mark.parametrize("name", ["study.toml", "run/study.json", "run/*29eb2.participant.json"])
+async def test_a_file_that_is_too_large_is_refused_by_name(tmp_path, name):
+    (file,) = shutil.copytree(RELEASED, tmp_path / "study").glob(name)
+    file.write_bytes(file.read_bytes() + b" " * 10**6)
+    with pytest.raises(InputError, match=f"{file.name} is larger than the limit of 1,000,000 bytes"):
+        await open_study(tmp_path / "study" / "study.toml").__aenter__()

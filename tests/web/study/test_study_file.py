@@ -36,6 +36,8 @@ def test_a_file_saved_on_windows_is_the_same_study(tmp_path):
         ('opponents = ["fairr"]\nparticipants = 9', "", "did you mean 'fair'"),
         ('opponents = ["openai/m"]\nparticipants = 9', "", "add a `budget`"),
         (GOOD + "seats = [2]", "", "seats 0 to 1"),
+        (GOOD + 'completion_code = "C1"\nabandoned_code = "c1"', "", "must differ"),
+        (GOOD + "idle_minutes = 0", "", "idle_minutes"),
         (GOOD + "budget = true", "", "budget"),
         (GOOD + "clock_seconds = 0", "", "clock_seconds"),
         (GOOD + 'completion_url = "javascript:alert(1)"', "", "completion_url"),

@@ -151,6 +151,16 @@ function seatRow(turn, rows, row, accepted) {
   );
 }
 
+/** Why a proposal cannot start from the one that stands, once nobody can be asked any more. */
+function lastRoundNotice({ view: { deal }, names }, rows) {
+  const changes = (deal.proposal?.partners ?? []).map(({ seat, amount }) => {
+    const row = rows.find((each) => each.seat === seat);
+    if (!row) return ` ${names[seat]} has no standing offer, so cannot be in a new one.`;
+    return row.least > amount && ` ${names[seat]} asks ${millions(row.least)}, not ${millions(amount)}.`;
+  });
+  return h("p.notice", "No round is left to accept in, so a new proposal must meet standing offers.", changes);
+}
+
 export function proposalBuilder(turn) {
   const { needs, pot } = turn.view.deal;
   const rows = termsOf(turn);
@@ -180,7 +190,9 @@ export function proposalBuilder(turn) {
       : h("span.agreed", icon("check"), " Everyone needed is in");
   const form = h(
     "div.builder",
-    h("p.soft", "Tap who brings each investor, then set their pay."),
+    turn.view.deal.rounds_left
+      ? h("p.soft", "Tap who brings each investor, then set their pay.")
+      : lastRoundNotice(turn, rows),
     h(
       "div",
       rows.map((row) => seatRow(turn, rows, row, accepted)),

@@ -1,6 +1,6 @@
 // The moves of I'm the Boss!.
 
-import { backButton, opener, sittingOut } from "../../../seats/static/controls/sheets.js";
+import { backButton, opener, sitOutButton } from "../../../seats/static/controls/sheets.js";
 import { explained, moveButton, plainMove, stepper } from "../../../seats/static/controls/widgets.js";
 import { h } from "../../../viewer/static/dom.js";
 import { count, listed, sum, tally } from "../../../viewer/static/words.js";
@@ -100,7 +100,7 @@ function atTable(turn) {
         "div.pair",
         plainMove(turn, "pass", "", standing ? "Pass: offer stands" : "Pass"),
         playCard(turn),
-        opener(turn, "waiting", [], "", "Sit out"),
+        sitOutButton(turn, "a proposal names or drops you, you are attacked, the boss changes"),
       ),
     ],
   };
@@ -191,8 +191,6 @@ const SHEETS = {
   cards: (turn) => withBack(turn, { form: attackButtons(turn, attackList(turn)) }),
   offer: (turn) => withBack(turn, offerForm(turn)),
   propose: (turn) => withBack(turn, proposalBuilder(turn)),
-  waiting: (turn) =>
-    sittingOut(turn, "deal", "a proposal names or drops you, you are attacked, the boss changes"),
   abandon: (turn) =>
     withBack(turn, {
       form: h("p", h("b", "Abandon this deal? "), "Nobody is paid, and your turn ends."),
@@ -230,6 +228,7 @@ export const CONTROLS = {
   inSight: () => [".hand", ".spotlight"],
   onTable: (turn) => ({ picked: turn.opened, onCard: (name) => onCard(turn, name) }),
   news,
+  leader: ({ view }) => view.deal?.boss,
   tip,
   pledges,
 };

@@ -1,6 +1,6 @@
 // The moves of Furnace before the cards are revealed: talk, and the secret pick.
 
-import { backButton, opener, sittingOut } from "../../../seats/static/controls/sheets.js";
+import { backButton, opener, sitOutButton } from "../../../seats/static/controls/sheets.js";
 import { moveButton, plainMove } from "../../../seats/static/controls/widgets.js";
 import { h } from "../../../viewer/static/dom.js";
 import { spelled } from "../../../viewer/static/words.js";
@@ -76,7 +76,7 @@ function talk(turn) {
           opener(turn, "trade", ["propose_trade"], "", "Offer a trade"),
         turn.view.talk < turn.view.options.talk_rounds &&
           !offers.length &&
-          opener(turn, "waiting", [], "", "Sit out"),
+          sitOutButton(turn, "you are offered a trade, yours is answered"),
       ),
     ],
   };
@@ -98,7 +98,6 @@ function plan(turn) {
 
 const SHEETS = {
   trade: tradeForm,
-  waiting: (turn) => sittingOut(turn, "round’s talk", "you are offered a trade, yours is answered"),
   announce(turn) {
     const { form, button } = announcement(turn);
     return { form, buttons: h("div.pair", backButton(turn), button) };

@@ -2,7 +2,6 @@
 
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
-import { explained } from "./widgets.js";
 
 /**
  * `types` are the moves that the sheet `name` offers.
@@ -16,27 +15,16 @@ export const backButton = (turn) =>
   h("button.back", { onclick: () => turn.open(null) }, icon("back"), "Back");
 
 /**
- * Passing now, and from now on. `span` is what the order lasts for, and `concerns` what would end it early.
- * @type {(turn: Turn, span: string, concerns: string) => { form: unknown, buttons: unknown }}
+ * Pass now, and until something concerns this seat. An order that nothing ends is not offered, as it would
+ * pass up a proposal before its seat could read it.
+ * @type {(turn: Turn, concerns: string) => unknown}
  */
-export const sittingOut = (turn, span, concerns) => {
-  /** @type {(wait: string, title: string, text: string) => unknown} */
-  const order = (wait, title, text) =>
-    h(
-      "button.big",
-      { onclick: () => turn.send({ type: "pass" }, { wait }) },
-      icon("pause"),
-      explained(title, text),
-    );
-  return {
-    form: [
-      order("involved", "Until it concerns me", `You are asked again if ${concerns}, or you get a whisper.`),
-      order(
-        "deal",
-        `Sit this ${span} out`,
-        "You pass whatever happens. Nobody can tell, and you can rejoin.",
-      ),
-    ],
-    buttons: backButton(turn),
-  };
-};
+export const sitOutButton = (turn, concerns) =>
+  h(
+    "button",
+    {
+      onclick: () => turn.send({ type: "pass" }, { wait: "involved" }),
+      title: `Pass until ${concerns}, or you get a whisper`,
+    },
+    "Sit out",
+  );

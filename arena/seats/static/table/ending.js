@@ -4,6 +4,7 @@ import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { standings } from "../../../viewer/static/pieces.js";
 import { listed } from "../../../viewer/static/words.js";
+import { forThisTab } from "../storage.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -13,6 +14,19 @@ export function continueButton({ seen: { table }, token }) {
     table.next_url && h("a.button.primary", { href: `${table.next_url}#${token}` }, "Continue", icon("arrow"))
   );
 }
+
+/**
+ * A link's attributes. The seat's token stays in this tab, where the replay finds it.
+ * @type {(session: Session, href: string) => object}
+ */
+const replayLink = ({ token }, href) => ({
+  href,
+  onclick: () => forThisTab.set(`token ${new URLSearchParams(href.split("#")[1]).get("table")}`, token),
+});
+
+/** @type {(session: Session, href: string) => object} */
+export const reviewLink = (session, href) =>
+  replayLink(session, `${href}&seat=${session.seen.view.seat ?? "all"}&step=end`);
 
 /** @param {Session} session */
 function playAgain(session) {
@@ -35,17 +49,16 @@ function playAgain(session) {
 export const ending = (session, scoreInWords) => {
   const { result, table, view } = session.seen;
   const again = playAgain(session);
-  const review = `/replay#token=${session.token}&seat=${view.seat}&step=end`;
-  const replay = table.replay_url ?? `/replay#token=${session.token}`;
+  const replay = table.replay_url ?? `/replay#table=${table.id}`;
   return {
     form: [standings(result, table.names, scoreInWords), again.note],
     buttons: [
       h("div.pair", continueButton(session), again.button),
-      table.replay &&
+      (view.seat === null ? table.replay_url : table.replay) &&
         h(
           "div.pair",
-          view.seat !== null && h("a.button", { href: review }, icon("bulb"), "Review your game"),
-          h("a.button", { href: replay }, icon("play"), "Watch the replay"),
+          view.seat !== null && h("a.button", reviewLink(session, replay), icon("bulb"), "Review your game"),
+          h("a.button", replayLink(session, replay), icon("play"), "Watch the replay"),
         ),
     ],
   };

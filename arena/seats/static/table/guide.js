@@ -4,7 +4,7 @@ import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { field } from "../frame.js";
 import { idsAsWords, prose } from "../prose.js";
-import { forGood } from "../storage.js";
+import { forGood, forThisTab } from "../storage.js";
 import { inWords } from "./session.js";
 
 const MAX_NAME = 24;
@@ -59,15 +59,23 @@ export class Guide {
     }
   }
 
+  /** Where it is kept that the welcome was read. Each participant of a study gets their own. */
+  get welcomed() {
+    const { table, view } = this.session.seen;
+    return table.next_url ? [forThisTab, `welcomed ${table.id}`] : [forGood, `welcomed ${view.game}`];
+  }
+
   close() {
-    forGood.set(`welcomed ${this.session.seen.view.game}`, true);
+    const [shelf, key] = this.welcomed;
+    shelf.set(key, true);
     this.set({ showing: null });
   }
 
   dialog(controls) {
-    const { table, view, result } = this.session.seen;
+    const { table, result } = this.session.seen;
     if (this.showing === undefined) {
-      const newcomer = table.playing && !result && !forGood.get(`welcomed ${view.game}`);
+      const [shelf, key] = this.welcomed;
+      const newcomer = table.playing && !result && !table.closed_for && !shelf.get(key);
       this.showing = newcomer ? "welcome" : null;
     }
     if (table.needs_name && !this.neededName) this.showing = "welcome";

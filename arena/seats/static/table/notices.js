@@ -8,10 +8,11 @@ const MOST_SHOWN = 3;
 
 /** @typedef {{ event: GameEvent, line: { text: string } | null }} Entry */
 
-/** Pledges read alike in every game. @type {(entry: Entry, seat: number) => News | null} */
-const pledgeNews = ({ event, line }, seat) => {
+/** Pledges read alike in every game. One that names nobody is aimed at the `leader`.
+ * @type {(entry: Entry, seat: number, leader?: number) => News | null} */
+const pledgeNews = ({ event, line }, seat, leader) => {
   if (!event.pledge || !line) return null;
-  const toThisSeat = event.pledge.seat === seat || event.to?.includes(seat);
+  const toThisSeat = (event.pledge.seat ?? leader) === seat || event.to?.includes(seat);
   if (event.type === "pledged") return event.seat !== seat && toThisSeat ? { text: line.text } : null;
   const broken = ["broken", "empty"].includes(event.outcome) && (toThisSeat || event.seat === seat);
   return broken ? { text: line.text, tone: "bad" } : null;
@@ -40,13 +41,14 @@ export class Notices {
     forThisTab.set(`learned ${this.session.match}`, this.learned);
   }
 
-  /** @param {Turn} turn @param {(event: GameEvent, turn: Turn) => News | null | undefined} ofGame */
-  news(turn, ofGame) {
+  /** @param {Turn} turn @param {any} controls The game's. */
+  news(turn, controls) {
     if (this.read === null) this.markRead();
     /** @type {Entry[]} */
     const entries = this.session.entries.slice(this.read ?? 0);
     const all = entries.flatMap(
-      (entry) => ofGame(entry.event, turn) || pledgeNews(entry, turn.view.seat) || [],
+      (entry) =>
+        controls.news(entry.event, turn) || pledgeNews(entry, turn.view.seat, controls.leader?.(turn)) || [],
     );
     if (!all.length) return null;
     const onclick = () => {

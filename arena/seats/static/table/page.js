@@ -3,6 +3,7 @@
 import { h } from "../../../viewer/static/dom.js";
 import { barButton, show, topBar } from "../frame.js";
 import { partsOf } from "../games.js";
+import { reviewLink } from "./ending.js";
 import { Guide } from "./guide.js";
 import { Notices } from "./notices.js";
 import { movePanel } from "./panel.js";
@@ -96,6 +97,7 @@ export class TablePage {
     show(
       topBar(
         [table.title, view.seat === null && h("small.watching", "watching")],
+        table.last_game_url && h("a.button.quiet", reviewLink(session, table.last_game_url), "Last game"),
         barButton("Rules", "book", () => this.guide.openRules()),
       ),
       h(

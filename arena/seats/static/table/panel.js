@@ -13,9 +13,13 @@ const PAUSES = {
   budget: "The table has reached its spend cap. The host can raise it, or hand a seat to a bot.",
   host: "The host is changing the table.",
   interrupted: "The server is stopping. This link will work again when it is back.",
-  closed: "The host has closed this table.",
   disk: "The server cannot write the game down. The host can go on once there is room.",
 };
+const CLOSINGS = {
+  closed: "The host has closed this table.",
+  idle: "This table was closed because you made no move for a long time.",
+};
+const CUT_SHORT = "The game had to end early, because of a problem on our side. It was not your doing.";
 const STALLED = "This is taking a while. Someone may be thinking, or the host’s lobby may show a pause.";
 const ANY_PAUSE = "A player cannot be reached. The host can try again, or hand its seat to a bot.";
 
@@ -58,7 +62,7 @@ export function movePanel(page, turn, controls, drawing) {
     h(
       "div.alerts",
       session.offline && h("p.notice.bad", { role: "alert" }, "The connection is lost. Trying again…"),
-      table.paused && h("p.notice", { role: "alert" }, h("b", "Paused. "), PAUSES[table.paused] ?? ANY_PAUSE),
+      table.paused && h("p.notice", { role: "alert" }, whyStopped(table)),
       session.problem && h("p.notice.bad", { role: "alert" }, session.problem),
       missed && h("p.notice.bad", { role: "alert" }, "Your time ran out. Played for you: ", h("b", missed)),
       table.notice && !table.paused && h("p.notice", { role: "status" }, table.notice),
@@ -67,7 +71,7 @@ export function movePanel(page, turn, controls, drawing) {
     scroller(
       "choices",
       `${session.decision?.id} ${session.opened}`,
-      table.playing && !result && !session.opened && notices.news(turn, controls.news),
+      table.playing && !result && !session.opened && notices.news(turn, controls),
       notices.tip(deciding && table.coach && controls.tip(turn)),
       form,
     ),
@@ -79,6 +83,11 @@ export function movePanel(page, turn, controls, drawing) {
       otherMatches(page),
     ),
   );
+}
+
+function whyStopped({ paused, closed_for: why, next_url: inStudy }) {
+  if (paused === "closed") return CLOSINGS[inStudy ? why : "closed"] ?? CUT_SHORT;
+  return [h("b", "Paused. "), PAUSES[paused] ?? ANY_PAUSE];
 }
 
 function whoseMove({ table, view }, controls, turn) {
@@ -96,11 +105,16 @@ function aside(session) {
   if (table.wait) {
     const rejoin = h("button", { onclick: () => session.post("seat/wait", { wait: null }) }, "Rejoin");
     return {
-      form: h("div.row", h("p.soft.grow", "You are sitting out, so your passes are automatic."), rejoin),
+      form: h("div.row", h("p.soft.grow", `You are sitting out${table.wait === "involved" ? " until something concerns you" : ""}.`), rejoin),
     };
   }
   const answer = table.sealed_words;
-  return { form: answer && h("p.soft", icon("lock"), ` Your answer is in: ${answer}`) };
+  const canBluff = table.playing && table.waiting === null && !answer && !table.coach;
+  const onclick = () => session.request("POST", "seat/hold", {}).catch(() => {}); // it may just have closed
+  return {
+    form: answer && h("p.soft", icon("lock"), ` Your answer is in: ${answer}`),
+    buttons: canBluff && h("button", { onclick }, icon("clock"), "Hold it open, as if you had a card"),
+  };
 }
 
 function clock(deadline) {

@@ -124,6 +124,7 @@ export class Talk {
         "aria-label": "What you say",
       }),
       h("button.send", this.to === "" ? "Say" : "Whisper"),
+      !result && table.whispers_shown && h("small", "After the game, the replay shows every whisper to everyone."),
       // Shown at every table, so that it does not tell whether a hidden player is a bot.
       !result &&
         h(

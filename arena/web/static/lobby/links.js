@@ -2,6 +2,7 @@
 // The server keeps only hashes, so this browser is the one place where a link can be found again.
 
 import { call } from "../../../seats/static/api.js";
+import { copyText } from "../../../seats/static/frame.js";
 import { forGood } from "../../../seats/static/storage.js";
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
@@ -16,8 +17,6 @@ const QR_MARGIN = 4;
 const keyOf = (name, renewals) => (renewals ? `${name}/${renewals}` : String(name === "watch" ? null : name));
 
 export class Links {
-  /** @type {Record<string, Record<string, string>>} */
-  #known = {};
   /** @type {Map<string, string[] | null>} */
   #codes = new Map();
   #copied = "";
@@ -30,9 +29,8 @@ export class Links {
 
   /** @param {string} firstTable @param {LinkName} name @param {{ url: string, renewals?: number }} link */
   keep(firstTable, name, { url, renewals }) {
-    const known = { ...this.#known, ...forGood.get("links") };
+    const known = forGood.get("links") ?? {};
     known[firstTable] = { ...known[firstTable], [keyOf(name, renewals)]: url };
-    this.#known = known;
     forGood.set("links", known);
   }
 
@@ -43,25 +41,15 @@ export class Links {
     this.keep(made.id, "join", { url: made.join_url });
   }
 
-  /** Take in what other tabs have kept. */
-  reload() {
-    this.#known = { ...this.#known, ...forGood.get("links") };
-  }
-
   /** @param {LinkedTable} table @param {LinkName} name @returns {string | undefined} */
   find(table, name) {
-    return this.#known[table.first_table]?.[keyOf(name, table.renewals[name])];
+    return forGood.get("links")?.[table.first_table]?.[keyOf(name, table.renewals[name])];
   }
 
   /** @param {string} url */
   async #copy(url) {
-    try {
-      await navigator.clipboard.writeText(url);
-      this.#copied = url;
-      this.draw();
-    } catch {
-      prompt("Copy this link", url); // a page without TLS has no clipboard
-    }
+    this.#copied = (await copyText(url)) ? url : "";
+    this.draw();
   }
 
   /** @param {string} url @param {string} whose */

@@ -42,7 +42,6 @@ class Lobby {
       const listed = await call(this.token, "GET", "tables", { query: { skip: this.skip } });
       const study = this.offer.study && (await call(this.token, "GET", "study"));
       Object.assign(this, listed, { study, offline: false });
-      this.links.reload();
     } catch (error) {
       this.offline = true;
       this.turnedAway = error.status === 401;

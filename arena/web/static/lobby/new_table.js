@@ -25,7 +25,7 @@ const numberOrNull = (text) => (text === "" ? null : Number(text));
 export class NewTable {
   constructor(lobby) {
     this.lobby = lobby;
-    this.settings = { clock_seconds: "", budget: "", hints: true, names_shown: false };
+    this.settings = { clock_seconds: "", budget: "", hints: true, names_shown: false, whispers_shown: false };
     this.seats = [
       { spec: "human", text: "" },
       { spec: "human", text: "" },
@@ -138,6 +138,7 @@ export class NewTable {
         ),
         tick("hints", "Give hints"),
         tick("names_shown", "Show which bot or model sits where"),
+        tick("whispers_shown", "Show people’s whispers to everyone in the replay"),
       ),
       lobby.problems.form && h("p.notice.bad", { role: "alert" }, lobby.problems.form),
       h("button.primary.deal", "Deal the table"),

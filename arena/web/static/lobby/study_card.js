@@ -5,10 +5,16 @@ import { icon } from "../../../viewer/static/icons.js";
 import { capital } from "../../../viewer/static/words.js";
 import { localOnly } from "./links.js";
 
-const COLUMNS = { admitted: "Admitted", playing: "Playing", cut_short: "Cut short", completed: "Done" };
+const COLUMNS = {
+  playing: "Playing",
+  at_survey: "Survey",
+  cut_short: "Cut short",
+  abandoned: "Left",
+  completed: "Done",
+};
 /** @type {Record<string, string>} */
 const CLOSED = {
-  full: "Every place is taken. To admit more, raise its limit and start the server again.",
+  full: "Every place is taken, unless someone leaves. For more, raise the limit and start the server again.",
   budget: "The budget may not cover another game. To admit more, raise it and start the server again.",
   host: "You have stopped admissions. Those who have begun can go on.",
   failure: "A game was cut short, so admissions have stopped.",
@@ -23,7 +29,7 @@ function meter(label, figures, value, max) {
 export function studyCard(lobby, study) {
   /** @type {Record<string, any>[]} */
   const conditions = study.conditions;
-  const admitted = conditions.reduce((sum, each) => sum + each.admitted, 0);
+  const done = conditions.reduce((sum, each) => sum + each.completed, 0);
   const admit = (/** @type {boolean} */ admitting) => () =>
     lobby.act("study", "POST", "study", { admitting });
   const withId = h("code", `?${study.id_parameter}=…`);
@@ -55,7 +61,7 @@ export function studyCard(lobby, study) {
         localOnly(study.url),
       ),
     ),
-    meter("Participants", `${admitted} of ${study.participants}`, admitted, study.participants),
+    meter("Completed", `${done} of ${study.participants}`, done, study.participants),
     study.budget !== null &&
       meter("Model spend", `${study.spent} of $${study.budget}`, study.charged, study.budget),
     h(

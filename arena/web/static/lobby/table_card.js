@@ -94,13 +94,21 @@ function afterTheGame(lobby, table) {
     await lobby.act(table.id, "POST", `tables/${table.id}/again`);
     document.querySelector(".table-card h3")?.focus();
   };
+  const url = table.replay_url;
+  const changeLink = (question, method) => ({
+    onclick: () =>
+      (!question || confirm(`${question} The old one stops working.`)) &&
+      lobby.act(table.id, method, `tables/${table.id}/replay_link`),
+  });
   return [
     wanted.length > 0 && h("p.notice", `${listed(wanted)} would like another game.`),
     h(
       "div.row",
       table.again && h("button.primary", { onclick: again }, icon("cards"), "Play again"),
-      h("a.button", { href: table.replay_url }, icon("play"), "Replay"),
-      lobby.links.copyButton(table.replay_url, "the replay", "Copy replay link"),
+      h("a.button", { href: url ?? `/replay#table=${table.id}` }, icon("play"), "Replay"),
+      url && lobby.links.copyButton(url, "the replay", "Copy replay link"),
+      h("button.quiet", changeLink(url && "Make a new replay link?", "POST"), url ? "Replace" : "New replay link"),
+      url && h("button.quiet.danger", changeLink("Withdraw the replay link?", "DELETE"), "Withdraw"),
     ),
   ];
 }
@@ -152,6 +160,7 @@ function handOverChoices(lobby, table, player) {
   const game = lobby.offer.games.find((each) => each.id === table.game);
   const earlier = new Map(player.earlier.map((each) => [each.name, each]));
   earlier.delete(player.name);
+  if (player.spec === "human") earlier.clear(); // whoever holds the link plays, whatever their name
   const group = (label, options) => options.length > 0 && h("optgroup", { label }, options);
   const named = lobby.offer.players.filter(({ name }) => name !== player.name);
   return [
@@ -175,8 +184,7 @@ function seatRow(lobby, table, player, seat) {
     // An arrow key alone can change a menu, so nothing happens unasked.
     if (!confirm(`Hand seat ${seat} to ${choice === "human" ? "a person" : choice}?`)) return lobby.draw();
     await lobby.act(table.id, "POST", `tables/${table.id}/seats/${seat}`, { player: choice });
-    const neverHadLink = !player.earlier.some((each) => ["human", "remote"].includes(each.spec));
-    if (choice === "human" && neverHadLink && !lobby.problems[table.id]) await renewLink(lobby, table, seat);
+    if (choice === "human" && !player.has_link && !lobby.problems[table.id]) await renewLink(lobby, table, seat);
   };
   const hasLink = outside && !table.participant;
   const choices = [

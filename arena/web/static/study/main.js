@@ -1,12 +1,13 @@
 // A study as a participant meets it: consent, the way to the game, the survey, and the code.
 
 import { call, pause, tokenInLink } from "../../../seats/static/api.js";
-import { show, showMessage, topBar } from "../../../seats/static/frame.js";
+import { copyText, setTheme, show, showMessage, topBar } from "../../../seats/static/frame.js";
 import { prose } from "../../../seats/static/prose.js";
-import { forGood } from "../../../seats/static/storage.js";
+import { forGood, forThisTab } from "../../../seats/static/storage.js";
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
-import { forgetDraft, surveyForm } from "./survey.js";
+import { count } from "../../../viewer/static/words.js";
+import { surveyForm } from "./survey.js";
 
 /**
  * @typedef {object} Page
@@ -16,7 +17,12 @@ import { forgetDraft, surveyForm } from "./survey.js";
  * @property {any[]} text
  * @property {string} token
  * @property {boolean} begun
- * @property {boolean} cut_short
+ * @property {string} visitor
+ * @property {string} version
+ * @property {boolean} may_reopen
+ * @property {boolean} known_by_browser
+ * @property {number} idle_minutes
+ * @property {"finished" | "cut_short" | "abandoned"} outcome
  * @property {import("./survey.js").Question[]} questions
  * @property {string} code
  * @property {string | null} completion_url
@@ -24,13 +30,18 @@ import { forgetDraft, surveyForm } from "./survey.js";
 
 const RETRY_SECONDS = 2;
 const STEPS = { consent: "Consent", game: "Game", survey: "Survey", done: "Done" };
+const EARLY_ENDS = {
+  cut_short: "Your game had to end early. That was not your doing, and your code says so.",
+  abandoned:
+    "You were away from your game for too long, so it does not count as finished. Your code says so.",
+};
 const key = location.pathname.split("/")[2];
 const randomKey = () =>
-  [...crypto.getRandomValues(new Uint32Array(5))].map((part) => part.toString(16).padStart(8, "0"));
+  [...crypto.getRandomValues(new Uint32Array(5))].map((part) => part.toString(16).padStart(8, "0")).join("");
 const visitor = {
   token: tokenInLink() || null,
   link: Object.fromEntries(new URLSearchParams(location.search)),
-  browser: forGood.get(`study ${key}`) ?? randomKey().join(""),
+  browser: forGood.get(`study ${key}`) ?? randomKey(),
 };
 /** @type {Page | null} */
 let page = null;
@@ -43,18 +54,31 @@ function change(changes) {
   else if (state.problem) showMessage("The study cannot be opened", h("p", state.problem));
 }
 
+/** In a laboratory, the next participant sits down at the same tab. @param {string | undefined} next */
+function forgetVisitor(next) {
+  forThisTab.clear();
+  forThisTab.set("visitor", next);
+  setTheme("");
+}
+
 /** Every step is safe to send again, so a lost connection is only waited out. @param {string} step */
 async function send(step, body = {}) {
   if (state.busy) return;
+  let problem = "";
   change({ busy: true, problem: "" });
   for (;;) {
     try {
       page = await call(key, "POST", step, /** @type {any} */ ({ body: { ...visitor, ...body } }));
-      change({ busy: false, problem: "" });
+      if (page?.visitor !== forThisTab.get("visitor") || page?.stage === "done") forgetVisitor(page?.visitor);
+      change({ busy: false, problem });
       scrollTo(0, 0);
       return document.querySelector("h2")?.focus();
     } catch (error) {
       const { status, message } = /** @type {{ status: number, message: string }} */ (error);
+      if (status === 409 && step !== "visit") {
+        [step, body, problem] = ["visit", {}, message]; // the page is out of date, so show the present one
+        continue;
+      }
       if (status >= 400 && status < 500 && status !== 429) return change({ busy: false, problem: message });
       change({ problem: "The server cannot be reached. Trying again…" });
       await pause(RETRY_SECONDS);
@@ -64,23 +88,21 @@ async function send(step, body = {}) {
 
 function agree() {
   forGood.set(`study ${key}`, visitor.browser);
-  send("visit/consent");
+  send("visit/consent", { version: page?.version });
+}
+
+/** With no id in the link, only the visitor can tell us that the browser has changed hands. */
+function startAfresh() {
+  if (!confirm("Start as a new participant? The last one cannot come back after this.")) return;
+  forGood.set(`study ${key}`, null);
+  history.replaceState(null, "", location.pathname + location.search);
+  location.reload();
 }
 
 /** @param {Page} now */
 function decline(now) {
   page = { ...now, stage: "declined" };
   change({});
-}
-
-/** @param {string} code */
-async function copy(code) {
-  try {
-    await navigator.clipboard.writeText(code);
-    change({ copied: true });
-  } catch {
-    prompt("Copy this code", code); // a page without TLS has no clipboard
-  }
 }
 
 /** @param {string} text */
@@ -91,17 +113,17 @@ const footer = (...buttons) => [
   h("footer", buttons),
 ];
 /** @param {Page} now */
-const cutShort = (now) =>
-  now.cut_short &&
-  h("p.notice", "Your game had to end early. That was not your doing, and you still get your code.");
+const earlyEnd = ({ outcome }) => outcome !== "finished" && h("p.notice", EARLY_ENDS[outcome]);
 
 /** @satisfies {Record<string, (now: Page) => unknown[]>} */
 const STAGES = {
   /** @returns {unknown[]} */
   consent: (now) => [
     heading("Before you begin"),
+    state.problem && h("p.notice.bad", { role: "alert" }, state.problem),
     prose(now.text),
-    footer(
+    h(
+      "footer",
       h("button.primary.big", { onclick: agree, disabled: state.busy }, "I agree to take part"),
       h("button.quiet", { onclick: () => decline(now) }, "No, thank you"),
     ),
@@ -110,7 +132,11 @@ const STAGES = {
   game: (now) => [
     heading(now.begun ? "Your game is waiting" : "Your table is ready"),
     prose(now.text),
-    h("p.soft", "If you lose the page, open the study’s link again in this browser to go on."),
+    h(
+      "p.soft",
+      "If you lose the page, open the study’s link again in this browser to go on. ",
+      `If the game waits ${count(now.idle_minutes, "minute")} for your move, you lose your place.`,
+    ),
     footer(
       h(
         "a.button.primary.big",
@@ -122,22 +148,26 @@ const STAGES = {
   /** @returns {unknown[]} */
   survey: (now) => [
     heading("A few questions"),
-    cutShort(now),
+    earlyEnd(now),
     surveyForm(
       now.questions,
-      (answers) => send("visit/survey", { answers }),
+      (answers) => send("visit/survey", { answers, version: now.version }),
       footer(h("button.primary.big", { disabled: state.busy }, "Send and get my code")),
     ),
   ],
   /** @returns {unknown[]} */
   done: (now) => [
     heading("Thank you"),
-    !now.has_survey && cutShort(now),
+    earlyEnd(now),
     h(
       "div.code",
-      h("small", "Your completion code"),
+      h("small", now.outcome === "finished" ? "Your completion code" : "Your code"),
       h("output", now.code),
-      h("button", { onclick: () => copy(now.code) }, state.copied ? [icon("check"), "Copied"] : "Copy"),
+      h(
+        "button",
+        { onclick: async () => change({ copied: await copyText(now.code) }) },
+        state.copied ? [icon("check"), "Copied"] : "Copy",
+      ),
     ),
     prose(now.text),
     now.completion_url && footer(h("a.button.primary.big", { href: now.completion_url }, "Send my code")),
@@ -146,9 +176,12 @@ const STAGES = {
     heading("That is fine"),
     h("p", "Nothing about you was recorded. You can close this page."),
   ],
-  full: () => [
+  full: (now) => [
     heading("This study is full"),
-    h("p", "It takes no more participants. Thank you for your interest."),
+    h(
+      "p",
+      now.may_reopen ? "A place may come free, so you can try again later." : "Thank you for your interest.",
+    ),
   ],
   paused: () => [
     heading("This study is paused"),
@@ -173,11 +206,12 @@ function steps(now) {
 /** @param {Page} now */
 function draw(now) {
   document.title = now.title;
-  if (now.stage === "done") forgetDraft();
   show(
     topBar(now.title),
     steps(now),
     h("main.sheet.panel.stack", { key: now.stage }, STAGES[now.stage](now)),
+    now.known_by_browser &&
+      h("p.aside-link", h("button.quiet.soft", { onclick: startAfresh }, "I am someone else")),
   );
 }
 

@@ -18,11 +18,8 @@ import { h } from "../../../viewer/static/dom.js";
  * @property {number} longest
  */
 
-const DRAFT = `survey ${location.pathname}`;
-/** @type {Record<string, string>} */
-const draft = forThisTab.get(DRAFT) ?? {};
-
-export const forgetDraft = () => forThisTab.set(DRAFT, {});
+/** It is read from the tab before each drawing, as the participant may have changed. @type {Record<string, string>} */
+let draft = {};
 
 /** @param {Question} question */
 function answerTo({ id, type }) {
@@ -39,7 +36,7 @@ function control(question) {
     required: !optional,
     oninput: (/** @type {Event} */ event) => {
       draft[id] = /** @type {HTMLInputElement} */ (event.target).value;
-      forThisTab.set(DRAFT, draft);
+      forThisTab.set("survey", draft);
     },
   };
   const typed = { ...shared, value: draft[id] ?? "", "aria-label": question.text };
@@ -63,13 +60,14 @@ function control(question) {
  * @param {unknown} footer Holds the button that sends it.
  */
 export function surveyForm(questions, send, footer) {
+  draft = forThisTab.get("survey") ?? {};
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     send(Object.fromEntries(questions.map((question) => [question.id, answerTo(question)])));
   };
   return h(
     "form.survey",
-    { onsubmit },
+    { onsubmit, autocomplete: "off" },
     questions.map((question, index) =>
       h(
         "fieldset",
