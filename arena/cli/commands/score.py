@@ -25,7 +25,10 @@ def command(
         ),
     ] = None,
     metrics: Annotated[
-        bool, typer.Option("--metrics", help="Add each player's negotiation metrics.")
+        bool, typer.Option("--metrics", help="Add each player's main negotiation metrics.")
+    ] = False,
+    everything: Annotated[
+        bool, typer.Option("--all-metrics", help="Add every metric, with curves, pairs and moments.")
     ] = False,
     forks: Forks = False,
     anchor: Anchor = None,
@@ -36,6 +39,7 @@ def command(
     if as_json and shape not in (None, Format.JSON):
         raise InputError(f"--json and --format {shape} ask for different things; give one of them")
     shape = Format.JSON if as_json else shape or Format.TABLE
+    metrics |= everything
     if metrics and shape not in (Format.TABLE, Format.JSON):
         raise InputError(f"--metrics prints as a table or as JSON, not as {shape}; leave out --format")
     found = study(paths, metrics, forks, parallel=True, pooling=Pooling(anchor, split_versions, merge_names))
@@ -50,9 +54,9 @@ def command(
         for table in found.standings.tables:
             if table.key in found.findings:
                 console.print(Text(f"\nMetrics: {table.title}", style="bold cyan"))
-                print_metrics(console, found.findings[table.key])
+                print_metrics(console, found.findings[table.key], everything)
         for experiment, measures in zip(found.standings.experiments, found.differences, strict=True):
             console.print(Text(f"\nDifferences in metrics: {experiment.title}", style="bold cyan"))
-            print_differences(console, measures)
+            print_differences(console, measures, everything)
         for line in unmeasured_lines(found.unmeasured):
             console.print(Text(line, style="yellow"), soft_wrap=True)

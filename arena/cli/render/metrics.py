@@ -45,7 +45,7 @@ class _Row(NamedTuple):
 _Section = tuple[str, list[_Row]]
 
 
-def print_metrics(console: Console, findings: Findings, everything: bool = True) -> None:
+def print_metrics(console: Console, findings: Findings, everything: bool) -> None:
     """Without `everything`, it prints the main measures alone, and no curve, pair or moment."""
     measures = findings.measures if everything else _main(findings.measures)
     _print_sections(
@@ -58,7 +58,7 @@ def print_metrics(console: Console, findings: Findings, everything: bool = True)
     console.print(Text(f"{_LEGEND if measures else ''}{'' if everything else _THE_REST}\n", style="dim"))
 
 
-def print_differences(console: Console, measures: Sequence[Measure], everything: bool = True) -> None:
+def print_differences(console: Console, measures: Sequence[Measure], everything: bool) -> None:
     measures = measures if everything else _main(measures)
     _print_sections(console, list(_groups(measures)), players_in(measures))
     console.print(Text(f"{_DIFFERENCES if measures else ''}{'' if everything else _THE_REST}\n", style="dim"))
