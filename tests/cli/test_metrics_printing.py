@@ -39,4 +39,4 @@ def test_by_default_only_the_main_figures_on_ten_chances_are_printed(findings):
     chances = [int(each) for each in re.findall(r"[\d%] n=(\d+)", text)]
     main = [each for measure in findings.measures if measure.headline for each in measure.players.values()]
     assert sorted(chances) == sorted(each.of for each in main if each.of >= 10) != []
-    assert "Characters a message" not in text and "--all-metrics" in text
+    assert "Speaks" not in text and "--all-metrics" in text

@@ -43,7 +43,7 @@ def test_metrics_come_with_each_table_and_move_no_rating(tmp_path):
     assert measured["games"] == plain["games"]
     assert measured["tables"][0]["metrics"]["measures"]
     assert "Metrics: boss" in run_arena("score", tmp_path, "--metrics").stdout
-    assert "Characters a message" in run_arena("score", tmp_path, "--all-metrics").stdout
+    assert "Speaks" in run_arena("score", tmp_path, "--all-metrics").stdout
 
 
 @pytest.mark.parametrize(
