@@ -1,7 +1,8 @@
 """Finding the best of some moves with few play-outs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,13 @@ _HOPELESS = 1.6  # standard errors behind the leader, at which a move is tried n
 _DOUBT = 0.4  # standard errors by which a move must beat the first
 
 
+class Round(NamedTuple):
+    """How a race stands."""
+
+    choice: Move  # if it ended now
+    results: Floats  # by world, and by move still in the race
+
+
 def best_move(
     reference: Reference,
     observation: Observation,
@@ -22,29 +30,44 @@ def best_move(
     budget: int,
     seed: int | None = None,
 ) -> Move:
-    """The move with the highest placing, after about `budget` play-outs at most. The first wins if in doubt.
+    """Find the move with the highest placing, in worlds that come from `seed` or else the observation's."""
+    seat = observation.view["seat"]
 
-    The worlds come from `seed`, or else the observation's. Moves drop out as they fall behind.
+    def play(tried: list[Move], seeds: list[int]) -> Floats:
+        placing, scores = reference.play_out(observation, tried, seeds)
+        lead = scores[..., seat] - scores.mean(axis=-1)
+        return np.asarray(placing[..., seat] + reference.lead_worth * lead)
+
+    rounds = [*race(play, moves, budget, budget // 4, observation.seed if seed is None else seed)]
+    return rounds[-1].choice if rounds else moves[0]
+
+
+def race(
+    play: Callable[[list[Move], list[int]], Floats],
+    moves: Sequence[Move],
+    budget: int,
+    opening: int,
+    seed: int,
+    margin: float = 0,
+) -> Iterator[Round]:
+    """Try moves in ever more worlds: about `opening` play-outs at first, and `budget` at most in all.
+
+    A move drops out once it is unlikely to beat the leader by `margin`. The first move wins if in doubt.
     """
-    rng, seat = Random(observation.seed if seed is None else seed), observation.view["seat"]
-    alive = list(range(min(len(moves), budget // _FEWEST_WORLDS)))
+    rng, alive = Random(seed), list(range(min(len(moves), budget // _FEWEST_WORLDS)))
     results = np.empty((0, len(alive)))
-    worlds = max(_FEWEST_WORLDS, budget // (4 * len(moves)))
+    worlds = max(_FEWEST_WORLDS, opening // len(moves))
     while len(alive) > 1 and (worlds := min(worlds, budget // len(alive))):
         seeds = [below(rng, SEED_LIMIT) for _ in range(worlds)]
-        placing, scores = reference.play_out(observation, [moves[index] for index in alive], seeds)
-        lead = scores[..., seat] - scores.mean(axis=-1)
-        results = np.vstack([results, placing[..., seat] + reference.lead_worth * lead])
+        results = np.vstack([results, play([moves[index] for index in alive], seeds)])
         budget -= worlds * len(alive)
         leader = int(results.sum(axis=0).argmax())
-        kept = _gains(results, leader, _HOPELESS) > 0
+        kept = _gains(results, leader, _HOPELESS) > margin
         kept[leader] = True
         alive, results = [index for index, keep in zip(alive, kept, strict=True) if keep], results[:, kept]
         worlds = len(results)
-    if len(alive) < 2:
-        return moves[alive[0] if alive else 0]
-    merits = results.sum(axis=0) if alive[0] else _gains(results, 0, -_DOUBT)
-    return moves[alive[int(merits.argmax())]]
+        merits = results.sum(axis=0) if alive[0] else _gains(results, 0, -_DOUBT)
+        yield Round(moves[alive[int(merits.argmax())]], results)
 
 
 def _gains(results: Floats, over: int, errors: float) -> Floats:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from arena.agents.player import Ask
-from arena.engine.setup import Setup
+from arena.engine.answer import Move
 from arena.engine.state import State
 from arena.grading.decision import VERSION, grade_decision
 from arena.grading.play_outs import reference_for
@@ -46,38 +46,34 @@ def begin_grades(transcript: Transcript, effort: int) -> tuple[Grades, int]:
     return begun, state.step + 1
 
 
-def own_moves(transcript: Transcript) -> dict[int, list[Record]]:
-    """By step, the moves that players chose: no default or forced ones."""
-    moves = defaultdict(list)
-    for move in sorted(transcript.of("move"), key=lambda move: move["seat"]):
-        if is_chosen(move["source"]):
-            moves[move["step"]].append(move)
-    return moves
-
-
 def grade_stretch(stretch: Stretch) -> Graded:
-    moves, found = own_moves(stretch.transcript), Graded([], [])
-    reference = reference_for(_setup(stretch.transcript))
-
-    def grade_step(recorded: RecordedGame) -> None:
-        state = recorded.state
-        if state.step not in stretch.steps:
-            return
-        found.chances.append(_chances(reference, state))
-        for move in moves[state.step]:
-            known, made = Ask(recorded, move["seat"]).observation, recorded.game.read_move(move["move"])
-            if grade := grade_decision(reference, known, made, stretch.effort):
-                found.grades.append(grade)
-
-    replay(stretch.transcript, on_step=grade_step)
-    return found
-
-
-def _setup(transcript: Transcript) -> Setup:
+    """Grade each move that a player chose, from all that the seat knew when it moved."""
+    transcript, found = stretch.transcript, Graded([], [])
     header = transcript.header
-    return find_game(header["game"]).stored_setup(
-        len(header["players"]), header["options"], header["content"]
-    )
+    game = find_game(header["game"])
+    reference = reference_for(game.stored_setup(len(header["players"]), header["options"], header["content"]))
+    hints = defaultdict(list)
+    for hint in transcript.of("hint"):
+        hints[hint["step"], hint["seat"]].append(hint["move"])
+
+    def grade_move(recorded: RecordedGame, seat: int, move: Move) -> None:
+        hinted = move.model_dump(mode="json") in hints[recorded.state.step, seat]
+        if grade := grade_decision(reference, Ask(recorded, seat).observation, move, stretch.effort, hinted):
+            found.grades.append(grade)
+
+    def on_step(recorded: RecordedGame) -> None:
+        if recorded.state.step in stretch.steps:
+            found.chances.append(_chances(reference, recorded.state))
+            for seat, answer in recorded.answers.items():  # so far, only the passes of standing orders
+                grade_move(recorded, seat, answer.move)
+
+    def on_record(recorded: RecordedGame, record: Record) -> None:
+        if record["record"] == "move" and record["step"] in stretch.steps and is_chosen(record["source"]):
+            grade_move(recorded, record["seat"], game.read_move(record["move"]))
+
+    replay(transcript, on_step=on_step, check=on_record)
+    found.grades.sort(key=lambda grade: (grade.step, grade.seat))
+    return found
 
 
 def _chances(reference: Reference, state: State) -> list[float]:

@@ -1,20 +1,25 @@
 """Grading many transcripts on all cores. Work is saved as it is done, so a second run goes on from there."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from arena.engine.errors import InputError
 from arena.grading.decision import DEFAULT_EFFORT
-from arena.grading.match import Stretch, begin_grades, grade_stretch
+from arena.grading.match import Graded, Stretch, begin_grades, grade_stretch
 from arena.record.grades import MAX_EFFORT, Grades, find_grades, write_grades
 from arena.record.read import read_transcript
 from arena.support.machine import cores
 from arena.support.workers import ProcessPool
 
-_STEPS_A_JOB = 32
+_STEPS_A_JOB = 64
+_MOST_AHEAD = 100  # matches, since people leave some unfinished
+
+_ahead: dict[Path, Graded] = {}  # what `grade_ahead` found in this process
 
 
 @dataclass
@@ -65,8 +70,9 @@ def grade_files(
             waiting.extend([match] * len(stretches))
             yield from stretches
 
-    size = workers or cores()
-    with ProcessPool(size) as pool:
+    one_short_job = len(files) == 1 and (effort or 0) <= DEFAULT_EFFORT  # starting workers would double it
+    size = workers or (1 if one_short_job else cores())
+    with ProcessPool(size, partial(gc.set_threshold, *gc.get_threshold())) as pool:
         for done in (pool.stream if size > 1 else map)(grade_stretch, jobs()):
             match = waiting.popleft()
             grades = match.grades
@@ -81,6 +87,15 @@ def grade_files(
     return outcome
 
 
+def grade_ahead(path: Path, until: int) -> None:
+    """Grade the steps before `until` of a match that goes on. Only a later `grade_files` writes them."""
+    so_far = _ahead.pop(path, Graded([], []))
+    more = grade_stretch(Stretch(read_transcript(path), range(len(so_far.chances), until), DEFAULT_EFFORT))
+    _ahead[path] = Graded(so_far.chances + more.chances, so_far.grades + more.grades)
+    if len(_ahead) > _MOST_AHEAD:
+        del _ahead[next(iter(_ahead))]
+
+
 def _work_left(path: Path, effort: int | None) -> tuple[_Match, list[Stretch]]:
     transcript = read_transcript(path)
     stored = find_grades(transcript, unfinished=True).grades
@@ -89,6 +104,8 @@ def _work_left(path: Path, effort: int | None) -> tuple[_Match, list[Stretch]]:
     )
     if stored and (stored.version, stored.effort) == (grades.version, grades.effort):
         grades = stored
+    elif grades.effort == DEFAULT_EFFORT and path in _ahead:
+        grades.chances, grades.grades = _ahead.pop(path)
     starts = range(len(grades.chances), positions, _STEPS_A_JOB)
     stretches = [Stretch(transcript, range(start, start + _STEPS_A_JOB), grades.effort) for start in starts]
     return _Match(path, grades, positions), stretches

@@ -39,11 +39,13 @@ class Grade(BaseModel):
     part: str
     move: dict[str, Any]
     best: dict[str, Any]
-    loss: Annotated[float, Field(ge=-100, le=100)]
-    error: Placing  # half the width of the loss's 95% interval
-    score_loss: Score
+    loss: Annotated[float, Field(ge=-100, le=100)] = 0
+    error: Placing = 0  # half the width of the loss's 95% interval
+    score_loss: Score = 0
     net_loss: Annotated[float, Field(ge=-100, le=100)] | None = None  # against the reference's routine move
-    label: Label
+    label: Label = "fine"
+    stakes: Placing | None = None
+    marks_lost: Score | None = None
     outlooks: tuple[Outlook, Outlook] | None = None  # after `move` and after `best`, unless it is fine
 
 

@@ -1,14 +1,13 @@
 """The seat API: what the browser, remote programs and the MCP server all use."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
-from arena.agents.hints import hinted_move
 from arena.agents.player import Ask
 from arena.engine.errors import IllegalMove
+from arena.grading.hints import hinted_move
 from arena.seats import schemas
 from arena.seats.access import Grant, Place, SeatAccess
 from arena.seats.guard import bearer
@@ -186,15 +185,13 @@ async def preview_move(request: Request) -> Response:
 
 @router.get("/seat/hint", **_of_match(schemas.Hint, 403, 409))
 async def ask_for_hint(request: Request) -> Response:
-    """What a bot would do with this seat's view. Not in tournaments, and the host can turn it off."""
+    """The best move found from this seat's view. Not in tournaments, and the host can turn it off."""
     place = find_place(request)
     if not place.live.rules.hints:
         raise Refusal(403, "no_hints", "This table gives no hints.")
     if not place.live.asks(_seat_of(place)):
         raise Refusal(409, "not_asked", "You have no decision to make now.")
     ask = Ask(place.live.recorded, _seat_of(place))
-    game = ask.recorded.game
-    seen = replace(ask.observation, seed=ask.step)  # the seat's own seed is made from the match's
-    move = (await hinted_move(seen) or game.default_move(seen.view)).model_dump()
+    move = (await hinted_move(ask.observation)).model_dump(mode="json")
     place.live.note_hint(ask.seat, ask.step, move)
     return json_response({"move": move, "words": in_words(place.live, ask.seat, move)})

@@ -6,9 +6,11 @@ from rich.console import Console
 
 from arena.agents.player import Ask, Player
 from arena.errors import Stopped
+from arena.grading import reviews
 from arena.match.orchestrator import Match
 from arena.match.windows import Windows
 from arena.record.recorded import RecordedGame
+from arena.record.write import TranscriptFile
 from arena.story.tell import player_names
 from arena.terminal.dialog import Dialog
 from arena.terminal.story import Story
@@ -35,13 +37,18 @@ class Terminal(Player):
         self._recorded: RecordedGame = match.recorded
         self._names = player_names(match.recorded.players)
         self._seats = [seat for seat, player in enumerate(match.players) if player is self]
-        match.on_step = lambda _records: self._tell_news()
+        match.on_step = self._after_step
         match.windows = Windows(WINDOW_SECONDS, lambda seat: seat not in self._seats)
         if len(self._seats) == 1:
             self._viewer = self._seats[0]
         else:
             match.during_window = self._hold_window
         self._recap()
+
+    def _after_step(self, _records: object) -> None:
+        self._tell_news()
+        if isinstance(sink := self._recorded.sink, TranscriptFile):
+            reviews.follow(sink.path, self._recorded.state)
 
     async def attempt(self, ask: Ask) -> None:
         if ask.observation.view["asked"] is None and len(self._seats) > 1:

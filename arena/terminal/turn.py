@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from rich.markdown import Markdown
 
-from arena.agents.hints import hinted_move
 from arena.agents.model.prompt.builder import rules_text
 from arena.agents.player import Ask
 from arena.engine.errors import IllegalMove
 from arena.engine.menu import move_types
 from arena.engine.words import listed
+from arena.grading.hints import hinted_move
 from arena.record.seated import kind_of
+from arena.story.review import leads_to, move_in_words
 from arena.story.tell import pledge_in_words
 from arena.support.text import quoted
 from arena.terminal.dialog import Back, Dialog
@@ -31,6 +32,7 @@ class Turn:
         self._screen = screen_of(self._view["game"])
         self._game = ask.recorded.game
         self._note = ""
+        self._hinted: object = None
 
     async def take(self) -> None:
         dialog = self._dialog
@@ -101,11 +103,14 @@ class Turn:
         raise Back
 
     async def _hint(self) -> None:
-        move = await hinted_move(self._ask.observation)
-        if move is None:
-            self._dialog.say("This game has no hints.")
-            return
-        self._dialog.say(f"A bot, seeing what you see, would play: {_in_words(move.model_dump())}", "green")
+        ask, names = self._ask, self._names
+        move = (await hinted_move(ask.observation)).model_dump(mode="json")
+        if move != self._hinted:
+            ask.recorded.note_hint(ask.seat, move)
+            self._hinted = move
+        words = move_in_words(self._game.id, move, ask.seat, ask.observation.events, names)
+        self._dialog.say(f"Hint: {words}", "bold green")
+        self._dialog.say(leads_to(move, self._view, names) or "It is the best move found.", "green")
 
     async def _log(self) -> None:
         self._print_log()
@@ -165,14 +170,3 @@ class Turn:
 
     async def _quit(self) -> None:
         self._dialog.leave()
-
-
-def _in_words(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(
-            _in_words(item) if key == "type" else f"{key} {_in_words(item)}" for key, item in value.items()
-        )
-    if isinstance(value, list):
-        items = [f"({_in_words(item)})" if isinstance(item, dict) else _in_words(item) for item in value]
-        return listed(items) or "none"
-    return str(value).replace("_", " ")

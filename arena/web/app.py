@@ -5,10 +5,10 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
+from arena.grading import reviews
 from arena.seats.access import SeatAccess
 from arena.seats.app import add_page, build_app
 from arena.web import guest_routes, replay_routes, routes
-from arena.web.reviews import Reviews
 from arena.web.study import routes as study_routes
 from arena.web.study.study import Study
 from arena.web.table_store import TableStore
@@ -19,7 +19,7 @@ STATIC = Path(__file__).with_name("static")
 def build_lobby_app(access: SeatAccess, tables: TableStore, study: Study | None = None) -> FastAPI:
     app = build_app(access, tables.is_host)
     app.state.tables = tables
-    app.state.reviews = Reviews()
+    app.state.reviews = reviews
     app.include_router(routes.router)
     app.include_router(guest_routes.router)
     app.include_router(replay_routes.router)

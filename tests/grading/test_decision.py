@@ -8,7 +8,7 @@ from arena.agents.player import Ask
 from arena.engine.boss.moves import Offer
 from arena.engine.furnace.game import FURNACE
 from arena.engine.furnace.moves import Announce
-from arena.grading.decision import grade_decision, label_of
+from arena.grading.decision import DEFAULT_EFFORT, advised_move, grade_decision, label_of
 from arena.grading.play_outs import PlayOuts, reference_for
 from arena.grading.reference import Prospects
 from tests.support.boss_table import OPEN
@@ -33,21 +33,20 @@ class Noisy(PlayOuts):
 
     def play_out(self, observation, moves, seeds):
         luck = [np.random.default_rng(seed).normal(size=13) for seed in seeds]
-        placing = np.array(
-            [[[self.worth(m.ask) + 20 * each[12] + self.noise * each[m.ask]] for m in moves] for each in luck]
-        )
+        own = [[self.worth(m.ask) + 9 * each[12] + self.noise * each[m.ask] for m in moves] for each in luck]
+        placing = np.stack([own, 100 - np.array(own)], axis=-1)
         return Prospects(placing, placing / 10)
 
 
 def at(step):
-    return Observation({"seat": 0, "step": step, "decision": "table"}, [], "", 0)
+    return Observation({"seat": 0, "step": step, "decision": "table", "game": "furnace"}, [], "", 0)
 
 
 def test_noise_does_not_pass_for_a_loss():
-    grades = [grade_decision(Noisy(lambda ask: 50, 15), at(step), asking(3), 1) for step in range(120)]
-    assert sum(grade.best != grade.move for grade in grades) > 80
+    grades = [grade_decision(Noisy(lambda ask: 50, 15), at(step), asking(3), 1) for step in range(400)]
+    assert sum(grade.best != grade.move for grade in grades) > 270
     assert abs(np.mean([grade.loss for grade in grades])) < 1
-    assert sum(grade.label != "fine" for grade in grades) <= 8
+    assert sum(grade.label != "fine" for grade in grades) <= 26
 
 
 def test_a_dear_move_is_priced_within_its_error_and_the_better_one_is_named():
@@ -78,6 +77,24 @@ def test_net_loss_is_against_the_routine_move_and_credits_a_better_one(ask, loss
     assert (grade.loss, grade.net_loss) == (loss, net)
 
 
+@pytest.mark.parametrize("effort", [1, 2, 16])
+def test_a_hinted_move_is_no_error_at_any_effort(effort):
+    reference, missed = Noisy(lambda ask: 50 + ask, 25), 0
+    for seen in map(at, range(20)):
+        hint = advised_move(reference, seen)
+        grade = grade_decision(reference, seen, hint, effort, hinted=True)
+        assert (grade.label, grade.loss, grade.best) == ("fine", 0, grade.move)
+        missed += grade_decision(reference, seen, hint, effort).best != grade.move
+    assert bool(missed) == (effort != DEFAULT_EFFORT)
+
+
+def test_the_better_move_of_a_grade_is_the_hint():
+    reference = Noisy(lambda ask: 30 if ask == 3 else 50, 10)
+    grades = [(grade_decision(reference, at(step), asking(3), DEFAULT_EFFORT), step) for step in range(20)]
+    flagged = [(grade.best["ask"], step) for grade, step in grades if grade.label != "fine"]
+    assert len(flagged) > 16 and flagged == [(advised_move(reference, at(n)).ask, n) for _, n in flagged]
+
+
 def test_talk_that_changes_nothing_is_no_real_choice():
     script = Script("furnace", 2, rounds=1)
     words = Announce(action="buy", buildings=[])
@@ -97,5 +114,5 @@ def test_twin_games_give_a_seat_the_same_grade_whatever_it_could_not_know():
         return script.state.hands[2], grade_decision(reference_for(script.state.setup), known, asking(0), 1)
 
     (hand, grade), (other_hand, other_grade) = graded(False), graded(True)
-    assert hand != other_hand and grade.error > 0
+    assert hand != other_hand and grade.stakes > 0
     assert grade == other_grade

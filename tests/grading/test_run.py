@@ -51,6 +51,36 @@ def test_an_interrupted_run_goes_on_and_gives_the_same_file(match, monkeypatch):
     assert begun[0] == 4 and grades_path(match.path).read_bytes() == whole
 
 
+def test_grading_ahead_writes_nothing_and_leaves_only_the_rest_to_do(match, monkeypatch):
+    grade(match.path, effort=None)
+    whole, played = grades_path(match.path).read_bytes(), match.path.read_bytes()
+    grades_path(match.path).unlink()
+    for step in (3, 7):
+        match.path.write_bytes(encode(match.before(step).records))
+        run.grade_ahead(match.path, step)
+    assert [*match.path.parent.iterdir()] == [match.path]
+    match.path.write_bytes(played)
+    begun, real = [], run.grade_stretch
+    monkeypatch.setattr(run, "grade_stretch", lambda job: begun.append(job.steps.start) or real(job))
+    grade(match.path, effort=None)
+    assert begun == [7] and grades_path(match.path).read_bytes() == whole
+
+
+@pytest.mark.parametrize("effort", [1, 8])
+def test_a_recorded_hint_is_never_an_error(tmp_path, effort):
+    def label(hinted):
+        script = Script("furnace", 2, rounds=1, talk="none")
+        if hinted:
+            script.recorded.note_hint(0, idle)
+        script.play({0: idle, 1: idle})
+        (path := tmp_path / f"{hinted}.jsonl").write_bytes(encode(script.sink.records))
+        grade(path, effort=effort)
+        return find_grades(arena.load(path)).grades.grades[0].label
+
+    idle = {"type": "plan", "action": "produce"}
+    assert (label(False), label(True)) == ("blunder", "fine")
+
+
 @pytest.mark.slow
 def test_the_file_is_the_same_from_any_number_of_processes(tmp_path):
     path = arena.play(

@@ -90,7 +90,7 @@ def test_wrong_entries_ask_again_help_is_one_key_away_and_quitting_can_be_resume
     sitting = Sitting(tmp_path, "play", "furnace", "-p", "human", "-p", "fair", "--set", "rounds=1")
     assert all("Type the number of a move" in sitting.type(entry) for entry in ("99", "", "[/bold]", "-1"))
     assert "highest score wins" in sitting.type("?")
-    assert "would play" in sitting.type("H")
+    assert "Hint: Say nothing" in sitting.type("H")
     assert "workers" in sitting.type("r")
     sitting.type("", "s", "Hello, all", "w", "1", "just us", "n", "my plan", "1", "b")
     assert 'Your note: "my plan"' in sitting.type("2")

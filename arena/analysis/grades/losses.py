@@ -67,7 +67,7 @@ def match_losses(transcript: Transcript) -> MatchLosses | str | None:
         row = sums.setdefault((held, grade.part), np.zeros(_SUMS))
         row += [1, grade.loss, grade.loss**2, *(grade.label == label for label in FAULTS)]
         if grade.label != "fine":
-            moments.append((held, Moment("", *place, grade.model_dump(), account.verdict(grade))))
+            moments.append((held, Moment("", *place, grade.model_dump(mode="json"), account.verdict(grade))))
     nets = _nets(transcript, grades) if transcript.result and not holders.forked_at else {}
     made_by = f"{grades.version}, effort {grades.effort}"
     return MatchLosses(made_by, grades.method, grades.parts, sums, moments, nets)

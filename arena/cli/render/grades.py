@@ -13,6 +13,7 @@ from arena.cli.render.output import command_line, progress, results
 from arena.cli.render.standings import drawn_grid
 from arena.engine.errors import InputError
 from arena.errors import Stopped
+from arena.grading import reviews
 from arena.grading.run import Outcome, grade_files
 from arena.record.grades import FAULTS, find_grades
 from arena.record.read import read_transcript
@@ -58,7 +59,7 @@ def print_review(path: Path) -> None:
     """For the people who have just played this match. Their game is saved, so nothing here may fail it."""
     try:
         progress().print("Grading the game for your review. Ctrl-C skips it.", style="dim")
-        grade_with_progress([path])
+        reviews.finish(path).result()
         print_account(path)
     except (KeyboardInterrupt, InputError, Stopped, OSError):
         progress().print(

@@ -29,7 +29,7 @@ from arena.grading.reference import Fitted, Floats, Prospects, Reference, placin
 EARLY = 0.5  # the lateness above which the dearest deals are yet to come
 
 _BUILT_IN = BOSS.setup(4).content_hash
-_VALUE_WORLDS = 24
+_VALUE_WORLDS = 12
 _CARD_MOVES = ("play_travel", "play_recruit", "play_boss", "play_stop", "discard")
 _PARTS = {"turn": "opening deals", "landed": "opening deals", "table": "asking", "boss": "proposing"}
 

@@ -34,7 +34,7 @@ Opening = Callable[[World, Simulator], None]  # plays the rest of this round
 
 _ROUNDS_AHEAD = 1
 _BUILT_IN = FURNACE.setup(4).content_hash
-_VALUE_WORLDS = 48
+_VALUE_WORLDS = 24
 _PLAY_OUTS_A_CARD = 72
 _LEAST_GAIN = 2  # tenths of a point, for a rival to bother with a trade
 
