@@ -138,7 +138,8 @@ class Account:
 
     def _player(self, name: str, own: Sequence[Grade]) -> Data:
         labels = Counter(grade.label for grade in own)
-        faults = [count(labels[each], each).replace("acys", "acies") for each in FAULTS if labels[each]]
+        plurals = {"inaccuracy": "inaccuracies"}
+        faults = [count(labels[each], each, plurals.get(each, "")) for each in FAULTS if labels[each]]
         dearest = sorted((grade for grade in own if grade.label != "fine"), key=lambda grade: -grade.loss)
         return {
             "summary": f"{name} made {count(len(own), 'decision')}: {listed(faults) or 'all fine'}.",

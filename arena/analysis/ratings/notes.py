@@ -17,8 +17,8 @@ def unit(table: Table) -> str:
 
 
 def extent(table: Table) -> str:
-    played = f"{count(table.finished, 'match', 'matches')} in {count(table.blocks, unit(table))}"
-    played = played if table.key.kind == "blocks" else played.replace(" in ", " on ")
+    within = "in" if table.key.kind == "blocks" else "on"
+    played = f"{count(table.finished, 'match', 'matches')} {within} {count(table.blocks, unit(table))}"
     return played + (f", {table.unfinished:,} unfinished" if table.unfinished else "")
 
 

@@ -42,17 +42,13 @@ export const attacksWith = (turn, name) =>
 
 /** @type {(turn: Turn, attacks: Attack[]) => unknown} */
 export const attackButtons = (turn, attacks) => {
-  const names = turn.names.with(turn.view.seat, "your own");
   return attacks.map((attack) =>
     moveButton(
       turn,
       attack.move,
       "attack",
       icon(ATTACK_EMBLEMS[attack.card]),
-      h(
-        "span.grow",
-        capital(attackInWords(/** @type {any} */ (attack), names).replace("your own’s", "your own")),
-      ),
+      h("span.grow", capital(attackInWords(/** @type {any} */ (attack), turn.names, turn.view.seat))),
       attack.investor && token(attack.investor),
     ),
   );

@@ -148,7 +148,7 @@ function lastCall(turn) {
 
 function reaction(turn) {
   const { attack, seat } = turn.view;
-  const aim = attackInWords(attack, turn.names.with(seat, "you")).replace("you’s", "your");
+  const aim = attackInWords(attack, turn.names, seat);
   return {
     form: h("p", h("b", `${turn.names[attack.seat]} tries to ${aim}.`)),
     buttons: h(

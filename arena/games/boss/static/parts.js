@@ -122,11 +122,11 @@ export function die(face, key) {
   return h("span.die", { key }, pips, hidden(`Rolled ${face}`));
 }
 
-export function attackInWords({ card: kind, victim, investor, target }, names) {
-  if (kind === "boss") return `take over the deal from ${names[victim]}`;
-  if (kind === "recruit")
-    return `recruit board ${investor} from ${victim === null ? "the centre" : names[victim]}`;
-  return `send away ${names[victim]}’s ${target === "board" ? "board" : "clan card"} ${investor}`;
+export function attackInWords({ card: kind, victim, investor, target }, names, reader = -1) {
+  const [who, whose] = victim === reader ? ["you", "your"] : [names[victim], `${names[victim]}’s`];
+  if (kind === "boss") return `take over the deal from ${who}`;
+  if (kind === "recruit") return `recruit board ${investor} from ${victim === null ? "the centre" : who}`;
+  return `send away ${whose} ${target === "board" ? "board" : "clan card"} ${investor}`;
 }
 
 export function pledgeInBrief({ type, seat, amount, as_boss, card: claimed }, names) {
