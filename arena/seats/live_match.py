@@ -170,12 +170,8 @@ class LiveMatch:
     def is_timed(self, seat: int | None) -> bool:
         return seat is not None and self._clocks.used(seat) is not None
 
-    def is_ready(self, seat: int | None) -> bool:
-        return seat is not None and (
-            self._arrived.get(seat, False)
-            or seat in self.rules.seat_clocks
-            or self.recorded.players[seat]["spec"] == "remote"
-        )
+    def is_ready(self, seat: int) -> bool:
+        return self._arrived.get(seat, False) or self.recorded.players[seat]["spec"] == "remote"
 
     def move(self, seat: int, decision_id: str, reply: dict[str, Any]) -> bool:
         """Write the answer. False if this very answer was written before."""

@@ -76,7 +76,7 @@ def version(live: LiveMatch, seat: int | None) -> str:
     """Changes with the snapshot. A hash of what this seat is shown, since a counter would count secrets."""
     progress = live.recorded.state.step, len(live.seen_by(seat)), _waiting(live), live.asks(seat)
     order = None if seat is None else live.recorded.orders.by_seat.get(seat)
-    own = live.holds(seat), live.asks(seat) and live.is_timed(seat), order
+    own = live.holds(seat), live.is_timed(seat), order
     return digest(repr((progress, own, live.names(), live.paused, live.hosting.shown())))[:12]
 
 

@@ -4,11 +4,11 @@ from fastapi import APIRouter, Request, Response
 
 from arena.seats.guard import bearer
 from arena.seats.http import documented, json_response, read_body
+from arena.seats.names import UNNAMED
 from arena.seats.refusal import Refusal
 from arena.seats.routes import find_place
 from arena.seats.schemas import Accepted
 from arena.web import schemas
-from arena.web.invitations import choose_seat, invitation
 from arena.web.requests import renewed_link, tables_of
 
 router = APIRouter(prefix="/api", tags=["Seats"])
@@ -16,8 +16,15 @@ router = APIRouter(prefix="/api", tags=["Seats"])
 
 @router.get("/join", **documented(schemas.Invitation))
 async def read_invitation(request: Request) -> Response:
-    """The table that an invitation's token is for, and its free seats."""
-    return json_response(invitation(tables_of(request).inviting(bearer(request.headers))))
+    """The table that an invitation's token is for, and its free seats. Bots and models are not named."""
+    table = tables_of(request).inviting(bearer(request.headers))
+    free, names, game = table.free_seats(), table.live.names(), table.live.recorded.game
+    seats = [
+        {"name": None if player["name"] == UNNAMED else names[seat], "free": seat in free}
+        for seat, player in enumerate(table.live.recorded.players)
+    ]
+    is_open = table.stored.status == "open"
+    return json_response({"game": game.id, "title": game.title, "open": is_open, "seats": seats})
 
 
 @router.post("/join", **documented(schemas.Link, 409, 422, body=schemas.SeatWanted))
@@ -27,7 +34,12 @@ async def join(request: Request) -> Response:
     tables.inviting(token)
     wanted = (await read_body(request, schemas.SeatWanted)).seat
     table = tables.inviting(token)  # it may have been replaced while the body came
-    seat = choose_seat(table, wanted)
+    free, players = table.free_seats(), table.live.recorded.players
+    # With no wish, it is the last one that has no name: the host usually means to sit first.
+    unnamed = [each for each in free if players[each]["name"] == UNNAMED]
+    seat = max(unnamed, default=-1) if wanted is None else wanted
+    if seat not in free:
+        raise Refusal(409, "seat_taken", "That seat is no longer free. Choose another, or ask the host.")
     table.stored.taken.add(seat)
     return json_response(renewed_link(request, table, seat))
 

@@ -158,6 +158,14 @@ class Table:
         if self.terms.on_stall:
             self.terms.on_stall(self, stop)
 
+    def free_seats(self) -> list[int]:
+        """People's seats whose link nobody has opened."""
+        recorded, stored = self.live.recorded, self.stored
+        if stored.status != "open" or stored.participant:
+            return []
+        people = [seat for seat, player in enumerate(recorded.players) if player["spec"] == "human"]
+        return [seat for seat in people if seat not in stored.taken and not recorded.moves_made[seat]]
+
     def earlier_holders(self, seat: int) -> list[Record]:
         """Who held the seat before its present player, back to a person who left it in an earlier game."""
         away = [self.stored.people_away[seat]] if seat in self.stored.people_away else []

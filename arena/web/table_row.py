@@ -4,7 +4,6 @@ from typing import Any
 
 from arena.record.spend import dollars, spend
 from arena.web.hosted_table import Table
-from arena.web.invitations import free_seats
 from arena.web.watched_seat import SLOW_SECONDS
 
 
@@ -33,7 +32,7 @@ def table_row(table: Table, base_url: str) -> dict[str, Any]:
         "first_table": stored.first_table or table.id,
         "next_table": stored.next_table,
         "renewals": stored.renewals,
-        "free_seats": free_seats(table),
+        "free_seats": table.free_seats(),
         "replay_url": table.replay_url and base_url + table.replay_url,
         "again": live.hosting.again,
         "participant": stored.participant,

@@ -38,7 +38,7 @@ function route({ path, method, description, parameters, requestBody, responses }
     { open: path === "/api/seat" },
     h("summary", h("span.method", method.toUpperCase()), h("code", path), h("span.soft", firstParagraph(description))),
     h(
-      "div.prose",
+      "div.stack.prose",
       prose(description.slice(1)),
       part(
         "Parameters",

@@ -9,7 +9,7 @@ const drawn = (node) =>
   typeof node === "string" ? node : h(/^h\d$/.test(node[0]) ? "h3" : node[0], node.slice(1).map(drawn));
 
 /** @param {TreeNode[]} tree */
-export const prose = (tree) => h("div.prose", tree.map(drawn));
+export const prose = (tree) => h("div.stack.prose", tree.map(drawn));
 
 /** The words of the first paragraph, to stand within a line. @param {TreeNode[]} tree */
 export const firstParagraph = ([first]) => (Array.isArray(first) ? first.slice(1).map(drawn) : null);

@@ -146,7 +146,7 @@ function seatRow(turn, rows, row, accepted) {
     "div.supplier",
     { key: seat },
     h("div.who", h("b", seatBadge(seat), isBoss ? "You" : named(turn.names, seat)), state),
-    h("div.picks", possible.map(pick), note),
+    h("div.row.picks", possible.map(pick), note),
     !isBoss && stepper(`Millions for ${name}`, amount, 0, turn.view.deal.pot, pay),
   );
 }

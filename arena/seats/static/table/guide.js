@@ -119,7 +119,7 @@ export class Guide {
       dir: "auto",
     });
     return h(
-      "form.sit-down",
+      "form.row.sit-down",
       { onsubmit: (event) => this.sitDown(event) },
       table.needs_name && field("Your name", name),
       h("button.primary", "Take my seat"),

@@ -22,7 +22,7 @@ async function start(lobby, game) {
 export function firstGame(lobby) {
   const problem = lobby.problems["first game"];
   return h(
-    "section.first-game",
+    "section.row.first-game",
     h("p", h("b", "New here? "), "Learn by playing a short game against bots."),
     lobby.offer.games.map((/** @type {Game} */ game) =>
       h("button", { onclick: () => start(lobby, game) }, icon("play"), `Learn ${game.title}`),

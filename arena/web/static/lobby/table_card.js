@@ -195,7 +195,7 @@ function seatRow(lobby, table, player, seat) {
   const presence = arrived ? (ready ? "seated" : "reading the welcome") : "not here yet";
   const state = [outside ? presence : name !== spec && spec, table.waiting?.includes(seat) && "to move"];
   return h(
-    "div.table-seat",
+    "div.row.table-seat",
     seatBadge(seat),
     h("div.who", h("b.name", nameOf(player)), h("small.soft", state.filter(Boolean).join(" · "))),
     hasLink && (url ? lobby.links.buttons(url, `seat ${seat}`) : h("button", { onclick: replaceLink }, "New link")),
@@ -208,7 +208,7 @@ function watchRow(lobby, table) {
   const url = lobby.links.find(table, "watch");
   const renew = () => renewLink(lobby, table, "watch", "Make a new link for spectators? The old one stops working.");
   return h(
-    "div.table-seat",
+    "div.row.table-seat",
     h("div.who", h("b", "Spectators"), h("small.soft", "see only what is public")),
     url && lobby.links.buttons(url, "spectators"),
     h("button.renew", { onclick: renew, "aria-label": "New link for spectators" }, "New link"),

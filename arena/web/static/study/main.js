@@ -110,7 +110,7 @@ const heading = (text) => h("h2", { tabindex: -1 }, text);
 /** @param {unknown[]} buttons */
 const footer = (...buttons) => [
   state.problem && h("p.notice.bad", { role: "alert" }, state.problem),
-  h("footer", buttons),
+  h("footer.row", buttons),
 ];
 /** @param {Page} now */
 const earlyEnd = ({ outcome }) => outcome !== "finished" && h("p.notice", EARLY_ENDS[outcome]);
@@ -123,7 +123,7 @@ const STAGES = {
     state.problem && h("p.notice.bad", { role: "alert" }, state.problem),
     prose(now.text),
     h(
-      "footer",
+      "footer.row",
       h("button.primary.big", { onclick: agree, disabled: state.busy }, "I agree to take part"),
       h("button.quiet", { onclick: () => decline(now) }, "No, thank you"),
     ),

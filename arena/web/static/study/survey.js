@@ -66,7 +66,7 @@ export function surveyForm(questions, send, footer) {
     send(Object.fromEntries(questions.map((question) => [question.id, answerTo(question)])));
   };
   return h(
-    "form.survey",
+    "form.stack.survey",
     { onsubmit, autocomplete: "off" },
     questions.map((question, index) =>
       h(
