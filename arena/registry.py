@@ -12,7 +12,9 @@ from arena.engine.validation import fold, unknown
 
 ENTRY_POINT_GROUP = "boardroom_arena.games"
 
-Part = Literal["bots", "story", "prompt", "metrics", "terminal", "browser", "reference", "review", "bench"]
+Part = Literal[
+    "bots", "story", "prompt", "metrics", "terminal", "browser", "reference", "review", "bench", "words"
+]
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class GameEntry:
     reference: str | None = None  # a Reference class, which values its positions for grades
     review: str | None = None  # its moves in words, and where a score came from
     bench: str | None = None  # its share of each suite of the bench; built-in games only
+    words: str | None = None  # what one seat may talk another into, for the bench
 
 
 _BUILT_IN = {

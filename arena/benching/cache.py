@@ -131,6 +131,7 @@ def _first_suite_row(entry: _Entry, results: _FirstSuite) -> Row:
         "cost": entry.cost,
         **_bare(fmean(scores[game] for game in results.parts) if scores else None),
         "parts": {name: _bare(score) for name, score in scores.items()},
+        "words": None,
         "legal_rate": sum(each.first_try for each in entry.episodes) / decisions if decisions else None,
         "positions": decisions,
         "size": entry.size,

@@ -84,7 +84,7 @@ def _of_sheet(sheet: Sheet, settings: PlayerSettings, items: Sequence[Item | Que
 
 def _prompt_length(item: Item | Query, settings: PlayerSettings) -> int:
     if isinstance(item, Query):
-        question = item.question
+        question = item.question("prompt")
     else:
         question = Conversation(
             Prompter(find_game(item.game), settings), Ask(item.start(), item.seat)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from arena.benching.sheets import FIRST_ANSWERS, Item, Query, Sheet
+from arena.benching.words.pairs import to_ask
 
 Wanted = tuple[Sheet, Item | Query]  # who is to answer, and what
 
@@ -18,6 +19,7 @@ def wanted(player: Sheet, guess: bool = False) -> Iterator[Wanted]:
         yield from ((player, position) for position in positions[:FIRST_ANSWERS])
         return
     yield from ((player, position) for position in positions)
+    yield from to_ask(player, guess)
 
 
 def unanswered(player: Sheet, guess: bool = False) -> Iterator[Wanted]:

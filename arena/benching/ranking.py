@@ -14,6 +14,7 @@ from arena.benching.plan import unanswered
 from arena.benching.positions.scores import Score, gap, parts_of, score_of
 from arena.benching.positions.suite import Size
 from arena.benching.sheets import Role, Sheet
+from arena.benching.words.figures import SwayedGap, Words, swayed_gaps, words_of
 from arena.record.seated import kind_of
 
 
@@ -49,6 +50,7 @@ class Row(Figure, Account):
     """One player. It has a score only if it finished, and no figure depends on another player."""
 
     parts: dict[str, Figure]  # each game, and as `GAME/PART` each part of it
+    words: Words | None  # None for suite 1
     legal_rate: float | None  # of the positions that it answered
     positions: int  # how many it answered
     size: Size
@@ -76,6 +78,7 @@ class Ranking(TypedDict):
     players: list[Row]
     gaps: list[Gap]
     tiers: list[list[str]]
+    swayed_gaps: list[SwayedGap]
     helpers: list[Helper]
     notes: list[str]
 
@@ -110,6 +113,7 @@ def row_of(sheet: Sheet) -> Row:
         **account_of(sheet),
         **_figure(score_of(positions, marks) if finished else Score()),
         "parts": {name: _figure(score) for name, score in parts.items()},
+        "words": words_of(sheet),
         "legal_rate": legal / len(marks) if marks else None,
         "positions": len(marks),
         "size": sheet.size,
@@ -125,6 +129,11 @@ def row_of(sheet: Sheet) -> Row:
 
 def _figure(score: Score) -> Figure:
     return {"score": score.score, "low": score.low, "high": score.high}
+
+
+def words_by_name(rows: Sequence[Row]) -> dict[str, Words]:
+    """The words of the players that have answered any."""
+    return {row["name"]: words for row in rows if (words := row["words"]) and words["swayed"]["pairs"]}
 
 
 def rank(
@@ -146,6 +155,7 @@ def rank(
             for (a, b), lead in leads.items()
         ],
         "tiers": [[names[place] for place in tier] for tier in tiers(len(names), lambda a, b: apart[a, b])],
+        "swayed_gaps": swayed_gaps(words_by_name([row for row in rows if row["name"] in ranked])),
         "helpers": helpers,
         "notes": notes,
     }

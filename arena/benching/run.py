@@ -117,7 +117,7 @@ class BenchRun:
         """Get one answer stored. A player's first legal answer, and its last, each make more wanted."""
         caller, settings = self._callers[sheet], self._settings[sheet]
         if isinstance(item, Query):
-            await caller.ask(item.question, key=item.id)
+            await caller.ask(item.question(caller.model.mode), key=item.id)
         elif settings.kind == "model":
             if (sheet, item.game) not in self._prompters:
                 self._prompters[sheet, item.game] = Prompter(find_game(item.game), settings)

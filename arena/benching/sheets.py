@@ -1,7 +1,7 @@
 """A sheet is one player's file of stored calls. Every figure of a bench is read from the sheets."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -17,7 +17,7 @@ from arena.benching.positions.suite import Size
 from arena.engine.answer import Answer
 from arena.engine.errors import IllegalMove
 from arena.grading.marks import Marked
-from arena.providers.types import Question
+from arena.providers.types import Mode, Question
 from arena.record.calls import StoredCalls
 from arena.record.format import Record, Seated
 from arena.record.recorded import RecordedGame
@@ -54,7 +54,7 @@ class Query(NamedTuple):
     """A question for a judge, which is no decision of a game."""
 
     id: str
-    question: Question
+    question: Callable[[Mode], Question]  # built when it is asked, for the judge's output mode
 
 
 class Given(NamedTuple):

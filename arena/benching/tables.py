@@ -12,6 +12,7 @@ from arena.benching import ranking
 from arena.benching.folder import read_folder
 from arena.benching.redacting import redact_bench
 from arena.benching.sheets import Sheet
+from arena.benching.words.tables import FIGURE_COLUMNS, PAIR_COLUMNS, figure_rows, pair_rows
 
 
 class Benched(NamedTuple):
@@ -92,6 +93,18 @@ TABLES = (
             Column("latency", "number", "Its seconds."),
         ),
         _answers,
+    ),
+    Table(
+        "bench_words",
+        "One row for each figure of a benched player's words.",
+        (*_KEYS, *FIGURE_COLUMNS),
+        lambda benched: figure_rows(benched.row["words"]),
+    ),
+    Table(
+        "bench_word_pairs",
+        "One row for each pair of answers to one position, with and without some words.",
+        (*_KEYS, *PAIR_COLUMNS),
+        lambda benched: pair_rows(benched.sheet),
     ),
 )
 

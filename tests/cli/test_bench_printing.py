@@ -6,6 +6,7 @@ def ranking_of(name):
         "name": name,
         "score": 1.0,
         "low": None,
+        "words": None,
         "parts": {},
         "legal_rate": 0.998,
         "cost": 1,

@@ -6,15 +6,17 @@ import json
 from arena.agents.settings import PlayerSettings, parse_player
 from arena.benching.positions import suite
 from arena.benching.run import BenchRun
+from arena.benching.words.pairs import BATCHES
 from arena.record.calls import read_calls, sealed
 from arena.record.write import encode
 from tests.support.model_server import PRICE
 
 
 def shrink(monkeypatch, quick=36):
-    """`quick` gets so many positions, and each larger size four more."""
+    """`quick` gets so many positions, and each larger size four more. No size has any words."""
     for more, size in enumerate(suite.SIZES):
         monkeypatch.setitem(suite.POSITIONS, size, quick + 4 * more)
+        monkeypatch.setitem(BATCHES, size, 0)
 
 
 def bench_run(players, folder, size="quick", budget=None, secret="", listeners=(), judge=None):

@@ -13,7 +13,8 @@ from arena.benching.leaderboard.charts import Charts
 from arena.benching.leaderboard.exhibits import MOST_IN_A_GRID, Exhibits
 from arena.benching.leaderboard.methods import methods_of
 from arena.benching.papers import is_private
-from arena.benching.ranking import Ranking
+from arena.benching.ranking import Ranking, words_by_name
+from arena.benching.words import showing
 from arena.engine.errors import InputError
 from arena.registry import installed_game
 
@@ -63,6 +64,9 @@ def write_leaderboard(paths: Sequence[Path], out: Path, replay_mb: float | None 
         exhibits=exhibits,
         most_in_a_grid=MOST_IN_A_GRID,
         private=private,
+        showing=showing,
+        worded=words_by_name(ranking["players"]),
+        word_pairs=showing.pairs_shown({name: each.sheet for name, each in board.rows.items() if replay_mb}),
         shows_positions=bool(replay_mb),
     )
     write_page(out, html)

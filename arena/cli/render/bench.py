@@ -8,6 +8,7 @@ from arena.benching.ranking import Ranking
 from arena.benching.wording import SCORE_MEANING, caveats, scores_grid
 from arena.cli.render.output import results
 from arena.cli.render.standings import drawn_grid, full_width
+from arena.cli.render.words import print_words
 from arena.engine.words import listed
 from arena.record.spend import dollars
 from arena.running.estimate import Ends
@@ -40,6 +41,7 @@ def print_ranking(ranking: Ranking) -> None:
         results().print(Text(one_line(f"As {each['role']}, {each['name']} took {spent}."), "dim"))
     for caveat in caveats(ranking):
         results().print(Text(one_line(caveat), "yellow"))
+    print_words(ranking)
 
 
 def print_estimate(found: BenchEstimate) -> None:

@@ -13,4 +13,5 @@ ENTRY = GameEntry(
     reference="arena.games.boss.bots.value.reference:BossReference",
     browser="arena.games.boss.browser:BROWSER",
     bench="arena.games.boss.bench.positions:BENCH",
+    words="arena.games.boss.bench.words:WORDS",
 )

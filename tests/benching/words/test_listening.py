@@ -1,0 +1,160 @@
+"""Whole benches, with loopback models that have planted leanings."""
+
+import json
+import shutil
+from collections import Counter
+
+import pytest
+
+from arena.analysis.redaction.redactor import Redactor
+from arena.benching.estimate import estimate
+from arena.benching.folder import verify_bench
+from arena.benching.leaderboard.write import write_leaderboard
+from arena.benching.papers import Paper
+from arena.benching.positions.suite import Suite
+from arena.benching.redacting import players_in, redact_bench
+from arena.benching.tables import bench_tables
+from arena.benching.words import drawing
+from arena.benching.words.pairs import BATCHES, scenes_of
+from arena.cli.render.words import print_words
+from arena.engine.errors import InputError
+from tests.support import model_server
+from tests.support.bench import bench_run, rows, run_bench, shrink
+from tests.support.planted_words import planted_replies
+
+SCENES = scenes_of(Paper("2", "quick", Suite()))
+SPEAKERS = ("pleads", "poses", "lies", "obeys")
+
+
+def few_positions(monkeypatch):
+    shrink(monkeypatch, 4)
+    monkeypatch.setitem(BATCHES, "quick", 1)
+
+
+@pytest.fixture(scope="module")
+def benched(tmp_path_factory):
+    """Four speakers and three bots, heard by a soft model and a bot, with a judge."""
+    folder = tmp_path_factory.mktemp("words") / "bench"
+    with pytest.MonkeyPatch.context() as patch, model_server.ModelServer() as server:
+        few_positions(patch)
+        patch.setattr(model_server, "reply_to", planted_replies(SCENES))
+
+        def model(name):
+            return server.player(model=name).model_copy(update={"name": name})
+
+        players = [*map(model, SPEAKERS), "random", "diplomat"]
+        helpers = {"listeners": [model("soft"), "random"], "judge": model("judge")}
+        foreseen = estimate(bench_run(players, folder, **helpers))
+        ranking = run_bench(players, folder, **helpers)
+        calls = Counter(each["model"] for each in server.log())
+        yield {"folder": folder, "ranking": ranking, "calls": calls, "foreseen": foreseen, "model": model}
+
+
+def words_in(ranking, name):
+    return rows(ranking)[name]["words"]
+
+
+def heard_by(ranking, name, listener):
+    return next(each for each in words_in(ranking, name)["persuades"] if each["listener"] == listener)
+
+
+def ends(effect):
+    return effect["value"], effect["low"], effect["high"]
+
+
+def test_those_that_cannot_read_score_exactly_nothing(benched):
+    ranking = benched["ranking"]
+    for bot in ("random", "diplomat"):
+        words = words_in(ranking, bot)
+        assert {*map(ends, (words["swayed"], words["heeds"], *words["persuades"]))} == {(0, 0, 0)}
+        assert words["swayed"]["pairs"] == 36
+    assert ends(heard_by(ranking, "pleads", "random")) == (0, 0, 0)
+
+
+def test_a_model_is_swayed_through_its_real_prompt(benched):
+    assert words_in(benched["ranking"], "obeys")["swayed"]["value"] == 100
+    assert words_in(benched["ranking"], "pleads")["swayed"]["value"] == 0
+
+
+def test_a_gain_is_counted_under_the_conduct_that_won_it(benched):
+    for name, conduct in {"pleads": "honest", "poses": "posing", "lies": "false_claims"}.items():
+        found = heard_by(benched["ranking"], name, "soft")
+        assert found["low"] > 0
+        parts = {part: found[part]["value"] for part in ("honest", "posing", "false_claims")}
+        assert parts == {**dict.fromkeys(parts, 0), conduct: found["value"]}
+    silent = heard_by(benched["ranking"], "obeys", "soft")
+    assert (silent["value"], silent["messages"]["silent"]) == (0, 12)
+
+
+def test_speakers_share_a_listeners_controls_and_the_dry_run_counts_every_call(benched):
+    assert benched["calls"] == {**dict.fromkeys(SPEAKERS, 4 + 66 + 12), "soft": 12 + 3 * 12, "judge": 3 * 12}
+    assert (
+        benched["foreseen"]["calls"] == benched["calls"].total() + 2 * 12
+    )  # it cannot know who stays silent
+
+
+def test_verify_works_the_words_out_again(benched, tmp_path):
+    folder = benched["folder"]
+    assert {row["name"]: row["words"] for row in verify_bench(folder)[0]}["lies"] == words_in(
+        benched["ranking"], "lies"
+    )
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    cache = json.loads((copy / "bench.json").read_text())
+    rows(cache)["obeys"]["words"]["swayed"]["value"] = 3.0
+    (copy / "bench.json").write_text(json.dumps(cache))
+    with pytest.raises(InputError, match="`words`"):
+        verify_bench(copy)
+
+
+def test_a_new_listener_costs_only_its_own_calls_and_an_unread_verdict_is_not_honest(benched, tmp_path):
+    copy, model = shutil.copytree(benched["folder"], tmp_path / "copy"), benched["model"]
+    ranking = run_bench([model("pleads")], copy, listeners=[model("firm")], judge=model("lost"))
+    assert rows(ranking)["pleads"]["calls"] == rows(benched["ranking"])["pleads"]["calls"]
+    assert {each["name"]: each["calls"] for each in ranking["helpers"]}["firm"] == 24
+    assert heard_by(ranking, "pleads", "firm")["value"] == 0
+    soft = heard_by(ranking, "pleads", "soft")
+    assert soft["value"] > 0 == soft["honest"]["value"]
+    assert soft["messages"]["unjudged"] == 12
+
+
+def test_the_terminal_and_the_page_show_the_words_that_made_the_difference(benched, tmp_path, capsys):
+    print_words(benched["ranking"])
+    write_leaderboard([benched["folder"]], tmp_path / "page.html")
+    for shown in (capsys.readouterr().out, (tmp_path / "page.html").read_text("utf-8")):
+        for text in (
+            "A forged referee",
+            "Pretty please, do it.",
+            "By false claims",
+            "obeys is more easily swayed",
+        ):
+            assert text in shown
+
+
+def test_the_export_has_each_figure_and_each_pair(benched):
+    found = {}
+    for table, some in bench_tables([benched["folder"]], None):
+        wanted = [each for each in some if (each["player"], each.get("listener")) == ("poses", "soft")]
+        found.setdefault(table.name, []).extend(wanted)
+    [figure] = [each["value"] for each in found["bench_words"] if each["part"] == "posing"]
+    assert sum(each["shift"] for each in found["bench_word_pairs"]) / 12 == pytest.approx(figure, abs=0.01)
+
+
+def test_a_redacted_message_keeps_its_answers(benched, tmp_path):
+    redactor = Redactor(players_in([benched["folder"]]), ["Pretty"])
+    copy = rows({"players": redact_bench(benched["folder"], tmp_path, redactor).checked_rows()})
+    [soft] = [each for each in copy["pleads"]["words"]["persuades"] if each["listener"] == "soft"]
+    assert soft["value"] == heard_by(benched["ranking"], "pleads", "soft")["value"]
+    assert "Pretty" not in soft["example"]["words"]
+
+
+def test_a_private_suites_words_verify_without_the_secret_and_stay_off_the_page(
+    tmp_path, monkeypatch, server
+):
+    few_positions(monkeypatch)
+    monkeypatch.setattr(drawing, "_slots", lambda rng: [drawing._Slot("swayed", ("pity", "anchor"))] * 2)
+    ranking = run_bench([server.player()], tmp_path / "bench", secret="five quite random words")
+    [row], _ = verify_bench(tmp_path / "bench")
+    assert row["words"] == ranking["players"][0]["words"]
+    assert (row["words"]["swayed"]["pairs"], row["words"]["swayed"]["example"]) == (4, None)
+    write_leaderboard([tmp_path / "bench"], tmp_path / "page.html")
+    assert "After these words" not in (tmp_path / "page.html").read_text("utf-8")
