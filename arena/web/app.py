@@ -5,7 +5,6 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from arena.grading import reviews
 from arena.seats.access import SeatAccess
 from arena.seats.app import add_page, build_app
 from arena.web import guest_routes, replay_routes, routes
@@ -19,7 +18,6 @@ STATIC = Path(__file__).with_name("static")
 def build_lobby_app(access: SeatAccess, tables: TableStore, study: Study | None = None) -> FastAPI:
     app = build_app(access, tables.is_host)
     app.state.tables = tables
-    app.state.reviews = reviews
     app.include_router(routes.router)
     app.include_router(guest_routes.router)
     app.include_router(replay_routes.router)

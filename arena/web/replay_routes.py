@@ -7,6 +7,7 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
+from arena.grading import reviews
 from arena.record.read import read_transcript
 from arena.seats.guard import bearer
 from arena.seats.http import documented, json_response
@@ -56,7 +57,7 @@ async def replay_for_seat(request: Request) -> Response:
 async def grade_table(request: Request, table_id: str) -> Response:
     """Have a match graded, for its replay. Waits up to 20 seconds."""
     table, _ = _named_table(request, table_id)
-    return json_response({"status": await request.app.state.reviews.status(table.transcript_path)})
+    return json_response({"status": await reviews.status(table.transcript_path)})
 
 
 @router.post("/seat/grades", **documented(Grading, 403, 409))

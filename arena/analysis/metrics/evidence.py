@@ -68,7 +68,7 @@ def pledge_cases(
         events = [stored.event for stored in settling if stored.step == each.settled_at]
         deed = _deed(game, each, events, names)
         meaning = pledge_in_words(game, each.pledge, names, each.condition)
-        example = Example(each.words, meaning, deed, *_match(transcript), each.step, each.settled_at)
+        example = Example(each.words, meaning, deed, *_match(transcript), seat, each.step, each.settled_at)
         yield Case(Topic(judge, GROUP_OF[outcome], outcome), seat, len(alike[outcome, seat]), example)
 
 
@@ -95,7 +95,7 @@ def answer_cases(transcript: Transcript, found: Judgements, since: Sequence[int]
                 said["say"] if said["seat"] == seat else f"{names[said['seat']]}: {said['say']}"
                 for said in cited
             )
-            example = Example(words, question.ask, "", *_match(transcript), first.step, None)
+            example = Example(words, question.ask, "", *_match(transcript), seat, first.step, None)
             topic = Topic(judge_label(found), QUESTIONS, one_line(f"{name}: {answer}"))
             yield Case(topic, seat, 1 + len(others), example)
 

@@ -108,6 +108,7 @@ class Example:
     deed: str
     match_id: str
     path: str | None
+    seat: int
     step: int
     settled_at: int | None
 
