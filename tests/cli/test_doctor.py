@@ -24,7 +24,7 @@ def test_each_kind_of_decision_is_tried_once_and_the_estimate_is_near_a_real_gam
     assert (report["mode"], report["key_variable"]) == ("narrowed", "OPENAI_API_KEY")
     assert "canary-key" not in done.stdout + done.stderr
     assert {each["decision"] for each in report["games"]["boss"]["positions"]} == MOVES_AT.keys()
-    assert report["games"]["furnace"]["calls_per_game"] == 16
+    assert report["games"]["furnace"]["calls_per_game"] == 14  # two talks need no call
     assert report["games"]["furnace"]["cost_per_game"] == pytest.approx(real.cost, rel=0.15)
 
 
@@ -40,7 +40,7 @@ def test_mistakes_are_counted_by_kind_and_a_model_with_no_legal_move_fails():
         done = doctor(server, "--game", "furnace", "--json")
     report = json.loads(done.stdout)
     assert (done.returncode, report["legal_rate"], sum(report["problems"].values())) == (1, 0, 3)
-    assert report["games"]["furnace"]["calls_per_game"] == 3 * 16
+    assert report["games"]["furnace"]["calls_per_game"] == 3 * 14
 
 
 def test_a_refused_key_stops_the_check_after_one_call():
