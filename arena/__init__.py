@@ -30,6 +30,8 @@ __all__ = [
     "bench",
     "bench_async",
     "check_conformance",
+    "doctor",
+    "doctor_async",
     "export",
     "find_game",
     "fork",
@@ -63,6 +65,8 @@ if TYPE_CHECKING:
     from arena.api import (
         bench,
         bench_async,
+        doctor,
+        doctor_async,
         export,
         fork,
         fork_async,

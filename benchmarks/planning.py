@@ -12,15 +12,9 @@ from pathlib import Path
 from statistics import median
 
 from arena.record.spend import spend
-from arena.tournament.estimate import estimate
-from arena.tournament.file import load_tournament
-from arena.tournament.status import read_status
+from arena.tournament.estimate import dry_run_of
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import models, run, transcripts
-
-
-def dry_run(tournament, folder):
-    return estimate(read_status(load_tournament(tournament), folder))
 
 
 def with_one_block(whole, block, folder):
@@ -39,11 +33,11 @@ def accuracy(tournament, folder):
         costs[each.header["block"]] += spend(each.records).cost
     errors, inside = [], 0
     for block, cost in enumerate(costs):
-        found = dry_run(tournament, with_one_block(folder / "whole", block, folder / "part"))
+        found = dry_run_of(tournament, with_one_block(folder / "whole", block, folder / "part"))
         low, central, high = (use.dollars for use in found.total)
         errors.append(abs(central / (sum(costs) - cost) - 1))
         inside += low <= sum(costs) - cost <= high
-    before = dry_run(tournament, None)
+    before = dry_run_of(tournament, None)
     [rows] = outcome.standings.as_json()["games"].values()
     reaches = [(row["high"] - row["low"]) / 2 for row in rows if row["low"] is not None]
     [expected] = before.intervals.values()
@@ -68,7 +62,7 @@ def capped(tournament, folder, cap):
 
 def hours(tournament, folder):
     run({**tournament, "blocks": 1}, folder)
-    expected, began = dry_run(tournament, folder).hours[1] * 3600, time.monotonic()
+    expected, began = dry_run_of(tournament, folder).hours[1] * 3600, time.monotonic()
     run(tournament, folder)
     print(f"  time: {expected:.0f} s expected after one block, {time.monotonic() - began:.0f} s taken")
 

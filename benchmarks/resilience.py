@@ -68,13 +68,11 @@ class Trials:
         print(f"unbroken: {outcome.standings.finished} matches, {requests.total():,} requests")
         return outcome, requests, games_played(folder), replies_stored(folder)
 
-    def _like_unbroken(self, label, outcome, requests):
+    def _like_unbroken(self, label, folder, outcome, requests):
         clean, clean_requests, clean_games, clean_replies = self._unbroken
         same = without_costs(outcome.standings.as_json()) == without_costs(clean.standings.as_json())
-        same &= (
-            games_played(outcome.folder) == clean_games and replies_stored(outcome.folder) == clean_replies
-        )
-        twice, in_flight = requests - clean_requests, open_requests(outcome.folder)
+        same &= games_played(folder) == clean_games and replies_stored(folder) == clean_replies
+        twice, in_flight = requests - clean_requests, open_requests(folder)
         print(
             f"{label}: same standings and games, all verified: {same}; {twice.total()} requests sent twice, "
             f"{(twice - in_flight).total()} of them not among the {in_flight.total()} in flight"
@@ -86,7 +84,7 @@ class Trials:
             run({**BOTS, "blocks": 25, "concurrency": n}, self._scratch / f"at-{n}") for n in (1, 64)
         )
         same = one.standings.as_json() == many.standings.as_json()
-        same &= games_played(one.folder) == games_played(many.folder)
+        same &= games_played(self._scratch / "at-1") == games_played(self._scratch / "at-64")
         print(f"concurrency 1 and 64: {one.standings.finished} matches, same standings and games: {same}")
         return same
 
@@ -98,7 +96,7 @@ class Trials:
             kill_repeatedly(file, folder, self._server, KILLS, between)
             return run(file, folder)
 
-        return self._like_unbroken(f"killed {KILLS} times", *self._logged(killed_and_finished))
+        return self._like_unbroken(f"killed {KILLS} times", folder, *self._logged(killed_and_finished))
 
     def cap(self):
         cap, folder = self._unbroken[0].spent / 3, self._scratch / "capped"
@@ -108,7 +106,7 @@ class Trials:
             f"with {capped.standings.finished} of the {len(transcripts(folder))} matches begun finished"
         )
         raised, second = self._logged(lambda: run({**self._tournament, "budget": cap * 4}, folder))
-        return self._like_unbroken("cap raised", raised, first + second) and capped.spent <= cap
+        return self._like_unbroken("cap raised", folder, raised, first + second) and capped.spent <= cap
 
     def dask(self):
         half = self._unbroken[1].total() // 2
@@ -116,12 +114,12 @@ class Trials:
             victims = [next(iter(cluster.workers.values())).pid]
 
             def watch(run):
-                if victims and run.dispatcher.counts["calls"] > half:
+                if victims and run.counts["calls"] > half:
                     os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
             folder, address = self._scratch / "dask", cluster.scheduler_address
             played = self._logged(lambda: run(self._tournament, folder, dask=address, watch=watch))
-        return self._like_unbroken("two Dask workers, one killed", *played) and not victims
+        return self._like_unbroken("two Dask workers, one killed", folder, *played) and not victims
 
 
 def main():

@@ -4,7 +4,7 @@ import codecs
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -13,7 +13,7 @@ import msgspec
 
 from arena.analysis.summary import Summary, summarise
 from arena.engine.errors import InputError
-from arena.record.read import find_transcripts, read_transcript, skim_transcript
+from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
 from arena.support.machine import cores
 from arena.support.workers import ProcessPool
@@ -63,17 +63,16 @@ class Matches:
         self.left_out = LeftOut()
 
     def summaries(self) -> list[Summary]:
-        return [summary for summary, _ in self.read(_nothing, skim=True)]
+        return [summary for summary, _ in self.read(_nothing)]
 
-    def read(self, work: Callable[[Transcript], T], skim: bool = False) -> Iterator[tuple[Summary, T]]:
+    def read(self, work: Callable[[Transcript], T]) -> Iterator[tuple[Summary, T]]:
         """Each match's summary and `work(transcript)`, in the order of the files, unfinished ones too.
 
         `work` and its result must pickle. If it raises `InputError`, the file is listed as damaged.
-        `skim` is for work that takes moves and events from `Transcript.play`.
         """
         self.left_out = left_out = LeftOut()
         found = False
-        for matches, more in self._read_all(partial(_read_match, work=work, forks=self.forks, skim=skim)):
+        for matches, more in self._read_all(partial(_read_match, work=work, forks=self.forks)):
             left_out.damaged += more.damaged
             left_out.copies += more.copies
             left_out.forks += more.forks
@@ -125,13 +124,13 @@ def _read_batch(read: _Reader, matches: list[list[Path]]) -> list[_Read]:
     return list(map(read, matches))
 
 
-def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: bool, skim: bool) -> _Read:
+def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: bool) -> _Read:
     """The files share a match id."""
     left_out = LeftOut()
     transcripts = []
     for file in sorted(files):
         try:
-            transcripts.append(skim_transcript(file) if skim and len(files) == 1 else read_transcript(file))
+            transcripts.append(read_transcript(file))
         except InputError as error:
             left_out.damaged.append(Damaged(file, str(error)))
     distinct = _without_copies(transcripts) if len(transcripts) > 1 else transcripts
@@ -173,4 +172,4 @@ def _with_own_ids(runs: list[Transcript]) -> Iterator[Transcript]:
     yield from in_order[:1]
     for number, run in enumerate(in_order[1:], 2):
         header = {**run.header, "match_id": f"{run.header['match_id']}~{number}"}
-        yield replace(run, records=[header, *run.records[1:]])
+        yield Transcript([header, *run.records[1:]], run.path, run.lines, run.torn)

@@ -67,7 +67,7 @@ def _with_metrics(matches: Matches, pooling: Pooling, rated: Callable[[list[Summ
     summaries, unmeasured, to_pair = [], [], {}
     pools: dict[TableKey, Pool] = defaultdict(Pool)
     graded: dict[TableKey, LossPool] = defaultdict(LossPool)
-    for stored, (measures, lost) in matches.read(_measure_with_losses, skim=True):
+    for stored, (measures, lost) in matches.read(_measure_with_losses):
         summaries.append(summary := pooling.apply(stored))
         if isinstance(lost, str):
             matches.left_out.grades.append(lost)

@@ -3,6 +3,8 @@
 from arena.api.benching import bench, bench_async, leaderboard
 from arena.api.exporting import export, report
 from arena.api.playing import (
+    doctor,
+    doctor_async,
     fork,
     fork_async,
     play,
@@ -18,6 +20,8 @@ from arena.api.training import pettingzoo_env, training_env
 __all__ = [
     "bench",
     "bench_async",
+    "doctor",
+    "doctor_async",
     "export",
     "fork",
     "fork_async",

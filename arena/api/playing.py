@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
@@ -15,10 +15,16 @@ from arena.errors import Stopped
 from arena.forking.results import PlayedForks, SampledAnswers
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
+from arena.providers.gate import Gate
 from arena.record.read import parse_transcript, read_transcript
+from arena.record.spend import spend
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
 from arena.registry import find_game
+
+if TYPE_CHECKING:
+    from arena.running.doctor import Checkup
+    from arena.tournament.estimate import TournamentEstimate
 
 if TYPE_CHECKING:
     from arena.analysis.standings import Scores
@@ -40,6 +46,7 @@ async def play_async(
     seed: int | None = None,
     options: Mapping[str, Any] | None = None,
     out: PathLike | None = None,
+    budget: float | None = None,
 ) -> Transcript:
     """`play`, in your own event loop."""
     if isinstance(players, str | Mapping):
@@ -54,34 +61,35 @@ async def play_async(
     if out is None and any(player.kind == "model" for player in settings):
         out = fresh_path(setup.game)  # a paid call is never kept in memory alone
     memory = MemorySink()
-    async with Services(outside=seating.seat) as services:
+    async with Services(Gate(budget), outside=seating.seat) as services:
         with new_match(setup, settings, services, out or memory, seed) as match:
             try:
                 await _play_out(match, services, settings)
             except Stopped as stop:
                 trust = ", trust=True" * any(player.needs_trust() for player in settings)
-                mend = f"go on with arena.resume({str(out)!r}{trust})"
+                cap = f", budget={budget}" * (budget is not None)
+                mend = f"go on with arena.resume({str(out)!r}{trust}{cap})"
                 raise Stopped(stop.reason, f"{stop.message}; {mend}") from None
     return read_transcript(out) if out else parse_transcript(encode(memory.records))
 
 
-def play(
-    game: str,
-    players: Sequence[PlayerLike],
-    *,
-    seed: int | None = None,
-    options: Mapping[str, Any] | None = None,
-    out: PathLike | None = None,
-) -> Transcript:
+play = blocking(
+    play_async,
+    "play",
     """Play one match. A player is a spec, a mapping of settings, or an object with an `act` method.
 
     The transcript is written to `out`. Without it, a match is stored only if it has a model, in `runs/`.
-    """
-    return run_blocking(lambda: play_async(game, players, seed=seed, options=options, out=out))
+    `budget` is the most dollars that its calls may cost.
+    """,
+)
 
 
 async def resume_async(
-    path: PathLike, *, players: Mapping[int, PlayerLike] | None = None, trust: bool = False
+    path: PathLike,
+    *,
+    players: Mapping[int, PlayerLike] | None = None,
+    trust: bool = False,
+    budget: float | None = None,
 ) -> Transcript:
     """`resume`, in your own event loop."""
     seating = Seating()
@@ -91,19 +99,25 @@ async def resume_async(
             refuse_tournament_match(transcript)
             replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
             settings = stored_players(transcript, trust, replaced)
-            async with Services(outside=seating.seat) as services:
+            gate = Gate(budget, spend(transcript.records).charged)
+            async with Services(gate, outside=seating.seat) as services:
                 await _play_out(continue_match(transcript, settings, services, sink), services, settings)
     return read_transcript(as_path(path))
 
 
-def resume(
-    path: PathLike, *, players: Mapping[int, PlayerLike] | None = None, trust: bool = False
-) -> Transcript:
-    """Finish a match that stopped. `players`, by seat, gives agent objects again, or other players."""
-    return run_blocking(lambda: resume_async(path, players=players, trust=trust))
+resume = blocking(
+    resume_async,
+    "resume",
+    """Finish a match that stopped. `players`, by seat, gives agent objects again, or other players.
+
+    `budget` covers the whole match, its earlier calls included.
+    """,
+)
+
+TournamentFile = PathLike | Mapping[str, Any]
 
 
-async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike) -> "Scores":
+async def run_tournament_async(file: TournamentFile, out: PathLike) -> "Scores":
     """`run_tournament`, in your own event loop."""
     from arena.tournament.run import TournamentRun
 
@@ -114,9 +128,45 @@ async def run_tournament_async(file: PathLike | Mapping[str, Any], out: PathLike
     return outcome.standings.as_json()
 
 
-def run_tournament(file: PathLike | Mapping[str, Any], out: PathLike) -> "Scores":
-    """Run or resume a tournament, from a file or the same keys in a mapping. Returns what `score` does."""
-    return run_blocking(lambda: run_tournament_async(file, out))
+@overload
+def run_tournament(file: TournamentFile, out: PathLike, *, dry_run: Literal[False] = False) -> "Scores": ...
+@overload
+def run_tournament(
+    file: TournamentFile, out: PathLike | None = None, *, dry_run: Literal[True]
+) -> "TournamentEstimate": ...
+def run_tournament(file: TournamentFile, out: PathLike | None = None, *, dry_run: bool = False) -> object:
+    """Run or resume a tournament, from a file or the same keys in a mapping. Returns what `score` does.
+
+    A `dry_run` calls nothing, and returns the estimate of what is left to play.
+    """
+    if not dry_run:
+        if out is None:
+            raise InputError('name a folder for the transcripts, as in out="runs/mine"')
+        return run_blocking(lambda: run_tournament_async(file, out))
+    from arena.tournament.estimate import dry_run_of
+
+    return dry_run_of(
+        file if isinstance(file, Mapping) else as_path(file), as_path(out) if out else None
+    ).as_json()
+
+
+async def doctor_async(model: str | Mapping[str, Any], *, games: str | Sequence[str] = ()) -> "Checkup":
+    """`doctor`, in your own event loop."""
+    from arena.running.doctor import UNIT, examine
+    from arena.running.runner import Runner
+
+    runner, names = Runner(unit=UNIT), [games] if isinstance(games, str) else games
+    checkup = await saving_calls(examine(runner, Seating().settings(model), names), runner.interrupt)
+    if runner.stopped:
+        raise runner.stopped
+    return checkup
+
+
+doctor = blocking(
+    doctor_async,
+    "doctor",
+    """Try a model on one position of each kind. Returns what `arena doctor --json` prints.""",
+)
 
 
 async def fork_async(

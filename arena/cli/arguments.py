@@ -40,6 +40,10 @@ Trust = Annotated[
     bool,
     typer.Option("--trust", help="Use the Python files, URLs and key variables that the transcript names."),
 ]
+MatchBudget = Annotated[
+    float | None,
+    typer.Option("--budget", metavar="DOLLARS", help="The most that the match may cost, over all its runs."),
+]
 TranscriptOut = Annotated[
     str | None,
     typer.Option("--out", metavar="FILE", help="The transcript, or a folder for it; by default runs/."),

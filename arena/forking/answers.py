@@ -9,7 +9,7 @@ from arena.analysis.ratings.jackknife import SHARE, Estimate, mean
 from arena.forking.fork import Fork
 from arena.forking.results import SampledAnswers, SampledMove, SampledSeat, Share
 from arena.forking.study import ForkStudy
-from arena.record.format import Record
+from arena.record.format import DEFAULTED, Record
 
 _FIELDS = ("move", "say", "to", "note", "pledge", "wait", "source")
 
@@ -49,13 +49,13 @@ class Answers:
         return [move for move in moves if move["seat"] == seat]
 
     def fallbacks(self, seat: int, fork: Fork | None) -> int:
-        return sum(move["source"] != "agent" for move in self.of(seat, fork))
+        return sum(move["source"] in DEFAULTED for move in self.of(seat, fork))
 
     def choices(self, seat: int) -> list[Choice]:
         """The most frequent first. A fallback is no choice of the player's, so it is left out."""
         study = self.study
         chosen, unchanged = (
-            [_key(move["move"]) for move in self.of(seat, fork) if move["source"] == "agent"]
+            [_key(move["move"]) for move in self.of(seat, fork) if move["source"] not in DEFAULTED]
             for fork in (study.fork, study.control)
         )
         at_step = (move for move in study.parent.of("move") if move["step"] == study.fork.step)

@@ -33,7 +33,6 @@ class Match:
         self.on_step = on_step
         self.windows: Windows | None = None
         self.during_window: Callable[[], Awaitable[None]] | None = None
-        self.check_stop: Callable[[RecordedGame], None] | None = None  # before each step; may raise `Stopped`
         self._stop: Stopped | None = None
 
     def stop_soon(self, reason: str, message: str) -> None:
@@ -59,8 +58,6 @@ class Match:
     async def _play(self) -> Result:
         state = self.recorded.state
         while (decision := state.decision()) is not None:
-            if self.check_stop:
-                self.check_stop(self.recorded)
             if self._stop:
                 raise self._stop
             await self.collect_answers(decision, self.recorded.waiting())

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from arena.agents.model.reply.read import read_reply
 from arena.agents.model.reply.spelling import squash
@@ -12,6 +13,7 @@ from arena.agents.scripted import bots_of
 from arena.agents.settings import PlayerSettings, stored_player
 from arena.engine.answer import tidy
 from arena.engine.errors import IllegalMove, InputError
+from arena.engine.menu import Menu
 from arena.record.format import DEFAULTED, Record
 from arena.record.prompts import Message, all_prompts
 from arena.record.recorded import RecordedGame
@@ -41,12 +43,13 @@ class _Audit:
         self._same_release = header["versions"]["package"] == VERSION
         self._prompts: Iterator[tuple[Record, list[Message]]] = all_prompts(transcript.records)
         self._calls: defaultdict[tuple[int, int], list[Record]] = defaultdict(list)  # by step and seat
+        self._bots = cache(bots_of)
         self._odd_moves: Counter[int] = Counter()
         # In these steps the file does not say what a seat had seen, or been told, when it was asked.
         self._unsettled = {each["step"] for each in transcript.of("chat", "seat_change", "stopped")}
         self._unsettled |= {call["step"] for call in transcript.of("call") if "unread" in call}
 
-    def check(self, recorded: RecordedGame, record: Record) -> None:
+    def check(self, recorded: RecordedGame, record: Record) -> Menu | None:
         kind = record["record"]
         if kind == "header":
             for seat, player in enumerate(record["players"]):
@@ -54,13 +57,14 @@ class _Audit:
         elif kind == "seat_change":
             self._check_identity(record["seat"], record["player"])
         elif record["step"] != recorded.state.step:
-            return  # the replay says so
+            return None  # the replay says so
         elif kind == "request":
             self._check_request(recorded, record)
         elif kind == "call" and not record.get("late"):
             self._calls[record["step"], record["seat"]].append(record)
         elif kind == "move" and record["source"] != "forced" and record["seat"] in recorded.waiting():
-            self._check_move(recorded, record)
+            return self._check_move(recorded, record)
+        return None
 
     def _check_identity(self, seat: int, player: Record) -> None:
         named = kind_of(player["spec"]) not in ("human", "remote")
@@ -85,7 +89,7 @@ class _Audit:
                     f"the prompt of request {request['id']} is not what seat {seat} could see here"
                 )
 
-    def _check_move(self, recorded: RecordedGame, move: Record) -> None:
+    def _check_move(self, recorded: RecordedGame, move: Record) -> Menu | None:
         player, mistakes = recorded.players[move["seat"]], move.get("mistakes", [])
         kind, settled = kind_of(player["spec"]), move["step"] not in self._unsettled
         if move["source"] == "fallback" and not mistakes:
@@ -99,10 +103,22 @@ class _Audit:
             _check_automatic(recorded, move, self._same_release and move["step"] >= self._forked_at)
         elif kind == "model" and move["step"] >= self._forked_at:
             self._check_calls(recorded, move, settled)
-        elif kind == "bot" and settled and self._ours and not _bot_agrees(recorded, move):
-            self._odd_moves[move["seat"]] += 1
-            if self._odd_moves[move["seat"]] > _ODD_MOVES_ALLOWED:
-                raise InputError(f"seat {move['seat']} is said to be {player['spec']}, which plays otherwise")
+        elif kind == "bot" and settled and self._ours and move["source"] == "agent":
+            return self._check_bot(recorded, move, player)
+        return None
+
+    def _check_bot(self, recorded: RecordedGame, move: Record, player: Record) -> Menu | None:
+        """A bot that looks ahead is too slow to be asked again, and one that has changed cannot be."""
+        bot, seat = self._bots(recorded.game.id).get(player["spec"]), move["seat"]
+        if bot is None or bot.simulations or bot.version != player.get("version"):
+            return None
+        seen = Ask(recorded, seat).observation
+        if bot.act(seen).move.model_dump() != move["move"]:
+            self._odd_moves[seat] += 1
+            if self._odd_moves[seat] > _ODD_MOVES_ALLOWED:
+                raise InputError(f"seat {seat} is said to be {player['spec']}, which plays otherwise")
+        menu: Menu = seen.view["menu"]
+        return menu
 
     def _check_calls(self, recorded: RecordedGame, move: Record, settled: bool) -> None:
         calls = self._calls.pop((move["step"], move["seat"]), [])
@@ -137,19 +153,11 @@ def _check_automatic(recorded: RecordedGame, move: Record, same_rule: bool) -> N
     """Another release may spare a model other calls, so only ours is held to the very move."""
     from arena.agents.model.automatic import automatic_move
 
-    is_model = kind_of(recorded.players[move["seat"]]["spec"]) == "model"
+    in_training = recorded.header.get("condition") == "training"  # where the learner is seated as remote
+    is_model = in_training or kind_of(recorded.players[move["seat"]]["spec"]) == "model"
     made = automatic_move(recorded, move["seat"])
     if not is_model or move["say"] or (same_rule and (made and made.model_dump()) != move["move"]):
         raise InputError("a move is marked automatic, but its seat had a choice")
-
-
-def _bot_agrees(recorded: RecordedGame, move: Record) -> bool:
-    """True also if that cannot be told quickly: the bot looks ahead, or has changed since."""
-    player = recorded.players[move["seat"]]
-    bot = bots_of(recorded.game.id).get(player["spec"])
-    if bot is None or bot.simulations or bot.version != player.get("version") or move["source"] != "agent":
-        return True
-    return bool(bot.act(Ask(recorded, move["seat"]).observation).move.model_dump() == move["move"])
 
 
 def _first_prompt(recorded: RecordedGame, seat: int) -> list[Message] | None:

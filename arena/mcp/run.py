@@ -17,6 +17,8 @@ from arena.match.seating import continue_match, new_match
 from arena.mcp.seat import Seat, SeatError
 from arena.mcp.tools import build_server
 from arena.program import PROGRAM
+from arena.providers.gate import Gate
+from arena.record.spend import spend
 from arena.record.write import TranscriptFile
 from arena.registry import find_game, game_ids
 from arena.seats.access import SeatAccess
@@ -42,10 +44,15 @@ class _OwnTable:
     """Opens at the first tool call: clients start their servers long before anyone means to play."""
 
     def __init__(
-        self, setup: Setup, players: Sequence[PlayerSettings], out: Path, stack: AsyncExitStack
+        self,
+        setup: Setup,
+        players: Sequence[PlayerSettings],
+        out: Path,
+        stack: AsyncExitStack,
+        budget: float | None,
     ) -> None:
         self._setup, self._players, self._out, self._stack = setup, players, out, stack
-        self.services = Services(outside=remote_player)
+        self.services = Services(Gate(budget), outside=remote_player)
         self._access = SeatAccess()
         self._opening = asyncio.Lock()
         self._table: tuple[Seat, asyncio.Task[object]] | None = None
@@ -79,6 +86,7 @@ class _OwnTable:
         ):
             file.close()
             raise InputError(f"{self._out} holds a finished or another match; choose another --out")
+        self.services.gate = Gate(self.services.gate.cap, spend(transcript.records).charged)
         return continue_match(transcript, self._players, self.services, file)
 
     async def _play(self, match: Match) -> None:
@@ -94,7 +102,9 @@ class _OwnTable:
             await playing
 
 
-async def host_table(setup: Setup, players: Sequence[PlayerSettings], out: Path) -> None:
+async def host_table(
+    setup: Setup, players: Sequence[PlayerSettings], out: Path, budget: float | None = None
+) -> None:
     kinds = [player.kind for player in players]
     if kinds.count("remote") != 1 or "human" in kinds:
         raise InputError(
@@ -104,7 +114,7 @@ async def host_table(setup: Setup, players: Sequence[PlayerSettings], out: Path)
     told_to_stop = asyncio.Event()
     with on_interrupts(told_to_stop.set, _exit_now):
         async with AsyncExitStack() as stack:
-            table = _OwnTable(setup, players, out, stack)
+            table = _OwnTable(setup, players, out, stack, budget)
             await stack.enter_async_context(table.services)
             for player in players:
                 make_player(player, game, table.services)  # so that a bad player is refused at the start

@@ -4,39 +4,37 @@ They are most of a transcript. Their fields are those of `format.py`, and a test
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Generic, NamedTuple, final
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple, final
 
 from msgspec import UNSET, Meta, Struct, UnsetType
-from typing_extensions import TypeVar
 
 from arena.engine.answer import Wait
 from arena.record.format import BEYOND_REAL, Record, Source
 
 Index = Annotated[int, Meta(ge=0)]
-Word = TypeVar("Word", bound=str, default=str)  # a type of move, or a kind of decision
 
 
-class Typed(Struct, Generic[Word], gc=False):
+class Typed(Struct, gc=False):
     """A move or a pledge without its terms, which its events tell."""
 
-    type: Word
+    type: str
 
 
 @final
-class StoredMove(Struct, Generic[Word], tag_field="record", tag="move", gc=False):
+class StoredMove(Struct, tag_field="record", tag="move", gc=False):
     step: Index
     seat: Index
-    decision: Word
-    move: Typed[Word]
+    decision: str
+    move: Typed
     say: str
     to: tuple[int, ...]
     note: str
-    legal: tuple[Word, ...]
+    legal: tuple[str, ...]
     source: Source
     mistakes: Sequence[Record] = ()
     # These are here only to be checked.
-    pledge: Typed[str] | UnsetType = UNSET
+    pledge: Typed | UnsetType = UNSET
     wait: Wait | UnsetType = UNSET
     seconds: Annotated[float, Meta(ge=0, le=BEYOND_REAL)] | UnsetType = UNSET
 
@@ -53,18 +51,14 @@ class Play(NamedTuple):
     moves: list[StoredMove]
     events: defaultdict[str, list[StoredEvent]]  # by type
 
-
-def play_in(records: Iterable[Record]) -> Play:
-    in_order, moves, events = play = Play([], [], defaultdict(list))
-    for record in records:
+    def add(self, record: Record) -> None:
         if record["record"] == "event":
             audience = None if record["audience"] is None else tuple(record["audience"])
-            in_order.append(event := StoredEvent(record["step"], record["event"], audience))
-            events[event.event["type"]].append(event)
+            self.in_order.append(event := StoredEvent(record["step"], record["event"], audience))
+            self.events[event.event["type"]].append(event)
         elif record["record"] == "move":
-            in_order.append(move := _stored_move(record))
-            moves.append(move)
-    return play
+            self.in_order.append(move := _stored_move(record))
+            self.moves.append(move)
 
 
 def _stored_move(record: Record) -> StoredMove:

@@ -1,7 +1,7 @@
 """Finding and reading transcripts. A torn last line is dropped; any other damage names its line."""
 
 import codecs
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import msgspec
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
@@ -17,15 +18,16 @@ from arena.engine.errors import InputError
 from arena.engine.validation import brief, explain
 from arena.record.beside import is_beside
 from arena.record.format import FORMAT, AnyRecord, Record
-from arena.record.quick import sound_records
-from arena.record.skimmed import skim
+from arena.record.play import Play, StoredEvent, StoredMove
 from arena.record.transcript import Transcript
 
 MAX_LINE_BYTES = 256_000_000
 _CHUNK = 2**20
-_MAX_SKIMMED_BYTES = 64_000_000  # a skimmed file is held whole
+_SHORT_ROW = 400  # too short to be nested too deeply
+_NO_RECORD = ("union_tag_not_found", "dict_type", "model_attributes_type")
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _MEND = "restore the file from a copy"
+_decode_play = msgspec.json.Decoder(StoredMove | StoredEvent).decode
 
 
 class NeverStarted(InputError):
@@ -39,18 +41,6 @@ def _checker() -> TypeAdapter[Any]:
 
 def read_transcript(path: Path) -> Transcript:
     return read_with_last_line(path)[0]
-
-
-def skim_transcript(path: Path) -> Transcript:
-    """The same transcript or error, but quicker for a reader that takes moves and events from `play`."""
-    with suppress(OSError, InputError):
-        if 0 < path.stat().st_size <= _MAX_SKIMMED_BYTES:
-            found = skim(path.read_bytes(), path)
-            if found and not _has_late_replies(found):
-                _refuse_newer_format(found.header, str(path))
-                _check_order_and_seats(found.without_play)
-                return found
-    return read_transcript(path)  # which names the line at fault
 
 
 def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
@@ -80,33 +70,45 @@ def _lines(file: BinaryIO, name: str) -> Iterator[list[bytes]]:
 
 
 def _parse(file: BinaryIO, path: Path | None) -> tuple[Transcript, bytes]:
-    name = str(path or "transcript")
-    records: list[Record] = []
+    """Every line is checked. Moves and events, which are most lines, become dicts only when asked for."""
+    name, torn, late, number = str(path or "transcript"), False, False, 0
+    rows: list[Record | bytes] = []
     lines: list[int] = []
-    torn, done = False, 0
-    for rows in _lines(file, name):
-        last_line = rows[-1]
+    in_order, moves, events = play = Play([], [], defaultdict(list))
+    for batch in _lines(file, name):
+        last_line = batch[-1]
         kept, rest = completed(last_line)
-        rows[-1] = last_line[:kept] + rest
-        if sound := sound_records(rows):
-            records += sound
-            lines += range(done + 1, done + len(rows) + 1)
-        else:
-            for number, row in enumerate(rows, done + 1):
-                if not row.isspace():
-                    if record := _checked(row, records, name, number):
-                        records.append(record)
-                        lines.append(number)
-                    torn = record is None
-        done += len(rows)
-    if not records:
+        batch[-1] = last_line[:kept] + rest
+        for number, row in enumerate(batch, number + 1):  # noqa: B020
+            try:
+                each = _decode_play(row)
+                if len(row) > _SHORT_ROW or not row.isascii():
+                    from_json(row)  # msgspec limits neither depth nor digits, and skips text unread
+                if type(each) is StoredEvent and type(kind := each.event["type"]) is str:
+                    events[kind].append(each)
+                elif type(each) is StoredMove and not each.mistakes:
+                    moves.append(each)
+                else:
+                    raise LookupError
+                in_order.append(each)
+                rows.append(row)
+            except (msgspec.MsgspecError, ValueError, LookupError, RecursionError):
+                if row.isspace():
+                    continue
+                if (record := _checked(row, rows, name, number)) is None:
+                    torn = True
+                    continue
+                rows.append(record)
+                play.add(record)
+                late = late or "late" in record
+            lines.append(number)
+    if not rows:
         raise NeverStarted(f"{name} holds no match; delete it and start again")
-    transcript = Transcript(records, path, lines, torn)
-    if _has_late_replies(transcript):
-        _put_late_replies_in_place(records, lines)
-        transcript = Transcript(records, path, lines, torn)
-    _refuse_newer_format(transcript.header, name)
-    _check_order_and_seats(transcript)
+    if late:
+        _put_late_replies_in_place(rows, lines)
+    transcript = Transcript(rows, path, lines, torn, play)
+    _refuse_newer_format(rows[0], name)
+    _check_order_and_seats(transcript, rows)
     return transcript, last_line
 
 
@@ -121,51 +123,46 @@ def completed(line: bytes) -> tuple[int, bytes]:
     return cut, b',"problem":null,"unread":true}\n'
 
 
-def _checked(row: bytes, earlier: list[Record], name: str, number: int) -> Record | None:
-    """None for a torn last line."""
+def _checked(row: bytes, earlier: list[Record | bytes], name: str, number: int) -> Record | None:
+    """The record in a line, or None for a torn last line."""
     try:
-        record: Record = _checker().validator.validate_json(row)
-    except ValidationError as error:
-        unfinished = not row.endswith((b"\n", b"\r"))
-        if unfinished and _breaks_off(row, error) and _could_be_torn(row, earlier):
+        record: Record = from_json(row)
+        _checker().validator.validate_python(record)
+    except ValueError as error:
+        # Whole records that run together are no torn write, but a power cut can leave zeros.
+        goes_on = isinstance(error, ValidationError) or (
+            "trailing characters" in str(error) and b"\0" not in row
+        )
+        if not (goes_on or row.endswith((b"\n", b"\r"))) and _could_be_torn(row, earlier):
             return None
         _refuse_newer_format(earlier[0] if earlier else _loose(row), name)
         raise InputError(f"{name}, line {number}: {_damage(error, first=not earlier)}") from None
     return record
 
 
-def _has_late_replies(transcript: Transcript) -> bool:
-    return any("late" in record for kind in ("call", "fault") for record in transcript.of(kind))
-
-
-def _put_late_replies_in_place(records: list[Record], lines: list[int]) -> None:
+def _put_late_replies_in_place(rows: list[Record | bytes], lines: list[int]) -> None:
     """A reply that a table did not wait for is written when it comes, but read as just after its request."""
     requests: dict[int, int] = {}
-    places = list(range(len(records)))
-    for index, record in enumerate(records):
+    places: dict[int, int] = {}
+    for index, record in _whole_records(rows):
         if record["record"] == "request":
             requests[record["id"]] = index
         elif record["record"] in ("call", "fault") and record.get("late") is True:
             places[index] = requests.get(record["request"], index)
-    order = sorted(range(len(records)), key=places.__getitem__)
-    records[:], lines[:] = [records[index] for index in order], [lines[index] for index in order]
+    order = sorted(range(len(rows)), key=lambda index: places.get(index, index))
+    rows[:], lines[:] = [rows[index] for index in order], [lines[index] for index in order]
 
 
-def _breaks_off(row: bytes, error: ValidationError) -> bool:
-    """Whole records that run together are no torn write, and must not be dropped as one."""
-    detail = error.errors()[0]
-    goes_on = "trailing characters" in detail["msg"] and b"\0" not in row  # a power cut can leave zeros
-    return detail["type"] == "json_invalid" and not goes_on
+def _whole_records(rows: list[Record | bytes]) -> list[tuple[int, Record]]:
+    return [(index, row) for index, row in enumerate(rows) if type(row) is dict]
 
 
-def _could_be_torn(row: bytes, earlier: list[Record]) -> bool:
-    opening = b'{"record":"header"'
+def _could_be_torn(row: bytes, earlier: list[Record | bytes]) -> bool:
     if not earlier:
-        return opening.startswith(row[: len(opening)])
-    if earlier[-1]["record"] != "result":
-        return True
-    kinds = Counter(record["record"] for record in earlier)
-    return kinds["request"] > kinds["call"] + kinds["fault"]  # only a late reply follows a result
+        return b'{"record":"header"'.startswith(row[:18])
+    kinds = Counter(record["record"] for _, record in _whole_records(earlier))
+    # Only a late reply follows a result.
+    return not kinds["result"] or kinds["request"] > kinds["call"] + kinds["fault"]
 
 
 def _loose(row: bytes) -> object:
@@ -180,29 +177,27 @@ def _refuse_newer_format(header: object, name: str) -> None:
         raise InputError(f"{name} has format {version} and this version reads up to {FORMAT}; upgrade arena")
 
 
-def _damage(error: ValidationError, first: bool) -> str:
-    detail = error.errors()[0]
-    if detail["type"] == "union_tag_invalid":
-        return f"{brief(detail['ctx']['tag'])} is not a kind of record; {_MEND}"
-    if detail["type"] in ("json_invalid", "union_tag_not_found", "dict_type"):
+def _damage(error: ValueError, first: bool) -> str:
+    if not isinstance(error, ValidationError) or error.errors()[0]["type"] in _NO_RECORD:
         if first:
             return "this is not a transcript's header; give a .jsonl file that arena wrote"
         return f"this is not one whole JSON record in UTF-8; {_MEND}"
+    detail = error.errors()[0]
+    if detail["type"] == "union_tag_invalid":
+        return f"{brief(detail['ctx']['tag'])} is not a kind of record; {_MEND}"
     return f"{explain(error).removesuffix('; add it')}; {_MEND}"
 
 
-def _check_order_and_seats(transcript: Transcript) -> None:
+def _check_order_and_seats(transcript: Transcript, rows: list[Record | bytes]) -> None:
     def damaged(index: int, what: str) -> InputError:
         return InputError(f"{transcript.place(index)}: {what}; {_MEND}")
 
-    if transcript.header["record"] != "header":
+    if isinstance(rows[0], bytes) or rows[0]["record"] != "header":
         raise damaged(0, "the header is missing")
-    seats = len(transcript.header["players"])
-    last = len(transcript.records) - 1
-    for index, record in enumerate(transcript.records):
+    seats, last = len(transcript.header["players"]), len(rows) - 1
+    all_seated = max([move.seat for move in transcript.play.moves], default=0) < seats
+    for index, record in _whole_records(rows) if all_seated else enumerate(transcript.records):
         kind = record["record"]
-        if kind == "event" or (kind == "move" and record["seat"] < seats):
-            continue
         if kind in ("header", "result"):
             record.pop("step", None)  # unknown here, and readers take any record that has one for play
         if kind == "header":
@@ -213,7 +208,7 @@ def _check_order_and_seats(transcript: Transcript) -> None:
                 raise damaged(index + 1, "a record follows the result")
             if flaw := _flaw_in_result(record, seats):
                 raise damaged(index, flaw)
-        elif kind not in ("stopped", "reseed") and record["seat"] >= seats:
+        elif kind not in ("stopped", "reseed", "event") and record["seat"] >= seats:
             raise damaged(index, f"there is no seat {record['seat']}")
 
 

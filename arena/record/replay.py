@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from arena.engine.errors import IllegalMove, InputError
+from arena.engine.menu import Menu
 from arena.engine.setup import fingerprint
 from arena.engine.validation import brief
 from arena.record.format import DEFAULTED, PAID, Record
@@ -60,12 +61,13 @@ def replay(
     transcript: Transcript,
     sink: Sink | None = None,
     on_step: Callable[[RecordedGame], None] | None = None,
-    check: Callable[[RecordedGame, Record], None] | None = None,
+    check: Callable[[RecordedGame, Record], Menu | None] | None = None,
 ) -> RecordedGame:
     """The game where the transcript ends. `on_step` sees it at the start and after every step.
 
     With a `sink`, play can go on: records that a crash left unwritten go there first.
     `check` sees each record that a step did not make, just before it applies, and may raise `InputError`.
+    If it has built the menu of a move's seat on the way, it returns that, which saves building it again.
     """
     header = transcript.header
     try:
@@ -86,9 +88,11 @@ def replay(
         for index in range(1, len(transcript.records)):
             record = transcript.records[index]
             _catch_up(recorded, record, expected, on_step)
-            if check and not expected and not _made_by_a_step(record):
-                check(recorded, record)
-            _replay_record(recorded, record, expected)
+            if not _made_by_a_step(record):
+                menu = check(recorded, record) if check and not expected else None
+                _check_its_turn(recorded, record, expected)
+                _repeat(recorded, record, menu)
+            _match(recorded, record, expected)
             if record["record"] in PAID:
                 requests.check(record)
     except (_Differs, IllegalMove, InputError) as error:
@@ -127,13 +131,14 @@ def _catch_up(
             on_step(recorded)
 
 
-def _replay_record(recorded: RecordedGame, record: Record, expected: _Expected) -> None:
-    if not _made_by_a_step(record):
-        if expected:
-            raise _Differs(f"the replay has {_name(expected[0])} here, not {_name(record)}")
-        if record["step"] != recorded.state.step:
-            raise _Differs(f"this is for step {record['step']}, but the replay is at {recorded.state.step}")
-        _repeat(recorded, record)
+def _check_its_turn(recorded: RecordedGame, record: Record, expected: _Expected) -> None:
+    if expected:
+        raise _Differs(f"the replay has {_name(expected[0])} here, not {_name(record)}")
+    if record["step"] != recorded.state.step:
+        raise _Differs(f"this is for step {record['step']}, but the replay is at {recorded.state.step}")
+
+
+def _match(recorded: RecordedGame, record: Record, expected: _Expected) -> None:
     if not expected:
         waits = f"waits for seats {recorded.waiting()}" if recorded.waiting() else "has ended"
         raise _Differs(f"the replay {waits} here, so there is no {_name(record)}")
@@ -144,7 +149,7 @@ def _replay_record(recorded: RecordedGame, record: Record, expected: _Expected) 
         _compare(made, record, "")
 
 
-def _repeat(recorded: RecordedGame, record: Record) -> None:
+def _repeat(recorded: RecordedGame, record: Record, menu: Menu | None) -> None:
     """Do again what the record says that someone did."""
     in_fork = "parent" in recorded.header
     match record["record"]:
@@ -155,7 +160,7 @@ def _repeat(recorded: RecordedGame, record: Record) -> None:
         case "move":
             seat, game = record["seat"], recorded.game
             answer = game.read_answer(record)
-            recorded.submit(seat, answer, record["source"])
+            recorded.submit(seat, answer, record["source"], menu=menu)
             if record["source"] in DEFAULTED and answer.move != game.default_move(recorded.state.view(seat)):
                 raise _Differs(f"a move marked {record['source']} is not the default move")
         case "chat":

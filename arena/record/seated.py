@@ -1,6 +1,7 @@
 """What a stored player's spec says about it."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 Kind = Literal["bot", "model", "file", "human", "remote"]
@@ -9,6 +10,7 @@ ALIAS = "person-"  # with a number, it stands for a name in a redacted transcrip
 _PYTHON_FILE = re.compile(r".+\.py(:[^:/\\]*)?", re.IGNORECASE)
 
 
+@lru_cache(maxsize=1024)
 def kind_of(spec: str) -> Kind:
     if _PYTHON_FILE.fullmatch(spec):
         return "file"

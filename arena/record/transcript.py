@@ -2,38 +2,61 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from arena.engine.events import speech_event
 from arena.record.format import Record
-from arena.record.play import Play, play_in
+from arena.record.play import Play
+
+_decode = msgspec.json.Decoder(float_hook=float).decode
 
 
-@dataclass(frozen=True, repr=False)
 class Transcript:
     """The records of one match, header first. It is data: nothing here runs what it names.
 
-    `records` must not change afterwards, since they are indexed on first use.
+    The records must not change afterwards, since they are indexed on first use. A reader may give moves and
+    events as their lines, with the `play` that it made of them, and they are then decoded on first use too.
     """
 
-    records: Sequence[Record]
-    path: Path | None = None
-    lines: Sequence[int] = ()  # each record's line in the file, which may have blank ones
-    torn: bool = False  # a half-written last line was left out
+    def __init__(
+        self,
+        records: Sequence[Any],
+        path: Path | None = None,
+        lines: Sequence[int] = (),
+        torn: bool = False,
+        play: Play | None = None,
+    ) -> None:
+        self.path = path
+        self.lines = lines  # each record's line in the file, which may have blank ones
+        self.torn = torn  # a half-written last line was left out
+        self._rows, self._play = records, play
+
+    @cached_property
+    def records(self) -> Sequence[Record]:
+        if self._play:
+            self._rows = [_decode(row) if type(row) is bytes else row for row in self._rows]
+        return self._rows
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Transcript) and (self.path, self.records) == (other.path, other.records)
 
     def __repr__(self) -> str:
         outcome = f"scores {self.result['scores']}" if self.result else "unfinished"
-        return f"<Transcript of {self.header['game']}: {len(self.records)} records, {outcome}>"
+        return f"<Transcript of {self.header['game']}: {len(self._rows)} records, {outcome}>"
 
     @property
     def header(self) -> Record:
-        return self.records[0]
+        header: Record = self._rows[0]
+        return header
 
     @property
     def result(self) -> Record | None:
-        return self.records[-1] if self.records[-1]["record"] == "result" else None
+        last = self._rows[-1]
+        return last if type(last) is dict and last["record"] == "result" else None
 
     @property
     def players(self) -> list[Record]:
@@ -45,25 +68,24 @@ class Transcript:
 
     @property
     def last_step(self) -> int:
-        return next((record["step"] for record in reversed(self.records) if "step" in record), 0)
+        records = (_decode(row) if type(row) is bytes else row for row in reversed(self._rows))
+        return next((record["step"] for record in records if "step" in record), 0)
 
     def of(self, *kinds: str) -> list[Record]:
-        present = self._by_kind.keys() & kinds
-        if len(present) < 2:
-            return self._by_kind[present.pop()].copy() if present else []
-        return [record for record in self.records if record["record"] in kinds]
+        among = self.records if "move" in kinds or "event" in kinds else self._beside_play
+        return [record for record in among if record["record"] in kinds]
 
     @cached_property
-    def _by_kind(self) -> dict[str, list[Record]]:
-        found = defaultdict(list)
-        for record in self.records:
-            found[record["record"]].append(record)
-        return found
+    def _beside_play(self) -> list[Record]:
+        return [row for row in self._rows if type(row) is dict and row["record"] not in ("move", "event")]
 
     @cached_property
     def play(self) -> Play:
         """The moves and events, in the form that is quickest to read."""
-        return play_in(self.records)
+        play = self._play or Play([], [], defaultdict(list))
+        for record in () if self._play else self.records:
+            play.add(record)
+        return play
 
     def events(self) -> Iterator[tuple[Record, list[int] | None]]:
         """Each stored event with its `step` and its audience. Free chat comes as speech."""

@@ -13,7 +13,7 @@ from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped, require_extra
 from arena.providers.gate import Gate
 from arena.providers.limits.admission import LocalAdmission
-from arena.providers.limits.budget import Budget, checked_cap
+from arena.providers.limits.budget import Budget
 from arena.providers.limits.waiting import Wait
 from arena.record.format import Record
 from arena.record.ledger import Ledger
@@ -56,7 +56,7 @@ class Runner:
     """
 
     def __init__(self, budget: float | None = None, unit: tuple[str, str] = ("match", "matches")) -> None:
-        self.budget = Budget(checked_cap(budget))
+        self.budget = Budget(budget)
         self.unit = unit
         self.finished = self.total = 0
         self.working = False  # not while the players are checked
@@ -69,7 +69,8 @@ class Runner:
         self.not_joined: Callable[[], list[str]] = list  # the invited players that have yet to come
         self.people_watch = False  # calls and spend would tell a person at a table who is being asked
         self.stack = AsyncExitStack()  # closed when `opened` ends
-        self._executors: list[Executor] = []
+        self.on_stop: list[Callable[[Stopped], None]] = []
+        self._calling: list[Executor] = []  # each executor that has open calls of its own to show
         self._lanes: list[Lane] = []
         self._files = 0
         self._cooldowns = PlayerCooldowns()
@@ -96,13 +97,15 @@ class Runner:
             stack.enter_context(self._bot_tables)
             gate, workers = Gate(self.budget.cap, admission=admission), stack.enter_context(self._workers)
             self.services = await stack.enter_async_context(Services(gate, workers, outside))
-            self._here = self._anywhere = self._for_outsiders = self._opened(InLoop(self.services))
+            self.here = InLoop(self.services)
+            self._anywhere = self._for_outsiders = self._opened(self.here)
             if dask is not None:
                 require_extra("dask", "distributed", "--dask")
                 from arena.running.cluster.coordinator import cluster_at
 
                 cluster = await stack.enter_async_context(cluster_at(dask, admission, self.note))
                 self._anywhere = self._opened(cluster)
+            self._calling = list(dict.fromkeys([self.here, self._anywhere]))
             try:
                 yield
             except Stopped as stop:
@@ -113,7 +116,7 @@ class Runner:
         self._for_outsiders = self._opened(executor)
 
     def _opened(self, executor: Executor) -> Executor:
-        self._executors.append(executor)
+        self.on_stop.append(executor.stop)
         if self.halted:
             executor.stop(self.halted)
         return executor
@@ -128,7 +131,7 @@ class Runner:
         """
         for game, player in entrants:
             if player.kind in ("model", "file"):
-                await (self._here if here else self._anywhere).check(player, game)
+                await (self.here if here else self._anywhere).check(player, game)
 
     def add(self, works: Iterable[Work], at_once: int, done: int = 0) -> None:
         """Add a lane, also while the run goes on. `done` is how many such pieces earlier runs finished."""
@@ -169,8 +172,8 @@ class Runner:
         if self.halted is None:
             self.halted = stop
             self._bot_tables.request_stop()
-            for executor in self._executors:
-                executor.stop(stop)
+            for tell in self.on_stop:
+                tell(stop)
 
     def interrupt(self) -> None:
         self.stop(Stopped(*INTERRUPTED))
@@ -199,7 +202,7 @@ class Runner:
         """Play the match at `path` on, or begin it with `opening`. Returns its digest, and why it stopped."""
         players = job.seated.values()
         scripted = all(player.kind == "bot" for player in players)
-        if scripted and self._anywhere is self._here and not job.asked and self.total > _FEW_MATCHES:
+        if scripted and self._anywhere is self.here and not job.asked and self.total > _FEW_MATCHES:
             playing = self._bot_tables.submit(play_in_worker, job, path, opening, digest)
             return await asyncio.wrap_future(playing)
         with MatchFile(path, None if scripted else ledger) as file:  # bots cost nothing, and repeat exactly
@@ -240,9 +243,7 @@ class Runner:
         )
 
     def waits(self) -> list[Wait]:
-        """Every open call. The executor for outsiders is left out, as it shares this machine's gate."""
-        executors = (each for each in self._executors if each in (self._here, self._anywhere))
-        return [wait for executor in executors for wait in executor.waits()]
+        return [wait for executor in self._calling for wait in executor.waits()]
 
     def seconds_left(self) -> float | None:
         """None when there is no telling: before each lane has timed a piece, or while a player fails."""

@@ -19,7 +19,7 @@ from arena.tournament.file import Tournament
 from arena.tournament.usage import Entrant
 
 # Each game's bot, and the characters of speech, and of note, that go with each move.
-_SAMPLES = [("fair", 0), ("fair", 60), ("fair", 60), ("fair", 120), ("random", 250), ("random", 250)]
+_SAMPLES = [("fair", 0), ("fair", 60), ("fair", 60), ("fair", 120), ("random", 0), ("random", 250)]
 
 
 class Assumed(NamedTuple):

@@ -2,9 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from arena.agents.model.access import model_of
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
@@ -13,8 +15,9 @@ from arena.analysis.ratings.student import critical_t
 from arena.analysis.standings import standings
 from arena.record.plan import GamePlan
 from arena.running.estimate import Ends, Range, ends
+from arena.tournament.file import load_tournament
 from arena.tournament.forecast import Basis, Forecast
-from arena.tournament.status import Status
+from arena.tournament.status import Status, read_status
 from arena.tournament.usage import Entrant, entrants_of
 
 _BLOCKS_TO_TRUST = 8  # with fewer, the width of an interval is itself too uncertain
@@ -90,8 +93,9 @@ def _as_json(use: Range) -> UseEstimate:
     }
 
 
-def estimate(found: Status) -> DryRun:
-    """Makes no call and needs no key."""
+def dry_run_of(file: Path | Mapping[str, Any], folder: Path | None) -> DryRun:
+    """Estimate what the folder has left to play. Makes no call, needs no key and writes nothing."""
+    found = read_status(load_tournament(file), folder)
     forecast, usage = Forecast(found.tournament, found.played.usage), found.played.usage
     blocks: defaultdict[Entrant, set[int]] = defaultdict(set)
     for match in found.left:

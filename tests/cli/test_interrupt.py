@@ -24,7 +24,7 @@ def start(arguments, server, folder):
     (folder / "plan.toml").write_text(PLAN, encoding="utf-8")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     process = subprocess.Popen([*ARENA, *arguments], cwd=folder, env={**os.environ, **server.env()}, **pipes)
-    assert server.wait_for(4)
+    assert server.wait_for(3)  # the third is held
     return process
 
 

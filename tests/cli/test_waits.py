@@ -1,19 +1,24 @@
-import asyncio
+from contextlib import nullcontext
 from io import StringIO
-from types import SimpleNamespace
 
 from rich.console import Console
 
-from arena.cli.render.waits import WaitsView, showing_waits, wait_lines
+from arena.cli.render import progress
+from arena.cli.render.waits import wait_lines
 from arena.providers.limits.waiting import Wait
-from tests.support.model_calls import until
+from arena.running.runner import Runner
 
 RETRYING = Wait("seat 1", "openai/a", "retrying", "HTTP 429", 31, 3, 8)
 ANSWERING = Wait("seat 0", "ollama/b", "answering", "", 4, 0)
 
 
-def gate_with(*waits):
-    return SimpleNamespace(waits=lambda: list(waits))
+def shown(*waits, secret=False, terminal=False):
+    console, runner = Console(file=StringIO(), force_terminal=terminal, color_system=None), Runner()
+    runner.waits, runner.people_watch = lambda: list(waits), secret
+    view = progress.RunView(console, runner)
+    with view.live or nullcontext():
+        view.show()
+    return console.file.getvalue()
 
 
 def test_a_line_says_who_waits_why_and_for_how_long_with_troubles_first():
@@ -31,19 +36,11 @@ def test_hundreds_of_calls_take_a_few_lines():
     ]
 
 
-def test_the_view_keeps_names_as_text_and_shows_nothing_while_it_is_a_secret():
-    console, gate = (
-        Console(file=StringIO()),
-        gate_with(Wait("seat 0", "v/[red]\x1b[2J", "answering", "", 1, 0)),
-    )
-    console.print(WaitsView(gate, hidden=lambda: True))
-    assert not console.file.getvalue().strip()
-    console.print(WaitsView(gate))
-    assert "v/[red]\\u001b[2J" in console.file.getvalue()
+def test_the_view_keeps_names_as_text_and_shows_no_wait_while_it_is_a_secret():
+    wait = Wait("seat 0", "v/[red]\x1b[2J", "answering", "", 1, 0)
+    assert "v/" not in shown(wait, secret=True, terminal=True)
+    assert "v/[red]\\u001b[2J" in shown(wait, terminal=True)
 
 
-async def test_a_log_gets_a_line_for_a_trouble_and_none_for_an_ordinary_wait():
-    console = Console(file=StringIO())
-    async with showing_waits(gate_with(RETRYING, ANSWERING), console), asyncio.timeout(60):
-        await until(console.file.getvalue)
-    assert console.file.getvalue().splitlines() == wait_lines([RETRYING])
+def test_a_log_gets_a_line_for_a_trouble_and_none_for_an_ordinary_wait():
+    assert shown(RETRYING, ANSWERING).splitlines() == wait_lines([RETRYING])

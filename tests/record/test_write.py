@@ -7,6 +7,7 @@ from arena.errors import Stopped
 from arena.record import read
 from arena.record.write import TranscriptFile, encode
 from tests.support.matches import play
+from tests.support.results import paid_call
 
 RECORDS = play("furnace", ["random"] * 2).records
 
@@ -73,3 +74,21 @@ def test_only_a_lines_length_is_limited_so_any_file_that_was_written_goes_on(tmp
     path.write_bytes(b"x" * 2 * read.MAX_LINE_BYTES)
     with pytest.raises(InputError, match="has a line of over"):
         read.read_transcript(path)
+
+
+def test_a_reply_is_in_the_file_before_it_is_read_and_its_problem_ends_its_line(tmp_path):
+    request, call = paid_call(0, 0, 0.5)
+    call = {key: value for key, value in call.items() if key != "problem"} | {"problem": None}
+    problem, path = {"kind": "illegal", "reason": "No."}, tmp_path / "a.jsonl"
+    with TranscriptFile.create(path) as file:
+        file.write([RECORDS[0], request])
+        file.write([call])
+        killed_here = path.read_bytes()
+        file.write([{"record": "problem", "problem": problem}])
+    assert path.read_bytes() == encode([RECORDS[0], request, call | {"problem": problem}])
+    for left in (killed_here, path.read_bytes()[:-5]):
+        path.write_bytes(left)
+        file, transcript = TranscriptFile.reopen(path)
+        with file:
+            file.write([request | {"id": 99}])
+        assert transcript.records[-1] == read.read_transcript(path).records[-2] == call | {"unread": True}

@@ -3,9 +3,7 @@ from statistics import median
 import pytest
 from pytest import approx
 
-from arena.tournament.estimate import estimate
-from arena.tournament.file import load_tournament
-from arena.tournament.status import read_status
+from arena.tournament.estimate import dry_run_of
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import BOTS, models, run, short_tournament, transcripts
 
@@ -13,7 +11,7 @@ FURNACE = {"games": "furnace", "options": {"rounds": 2}}
 
 
 def dry_run(tournament, folder=None):
-    return estimate(read_status(load_tournament(tournament), folder))
+    return dry_run_of(tournament, folder)
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,15 @@ import typer
 
 from arena.agents.scripted import bots_of
 from arena.agents.settings import parse_player
-from arena.cli.arguments import GameOptions, TranscriptOut, With, game_options, transcript_path, with_settings
+from arena.cli.arguments import (
+    GameOptions,
+    MatchBudget,
+    TranscriptOut,
+    With,
+    game_options,
+    transcript_path,
+    with_settings,
+)
 from arena.engine.errors import InputError
 from arena.errors import require_extra
 from arena.registry import find_game, game_ids
@@ -27,19 +35,19 @@ def command(
     options: GameOptions = None,
     settings: With = None,
     out: TranscriptOut = None,
+    budget: MatchBudget = None,
 ) -> None:
     require_extra("mcp", "mcp", "the MCP server")
 
     from arena.mcp.run import host_table, join_table
 
     if link:
-        if game or player or options or settings or out:
+        if game or player or options or settings or out or budget is not None:
             raise InputError("a link joins a table that exists; leave out the link, or the other options")
         asyncio.run(join_table(link))
         return
     rules = find_game(game or game_ids()[0])
     rivals = ["fair" if "fair" in bots_of(rules.id) else "random"] * (rules.seat_counts[0] - 1)
     players = with_settings([parse_player(text) for text in player or ["mcp=remote", *rivals]], settings)
-    asyncio.run(
-        host_table(rules.setup(len(players), game_options(options)), players, transcript_path(out, rules.id))
-    )
+    setup = rules.setup(len(players), game_options(options))
+    asyncio.run(host_table(setup, players, transcript_path(out, rules.id), budget))

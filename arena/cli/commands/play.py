@@ -9,6 +9,7 @@ from arena.cli.arguments import (
     GameId,
     GameOptions,
     Json,
+    MatchBudget,
     TranscriptOut,
     With,
     game_options,
@@ -19,6 +20,7 @@ from arena.cli.running import run_match
 from arena.engine.errors import InputError
 from arena.match.seating import new_match
 from arena.registry import find_game
+from arena.running.runner import Runner
 
 
 def command(
@@ -37,6 +39,7 @@ def command(
     settings: With = None,
     out: TranscriptOut = None,
     show_names: Annotated[bool, typer.Option("--show-names", help="Tell agents who sits where.")] = False,
+    budget: MatchBudget = None,
     as_json: Json = False,
 ) -> None:
 
@@ -50,5 +53,9 @@ def command(
     path = transcript_path(out, rules.id)
     more = {"names_shown": True} if show_names else {}
     run_match(
-        lambda services: new_match(setup, players, services, path, seed, **more), path, players, as_json
+        Runner(budget),
+        lambda services: new_match(setup, players, services, path, seed, **more),
+        path,
+        players,
+        as_json,
     )

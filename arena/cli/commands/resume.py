@@ -2,14 +2,21 @@
 
 from contextlib import nullcontext
 
-from arena.cli.arguments import File, Json, NewSeats, Trust, With, new_seats, with_settings
+from arena.cli.arguments import File, Json, MatchBudget, NewSeats, Trust, With, new_seats, with_settings
 from arena.cli.running import print_outcome, run_match
 from arena.match.seating import continue_match, refuse_tournament_match, stored_players
+from arena.record.spend import spend
 from arena.record.write import TranscriptFile
+from arena.running.runner import Runner
 
 
 def command(
-    file: File, trust: Trust = False, seats: NewSeats = None, settings: With = None, as_json: Json = False
+    file: File,
+    trust: Trust = False,
+    seats: NewSeats = None,
+    settings: With = None,
+    budget: MatchBudget = None,
+    as_json: Json = False,
 ) -> None:
 
     sink, transcript = TranscriptFile.reopen(file)
@@ -19,7 +26,10 @@ def command(
             return
         refuse_tournament_match(transcript)
         players = with_settings(stored_players(transcript, trust, new_seats(seats)), settings)
+        runner = Runner(budget)
+        runner.charge(spend(transcript.records))
         run_match(
+            runner,
             lambda services: nullcontext(continue_match(transcript, players, services, sink)),
             file,
             players,

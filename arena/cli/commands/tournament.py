@@ -14,10 +14,8 @@ from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.record.spend import dollars
 from arena.support.text import count
-from arena.tournament.estimate import estimate
-from arena.tournament.file import load_tournament
+from arena.tournament.estimate import dry_run_of
 from arena.tournament.run import Address
-from arena.tournament.status import read_status
 
 
 def command(
@@ -39,7 +37,8 @@ def command(
     ] = None,
 ) -> None:
     if dry_run:
-        _dry_run(file, out, json)
+        estimated = dry_run_of(file, out)
+        print_json(estimated.as_json()) if json else print_estimate(results(), estimated)
         return
     if out is None:
         raise InputError(f"name a folder for the transcripts, as in --out runs/{file.stem}")
@@ -58,11 +57,3 @@ def command(
     if stop:
         left = count(len(standings.unfinished), "match is", "matches are")
         raise Stopped(stop.reason, f"{stop}. {left} unfinished; the same command resumes")
-
-
-def _dry_run(file: Path, out: Path | None, json: bool) -> None:
-    estimated = estimate(read_status(load_tournament(file), out))
-    if json:
-        print_json(estimated.as_json())
-    else:
-        print_estimate(results(), estimated)

@@ -25,8 +25,8 @@ T = TypeVar("T")
 Below = Callable[[int, int], list[RenderableType]]  # gets the rows and the columns that it may fill
 
 _SECONDS_BETWEEN_DRAWINGS = 0.25
-_SECONDS_TO_FIRST_LINE = 2.0
 _SECONDS_BETWEEN_LINES = 15.0
+_WORTH_A_LINE = {"retrying": 0.0, "queued": 10.0, "answering": 60.0}  # seconds, where lines cannot be redrawn
 _WIDEST = 100
 
 
@@ -35,9 +35,13 @@ def run_in_view(
     main: Callable[[], Awaitable[T]],
     below: Below | None = None,
     console: Console | None = None,
+    live: bool = True,
 ) -> T:
-    """Run `main` as a command does: showing the runner's progress, and winding down at Ctrl-C."""
-    view = RunView(console or progress(), runner, below)
+    """Run `main` as a command does: showing the runner's progress, and winding down at Ctrl-C.
+
+    With `live` off nothing is redrawn, so that a person can type on the same screen.
+    """
+    view = RunView(console or progress(), runner, below, live)
 
     async def keep_showing() -> None:
         while True:
@@ -51,7 +55,7 @@ def run_in_view(
         finally:
             if not showing.cancel():
                 showing.result()
-            view.say_notes()
+            view.show()
 
     def wind_down() -> None:
         view.say("Stopping once the calls in flight are written. Ctrl-C again gives them up.", "yellow")
@@ -62,44 +66,46 @@ def run_in_view(
 
 
 class RunView:
-    def __init__(self, console: Console, runner: Runner, below: Below | None = None) -> None:
+    def __init__(
+        self, console: Console, runner: Runner, below: Below | None = None, live: bool = True
+    ) -> None:
         self._console, self._runner, self._below = console, runner, below
-        redraws = console.is_terminal and not console.is_dumb_terminal
+        redraws = live and console.is_terminal and not console.is_dumb_terminal
         self.live = Live(console=console, auto_refresh=False, transient=True) if redraws else None
         self._began = monotonic()
         self._notes_said = 0
-        self._next_line = self._began + _SECONDS_TO_FIRST_LINE
+        self._next_line = 0.0
         self._last_line = ""
 
     def show(self) -> None:
-        self.say_notes()
+        for note in self._runner.notes[self._notes_said :]:
+            self.say(note)
+        self._notes_said = len(self._runner.notes)
         if self.live:
             self.live.update(self._drawn(), refresh=True)
-        elif self._runner.working and monotonic() >= self._next_line:
-            self._next_line = monotonic() + _SECONDS_BETWEEN_LINES
-            line = ", ".join([self._done(), *self._activity(), *self._money()])
-            if line != self._last_line:
-                self.say(line)
+        elif monotonic() >= self._next_line:
+            line = (
+                ", ".join([self._done(), *self._activity(), *self._money()]) if self._runner.working else ""
+            )
+            troubles = wait_lines(
+                [wait for wait in self._waits() if wait.seconds >= _WORTH_A_LINE[wait.phase]]
+            )
+            for each in [line] * (line != self._last_line) + troubles:
+                self.say(each)
+                self._next_line = monotonic() + _SECONDS_BETWEEN_LINES
             self._last_line = line
-            for line in wait_lines([wait for wait in self._waits() if wait.faults]):
-                self.say(f"  {line}")
 
     def say(self, line: str, style: str = "") -> None:
         self._console.print(Text(one_line(line), style), soft_wrap=True)
 
-    def say_notes(self) -> None:
-        for note in self._runner.notes[self._notes_said :]:
-            self.say(note)
-        self._notes_said = len(self._runner.notes)
-
     def _drawn(self) -> RenderableType:
         runner, width, bar = self._runner, min(self._console.width, _WIDEST), Table.grid(padding=(0, 2))
-        if runner.total:
-            label = Text(self._done(), "bold")
+        state = [f"{duration(monotonic() - self._began)} so far"]
+        if runner.working:
+            label, state = Text(self._done(), "bold"), [*self._activity(), *state]
             length = max(10, width - len(label) - 3)
-            bar.add_row(ProgressBar(runner.total, runner.finished, length, complete_style="cyan"), label)
-        state = self._activity() if runner.working else ["getting ready"]
-        lines = [Text(" · ".join([*state, f"{duration(monotonic() - self._began)} so far"]))]
+            bar.add_row(ProgressBar(runner.total or 1, runner.finished, length, complete_style="cyan"), label)
+        lines = [Text(" · ".join(state))]
         if money := self._money():
             lines.append(Text(" · ".join(money)))
         waits = self._waits()

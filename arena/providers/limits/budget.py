@@ -15,13 +15,6 @@ log = logging.getLogger("arena.providers")
 _REPLIES_TO_BE_TRUSTED = 32
 
 
-def checked_cap(budget: float | None) -> float | None:
-    """A budget as a user gave it, or `InputError`."""
-    if budget is not None and not (isinstance(budget, int | float) and 0 <= budget < math.inf):
-        raise InputError(f"--budget takes dollars, such as 2.50, not {budget!r}")
-    return budget
-
-
 @dataclass(eq=False, slots=True)
 class Reservation:
     model: str
@@ -40,6 +33,8 @@ class Budget(FairQueue[Reservation]):
 
     def __init__(self, cap: float | None = None, spent: float = 0.0) -> None:
         super().__init__()
+        if cap is not None and not (isinstance(cap, int | float) and 0 <= cap < math.inf):
+            raise InputError(f"--budget takes dollars, such as 2.50, not {cap!r}")
         self.cap = cap
         self.spent = spent
         self.reserved = 0.0
