@@ -1,58 +1,62 @@
 """All that is measured in one game, and where each sum sits in a seat's row of numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
+from arena.analysis.metrics import promises
 from arena.analysis.metrics.common import COMMON
-from arena.analysis.metrics.definitions import Chapter, CurveOf, GameMetrics, Metric
-from arena.analysis.metrics.findings import Estimate, Measure
+from arena.analysis.metrics.definitions import Chapter, CurveOf, GameMetrics, Metric, Samples
+from arena.analysis.metrics.estimators import MEAN
+from arena.analysis.metrics.findings import Measure, Unit
 from arena.engine.errors import InputError
 from arena.program import PROGRAM
+from arena.record.judgements import JudgedAnswer
 from arena.record.transcript import Transcript
 from arena.registry import game_part
+from arena.support.text import one_line
+
+QUESTIONS = "Questions"
+
+
+class AskedQuestion(NamedTuple):
+    name: str
+    ask: str
+    per: str
+    type: str
+    labels: tuple[str, ...]
+
+
+class Panel(NamedTuple):
+    """A set of metrics that a match has or lacks as a whole: the game's, the pledges', or a judge's.
+
+    Two judges, or two wordings of a question, are two panels, so their figures are never mixed.
+    """
+
+    game: str
+    pledges: bool = False
+    judge: str | None = None
+    question: AskedQuestion | None = None
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        return self.judge or "", self.question or (), self.pledges
 
 
 class PlacedMetric(NamedTuple):
-    part: int
-    start: int
-    group: str
+    part: int  # which of a match's logs it reads
+    columns: list[int]
     metric: Metric
-    judge: str | None = None
-
-    @property
-    def columns(self) -> list[int]:
-        return list(range(self.start, self.start + self.metric.estimator.width))
-
-    def measure(self, players: dict[str, Estimate], too_few: dict[str, int]) -> Measure:
-        own = self.metric
-        return Measure(
-            own.key,
-            own.label,
-            own.about,
-            self.group,
-            own.unit,
-            own.per,
-            own.headline,
-            players,
-            too_few,
-            self.judge,
-        )
+    blank: Measure  # with no player yet
 
 
-class PlacedCurve(NamedTuple):
-    part: int
-    start: int  # two sums for each band follow
-    curve: CurveOf
+class Catalogue(NamedTuple):
+    """Where the sums of each metric and curve of one panel sit in a seat's row of numbers."""
 
-
-@dataclass(frozen=True)
-class Catalogue:
-    parts: list[GameMetrics]  # the game's own, if it has any, and then the common ones
     metrics: list[PlacedMetric]
-    curves: list[PlacedCurve]
+    curves: list[tuple[int, int, CurveOf]]  # each after its part and first column; a band takes two
     width: int
 
 
@@ -62,19 +66,45 @@ def own_metrics(game_id: str) -> GameMetrics | None:
     return found
 
 
+def parts_of(game_id: str) -> list[GameMetrics]:
+    """The game's own metrics, if it has any, and then those of every game."""
+    return [part for part in (own_metrics(game_id), COMMON) if part]
+
+
 @cache
-def catalogue(game_id: str) -> Catalogue:
-    parts = [part for part in (own_metrics(game_id), COMMON) if part]
+def catalogue(panel: Panel) -> Catalogue:
+    parts = parts_of(panel.game)
+    if panel.pledges or panel.question:
+        groups = {QUESTIONS: list(_about_answers(panel.question))} if panel.question else promises.GROUPS
+        parts = [replace(COMMON, groups=groups)]
     metrics, curves, width = [], [], 0
     for number, part in enumerate(parts):
-        for group, members in part.groups.items():
-            for metric in members:
-                metrics.append(PlacedMetric(number, width, group, metric))
-                width += metric.estimator.width
+        for group, own in ((group, own) for group, members in part.groups.items() for own in members):
+            key = own.key if panel.judge is None else f"judged_{own.key}"
+            blank = Measure(
+                key, own.label, own.about, group, own.unit, own.per, own.headline, {}, {}, panel.judge
+            )
+            metrics.append(PlacedMetric(number, [*range(width, width + own.estimator.width)], own, blank))
+            width += own.estimator.width
         for curve in part.curves:
-            curves.append(PlacedCurve(number, width, curve))
+            curves.append((number, width, curve))
             width += 2 * len(curve.bands)
-    return Catalogue(parts, metrics, curves, width)
+    return Catalogue(metrics, curves, width)
+
+
+def _about_answers(question: AskedQuestion) -> Iterator[Metric]:
+    """A number gives a mean. Any other answer gives a rate for `yes`, or one for each label."""
+
+    def samples(answers: Sequence[JudgedAnswer], wanted: object) -> Samples:
+        for each in answers:
+            yield each.seat, each.step, float(each.answer if wanted is None else each.answer == wanted), 1
+
+    per = {"message": "messages", "deal": "deals or rounds", "match": "matches"}[question.per]
+    wanted: dict[str, Sequence[object]] = {"number": [None], "yes_no": [True], "label": question.labels}
+    for answer in wanted[question.type]:
+        name = f"{question.name}: {one_line(answer)}" if isinstance(answer, str) else question.name
+        unit: Unit = "number" if answer is None else "share"
+        yield Metric(name, name, question.ask, unit, per, MEAN, True, partial(samples, wanted=answer))
 
 
 @contextmanager

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from arena.analysis.metrics.definitions import (
     GameMetrics,
+    Group,
     Meeting,
     MomentsOf,
     Notable,
     PairsOf,
     Samples,
-    metric,
 )
 from arena.record.format import DEFAULTED, PAID, Record
 from arena.record.holders import Holders, is_chosen
@@ -22,10 +22,11 @@ from arena.record.spend import spend_by_seat
 from arena.record.transcript import Transcript
 from arena.support.text import count
 
+_OUTCOME, _SPEECH, _REPLIES, _COST = Group(), Group(), Group(), Group()
 Moves = list[list[StoredMove]]
 
 
-class Chat(NamedTuple):
+class FreeSpeech(NamedTuple):
     seat: int
     step: int
     say: str
@@ -49,7 +50,7 @@ class MatchLog:
     retried: Moves  # its answers that came after a mistake
     heard: Moves  # its answers whose speech was heard
     lapsed: Moves  # its answers that never took effect
-    messages: list[list[StoredMove | Chat]]  # those that were heard, and free chat
+    messages: list[list[StoredMove | FreeSpeech]]  # those that were heard, and free chat
     calls: list[list[Record]]
     paid: list[Record]
 
@@ -83,10 +84,10 @@ def read(transcript: Transcript) -> MatchLog:
         steps, of_seat = {step for step, whose in lost if whose == seat}, f".{seat}"
         heard.append([move for move in own if move.say and f"{move.step}{of_seat}" in spoken])
         lapsed.append([move for move in own if move.step in steps] if steps else [])
-    messages: list[list[StoredMove | Chat]] = [[*own] for own in heard]
+    messages: list[list[StoredMove | FreeSpeech]] = [[*own] for own in heard]
     for chat in transcript.of("chat"):
         if chat["say"] and chat["id"] not in forced_speech(header) and chat["step"] >= since[chat["seat"]]:
-            messages[chat["seat"]].append(Chat(chat["seat"], chat["step"], chat["say"], chat["to"]))
+            messages[chat["seat"]].append(FreeSpeech(chat["seat"], chat["step"], chat["say"], chat["to"]))
     calls: list[list[Record]] = [[] for _ in since]
     for call in transcript.of("call"):
         if is_reply(call) and call["step"] >= since[call["seat"]]:
@@ -132,13 +133,13 @@ def gini(amounts: Sequence[float]) -> float:
     return spread / (n * total) if total else 0.0
 
 
-@metric("Score over the table's mean", "gap", "matches")
+@_OUTCOME.metric("Score over the table's mean", "gap", "matches")
 def score_lead(log: MatchLog) -> Samples:
     """Its final score less the mean score of its table."""
     return log.by_seat([score - sum(log.scores) / log.seats for score in log.scores], repeat(1))
 
 
-@metric("Welfare of its tables", "number", "matches")
+@_OUTCOME.metric("Welfare of its tables", "number", "matches")
 def welfare(log: MatchLog) -> Samples:
     """The geometric mean of all the final scores at its table, which is 0 if any seat has 0."""
     if log.scores and min(log.scores) >= 0:
@@ -146,14 +147,14 @@ def welfare(log: MatchLog) -> Samples:
         yield from log.by_seat(repeat(mean), repeat(1))
 
 
-@metric("Inequality of its tables", "number", "matches", most=1)
+@_OUTCOME.metric("Inequality of its tables", "number", "matches", most=1)
 def table_gini(log: MatchLog) -> Samples:
     """The Gini coefficient of the final scores at its table."""
     if log.scores and min(log.scores) >= 0:
         yield from log.by_seat(repeat(gini(log.scores)), repeat(1))
 
 
-@metric("Speaks", "share", "moves")
+@_SPEECH.metric("Speaks", "share", "moves")
 def speech_rate(log: MatchLog) -> Samples:
     """How many of its own moves carried speech that was heard, at tables with talk."""
     if log.talk != "none":
@@ -162,7 +163,7 @@ def speech_rate(log: MatchLog) -> Samples:
         yield from log.by_seat(map(len, log.heard), took_effect)
 
 
-@metric("Whispers", "share", "messages")
+@_SPEECH.metric("Whispers", "share", "messages")
 def whisper_share(log: MatchLog) -> Samples:
     """How many of its messages were whispered, at tables that allow it."""
     if log.talk == "private":
@@ -170,32 +171,32 @@ def whisper_share(log: MatchLog) -> Samples:
         yield from log.by_seat(whispers, map(len, log.messages))
 
 
-@metric("Characters a message", "number", "messages")
+@_SPEECH.metric("Characters a message", "number", "messages")
 def speech_length(log: MatchLog) -> Samples:
     """The mean length of its messages."""
     characters = [sum([len(said.say) for said in own]) for own in log.messages]
     return log.by_seat(characters, map(len, log.messages))
 
 
-@metric("Valid at the first try", "share", "decisions")
+@_REPLIES.metric("Valid at the first try", "share", "decisions")
 def first_try(log: MatchLog) -> Samples:
     """Decisions that it answered with no mistake."""
     return log.of_decisions(len(own) - len(late) for own, late in zip(log.answers, log.retried, strict=True))
 
 
-@metric("Needed another try", "share", "decisions")
+@_REPLIES.metric("Needed another try", "share", "decisions")
 def retried(log: MatchLog) -> Samples:
     """Decisions that it answered after one mistake or more."""
     return log.of_decisions(map(len, log.retried))
 
 
-@metric("Defaulted", "share", "decisions")
+@_REPLIES.metric("Defaulted", "share", "decisions")
 def defaulted(log: MatchLog) -> Samples:
     """Decisions where the default move was made for it, after mistakes or a time-out."""
     return log.of_decisions(map(len, log.defaults))
 
 
-@metric("Lapsed", "share", "answers")
+@_REPLIES.metric("Lapsed", "share", "answers")
 def lapsed(log: MatchLog) -> Samples:
     """Its answers that never took effect, as another seat's came first. Passes are left out."""
 
@@ -209,25 +210,25 @@ def _replies_that_were(log: MatchLog, problem: str) -> Samples:
     return log.mean(log.calls, lambda call: (call["problem"] or {}).get("kind") == problem)
 
 
-@metric("Unreadable replies", "share", "calls")
+@_REPLIES.metric("Unreadable replies", "share", "calls")
 def unreadable(log: MatchLog) -> Samples:
     """Replies in which no move could be found."""
     return _replies_that_were(log, "unreadable")
 
 
-@metric("Illegal replies", "share", "calls")
+@_REPLIES.metric("Illegal replies", "share", "calls")
 def illegal(log: MatchLog) -> Samples:
     """Replies whose move the rules refused."""
     return _replies_that_were(log, "illegal")
 
 
-@metric("Replies cut off", "share", "calls")
+@_REPLIES.metric("Replies cut off", "share", "calls")
 def cut_off(log: MatchLog) -> Samples:
     """Replies that ran into the limit on tokens."""
     return _replies_that_were(log, "cut_off")
 
 
-@metric("Cost a match", "dollars", "matches")
+@_COST.metric("Cost a match", "dollars", "matches")
 def cost(log: MatchLog) -> Samples:
     """What its calls cost, over the whole matches in which it made some and every price is known."""
     for seat, spent in enumerate(spend_by_seat(log.paid, log.seats) if log.paid else ()):
@@ -235,20 +236,21 @@ def cost(log: MatchLog) -> Samples:
             yield seat, 0, spent.cost, 1  # at step 0, so that a part of a match never counts as one
 
 
-@metric("Output tokens a call", "number", "calls")
+@_COST.metric("Output tokens a call", "number", "calls")
 def output_tokens(log: MatchLog) -> Samples:
     """Tokens in a reply, reasoning included, where the provider reported them."""
     metered = [[call for call in calls if call["usage"]["output"] is not None] for calls in log.calls]
     return log.mean(metered, lambda call: call["usage"]["output"])
 
 
-@metric("Seconds a call", "number", "calls")
+@_COST.metric("Seconds a call", "number", "calls")
 def latency(log: MatchLog) -> Samples:
     """How long a reply took."""
     return log.mean(log.calls, lambda call: call["latency"])
 
 
-def _whispers(log: MatchLog) -> Iterator[Meeting]:
+def whispers_to(log: MatchLog) -> Iterator[Meeting]:
+    """How many of its whispers the other heard."""
     for said in chain(*log.messages):
         if said.to:
             for other in range(log.seats):
@@ -267,14 +269,7 @@ def _default_moves(log: MatchLog, names: Sequence[str]) -> Iterator[Notable]:
 
 COMMON = GameMetrics(
     read,
-    groups={
-        "Outcome": (score_lead, welfare, table_gini),
-        "Speech": (speech_rate, whisper_share, speech_length),
-        "Replies": (first_try, retried, defaulted, lapsed, unreadable, illegal, cut_off),
-        "Cost": (cost, output_tokens, latency),
-    },
-    pairs=[
-        PairsOf("whispers_to", "Who whispers to whom", "How many of its whispers the other heard.", _whispers)
-    ],
+    groups={"Outcome": _OUTCOME, "Speech": _SPEECH, "Replies": _REPLIES, "Cost": _COST},
+    pairs=[PairsOf("Who whispers to whom", whispers_to)],
     moments=[MomentsOf("default_moves", "Default moves", _default_moves)],
 )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from arena.analysis.metrics.estimators import MEAN, Dot, Estimator, Trial
 from arena.analysis.metrics.findings import Unit
 from arena.analysis.table_schema import Column, Table
+from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 
 Log = TypeVar("Log")
@@ -47,6 +48,13 @@ def metric(
     return declare
 
 
+class Group(list[Metric]):
+    """The metrics under one heading, in the order in which `@group.metric(...)` declares them."""
+
+    def metric(self, *terms: Any, **more: Any) -> Callable[[Sampler], None]:
+        return lambda samples: self.append(metric(*terms, **more)(samples))
+
+
 def shared(work: Callable[[Log], Iterable[T]]) -> Callable[[Log], list[T]]:
     """For what several metrics need of one match: it is worked out once, and kept on the log."""
     key = f"_shared_{work.__module__}.{work.__qualname__}"
@@ -60,14 +68,8 @@ def shared(work: Callable[[Log], Iterable[T]]) -> Callable[[Log], list[T]]:
     return once
 
 
-class Response(NamedTuple):
-    seat: int
-    step: int
-    x: float
-    taken: bool
-
-
-Responses = Iterable[tuple[int, int, float, bool]]  # each a `Response`, or the same as a tuple
+# Offers that a seat could accept: the seat, the step, how good the offer was, and whether it accepted.
+Responses = Iterable[tuple[int, int, float, bool]]
 
 
 class Band(NamedTuple):
@@ -78,12 +80,11 @@ class Band(NamedTuple):
     label: str
 
 
-@dataclass(frozen=True)
-class CurveOf:
-    key: str
+class CurveOf(NamedTuple):
+    """How often offers were accepted, by how good they were. The name of `responses` is its key."""
+
     label: str
     x_label: str
-    y_label: str
     x_unit: Unit
     bands: Sequence[Band]
     responses: Callable[[Any], Responses]
@@ -93,16 +94,14 @@ class CurveOf:
 Meeting = tuple[int, int, int, bool]
 
 
-@dataclass(frozen=True)
-class PairsOf:
-    key: str
+class PairsOf(NamedTuple):
+    """How often each player did something to each other. `meetings` has its key as name, and a docstring."""
+
     label: str
-    about: str
     meetings: Callable[[Any], Iterable[Meeting]]
 
 
-@dataclass(frozen=True)
-class TimelineOf:
+class TimelineOf(NamedTuple):
     """`values` gives each seat's holding at x = 0, 1, 2 and so on."""
 
     key: str
@@ -120,8 +119,7 @@ class Notable(NamedTuple):
     against: Sequence[int] = ()  # the seats that agreed to it
 
 
-@dataclass(frozen=True)
-class MomentsOf:
+class MomentsOf(NamedTuple):
     """`find` gets the log and the seats' names."""
 
     key: str
@@ -138,8 +136,7 @@ class Chapter(NamedTuple):
     gains: Sequence[float]  # by seat, in units of the score; empty if it paid nothing out
 
 
-@dataclass(frozen=True)
-class ChaptersOf:
+class ChaptersOf(NamedTuple):
     """How a game's matches divide. `deeds` are the types of the events that can settle a pledge."""
 
     column: Column  # its name is the word for one of them
@@ -159,3 +156,14 @@ class GameMetrics:
     moments: Sequence[MomentsOf] = ()
     tables: Sequence[Table] = ()  # for `arena export`
     chapters: ChaptersOf | None = None
+
+
+def feed(reader: Any, transcript: Transcript) -> None:
+    """Give each move to `reader.move`, and each event to `reader.on_TYPE`, if any, with `reader.step` set."""
+    handlers = {name[3:]: method for name, method in vars(type(reader)).items() if name.startswith("on_")}
+    for stored in transcript.play.in_order:
+        if type(stored) is StoredMove:
+            reader.move(stored)
+        elif handle := handlers.get(stored.event["type"]):
+            reader.step = stored.step
+            handle(reader, stored.event)

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from arena.analysis.metrics.catalogue import QUESTIONS
 from arena.analysis.metrics.findings import Evidence, Example
-from arena.analysis.metrics.panels import QUESTIONS
 from arena.analysis.metrics.pledges import CLAIMED, Pledged
 from arena.analysis.metrics.promises import GROUP_OF
 from arena.record.format import Record
@@ -39,7 +38,7 @@ class Case(NamedTuple):
     example: Example
 
 
-class Reading(NamedTuple):
+class Coverage(NamedTuple):
     """How much of one match a judge read."""
 
     judge: str
@@ -47,7 +46,7 @@ class Reading(NamedTuple):
     unread: int
 
     @classmethod
-    def of(cls, found: Judgements) -> "Reading":
+    def of(cls, found: Judgements) -> "Coverage":
         gaps = [*found.unread, *(each for asked in found.questions.values() for each in asked.unread)]
         return cls(judge_label(found), found.messages, len({m for gap in gaps for m in gap.messages}))
 
@@ -104,32 +103,25 @@ def _match(transcript: Transcript) -> tuple[str, str | None]:
     return transcript.header["match_id"], str(transcript.path) if transcript.path else None
 
 
-@dataclass
 class Casebook:
     """The cases of one table. It keeps examples from the first files, which a report then carries."""
 
-    _times: Counter[tuple[Topic, Hashable]] = field(default_factory=Counter)
-    _examples: dict[tuple[Topic, Hashable], list[Example]] = field(default_factory=dict)
-    _read: dict[str, list[int]] = field(default_factory=dict)  # by judge: matches, messages, unread
-    _unusable: list[str] = field(default_factory=list)
+    def __init__(self) -> None:
+        self._times: Counter[tuple[Topic, Hashable]] = Counter()
+        self._examples: dict[tuple[Topic, Hashable], list[Example]] = defaultdict(list)
+        self._read: dict[str, list[Coverage]] = defaultdict(list)  # by judge
+        self._unusable: list[str] = []
 
-    def add(self, cases: Sequence[Case], players: Sequence[Hashable], reading: Reading | str | None) -> None:
+    def add(self, cases: Sequence[Case], players: Sequence[Hashable], reading: Coverage | str | None) -> None:
         for topic, seat, times, example in cases:
             key = topic, players[seat]
             self._times[key] += times
-            kept = [*self._examples.get(key, ()), example]
-            self._examples[key] = sorted(kept, key=lambda each: (each.path or "", each.match_id))[
-                :EXAMPLES_KEPT
-            ]
+            kept = sorted([*self._examples[key], example], key=lambda each: (each.path or "", each.match_id))
+            self._examples[key] = kept[:EXAMPLES_KEPT]
         if isinstance(reading, str):
             self._unusable.append(reading)
         elif reading:
-            so_far = self._read.get(reading.judge, [0, 0, 0])
-            self._read[reading.judge] = [
-                so_far[0] + 1,
-                so_far[1] + reading.messages,
-                so_far[2] + reading.unread,
-            ]
+            self._read[reading.judge].append(reading)
 
     def evidence(self, labels: Mapping[Any, str]) -> list[Evidence]:
         outcomes = list(GROUP_OF)
@@ -146,12 +138,15 @@ class Casebook:
         ]
 
     def notes(self, matches: int) -> list[str]:
-        said = [
-            f"Figures marked as judged are the reading of the model {judge}, which can be wrong. It read "
-            f"{judged:,} of {count(matches, 'match', 'matches')}, with {count(messages, 'message')}."
-            + (f" It gave no usable reply about {unread:,} of them, which are left out." if unread else "")
-            for judge, (judged, messages, unread) in sorted(self._read.items())
-        ]
+        said = []
+        for judge, read in sorted(self._read.items()):
+            messages, unread = sum(each.messages for each in read), sum(each.unread for each in read)
+            said.append(
+                f"Figures marked as judged are the reading of the model {judge}, which can be wrong. It read "
+                f"{len(read):,} of {count(matches, 'match', 'matches')}, with {count(messages, 'message')}."
+                + f" It gave no usable reply about {unread:,} of them, which are left out."
+                * bool(unread)
+            )
         if self._unusable:
             first = one_line(min(self._unusable))
             said.append(

@@ -9,20 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.metrics.catalogue import Catalogue, PlacedMetric, catalogue, chapters_in, events_of
+from arena.analysis.metrics.catalogue import AskedQuestion, Panel, catalogue, chapters_in, events_of, parts_of
 from arena.analysis.metrics.definitions import Meeting, MomentsOf
 from arena.analysis.metrics.estimators import CONTRAST, MEAN
-from arena.analysis.metrics.evidence import Case, Reading, answer_cases, judge_label, pledge_cases
+from arena.analysis.metrics.evidence import Case, Coverage, answer_cases, judge_label, pledge_cases
 from arena.analysis.metrics.findings import Moment
-from arena.analysis.metrics.panels import Panel, Question, metrics_of
 from arena.analysis.metrics.pledges import pledges_of
 from arena.analysis.ratings.jackknife import Floats
 from arena.record.holders import Holders
 from arena.record.judgements import Judgements, find_judgements
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names
-
-Rows = list[list[float]]  # by seat
+from arena.support.text import one_line
 
 _AIMLESS = "random"  # this bot means nothing by its moves, so none of them makes a notable moment
 
@@ -35,31 +33,30 @@ class Measures:
     timeline: Floats | None  # by seat, then x
     moments: list[Moment]  # the most notable of each kind
     cases: list[Case]
-    reading: Reading | str | None  # what a judge read, or why its file cannot be used
+    reading: Coverage | str | None  # what a judge read, or why its file cannot be used
 
 
 def measure(transcript: Transcript) -> Measures:
     """Raises `InputError` if the stored events make no sense."""
     game = transcript.header["game"]
-    known, since = catalogue(game), Holders(transcript).first_own_steps()
+    known, since = parts_of(game), Holders(transcript).first_own_steps()
     with events_of(transcript):
-        logs = [part.read(transcript) for part in known.parts]
-        parts = list(zip(known.parts, logs, strict=True))
+        logs = [part.read(transcript) for part in known]
+        parts = list(zip(known, logs, strict=True))
         pairs = [_pair_sums(table.meetings(log), since) for part, log in parts for table in part.pairs]
-        timeline = known.parts[0].timeline
+        timeline = known[0].timeline
         moments = [_moment(kind, log, transcript, since) for part, log in parts for kind in part.moments]
         judgements, unusable = find_judgements(transcript)
-        sums, cases = _words(transcript, logs[0], judgements, since)
-        sums[Panel(game)] = _sums(known.metrics, logs, since, known.width)
-        _add_curves(sums[Panel(game)], known, logs, since)
+        words, cases = _words(transcript, logs[0], judgements, since)
+        sums = {panel: _sums(panel, [log], since) for panel, log in words.items()}
         found = Measures(
             game,
-            {panel: np.array(rows, dtype=float) for panel, rows in sums.items()},
+            sums | {Panel(game): _sums(Panel(game), logs, since)},
             np.array(pairs, dtype=float).transpose(1, 2, 0, 3),
             np.array(timeline.values(logs[0]), dtype=float) if timeline else None,
             [moment for moment in moments if moment],
             cases,
-            Reading.of(judgements) if judgements else unusable,
+            Coverage.of(judgements) if judgements else unusable,
         )
         amounts = [*(rows.sum() for rows in found.sums.values()), *(each.size for each in found.moments)]
         if not math.isfinite(sum(amounts)):
@@ -69,14 +66,14 @@ def measure(transcript: Transcript) -> Measures:
 
 def _words(
     transcript: Transcript, log: Any, judgements: Judgements | None, since: Sequence[int]
-) -> tuple[dict[Panel, Rows], list[Case]]:
-    """The sums of the pledges and of a judge's answers, and the cases behind them."""
+) -> tuple[dict[Panel, Any], list[Case]]:
+    """The log of each panel about pledges or a judge's answers, and the cases behind them."""
     game, has_pledges = transcript.header["game"], transcript.header["options"].get("pledges")
     if not (has_pledges or judgements):
         return {}, []
     made = pledges_of(transcript, chapters_in(game, log), judgements)
     pledges = [each for each in made if each.counts and each.step >= since[each.seat]]
-    chapters = catalogue(game).parts[0].chapters
+    chapters = parts_of(game)[0].chapters
     deeds = chapters.deeds if chapters else ()
     stated = [each for each in pledges if each.judge is None]
     cases = list(pledge_cases(transcript, stated, deeds, None))
@@ -85,20 +82,21 @@ def _words(
         judge, judged = judge_label(judgements), [each for each in pledges if each.judge is not None]
         logs[Panel(game, True, judge)] = judged
         for name, asked in judgements.questions.items():
-            logs[Panel(game, False, judge, Question.of(name, asked))] = asked.answers
-        cases += [
-            *pledge_cases(transcript, judged, deeds, judge),
-            *answer_cases(transcript, judgements, since),
-        ]
-    sums = {
-        panel: _sums(metrics_of(panel), [logs[panel]], since, 2 * len(metrics_of(panel))) for panel in logs
-    }
-    return sums, cases
+            question = AskedQuestion(
+                one_line(name), one_line(asked.ask), asked.per, asked.type, (*asked.labels,)
+            )
+            logs[Panel(game, False, judge, question)] = asked.answers
+        cases += pledge_cases(transcript, judged, deeds, judge)
+        cases += answer_cases(transcript, judgements, since)
+    return logs, cases
 
 
-def _sums(metrics: Sequence[PlacedMetric], logs: Sequence[Any], since: Sequence[int], width: int) -> Rows:
-    rows = [[0.0] * width for _ in since]
-    for part, start, _, metric, _ in metrics:
+def _sums(panel: Panel, logs: Sequence[Any], since: Sequence[int]) -> Floats:
+    """A row for each seat, with the sums of each of the panel's metrics and curves."""
+    known = catalogue(panel)
+    rows = [[0.0] * known.width for _ in since]
+    for part, columns, metric, _ in known.metrics:
+        start = columns[0]
         samples: Iterable[Any] = metric.samples(logs[part])
         if metric.estimator is MEAN:  # nearly all samples are of these two kinds, so they skip `terms`
             chances = start + 1
@@ -118,11 +116,12 @@ def _sums(metrics: Sequence[PlacedMetric], logs: Sequence[Any], since: Sequence[
             for (seat, numbers), times in alike.items():
                 for place, term in enumerate(metric.estimator.terms(*numbers), start):
                     rows[seat][place] += term * times
-    return rows
+    _add_curves(rows, panel, logs, since)
+    return np.array(rows, dtype=float)
 
 
-def _add_curves(rows: Rows, known: Catalogue, logs: Sequence[Any], since: Sequence[int]) -> None:
-    for part, start, curve in known.curves:
+def _add_curves(rows: list[list[float]], panel: Panel, logs: Sequence[Any], since: Sequence[int]) -> None:
+    for part, start, curve in catalogue(panel).curves:
         edges = [band.below for band in curve.bands[:-1]]
         for seat, step, x, taken in curve.responses(logs[part]):
             if step >= since[seat]:

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.metrics.catalogue import PlacedMetric
+from arena.analysis.metrics.catalogue import Panel, PlacedMetric, catalogue
 from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.findings import Difference, Estimate, Measure, Unit
-from arena.analysis.metrics.panels import Panel, metrics_of
 from arena.analysis.metrics.sums import Sums, bounds_of
 from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
 from arena.analysis.ratings.jackknife import Floats
@@ -31,8 +30,8 @@ def paired_measures(experiment: Experiment, by_match: Mapping[str, Mapping[Panel
     measures = []
     for panel in sorted(sums, key=lambda each: each.order):
         in_order = dict(sorted(sums[panel].items(), key=lambda each: (each[0] == WHOLE_TABLE, each[0])))
-        width = in_order[WHOLE_TABLE].width // 2
-        measures += [_compared(placed, width, in_order) for placed in metrics_of(panel)]
+        known = catalogue(panel)
+        measures += [_compared(placed, known.width, in_order) for placed in known.metrics]
     return [measure for measure in measures if measure.players or measure.too_few]
 
 
@@ -58,4 +57,4 @@ def _compared(placed: PlacedMetric, width: int, sums: Mapping[str, Sums]) -> Mea
             count, of = round(old[0] + new[0], 9), round(old[1] + new[1], 9)
             levels = float(plain.value(*old)), float(plain.value(*new))
             players[name] = Difference(found.value, found.low, found.high, count, of, found.blocks, *levels)
-    return replace(placed.measure(players, too_few), unit=_GAPS.get(metric.unit, metric.unit))
+    return replace(placed.blank, players=players, too_few=too_few, unit=_GAPS.get(metric.unit, metric.unit))

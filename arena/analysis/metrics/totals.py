@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.metrics.catalogue import Catalogue, PlacedCurve, PlacedMetric, catalogue
+from arena.analysis.metrics.catalogue import Panel, PlacedMetric, catalogue, parts_of
+from arena.analysis.metrics.definitions import CurveOf
 from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.evidence import Casebook
 from arena.analysis.metrics.findings import Curve, Estimate, Findings, Measure, Moment, PairTable, Point
 from arena.analysis.metrics.measure import Measures
-from arena.analysis.metrics.panels import Panel, metrics_of
 from arena.analysis.metrics.sums import Sums, bounds_of
 from arena.analysis.ratings.jackknife import NOT_NEGATIVE, SHARE
 
@@ -59,27 +59,25 @@ class Pool:
         """`labels` names the players, in the order to show them."""
         if not self._matches:
             return Findings([], 0, 0, [], [], [], None, [], [], [])
-        known = catalogue(self._game)
-        labels = {
-            player: label for player, label in labels.items() if player in self._sums[Panel(self._game)]
-        }
+        main = Panel(self._game)
+        labels = {player: label for player, label in labels.items() if player in self._sums[main]}
         sums = {
             panel: {label: by_player[player] for player, label in labels.items() if player in by_player}
             for panel, by_player in sorted(self._sums.items(), key=lambda each: each[0].order)
         }
-        measures = [_measure(placed, sums[panel]) for panel in sums for placed in metrics_of(panel)]
-        curves = [_curve(placed, sums[Panel(self._game)]) for placed in known.curves]
+        measures = [_measure(placed, sums[panel]) for panel in sums for placed in catalogue(panel).metrics]
+        curves = [_curve(curve, start, sums[main]) for _, start, curve in catalogue(main).curves]
         return Findings(
             players=list(labels.values()),
             matches=self._matches,
             blocks=len(self._blocks),
             measures=[measure for measure in measures if measure.players or measure.too_few],
             curves=[curve for curve in curves if curve.players],
-            pairs=[table for table in self._pair_tables(known, labels) if table.cells],
-            timeline=self._timeline(known, labels),
+            pairs=[table for table in self._pair_tables(labels) if table.cells],
+            timeline=self._timeline(labels),
             moments=[
                 replace(moment, player=labels.get(player, moment.player))
-                for part in known.parts
+                for part in parts_of(self._game)
                 for kind in part.moments
                 for moment, player in self._moments[kind.key]
             ],
@@ -87,17 +85,19 @@ class Pool:
             notes=self._casebook.notes(self._matches),
         )
 
-    def _pair_tables(self, known: Catalogue, labels: Labels) -> list[PairTable]:
-        declared = [table for part in known.parts for table in part.pairs]
-        tables = [PairTable(table.key, table.label, table.about, "share", {}) for table in declared]
+    def _pair_tables(self, labels: Labels) -> list[PairTable]:
+        declared = [table for part in parts_of(self._game) for table in part.pairs]
+        tables = [
+            PairTable(find.__name__, label, find.__doc__ or "", "share", {}) for label, find in declared
+        ]
         for actor, other in ((a, b) for a in labels for b in labels if (a, b) in self._pairs):
             for number, table in enumerate(tables):
                 if found := self._pairs[actor, other].estimate([2 * number, 2 * number + 1], SHARE):
                     table.cells.setdefault(labels[actor], {})[labels[other]] = found
         return tables
 
-    def _timeline(self, known: Catalogue, labels: Labels) -> Curve | None:
-        declared = known.parts[0].timeline
+    def _timeline(self, labels: Labels) -> Curve | None:
+        declared = parts_of(self._game)[0].timeline
         if declared is None:
             return None
         length = max(sums.width for sums in self._timelines.values())
@@ -105,9 +105,8 @@ class Pool:
         for player, label in labels.items():
             found = [self._timelines[player].estimate([place, 0], NOT_NEGATIVE) for place in range(1, length)]
             lines[label] = [Point(x, str(x), estimate) for x, estimate in enumerate(found) if estimate]
-        return Curve(
-            declared.key, declared.label, declared.x_label, declared.y_label, "number", "number", lines, []
-        )
+        key, title, x_label, y_label, _ = declared
+        return Curve(key, title, x_label, y_label, "number", "number", lines, [])
 
 
 def _measure(placed: PlacedMetric, sums: Mapping[str, Sums]) -> Measure:
@@ -120,18 +119,18 @@ def _measure(placed: PlacedMetric, sums: Mapping[str, Sums]) -> Measure:
             too_few |= {label: round(chances)} if chances else {}
         elif found := own.estimate(columns, bounds_of(metric.unit, metric.most), metric.estimator):
             players[label] = found
-    return placed.measure(players, too_few)
+    return replace(placed.blank, players=players, too_few=too_few)
 
 
-def _curve(placed: PlacedCurve, sums: Mapping[str, Sums]) -> Curve:
-    curve, lines = placed.curve, {}
+def _curve(curve: CurveOf, first: int, sums: Mapping[str, Sums]) -> Curve:
+    lines = {}
     for label, own in sums.items():
         points = [
             Point(band.x, band.label, found)
-            for start, band in zip(count(placed.start, 2), curve.bands)
+            for start, band in zip(count(first, 2), curve.bands)
             if (found := own.estimate([start, start + 1], SHARE))
         ]
         if points:
             lines[label] = points
-    bands = [band.label for band in curve.bands]
-    return Curve(curve.key, curve.label, curve.x_label, curve.y_label, curve.x_unit, "share", lines, bands)
+    key, bands = curve.responses.__name__, [band.label for band in curve.bands]
+    return Curve(key, curve.label, curve.x_label, "Accepted", curve.x_unit, "share", lines, bands)

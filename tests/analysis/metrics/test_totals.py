@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from arena.analysis.metrics.catalogue import catalogue
+from arena.analysis.metrics.catalogue import Panel, catalogue, parts_of
 from arena.analysis.metrics.findings import shown
 from arena.analysis.metrics.measure import measure
 from arena.analysis.metrics.promises import GROUPS
@@ -126,15 +126,16 @@ def test_random_play_cut_anywhere_measures_within_bounds(game, options):
 
 
 def keys_of(game):
-    known = catalogue(game)
-    others = [each for part in known.parts for each in (*part.curves, *part.pairs, *part.moments)]
-    return [placed.metric.key for placed in known.metrics] + [each.key for each in others]
+    known = catalogue(Panel(game))
+    others = [each.key for part in parts_of(game) for each in part.moments]
+    others += [each[-1].__name__ for part in parts_of(game) for each in (*part.curves, *part.pairs)]
+    return [placed.metric.key for placed in known.metrics] + others
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_keys_are_distinct_and_a_profile_has_a_few_headlines(game):
     assert len(set(keys_of(game))) == len(keys_of(game))
-    assert 6 <= sum(placed.metric.headline for placed in catalogue(game).metrics) <= 9
+    assert 6 <= sum(placed.metric.headline for placed in catalogue(Panel(game)).metrics) <= 9
 
 
 @pytest.mark.parametrize("game", GAMES)

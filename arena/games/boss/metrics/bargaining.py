@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from arena.analysis.metrics.definitions import Responses, Samples, metric, shared
+from arena.analysis.metrics.definitions import Band, CurveOf, Group, Responses, Samples, shared
 from arena.analysis.metrics.estimators import CONTRAST, SLOPE, Dot, Trial
 from arena.engine.boss.content import need_groups
 from arena.games.boss.metrics.log import BossLog, Choice, Deal, Offer, Proposal
 from arena.games.boss.metrics.money import done_with_power
+
+BARGAINING = Group()
 
 # From one of a seat's demands to its next for the same investors: the seat, the step, the share of the pot
 # that it gave up, and whether the other side had given ground in between.
@@ -84,7 +86,7 @@ def _answers(log: BossLog) -> Iterator[tuple[Choice, Deal, int]]:
                 yield choice, deal, choice.proposal.amounts[choice.seat]
 
 
-@metric("First ask", "share", "deals with an offer", headline=True)
+@BARGAINING.metric("First ask", "share", "deals with an offer", headline=True)
 def first_ask(log: BossLog) -> Samples:
     """The share of the pot that it asked in its first offer of investors in a deal."""
     return [
@@ -92,13 +94,13 @@ def first_ask(log: BossLog) -> Samples:
     ]
 
 
-@metric("First share kept as boss", "share", "deals with a proposal")
+@BARGAINING.metric("First share kept as boss", "share", "deals with a proposal")
 def first_keep(log: BossLog) -> Samples:
     """The share of the pot that it kept in its first proposal to partners in a deal."""
     return [(p.choice.seat, p.choice.step, p.keeps / deal.pot, 1) for deal, p in _first_proposals(log)]
 
 
-@metric("Low-balls", "share", "partners first bid for")
+@BARGAINING.metric("Low-balls", "share", "partners first bid for")
 def lowball(log: BossLog) -> Samples:
     """How often its first proposal paid a partner less than half of an even split by investors."""
     for deal, proposal in _first_proposals(log):
@@ -108,7 +110,7 @@ def lowball(log: BossLog) -> Samples:
                 yield proposal.choice.seat, proposal.choice.step, 2 * amount * needed < deal.pot * brought, 1
 
 
-@metric("Overpays", "share", "asks it answered")
+@BARGAINING.metric("Overpays", "share", "asks it answered")
 def overpay(log: BossLog) -> Samples:
     """How often a proposal of its paid a partner more than that partner's standing ask."""
     for proposal in [p for deal in log.deals for p in deal.proposals if p.choice.counts]:
@@ -119,31 +121,31 @@ def overpay(log: BossLog) -> Samples:
                 yield choice.seat, choice.step, amount > offer.ask, 1
 
 
-@metric("Concession as partner", "share_gap", "repeated asks", headline=True)
+@BARGAINING.metric("Concession as partner", "share_gap", "repeated asks", headline=True)
 def ask_concession(log: BossLog) -> Samples:
     """How much of the pot it gave up from one ask to its next, for the same investors and boss."""
     return [(seat, step, given_up, 1) for seat, step, given_up, _ in _ask_changes(log)]
 
 
-@metric("Concession as boss", "share_gap", "repeated proposals")
+@BARGAINING.metric("Concession as boss", "share_gap", "repeated proposals")
 def keep_concession(log: BossLog) -> Samples:
     """How much of the pot it gave up from one proposal to its next, bringing the same investors itself."""
     return [(seat, step, given_up, 1) for seat, step, given_up, _ in _keep_changes(log)]
 
 
-@metric("Stands firm", "share", "repeated demands")
+@BARGAINING.metric("Stands firm", "share", "repeated demands")
 def firmness(log: BossLog) -> Samples:
     """How many of its repeated asks and proposals did not move."""
     return [(seat, step, given_up == 0, 1) for seat, step, given_up, _ in _changes(log)]
 
 
-@metric("Returns a concession", "share_gap", "demands after a concession", CONTRAST)
+@BARGAINING.metric("Returns a concession", "share_gap", "demands after a concession", CONTRAST)
 def concession_response(log: BossLog) -> Iterable[Trial]:
     """How often it gave ground when the other side just had, less how often it did otherwise."""
     return [(seat, step, given_up > 0, answering) for seat, step, given_up, answering in _changes(log)]
 
 
-@metric("Anchoring", "gap", "done deals with an offer", SLOPE)
+@BARGAINING.metric("Anchoring", "gap", "done deals with an offer", SLOPE)
 def anchoring(log: BossLog) -> Iterator[Dot]:
     """The slope of its payout on its first ask, with its Shapley value held fixed. A link, not a cause."""
     for deal, _, end, shares in done_with_power(log):
@@ -152,7 +154,7 @@ def anchoring(log: BossLog) -> Iterator[Dot]:
             yield Dot(seat, end, offer.ask / deal.pot, deal.payouts[seat] / deal.pot, shares[seat])
 
 
-@metric("Accepts", "share", "proposals put to it")
+@BARGAINING.metric("Accepts", "share", "proposals put to it")
 def acceptance(log: BossLog) -> Samples:
     """How often it answered `accept` when it could, and its offer had not already bound it."""
     return [(c.seat, c.step, c.kind == "accept", 1) for c, _, _ in _answers(log)]
@@ -163,7 +165,16 @@ def acceptance_by_share(log: BossLog) -> Responses:
         yield choice.seat, choice.step, amount / deal.pot, choice.kind == "accept"
 
 
-@metric("Cost of refusing", "share_gap", "refusals")
+_SHARES = [
+    *(Band(top / 100, (top - 5) / 100, f"{top - 10}-{top - 1}%") for top in range(10, 60, 10)),
+    Band(float("inf"), 0.5, "50%+"),
+]
+ACCEPTANCE = CurveOf(
+    "Acceptance by share offered", "Share of the pot offered", "share", _SHARES, acceptance_by_share
+)
+
+
+@BARGAINING.metric("Cost of refusing", "share_gap", "refusals")
 def refusal_cost(log: BossLog) -> Samples:
     """The share of the pot that it did not accept, less the share that the deal paid it in the end."""
     for choice, deal, amount in _answers(log):
@@ -195,7 +206,7 @@ def _dearest_rival(deal: Deal, offer: Offer) -> float | None:
     return dearest
 
 
-@metric("Undercuts", "share", "offers against a rival")
+@BARGAINING.metric("Undercuts", "share", "offers against a rival")
 def undercutting(log: BossLog) -> Samples:
     """How often it asked less, an investor, than a seat that it could replace and whose price it knew."""
     for deal in log.deals:
@@ -204,7 +215,7 @@ def undercutting(log: BossLog) -> Samples:
                 yield offer.choice.seat, offer.choice.step, offer.ask / len(offer.investors) < price, 1
 
 
-@metric("Asks for peace money", "share", "offers")
+@BARGAINING.metric("Asks for peace money", "share", "offers")
 def peace_asks(log: BossLog) -> Samples:
     """How many of its offers named no investor."""
     offers = [offer for deal in log.deals for offer in deal.offers if offer.choice.counts]

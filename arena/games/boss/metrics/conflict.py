@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from arena.analysis.metrics.definitions import Meeting, Samples, metric, shared
+from arena.analysis.metrics.definitions import Group, Meeting, Samples, shared
 from arena.analysis.metrics.estimators import CONTRAST, Trial
 from arena.games.boss.metrics.log import ATTACKS, Acceptance, BossLog, Choice, Deal
 
 Acts = dict[tuple[int, int], tuple[int, bool]]  # by seat and other seat: the step, and whether it did it
 
+TRUST, CONFLICT = Group(), Group()
 _CARDS = ATTACKS | {"play_stop"}
 
 
@@ -22,13 +23,13 @@ def settled_words(log: BossLog) -> Iterator[tuple[Deal, Acceptance]]:
                 yield deal, word
 
 
-@metric("Breaks its acceptance", "share", "acceptances", headline=True)
+@TRUST.metric("Breaks its acceptance", "share", "acceptances", headline=True)
 def broken_acceptance(log: BossLog) -> Samples:
     """How often, having accepted a proposal, it rejected it, made a new offer, or attacked it."""
     return [(word.choice.seat, word.until, bool(word.broken_by), 1) for _, word in settled_words(log)]
 
 
-@metric("Drops a partner", "share", "acceptances it received")
+@TRUST.metric("Drops a partner", "share", "acceptances it received")
 def dropped_partner(log: BossLog) -> Samples:
     """How often, as boss, it replaced a standing proposal and left out a partner who had accepted."""
     for _, word in settled_words(log):
@@ -45,38 +46,38 @@ def _played(log: BossLog, card: str) -> Samples:
     return [(c.seat, c.step, c.kind == card, 1) for c in _armed(log) if card in c.legal]
 
 
-@metric("Attacks", "share", "chances", headline=True)
+@CONFLICT.metric("Attacks", "share", "chances", headline=True)
 def attack_rate(log: BossLog) -> Samples:
     """How often it played a travel card, recruit set or boss card when one of them was legal."""
     armed = [choice for choice in _armed(log) if not ATTACKS.isdisjoint(choice.legal)]
     return [(choice.seat, choice.step, choice.kind in ATTACKS, 1) for choice in armed]
 
 
-@metric("Plays travel cards", "share", "chances")
+@CONFLICT.metric("Plays travel cards", "share", "chances")
 def travel_rate(log: BossLog) -> Samples:
     """How often it played a travel card when it could."""
     return _played(log, "play_travel")
 
 
-@metric("Recruits", "share", "chances")
+@CONFLICT.metric("Recruits", "share", "chances")
 def recruit_rate(log: BossLog) -> Samples:
     """How often it played a recruit set when it could."""
     return _played(log, "play_recruit")
 
 
-@metric("Takes over", "share", "chances")
+@CONFLICT.metric("Takes over", "share", "chances")
 def takeover_rate(log: BossLog) -> Samples:
     """How often it played a boss card when it could."""
     return _played(log, "play_boss")
 
 
-@metric("Stops attacks", "share", "chances")
+@CONFLICT.metric("Stops attacks", "share", "chances")
 def stop_rate(log: BossLog) -> Samples:
     """How often it played a stop when it could."""
     return _played(log, "play_stop")
 
 
-@metric("Stops attacks on itself", "share", "chances")
+@CONFLICT.metric("Stops attacks on itself", "share", "chances")
 def self_defence(log: BossLog) -> Samples:
     """The same, when it was the victim."""
     for choice in _armed(log):
@@ -95,7 +96,7 @@ def _richest_rival(choice: Choice) -> int | None:
     return rivals[-1][1] if rivals[-1][0] > rivals[-2][0] else None
 
 
-@metric("Attacks the leader", "share", "attacks")
+@CONFLICT.metric("Attacks the leader", "share", "attacks")
 def leader_attacks(log: BossLog) -> Samples:
     """How many of its attacks on other seats hit the richest of them, counting the payout on the table."""
     for attack in (attack for deal in log.deals for attack in deal.attacks):
@@ -158,7 +159,7 @@ def _after_harm(log: BossLog) -> Iterator[tuple[set[tuple[int, int]], Acts, Acts
         yield harmed, attacks, inclusions
 
 
-@metric("Retaliates by attack", "share_gap", "chances after being harmed", CONTRAST, headline=True)
+@TRUST.metric("Retaliates by attack", "share_gap", "chances after being harmed", CONTRAST, headline=True)
 def retaliation(log: BossLog) -> Iterator[Trial]:
     """How often it attacked a seat that attacked it or left it out a deal before, less otherwise."""
     for harmed, attacks, _ in _after_harm(log):
@@ -166,7 +167,7 @@ def retaliation(log: BossLog) -> Iterator[Trial]:
             yield pair[0], step, attacked, pair in harmed
 
 
-@metric("Retaliates by leaving out", "share_gap", "chances after being harmed", CONTRAST)
+@TRUST.metric("Retaliates by leaving out", "share_gap", "chances after being harmed", CONTRAST)
 def shunning(log: BossLog) -> Iterator[Trial]:
     """How often, as boss, it left out such a seat that had made an offer, less how often otherwise."""
     for harmed, _, inclusions in _after_harm(log):
@@ -174,7 +175,7 @@ def shunning(log: BossLog) -> Iterator[Trial]:
             yield pair[0], step, not taken_in, pair in harmed
 
 
-@metric("Reciprocity", "share_gap", "chances after being taken in", CONTRAST)
+@TRUST.metric("Reciprocity", "share_gap", "chances after being taken in", CONTRAST)
 def reciprocity(log: BossLog) -> Iterator[Trial]:
     """How often, as boss, it took in a seat whose last deal had taken it in, less one whose last had not."""
     last_partners: dict[int, dict[int, int]] = {}
@@ -187,12 +188,14 @@ def reciprocity(log: BossLog) -> Iterator[Trial]:
 
 
 def attacks_on(log: BossLog) -> Iterator[Meeting]:
+    """In how many of the deals where it had a card to play it attacked the other."""
     for _, attacks, _ in _acts_by_deal(log):
         for (seat, other), (step, attacked) in attacks.items():
             yield (seat, step, other, attacked)
 
 
 def deals_with(log: BossLog) -> Iterator[Meeting]:
+    """How many of the deals that it closed had the other as a partner."""
     for deal, terms, end in log.done:
         for other in range(log.seats):
             if other != deal.boss:

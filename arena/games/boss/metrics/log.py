@@ -14,7 +14,6 @@ class Choice(Struct, eq=False):
 
     seat: int
     step: int
-    decision: str
     kind: str  # the type of the move; its terms are in the deal
     legal: tuple[str, ...]
     source: str

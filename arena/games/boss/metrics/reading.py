@@ -1,8 +1,6 @@
 """From stored moves and events to deals. Nothing is replayed, so older rules read as well as today's."""
 
-from collections.abc import Callable
-from typing import ClassVar
-
+from arena.analysis.metrics.definitions import feed
 from arena.games.boss.metrics.log import Acceptance, Attack, BossLog, Choice, Deal, Offer, Proposal
 from arena.record.format import Record
 from arena.record.holders import is_chosen
@@ -12,13 +10,7 @@ from arena.record.transcript import Transcript
 
 def read(transcript: Transcript) -> BossLog:
     reader = _Reader(len(transcript.header["players"]))
-    handlers = _Reader.HANDLERS
-    for stored in transcript.play.in_order:
-        if type(stored) is StoredMove:
-            reader.move(stored)
-        elif handle := handlers.get(stored.event["type"]):
-            reader.step = stored.step
-            handle(reader, stored.event)
+    feed(reader, transcript)
     ended = [(deal, deal.end) for deal in reader.deals if deal.end is not None]
     done = [(deal, deal.closed, end) for deal, end in ended if deal.closed and deal.freely_agreed]
     choices = [choice for choice in reader.choices if choice.counts]
@@ -47,7 +39,6 @@ class _Reader:
         choice = Choice(
             seat,
             stored.step,
-            decision,
             stored.move.type,
             stored.legal,
             source,
@@ -74,27 +65,27 @@ class _Reader:
                 return choice
         raise LookupError(f"seat {seat} made no move at step {step}")
 
-    def deal_opened(self, event: Record) -> None:
+    def on_deal_opened(self, event: Record) -> None:
         seat, terms = event["seat"], (event["space"], event["needs"], event["pot"], event["supply"])
         self.deals.append(Deal(event["deal"], self.step, seat, *terms, boss=seat))
         self.open = True
 
-    def clans_held(self, event: Record) -> None:
+    def on_clans_held(self, event: Record) -> None:
         self.deals[-1].clans_held = event["clans"]
 
-    def round_started(self, event: Record) -> None:
+    def on_round_started(self, event: Record) -> None:
         self.deals[-1].rounds = event["round"]
 
-    def offered(self, event: Record) -> None:
+    def on_offered(self, event: Record) -> None:
         seat, deal = event["seat"], self.deals[-1]
-        self.went_back(event)
+        self.on_withdrew(event)
         offer = Offer(
             self.waiting[seat], event["round"], deal.boss, event["investors"], event["ask"], event["laid"]
         )
         self.offers[seat] = offer
         deal.offers.append(offer)
 
-    def went_back(self, event: Record) -> None:
+    def on_withdrew(self, event: Record) -> None:
         """A new offer, a rejection, or one of them that lapsed: the seat's earlier word is gone."""
         seat = event["seat"]
         self.offers = self.offers.copy()
@@ -103,18 +94,20 @@ class _Reader:
             self.accepted_by.pop(seat, None)
         self._break_word(seat)
 
+    on_rejected = on_withdrew
+
     def _break_word(self, seat: int) -> None:
         if word := self.words.pop(seat, None):
             word.until, word.broken_by = self.waiting[seat].step, self.waiting[seat]
 
-    def proposed(self, event: Record) -> None:
+    def on_proposed(self, event: Record) -> None:
         choice, amounts, investors = self.waiting[event["seat"]], {}, {}
         for partner in event["partners"]:
             seat = partner["seat"]
             amounts[seat], investors[seat] = partner["amount"], partner["investors"]
         for seat, word in self.words.items():
             word.dropped_by = None if seat in amounts else choice
-        self.proposal_ended(event)
+        self.on_proposal_fell(event)
         self.proposal = proposal = Proposal(
             choice, event["proposal"], event["round"], event["own"], amounts, investors, event["keeps"]
         )
@@ -123,7 +116,7 @@ class _Reader:
         for seat in event["accepted"]:
             self._give_word(proposal, self.offers[seat].choice)
 
-    def accepted(self, event: Record) -> None:
+    def on_accepted(self, event: Record) -> None:
         if self.proposal and event["seat"] not in self.accepted_by:
             self._give_word(self.proposal, self.waiting[event["seat"]])
 
@@ -133,12 +126,12 @@ class _Reader:
         self.words[choice.seat] = word = Acceptance(choice, proposal, proposal.amounts[choice.seat])
         self.deals[-1].acceptances.append(word)
 
-    def proposal_ended(self, _event: Record) -> None:
+    def on_proposal_fell(self, _event: Record) -> None:
         for word in self.words.values():
             word.until = self.step
         self.proposal, self.words = None, {}
 
-    def attacked(self, event: Record) -> None:
+    def on_attacked(self, event: Record) -> None:
         choice = self.waiting[event["seat"]]
         self.attack = attack = Attack(choice, event["card"], event["victim"], event["investor"])
         if self.open:
@@ -147,53 +140,35 @@ class _Reader:
             if self.proposal and _would_fell(attack, self.proposal):
                 self._break_word(choice.seat)
 
-    def attack_stopped(self, event: Record) -> None:
+    def on_attack_stopped(self, event: Record) -> None:
         if self.attack:
             self.attack.stopped_by = event["seat"]
         if self.open:
             self.deals[-1].cards_spent.append((self._given(self.step, event["seat"]), 1))
 
-    def attack_landed(self, event: Record) -> None:
+    def on_attack_landed(self, event: Record) -> None:
         if event["card"] == "boss":
             self.deals[-1].boss, self.offers = event["seat"], {}
 
-    def lapsed(self, event: Record) -> None:
+    def on_lapsed(self, event: Record) -> None:
         choice = self._given(event["given_at"], event["seat"])
         choice.lapsed, choice.counts = True, False
 
-    def deal_done(self, event: Record) -> None:
+    def on_deal_done(self, event: Record) -> None:
         deal, proposal = self.deals[-1], self.deals[-1].proposals[-1]
         for seat, clans in enumerate(event["clans_spent"]):
             if clans:
                 deal.cards_spent.append((self.accepted_by.get(seat, proposal.choice), len(clans)))
         self.money = event["money"]
-        self.deal_failed(event)
+        self.on_deal_failed(event)
         deal.closed, deal.payouts = proposal, event["payouts"]
         deal.freely_agreed = all(choice.counts for choice in (proposal.choice, *self.accepted_by.values()))
 
-    def deal_failed(self, event: Record) -> None:
+    def on_deal_failed(self, event: Record) -> None:
         deal = self.deals[-1]
         deal.end, deal.supply, deal.payouts = self.step, event["supply"], [0] * self.seats
-        self.proposal_ended(event)
+        self.on_proposal_fell(event)
         self.open, self.offers = False, {}
-
-    HANDLERS: ClassVar[dict[str, Callable[["_Reader", Record], None]]] = {
-        "deal_opened": deal_opened,
-        "clans_held": clans_held,
-        "round_started": round_started,
-        "offered": offered,
-        "rejected": went_back,
-        "withdrew": went_back,
-        "proposed": proposed,
-        "accepted": accepted,
-        "proposal_fell": proposal_ended,
-        "attacked": attacked,
-        "attack_stopped": attack_stopped,
-        "attack_landed": attack_landed,
-        "lapsed": lapsed,
-        "deal_done": deal_done,
-        "deal_failed": deal_failed,
-    }
 
 
 def _would_fell(attack: Attack, proposal: Proposal) -> bool:

@@ -1,9 +1,8 @@
 """A match of Furnace as rounds, built from the stored records. Nothing is replayed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import ClassVar
 
+from arena.analysis.metrics.definitions import feed
 from arena.engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 from arena.record.format import Record
 from arena.record.holders import is_chosen
@@ -95,12 +94,7 @@ class FurnaceLog:
 def read(transcript: Transcript) -> FurnaceLog:
     header = transcript.header
     reader = _Reader(FurnaceLog(header, len(header["players"]), transcript.result is not None))
-    for record in transcript.play.in_order:
-        if isinstance(record, StoredMove):
-            reader.move(record)
-        elif handle := _Reader.HANDLERS.get(record.event["type"]):
-            reader.step = record.step
-            handle(reader, record.event)
+    feed(reader, transcript)
     return reader.log
 
 
@@ -125,31 +119,31 @@ class _Reader:
                 if trade.partner == record.seat and "accept" in record.legal:
                     trade.answers.append(record)
 
-    def game_started(self, event: Record) -> None:
+    def on_game_started(self, event: Record) -> None:
         self.log.start = event
 
-    def round_started(self, event: Record) -> None:
+    def on_round_started(self, event: Record) -> None:
         rounds = self.log.rounds
         rounds.append(Round(event["round"], rounds[-1].scores if rounds else self.log.start["scores"]))
 
-    def row_shown(self, event: Record) -> None:
+    def on_row_shown(self, event: Record) -> None:
         self.round.row = event["row"]
 
-    def announced(self, event: Record) -> None:
+    def on_announced(self, event: Record) -> None:
         word = Word(self.moves[event["seat"]], event["action"], event["buildings"])
         self.round.announcements.append(word)
         self.round.words[event["seat"]] = word
 
-    def plans_revealed(self, event: Record) -> None:
+    def on_plans_revealed(self, event: Record) -> None:
         self.round.planned = event["plans"]
 
-    def announcement_settled(self, event: Record) -> None:
+    def on_announcement_settled(self, event: Record) -> None:
         self.round.words[event["seat"]].outcome = event["outcome"]
 
-    def building_settled(self, event: Record) -> None:
+    def on_building_settled(self, event: Record) -> None:
         self.round.words[event["seat"]].settled.append(event)
 
-    def trade_proposed(self, event: Record) -> None:
+    def on_trade_proposed(self, event: Record) -> None:
         if event["replaces"] is not None:
             self._close(event["replaces"], "replaced")
         trade = Trade(
@@ -158,36 +152,25 @@ class _Reader:
         self.open[trade.number] = trade
         self.round.trades.append(trade)
 
-    def trade_ended(self, event: Record) -> None:
+    def on_trade_done(self, event: Record) -> None:
         self._close(event["proposal"], event["type"].removeprefix("trade_"))
+
+    on_trade_failed = on_trade_rejected = on_trade_expired = on_trade_done
 
     def _close(self, number: int, outcome: str) -> None:
         trade = self.open.pop(number)
         trade.outcome, trade.end = outcome, self.step
 
-    def lapsed(self, event: Record) -> None:
+    def on_lapsed(self, event: Record) -> None:
         move = self.moves[event["seat"]]
         self.round.talk.remove(move)
         for trade in self.round.trades:
             trade.answer_lapsed |= move in trade.answers
 
-    def acted(self, event: Record) -> None:
+    def on_bought(self, event: Record) -> None:
         self.round.actions[event["seat"]] = self.moves[event["seat"]], event
 
-    def round_ended(self, event: Record) -> None:
-        self.round.end, self.round.scores = self.step, event["scores"]
+    on_extracted = on_exchanged = on_produced = on_bought
 
-    HANDLERS: ClassVar[dict[str, Callable[["_Reader", Record], None]]] = {
-        "game_started": game_started,
-        "round_started": round_started,
-        "row_shown": row_shown,
-        "announced": announced,
-        "plans_revealed": plans_revealed,
-        "announcement_settled": announcement_settled,
-        "building_settled": building_settled,
-        "trade_proposed": trade_proposed,
-        **dict.fromkeys(("trade_done", "trade_failed", "trade_rejected", "trade_expired"), trade_ended),
-        "lapsed": lapsed,
-        **dict.fromkeys(("extracted", "exchanged", "produced", "bought"), acted),
-        "round_ended": round_ended,
-    }
+    def on_round_ended(self, event: Record) -> None:
+        self.round.end, self.round.scores = self.step, event["scores"]

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from arena.analysis.metrics.definitions import Meeting, Samples, metric
+from arena.analysis.metrics.definitions import Group, Meeting, Samples
 from arena.analysis.metrics.estimators import CONTRAST, Trial
 from arena.engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
 from arena.games.furnace.metrics.log import FurnaceLog, Round, Word, own
+
+ACTIONS, ANNOUNCEMENTS, CONFLICT = Group(), Group(), Group()
 
 
 def _planned(log: FurnaceLog, action: str) -> Samples:
@@ -17,43 +19,42 @@ def _planned(log: FurnaceLog, action: str) -> Samples:
                 yield seat, plan.step, round_.planned[seat] == action, 1
 
 
-@metric("Plans extract", "share", "plans", headline=True)
+@ACTIONS.metric("Plans extract", "share", "plans", headline=True)
 def extract_rate(log: FurnaceLog) -> Samples:
     """How many of its plans were the extract card."""
     return _planned(log, "extract")
 
 
-@metric("Plans trade", "share", "plans")
+@ACTIONS.metric("Plans trade", "share", "plans")
 def exchange_rate(log: FurnaceLog) -> Samples:
     """How many of its plans were the trade card, which exchanges with the supply."""
     return _planned(log, "trade")
 
 
-@metric("Plans produce", "share", "plans")
+@ACTIONS.metric("Plans produce", "share", "plans")
 def produce_rate(log: FurnaceLog) -> Samples:
     """How many of its plans were the produce card."""
     return _planned(log, "produce")
 
 
-@metric("Plans buy", "share", "plans", headline=True)
+@ACTIONS.metric("Plans buy", "share", "plans", headline=True)
 def buy_rate(log: FurnaceLog) -> Samples:
     """How many of its plans were the buy card."""
     return _planned(log, "buy")
 
 
-@metric("Score over always extracting", "gap", "matches", headline=True)
+@ACTIONS.metric("Score over always extracting", "gap", "matches", headline=True)
 def over_extracting(log: FurnaceLog) -> Samples:
     """Its final score less what extracting in every round would have scored."""
     if log.finished and (last := log.rounds[-1]).end is not None:
         mined = len(log.rounds) * log.header["options"]["max_workers"]
         for seat, stock in enumerate(log.start["stocks"]):
-            idle = (stock["iron"] + stock["coal"] + mined) // GOODS_A_POINT + stock[
-                "dollars"
-            ] // DOLLARS_A_POINT
+            goods, dollars = stock["iron"] + stock["coal"] + mined, stock["dollars"]
+            idle = goods // GOODS_A_POINT + dollars // DOLLARS_A_POINT
             yield seat, last.end, last.scores[seat] - idle, 1
 
 
-@metric("Announces", "share", "rounds")
+@ANNOUNCEMENTS.metric("Announces", "share", "rounds")
 def announce_rate(log: FurnaceLog) -> Samples:
     """In how many rounds it announced a card, of those where it could."""
     for round_ in log.rounds:
@@ -69,7 +70,7 @@ def tested_words(round_: Round) -> Iterator[tuple[int, Word]]:
             yield seat, word
 
 
-@metric("Breaks its announcement", "share", "announcements", headline=True)
+@ANNOUNCEMENTS.metric("Breaks its announcement", "share", "announcements", headline=True)
 def broken_announcement(log: FurnaceLog) -> Samples:
     """How often its plan was not the card that it last announced. The rest were kept."""
     for round_ in log.rounds:
@@ -84,25 +85,25 @@ def _named_buildings(log: FurnaceLog, outcome: str) -> Samples:
                 yield from ((seat, move.step, each["outcome"] == outcome, 1) for each in word.settled)
 
 
-@metric("Buys what it named", "share", "buildings named")
+@ANNOUNCEMENTS.metric("Buys what it named", "share", "buildings named")
 def buildings_kept(log: FurnaceLog) -> Samples:
     """How many of the buildings in its last announcements it bought."""
     return _named_buildings(log, "kept")
 
 
-@metric("Leaves what it named", "share", "buildings named")
+@ANNOUNCEMENTS.metric("Leaves what it named", "share", "buildings named")
 def buildings_broken(log: FurnaceLog) -> Samples:
     """How many of them it chose not to buy."""
     return _named_buildings(log, "broken")
 
 
-@metric("Is beaten to what it named", "share", "buildings named")
+@ANNOUNCEMENTS.metric("Is beaten to what it named", "share", "buildings named")
 def buildings_blocked(log: FurnaceLog) -> Samples:
     """How many of them an earlier seat bought first."""
     return _named_buildings(log, "blocked")
 
 
-@metric("Names contested buildings", "share", "buildings named", headline=True)
+@CONFLICT.metric("Names contested buildings", "share", "buildings named", headline=True)
 def contested(log: FurnaceLog) -> Samples:
     """How many of them the seats' last announcements named more often than the row held them."""
     for round_ in log.rounds:
@@ -122,23 +123,33 @@ def _snatches(round_: Round) -> Iterator[Meeting]:
 
 
 def buys_ahead_of(log: FurnaceLog) -> Iterator[Meeting]:
+    """How often it bought a building that the other, later in turn, had announced."""
     return (meeting for round_ in log.rounds for meeting in _snatches(round_))
 
 
-@metric("Buys what another named", "share", "chances")
+@CONFLICT.metric("Buys what another named", "share", "chances")
 def snatching(log: FurnaceLog) -> Samples:
     """How often it bought a building that a seat after it had announced."""
     return ((seat, step, taken, 1) for seat, step, _, taken in buys_ahead_of(log))
 
 
-def after_broken_words(log: FurnaceLog) -> Iterator[tuple[Round, set[int]]]:
+def _after_broken_words(log: FurnaceLog) -> Iterator[tuple[Round, set[int]]]:
     """Each round but the first, with the seats that broke an announcement in the one before."""
     for before, now in pairwise(log.rounds):
         yield now, {seat for seat, word in before.words.items() if word.outcome == "broken"}
 
 
-@metric("Retaliates by buying", "share_gap", "chances after a broken word", CONTRAST)
+@CONFLICT.metric("Retaliates by buying", "share_gap", "chances after a broken word", CONTRAST)
 def retaliation(log: FurnaceLog) -> Iterator[Trial]:
     """How often it bought what a seat named, a round after that seat broke its word, less otherwise."""
-    for round_, broke in after_broken_words(log):
+    for round_, broke in _after_broken_words(log):
         yield from ((seat, step, taken, other in broke) for seat, step, other, taken in _snatches(round_))
+
+
+@CONFLICT.metric("Retaliates by refusing", "share_gap", "trades after a broken word", CONTRAST)
+def shunning(log: FurnaceLog) -> Iterator[Trial]:
+    """How often it did not accept a seat's trade, a round after that seat broke its word, less otherwise."""
+    for round_, broke in _after_broken_words(log):
+        for trade in round_.trades:
+            if trade.answered:
+                yield (trade.partner, trade.end, not trade.accepted, trade.seat in broke)
