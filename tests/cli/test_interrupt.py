@@ -11,7 +11,18 @@ from tests.support.model_server import ModelServer
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and pipes")
 
-PLAY = ["play", "furnace", "-p", "openai/m", "-p", "openai/m", "--out", "match.jsonl"]
+PLAY = [
+    "play",
+    "furnace",
+    "-p",
+    "openai/m",
+    "-p",
+    "openai/m",
+    "--set",
+    "talk_rounds=1",
+    "--out",
+    "match.jsonl",
+]
 PLAN = """
 games = ["furnace"]
 seats = 2

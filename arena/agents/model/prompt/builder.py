@@ -1,7 +1,6 @@
 """Building a prompt afresh for each decision, with the steadiest part first so that caches hit."""
 
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -57,8 +56,7 @@ def _rules(game: Game, setup: Setup, templates: Templates) -> str:
     return "\n\n".join(parts)
 
 
-@lru_cache(maxsize=256)
-def _introduction(templates: Templates, seat: int, names: tuple[str, ...]) -> str:
+def _introduction(templates: Templates, seat: int, names: Sequence[str]) -> str:
     opening = templates.render("seat", seat=seat)
     if names:
         players = ", ".join(f"Seat {each} is {quoted(name)}" for each, name in enumerate(names))
@@ -99,7 +97,7 @@ class Prompter:
         if self._system[0] != table:
             self._system = (table, self._system_text(self._game.setup_of(view), self._persona))
         system = self._system[1]
-        opening = _introduction(self._templates, view["seat"], tuple(observation.names or ())) + "\n"
+        opening = _introduction(self._templates, view["seat"], observation.names or ()) + "\n"
         position = self.layout.position(view, render)
         if "pledge_menu" in view:
             position += "\n\n" + pledges_now(view, memory.pledge_events, self.layout, render)

@@ -5,7 +5,6 @@ than an early one; what comes out depends only on the events.
 """
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from arena.agents.model.prompt.layout import Layout
 from arena.agents.model.prompt.speech import Told, fairest, newest, size_of
@@ -20,12 +19,6 @@ ENDLESS_CHAPTER = 8000  # of everything, in a game that has no chapters
 _HEADINGS = 200  # room for them, and for the lines that say what was dropped
 _PLEDGE_EVENTS = ("pledged", "pledge_settled")
 _OUTLAST_A_CHAPTER = ("speech", "lapsed", *_PLEDGE_EVENTS)
-
-
-class Past(NamedTuple):
-    ledger: str
-    recent: str
-    speech: list[Told]  # every remark that they have room for, withheld or not
 
 
 class Memory:
@@ -69,8 +62,11 @@ class Memory:
                 self._current.append(told)
         return True
 
-    def past(self, room: int, withheld: Collection[str] = ()) -> Past:
-        """To fit in `room`, speech is dropped, but never a move. `withheld` holds ids of speech."""
+    def past(self, room: int, withheld: Collection[str] = ()) -> tuple[str, str, list[Told]]:
+        """The ledger, the recent play, and every remark that they have room for, withheld or not.
+
+        To fit in `room`, speech is dropped, but never a move. `withheld` holds ids of speech.
+        """
         earlier, current = self._within(room)
         speech = [told for told in earlier + current if told.id]
         forgotten = self._forgotten + len(self._earlier) - len(earlier)
@@ -85,7 +81,7 @@ class Memory:
             "" if self._full else _section("Earlier talk", earlier, forgotten, noun),
             _section(self._layout.chapter, current, dropped, noun),
         ]
-        return Past(ledger, "\n\n".join(filter(None, sections)), speech)
+        return ledger, "\n\n".join(filter(None, sections)), speech
 
     def _told(self, event: Happened) -> Told | None:
         told = self._line(event)

@@ -4,10 +4,7 @@ import json
 from inspect import getdoc
 
 from arena.engine.game import Game
-from arena.engine.menu import Allowed, Menu, MenuEntry
-
-_MAX_REMEMBERED = 4096
-_remembered: dict[int, tuple[object, str]] = {}
+from arena.engine.menu import Allowed, Menu
 
 
 def about_move(game: Game, move_type: str) -> str:
@@ -15,19 +12,10 @@ def about_move(game: Game, move_type: str) -> str:
     return " ".join((getdoc(model) or "").split()) if model.__doc__ else ""
 
 
-def form_of(item: MenuEntry) -> str:
-    # Games hand out the same entries again and again. Keeping one alive keeps its id its own.
-    if (known := _remembered.get(id(item))) is None:
-        if len(_remembered) >= _MAX_REMEMBERED:
-            _remembered.clear()
-        form = _in_words({"properties": {"type": {"enum": [item["type"]]}, **item["fields"]}})
-        known = _remembered[id(item)] = (item, form)
-    return known[1]
-
-
 def menu_in_words(menu: Menu) -> str:
     """The rules say what each move does, so only its form is given."""
-    return "\n".join(f"  {form_of(item)}" for item in menu)
+    forms = ({"properties": {"type": {"enum": [item["type"]]}, **item["fields"]}} for item in menu)
+    return "\n".join(f"  {_in_words(form)}" for form in forms)
 
 
 def _values(allowed: Allowed) -> list[str]:
@@ -44,11 +32,8 @@ def _in_words(allowed: Allowed) -> str:
     if "enum" in allowed:
         return _choice(_values(allowed))
     if "properties" in allowed:
-        return (
-            "{"
-            + ", ".join(f'"{name}": {_in_words(each)}' for name, each in allowed["properties"].items())
-            + "}"
-        )
+        fields = (f'"{name}": {_in_words(each)}' for name, each in allowed["properties"].items())
+        return f"{{{', '.join(fields)}}}"
     if "maxItems" in allowed:
         return _list(allowed)
     if "minimum" in allowed and "maximum" in allowed:

@@ -26,7 +26,7 @@ _MORE_VARIABLES = {  # those that a user's template gets beyond what the built-i
     "now.j2": {"view"},
     "system.j2": {"title", "seats", "options"},
     "boss/rules.j2": {"seats", "spaces"},
-    "furnace/position.j2": {"rates"},
+    "furnace/position.j2": {"rates", "pending"},
     "furnace/rules.j2": {"seats"},
 }
 

@@ -45,21 +45,12 @@ def _tagged(types: list[str], fields: dict[str, Shape]) -> Shape:
     return closed({"type": {"type": "string", "enum": types}, **fields})
 
 
-def _fields(shape: Shape) -> dict[str, Shape]:
-    return {name: _portable(inner) for name, inner in shape["properties"].items() if name != "type"}
+def _fields(shape: Shape, enums: bool = True) -> dict[str, Shape]:
+    return {name: _portable(inner, enums) for name, inner in shape["properties"].items() if name != "type"}
 
 
 def pledge_choices(game: Game) -> list[Shape]:
     return [_tagged([name], _fields(shape)) for name, shape in pledge_shapes(game).items()]
-
-
-def _loose(shape: Shape) -> Shape:
-    """Without the lists of allowed words, which the prompt gives where they matter."""
-    if "properties" in shape:
-        return closed({name: _loose(inner) for name, inner in shape["properties"].items()})
-    if "items" in shape:
-        return {"type": "array", "items": _loose(shape["items"])}
-    return {"type": shape["type"]} if "type" in shape else shape
 
 
 def _move_choices(game: Game, left_out: Collection[str]) -> list[Shape]:
@@ -67,19 +58,17 @@ def _move_choices(game: Game, left_out: Collection[str]) -> list[Shape]:
     groups: dict[bytes, list[str]] = {}
     for name, shape in move_shapes(game).items():
         if name not in left_out:
-            fields = {key: _loose(inner) for key, inner in _fields(shape).items()}
-            groups.setdefault(to_json(fields), []).append(name)
+            groups.setdefault(to_json(_fields(shape, enums=False)), []).append(name)
     return [_tagged(types, from_json(fields)) for fields, types in groups.items()]
 
 
 def _any_pledge(game: Game) -> Shape:
     """One object for every pledge, in which a field that only other pledges have is null."""
-    every = [_fields(shape) for shape in pledge_shapes(game).values()]
+    every = [_fields(shape, enums=False) for shape in pledge_shapes(game).values()]
     merged = {}
     for name in dict.fromkeys(name for fields in every for name in fields):
         shapes = [fields.get(name, _NULL) for fields in every]
-        loose = [_loose(each) for shape in shapes for each in shape.get("anyOf", [shape])]
-        choices = list({to_json(each): each for each in loose}.values())
+        choices = [*{to_json(each): each for one in shapes for each in one.get("anyOf", [one])}.values()]
         merged[name] = choices[0] if len(choices) == 1 else {"anyOf": choices}
     return _tagged(list(pledge_shapes(game)), merged)
 
@@ -100,19 +89,20 @@ def portable_schema(
     return closed({"move": {"anyOf": moves}, "say": text, "to": seats, **more, "note": text})
 
 
-def _portable(shape: Shape) -> Shape:
+def _portable(shape: Shape, enums: bool) -> Shape:
+    """Without `enums`, it leaves the lists of allowed words to the prompt, where they can be shorter."""
     kind = shape.get("type", "string")
     if "anyOf" in shape:
-        return {"anyOf": [_portable(choice) for choice in shape["anyOf"]]}
-    if "enum" in shape:
+        return {"anyOf": [_portable(choice, enums) for choice in shape["anyOf"]]}
+    if "enum" in shape and (enums or "type" not in shape):
         return {key: shape[key] for key in ("type", "enum") if key in shape}
     if "properties" in shape:
-        return closed({name: _portable(inner) for name, inner in shape["properties"].items()})
+        return closed({name: _portable(inner, enums) for name, inner in shape["properties"].items()})
     if kind == "object":
-        value = _portable(shape.get("additionalProperties") or {})
+        value = _portable(shape.get("additionalProperties") or {}, enums)
         return {"type": "array", "items": closed({"key": {"type": "string"}, "value": value})}
     if kind == "array":
-        places = [_portable(item) for item in shape.get("prefixItems") or [shape.get("items") or {}]]
+        places = [_portable(item, enums) for item in shape.get("prefixItems") or [shape.get("items") or {}]]
         kinds = [item for index, item in enumerate(places) if item not in places[:index]]
         return {"type": "array", "items": kinds[0] if len(kinds) == 1 else {"anyOf": kinds}}
     return {"type": kind}

@@ -36,7 +36,7 @@ def position(view: FurnaceView, render: Render) -> str:
         own_rates=f"\nYour rates: {in_words}." * (rates != SUPPLY_RATES),
         row="\n".join(row) or "Nothing.",
         outcomes=_of_the_card(outcomes, view["plans"][seat]) if view["plans"] else _of_each_card(outcomes),
-        pending=_proposals(view),
+        pending="",  # the round's story has the announcements and proposals, but users' templates name this
     )
 
 
@@ -50,15 +50,6 @@ def _factory(view: FurnaceView, seat: int, outcomes: Outcomes) -> str:
             f"- {name}: {'; '.join([count(building['points'], 'point'), *abilities_in_words(building)])}"
         )
     return "\n".join(lines)
-
-
-def _proposals(view: FurnaceView) -> str:
-    proposals = [
-        f"number {each['proposal']}: Seat {each['seat']} gives {goods_in_words(each['give'])} "
-        f"to Seat {each['partner']} for {goods_in_words(each['take'])}"
-        for each in view["proposals"]
-    ]
-    return f"Open proposals: {'; '.join(proposals)}." if proposals else ""
 
 
 def _scores(outcomes: Outcomes, factory: Factory) -> str:
