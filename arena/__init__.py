@@ -3,128 +3,91 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from arena.version import VERSION as __version__
+from arena.version import VERSION
 
-__all__ = [
-    "Agent",
-    "Answer",
-    "Bot",
-    "Browser",
-    "Decision",
-    "Game",
-    "GameEntry",
-    "GameMetrics",
-    "IllegalMove",
-    "InputError",
-    "Line",
-    "Move",
-    "Observation",
-    "Options",
-    "Result",
-    "Sample",
-    "Setup",
-    "State",
-    "Stopped",
-    "Transcript",
-    "__version__",
-    "bench",
-    "bench_async",
-    "check_conformance",
-    "doctor",
-    "doctor_async",
-    "export",
-    "find_game",
-    "fork",
-    "fork_async",
-    "grade",
-    "judge",
-    "judge_async",
-    "leaderboard",
-    "load",
-    "metric",
-    "pettingzoo_env",
-    "play",
-    "play_async",
-    "redact",
-    "report",
-    "resume",
-    "resume_async",
-    "run_tournament",
-    "run_tournament_async",
-    "score",
-    "tables",
-    "training_env",
-    "verify",
-]
+__version__ = VERSION
 
-if TYPE_CHECKING:
-    from arena.agents.agent import Agent, Observation
-    from arena.agents.scripted import Bot
-    from arena.analysis.metrics.definitions import GameMetrics, metric
-    from arena.analysis.metrics.estimators import Sample
-    from arena.api import (
-        bench,
-        bench_async,
-        doctor,
-        doctor_async,
-        export,
-        fork,
-        fork_async,
-        grade,
-        judge,
-        judge_async,
-        leaderboard,
-        load,
-        pettingzoo_env,
-        play,
-        play_async,
-        redact,
-        report,
-        resume,
-        resume_async,
-        run_tournament,
-        run_tournament_async,
-        score,
-        tables,
-        training_env,
-        verify,
-    )
-    from arena.engine.answer import Answer, Move
-    from arena.engine.conformance import check_conformance
-    from arena.engine.errors import IllegalMove, InputError
-    from arena.engine.game import Game
-    from arena.engine.setup import Options, Setup
-    from arena.engine.state import Decision, Result, State
-    from arena.errors import Stopped
-    from arena.record.transcript import Transcript
-    from arena.registry import GameEntry, find_game
-    from arena.story.tell import Line
-    from arena.viewer.browser import Browser
+if TYPE_CHECKING:  # for editors, which take `as` to mean that a name is public
+    from arena.agents.agent import Agent as Agent
+    from arena.agents.agent import Observation as Observation
+    from arena.agents.scripted import Bot as Bot
+    from arena.analysis.metrics.definitions import GameMetrics as GameMetrics
+    from arena.analysis.metrics.definitions import metric as metric
+    from arena.analysis.metrics.estimators import Sample as Sample
+    from arena.api.benching import bench as bench
+    from arena.api.benching import bench_async as bench_async
+    from arena.api.benching import leaderboard as leaderboard
+    from arena.api.exporting import export as export
+    from arena.api.exporting import report as report
+    from arena.api.playing import doctor as doctor
+    from arena.api.playing import doctor_async as doctor_async
+    from arena.api.playing import fork as fork
+    from arena.api.playing import fork_async as fork_async
+    from arena.api.playing import play as play
+    from arena.api.playing import play_async as play_async
+    from arena.api.playing import resume as resume
+    from arena.api.playing import resume_async as resume_async
+    from arena.api.playing import run_tournament as run_tournament
+    from arena.api.playing import run_tournament_async as run_tournament_async
+    from arena.api.studying import grade as grade
+    from arena.api.studying import judge as judge
+    from arena.api.studying import judge_async as judge_async
+    from arena.api.studying import load as load
+    from arena.api.studying import redact as redact
+    from arena.api.studying import score as score
+    from arena.api.studying import tables as tables
+    from arena.api.studying import verify as verify
+    from arena.api.training import pettingzoo_env as pettingzoo_env
+    from arena.api.training import training_env as training_env
+    from arena.engine.answer import Answer as Answer
+    from arena.engine.answer import Move as Move
+    from arena.engine.conformance import check_conformance as check_conformance
+    from arena.engine.errors import IllegalMove as IllegalMove
+    from arena.engine.errors import InputError as InputError
+    from arena.engine.game import Game as Game
+    from arena.engine.setup import Options as Options
+    from arena.engine.setup import Setup as Setup
+    from arena.engine.state import Decision as Decision
+    from arena.engine.state import Result as Result
+    from arena.engine.state import State as State
+    from arena.errors import Stopped as Stopped
+    from arena.record.transcript import Transcript as Transcript
+    from arena.registry import GameEntry as GameEntry
+    from arena.registry import find_game as find_game
+    from arena.story.tell import Line as Line
+    from arena.viewer.browser import Browser as Browser
 else:
     _HOMES = {
-        "arena.agents.agent": ("Agent", "Observation"),
-        "arena.agents.scripted": ("Bot",),
-        "arena.analysis.metrics.definitions": ("GameMetrics", "metric"),
-        "arena.analysis.metrics.estimators": ("Sample",),
-        "arena.errors": ("Stopped",),
-        "arena.registry": ("GameEntry", "find_game"),
-        "arena.record.transcript": ("Transcript",),
-        "arena.story.tell": ("Line",),
-        "arena.viewer.browser": ("Browser",),
-        "arena.engine.answer": ("Answer", "Move"),
-        "arena.engine.conformance": ("check_conformance",),
-        "arena.engine.errors": ("IllegalMove", "InputError"),
-        "arena.engine.game": ("Game",),
-        "arena.engine.setup": ("Options", "Setup"),
-        "arena.engine.state": ("Decision", "Result", "State"),
+        "agents.agent": "Agent Observation",
+        "agents.scripted": "Bot",
+        "analysis.metrics.definitions": "GameMetrics metric",
+        "analysis.metrics.estimators": "Sample",
+        "api.benching": "bench bench_async leaderboard",
+        "api.exporting": "export report",
+        "api.playing": "doctor doctor_async fork fork_async play play_async resume resume_async "
+        "run_tournament run_tournament_async",
+        "api.studying": "grade judge judge_async load redact score tables verify",
+        "api.training": "pettingzoo_env training_env",
+        "engine.answer": "Answer Move",
+        "engine.conformance": "check_conformance",
+        "engine.errors": "IllegalMove InputError",
+        "engine.game": "Game",
+        "engine.setup": "Options Setup",
+        "engine.state": "Decision Result State",
+        "errors": "Stopped",
+        "record.transcript": "Transcript",
+        "registry": "GameEntry find_game",
+        "story.tell": "Line",
+        "viewer.browser": "Browser",
     }
+    _HOME_OF = {name: f"arena.{module}" for module, names in _HOMES.items() for name in names.split()}
+    __all__ = ["__version__", *sorted(_HOME_OF)]
 
     def __getattr__(name: str) -> object:
         # Loaded on first use: every `arena` command imports this package, and most need little of it.
-        if name not in __all__:
+        if name not in _HOME_OF:
             raise AttributeError(f"module 'arena' has no attribute {name!r}")
-        home = next((module for module, names in _HOMES.items() if name in names), "arena.api")
-        return getattr(import_module(home), name)
+        return getattr(import_module(_HOME_OF[name]), name)
 
     def __dir__() -> list[str]:
         return __all__

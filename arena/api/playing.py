@@ -23,11 +23,9 @@ from arena.record.write import MemorySink, TranscriptFile, encode, fresh_path
 from arena.registry import find_game
 
 if TYPE_CHECKING:
+    from arena.analysis.standings import Scores
     from arena.running.doctor import Checkup
     from arena.tournament.estimate import TournamentEstimate
-
-if TYPE_CHECKING:
-    from arena.analysis.standings import Scores
 
 
 async def _play_out(match: Match, services: Services, players: Sequence[PlayerSettings]) -> None:

@@ -9,7 +9,6 @@ from arena.providers.limits.admission import Admission, LocalAdmission, no_price
 from arena.providers.limits.budget import Budget
 from arena.providers.limits.limiters import Limits
 from arena.providers.limits.waiting import OpenCall, Wait
-from arena.providers.tally import Tally
 from arena.providers.types import Journal, Question, Reply
 
 if TYPE_CHECKING:
@@ -30,7 +29,6 @@ class Gate:
         self, cap: float | None = None, spent: float = 0.0, *, admission: Admission | None = None
     ) -> None:
         self.cap = cap
-        self.tally = Tally(spent=spent)
         self.closed: Stopped | None = None
         self._limits = Limits()
         self.admission = admission or LocalAdmission(Budget(cap, spent), self._limits)
@@ -41,7 +39,7 @@ class Gate:
         self._trunk: Gate | None = None
 
     def branch(self, cap: float | None = None, spent: float = 0.0) -> "Gate":
-        """A gate with its own cap, counts and closing, which shares all else with this one."""
+        """A gate with its own cap and closing, which shares all else with this one."""
         return self.branch_on(Budget(cap, spent))
 
     def branch_on(self, budget: Budget) -> "Gate":
@@ -80,9 +78,7 @@ class Gate:
         health.join(opened)
         self._open[opened] = None
         try:
-            call = Call(
-                question, request, opened, health, habits, self.admission, self._pool(), self.tally, journal
-            )
+            call = Call(question, request, opened, health, habits, self.admission, self._pool(), journal)
             return await call.until_answered()
         finally:
             del self._open[opened]

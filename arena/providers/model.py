@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from arena.providers.address import is_private
 from arena.providers.presets import Preset
-from arena.providers.prices import FREE, Pricing, Rates, list_price
+from arena.providers.prices import FREE, ListPrice, Rates, list_price
 from arena.providers.settings import RequestSettings
 from arena.providers.types import Fault, Json, Mode, Question, Terms, Usage, text_at
 from arena.providers.wires.protocol import Wire
@@ -78,10 +78,10 @@ class Model(RequestSettings):
         return Terms(next(filter(None, tiers), ""), regional)
 
     @cached_property
-    def price(self) -> Pricing | None:
+    def price(self) -> Rates | ListPrice | None:
         return self.price_on(self.terms)
 
-    def price_on(self, terms: Terms) -> Pricing | None:
+    def price_on(self, terms: Terms) -> Rates | ListPrice | None:
         """The user's own price, or else the listed one for what a response says of how it was served."""
         if self.rates or not self.preset.price_list:
             return self.rates

@@ -3,21 +3,13 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelPrice
 
 _DEARER_TIERS = ("priority", "fast", "ultrafast")
 _REGIONAL = 1.1  # times the listed price, for a call that is kept in one region
-
-
-class Pricing(Protocol):
-    def cost(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float:
-        """Dollars for one call. `input` includes `cached` and `cache_write`."""
-
-    def ceiling(self, input: int, output: int) -> float:
-        """The most that one call of this size can cost."""
 
 
 @dataclass(frozen=True)
@@ -30,11 +22,13 @@ class Rates:
     cache_write: float
 
     def cost(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float:
+        """Dollars for one call. `input` includes `cached` and `cache_write`."""
         fresh = max(0, input - cached - cache_write)
         reading = fresh * self.input + cached * self.cached + cache_write * self.cache_write
         return (reading + output * self.output) / 1e6
 
     def ceiling(self, input: int, output: int) -> float:
+        """The most that one call of this size can cost."""
         return (input * max(self.input, self.cached, self.cache_write) + output * self.output) / 1e6
 
 

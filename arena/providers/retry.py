@@ -4,15 +4,12 @@ import random
 from dataclasses import dataclass
 from time import monotonic
 
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
-
 from arena.errors import Stopped
 from arena.providers.habits import Habits, Request
 from arena.providers.limits.admission import Admission
 from arena.providers.limits.health import Health
 from arena.providers.limits.waiting import OpenCall, duration
 from arena.providers.model import Model
-from arena.providers.tally import Tally
 from arena.providers.transport.connections import Connections
 from arena.providers.transport.send import send
 from arena.providers.types import Fault, Journal, Question, Reply
@@ -23,7 +20,6 @@ _PATIENCE_OF_FLEX = 1800.0  # the tier serves only when the provider has capacit
 _PATIENCE_IF_NEVER_REACHED = 10.0  # more likely a wrong address than an outage
 _FAULTS_OF_AN_OUTAGE = 4  # one time-out can outlast the patience by itself
 _FAULTS_OF_ITS_OWN = 8  # so many, while other calls are answered, point to this very request
-_ON_A_FAULT = retry_if_exception_type(Fault)
 
 
 @dataclass
@@ -35,7 +31,6 @@ class Call:
     habits: Habits
     admission: Admission
     connections: Connections
-    tally: Tally
     journal: Journal | None
 
     _outages: int = 0
@@ -46,18 +41,11 @@ class Call:
         return self.request.model
 
     async def until_answered(self) -> Reply:
-        try:
-            return await self._try_once()  # nearly every call ends here, so it does not pay for a retrier
-        except Fault as fault:
-            await self.opened.back_off(self._pause_after(fault))
-        retrying = AsyncRetrying(retry=_ON_A_FAULT, wait=self._wait, sleep=self.opened.back_off)
-        reply: Reply = await retrying(self._try_once)
-        return reply
-
-    def _wait(self, state: RetryCallState) -> float:
-        fault = state.outcome and state.outcome.exception()
-        assert isinstance(fault, Fault)
-        return self._pause_after(fault)
+        while True:
+            try:
+                return await self._try_once()
+            except Fault as fault:
+                await self.opened.back_off(self._pause_after(fault))
 
     def _pause_after(self, fault: Fault) -> float:
         """Exponential backoff, capped at an eighth of `patience` and at 15 seconds."""
@@ -83,13 +71,10 @@ class Call:
             cost, answered = reply.cost, True
             self.health.answered()
             self.habits.learn_from(self.model, reply)
-            self.tally.calls += 1
-            self.tally.unpriced += cost is None
             if self.journal is not None:
                 self.journal.answered(reply)
             return reply
         finally:
-            self.tally.spent += (reserved or 0.0) if cost is None else cost
             await self.admission.settle(ticket, cost, answered)
 
     async def _admitted(self) -> int:
@@ -110,10 +95,8 @@ class Call:
         if self.journal is not None:
             self.journal.sending(reserved, self.request.room)
         await self.admission.stored(ticket)
-        self.tally.retries += self.opened.faults > 0
 
     async def _note_fault(self, fault: Fault, ticket: int) -> None:
-        self.tally.faults += 1
         self.opened.faults += 1
         self.opened.last_fault = fault.summary
         if self.journal is not None:

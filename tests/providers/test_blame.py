@@ -108,7 +108,7 @@ async def test_an_error_that_only_says_the_limit_was_reached_is_a_cut_off_reply(
     player = PlayerSettings(spec="openai/gpt-6-luna", base_url=MOCKED, api_key_env="TEST_KEY")
     reply = await gate.call(model_of(player), Question("", "", "Hello."))
     assert (reply.ending, reply.cost) == ("cut_off", None)
-    assert gate.tally.spent > 0
+    assert gate.admission.budget.spent > 0
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ async def test_with_the_users_own_key_openrouters_bill_includes_the_vendors(resp
     bills, gate, said = await spend_all(
         respx_mock, called, 0.5, lambda _: (respond("chat", response, streamed), 0.026 + fee)
     )
-    assert gate.tally.cost == pytest.approx(sum(bills))
+    assert gate.admission.budget.spent == pytest.approx(sum(bills))
     assert 0 < sum(bills) <= 0.5
     assert "for a call that is listed at" in said
 
@@ -73,7 +73,7 @@ async def test_a_count_of_zero_beside_a_real_reply_is_unknown(respx_mock, wire, 
     respx_mock.post().mock(respond(wire, response, streamed))
     gate, notes = Gate(1), Notes()
     reply = await gate.call(wired(wire), QUESTION, notes)
-    assert (reply.cost, gate.tally.cost, gate.admission.budget.spent) == (None, None, notes[0])
+    assert (reply.cost, gate.admission.budget.spent) == (None, notes[0])
     assert 0 not in (reply.usage["input"], reply.usage["output"])
 
 
@@ -113,7 +113,7 @@ async def test_the_tier_that_served_is_charged_whichever_was_asked_for(respx_moc
     bills, gate, _ = await spend_all(
         respx_mock, model(f"openai/{LUNA}", **settings), 0.2, lambda _: (served("priority"), 2 * standard)
     )
-    assert gate.tally.cost == pytest.approx(sum(bills))
+    assert gate.admission.budget.spent == pytest.approx(sum(bills))
     assert 0.18 < sum(bills) <= 0.2
 
 
@@ -136,7 +136,7 @@ async def test_a_server_that_ignores_the_output_limit_passes_the_cap_by_one_call
         return respond("chat", response, True), (100 + 4 * written(n)) / 1e6
 
     bills, gate, said = await spend_all(respx_mock, model(max_tokens=8000), 2, answer)
-    assert gate.tally.spent == pytest.approx(sum(bills))
+    assert gate.admission.budget.spent == pytest.approx(sum(bills))
     assert (sum(bills) > 2) == passes == ("the budget of $2.00 is passed (one call of" in caplog.text)
     assert sum(bills) - max(bills) <= 2
     assert "one call of" in said and "where 8,000 were allowed" in caplog.text

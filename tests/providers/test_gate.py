@@ -46,7 +46,7 @@ def reservation(called):
 
 
 def test_a_gate_loads_no_http_client():
-    code = "import sys, arena.providers.gate as g; g.Gate(); print({'httpx', 'tenacity'} & {*sys.modules})"
+    code = "import sys, arena.providers.gate as g; g.Gate(); print({'httpx'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "set()"
 
 
@@ -61,8 +61,8 @@ async def test_a_run_ends_under_the_cap_and_within_one_reservation_of_it(release
     release.set()
     stops = [outcome for outcome in await calls if isinstance(outcome, Stopped)]
     assert {stop.reason for stop in stops} == {"budget"}
-    assert gate.tally.spent == pytest.approx(earlier + (64 - len(stops)) * COST)
-    assert cap - reservation(called) < gate.tally.spent <= cap
+    assert gate.admission.budget.spent == pytest.approx(earlier + (64 - len(stops)) * COST)
+    assert cap - reservation(called) < gate.admission.budget.spent <= cap
 
 
 def test_a_cap_refuses_a_model_of_unknown_price():
@@ -77,7 +77,6 @@ async def test_a_reply_with_no_usage_is_charged_its_reservation_and_shown_as_unk
     gate = Gate(1)
     assert (await gate.call(model(), QUESTION)).cost is None
     assert gate.admission.budget.spent == reservation(model())
-    assert gate.tally.cost is None
 
 
 async def test_closing_lets_calls_in_flight_finish_and_stops_the_rest(release):
@@ -128,7 +127,11 @@ async def test_nothing_is_sent_or_charged_if_the_request_cannot_be_written(respx
     gate = Gate(1)
     with pytest.raises(Stopped, match="full"):
         await gate.call(model(), QUESTION, FullDisk())
-    assert (respx_mock.calls.call_count, gate.tally.spent, gate.admission.budget.reserved) == (0, 0, 0)
+    assert (respx_mock.calls.call_count, gate.admission.budget.spent, gate.admission.budget.reserved) == (
+        0,
+        0,
+        0,
+    )
 
 
 async def test_branches_share_limits_but_not_caps_or_closing(release):
@@ -169,7 +172,7 @@ async def test_the_server_never_sees_more_in_flight_than_the_limit():
         calls = start(gate, model(base_url=server.base_url(), max_in_flight=3), 20)
         await asyncio.to_thread(server.wait_for, 3)
         server.set(hold_after=None, latency=0.005)
-        await calls
+        replies = await calls
         await gate.aclose()
         assert max(entry["in_flight"] for entry in server.log()) == 3
-    assert gate.tally.calls == 20
+    assert [reply.ending for reply in replies] == ["finished"] * 20

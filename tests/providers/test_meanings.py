@@ -149,7 +149,7 @@ async def test_a_lack_of_capacity_before_any_output_is_free(respx_mock, code, as
     respx_mock.post().mock(side_effect=[*(events("responses", created, refusal) for _ in range(3)), good])
     gate = Gate(1)
     await gate.call(wired("responses", patience=0.5), QUESTION)
-    assert gate.tally.spent == pytest.approx(136e-6)
+    assert gate.admission.budget.spent == pytest.approx(136e-6)
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ async def test_a_response_that_never_ends_is_given_up_and_counts_as_spent(fault,
         with pytest.raises(Stopped, match=said):
             await gate.call(called, QUESTION, notes)
         await gate.aclose()
-    assert gate.tally.spent == notes[0] > 0
+    assert gate.admission.budget.spent == notes[0] > 0
 
 
 async def test_a_server_that_was_never_reached_is_given_up_sooner(monkeypatch):

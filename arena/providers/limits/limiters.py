@@ -1,6 +1,7 @@
 """How many calls may be in flight, and how often one may start."""
 
 import asyncio
+from collections import defaultdict
 from math import inf
 from time import monotonic
 
@@ -36,9 +37,7 @@ class _Limiter(FairQueue[int]):
 class ProviderLimiter(_Limiter):
     """The user's limits on one provider. Where its players differ, the strictest holds."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._given_width = inf
+    _given_width = inf
 
     def restrict(self, max_in_flight: int | None, usual: int, calls_per_minute: float | None) -> None:
         self._given_width = min(self._given_width, max_in_flight or inf)
@@ -110,11 +109,8 @@ class Limits:
     """Every provider's and model's limiter. Gates that share one share the limits."""
 
     def __init__(self) -> None:
-        self._providers: dict[str, ProviderLimiter] = {}
-        self._models: dict[tuple[str, str], AdaptiveLimiter] = {}
+        self._providers: dict[str, ProviderLimiter] = defaultdict(ProviderLimiter)
+        self._models: dict[tuple[str, str], AdaptiveLimiter] = defaultdict(AdaptiveLimiter)
 
     def limiters(self, provider: str, model: str) -> tuple[ProviderLimiter, AdaptiveLimiter]:
-        if (provider, model) not in self._models:
-            self._providers.setdefault(provider, ProviderLimiter())
-            self._models[provider, model] = AdaptiveLimiter()
         return self._providers[provider], self._models[provider, model]

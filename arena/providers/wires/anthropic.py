@@ -59,10 +59,9 @@ def _cached(text: str) -> Json:
     return {"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}
 
 
-class _Events(Stream):
+class _MessageEvents(Stream):
     def __init__(self) -> None:
         super().__init__()
-        self._message: Json = {}
         self._usage: Json = {}
         self._types: list[str] = []  # of the blocks, which come one after another
 
@@ -74,13 +73,13 @@ class _Events(Stream):
                 self._types.append(kind := text_at(event, "content_block", "type"))
                 self.keep(len(self._types), dig(event, "content_block", kind))
             case "message_start":
-                self._message["model"] = dig(event, "message", "model")
+                self.response["model"] = dig(event, "message", "model")
                 self._count(dig(event, "message", "usage"))
                 self._usage.pop("output_tokens", None)  # a placeholder, until the last delta
             case "message_delta":
                 self._count(event.get("usage"))
                 if stop := dig(event, "delta", "stop_reason"):
-                    self._message["stop_reason"], self.done = stop, True
+                    self.response["stop_reason"], self.done = stop, True
             case "message_stop":
                 self.done = True
 
@@ -91,11 +90,10 @@ class _Events(Stream):
 
     def whole(self) -> Json:
         content = [{"type": kind, kind: self.text(number)} for number, kind in enumerate(self._types, 1)]
-        return {**self._message, "content": content, "usage": self._usage}
+        return {**self.response, "content": content, "usage": self._usage}
 
 
-def stream() -> Stream:
-    return _Events()
+stream = _MessageEvents
 
 
 def read(data: Json) -> Reply:

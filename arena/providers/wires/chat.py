@@ -41,16 +41,13 @@ def body(settings: RequestSettings, question: Question) -> Json:
     return request
 
 
-class _Chunks(Stream):
-    def __init__(self) -> None:
-        super().__init__()
-        self._response: Json = {}
-        self._finish = None
+class _ChatChunks(Stream):
+    _finish = None
 
     def add(self, event: Json) -> None:
         for name in ("model", "usage", "service_tier"):
             if value := event.get(name):
-                self._response[name] = value
+                self.response[name] = value
         if not isinstance(choice := dig(event, "choices", 0), dict):
             return
         if isinstance(delta := choice.get("delta"), dict):
@@ -62,15 +59,14 @@ class _Chunks(Stream):
 
     def end(self) -> None:
         super().end()
-        self.done |= "usage" in self._response  # some relays give no `finish_reason`
+        self.done |= "usage" in self.response  # some relays give no `finish_reason`
 
     def whole(self) -> Json:
         message = {name: self.text(name) for name in _TEXTS}
-        return {**self._response, "choices": [{"message": message, "finish_reason": self._finish}]}
+        return {**self.response, "choices": [{"message": message, "finish_reason": self._finish}]}
 
 
-def stream() -> Stream:
-    return _Chunks()
+stream = _ChatChunks
 
 
 def read(data: Json) -> Reply:

@@ -71,37 +71,31 @@ def body(settings: RequestSettings, question: Question) -> Json:
     }
 
 
-class _Chunks(Stream):
+class _ContentChunks(Stream):
     """Each chunk has the shape of a whole response, with the next piece of the text."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._response: Json = {}
-        self._finish = None
+    _finish = None
 
     def add(self, event: Json) -> None:
         for part in list_at(event, "candidates", 0, "content", "parts"):
             self.keep(bool(dig(part, "thought")), dig(part, "text"))
         for name in ("usageMetadata", "modelVersion", "promptFeedback"):
             if value := event.get(name):
-                self._response[name] = value
+                self.response[name] = value
         self._finish = dig(event, "candidates", 0, "finishReason") or self._finish
         self.done |= bool(self._finish or dig(event, "promptFeedback", "blockReason"))
 
     def whole(self) -> Json:
         parts = [{"text": self.text(thought), "thought": thought} for thought in (True, False)]
-        return {**self._response, "candidates": [{"content": {"parts": parts}, "finishReason": self._finish}]}
+        return {**self.response, "candidates": [{"content": {"parts": parts}, "finishReason": self._finish}]}
 
 
-def stream() -> Stream:
-    return _Chunks()
+stream = _ContentChunks
 
 
 def read(data: Json) -> Reply:
-    finish, parts = (
-        text_at(data, "candidates", 0, "finishReason"),
-        list_at(data, "candidates", 0, "content", "parts"),
-    )
+    finish = text_at(data, "candidates", 0, "finishReason")
+    parts = list_at(data, "candidates", 0, "content", "parts")
     if finish == "PUP_LIMITED_DISABLED":
         raise Fault("key", "the account is blocked", finish)
     reply = Reply(

@@ -37,11 +37,8 @@ def body(settings: RequestSettings, question: Question) -> Json:
     return request
 
 
-class _Lines(Stream):
-    def __init__(self) -> None:
-        super().__init__()
-        self._last: Json = {}
-        self._piece, self._repeats = "", 0
+class _ChatLines(Stream):
+    _piece, _repeats = "", 0
 
     def add(self, event: Json) -> None:
         content, thinking = text_at(event, "message", "content"), dig(event, "message", "thinking")
@@ -49,18 +46,17 @@ class _Lines(Stream):
         self.keep("thinking", thinking)
         piece = (content or text_at(thinking)).strip()
         self._piece, self._repeats = piece, self._repeats + 1 if piece == self._piece else 0
-        self._last, self.done = event, bool(event.get("done"))
+        self.response, self.done = event, bool(event.get("done"))
 
     def whole(self) -> Json:
         message = {name: self.text(name) for name in ("content", "thinking")}
-        return {**self._last, "message": message, "done": self._repeats < _REPEATS or self.done}
+        return {**self.response, "message": message, "done": self._repeats < _REPEATS or self.done}
 
     def broken_off(self) -> Json:
         return self.whole() if self._repeats >= _REPEATS else super().broken_off()
 
 
-def stream() -> Stream:
-    return _Lines()
+stream = _ChatLines
 
 
 def read(data: Json) -> Reply:

@@ -32,6 +32,7 @@ class Stream(ABC):
     def __init__(self) -> None:
         self.done = False  # the server has said that the reply is whole, though counts of tokens may follow
         self._marks_end = True  # False once text has followed such a mark: some relays put one on every event
+        self.response: Json = {}  # what has come so far, apart from the text
         self.size = 0  # characters kept
         self._pieces: defaultdict[object, list[str]] = defaultdict(list)
 

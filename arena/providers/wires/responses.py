@@ -39,12 +39,11 @@ def body(settings: RequestSettings, question: Question) -> Json:
     return request
 
 
-class _Events(Stream):
+class _ResponseEvents(Stream):
     """The last event should repeat the whole response, but some servers leave its `output` empty."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._response: Json = {}
         self._items: dict[str, Json] = {}  # by their place in the output
 
     def add(self, event: Json) -> None:
@@ -56,20 +55,19 @@ class _Events(Stream):
         elif isinstance(item := event.get("item"), dict):
             self._items[place] = self._items.get(place, {}) | item
         elif kind in _LAST_EVENTS and isinstance(event.get("response"), dict):
-            self._response, self.done = event["response"], True
+            self.response, self.done = event["response"], True
 
     def whole(self) -> Json:
-        if any(_text_of(item) for item in _of_type(self._response, "message")) or not self._items:
-            return self._response
+        if any(_text_of(item) for item in _of_type(self.response, "message")) or not self._items:
+            return self.response
         output = []
         for place, item in self._items.items():
             part = {field: self.text((place, field)) for field in ("text", "refusal")}
             output.append(item | {"content": [part]} if any(part.values()) else item)
-        return self._response | {"output": output}
+        return self.response | {"output": output}
 
 
-def stream() -> Stream:
-    return _Events()
+stream = _ResponseEvents
 
 
 def read(data: Json) -> Reply:
