@@ -28,6 +28,7 @@ from arena.registry import find_game
 FIRST_SEED = {True: 6_000_000, False: 7_000_000}  # of the pool's tournament, and of the trial players'
 SEATS = 4
 GAMES = {"boss": 12_000, "furnace": 8_000}
+_GAMES_OF_THE_POOL = {"boss": 8_800, "furnace": 4_800}
 _SEATS_STRONG = 0.5  # as often as any other player, since one costs as much as twenty tables of them
 _LOT = 100  # seeds that are played, and kept, together
 _SWEEPS = 8
@@ -105,7 +106,7 @@ def _kept_blocks(folder: Path | None, game_id: str, fitted: bool, first_seed: in
 
 def tournament(game_id: str, given: argparse.Namespace, fitted: bool = False) -> Truth:
     """Each player's blocks, best player first. A block is corrected for the strength of its rivals."""
-    first, games = FIRST_SEED[fitted], given.tournament or GAMES[game_id]
+    first, games = FIRST_SEED[fitted], given.tournament or (_GAMES_OF_THE_POOL if fitted else GAMES)[game_id]
     lots = range(first, first + games // SEATS, _LOT)
     played = in_processes(partial(_kept_blocks, given.keep, game_id, fitted), lots, given.processes)
     blocks, strength = [block for lot in played for block in lot], defaultdict(float)

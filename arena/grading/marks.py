@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from arena.agents.agent import Observation
 from arena.engine.answer import Move
@@ -20,9 +21,10 @@ from arena.grading.reference import Fitted, Floats, Prospects, Reference
 from arena.registry import game_part
 
 WORLDS = 16
+FEW_WORLDS = 6  # for a rough look, such as at the stakes
 
-_STAKES_WORLDS = 6
-_LEAST_STAKES = 3  # in placing; added to a decision's stakes, so that a trifle never gets the worst mark
+_LEAST_STAKES = 5  # in placing; added to a decision's stakes, so that a trifle is never a great miss
+_GREATEST_MISS = 2  # a move that is not sensible can lose more than the stakes
 
 
 class Marked(NamedTuple):
@@ -48,13 +50,14 @@ def worths(reference: Reference, view: View, moves: Sequence[Move], prospects: P
     return np.asarray(prospects.placing[..., seat] + reference.lead_worth * lead + priced)
 
 
-def worst_mark(game_id: str, part: str) -> float:
-    return -fitted_for(game_id).weights.get(part, 1.0)
+def miss(loss: ArrayLike, stakes: ArrayLike) -> Floats:
+    """A loss as a share of its decision's stakes. Both are in placing."""
+    return np.asarray(np.clip(loss / np.add(stakes, _LEAST_STAKES), 0, _GREATEST_MISS))
 
 
 def mark_of(game_id: str, part: str, loss: float, stakes: float) -> float:
-    """The mark of a move that gives up `loss` against the best one. Both it and `stakes` are in placing."""
-    return round(worst_mark(game_id, part) * min(1, max(0, loss) / (stakes + _LEAST_STAKES)), 3) + 0.0
+    """The mark of a move that gives up `loss` against the best one, in that part of the game."""
+    return round(-fitted_for(game_id).weights.get(part, 1.0) * float(miss(loss, stakes)), 3) + 0.0
 
 
 def placing_gained(game_id: str, gain: float) -> float:
@@ -71,19 +74,19 @@ class Opinion:
     """Of one decision, from nothing but what its seat knows. Each part is worked out when first used."""
 
     def __init__(self, reference: Reference, observation: Observation, worlds: int = WORLDS) -> None:
-        self._reference, self._observation, self._worlds = reference, observation, worlds
+        self.reference, self.observation, self._worlds = reference, observation, worlds
         self._view = observation.view
 
     @cached_property
     def candidates(self) -> list[Move]:
-        return self._reference.candidates(self._observation)
+        return self.reference.candidates(self.observation)
 
     @cached_property
     def stakes(self) -> float:
         """The placing between the best and the worst sensible move, in other worlds than the marks'."""
         if len(self.candidates) < 2:
             return 0.0
-        placing = self._played(self.candidates, "stakes", _STAKES_WORLDS).placing[:, self._view["seat"]]
+        placing = self._played(self.candidates, "stakes", FEW_WORLDS).placing[:, self._view["seat"]]
         return round(float(np.ptp(placing)), 2)
 
     @cached_property
@@ -97,7 +100,7 @@ class Opinion:
 
     @property
     def part(self) -> str:
-        return self._reference.part(self._view, self.best.move)
+        return self.reference.part(self._view, self.candidates[0])
 
     def mark(self, move: Move) -> Marked:
         """Mark any legal move. One that does better than the best sensible move gets 0 too."""
@@ -108,12 +111,12 @@ class Opinion:
         """Mark legal moves against `best`, or else against the best of themselves."""
         view, tried = self._view, [*moves, best] if best else moves
         placing, scores = prospects = self.prospects(tried)
-        worth = worths(self._reference, view, tried, prospects)
+        worth = worths(self.reference, view, tried, prospects)
         top = -1 if best else int(worth.argmax())
-        part, losses = self._reference.part(view, tried[top]), (worth[top] - worth).clip(0)
+        losses = (worth[top] - worth).clip(0, 100)
         rows = np.stack([losses, placing[:, view["seat"]], scores[:, view["seat"]]], axis=1).round(2).tolist()
         return [
-            Marked(move, mark_of(view["game"], part, row[0], stakes), *row)
+            Marked(move, mark_of(view["game"], self.part, row[0], stakes), *row)
             for move, row in zip(moves, rows, strict=False)
         ]
 
@@ -124,5 +127,5 @@ class Opinion:
     def _played(self, moves: Sequence[Move], purpose: str, worlds: int) -> Prospects:
         # The observation's own seed comes from the match's, which the seat does not know.
         seeds = [derive_seed(purpose, self._view["seat"], self._view["step"], each) for each in range(worlds)]
-        played = self._reference.play_out(self._observation, moves, seeds)
+        played = self.reference.play_out(self.observation, moves, seeds)
         return Prospects(*(each.mean(axis=0) for each in played))

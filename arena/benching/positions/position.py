@@ -7,7 +7,7 @@ from arena.agents.player import Ask
 from arena.benching.positions.matches import BotMatch
 from arena.engine.answer import Move
 from arena.engine.setup import Setup
-from arena.grading.marks import Marked, Opinion, worst_mark
+from arena.grading.marks import Marked, Opinion
 from arena.grading.play_outs import reference_for
 from arena.record.format import Record
 from arena.record.recorded import RecordedGame
@@ -23,6 +23,7 @@ class Position:
     seat: int
     part: str
     stakes: float  # the placing between its best and worst sensible moves
+    worst: float  # the mark of a reply with no legal move; no legal move gets less
     options: tuple[Marked, ...]  # the sensible moves, best first
     fair: Marked  # what `fair` did here, which sets the zero of a score and has no say in any mark
 
@@ -42,11 +43,6 @@ class Position:
     def best(self) -> Marked:
         return self.options[0]
 
-    @property
-    def worst(self) -> float:
-        """The mark of a reply with no legal move. No legal move gets less."""
-        return worst_mark(self.game, self.part)
-
     def start(self, sink: Sink | None = None) -> RecordedGame:
         """A fresh game that waits for this seat. Its history is written to `sink`."""
         return self.match.at(self.step, sink)
@@ -65,4 +61,5 @@ class Position:
             if known.move == move:
                 return known
         opinion = Opinion(reference_for(self.setup), observation or self.observation())
-        return opinion.marked([move], self.stakes, self.best.move)[0]
+        [marked] = opinion.marked([move], self.stakes, self.best.move)
+        return marked._replace(mark=max(marked.mark, self.worst))

@@ -21,7 +21,9 @@ _Index = Annotated[int, msgspec.Meta(ge=0)]
 _Id = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9-]{1,64}\Z")]
 _Marked = tuple[_Index, float, float, float, float]  # an index into `answers`, then the rest of a `Marked`
 _Match = tuple[_Id, _Id, str, _Index, tuple[str, ...], list[list[_Index]]]
-_Position = tuple[_Index, _Index, _Index, str, float, Annotated[list[_Marked], msgspec.Meta(min_length=2)]]
+_Position = tuple[
+    _Index, _Index, _Index, str, float, float, Annotated[list[_Marked], msgspec.Meta(min_length=2)]
+]
 
 
 class _File(msgspec.Struct):
@@ -44,7 +46,7 @@ def dump_positions(positions: Sequence[Position]) -> bytes:
 
     def row(each: Position) -> _Position:
         marked = [(index(compact(Answer(one.move))), *one[1:]) for one in (*each.options, each.fair)]
-        return matches[each.match], each.step, each.seat, each.part, each.stakes, marked
+        return matches[each.match], each.step, each.seat, each.part, each.stakes, each.worst, marked
 
     rows, histories = list(map(row, positions)), list(map(packed, matches))
     return gzip.compress(msgspec.json.encode(_File(list(answers), histories, rows)), mtime=0)
@@ -68,10 +70,10 @@ def _unpacked(file: _File) -> list[Position]:
         BotMatch(*each[:-1], tuple(tuple(map(text, step)) for step in each[-1])) for each in file.matches
     ]
     positions = []
-    for number, step, seat, part, stakes, rows in file.positions:
+    for number, step, seat, part, stakes, worst, rows in file.positions:
         match = matches[number]
         if step > len(match.answers) or seat >= len(match.players):
             raise ValueError(f"match {match.id} has no seat {seat} at step {step}")
         *options, fair = [Marked(answer_in(match.game, text(row[0])).move, *row[1:]) for row in rows]
-        positions.append(Position(match, step, seat, part, stakes, tuple(options), fair))
+        positions.append(Position(match, step, seat, part, stakes, worst, tuple(options), fair))
     return positions

@@ -132,5 +132,5 @@ class BossReference(Reference):
         return "cards" if move.type in _CARD_MOVES else _PARTS.get(view["decision"], "cards")
 
     def kind(self, view: View, move: Move) -> str:
-        """A move is early until the dearest tiles, while a card that is kept has time to find a use."""
-        return f"{move.type} {'early' if self.rules.lateness(len(view['covered'])) > EARLY else 'late'}"
+        """Only early moves have prices: the value misjudges what a kept card or a wait will bring later."""
+        return move.type if self.rules.lateness(len(view["covered"])) > EARLY else ""

@@ -152,7 +152,7 @@ class FurnaceReference(Reference):
         return Prospects(placing, scores)
 
     def part(self, view: View, move: Move) -> str:
-        """Without trading, talk only announces plans. On the bench, a bluff's cost returns with the plan."""
+        """Without trading, talk only announces plans."""
         if view["decision"] == "talk" and self._trading:
             return "trading"
         return "buying" if move.type == "buy" else "planning"
