@@ -186,7 +186,7 @@ def report_game(game_id: str, sheets: Sheets, marks: Field, truth: Truth) -> lis
         met.append(checked(lead.score > 0, f"Lead of search over {name}: {shown(lead)}"))
     calls = calls_a_game(game_id)
     low, middle, high = np.percentile(times_fewer(positions, marks, truth, calls), [25, 50, 75])
-    figure = f"Times fewer than a tournament's {calls:.0f} calls a game: {middle:.1f} (quartiles {low:.1f}, {high:.1f})"
+    figure = f"Times fewer calls, at {calls:.0f} a game: {middle:.1f} (quartiles {low:.1f} and {high:.1f})"
     return [*met, checked(middle >= FEWER[game_id], figure)]
 
 

@@ -24,6 +24,7 @@ WORLDS = 16
 FEW_WORLDS = 6  # for a rough look, such as at the stakes
 
 _LEAST_STAKES = 5  # in placing; added to a decision's stakes, so that a trifle is never a great miss
+_HIGH_STAKES = 30  # a decision with more at stake is drawn no oftener
 _GREATEST_MISS = 2  # a move that is not sensible can lose more than the stakes
 
 
@@ -48,6 +49,11 @@ def worths(reference: Reference, view: View, moves: Sequence[Move], prospects: P
     lead = prospects.scores[..., seat] - prospects.scores.mean(axis=-1)
     priced = np.array([prices.get(reference.kind(view, move), 0.0) for move in moves])
     return np.asarray(prospects.placing[..., seat] + reference.lead_worth * lead + priced)
+
+
+def chance_drawn(stakes: float) -> float:
+    """A decision's chance to be drawn for the bench, and so its weight among a player's own decisions."""
+    return min(1.0, (stakes + 1) / _HIGH_STAKES) if stakes else 0.0
 
 
 def miss(loss: ArrayLike, stakes: ArrayLike) -> Floats:

@@ -14,7 +14,7 @@ from arena.benching.positions.matches import BotMatch
 from arena.benching.positions.position import Position
 from arena.engine.chance import SEED_LIMIT, below, derive_seed, pick
 from arena.engine.pledges import pledge_records
-from arena.grading.marks import FEW_WORLDS, Opinion, miss
+from arena.grading.marks import FEW_WORLDS, Opinion, chance_drawn, miss
 from arena.grading.play_outs import reference_for
 from arena.grading.reference import Floats
 from arena.registry import find_game, game_part
@@ -22,7 +22,6 @@ from arena.registry import find_game, game_part
 BASELINE = "fair"
 
 _BOTS_SHARE = 0.3  # of the seats; the others have habits drawn by lot
-_HIGH_STAKES = 30  # in placing; a decision with more at stake is drawn no oftener
 _LEAST_CHANCE = 0.25  # of a decision at which a whole panel does the same
 _WIDE_SPREAD = 0.35  # of a panel's misses, at which a decision is sure to stay
 _RANDOM_MOVES = 8
@@ -33,7 +32,7 @@ class GameBench(NamedTuple):
 
     drawn_player: Callable[[Random], Policy]
     company: tuple[str, ...]  # the bots that play in its matches too
-    is_question: Callable[[Observation], bool] = lambda observation: True  # False where it is no fair test
+    is_question: Callable[[Observation], bool]  # False where it is no fair test
 
 
 class Source(NamedTuple):
@@ -65,18 +64,18 @@ def new_match(source: Source, seed: int, match_id: str) -> BotMatch:
 
 
 def positions_of(source: Source, seed: int, match_id: str) -> list[Position]:
-    """The positions of one new match. A decision's chance is in proportion to its stakes + 1."""
+    """The positions of one new match. A decision with more at stake is likelier to be among them."""
     match, bench = new_match(source, seed, match_id), game_part(source.game, "bench")
     rng, reference, found = Random(derive_seed(seed, "draw")), reference_for(match.setup), []
     for recorded in match.steps():
         for seat in recorded.waiting():
             if rng.random() >= source.looked_at:
                 continue
-            seen, least_stakes = Ask(recorded, seat).observation, max(0, rng.random() * _HIGH_STAKES - 1)
+            seen, lot = Ask(recorded, seat).observation, rng.random()
             if automatic_move(recorded, seat) or _has_pledged(seen) or not bench.is_question(seen):
                 continue
             opinion, luck = Opinion(reference, seen), Random(derive_seed(seen.seed, "panel"))
-            if opinion.stakes > least_stakes and _passes_panel(source, opinion, luck):
+            if lot < chance_drawn(opinion.stakes) and _passes_panel(source, opinion, luck):
                 found.append(_position(match, opinion, luck))
     history = match.until(found[-1].step) if found else match
     return [replace(each, match=history) for each in found if each.options[-1].mark < 0]

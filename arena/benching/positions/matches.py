@@ -87,7 +87,7 @@ class BotMatch:
                 for seat, text in zip(recorded.waiting(), answers, strict=True):
                     recorded.submit(seat, answer_in(self.game, text))
                 recorded.advance()
-            except (IllegalMove, ValueError) as error:
+            except (IllegalMove, ValueError, RecursionError) as error:
                 raise InputError(f"match {self.id} does not replay at step {recorded.state.step}") from error
             yield recorded
 
@@ -108,7 +108,9 @@ def answer_in(game_id: str, text: str) -> Answer:
 
 @cache
 def _setup(game_id: str, seats: int, options: str) -> Setup:
-    return find_game(game_id).setup(seats, json.loads(options))
+    """The components are given, so that stored options can never name a file to read them from."""
+    game = find_game(game_id)
+    return game.setup(seats, json.loads(options), game.setup(seats).plain_content)
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ from arena.agents.agent import Observation
 from arena.agents.player import Ask
 from arena.benching.positions.matches import BotMatch
 from arena.engine.answer import Move
+from arena.engine.errors import InputError
 from arena.engine.setup import Setup
 from arena.grading.marks import Marked, Opinion
 from arena.grading.play_outs import reference_for
@@ -45,7 +46,10 @@ class Position:
 
     def start(self, sink: Sink | None = None) -> RecordedGame:
         """A fresh game that waits for this seat. Its history is written to `sink`."""
-        return self.match.at(self.step, sink)
+        recorded = self.match.at(self.step, sink)
+        if self.seat not in recorded.waiting():
+            raise InputError(f"position {self.id} is damaged: its seat has no decision to make")
+        return recorded
 
     def records(self) -> list[Record]:
         """The history as a transcript's records, header first."""

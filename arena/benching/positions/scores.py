@@ -87,8 +87,6 @@ def _estimate(
     in_placing: Callable[[str, float], float],
 ) -> Score:
     """The mean over the games of what `in_placing` makes of each game's mean value."""
-    if not any(each.any() for each in values.values()):
-        return Score(0.0, 0.0, 0.0)
     means = {game: float(each.mean()) for game, each in values.items()}
     score = fmean(in_placing(game, mean) for game, mean in means.items())
     matches = min(len({each.match.id for each in own}) for own in games.values())

@@ -19,10 +19,11 @@ MOST_POSITIONS = 20_000
 
 _Index = Annotated[int, msgspec.Meta(ge=0)]
 _Id = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9-]{1,64}\Z")]
-_Marked = tuple[_Index, float, float, float, float]  # an index into `answers`, then the rest of a `Marked`
+_Figure = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
+_Marked = tuple[_Index, _Figure, _Figure, _Figure, _Figure]  # a `Marked`, with an index into `answers`
 _Match = tuple[_Id, _Id, str, _Index, tuple[str, ...], list[list[_Index]]]
 _Position = tuple[
-    _Index, _Index, _Index, str, float, float, Annotated[list[_Marked], msgspec.Meta(min_length=2)]
+    _Index, _Index, _Index, str, _Figure, _Figure, Annotated[list[_Marked], msgspec.Meta(min_length=2)]
 ]
 
 
@@ -60,7 +61,16 @@ def load_positions(path: Path | BinaryIO) -> list[Position]:
         if len(data) > MOST_BYTES:
             raise ValueError(f"it unpacks to more than {MOST_BYTES // 2**20} MB")
         return _unpacked(msgspec.json.decode(data, type=_File))
-    except (OSError, EOFError, zlib.error, ValueError, LookupError, IllegalMove, RecursionError) as error:
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        ValueError,
+        LookupError,
+        TypeError,
+        IllegalMove,
+        RecursionError,
+    ) as error:
         raise InputError(f"cannot read the positions in {path} ({error}); restore it from a copy") from None
 
 
@@ -72,7 +82,7 @@ def _unpacked(file: _File) -> list[Position]:
     positions = []
     for number, step, seat, part, stakes, worst, rows in file.positions:
         match = matches[number]
-        if step > len(match.answers) or seat >= len(match.players):
+        if step > len(match.answers) or seat >= match.setup.seats:
             raise ValueError(f"match {match.id} has no seat {seat} at step {step}")
         *options, fair = [Marked(answer_in(match.game, text(row[0])).move, *row[1:]) for row in rows]
         positions.append(Position(match, step, seat, part, stakes, worst, tuple(options), fair))
