@@ -37,7 +37,7 @@ class Game(ABC):
     conditions: ClassVar[Mapping[str, str]] = {}  # what a judged promise can hang on, and what each means
     pass_move: ClassVar[Move | None] = None  # what a standing order plays; without it there is no `wait`
 
-    _last_setup: Setup | None = None
+    _recent_setups: tuple[Setup, ...] = ()
 
     @abstractmethod
     def new_state(self, setup: Setup, seed: int) -> State: ...
@@ -97,13 +97,13 @@ class Game(ABC):
         return f"{self.id} needs {f'{low} to {high}' if low < high else low} players, not {given}"
 
     def stored_setup(self, seats: int, options: Mapping[str, Any], content: Mapping[str, Any]) -> Setup:
-        """The set-up that a view or a transcript spells out. The last is kept, as they come in runs."""
-        last = self._last_setup
-        if last is None or (last.seats, last.plain_options, last.plain_content) != (seats, options, content):
-            last = self._last_setup = self.setup(
-                seats, self.options_model.ADDED_LATER | dict(options), content
-            )
-        return last
+        """The set-up that a view or a transcript spells out. The last few are kept, as they take turns."""
+        for known in self._recent_setups:
+            if (known.seats, known.plain_options, known.plain_content) == (seats, options, content):
+                return known
+        setup = self.setup(seats, self.options_model.ADDED_LATER | dict(options), content)
+        self._recent_setups = (setup, *self._recent_setups[:3])
+        return setup
 
     def setup_of(self, view: View) -> Setup:
         return self.stored_setup(view["seats"], view["options"], view["content"])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict, get_args
 from arena.api.calling import PathLike, as_names, as_path, as_paths
 from arena.engine.errors import InputError
 from arena.engine.validation import unknown
+from arena.record.benches import beside_benches
 
 if TYPE_CHECKING:
     from arena.analysis.report.write import Report
@@ -35,17 +36,20 @@ def export(
     from arena.analysis.export.write import export_chats, export_tables
     from arena.analysis.loading import Matches
     from arena.analysis.ratings.wording import left_out_lines
+    from arena.benching.redacting import players_in
+    from arena.benching.tables import bench_tables
 
     if format not in get_args(ExportFormat):
         raise InputError(unknown("format", format, get_args(ExportFormat)))
     if players and format != "chat":
         raise InputError("--player chooses among chats; add --format chat, or filter the tables by `player`")
-    matches, folder = Matches(as_paths(paths), forks, parallel=True), as_path(out)
-    redactor = redactor_for(matches, redact, as_names(names))
+    given, folder = as_paths(paths), as_path(out)
+    matches = Matches(given if format == "chat" else beside_benches(given), forks, parallel=True)
+    redactor = redactor_for(matches, redact, as_names(names), players_in(given))
     if format == "chat":
         done = export_chats(matches, folder, redactor, as_names(players), unsent_prompt)
     else:
-        done = export_tables(matches, folder, format, redactor)
+        done = export_tables(matches, folder, format, redactor, bench_tables(given, redactor))
     notes = list(left_out_lines(matches.left_out))
     notes += (f"Unfinished, and exported as far as it got: {path}" for path in done.unfinished)
     if redactor and (others := sorted(file.name for file in folder.iterdir() if file.name not in done.rows)):

@@ -1,10 +1,12 @@
 """The functions that read what was played."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from arena.api.calling import PathLike, Seating, as_names, as_path, as_paths, blocking, saving_calls
 from arena.judging.report import JudgeReport
+from arena.record.benches import beside_benches, find_benches
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
 
@@ -19,10 +21,16 @@ def load(path: PathLike) -> Transcript:
 
 
 def verify(transcript: Transcript | PathLike) -> None:
-    """Replay a transcript and check its calls. Raises `InputError`, naming the first line that is wrong."""
+    """Check a transcript's play and calls, or a bench's scores. Raises `InputError` for the first fault."""
+    from arena.benching.folder import verify_bench
     from arena.match.verify import verify
 
-    verify(transcript if isinstance(transcript, Transcript) else load(transcript))
+    if isinstance(transcript, Transcript):
+        verify(transcript)
+    elif (path := as_path(transcript)) in find_benches([path]):
+        verify_bench(path)
+    else:
+        verify(load(path))
 
 
 def score(
@@ -42,10 +50,12 @@ def score(
 
 
 def redact(*paths: PathLike, out: PathLike, names: Sequence[str] = ()) -> "Redacted":
-    """Copy transcripts to `out` without people's names, any further `names`, or addresses."""
+    """Copy transcripts and benches to `out` without people's names, any further `names`, or addresses."""
     from arena.analysis.redaction.write import redact
+    from arena.benching.redacting import players_in, redact_bench
 
-    return redact(as_paths(paths), as_path(out), as_names(names))
+    given = as_paths(paths)
+    return redact(given, as_path(out), as_names(names), players_in(given), redact_bench)
 
 
 def grade(*paths: PathLike, effort: int | None = None) -> dict[str, Any]:
@@ -95,5 +105,15 @@ def tables(
 ) -> dict[str, list[dict[str, Any]]]:
     """The tables of `arena export`, by name. Each is a list of rows, as `pandas.DataFrame` takes it."""
     from arena.analysis.export.rows import read_tables
+    from arena.benching.redacting import players_in
+    from arena.benching.tables import bench_tables
 
-    return read_tables(as_paths(paths), redact=redact, names=as_names(names), forks=forks)
+    given = as_paths(paths)
+    return read_tables(
+        beside_benches(given),
+        players_in(given),
+        partial(bench_tables, given),
+        redact=redact,
+        names=as_names(names),
+        forks=forks,
+    )

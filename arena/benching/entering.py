@@ -10,7 +10,7 @@ from arena.agents.settings import PlayerSettings
 from arena.benching.cache import MAX_PLAYERS, is_first
 from arena.benching.folder import Folder, read_folder
 from arena.benching.papers import Paper
-from arena.benching.plan import wanted
+from arena.benching.plan import unanswered
 from arena.benching.positions.suite import SIZES, Size, Suite
 from arena.benching.sheets import Role, Sheet, Sitting
 from arena.engine.errors import InputError
@@ -55,7 +55,11 @@ def enter(
         if sheet.role == "player":
             sheet.helpers += [each for each in sheets if each.role != "player" and each not in sheet.helpers]
             sheet.paper.suite = suite
-            list(wanted(sheet, guess=True))  # this draws whatever a private suite still lacks
+            # This also draws whatever a private suite still lacks.
+            for absent in {each for each, _ in unanswered(sheet, guess=True)} - sheets.keys():
+                raise InputError(
+                    f"{sheet.name} was benched here with --{absent.role} {absent.name}; give it again"
+                )
     for sheet in sheets:
         sheet.sittings[-1].helpers = [each.id for each in sheet.helpers]
         sheet.sittings[-1].files = sheet.paper.digests()

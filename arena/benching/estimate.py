@@ -49,7 +49,7 @@ def estimate(run: BenchRun) -> BenchEstimate:
     left: dict[Sheet, dict[str, Item | Query]] = {sheet: {} for sheet in sheets}
     for player in sheets:
         for sheet, item in unanswered(player, guess=True) if player.role == "player" else ():
-            left.get(sheet, {})[item.id] = item
+            left[sheet][item.id] = item
     players = [_of_sheet(sheet, sheets[sheet], list(items.values())) for sheet, items in left.items()]
     costs = [each["cost"] for each in players if each["cost"]]
     total = ends(*(sum(each[end] for each in costs) for end in _ENDS))

@@ -13,6 +13,8 @@ from arena.benching.cache import write_cache
 from arena.benching.folder import Folder, read_folder
 from arena.benching.plan import wanted
 from arena.benching.sheets import Item, Query, Sheet, read_answer
+from arena.engine.errors import InputError
+from arena.record.benches import find_benches
 from arena.record.calls import CALLS_FOLDER, sealed
 from arena.record.format import Record
 from arena.record.ledger import LEDGER_FILE
@@ -22,19 +24,23 @@ from arena.support.files import replacing
 _FREE_TEXT = ("reply", "reasoning", "model", "reason", "say", "note")
 
 
-def players_in(benches: Sequence[Path]) -> list[Record]:
-    """Everyone in these folders, for a `Redactor` to know."""
+def players_in(paths: Sequence[Path]) -> list[Record]:
+    """Everyone in the benches at these paths, for a `Redactor` to know."""
     found: list[Record] = []
-    for folder in map(read_folder, benches):
+    for folder in map(read_folder, find_benches(paths)):
         found += [dict(sitting.player) for sheet in folder.sheets for sitting in sheet.sittings]
         found += map(dict, folder.claimed())
     return found
 
 
 def redact_bench(path: Path, out: Path, redactor: Redactor) -> Folder:
-    """Write the copy, and return it. A folder that does not verify is refused, as the copy would."""
+    """Write the copy, and return it. A folder that does not verify is refused, not sealed anew."""
     folder, records = read_folder(path), RecordRedactor(redactor)
     folder.checked_rows()
+    there = read_folder(out)
+    originals = [sheet for sheet in there.sheets if "redacted" not in sheet.calls.records[0]]
+    if originals or (there.cache and there.cache.format == 1):
+        raise InputError(f"{out} holds a bench that is no redacted copy; choose another folder")
     items = {(sheet, item.id): item for player in folder.players.values() for sheet, item in wanted(player)}
     (out / CALLS_FOLDER).mkdir(parents=True, exist_ok=True)
     for sheet in folder.sheets:
@@ -42,7 +48,7 @@ def redact_bench(path: Path, out: Path, redactor: Redactor) -> Folder:
         for record in sheet.calls.records:
             copy, item = _cleaned(record, redactor), items.get((sheet, record.get("key", "")))
             if record["record"] in ("bench", "player"):
-                copy["player"] = records._player(record["player"])
+                copy |= {"player": records.player(record["player"]), "redacted": True}
             elif record["record"] == "request":
                 copy["prompt"] = []  # it can be built again from the suite
             elif record["record"] == "call" and item and copy["reply"] != record["reply"]:
@@ -53,7 +59,10 @@ def redact_bench(path: Path, out: Path, redactor: Redactor) -> Folder:
         sheet.paper.save(out)
     if (path / LEDGER_FILE).exists():
         shutil.copyfile(path / LEDGER_FILE, out / LEDGER_FILE)
-    claimed: list[Any] = [records._player(dict(row)) for row in folder.claimed()]
+    claimed: list[Any] = [
+        {**records.player(dict(row)), "served": {redactor.clean(name): n for name, n in row["served"].items()}}
+        for row in folder.claimed()
+    ]
     write_cache(out, folder.suite, claimed)
     redacted = read_folder(out)
     write_cache(out, folder.suite, redacted.rows())

@@ -52,6 +52,7 @@ class BenchRun:
         self._prompters: dict[tuple[Sheet, str], Prompter] = {}
         self._queued: set[tuple[Sheet, str]] = set()
         self._open = Counter[Sheet]()  # how many queued answers each player still waits for
+        self._foreseen = Counter[Sheet]()  # how many more each is likely to need after those
         self._playing: set[Sheet] = set()  # the players that have given a legal answer
 
     def enter(self) -> tuple[Folder, dict[Sheet, PlayerSettings]]:
@@ -104,7 +105,7 @@ class BenchRun:
         """Add what this player's figures need and nobody has been asked yet, with a lane for each sheet."""
         lanes: dict[Sheet, list[Work]] = {player: []}
         for sheet, item in unanswered(player):
-            if sheet in self._callers and (sheet, item.id) not in self._queued:
+            if (sheet, item.id) not in self._queued:
                 self._queued.add((sheet, item.id))
                 self._open[player] += 1
                 work = partial(self._answer, player, sheet, item)
@@ -112,6 +113,9 @@ class BenchRun:
                 lanes.setdefault(sheet, []).append(Work(name, [self._settings[sheet]], work))
         for sheet, works in lanes.items():
             self.runner.add(works, at_once=self._callers[sheet].at_once, done=done * (sheet is player))
+        later = sum((sheet, item.id) not in self._queued for sheet, item in unanswered(player, guess=True))
+        self.runner.total += later - self._foreseen[player]
+        self._foreseen[player] = later
 
     async def _answer(self, player: Sheet, sheet: Sheet, item: Item | Query) -> None:
         """Get one answer stored. A player's first legal answer, and its last, each make more wanted."""

@@ -13,6 +13,7 @@ from arena.benching.folder import read_folder
 from arena.benching.redacting import redact_bench
 from arena.benching.sheets import Sheet
 from arena.benching.words.tables import FIGURE_COLUMNS, PAIR_COLUMNS, figure_rows, pair_rows
+from arena.record.benches import find_benches
 
 
 class Benched(NamedTuple):
@@ -109,9 +110,9 @@ TABLES = (
 )
 
 
-def bench_tables(benches: Sequence[Path], redactor: Redactor | None) -> Iterator[tuple[Table, list[Row]]]:
+def bench_tables(paths: Sequence[Path], redactor: Redactor | None) -> Iterator[tuple[Table, list[Row]]]:
     """Each table with one player's rows at a time. Raises `InputError` if a folder does not verify."""
-    for number, path in enumerate(benches, 1):
+    for number, path in enumerate(find_benches(paths), 1):
         with TemporaryDirectory() as copy:
             folder = redact_bench(path, Path(copy), redactor) if redactor else read_folder(path)
         for row in folder.checked_rows():

@@ -84,9 +84,9 @@ def caveats(ranking: Ranking) -> Iterator[str]:
     for row in rows:
         name = row["name"]
         if row["stopped"]:
-            yield f"{name} was stopped, and has no rank: none of its first {FIRST_ANSWERS} answers was legal."
+            yield f"{name} was stopped, and has no rank: none of the first {FIRST_ANSWERS} answers was legal."
         elif not row["finished"]:
-            yield f"{name} has no score yet: its bench stopped after {count(row['answers'], 'answer')}."
+            yield f"{name} has no score yet, after {count(row['answers'], 'answer')}."
         if len(row["served"]) > 1:
             yield f"{name} was answered by more than one model version: {listed(list(row['served']))}."
     if len({row["size"] for row in rows if row["finished"]}) > 1:

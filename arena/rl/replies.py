@@ -11,6 +11,7 @@ from arena.agents.settings import PlayerSettings
 from arena.engine.answer import Answer
 from arena.engine.errors import InputError
 from arena.engine.validation import unknown, validated
+from arena.providers.types import Reply, usage_of
 
 _SETTINGS = ("retries", "persona", "prompts", "memory")
 
@@ -32,7 +33,7 @@ def reply_text(action: object) -> str:
 
 def spoken_text(text: str, reasoning: str) -> str:
     """The text that real play would read of a reply that another harness received."""
-    return text or reasoning
+    return Reply(text, "finished", usage_of(), reasoning).answer()
 
 
 def take_reply(

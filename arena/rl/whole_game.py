@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from arena.agents.model.automatic import automatic_move
 from arena.agents.model.conversation import Conversation
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask
@@ -111,6 +112,8 @@ class WholeGame(Episode):
         while recorded.state.decision():
             for ask in [Ask(recorded, other) for other in recorded.waiting() if other != self._seat]:
                 ask.accept(self._bots[ask.seat](ask.observation))
+            if recorded.waiting() and (move := automatic_move(recorded, self._seat)):
+                Ask(recorded, self._seat).accept(move, "automatic")  # a model would not be called either
             if recorded.waiting():
                 self.conversation = Conversation(self._prompter, Ask(recorded, self._seat))
                 break

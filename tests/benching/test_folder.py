@@ -45,8 +45,14 @@ def verified(*paths):
 def assert_refused(folder, words):
     [problem] = verified(folder)["problems"]
     assert words in problem
-    with pytest.raises(arena.InputError, match=words):
-        arena.leaderboard(folder, out=folder / "page.html")
+    copies = folder.with_name("copies")
+    for use, out in (
+        (arena.leaderboard, folder / "page.html"),
+        (arena.redact, copies),
+        (arena.export, copies),
+    ):
+        with pytest.raises(arena.InputError, match=words):
+            use(folder, out=out)
     assert not (folder / "page.html").exists()
 
 
@@ -71,6 +77,7 @@ def test_verify_works_each_score_out_again_from_the_replies(folder):
         "problems": [],
         "scores": {str(folder): stored},
     }
+    arena.verify(folder)
 
 
 def test_a_reply_with_no_legal_move_gets_its_positions_worst_mark(folder):

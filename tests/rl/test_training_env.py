@@ -81,7 +81,7 @@ def test_the_reward_by_result_is_the_final_placing():
 
 def test_garbage_earns_less_than_the_default_moves_that_it_leads_to():
     def default(info):
-        return {"move": arena.find_game("furnace").default_move(info["view"]).model_dump()}
+        return {"move": arena.find_game("furnace").default_move(info["view"]).model_dump(), "wait": "never"}
 
     env = arena.training_env(*SHORT, penalty=2)
     legal = finish(env, env.reset(seed=1)[1], default)
@@ -138,7 +138,7 @@ def test_copies_that_go_different_ways_are_different_matches():
 def test_a_bot_that_looks_ahead_plays_as_in_a_real_match():
     table = [{"spec": "search", "simulations": 4}]
     env = arena.training_env("furnace", table, {"rounds": 1})
-    finish(env, env.reset(seed=1)[1])
+    finish(env, env.reset(seed=1)[1], lambda info: {**any_move(info), "wait": "never"})
 
     class Same:
         def act(self, observation):

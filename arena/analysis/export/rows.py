@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -28,6 +28,7 @@ from arena.record.transcript import Transcript
 from arena.registry import game_ids
 
 TableStore = dict[str, list[Row]]
+MoreRows = Iterable[tuple[Table, list[Row]]]  # of tables that come from no transcript
 
 _EVERY_GAMES = (*common.TABLES, GRADES, PARTICIPANTS, ANSWERS)
 _BY_CHAPTER = ("messages", PLEDGES.name)  # each game adds a column to these, for its deal or round
@@ -124,9 +125,11 @@ def _fits(value: object, kinds: tuple[type, ...]) -> bool:
     return value is None or (type(value) in kinds and not (type(value) is int and abs(value) > 2**53))
 
 
-def redactor_for(matches: Matches, redact: bool, names: Sequence[str]) -> Redactor | None:
+def redactor_for(
+    matches: Matches, redact: bool, names: Sequence[str], benched: Iterable[Any] = ()
+) -> Redactor | None:
     """Naming someone to take out asks for redaction too."""
-    return Redactor.for_files(matches.files, names) if redact or names else None
+    return Redactor.for_files(matches.files, names, benched) if redact or names else None
 
 
 def each_match(matches: Matches, redactor: Redactor | None) -> Iterator[tuple[Summary, TableStore]]:
@@ -140,6 +143,8 @@ def each_match(matches: Matches, redactor: Redactor | None) -> Iterator[tuple[Su
 
 def read_tables(
     paths: Path | str | Iterable[Path | str],
+    benched: Iterable[Any] = (),
+    more: Callable[[Redactor | None], MoreRows] = lambda _: (),
     *,
     redact: bool = False,
     names: Sequence[str] = (),
@@ -148,16 +153,21 @@ def read_tables(
     """The tables of `arena export`, each a list of rows: `pandas.DataFrame(tables["deals"])`.
 
     A damaged transcript is left out with a warning that names it.
+    `more` gives the tables of benches, whose players are `benched`.
     """
     matches = Matches([paths] if isinstance(paths, str | Path) else paths, forks=forks)
     found: TableStore = {}
-    for _, tables in each_match(matches, redactor_for(matches, redact, names)):
+    redactor, known = redactor_for(matches, redact, names, benched), dict(schema())
+    for _, tables in each_match(matches, redactor):
         for name, rows in tables.items():
             found.setdefault(name, []).extend(rows)
+    for table, rows in more(redactor):
+        known[table.name] = table
+        found.setdefault(table.name, []).extend(rows)
     for damaged in matches.left_out.damaged:
         warn(f"left out: {damaged.problem}", stacklevel=2)
     for problem in matches.left_out.grades:
         warn(f"left out: {problem}", stacklevel=2)
     if matches.left_out.forks and not found:
         warn("these transcripts are all forks; pass forks=True to read them", stacklevel=2)
-    return {**found, DICTIONARY.name: list(DICTIONARY.rows([schema()[name] for name in found]))}
+    return {**found, DICTIONARY.name: list(DICTIONARY.rows([known[name] for name in found]))}

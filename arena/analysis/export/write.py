@@ -12,11 +12,11 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from arena.analysis.export.chats import INDEX, PromptFor, Wanted, chats_of
-from arena.analysis.export.rows import DICTIONARY, each_match, schema
+from arena.analysis.export.rows import DICTIONARY, MoreRows, each_match, schema
 from arena.analysis.export.writers import CsvWriter, ParquetWriter, Writer
 from arena.analysis.loading import Matches
 from arena.analysis.redaction.redactor import Redactor
-from arena.analysis.table_schema import Table
+from arena.analysis.table_schema import Row, Table
 from arena.engine.errors import InputError
 from arena.engine.validation import brief, fold
 from arena.errors import require_extra
@@ -40,24 +40,32 @@ class Exported:
             self.unfinished.append(str(path))
 
 
-def export_tables(matches: Matches, out: Path, suffix: str, redactor: Redactor | None = None) -> Exported:
+def export_tables(
+    matches: Matches, out: Path, suffix: str, redactor: Redactor | None = None, more: MoreRows = ()
+) -> Exported:
     """`suffix` is `csv` or `parquet`."""
     if suffix == "parquet":
         require_extra("parquet", "pyarrow", "writing Parquet")
-    done = Exported()
-    names = [f"{name}.{suffix}" for name in (DICTIONARY.name, *schema())]
-    with _staged(out, names, matches) as new_file, ExitStack() as files:
-        writers: dict[str, Writer] = {}
+    done, more = Exported(), list(more)
+    known = schema() | {table.name: table for table, _ in more}
+    names = [f"{name}.{suffix}" for name in (DICTIONARY.name, *known)]
+
+    def batches() -> Iterator[tuple[str, list[Row]]]:
         for summary, tables in each_match(matches, redactor):
             done.count(summary.finished, summary.path)
-            for name, rows in tables.items():
-                if name not in writers:
-                    writer = _WRITERS[suffix](new_file(f"{name}.{suffix}"), schema()[name])
-                    writers[name] = files.enter_context(closing(writer))
-                writers[name].write(rows)
-                done.rows[f"{name}.{suffix}"] += len(rows)
+            yield from tables.items()
+        yield from ((table.name, rows) for table, rows in more)
+
+    with _staged(out, names, matches) as new_file, ExitStack() as files:
+        writers: dict[str, Writer] = {}
+        for name, rows in batches():
+            if name not in writers:
+                writer = _WRITERS[suffix](new_file(f"{name}.{suffix}"), known[name])
+                writers[name] = files.enter_context(closing(writer))
+            writers[name].write(rows)
+            done.rows[f"{name}.{suffix}"] += len(rows)
         _refuse_only_forks(done)
-        rows = list(DICTIONARY.rows([schema()[name] for name in writers]))
+        rows = list(DICTIONARY.rows([known[name] for name in writers]))
         files.enter_context(closing(_WRITERS[suffix](new_file(names[0]), DICTIONARY))).write(rows)
         done.rows[names[0]] = len(rows)
     return done
@@ -108,7 +116,7 @@ def _one_line_of_json(data: object) -> str:
 
 
 def _refuse_only_forks(done: Exported) -> None:
-    if not (done.finished or done.unfinished):
+    if not (done.finished or done.unfinished or done.rows):
         raise InputError("these transcripts are all forks; add --forks to export them")
 
 

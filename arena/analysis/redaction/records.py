@@ -56,7 +56,7 @@ class RecordRedactor:
                 block["table"] = list(map(name_of, block["table"]))
             for terms in game["conditions"].values():
                 terms["players"] = {
-                    name_of(name): self._player(each) for name, each in terms["players"].items()
+                    name_of(name): self.player(each) for name, each in terms["players"].items()
                 }
             game["conditions"] = {clean(name): terms for name, terms in game["conditions"].items()}
         return data
@@ -70,12 +70,12 @@ class RecordRedactor:
         kind = record["record"]
         new: Record = self._text(record, *_OF_THE_GAME, "prompt", "player", "players")
         if kind == "header":
-            new |= {"players": list(map(self._player, record["players"])), "redacted": True}
+            new |= {"players": list(map(self.player, record["players"])), "redacted": True}
             new["match_id"] = self._redactor.clean_id(record["match_id"])
             if "parent" in record:
                 new["parent"]["match_id"] = self._redactor.clean_id(record["parent"]["match_id"])
         elif kind == "seat_change":
-            new["player"] = self._player(record["player"])
+            new["player"] = self.player(record["player"])
         elif kind == "request":
             new["prompt"] = prompts[record["id"]]
         elif kind in ("result", "stopped"):
@@ -96,7 +96,7 @@ class RecordRedactor:
             return record
         return record | {key: self._redactor.clean_data(record[key]) for key in _OF_THE_GAME if key in record}
 
-    def _player(self, seated: Record) -> Record:
+    def player(self, seated: Record) -> Record:
         settings = {key: value for key, value in seated["settings"].items() if key not in _PLACES}
         new: Record = self._text({**seated, "settings": {}}, "spec", "prompts")
         new["name"], new["settings"] = (

@@ -1,7 +1,8 @@
 """Writing a redacted copy of some transcripts, one at a time."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -10,31 +11,48 @@ from pydantic_core import to_json
 from arena.analysis.redaction.records import RecordRedactor
 from arena.analysis.redaction.redactor import Redactor
 from arena.engine.errors import InputError
+from arena.record.benches import CACHE_FILE, beside_benches, find_benches
+from arena.record.calls import CALLS_FOLDER
 from arena.record.judgements import find_judgements, judgements_path, write_judgements
+from arena.record.ledger import LEDGER_FILE
 from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, Plan, find_plans, read_plan
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.write import encode
 from arena.support.files import replacing
 
+_FIXED_NAMES = (PLAN_FILE, CACHE_FILE)
+
 
 class Redacted(TypedDict):
     """What `arena redact --json` prints."""
 
-    redacted: int  # how many transcripts
+    redacted: int  # how many transcripts and benches
     people: int
     files: list[str]  # the copies
     problems: list[str]  # why some were not copied
     other_files: list[str]  # what else is in the folder, and so not redacted
 
 
-def redact(paths: Sequence[Path], out: Path, also: Iterable[str] = ()) -> Redacted:
-    """The copies keep their places below the folder that holds all of `paths`. `also` gives more names."""
+def redact(
+    paths: Sequence[Path],
+    out: Path,
+    also: Iterable[str] = (),
+    benched: Iterable[Any] = (),
+    copy_bench: Callable[[Path, Path, Redactor], object] = lambda *_: None,
+) -> Redacted:
+    """The copies keep their places below the folder that holds all of `paths`. `also` gives more names.
+
+    `benched` are the players of the benches among them, and `copy_bench` redacts one such folder.
+    """
     _check_place(paths, out)
-    files = find_transcripts(paths)
+    files, benches = (
+        find_transcripts(beside_benches(paths)),
+        [each / CACHE_FILE for each in find_benches(paths)],
+    )
     plans = {folder / PLAN_FILE: read_plan(folder) for folder in find_plans(paths)}
-    redactor = Redactor.for_files(files, also, (each for plan in plans.values() for each in _players(plan)))
+    redactor = Redactor.for_files(files, also, chain(benched, *map(_players, plans.values())))
     records, copies, problems = RecordRedactor(redactor), [], []
-    places = _places([*files, *plans], paths, out, redactor)
+    places = _places([*files, *plans, *benches], paths, out, redactor)
     written = set(places.values())
     for file in files:
         try:
@@ -51,6 +69,11 @@ def redact(paths: Sequence[Path], out: Path, also: Iterable[str] = ()) -> Redact
             written.add(judgements_path(places[file]))
     for file, plan in plans.items():
         _write(places[file], to_json(records.plan(plan), indent=1) + b"\n")
+    for file in benches:
+        copy_bench(file.parent, places[file].parent, redactor)
+        copies.append(str(places[file]))
+        kept = (CALLS_FOLDER + "/*", "suite/*", LEDGER_FILE)
+        written.update(*map(places[file].parent.glob, kept))
     others = sorted(str(each) for each in out.rglob("*") if each.is_file() and each not in written)
     return Redacted(
         redacted=len(copies), people=redactor.people, files=copies, problems=problems, other_files=others
@@ -84,7 +107,7 @@ def _places(files: Sequence[Path], paths: Sequence[Path], out: Path, redactor: R
         folder = out.joinpath(
             *(each if each == MATCHES_FOLDER else redactor.clean_id(each) for each in folders)
         )
-        name = file.name if file.name == PLAN_FILE else redactor.clean_id(file.stem) + file.suffix
+        name = file.name if file.name in _FIXED_NAMES else redactor.clean_id(file.stem) + file.suffix
         place = folder / name
         while place in taken:
             place = place.with_stem(place.stem + "_")
@@ -96,7 +119,7 @@ def _places(files: Sequence[Path], paths: Sequence[Path], out: Path, redactor: R
 
 
 def _holds_an_original(place: Path) -> bool:
-    if place.name == PLAN_FILE or not place.exists():
+    if place.name in _FIXED_NAMES or not place.exists():
         return False
     with place.open("rb") as file:
         return b'"redacted":true' not in file.readline()

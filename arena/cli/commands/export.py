@@ -53,7 +53,8 @@ def command(
         print_json(done)
         return
     console, total = results(), done["matches"]["finished"] + done["matches"]["unfinished"]
+    what = count(total, "match", "matches") if total else "the bench"
     how = ", redacted" if redact or names else ""
-    console.print(one_line(f"Exported {count(total, 'match', 'matches')} to {out}{how}:"), soft_wrap=True)
+    console.print(one_line(f"Exported {what} to {out}{how}:"), soft_wrap=True)
     for file, rows in done["files"].items():
         console.print(f"  {Path(file).name:<22}{rows:>11,} {'row' if rows == 1 else 'rows'}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.analysis.redaction.write import redact
+from arena.api.studying import redact
 from arena.cli.arguments import Json, Names, Paths
 from arena.cli.render.output import print_json, progress, results
 from arena.support.text import count, one_line
@@ -18,7 +18,7 @@ def command(
     as_json: Json = False,
 ) -> None:
 
-    done = redact(paths, out, names or ())
+    done = redact(*paths, out=out, names=names or ())
     remarks = [f"Not copied: {problem}" for problem in done["problems"]]
     if others := done["other_files"]:
         remarks.append(f"{out} holds more that this run did not write or redact, such as {others[0]}.")
@@ -27,7 +27,7 @@ def command(
     if as_json:
         print_json(done)
     else:
-        copies, people = count(done["redacted"], "transcript"), count(done["people"], "name")
+        copies, people = count(done["redacted"], "copy", "copies"), count(done["people"], "name")
         results().print(
             one_line(f"Wrote {copies} to {out}, without {people} or any address."), soft_wrap=True
         )
