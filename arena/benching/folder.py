@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from math import isclose
 from pathlib import Path
@@ -22,6 +23,7 @@ from arena.record.ledger import Ledger
 from arena.record.spend import dollars
 
 _RESTORE = "restore it from a copy"
+_ROUNDING = 0.02  # in placing; another machine may round a mark the other way
 
 
 @dataclass
@@ -63,7 +65,8 @@ class Folder:
         found = {row["name"]: row for row in rows}
         for row in self.cache.players if self.cache else ():
             for key, said in row.items():
-                if row["name"] in self.players and not _agree(said, truth := found[row["name"]].get(key)):
+                truth, within = found[row["name"]].get(key), 0 if key in ("cost", "legal_rate") else _ROUNDING
+                if row["name"] in self.players and not _agree(said, truth, within):
                     raise InputError(
                         f"{self.path / CACHE_FILE} gives {brief(row['name'])} {brief(said)} as its `{key}`, "
                         f"but its replies give {brief(truth)}; restore the folder, or delete {CACHE_FILE}"
@@ -78,13 +81,13 @@ def read_answers(folders: Iterable[Folder]) -> None:
     read_together(chain.from_iterable(map(wanted, players)))
 
 
-def _agree(said: object, truth: object) -> bool:
+def _agree(said: object, truth: object, within: float) -> bool:
     if isinstance(said, dict) and isinstance(truth, dict):
-        return said.keys() == truth.keys() and all(_agree(said[key], truth[key]) for key in said)
+        return said.keys() == truth.keys() and all(_agree(said[key], truth[key], within) for key in said)
     if isinstance(said, list) and isinstance(truth, list):
-        return len(said) == len(truth) and all(map(_agree, said, truth))
+        return len(said) == len(truth) and all(map(partial(_agree, within=within), said, truth))
     if isinstance(said, float) and isinstance(truth, float):
-        return isclose(said, truth, rel_tol=1e-3, abs_tol=1e-6)
+        return isclose(said, truth, abs_tol=within)
     return said == truth
 
 
@@ -169,6 +172,6 @@ def _flaws(folder: Folder) -> Iterator[str]:
             yield f"{sheet.path} answers {brief(keys.most_common()[0][0])} twice; {_RESTORE}"
         promised = answers.get(sheet.name, 0) if sheet.role == "player" else 0
         if sheet.calls.losses or len(keys) < promised:
-            yield f"answers of {brief(sheet.name)} are missing from {sheet.path}; {_RESTORE}"
+            yield f"answers of {brief(sheet.name)} are missing from {sheet.path}; restore it, or move it out"
     if folder.cache and folder.cache.suite != folder.suite:
         yield f"{folder.path / CACHE_FILE} names another suite than the replies do; delete it"

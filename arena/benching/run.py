@@ -73,6 +73,8 @@ class BenchRun:
                     [(game, each) for _, each in self._entrants for game in self.suite.parts()]
                 )
                 files.enter_context(locked(self.path))
+                if self.suite.private:
+                    runner.note("Drawing a private suite's positions takes a minute or so, the first time.")
                 folder, self._settings = await asyncio.to_thread(self.enter)
                 runner.charge(folder_spend(self.path))
                 self._open_sheets(folder, files)
