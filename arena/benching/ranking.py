@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Annotated, Any
 
+from msgspec import Meta
 from typing_extensions import TypedDict
 
 from arena.agents.settings import OPERATION
@@ -17,13 +18,15 @@ from arena.benching.sheets import Role, Sheet
 from arena.benching.words.figures import SwayedGap, Words, swayed_gaps, words_of
 from arena.record.seated import kind_of
 
+Placing = Annotated[float, Meta(ge=-1000, le=1000)]  # the bounds are for reading a stranger's rows
+
 
 class Figure(TypedDict):
     """Placing gained over `fair` in a game, with its 95% interval. What is not known is None."""
 
-    score: float | None
-    low: float | None
-    high: float | None
+    score: Placing | None
+    low: Placing | None
+    high: Placing | None
 
 
 class Account(TypedDict):
@@ -37,7 +40,7 @@ class Account(TypedDict):
     output_mode: str | None  # how a model was held to the form of a reply
     answers: int
     calls: int
-    cost: float | None
+    cost: Annotated[float, Meta(ge=0, le=1e9)] | None
 
 
 class Helper(Account):
@@ -49,7 +52,7 @@ class Helper(Account):
 class Row(Figure, Account):
     """One player. It has a score only if it finished, and no figure depends on another player."""
 
-    parts: dict[str, Figure]  # each game, and as `GAME/PART` each part of it
+    parts: Annotated[dict[str, Figure], Meta(max_length=32)]  # each game, and as `GAME/PART` each part of it
     words: Words | None  # None for suite 1
     legal_rate: float | None  # of the positions that it answered
     positions: int  # how many it answered

@@ -60,7 +60,10 @@ def redact_bench(path: Path, out: Path, redactor: Redactor) -> Folder:
     if (path / LEDGER_FILE).exists():
         shutil.copyfile(path / LEDGER_FILE, out / LEDGER_FILE)
     claimed: list[Any] = [
-        {**records.player(dict(row)), "served": {redactor.clean(name): n for name, n in row["served"].items()}}
+        {
+            **records.player(dict(row)),
+            "served": {redactor.clean(name): n for name, n in row["served"].items()},
+        }
         for row in folder.claimed()
     ]
     write_cache(out, folder.suite, claimed)

@@ -1,5 +1,6 @@
 """Questions and their answers, in an append-only file that says who gave each answer and what it cost."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -27,6 +28,8 @@ from arena.record.write import TranscriptFile
 CALLS_FOLDER = "calls"
 TEST_CALLS = "preflight.calls"
 _OLD_TEST_CALLS = "preflight.json"
+_MAX_RECORDS, _MAX_VALUES = 400_000, 100_000  # in a file, and in a line
+_TEXT = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _FULL_BYTES = MAX_BYTES * 0.9  # the rest is for the replies that are still on their way
 
 
@@ -46,6 +49,7 @@ class _Call(_Asked):
     reasoning: str
     ending: Literal["finished", "cut_off", "refused", "blocked"]
     model: str
+    mode: str
     usage: TokenCounts
     cost: Dollars | None
     latency: Seconds
@@ -100,6 +104,11 @@ def _records_in(path: Path) -> Iterator[tuple[Record, int]]:
     size = 0
     for number, line in enumerate(lines_of(path), 1):
         size += len(line)
+        # Text may be long, but a great many small values would take far more memory than their bytes.
+        if number > _MAX_RECORDS or (
+            len(line) > _MAX_VALUES and _TEXT.sub(b"", line).count(b",") > _MAX_VALUES
+        ):
+            raise InputError(f"{path} has more in it by line {number:,} than arena ever writes; move it away")
         try:
             if not line.isspace():
                 yield _checked(from_json(line)), size
@@ -218,7 +227,7 @@ class CallFile(StoredCalls):
 
     def _packed(self, request: Record) -> Record:
         """A prompt is stored as a change to the last one that had the same first message."""
-        if self._file.size > _FULL_BYTES:
+        if self._file.size > _FULL_BYTES or len(self.records) > _MAX_RECORDS * 0.9:
             raise Stopped("disk", f"{self.path} has reached its limit of size; go on in another folder")
         messages = request["prompt"]
         return {**request, "prompt": self._packer.pack(request["id"], hash(messages[0]["content"]), messages)}

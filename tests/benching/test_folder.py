@@ -221,25 +221,29 @@ def _old_with(change):
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
 @pytest.mark.parametrize(
-    "text",
+    ("name", "text"),
     [
-        lambda: '{"players":[' + "{}," * 40_000_000 + "{}]}",
-        lambda: '{"players":[' + "{}," * 10_000_000 + "{}]}",
-        lambda: '{"format":2,"suite":"2","players":[{"settings":{"a":[' + "{}," * 1_000_000 + "{}]}}]}",
-        lambda: '{"format":2,"suite":"2","pins":' + "[" * 1_000_000,
-        lambda: _old_with(lambda player: player.update(whole_blocks={"boss": 10_000_000_000})),
-        lambda: _old_with(lambda player: player.update(whole_blocks=10_000_000_000)),
+        ("bench.json", lambda: '{"players":[' + "{}," * 40_000_000 + "{}]}"),
+        ("bench.json", lambda: '{"players":[' + "{}," * 10_000_000 + "{}]}"),
+        ("bench.json", lambda: '{"format":2,"players":[{"settings":{"a":[' + "{}," * 1_000_000 + "{}]}}]}"),
+        ("bench.json", lambda: '{"format":2,"suite":"2","pins":' + "[" * 1_000_000),
+        ("bench.json", lambda: _old_with(lambda player: player.update(whole_blocks={"boss": 10**10}))),
+        ("bench.json", lambda: _old_with(lambda player: player.update(whole_blocks=10**10))),
+        ("calls/a.calls", lambda: '{"record":"bench","more":[' + "{}," * 20_000_000 + "{}]}\n"),
+        ("calls/a.calls", lambda: '{"record":"bench"}\n' * 6_000_000),
     ],
 )
-def test_an_oversized_bench_json_is_refused_under_a_cap_on_memory(tmp_path, text):
+def test_an_oversized_file_is_refused_under_a_cap_on_memory(tmp_path, name, text):
     import resource
 
-    (tmp_path / "bench.json").write_text(text(), encoding="utf-8")
+    (tmp_path / "calls").mkdir()
+    (tmp_path / name).write_text(text(), encoding="utf-8")
     done = subprocess.run(
         [*ARENA, "leaderboard", tmp_path, "--out", tmp_path / "page.html"],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29)),
         capture_output=True,
         encoding="utf-8",
         check=False,
+        timeout=100,
     )
-    assert done.returncode == 2 and "bench.json" in done.stderr and "Traceback" not in done.stderr
+    assert done.returncode == 2 and name in done.stderr and "Traceback" not in done.stderr

@@ -60,6 +60,7 @@ class Charts:
 
     def _mark(self, name: str, figure: Figure) -> Mark:
         value, low, high = figure["score"], figure["low"], figure["high"]
+        low = None if high is None else low
         detail = "no interval" if low is None else f"95% interval {span(figure)}"
         return Mark(name, self.colours[name], value or 0.0, low, high, signed(value), detail)
 
