@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import fmean
@@ -23,12 +24,18 @@ import arena
 from arena.agents.services import Services
 from arena.agents.settings import parse_player
 from arena.match.seating import new_match
+from arena.providers.types import Question
+from arena.record.calls import CallFile
+from arena.record.ledger import Ledger
+from arena.running.caller import Caller
+from arena.running.runner import Runner, Work
 from tests.support.model_server import ModelServer
 
 HERE = Path(__file__).parent
 PEERS = ["textarena==0.7.4"]
 ARENA = [str(Path(sys.executable).with_name("arena"))]
 LATENCY, IN_FLIGHT, REPEATS, BARE_CALLS = 0.2, 256, 5, 3000
+QUESTIONS = 5000
 BOSS = arena.find_game("boss")
 
 
@@ -171,8 +178,40 @@ def call_cpu(_python, scratch):
             f"CPU ms a {kind} call, ours and a bare pool's",
             1000 * cpu / made,
             1000 * fmean(bare),
-            "under 1.8",
+            "1.6 or less",
         )
+
+
+async def ask_questions(player, bodies, path):
+    """CPU seconds a question, each stored in a calls file."""
+    runner, started = Runner(), time.process_time()
+
+    async def ask(number, body):
+        system, user = (message["content"] for message in body["messages"][:2])
+        schema = body["response_format"]["json_schema"]["schema"]
+        await caller.ask(Question(system, "", user, (), schema), str(number))
+
+    with CallFile(path, Ledger(path.parent)) as calls:
+        async with runner.opened():
+            caller = Caller(runner, player, calls, {"name": "m", "identity": "m"})
+            numbered = enumerate(islice(cycle(bodies), QUESTIONS))
+            runner.add((Work(str(n), [player], partial(ask, n, body)) for n, body in numbered), IN_FLIGHT)
+            await runner.run()
+    assert runner.finished == QUESTIONS
+    return (time.process_time() - started) / QUESTIONS
+
+
+def questions(_python, scratch):
+    bodies, path = sample_bodies(scratch / "sample", False), scratch / "a.calls"
+    with ModelServer(process=True, latency=LATENCY, speech=100) as server:
+        bare = [asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS))]
+        ours = asyncio.run(ask_questions(server.player(stream=False), bodies, path))
+        bare.append(asyncio.run(bare_pool(server.base_url(), bodies, BARE_CALLS)))
+    report("CPU ms a question, ours and a bare pool's", 1000 * ours, 1000 * fmean(bare), "1.6 or less")
+    prompt = fmean(sum(len(message["content"]) for message in body["messages"]) for body in bodies)
+    report(
+        "Bytes stored a question, and those of its prompt", path.stat().st_size / QUESTIONS, prompt, "under 1"
+    )
 
 
 def critical_path(_python, scratch):
@@ -217,7 +256,7 @@ def start_up(python, _scratch):
     )
 
 
-PARTS = {part.__name__: part for part in (engine, call_cpu, critical_path, scale, start_up)}
+PARTS = {part.__name__: part for part in (engine, call_cpu, questions, critical_path, scale, start_up)}
 WITH_PEERS = ("engine", "start_up")
 
 if __name__ == "__main__":

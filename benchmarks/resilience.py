@@ -1,6 +1,6 @@
-"""Tournaments at full size: concurrency, kills, a cap, and a lost Dask worker.
+"""Tournaments at full size: concurrency, kills, a cap, faults, a full disk, and a lost Dask worker.
 
-    python -m benchmarks.resilience [concurrency] [kills] [cap] [dask]
+    python -m benchmarks.resilience [concurrency] [kills] [cap] [faults] [disk] [dask]
 
 Models are played by a loopback server. It exits with 1 if a result is wrong.
 """
@@ -10,7 +10,7 @@ import os
 import signal
 import sys
 import tempfile
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from arena.record.spend import dollars
@@ -23,6 +23,7 @@ from tests.support.tournaments import (
     open_requests,
     replies_stored,
     run,
+    running,
     saved,
     sent,
     transcripts,
@@ -35,6 +36,7 @@ BOTS = {
     "players": ["fair", "greedy", "hardball", "grudge", "random"],
 }
 KILLS = 10
+FULL_AT = 400_000  # bytes
 
 
 class Trials:
@@ -108,6 +110,32 @@ class Trials:
         raised, second = self._logged(lambda: run({**self._tournament, "budget": cap * 4}, folder))
         return self._like_unbroken("cap raised", folder, raised, first + second) and capped.spent <= cap
 
+    def faults(self):
+        folder = self._scratch / "faults"
+        self._server.set(faults=0.3, fault_kinds=["429", "500", "drop"])
+        before, outcome = len(self._server.log()), run(self._tournament, folder)
+        self._server.set(faults=0)
+        log = self._server.log()[before:]
+        answered = sent(entry for entry in log if not entry["fault"])
+        return self._like_unbroken(
+            f"{len(log) - answered.total():,} requests failing", folder, outcome, answered
+        )
+
+    def disk(self):
+        """The system refuses to let any file grow past a size, as a full disk would."""
+        import resource
+
+        file, folder = saved(self._tournament, self._scratch / "full.json"), self._scratch / "full"
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (FULL_AT, FULL_AT))
+
+        def filled_and_finished():
+            with running(file, "--out", folder, preexec_fn=limit) as process:
+                print(process.communicate()[1].splitlines()[-1])
+                assert process.returncode == 1
+            return run(file, folder)
+
+        return self._like_unbroken("disk full", folder, *self._logged(filled_and_finished))
+
     def dask(self):
         half = self._unbroken[1].total() // 2
         with local_cluster() as cluster:
@@ -123,7 +151,7 @@ class Trials:
 
 
 def main():
-    known = ["concurrency", "kills", "cap", "dask"]
+    known = ["concurrency", "kills", "cap", "faults", "disk", "dask"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("trials", nargs="*", help=f"some of {', '.join(known)}; all by default")
     wanted = parser.parse_args().trials or known
