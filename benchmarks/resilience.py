@@ -112,7 +112,7 @@ class Trials:
 
     def faults(self):
         folder = self._scratch / "faults"
-        self._server.set(faults=0.3, fault_kinds=["429", "500", "drop"])
+        self._server.set(faults=0.3, fault_kinds=["500", "529", "drop"])
         before, outcome = len(self._server.log()), run(self._tournament, folder)
         self._server.set(faults=0)
         log = self._server.log()[before:]

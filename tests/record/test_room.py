@@ -9,6 +9,7 @@ import pytest
 
 from arena.errors import Stopped
 from arena.record import room
+from arena.record.calls import read_calls
 from arena.record.read import read_transcript
 from arena.record.room import ReplyRoom
 from tests.support.matches import ARENA, play, run_arena
@@ -137,3 +138,21 @@ def test_a_served_table_keeps_its_replies_on_a_full_disk_and_pauses(disk, tmp_pa
         finally:
             server.kill()
             server.http.close()
+
+
+@pytest.mark.slow
+def test_questions_in_flight_keep_their_replies_on_a_full_disk(disk):
+    with ModelServer(speech=40) as speaker:
+        play("boss", [speaker.player(), "fair", "fair"], 1, {"deals": 2}, path=disk / "m.jsonl")
+    with ModelServer(speech=REPLY, hold_after=0) as server:
+        words = ["judge", disk, "--model", "openai/m", "--with", f"base_url={server.base_url()}"]
+        with subprocess.Popen([*ARENA, *map(str, words)], stderr=subprocess.PIPE, text=True) as process:
+            assert server.wait_for(2)
+            fill(disk)
+            server.set(hold_after=None)
+            said = process.stderr.read()
+        assert process.returncode == 1 and "No space left on device" in said and "Traceback" not in said
+        (disk / "filler").unlink()
+        run_arena(*words)
+        stored = read_calls(disk / "m.judgements.calls")
+        assert (stored.spend().calls, len(stored.replies), stored.edited) == (*[len(server.log())] * 2, None)

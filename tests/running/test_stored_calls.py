@@ -10,8 +10,8 @@ import arena
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.judging.run import log_path
-from arena.record.calls import TEST_CALLS, folder_spend
-from arena.record.spend import spend
+from arena.record.calls import TEST_CALLS, folder_spend, read_calls
+from arena.record.spend import Spend, spend
 from tests.support.matches import ARENA, run_arena
 from tests.support.model_server import ModelServer
 from tests.support.tournaments import BOTS, games_played, model, run, saved, short_tournament, transcripts
@@ -202,3 +202,15 @@ def test_a_matchs_budget_covers_all_its_runs(tmp_path, server):
 def test_a_budget_needs_a_price_before_anything_is_written(tmp_path, server, command):
     done = run_arena(*command, "-p", "openai/m", "--budget=1", "--out", tmp_path, env=server.env())
     assert done.returncode == 2 and "a budget cannot be kept" in done.stderr and not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_a_killed_judge_repeats_only_its_requests_in_flight_and_is_charged_for_them(talk, server):
+    settings = [
+        f"--with={key}={json.dumps(value).strip(chr(34))}" for key, value in model(server, "a").items()
+    ]
+    kill(server, "judge", talk, "--model=mine=openai/a", "--with=retries=0", *settings[1:])
+    total = judged(talk, server)["total_cost"]
+    stored = sum((read_calls(path).spend() for path in talk.glob("*.calls")), Spend())
+    assert stored.unsettled > 0 and stored.calls == len({entry["key"] for entry in server.log()})
+    assert billed(server) <= total == pytest.approx(stored.cost)
