@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from itertools import chain
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import Any, Literal, NotRequired, Self
 
@@ -120,19 +120,15 @@ def _records_in(path: Path) -> Iterator[tuple[Record, int]]:
                 ) from None
 
 
-def _with_seal(record: Record, before: str) -> Record:
-    """The record with a hash of itself and of the seal before it, so that a later edit of its file shows."""
-    bare = {name: value for name, value in record.items() if name != "seal"}
-    return {**bare, "seal": sha256(before.encode() + to_json(bare)).hexdigest()[:16]}
+def _seal_of(record: Record, before: str) -> str:
+    """A hash of the record and of the seal before it, so that a later edit of its file shows."""
+    return sha256(before.encode() + to_json(record)).hexdigest()[:16]
 
 
 def sealed(records: Sequence[Record], before: str = "") -> list[Record]:
     """The records, each with its seal. `before` is that of the file's last line so far."""
-    done = []
-    for record in records:
-        done.append(_with_seal(record, before))
-        before = done[-1]["seal"]
-    return done
+    seals = accumulate(records, lambda seal, record: _seal_of(record, seal), initial=before)
+    return [{**record, "seal": seal} for record, seal in zip(records, islice(seals, 1, None), strict=True)]
 
 
 class StoredCalls:
@@ -177,7 +173,8 @@ def read_calls(path: Path, ledger: Ledger | None = None) -> StoredCalls:
     """A file that does not exist has no calls. With a `ledger`, records that were deleted are noticed."""
     stored, seal = StoredCalls(), ""
     for number, (record, _) in enumerate(_records_in(path), 1):
-        if not stored.edited and (seal := _with_seal(record, seal)["seal"]) != record.get("seal"):
+        given = record.pop("seal", None)
+        if not stored.edited and (seal := _seal_of(record, seal)) != given:
             stored.edited = number
         stored.write([record])
     if ledger:
@@ -196,7 +193,7 @@ class CallFile(StoredCalls):
     def __init__(self, path: Path, ledger: Ledger) -> None:
         super().__init__()
         self.path = path
-        self._packer = PromptPacker()
+        self._packer, self._seal = PromptPacker(), ""
         try:
             path.parent.mkdir(exist_ok=True)
             self._file = TranscriptFile(path, "a+")
@@ -205,9 +202,9 @@ class CallFile(StoredCalls):
         try:
             whole = 0
             for record, whole in _records_in(path):  # noqa: B007
+                self._seal = str(record.pop("seal", ""))
                 super().write([record])
             self._file.go_on_from(whole)
-            self._seal = str(self.records[-1].get("seal")) if self.records else ""
             self._account = Account(ledger, path, self.records)
             if (entry := self._account.entry).losses > self.losses:
                 self.write([{"record": "lost", "times": entry.losses, "dollars": entry.lost}])

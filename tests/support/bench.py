@@ -56,5 +56,7 @@ def sheet_of(folder, name):
 def forge(file, change):
     """Change a sheet's list of records, and seal them again, as a careful forger would."""
     records = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+    for record in records:
+        del record["seal"]
     change(records)
     file.write_bytes(encode(sealed(records)))
