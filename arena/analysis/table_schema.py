@@ -32,7 +32,7 @@ INHERITED = Column("inherited", "boolean", "In a fork: copied from the parent, s
 class Table:
     """`rows` takes a log of one match, and leaves `match_id`, `player` and `inherited` to be added.
 
-    Tables with one name are one table, with the columns of all.
+    Keys that are no column are dropped. Tables with one name are one table, with the columns of all.
     """
 
     name: str

@@ -18,16 +18,7 @@ SHIPPED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml
 MAX_QUESTIONS = 50
 CONDITIONS = "pledge_condition"  # the column of labels for what the pledges hang on
 _RESERVED = (PLEDGES, CONDITIONS, "match_id", "message_id")  # columns of a file of labels
-_YES_NO = {
-    "yes": True,
-    "y": True,
-    "true": True,
-    "1": True,
-    "no": False,
-    "n": False,
-    "false": False,
-    "0": False,
-}
+_YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 _LARGEST = 1e15
 
 Value = bool | float | str

@@ -20,12 +20,12 @@ from arena.engine.state import Decision
 
 
 class BossState(Position):
+    visible = visible
+    pledge_menu = pledges.pledge_menu
+
     def menu(self, seat: int) -> Menu:
         assert self.pending is not None
         return menu_for(self, seat, self.pending.kind)
-
-    def visible(self, seat: int | None) -> Mapping[str, Any]:
-        return visible(self, seat)
 
     def check_move(self, seat: int, move: Move) -> None:
         assert self.pending is not None
@@ -34,9 +34,6 @@ class BossState(Position):
     def advance(self, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
         assert self.pending is not None
         steps.advance(self, self.pending.kind, answers)
-
-    def pledge_menu(self, seat: int) -> Menu:
-        return pledges.pledge_menu(self, seat)
 
     def as_heard(self, seat: int, pledge: Pledge) -> Pledge:
         if not isinstance(pledge, pledges.Limit):

@@ -14,10 +14,13 @@ from arena.engine.furnace.menus import menu_for
 from arena.engine.furnace.position import Position
 from arena.engine.furnace.view import visible
 from arena.engine.menu import Menu
-from arena.engine.pledges import OpenPledge
 
 
 class FurnaceState(Position):
+    pledge_menu = pledges.pledge_menu
+    pledge_outcome = pledges.outcome
+    decides_pledge = pledges.decides
+
     def menu(self, seat: int) -> Menu:
         assert self.pending is not None
         return menu_for(self, seat, self.pending.kind)
@@ -32,15 +35,6 @@ class FurnaceState(Position):
     def advance(self, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
         assert self.pending is not None
         rounds.advance(self, self.pending.kind, answers, defaulted)
-
-    def pledge_menu(self, seat: int) -> Menu:
-        return pledges.pledge_menu(self, seat)
-
-    def pledge_outcome(self, made: OpenPledge, event: Mapping[str, Any]) -> str | None:
-        return pledges.outcome(self, made, event)
-
-    def decides_pledge(self, made: OpenPledge, decision: str) -> bool:
-        return pledges.decides(self, made, decision)
 
     def reseed(self, seed: int) -> None:
         super().reseed(seed)

@@ -18,18 +18,8 @@ def seat_list(seats: list[int]) -> str:
 def _matches(transcript: Transcript) -> Iterator[Row]:
     header, result = transcript.header, transcript.result
     parent = header.get("parent", {})
-    copied = (
-        "game",
-        "seed",
-        "content_hash",
-        "tournament",
-        "block",
-        "rotation",
-        "condition",
-        "started",
-    )
     yield {
-        **{key: header.get(key) for key in copied},
+        **header,
         "options": dict(sorted(header["options"].items())),
         "file": str(transcript.path) if transcript.path else None,
         "seats": len(header["players"]),
@@ -45,22 +35,20 @@ def _seats(transcript: Transcript) -> Iterator[Row]:
     players, result, holders = transcript.players, transcript.result, Holders(transcript)
     summary = summarise(transcript)
     asked = [move for move in transcript.of("move") if move["step"] >= holders.forked_at]
-    for seat, (player, spent) in enumerate(
-        zip(players, spend_by_seat(transcript.records, len(players)), strict=True)
-    ):
+    spent = spend_by_seat(transcript.records, len(players))
+    for seat, player in enumerate(players):
         sources = [move["source"] for move in asked if move["seat"] == seat and was_asked(move)]
         yield {
+            **player,
             "seat": seat,
             "player": player["name"],
-            **{key: player[key] for key in ("spec", "identity", "settings")},
             "changed_hands": holders.changed_hands(seat),
             "score": result["scores"][seat] if result else None,
             "rank": summary.ranks[seat] if result else None,
             "decisions": len(sources),
             "defaulted": sum(source in DEFAULTED for source in sources),
-            "calls": spent.calls,
+            "calls": spent[seat].calls,
             "cost": summary.seats[seat].cost,
-            "person": player.get("person"),
         }
 
 
@@ -69,14 +57,12 @@ def _moves(transcript: Transcript) -> Iterator[Row]:
     hinted = {(hint["step"], hint["seat"]) for hint in transcript.of("hint")}
     for move in transcript.of("move"):
         yield {
-            **{key: move[key] for key in ("step", "seat", "decision", "move", "say", "note", "source")},
+            **move,
             "type": move["move"]["type"],
             "to": seat_list(move["to"]),
             "legal": " ".join(move["legal"]),
             "mistakes": len(move.get("mistakes", ())),
             "lapsed": (move["step"], move["seat"]) in lapsed,
-            "wait": move.get("wait"),
-            "seconds": move.get("seconds"),
             "hinted": (move["step"], move["seat"]) in hinted,
         }
 
@@ -99,15 +85,13 @@ def _messages(transcript: Transcript) -> Iterator[Row]:
 
 
 def _calls(transcript: Transcript) -> Iterator[Row]:
-    copied = ("step", "seat", "request", "attempt", "model", "mode", "cost", "latency", "reply", "reasoning")
     for call in transcript.of("call"):
         problem = call["problem"] or {}
         yield {
-            **{key: call[key] for key in copied},
+            **call,
             **{f"{kind}_tokens": call["usage"][kind] for kind in TOKENS},
             "problem": problem.get("kind"),
             "problem_reason": problem.get("reason"),
-            "ending": call.get("ending"),
             "late": call.get("late", False),
             "withheld": " ".join(call.get("withheld", ())),
         }
@@ -124,13 +108,6 @@ TO = Column("to", "text", "The seats whispered to, parted by spaces. Empty: ever
 REQUEST = Column("request", "integer", "The request's number in its match.")
 SCORE = Column("score", "integer", "The seat's final score. Empty in an unfinished match.")
 RANK = Column("rank", "integer", "The seat's final rank. The best is 1, and equal scores share one.")
-_TOKENS_ABOUT = (
-    "Tokens read, cached ones included.",
-    "Tokens read from the provider's cache.",
-    "Tokens written to that cache.",
-    "Tokens written, reasoning included.",
-    "Tokens of reasoning.",
-)
 
 TABLES = (
     Table(
@@ -228,10 +205,11 @@ TABLES = (
             Column("attempt", "integer", "The mistakes before it in that decision."),
             Column("model", "text", "The model version that answered.", personal=True),
             Column("mode", "text", "How the reply was constrained."),
-            *(
-                Column(f"{k}_tokens", "integer", about)
-                for k, about in zip(TOKENS, _TOKENS_ABOUT, strict=True)
-            ),
+            Column("input_tokens", "integer", "Tokens read, cached ones included."),
+            Column("cached_tokens", "integer", "Tokens read from the provider's cache."),
+            Column("cache_write_tokens", "integer", "Tokens written to that cache."),
+            Column("output_tokens", "integer", "Tokens written, reasoning included."),
+            Column("reasoning_tokens", "integer", "Tokens of reasoning."),
             Column("cost", "number", "Dollars."),
             Column("latency", "number", "Seconds."),
             Column(

@@ -13,21 +13,16 @@ _JUDGE = Column("judge", "text", "The name of the model that judged it.", person
 def _pledges(pledges: Sequence[Pledged]) -> Iterator[Row]:
     for each in pledges:
         yield {
-            "step": each.step,
-            "seat": each.seat,
+            **vars(each),
             "type": each.pledge["type"],
             "to": seat_list(each.to),
             "outcome": each.outcome or "open",
             "origin": "stated" if each.judge is None else "judged",
-            "judge": each.judge,
             "message_id": each.message,
-            "pledge": each.pledge,
             "pledge_condition": each.condition,
             "say": each.words,
-            "settled_at": each.settled_at,
             "had_card": each.able,
             "gain_after": each.gain_after,
-            "source": each.source,
         }
 
 

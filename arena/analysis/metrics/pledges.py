@@ -15,7 +15,7 @@ CHAPTERS_AFTER = 3
 CLAIMED = ("true", "false")
 
 
-@dataclass(slots=True)
+@dataclass
 class Pledged:
     message: str  # the id of the speech that it came with, or was found in
     step: int  # where it was given

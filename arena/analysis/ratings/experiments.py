@@ -12,11 +12,7 @@ from arena.analysis.summary import Summary
 
 WHOLE_TABLE = "(whole table)"
 
-_OF_SEAT: dict[str, OfSeat] = {
-    "mean_score": score,
-    "score_share": share,
-    "win_share": win,
-}
+_OF_SEAT: dict[str, OfSeat] = {"mean_score": score, "score_share": share, "win_share": win}
 
 
 @dataclass(frozen=True)
@@ -59,35 +55,20 @@ class Experiment:
 
     def as_json(self) -> dict[str, Any]:
         rows = [
-            {
-                "name": shift.player,
-                "measure": shift.measure,
-                "baseline": shift.baseline,
-                "condition": shift.value,
-                "difference": shift.difference.value,
-                "low": shift.difference.low,
-                "high": shift.difference.high,
-                "blocks": shift.difference.blocks,
-            }
+            {"name": shift.player, "measure": shift.measure, "baseline": shift.baseline}
+            | {"condition": shift.value, **shift.difference.as_json("difference")}
             for shift in self.shifts
         ]
-        named = {
-            "game": self.game,
-            "seats": self.seats,
-            "condition": self.condition,
-            "baseline": self.baseline,
-        }
-        return {**named, "pairs": self.pairs, "unpaired": self.unpaired, "rows": rows}
+        named = ("game", "seats", "condition", "baseline", "pairs", "unpaired")
+        return {name: getattr(self, name) for name in named} | {"rows": rows}
 
 
 def experiments(matches: Iterable[Summary], has_shares: Callable[[str], bool]) -> list[Experiment]:
     """Each condition against its baseline, for each game of each tournament. Tournaments are never pooled."""
     studies: dict[tuple[str, int, str], dict[str, list[Summary]]] = defaultdict(lambda: defaultdict(list))
     for match in matches:
-        if match.block and match.table.condition:
-            studies[match.table.game, match.table.seats, match.block.tournament][
-                match.table.condition
-            ].append(match)
+        if match.block and (key := match.table).condition:
+            studies[key.game, key.seats, match.block.tournament][key.condition].append(match)
     found = []
     for (game, _, _), conditions in sorted(studies.items()):
         baseline, *others = sorted(
@@ -131,15 +112,9 @@ def _shifts(pairs: Sequence[tuple[Summary, Summary]], shares: bool) -> Iterator[
             if measure == "mean_score" or (name is not None and (shares or measure == "win_share")):
                 values = [(old.match.seed, old.average(of_seat), new.average(of_seat)) for old, new in held]
                 values = [each for each in values if not math.isnan(each[1] + each[2])]
-                if not values:
-                    continue
-                yield Shift(
-                    name,
-                    measure,
-                    mean((seed, old) for seed, old, _ in values).value or 0.0,
-                    mean((seed, new) for seed, _, new in values).value or 0.0,
-                    mean(
-                        ((seed, new - old) for seed, old, new in values),
-                        UNBOUNDED if measure == "mean_score" else SHARE_GAP,
-                    ),
-                )
+                if values:
+                    was = mean((seed, old) for seed, old, _ in values).value or 0.0
+                    now = mean((seed, new) for seed, _, new in values).value or 0.0
+                    gaps = ((seed, new - old) for seed, old, new in values)
+                    bounds = UNBOUNDED if measure == "mean_score" else SHARE_GAP
+                    yield Shift(name, measure, was, now, mean(gaps, bounds))

@@ -35,9 +35,8 @@ def fit(wins: Floats, start: Floats | None = None, ridge: float = RIDGE) -> Floa
         chance = 1 / (1 + np.exp(strength[..., None, :] - strength[..., :, None]))
         slope = won - (met * chance).sum(axis=-1) - ridge * strength
         bend = met * chance * (1 - chance)
-        step = np.linalg.solve(identity * (bend.sum(axis=-1)[..., None] + ridge) - bend, slope[..., None])[
-            ..., 0
-        ]
+        curvature = identity * (bend.sum(axis=-1)[..., None] + ridge) - bend
+        step = np.linalg.solve(curvature, slope[..., None])[..., 0]
         # A full step can overshoot from far away. Shortened like this, it always gains.
         reach = np.maximum(np.ptp(step, axis=-1, keepdims=True), _TOLERANCE)
         strength += step * np.log1p(reach) / reach

@@ -35,8 +35,8 @@ class Estimate:
     high: float | None = None
     blocks: int = 0
 
-    def as_json(self) -> dict[str, Any]:
-        return {"value": self.value, "low": self.low, "high": self.high, "blocks": self.blocks}
+    def as_json(self, name: str = "value") -> dict[str, Any]:
+        return {name: self.value, "low": self.low, "high": self.high, "blocks": self.blocks}
 
 
 def standard_error(

@@ -23,15 +23,8 @@ def extent(table: Table) -> str:
 
 
 def notes(table: Table) -> list[str]:
-    topics = (
-        _about_versions,
-        _about_the_design,
-        _about_the_anchor,
-        _about_players,
-        _about_gaps,
-        _about_failures,
-    )
-    return [note for topic in topics for note in topic(table)]
+    design = [*_about_versions(table), *_about_the_design(table), *_about_the_anchor(table)]
+    return [*design, *_about_players(table), *_about_gaps(table), *_about_failures(table)]
 
 
 def versions_in_words(served: Mapping[str, int]) -> str:

@@ -113,11 +113,7 @@ def sweep_p(blocks: int) -> float:
 def _among(names: Sequence[str], blocks: Results) -> list[Wins]:
     index = {name: number for number, name in enumerate(names)}
     numbered = (
-        {
-            (index[winner], index[loser]): weight
-            for (winner, loser), weight in block.items()
-            if winner in index
-        }
+        {(index[won], index[lost]): weight for (won, lost), weight in block.items() if won in index}
         for block in blocks
     )
     return [block for block in numbered if block]

@@ -1,9 +1,7 @@
 """`arena find`."""
 
 import json
-from collections.abc import Sequence
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,9 +10,9 @@ from rich.text import Text
 
 from arena.analysis.find.search import Hit, Query, Search, show_command
 from arena.analysis.loading import Matches
+from arena.analysis.ratings.wording import left_out_lines
 from arena.cli.arguments import Json, Paths
 from arena.cli.render.output import progress, results
-from arena.cli.render.standings import print_left_out
 from arena.engine.words import listed
 from arena.support.text import count, one_line
 
@@ -45,16 +43,8 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-
-    query = Query(
-        text, tuple(place.value for place in Place if not places or place in places), player, move, game
-    )
-    find_and_print(query, paths, context, 20 if limit is None and not as_json else limit, as_json)
-
-
-def find_and_print(
-    query: Query, paths: Sequence[Path], context: int, limit: int | None, as_json: bool
-) -> None:
+    chosen = tuple(place.value for place in Place if not places or place in places)
+    query, limit = Query(text, chosen, player, move, game), 20 if limit is None and not as_json else limit
     matches, search, console = Matches(paths, forks=True), Search(query), results()
     found, searched, unfinished, with_hits = 0, 0, 0, 0
     for summary, transcript in matches.read(lambda transcript: transcript):
@@ -71,7 +61,7 @@ def find_and_print(
         searched += 1
         unfinished += not summary.finished
         with_hits += found > before
-    print_left_out(progress(), matches.left_out)
+    progress().say(*left_out_lines(matches.left_out), style="yellow")
     search.check_filters()
     if as_json:
         counted = {"finished": searched - unfinished, "unfinished": unfinished}

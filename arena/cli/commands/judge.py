@@ -12,7 +12,7 @@ from arena.cli.render.output import print_json, progress
 from arena.cli.render.progress import run_in_view
 from arena.errors import Stopped
 from arena.judging.run import JudgeRun
-from arena.support.text import count, one_line
+from arena.support.text import count
 
 
 def command(
@@ -44,8 +44,7 @@ def command(
     [judge] = with_settings([parse_player(model)], settings)
     run = JudgeRun(paths, judge, ask or (), check, budget)
     report = run.estimate() if dry_run else run_in_view(run.runner, run.run)
-    for problem in run.skipped:
-        progress().print(one_line(f"Not judged: {problem}"), style="yellow", soft_wrap=True)
+    progress().say(*(f"Not judged: {problem}" for problem in run.skipped), style="yellow")
     if as_json:
         print_json(report)
     elif dry_run:

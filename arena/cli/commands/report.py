@@ -9,17 +9,14 @@ from arena.api.exporting import report
 from arena.cli.arguments import Paths
 from arena.cli.rating_options import Anchor, Forks, MergeNames, SplitVersions
 from arena.cli.render.output import progress, results
-from arena.support.text import count, one_line
+from arena.support.text import count
 
 
 def command(
     paths: Paths,
-    out: Annotated[Path, typer.Option("--out", metavar="FILE.html", help="Where to write it.")] = Path(
-        "report.html"
-    ),
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write it.")] = Path("report.html"),
     figures: Annotated[
-        Path | None,
-        typer.Option("--figures", metavar="DIR", help="Also write the main plots as SVG and PDF."),
+        Path | None, typer.Option(metavar="DIR", help="Also write the main plots as SVG and PDF.")
     ] = None,
     all_figures: Annotated[
         bool, typer.Option("--all-figures", help="With --figures, write every plot.")
@@ -41,9 +38,7 @@ def command(
             split_versions=split_versions,
             merge_names=merge_names,
         )
-    for note in written["notes"]:
-        console.print(one_line(note), style="yellow", soft_wrap=True)
-    said = [f"Wrote {out}, with {count(written['replays'], 'replay')}."]
+    console.say(*written["notes"], style="yellow")
+    results().say(f"Wrote {out}, with {count(written['replays'], 'replay')}.")
     if figures is not None:
-        said.append(f"Wrote {count(len(written['figures']) // 2, 'figure')} to {figures}, as SVG and PDF.")
-    results().print("\n".join(map(one_line, said)), soft_wrap=True)
+        results().say(f"Wrote {count(len(written['figures']) // 2, 'figure')} to {figures}, as SVG and PDF.")

@@ -35,12 +35,19 @@ def command(
 
     rules = find_game(game)
     setup = rules.setup(rules.usual_seats if seats is None else seats, game_options(options))
-    if not components:
-        print_rulebook(rules, setup)
-    elif rules.content_file is None:
+    console = results()
+    if components and rules.content_file is None:
         raise InputError(f"{rules.id} has no components file; leave out --components")
-    else:
+    if components and rules.content_file:
         print(read_text(rules.content_file), end="")
+    elif console.is_terminal:
+        from rich.markdown import Markdown
+        from rich.theme import Theme
+
+        with console.use_theme(Theme({"markdown.code": "cyan"})):  # the usual one has a black background
+            console.print(Markdown(_rulebook(rules, setup), hyperlinks=False), width=min(console.width, 110))
+    else:
+        print(_rulebook(rules, setup))
 
 
 _TYPES = {"integer": "number", "string": "name", "boolean": "true or false"}
@@ -71,7 +78,7 @@ def _fields(shape: Shape) -> str:
     )
 
 
-def rulebook(game: Game, setup: Setup) -> str:
+def _rulebook(game: Game, setup: Setup) -> str:
     moves = [
         (f"`{name}`", _fields(shape), about_move(game, name)) for name, shape in move_shapes(game).items()
     ]
@@ -98,15 +105,3 @@ def rulebook(game: Game, setup: Setup) -> str:
             _table("Bots (`-p NAME`)", ("Name", "Plays"), bots),
         ]
     )
-
-
-def print_rulebook(game: Game, setup: Setup) -> None:
-    console, text = results(), rulebook(game, setup)
-    if console.is_terminal:
-        from rich.markdown import Markdown
-        from rich.theme import Theme
-
-        with console.use_theme(Theme({"markdown.code": "cyan"})):  # the usual one has a black background
-            console.print(Markdown(text, hyperlinks=False), width=min(console.width, 110))
-    else:
-        print(text)

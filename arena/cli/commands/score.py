@@ -58,5 +58,4 @@ def command(
         for experiment, measures in zip(found.standings.experiments, found.differences, strict=True):
             console.print(Text(f"\nDifferences in metrics: {experiment.title}", style="bold cyan"))
             print_differences(console, measures, everything)
-        for line in unmeasured_lines(found.unmeasured):
-            console.print(Text(line, style="yellow"), soft_wrap=True)
+        console.say(*unmeasured_lines(found.unmeasured), style="yellow")

@@ -19,7 +19,7 @@ _PLEDGES_LISTED = 40
 
 
 def _say(text: str, style: str | None = None) -> None:
-    results().print(one_line(text), style=style, soft_wrap=True)
+    results().say(text, style=style)
 
 
 def _table(*headings: str) -> Table:

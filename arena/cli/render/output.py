@@ -11,6 +11,7 @@ from rich.console import Console
 
 from arena.program import PROGRAM
 from arena.support.signals import discard
+from arena.support.text import one_line
 
 
 class Output(Console):
@@ -20,6 +21,11 @@ class Output(Console):
         # Markup and emoji codes are off because most of what is printed holds players' text.
         super().__init__(stderr=stderr, markup=False, emoji=False, highlight=False)
         self.when_unread: Callable[[], None] | None = None  # in place of ending the program
+
+    def say(self, *lines: str, style: str | None = None) -> None:
+        """Print each as one line of plain text that is never wrapped, so that a path in it can be copied."""
+        for line in lines:
+            self.print(one_line(line), style=style, soft_wrap=True)
 
     def on_broken_pipe(self) -> None:
         self.quiet = True

@@ -1,4 +1,4 @@
-"""Printing standings: as tables for a terminal, JSON, CSV or Markdown. Names stay text in each."""
+"""Printing standings: as tables for a terminal, CSV, Markdown or LaTeX. Names stay text in each."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich import box
 from rich.cells import cell_len
@@ -16,18 +16,18 @@ from rich.text import Text
 
 from arena.analysis.export.writers import as_text_cell
 from arena.analysis.latex import latex_table
-from arena.analysis.loading import LeftOut
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.notes import experiment_notes, extent, notes
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.wording import Grid
 from arena.analysis.standings import LISTED, Standings
-from arena.cli.render.output import print_json, progress
+from arena.cli.render.output import progress
 from arena.program import PROGRAM
 from arena.support.text import count
 
 _NARROWEST_NAME = 10
 _GAP = 2
+_TOO_WIDE = f"Head to head is too wide to show here; see --json or `{PROGRAM} report`."
 _LEGEND = (
     "A lead of 100 rating points means finishing above the other 64% of the time. "
     "Players who share no tier are told apart; within a tier, the order may be luck."
@@ -42,66 +42,60 @@ class Format(StrEnum):
     LATEX = "latex"
 
 
+class _Sheet(NamedTuple):
+    """What is printed about one table or experiment, in any format."""
+
+    title: str
+    extent: str
+    grids: list[Grid]
+    notes: list[str]
+    has_tiers: bool = False
+
+
 def print_standings(console: Console, standings: Standings, format: Format = Format.TABLE) -> None:
-    if format is Format.JSON:
-        print_json(standings.as_json())
-    elif format is Format.CSV:
-        console.file.write(_csv(standings))
-        print_remarks(progress(), standings)
-    elif format is Format.MARKDOWN:
+    """Print them in any format but JSON. CSV and LaTeX have no place for the remarks, which go to stderr."""
+    if format is Format.MARKDOWN:
         console.file.write("\n".join(_markdown(standings)))
-    elif format is Format.LATEX:
-        console.file.write("\n".join(_latex(standings)))
-        print_remarks(progress(), standings)
+        return
+    if format is Format.TABLE:
+        _print_sheets(console, list(_sheets(standings)))
     else:
-        _print_tables(console, standings)
-
-
-def ratings_table(table: Table, width: int = 80) -> RichTable:
-    return drawn_grid(wording.ratings_grid(table), width)
-
-
-def print_left_out(console: Console, left_out: LeftOut) -> None:
-    for line in wording.left_out_lines(left_out):
-        console.print(Text(line, style="yellow"), soft_wrap=True)
-
-
-def _grids(table: Table) -> list[Grid]:
-    grids = (wording.ratings_grid, wording.conduct_grid, wording.gaps_grid, wording.head_to_head_grid)
-    return [grid for make in grids if (grid := make(table))]
-
-
-def _print_tables(console: Console, standings: Standings) -> None:
-    for table in standings.tables:
-        console.print(Text(table.title, style="bold cyan"), Text(extent(table), style="dim"), sep="\n")
-        for grid in _grids(table) if table.finished else []:
-            console.print()
-            too_wide = _numbers_width(grid) + _NARROWEST_NAME > console.width
-            if too_wide and grid.head[-1].isdecimal():
-                console.print(
-                    Text(f"Head to head is too wide to show here; see --json or `{PROGRAM} report`.", "dim")
-                )
-            else:
-                console.print(drawn_grid(grid, console.width), crop=False)
-        console.print()
-        if said := notes(table):
-            console.print(Text("\n".join(said) + "\n", style="yellow"))
-    for experiment in standings.experiments:
-        console.print(Text(experiment.title, style="bold cyan"))
-        console.print(Text(wording.experiment_extent(experiment) + "\n", style="dim"))
-        console.print(drawn_grid(wording.experiment_grid(experiment), console.width), crop=False)
-        console.print()
-        if said := experiment_notes(experiment):
-            console.print(Text("\n".join(said) + "\n", style="yellow"))
-    if any(row.tiers for table in standings.tables for row in table.rows):
-        console.print(Text(_LEGEND, style="dim"))
-    print_remarks(console, standings)
-
-
-def print_remarks(console: Console, standings: Standings) -> None:
+        console.file.write(_csv(standings) if format is Format.CSV else "\n".join(_latex(standings)))
+        console = progress()
     console.print(_totals(standings))
     for line in standings.remarks():
         console.print(Text(line, style="yellow"), soft_wrap=True)
+
+
+def ratings_table(table: Table, width: int) -> RichTable:
+    return drawn_grid(wording.ratings_grid(table), width)
+
+
+def _sheets(standings: Standings) -> Iterator[_Sheet]:
+    makers = (wording.ratings_grid, wording.conduct_grid, wording.gaps_grid, wording.head_to_head_grid)
+    for table in standings.tables:
+        grids = [grid for make in makers if table.finished and (grid := make(table))]
+        yield _Sheet(table.title, extent(table), grids, notes(table), any(row.tiers for row in table.rows))
+    for each in standings.experiments:
+        grids = [wording.experiment_grid(each)]
+        yield _Sheet(each.title, wording.experiment_extent(each), grids, experiment_notes(each))
+
+
+def _print_sheets(console: Console, sheets: list[_Sheet]) -> None:
+    for sheet in sheets:
+        console.print(Text(sheet.title, style="bold cyan"), Text(sheet.extent, style="dim"), sep="\n")
+        for grid in sheet.grids:
+            console.print()
+            numbers = sum(width + _GAP for width in _widths(grid)[grid.labels :])
+            if numbers + _NARROWEST_NAME > console.width and grid.head[-1].isdecimal():
+                console.print(Text(_TOO_WIDE, "dim"))
+            else:
+                console.print(drawn_grid(grid, console.width), crop=False)
+        console.print()
+        if sheet.notes:
+            console.print(Text("\n".join(sheet.notes) + "\n", style="yellow"))
+    if any(sheet.has_tiers for sheet in sheets):
+        console.print(Text(_LEGEND, style="dim"))
 
 
 def _totals(standings: Standings) -> str:
@@ -115,10 +109,6 @@ def _totals(standings: Standings) -> str:
 
 def _widths(grid: Grid) -> list[int]:
     return [max(map(cell_len, column)) for column in zip(grid.head, *grid.rows, strict=True)]
-
-
-def _numbers_width(grid: Grid) -> int:
-    return sum(width + _GAP for width in _widths(grid)[grid.labels :])
 
 
 def full_width(grid: Grid) -> int:
@@ -171,14 +161,10 @@ def _cell(value: Any) -> Any:
 
 
 def _markdown(standings: Standings) -> Iterator[str]:
-    for table in standings.tables:
-        yield f"### {_escaped(table.title)}\n\n{extent(table)}.\n"
-        yield from map(_markdown_grid, _grids(table) if table.finished else [])
-        yield from (f"{_escaped(note)}\n" for note in notes(table))
-    for experiment in standings.experiments:
-        yield f"### {_escaped(experiment.title)}\n\n{wording.experiment_extent(experiment)}.\n"
-        yield _markdown_grid(wording.experiment_grid(experiment))
-        yield from (f"{_escaped(note)}\n" for note in experiment_notes(experiment))
+    for sheet in _sheets(standings):
+        yield f"### {_escaped(sheet.title)}\n\n{sheet.extent}.\n"
+        yield from map(_markdown_grid, sheet.grids)
+        yield from (f"{_escaped(note)}\n" for note in sheet.notes)
     yield f"{_totals(standings)}\n"
     if remarks := standings.remarks():
         yield "".join(f"- {_escaped(remark)}\n" for remark in remarks)
@@ -187,16 +173,9 @@ def _markdown(standings: Standings) -> Iterator[str]:
 def _latex(standings: Standings) -> Iterator[str]:
     """Each caption holds its table's notes, since a reader of the paper sees nothing else."""
     yield "% Needs \\usepackage{booktabs}\n"
-    for table in filter(lambda table: table.finished, standings.tables):
-        legend = [_LEGEND] * any(row.tiers for row in table.rows)
-        caption = " ".join([f"{table.title}: {extent(table)}.", *legend, *notes(table)])
-        yield latex_table(wording.ratings_grid(table), caption)
-    for experiment in standings.experiments:
-        about = [
-            f"{experiment.title}: {wording.experiment_extent(experiment)}.",
-            *experiment_notes(experiment),
-        ]
-        yield latex_table(wording.experiment_grid(experiment), " ".join(about))
+    for sheet in _sheets(standings):
+        caption = " ".join([f"{sheet.title}: {sheet.extent}.", *[_LEGEND] * sheet.has_tiers, *sheet.notes])
+        yield from (latex_table(grid, caption) for grid in sheet.grids[:1])
 
 
 def _markdown_grid(grid: Grid) -> str:
