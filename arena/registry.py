@@ -33,7 +33,7 @@ class GameEntry:
     browser: str | None = None  # a Browser: its drawing and controls for web pages
     reference: str | None = None  # a Reference class, which values its positions for grades
     review: str | None = None  # its moves in words, and where a score came from
-    bench: str | None = None  # its share of each suite of the bench; built-in games only
+    bench: str | None = None  # the kinds of match that the bench draws positions from; built-in games only
     words: str | None = None  # what one seat may talk another into, for the bench
 
 

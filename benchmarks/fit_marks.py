@@ -18,7 +18,7 @@ from mixed_tables import Truth, kept, parser_with_tournament, placing_of, rank_c
 from players import field, pool
 from strength import in_processes
 
-from arena.benching.positions.drawing import SOURCES, Source, chance_to_stay, positions_of
+from arena.benching.positions.drawing import Source, chance_to_stay, positions_of, sources
 from arena.benching.positions.suite import POSITIONS
 from arena.engine.chance import derive_seed
 from arena.grading.reference import Fitted
@@ -97,7 +97,7 @@ def fit_with_panel(game_id: str, sheets: Sheets, truth: Truth) -> tuple[Fitted, 
     """Fit once; then again, with each position weighed by its chance to pass a panel of the pool."""
     chances, rng = np.ones(len(sheets.positions)), np.random.default_rng(0)
     fitted, placing = fit(game_id, sheets, truth, chances)
-    if panel := max(source.panel for source in SOURCES if source.game == game_id):
+    if panel := max(source.panel for source in sources()[game_id]):
         drawn = sheets.misses(fitted.prices)[: len(pool(game_id)["drawn"])]
         chances = np.array(
             [np.mean([chance_to_stay(rng.choice(own, panel)) for _ in range(8)]) for own in drawn.T]
@@ -110,7 +110,7 @@ def main() -> None:
     parser = parser_with_tournament(__doc__)
     parser.add_argument("game", choices=PRICED)
     given = parser.parse_args()
-    jobs = [(source, lot) for source in SOURCES if source.game == given.game for lot in range(_LOTS)]
+    jobs = [(source, lot) for source in sources()[given.game] for lot in range(_LOTS)]
     sheets = Sheets(
         [row for lot in in_processes(partial(_lot, given.keep), jobs, given.processes) for row in lot]
     )

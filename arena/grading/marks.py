@@ -108,13 +108,8 @@ class Opinion:
     def part(self) -> str:
         return self.reference.part(self._view, self.candidates[0])
 
-    def mark(self, move: Move) -> Marked:
-        """Mark any legal move. One that does better than the best sensible move gets 0 too."""
-        known = next((each for each in self.options if each.move == move), None)
-        return known or self.marked([move], self.stakes, self.best.move)[0]
-
     def marked(self, moves: Sequence[Move], stakes: float, best: Move | None = None) -> list[Marked]:
-        """Mark legal moves against `best`, or else against the best of themselves."""
+        """Mark any legal moves against `best`, or else the best of themselves. One that beats it gets 0."""
         view, tried = self._view, [*moves, best] if best else moves
         placing, scores = prospects = self.prospects(tried)
         worth = worths(self.reference, view, tried, prospects)

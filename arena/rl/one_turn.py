@@ -6,7 +6,7 @@ from functools import lru_cache
 from arena.agents.model.conversation import Conversation, answer_in
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask, Mistake
-from arena.benching.positions.drawing import SOURCES, training_positions
+from arena.benching.positions.drawing import sources, training_positions
 from arena.benching.positions.position import Position
 from arena.engine.chance import derive_seed
 from arena.engine.errors import InputError
@@ -23,7 +23,7 @@ class Positions:
     stream: str  # each name gives other positions
 
     def __post_init__(self) -> None:
-        if all(source.game != self.game for source in SOURCES):
+        if self.game not in sources():
             raise InputError(f"{self.game} is not on the bench; name its `opponents` to play whole games")
 
     def begin(self, terms: Terms, seed: int) -> Episode:

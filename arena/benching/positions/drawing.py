@@ -17,9 +17,7 @@ from arena.engine.pledges import pledge_records
 from arena.grading.marks import FEW_WORLDS, Opinion, chance_drawn, miss
 from arena.grading.play_outs import reference_for
 from arena.grading.reference import Floats
-from arena.registry import find_game, game_part
-
-BASELINE = "fair"
+from arena.registry import find_game, game_ids, game_part, is_built_in
 
 _BOTS_SHARE = 0.3  # of the seats; the others have habits drawn by lot
 _LEAST_CHANCE = 0.25  # of a decision at which a whole panel does the same
@@ -27,52 +25,44 @@ _WIDE_SPREAD = 0.35  # of a panel's misses, at which a decision is sure to stay
 _RANDOM_MOVES = 8
 
 
-class GameBench(NamedTuple):
-    """What a game gives the bench, as its `bench` part."""
-
-    drawn_player: Callable[[Random], Policy]
-    company: tuple[str, ...]  # the bots that play in its matches too
-    is_question: Callable[[Observation], bool]  # False where it is no fair test
-
-
 class Source(NamedTuple):
-    """A kind of match that positions come from."""
+    """A kind of match that positions come from. A game's `bench` part is a tuple of these."""
 
     name: str
     game: str
-    options: Mapping[str, Any]
+    drawn_player: Callable[[Random], Policy]
+    company: tuple[str, ...]  # the bots that play in its matches too
+    is_question: Callable[[Observation], bool]  # False for a decision that would be no fair test
     looked_at: float  # the share of its decisions that are weighed, which leaves two or three a match
+    options: Mapping[str, Any] = {}
     panel: int = 0  # how many drawn players try a decision, to see whether it tells players apart
 
 
-SOURCES = (
-    Source("boss", "boss", {}, 0.11, panel=16),
-    Source("furnace", "furnace", {}, 0.25),
-    Source("trading", "furnace", {"trading": True}, 0.15),
-)
+def sources() -> dict[str, tuple[Source, ...]]:
+    """By game, for the games that are on the bench."""
+    return {game: game_part(game, "bench") for game in game_ids() if is_built_in(game)}
 
 
-def new_match(source: Source, seed: int, match_id: str) -> BotMatch:
-    """A whole match among players that the seed picks."""
-    bench: GameBench = game_part(source.game, "bench")
+def _played(source: Source, seed: int, match_id: str) -> BotMatch:
+    """Play a whole match among players that the seed picks."""
     rng, game = Random(derive_seed(seed, "table")), find_game(source.game)
     setup, bots = game.setup(game.usual_seats, source.options), bots_of(source.game)
-    names = [pick(rng, bench.company) if rng.random() < _BOTS_SHARE else "" for _ in range(setup.seats)]
-    policies = [bots[name].act if name else bench.drawn_player(rng) for name in names]
+    names = [pick(rng, source.company) if rng.random() < _BOTS_SHARE else "" for _ in range(setup.seats)]
+    policies = [bots[name].act if name else source.drawn_player(rng) for name in names]
     names = [f"{name or 'bot'}-{seat}" for seat, name in enumerate(names)]
     return BotMatch.played(setup, seed, match_id, names, policies)
 
 
 def positions_of(source: Source, seed: int, match_id: str) -> list[Position]:
     """The positions of one new match. A decision with more at stake is likelier to be among them."""
-    match, bench = new_match(source, seed, match_id), game_part(source.game, "bench")
+    match = _played(source, seed, match_id)
     rng, reference, found = Random(derive_seed(seed, "draw")), reference_for(match.setup), []
     for recorded in match.steps():
         for seat in recorded.waiting():
             if rng.random() >= source.looked_at:
                 continue
             seen, lot = Ask(recorded, seat).observation, rng.random()
-            if automatic_move(recorded, seat) or _has_pledged(seen) or not bench.is_question(seen):
+            if automatic_move(recorded, seat) or _has_pledged(seen) or not source.is_question(seen):
                 continue
             opinion, luck = Opinion(reference, seen), Random(derive_seed(seen.seed, "panel"))
             if lot < chance_drawn(opinion.stakes) and _passes_panel(source, opinion, luck):
@@ -92,8 +82,8 @@ def _passes_panel(source: Source, opinion: Opinion, rng: Random) -> bool:
     luck, seen = rng.random(), opinion.observation
     if not source.panel or luck < _LEAST_CHANCE:
         return True
-    drawn_player = game_part(source.game, "bench").drawn_player
-    made = [drawn_player(rng)(replace(seen, seed=below(rng, SEED_LIMIT))).move for _ in range(source.panel)]
+    panel = (source.drawn_player(rng) for _ in range(source.panel))
+    made = [player(replace(seen, seed=below(rng, SEED_LIMIT))).move for player in panel]
     distinct = [move for place, move in enumerate(made) if made.index(move) == place]
     marked = Opinion(opinion.reference, seen, FEW_WORLDS).marked(distinct, opinion.stakes)
     return luck < chance_to_stay(miss([marked[distinct.index(move)].loss for move in made], opinion.stakes))
@@ -106,23 +96,20 @@ def chance_to_stay(misses: Floats) -> float:
 
 def _position(match: BotMatch, opinion: Opinion, rng: Random) -> Position:
     """Its worst mark is the lowest among the sensible moves, `fair`'s, and a few at random."""
-    seen, game = opinion.observation, find_game(match.game)
-    others = [bots_of(match.game)[BASELINE].act(seen).move]
+    view, game = opinion.observation.view, find_game(match.game)
+    others = [bots_of(match.game)["fair"].act(opinion.observation).move]
     for _ in range(_RANDOM_MOVES):
-        if (move := game.sample_move(seen.view, rng)) not in (*others, *opinion.candidates):
+        if (move := game.sample_move(view, rng)) not in (*others, *opinion.candidates):
             others.append(move)
     marked = opinion.marked(others, opinion.stakes, opinion.best.move)
-    worst, place = (
-        min(each.mark for each in (*opinion.options, *marked)),
-        (seen.view["step"], seen.view["seat"]),
-    )
-    return Position(match, *place, opinion.part, opinion.stakes, worst, opinion.options, marked[0])
+    worst, step, seat = min(each.mark for each in (*opinion.options, *marked)), view["step"], view["seat"]
+    return Position(match, step, seat, opinion.part, opinion.stakes, worst, opinion.options, marked[0])
 
 
 def training_positions(seed: int, game_id: str | None = None) -> Iterator[Position]:
     """Endless fresh positions of one game or both. No suite has them, as its seeds are made otherwise."""
-    sources = [source for source in SOURCES if game_id in (None, source.game)]
-    for number in count(seed % len(sources)):
-        source = sources[number % len(sources)]
+    kinds = [source for game, own in sources().items() if game_id in (None, game) for source in own]
+    for number in count(seed % len(kinds)):
+        source = kinds[number % len(kinds)]
         own_seed = derive_seed("training", seed, source.name, number)
         yield from positions_of(source, own_seed, f"{source.name}-{seed}-{number}")

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import Self
 
 from arena.agents.agent import Observation
-from arena.agents.player import Ask
 from arena.agents.roster import identity_of
 from arena.agents.scripted import Policy, play_bots
 from arena.engine.answer import Answer
@@ -90,10 +89,6 @@ class BotMatch:
             except (IllegalMove, ValueError, RecursionError) as error:
                 raise InputError(f"match {self.id} does not replay at step {recorded.state.step}") from error
             yield recorded
-
-    def asks(self) -> Iterator[Ask]:
-        """Every decision of every seat, in order. Each is good only until the next is taken."""
-        return (Ask(recorded, seat) for recorded in self.steps() for seat in recorded.waiting())
 
 
 def compact(answer: Answer) -> str:

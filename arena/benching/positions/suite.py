@@ -1,6 +1,6 @@
 """Suites: fixed lists of positions. The public one is shipped, and a secret makes a private one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
 from hashlib import scrypt
@@ -8,7 +8,7 @@ from itertools import chain, count, cycle, islice
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from arena.benching.positions.drawing import SOURCES, Source, positions_of
+from arena.benching.positions.drawing import Source, positions_of, sources
 from arena.benching.positions.position import Position
 from arena.benching.positions.stored import load_positions
 from arena.engine.chance import derive_seed
@@ -29,8 +29,6 @@ POSITIONS: dict[Size, int] = {"quick": 140, "standard": 700, "large": 3500}
 NEWEST_SUITE = "2"
 SHORTEST_SECRET = 16
 PUBLIC_FILE = Path(__file__).with_name("suite-2.json.gz")
-
-_TURNS = (0, 1, 0, 2)  # the sources that positions take by turns, so that each game has half
 
 
 def size_named(text: str) -> Size:
@@ -92,9 +90,9 @@ class Suite:
                 each_match = pool.stream if processes > 1 else map
                 return chain.from_iterable(each_match(partial(self._of_match, source), count()))
 
-            streams = list(map(stream, SOURCES))
-            for turn in islice(cycle(_TURNS), number):
-                found.append(next(streams[turn]))
+            games = [_by_turns(map(stream, own)) for own in sources().values()]
+            for position in islice(_by_turns(games), number):
+                found.append(position)
                 if on_progress:
                     on_progress(len(found))
         return found
@@ -104,7 +102,7 @@ class Suite:
 
     def parts(self) -> dict[str, list[str]]:
         """By game, the parts that its score is split into."""
-        return {source.game: list(fitted_for(source.game).weights) for source in SOURCES}
+        return {game: list(fitted_for(game).weights) for game in sources()}
 
     def pins(self) -> Record:
         """By game, the versions of all that its marks rest on."""
@@ -118,6 +116,10 @@ class Suite:
             }
             for setup in setups
         }
+
+
+def _by_turns(streams: Iterable[Iterator[Position]]) -> Iterator[Position]:
+    return map(next, cycle(streams))
 
 
 @cache

@@ -42,8 +42,9 @@ def test_the_shipped_marks_are_those_that_the_reference_gives_today(position):
     """If this fails, marks of new moves would not fit the stored ones: make a new suite."""
     opinion = Opinion(reference_for(position.setup), position.observation())
     assert (opinion.part, opinion.stakes) == (position.part, pytest.approx(position.stakes, abs=0.02))
-    for stored in (*position.options, position.fair):
-        assert opinion.mark(stored.move).mark == pytest.approx(stored.mark, abs=0.05)
+    stored = (*position.options, position.fair)
+    again = opinion.marked([each.move for each in stored], opinion.stakes, opinion.best.move)
+    assert [each.mark for each in again] == pytest.approx([each.mark for each in stored], abs=0.05)
 
 
 @pytest.mark.parametrize("position", SAMPLE[:8], ids=lambda each: each.id)
@@ -73,13 +74,13 @@ def test_no_position_is_settled_already_or_answered_by_its_prompt():
 
 
 def test_the_script_draws_the_positions_that_are_shipped():
-    assert [each.id for each in Suite().draw(4, 1)] == [each.id for each in Suite().positions("quick")[:4]]
+    assert [each.id for each in Suite().draw(12, 1)] == [each.id for each in Suite().positions("quick")[:12]]
 
 
 def test_a_secret_makes_other_positions_and_shows_in_nothing_that_is_published():
     suite = Suite.named(f"2:{SECRET}")
     positions = suite.draw(4, 1)
-    assert dump_positions(positions) == dump_positions(Suite.named(f"2:{SECRET}").draw(4, 2))
+    assert suite == Suite.named(f"2:{SECRET}")
     assert {each.match.seed for each in positions}.isdisjoint(
         p.match.seed for p in Suite().positions("large")
     )

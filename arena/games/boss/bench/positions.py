@@ -3,7 +3,7 @@
 from typing import cast
 
 from arena.agents.agent import Observation
-from arena.benching.positions.drawing import GameBench
+from arena.benching.positions.drawing import Source
 from arena.engine.boss.view import BossView
 from arena.games.boss.bench.players import Habits
 from arena.games.boss.prompt.position import chance_of_ending
@@ -15,8 +15,6 @@ def _is_question(observation: Observation) -> bool:
     return not (view["deal"] and view["deal"]["proposal"] and chance_of_ending(view) == 6)
 
 
-BENCH = GameBench(
-    Habits.drawn,
-    company=("fair", "greedy", "conceder", "grudge", "bluffer", "diplomat", "diplomat", "liar", "hasty"),
-    is_question=_is_question,
-)
+_COMPANY = ("fair", "greedy", "conceder", "grudge", "bluffer", "diplomat", "diplomat", "liar", "hasty")
+
+BENCH = (Source("boss", "boss", Habits.drawn, _COMPANY, _is_question, looked_at=0.11, panel=16),)

@@ -38,16 +38,4 @@ CONCEDER = Style(first_ask=1.6, last_ask=0.0, first_bid=1.0, last_bid=1.6, ceili
 GRUDGE = Style(grudges=True)
 BLUFFER = Style(bluffs=True, loyal=False)
 SHARP = Style(last_ask=1.15, loyal=False, ambushes=True)  # what `search` does unless it sees better
-
-# Of the bots that play by a style.
-STYLES = {
-    "fair": FAIR,
-    "greedy": GREEDY,
-    "hardball": HARDBALL,
-    "conceder": CONCEDER,
-    "grudge": GRUDGE,
-    "bluffer": BLUFFER,
-    "diplomat": FAIR,
-    "liar": Style(loyal=False, ambushes=True),
-    "hasty": Style(patience=1),
-}
+SLY = Style(loyal=False, ambushes=True)  # how `liar` plays

@@ -1,7 +1,7 @@
 """What Furnace gives the bench."""
 
 from arena.agents.agent import Observation
-from arena.benching.positions.drawing import GameBench
+from arena.benching.positions.drawing import Source
 from arena.games.furnace.bench.players import Habits
 from arena.games.furnace.bots.situation import Situation
 
@@ -20,8 +20,7 @@ def _is_question(observation: Observation) -> bool:
     return bool(decision == "plan" and table.seat and table.options(table.row)[0].buildings)
 
 
-BENCH = GameBench(
-    Habits.drawn,
-    company=("fair", "greedy", "conceder", "grudge", "bluffer", "diplomat", "liar", "extractor"),
-    is_question=_is_question,
-)
+_COMPANY = ("fair", "greedy", "conceder", "grudge", "bluffer", "diplomat", "liar", "extractor")
+_PLAIN = Source("furnace", "furnace", Habits.drawn, _COMPANY, _is_question, looked_at=0.25)
+
+BENCH = (_PLAIN, _PLAIN._replace(name="trading", options={"trading": True}, looked_at=0.15))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from arena.engine.answer import Move
 from arena.engine.pledges import Pledge
-from arena.games.boss.bots.style import FAIR, STYLES, Style
+from arena.games.boss.bots.style import FAIR, SLY, Style
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +30,9 @@ class Said(NamedTuple):
 
 
 DIPLOMAT = Conduct()
-HASTY = Conduct(STYLES["hasty"])
+HASTY = Conduct(Style(patience=1))
 LIAR = Conduct(
-    STYLES["liar"],
+    SLY,
     keeps_promises=False,
     carries_out_threats=False,
     bluffs=True,

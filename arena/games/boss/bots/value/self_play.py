@@ -26,7 +26,7 @@ _FAMILIAR = (
     *[_FAIR] * 20,
     *[OWN] * 6,
     *_HASTY,
-    *map(manner_of, (style.GREEDY, style.SHARP, style.HARDBALL, style.CONCEDER, style.STYLES["liar"])),
+    *map(manner_of, (style.GREEDY, style.SHARP, style.HARDBALL, style.CONCEDER, style.SLY)),
 )
 _STRANGERS = 0.25  # the share of seats with a manner of their own
 _WITH_HABITS = 0.4  # the share of games in which some seats play otherwise, to reach other positions
