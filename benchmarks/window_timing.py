@@ -93,7 +93,9 @@ async def measure(name: str, wanted: int, strangers: bool, models: ModelServer |
             for game in count():
                 least, person = MODEL_WINDOW if models else 3, f"P{game * strangers}=human"
                 players = ["slow" if models else person, "fair", "greedy", "random"]
-                table, clients = await hall.create("boss", players, seed=game, window_seconds=least)
+                table, clients = await hall.create(
+                    "boss", players, seed=game, window_seconds=least, reveal=False
+                )
                 people = [] if models else [play_slowly(clients[0], PEOPLE[name], rng)]
                 timed, *_ = await asyncio.gather(watch(clients[None], vary_latency), *people)
                 moves = read_transcript(table.transcript_path).of("move")

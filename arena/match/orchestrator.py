@@ -74,7 +74,8 @@ class Match:
         """Ask these waiting seats and write their answers, without taking the step."""
         slow: list[Ask] = []
         if self.windows:
-            self.windows.open()
+            await self.windows.open(decision)
+            seats = [seat for seat in seats if seat not in self.recorded.answers]
         for seat in seats:
             ask, player = Ask(self.recorded, seat), self.players[seat]
             if isinstance(player, InstantPlayer):

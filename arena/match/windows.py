@@ -17,10 +17,11 @@ from arena.engine.state import Decision
 from arena.record.recorded import RecordedGame
 from arena.record.seated import kind_of
 
+_NEWS_SECONDS = 0.05
 _HOLD_SECONDS = 5.0
 _LONGEST_HOLD = 60.0
 _ABSENT_SECONDS = 30.0  # a person who takes longer was away, which is not worth imitating
-_SCALE_STEP = math.sqrt(2)
+_SCALE_STEP = 1.25
 _TIMES_KEPT = 20
 _WIDEST_SPREAD = 0.7  # of the logarithms of a player's times
 _PUBLIC = ""  # stands for every kind of decision that is not hidden
@@ -53,10 +54,13 @@ class Windows:
         """The seconds since the open decision began."""
         return asyncio.get_running_loop().time() - self._opened
 
-    def open(self) -> None:
+    async def open(self, decision: Decision) -> None:
         """Start timing a decision, before any seat is asked."""
         self._opened, self._took, self._held = asyncio.get_running_loop().time(), {}, 0.0
         self._cut.clear()
+        if decision.hidden:
+            # The news of the window goes out first. The work of asking a seat would delay it, and so show.
+            await asyncio.sleep(min(_NEWS_SECONDS, self._least / 2))
 
     def note_answer(self, recorded: RecordedGame, seat: int) -> None:
         """A model that answers without a call takes no time, so it counts as not asked."""

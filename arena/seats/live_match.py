@@ -51,7 +51,7 @@ class LiveMatch:
         self.stop: Stopped | None = None  # why play is paused, if it is
         self.missed: dict[int, Record] = {}  # by seat: the move that its clock made, until it moves itself
         self.untimed_step: int | None = None  # it spanned a pause or a restart, so its thinking time is lost
-        self._hinted: dict[int, int] = {}  # by seat: the step of its last hint
+        self._hinted: dict[int, tuple[int, Record]] = {}  # by seat: its last hint, and the step
         self._match: Match | None = None
         self._ids = DecisionIds(recorded)
         self._clocks = Clocks(self.clock_of, self._time_out)
@@ -192,10 +192,10 @@ class LiveMatch:
         """Record a hint before it is given. The same one again is not recorded again."""
         if step != self.recorded.state.step or not self.asks(seat):
             raise Refusal(409, "not_asked", "You have no decision to make now.")
-        if self._hinted.get(seat) != step:
+        if self._hinted.get(seat) != (step, move):
             with self._writing():
                 self.recorded.note_hint(seat, move)
-            self._hinted[seat] = step
+            self._hinted[seat] = step, move
 
     @property
     def talk_open(self) -> bool:

@@ -185,7 +185,7 @@ class Rules(Exact):
 
 
 class Hint(Exact):
-    """What a bot would do, seeing only what this seat sees."""
+    """The best move found, from only what this seat sees."""
 
     move: Data
     words: str

@@ -13,6 +13,7 @@ from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, stored_player
 from arena.engine.errors import InputError
 from arena.errors import Stopped
+from arena.grading import reviews
 from arena.match.orchestrator import Match
 from arena.match.windows import AnswerTimes
 from arena.providers.gate import Gate
@@ -83,7 +84,7 @@ class Table:
         self.live.reload(recorded, transcript)
         if stored.taken:
             self.live.untimed_step = recorded.state.step
-        self.live.on_change = self._save_news
+        self.live.on_change = self._on_change
         if stored.status != "open":
             self._put_away()
 
@@ -281,6 +282,13 @@ class Table:
     def replay_url(self) -> str | None:
         key = self.stored.replay_key
         return f"/replay#table={self.id}&key={key}" if key and self.live.finished else None
+
+    def _on_change(self) -> None:
+        """A game with a person is graded as it goes, so that their review is ready soon after the end."""
+        recorded = self.live.recorded
+        if self.stored.settings.reveal and any(each["spec"] == "human" for each in recorded.players):
+            reviews.follow(self.transcript_path, recorded.state)
+        self._save_news()
 
     def _save_news(self) -> None:
         """Who has sat down, and what was said after the end, are in no transcript."""

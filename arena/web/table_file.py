@@ -27,7 +27,7 @@ class TableSettings(BaseModel):
     pace_seconds: float = Field(0.0, ge=0, le=10, description="How long a bot waits, so people can follow.")
     clock_seconds: float | None = Field(None, gt=0, le=86_400, description="The time for each move.")
     budget: float | None = Field(None, ge=0, description="A cap on the table's model calls, in dollars.")
-    hints: bool = Field(True, description="Whether a seat may ask what a bot would do.")
+    hints: bool = Field(True, description="Whether a seat may ask for the best move found.")
     reveal: bool = Field(True, description="Whether the end shows seats the replay, and who sat where.")
     whispers_shown: bool = Field(False, description="Whether the replay shows people's whispers to everyone.")
     coach: bool = Field(False, description="A first game: the page teaches as it goes.")

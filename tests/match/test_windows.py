@@ -68,6 +68,27 @@ async def test_over_200_windows_the_time_does_not_tell_whether_a_card_was_held(m
     assert (await timed_windows(watched=False))[0] == 1
 
 
+@in_virtual_time
+async def test_the_news_of_a_window_goes_out_before_a_player_starts_work(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        seed, asked = seed_with_a_takeover_to_stop(3), []
+        table, clients = await hall.create("boss", ["remote"] * 3, seed=seed, window_seconds=1)
+        for seat, move in enumerate(("open_deal", "play_boss")):
+            await clients[seat].move({"type": move})
+
+        class Timed(Slow):
+            async def attempt(self, ask):
+                asked.append(now())
+                await super().attempt(ask)
+
+        table._match.players[0] = Timed((0, 0))
+        await clients[2].move({"type": "pass"})
+        await clients[None].until(lambda seen: seen["view"]["attack"])
+        told = now()
+        await asyncio.sleep(0.5)
+        assert told < asked[0]
+
+
 async def open_reaction(hall):
     """Seat 1 takes over the deal of seat 0, which holds a Stop."""
     _, clients = await hall.create(
@@ -79,7 +100,7 @@ async def open_reaction(hall):
     return clients
 
 
-@pytest.mark.parametrize(("holds", "least", "most"), [(0, 1, 1), (1, 5, 7.1), (30, 60, 85)])
+@pytest.mark.parametrize(("holds", "least", "most"), [(0, 1, 1), (1, 5, 6.25), (30, 60, 75)])
 @in_virtual_time
 async def test_any_seat_can_hold_a_window_open_unseen_but_not_for_ever(tmp_path, holds, least, most):
     async with open_hall(tmp_path) as hall:

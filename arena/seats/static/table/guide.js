@@ -101,7 +101,7 @@ export class Guide {
           h(
             "p.soft",
             "Tap a card or a piece to see what it is.",
-            table.hints && " Hint shows what a bot would do.",
+            table.hints && " Hint shows the best move found.",
           ),
           problem,
           welcome ? this.nameForm(table) : [this.rules && prose(this.rules.map(idsAsWords)), keys()],

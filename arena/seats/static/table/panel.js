@@ -129,7 +129,7 @@ function hint(advice, turn) {
   return h(
     "div.notice.row.hint",
     { role: "status" },
-    h("span.grow", "A bot would: ", h("b", advice.words)),
+    h("span.grow", "Best move found: ", h("b", advice.words)),
     moveButton(turn, advice.move, "", "Do that"),
   );
 }
