@@ -5,8 +5,8 @@
     python benchmarks/grades.py expert boss --games 8
     python benchmarks/grades.py cost boss --games 3
 
-order    Mixed tables of bots, tricks and bots that sometimes move at random. Do net loss a game, and mean
-         loss over a sample of decisions, order the players as a long tournament on other seeds does?
+order    Mixed tables of the trial players. Does net loss a game order them as a long tournament on other
+         seeds does?
 planted  A random legal move takes the place of a bot's. Play-outs to the end of the game, which use no
          learned value, say what it costs. How many of those that cost 10 or more are flagged?
 expert   How many of `expert`'s own moves are flagged, at mixed tables?
@@ -27,8 +27,17 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
-from mixed_tables import SEATS, agreement, kept, parser_with_tournament, placing_of, steps_of, tournament
-from players import HABITS, bot, field, only_talk
+from mixed_tables import (
+    SEATS,
+    agreement,
+    parser_with_tournament,
+    placing_of,
+    setup_of,
+    steps_of,
+    table_of,
+    tournament,
+)
+from players import bot, field
 from strength import count, in_processes
 
 import arena
@@ -36,7 +45,8 @@ from arena.agents.agent import Observation
 from arena.analysis.ratings.jackknife import SHARE, Estimate, mean
 from arena.engine.answer import Move
 from arena.engine.setup import Setup
-from arena.grading.decision import DEFAULT_EFFORT, grade_decision, net_loss
+from arena.grading.decision import DEFAULT_EFFORT, grade_decision
+from arena.grading.match import net_loss_a_game
 from arena.grading.play_outs import reference_for
 from arena.grading.run import grade_files
 from arena.record.grades import find_grades
@@ -48,7 +58,6 @@ PLAIN_BOTS = {
     "boss": ["fair", "greedy", "hardball", "conceder", "grudge", "bluffer"],
     "furnace": ["fair", "greedy", "bluffer", "extractor"],
 }
-_GRADED = 0.15  # the share of decisions
 _LONG_WORLDS = (range(12), range(100, 148), range(1000, 1256))  # the last alone measures without bias
 
 
@@ -63,7 +72,7 @@ def decisions(setup: Setup, table: Sequence[str], seed: int) -> Iterator[Made]:
     players = [field(setup.game).get(name) or bot(setup.game, name) for name in table]
     for _, answered in steps_of(setup, seed, players):
         for seen, answer in answered:
-            if not only_talk(seen):
+            if seen.view["decision"] != "talk" or seen.view["options"]["trading"]:
                 known = replace(seen, events=list(seen.events))
                 yield Made(seed, table[seen.view["seat"]], known, answer.move)
 
@@ -73,33 +82,27 @@ def shown(estimate: Estimate, form: str) -> str:
     return f"{estimate.value:{form}} ({ends})"
 
 
-def _losses(game_id: str, effort: int, seed: int) -> list[tuple[str, int, float, list[float]]]:
-    """Of each seat in one game: its net loss, and the losses of some decisions. Those take far longer."""
-    setup, rng = find_game(game_id).setup(SEATS), Random(seed)
-    reference, table = reference_for(setup), rng.sample(list(field(game_id)), SEATS)
-    nets, losses = dict.fromkeys(table, 0.0), {name: [] for name in table}
+def _net_losses(game_id: str, effort: int, seed: int) -> list[tuple[str, int, float]]:
+    """Each seat's in one game. A hinted move's search ends after one round, which is all that this needs."""
+    setup = setup_of(game_id, seed)
+    reference, table = reference_for(setup), table_of(game_id, False, seed)
+    sums = dict.fromkeys(table, 0.0)
     for _, name, seen, move in decisions(setup, table, seed):
-        nets[name] += net_loss(reference, seen, reference.candidates(seen)[0], move, effort)
-        if rng.random() < _GRADED and (grade := grade_decision(reference, seen, move, effort)):
-            losses[name].append(grade.loss)
-    return [(name, seed, nets[name], losses[name]) for name in table]
+        moves = reference.candidates(seen)
+        if move != moves[0] and (grade := grade_decision(reference, seen, move, effort, len(moves) > 1)):
+            sums[name] += grade.net_loss
+    return [(name, seed, net_loss_a_game(game_id, sums[name])) for name in table]
 
 
 def order(setup: Setup, given: argparse.Namespace) -> None:
-    truth, nets, losses = tournament(setup.game, given), defaultdict(list), defaultdict(list)
+    truth, nets = tournament(setup.game, given), defaultdict(list)
     seeds = range(given.first_seed, given.first_seed + given.games)
-    sample = partial(in_processes, partial(_losses, setup.game, given.effort), seeds, given.processes)
-    for name, seed, net, some in chain(*kept(given.keep, f"{setup.game}-losses-{seeds}", sample)):
+    games = in_processes(partial(_net_losses, setup.game, given.effort), seeds, given.processes)
+    for name, seed, net in chain(*games):
         nets[name].append((seed, net))
-        losses[name] += [(seed, loss) for loss in some]
     for name in (name for name in truth if name in nets):
-        net, loss = shown(mean(nets[name]), ".1f"), shown(mean(losses[name]), ".2f")
-        print(f"{name:30} placing {placing_of(truth[name]):.1f}, net loss {net}, mean loss {loss}")
-    for title, found in (("Net loss a game", nets), ("Mean loss a decision", losses)):
-        plain = {name: rows for name, rows in found.items() if name not in HABITS[setup.game]}
-        for among, some in (("all", found), ("bots, tricks and random movers", plain)):
-            agrees = agreement(setup.game, truth, some, lambda rows: -fmean(row[1] for row in rows))
-            print(f"{title}, among {among}: {agrees}")
+        print(f"{name:30} placing {placing_of(truth[name]):.1f}, net loss {shown(mean(nets[name]), '.1f')}")
+    print(agreement(setup.game, truth, nets, lambda rows: -fmean(net for _, net in rows)))
 
 
 def positions(setup: Setup, first_seed: int) -> Iterator[Made]:

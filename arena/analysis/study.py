@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from arena.analysis.grades.losses import Losses, LossPool, MatchLosses, match_losses
+from arena.analysis.grades.losses import LossPool, MatchLosses, match_losses
+from arena.analysis.grades.results import Losses
 from arena.analysis.loading import Matches
 from arena.analysis.metrics.findings import Findings, Measure
 from arena.analysis.planned import planned_in
@@ -34,7 +35,7 @@ class Study:
             if table.key in self.findings:
                 shown["metrics"] = self.findings[table.key].as_json()
             if table.key in self.losses:
-                shown["grades"] = self.losses[table.key].as_json()
+                shown["grades"] = self.losses[table.key]
         for measures, experiment in zip(self.differences, data["experiments"], strict=False):
             experiment["metrics"] = list(map(asdict, measures))
         return {**data, "unmeasured": self.unmeasured} if self.findings or self.unmeasured else data

@@ -11,6 +11,7 @@ from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
 
 if TYPE_CHECKING:
+    from arena.analysis.grades.results import Graded
     from arena.analysis.redaction.write import Redacted
     from arena.analysis.standings import Scores
 
@@ -58,13 +59,12 @@ def redact(*paths: PathLike, out: PathLike, names: Sequence[str] = ()) -> "Redac
     return redact(given, as_path(out), as_names(names), players_in(given), redact_bench)
 
 
-def grade(*paths: PathLike, effort: int | None = None) -> dict[str, Any]:
+def grade(*paths: PathLike, effort: int | None = None) -> "Graded":
     """Write grades beside these transcripts, and return what `arena grade --json` prints."""
     from arena.analysis.grades.graded import graded
     from arena.grading.run import grade_files
 
-    outcome = grade_files(find_transcripts(as_paths(paths)), effort)
-    return {**graded(outcome.files).as_json(), **outcome.as_json()}
+    return graded(*grade_files(find_transcripts(as_paths(paths)), effort))
 
 
 async def judge_async(

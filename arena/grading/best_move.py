@@ -20,7 +20,8 @@ class Round(NamedTuple):
     """How a race stands."""
 
     choice: Move  # if it ended now
-    results: Floats  # by world, and by move still in the race
+    moves: list[Move]  # those still in it
+    results: Floats  # by world, and by each of those
 
 
 def best_move(
@@ -67,7 +68,7 @@ def race(
         alive, results = [index for index, keep in zip(alive, kept, strict=True) if keep], results[:, kept]
         worlds = len(results)
         merits = results.sum(axis=0) if alive[0] else _gains(results, 0, -_DOUBT)
-        yield Round(moves[alive[int(merits.argmax())]], results)
+        yield Round(moves[alive[int(merits.argmax())]], [moves[index] for index in alive], results)
 
 
 def _gains(results: Floats, over: int, errors: float) -> Floats:

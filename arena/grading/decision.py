@@ -11,11 +11,11 @@ from arena.analysis.ratings.student import critical_t
 from arena.engine.answer import Move
 from arena.engine.chance import derive_seed
 from arena.grading.best_move import Round, race
-from arena.grading.marks import mark_of, worths
+from arena.grading.marks import worths
 from arena.grading.reference import Floats, Prospects, Reference
 from arena.record.grades import Grade, Label
 
-VERSION = 4  # raise it whenever the same reference could give other grades
+VERSION = 5  # raise it whenever the same reference could give other grades
 DEFAULT_EFFORT = 2
 
 # The least loss of each label, in placing.
@@ -53,23 +53,25 @@ class _Trial:
         budget, opening = effort * _SEARCH_PLAY_OUTS, effort * _OPENING_PLAY_OUTS
         return race(play, self.moves, budget, opening, self._seed("search"), _TRIFLE)
 
-    def could_lose(self, results: Floats) -> bool:
+    def could_lose(self, standing: Round) -> bool:
         """Say whether a move that is still in the race may be notably better than the move made."""
-        gains, worlds = results - np.array(self._own)[:, None], len(results)
+        results, worlds = standing.results, len(standing.results)
+        gains = results - np.array(self._own)[:, None] - self._premiums(standing.moves).clip(0)
         spread = gains.var(axis=0, ddof=1) + _UNSEEN * results.var(axis=0, ddof=1) / worlds
         return bool((gains.mean(axis=0) + _LIKELY * np.sqrt(spread / worlds)).max() >= _NOTABLE)
 
     def loss_against(self, best: Move, effort: int) -> dict[str, Any]:
         """Give a grade's fields on its loss, or none if the two moves come to the same thing.
 
-        The worlds are fresh, since those of the race flatter its choice.
+        The worlds are fresh, since those of the race flatter its choice. A price can excuse a move but never
+        convict it, as it stands for a habit: putting off a recruit set by one step costs nothing.
         """
         seat, moves = self._view["seat"], [self._made, best]
         played = Prospects(*np.empty((2, 0, 2, self._reference.setup.seats)))
         for worlds in _PRICING_WORLDS:
             seeds = [self._seed("price", world) for world in range(len(played.placing), effort * worlds)]
             played = Prospects(*map(np.vstack, zip(played, self._play_out(moves, seeds), strict=True)))
-            losses = np.diff(self._placings(moves, played))[:, 0]
+            losses = np.diff(played.placing[..., seat])[:, 0] + min(0, self._premiums([best])[0])
             loss = _rounded(losses.mean())
             error = _rounded(critical_t(len(losses) - 1) * losses.std(ddof=1) / math.sqrt(len(losses)))
             if label_of(loss + error, 0) == "fine" or label_of(loss, error / _PRECISE) != "fine":
@@ -88,26 +90,27 @@ class _Trial:
             "outlooks": None if label == "fine" else outlooks,
         }
 
-    def loss_against_routine(self) -> dict[str, float]:
-        """Give a grade's fields on how the move compares with the reference's first thought."""
+    def net_loss(self) -> float:
+        """Give what the move lost against the reference's first thought, in the first worlds played.
+
+        Play-outs go on with such moves, so over a game these add up to the placing lost against a seat that
+        makes them all. Losses against the best do not add up: a seat with more to play for has more to miss.
+        """
         assert self._opening
-        (moves, played), view = self._opening, self._view
-        means = Prospects(*(each.mean(axis=0) for each in played))
-        worth, placing = worths(self._reference, view, moves, means), self._placings(moves, means)
-        part, stakes = self._reference.part(view, moves[int(worth.argmax())]), _rounded(np.ptp(placing))
-        routine, made = moves.index(self.moves[0]), moves.index(self._made)
-        marks = [mark_of(view["game"], part, worth.max() - worth[each], stakes) for each in (routine, made)]
-        net_loss = _rounded(placing[routine] - placing[made])
-        return {"net_loss": net_loss, "stakes": stakes, "marks_lost": round(marks[0] - marks[1], 3)}
+        moves, played = self._opening
+        placing = played.placing[..., self._view["seat"]].mean(axis=0) + self._premiums(moves)
+        return _rounded(placing[moves.index(self.moves[0])] - placing[moves.index(self._made)])
 
     def _play_out(self, moves: list[Move], seeds: list[int]) -> Prospects:
         played = self._reference.play_out(self._observation, moves, seeds)
         self._opening = self._opening or (moves, played)
         return played
 
-    def _placings(self, moves: list[Move], played: Prospects) -> Floats:
-        """Give the moves' worths without the part for a lead in score, which only settles close choices."""
-        return worths(self._reference, self._view, moves, Prospects(played.placing, 0 * played.scores))
+    def _premiums(self, moves: list[Move]) -> Floats:
+        """Give what the marks add to each move for its kind, beyond what they add to the move made."""
+        nothing = np.zeros((len(moves) + 1, self._reference.setup.seats))
+        prices = worths(self._reference, self._view, [*moves, self._made], Prospects(nothing, nothing))
+        return np.asarray(prices[:-1] - prices[-1])
 
     def _seed(self, *purpose: str | int) -> int:
         """The observation's own seed comes from the match's, which the seat did not know."""
@@ -129,15 +132,16 @@ def grade_decision(
     """
     view, trial = observation.view, _Trial(reference, observation, made)
     best, move = trial.moves[0], made.model_dump(mode="json")
-    for best, results in trial.rounds(effort):
-        if hinted or not trial.could_lose(results):
+    for standing in trial.rounds(effort):
+        best = standing.choice
+        if hinted or not trial.could_lose(standing):
             best = made
             break
     lost = {} if hinted or best == made else trial.loss_against(best, effort)
     if len(trial.moves) == 1 and not lost:
         return None
     place = {"step": view["step"], "seat": view["seat"], "part": reference.part(view, made)}
-    return Grade(**{**place, "move": move, "best": move, **lost, **trial.loss_against_routine()})
+    return Grade(**{**place, "move": move, "best": move, "net_loss": trial.net_loss(), **lost})
 
 
 def label_of(loss: float, error: float) -> Label:

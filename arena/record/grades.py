@@ -44,8 +44,6 @@ class Grade(BaseModel):
     score_loss: Score = 0
     net_loss: Annotated[float, Field(ge=-100, le=100)] | None = None  # against the reference's routine move
     label: Label = "fine"
-    stakes: Placing | None = None
-    marks_lost: Score | None = None
     outlooks: tuple[Outlook, Outlook] | None = None  # after `move` and after `best`, unless it is fine
 
 
@@ -56,9 +54,18 @@ class Grades(BaseModel):
     effort: Annotated[int, Field(ge=1, le=MAX_EFFORT)]
     method: str
     parts: list[str]  # in the order to show them
-    finished: bool = False  # until then, `chances` reaches as far as the grading has come
+    finished: bool = False
     chances: Annotated[list[list[Placing]], FailFast()] = []  # by seat, before each step and at the end
     grades: Annotated[list[Grade], FailFast()] = []
+    net_losses: dict[int, Score] = {}  # by seat, on the bench's scale; if empty, the sums stand for them
+
+    def summed_net_losses(self) -> dict[int, float]:
+        """Add up the net losses of each seat that has some."""
+        sums: dict[int, float] = {}
+        for grade in self.grades:
+            if grade.net_loss is not None:
+                sums[grade.seat] = sums.get(grade.seat, 0) + grade.net_loss
+        return sums
 
     def dearest(self, seat: int | None = None, since: int = 0) -> list[Grade]:
         """The moves that are not fine, dearest first."""
@@ -80,7 +87,7 @@ def write_grades(transcript: Path, grades: Grades) -> None:
         file.write(grades.model_dump_json().encode() + b"\n")
 
 
-def find_grades(transcript: Transcript, unfinished: bool = False) -> Found:
+def find_grades(transcript: Transcript) -> Found:
     """The grades beside a transcript, if they are of that very transcript."""
     if transcript.path is None or not (path := grades_path(transcript.path)).exists():
         return Found(None)
@@ -95,7 +102,7 @@ def find_grades(transcript: Transcript, unfinished: bool = False) -> Found:
         return _unusable(path, "is stale, as the transcript has changed")
     if not _fits(grades, transcript):
         return _unusable(path, "is damaged")
-    return Found(grades) if grades.finished or unfinished else _unusable(path, "is only begun")
+    return Found(grades) if grades.finished else _unusable(path, "is only begun")
 
 
 def _fits(grades: Grades, transcript: Transcript) -> bool:

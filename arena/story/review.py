@@ -65,8 +65,8 @@ def outlook_in_words(
 ) -> str:
     """Say what a seat can expect when the game ends, and what one `rival` can."""
     own, other = (amount_in_words(game_id, round(scores[each])) for each in (seat, rival or 0))
-    chance = f"{min(100, max(0, placing)):.0f}% chance to finish ahead of a rival"
-    return f"{chance}, with about {own} at the end" + ("" if rival is None else f" ({names[rival]}: {other})")
+    words = f"{min(100, max(0, placing)):.0f}% chance to finish ahead of a rival, with about {own}"
+    return words if rival is None else f"{words} ({names[rival]}: {other})"
 
 
 def score_sources(game_id: str, events: Events, seat: int) -> list[Source]:

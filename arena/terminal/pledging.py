@@ -6,18 +6,12 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from arena.engine.answer import Wait
 from arena.engine.game import Game
 from arena.engine.menu import Allowed, Menu
 from arena.engine.pledges import Pledge, pledge_records
 from arena.story.tell import pledge_in_words
 from arena.support.text import one_line
 from arena.terminal.dialog import Dialog
-
-_WAITS: list[tuple[str, Wait]] = [
-    ("Pass until something concerns me", "involved"),
-    ("Pass until this deal or round ends", "deal"),
-]
 
 
 def records_table(game: Game, events: Sequence[Mapping[str, Any]], names: Sequence[str]) -> Table | None:
@@ -47,7 +41,3 @@ async def _choose_value(dialog: Dialog, field: str, allowed: Allowed, names: Seq
     seats: dict[int | None, str] = {None: "Any one partner", **dict(enumerate(names))}
     labels = [seats[each] if field == "seat" else str(each).replace("_", " ") for each in allowed["enum"]]
     return await dialog.choose(question, list(zip(labels, allowed["enum"], strict=True)))
-
-
-async def choose_wait(dialog: Dialog) -> Wait:
-    return await dialog.choose("Sit out", _WAITS)

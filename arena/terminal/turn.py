@@ -16,10 +16,11 @@ from arena.story.review import leads_to, move_in_words
 from arena.story.tell import pledge_in_words
 from arena.support.text import quoted
 from arena.terminal.dialog import Back, Dialog
-from arena.terminal.pledging import choose_pledge, choose_wait, records_table
+from arena.terminal.pledging import choose_pledge, records_table
 from arena.terminal.screen import Choice, screen_of
 
 _INDENT = 5
+_WAITS = [("Pass until something concerns me", "involved"), ("Pass until this deal or round ends", "deal")]
 
 
 class Turn:
@@ -146,7 +147,7 @@ class Turn:
         raise Back
 
     async def _wait(self) -> None:
-        order = await choose_wait(self._dialog)
+        order = await self._dialog.choose("Sit out", _WAITS)
         self._ask.accept({"move": self._game.pass_move, "note": self._note, "wait": order})
         raise Back
 

@@ -76,7 +76,9 @@ class Account:
     def verdict(self, grade: Grade) -> Data:
         """Put a grade in a few words."""
         error = f" (± {grade.error:.0f})" * (grade.error >= 0.5)
-        score = f", and {self._amount(round(grade.score_loss))}" * (grade.score_loss > 0.5)
+        ends = [round(each.scores[grade.seat]) for each in grade.outlooks or ()]  # so that the figures add up
+        lost = ends[1] - ends[0] if ends else round(grade.score_loss)
+        score = f", and {self._amount(lost)}" * (lost > 0)
         return {
             **grade.model_dump(include={"step", "seat", "label", "loss"}),
             "player": self.names_for({"step": grade.step})[grade.seat],

@@ -40,7 +40,7 @@ def test_moves_are_told_and_graded_as_those_of_whoever_held_the_seat_then(tmp_pa
         assert "greedy (1) asks $3M" in story and "greedy (1) asks $1M" not in story
         assert ("1 (1) asks $1M" in story and '1 (1) says: "Mine"' in story) == ("--from" not in flags)
     assert "What greedy (1) saw at step 5" in story and "Blunder by greedy (1)" in story
-    worst = graded([path]).as_json()["worst"]
+    worst = graded([path])["worst"]
     assert [(each["player"], each["loss"]) for each in worst] == [("greedy", 30), ("1", 20)]
 
 

@@ -10,7 +10,7 @@ from arena.engine.furnace.game import FURNACE
 from arena.engine.furnace.moves import Announce
 from arena.grading.decision import DEFAULT_EFFORT, advised_move, grade_decision, label_of
 from arena.grading.play_outs import PlayOuts, reference_for
-from arena.grading.reference import Prospects
+from arena.grading.reference import Fitted, Prospects
 from tests.support.boss_table import OPEN
 from tests.support.scripts import Script
 
@@ -95,6 +95,15 @@ def test_the_better_move_of_a_grade_is_the_hint():
     assert len(flagged) > 16 and flagged == [(advised_move(reference, at(n)).ask, n) for _, n in flagged]
 
 
+@pytest.mark.parametrize(("gap", "price", "loss", "net"), [(0, 8, 0, 8), (10, 8, 10, 18), (10, -4, 6, 6)])
+def test_a_kinds_price_counts_in_net_loss_and_can_excuse_a_move_but_never_convicts_it(gap, price, loss, net):
+    reference = Noisy(lambda ask: 50 + gap * (ask == 0), 0)
+    reference.learned, reference.fitted = True, Fitted(prices={"0": price})
+    reference.kind = lambda view, move: str(move.ask)
+    grade = grade_decision(reference, at(0), asking(3), 1)
+    assert (grade.loss, grade.net_loss) == (loss, net)
+
+
 def test_talk_that_changes_nothing_is_no_real_choice():
     script = Script("furnace", 2, rounds=1)
     words = Announce(action="buy", buildings=[])
@@ -114,5 +123,5 @@ def test_twin_games_give_a_seat_the_same_grade_whatever_it_could_not_know():
         return script.state.hands[2], grade_decision(reference_for(script.state.setup), known, asking(0), 1)
 
     (hand, grade), (other_hand, other_grade) = graded(False), graded(True)
-    assert hand != other_hand and grade.stakes > 0
+    assert hand != other_hand and grade.net_loss != 0
     assert grade == other_grade

@@ -33,25 +33,27 @@ def test_grading_changes_no_transcript_and_ends_on_the_true_placings(match):
     assert grades.dearest(1) and {each.seat for each in grades.grades} == {0, 1}
 
 
-def test_an_interrupted_run_goes_on_and_gives_the_same_file(match, monkeypatch):
+def test_a_games_net_loss_is_on_a_scale_that_shrinks_large_sums(tmp_path):
+    match = arena.play("furnace", ["fair", "random"], seed=1, options={"rounds": 8}, out=tmp_path / "a.jsonl")
     grade(match.path)
-    whole = grades_path(match.path).read_bytes()
-    grades_path(match.path).unlink()
-    monkeypatch.setattr(run, "_STEPS_A_JOB", 4)
+    grades = find_grades(match).grades
+    assert grades.summed_net_losses()[1] > grades.net_losses[1] > 30 > grades.net_losses[0]
+
+
+def test_an_interrupted_run_keeps_the_matches_that_it_finished(match, tmp_path):
+    (other := tmp_path / "b.jsonl").write_bytes(match.path.read_bytes())
 
     def interrupt(done):
-        raise KeyboardInterrupt
+        if done > 1:
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        grade(match.path, on_progress=interrupt)
-    assert "only begun" in find_grades(match).problem
-    begun, real = [], run.grade_stretch
-    monkeypatch.setattr(run, "grade_stretch", lambda job: begun.append(job.steps.start) or real(job))
-    grade(match.path)
-    assert begun[0] == 4 and grades_path(match.path).read_bytes() == whole
+        grade(match.path, other, on_progress=interrupt)
+    assert not grades_path(other).exists() and grade(match.path, other).kept == 1
+    assert grades_path(other).read_bytes() == grades_path(match.path).read_bytes()
 
 
-def test_grading_ahead_writes_nothing_and_leaves_only_the_rest_to_do(match, monkeypatch):
+def test_grading_ahead_writes_nothing_and_leaves_only_the_rest_to_do(match):
     grade(match.path, effort=None)
     whole, played = grades_path(match.path).read_bytes(), match.path.read_bytes()
     grades_path(match.path).unlink()
@@ -60,10 +62,9 @@ def test_grading_ahead_writes_nothing_and_leaves_only_the_rest_to_do(match, monk
         run.grade_ahead(match.path, step)
     assert [*match.path.parent.iterdir()] == [match.path]
     match.path.write_bytes(played)
-    begun, real = [], run.grade_stretch
-    monkeypatch.setattr(run, "grade_stretch", lambda job: begun.append(job.steps.start) or real(job))
-    grade(match.path, effort=None)
-    assert begun == [7] and grades_path(match.path).read_bytes() == whole
+    shares = []
+    grade(match.path, effort=None, on_progress=shares.append)
+    assert shares[0] == 7 / (match.last_step + 2) and grades_path(match.path).read_bytes() == whole
 
 
 @pytest.mark.parametrize("effort", [1, 8])
@@ -89,7 +90,8 @@ def test_the_file_is_the_same_from_any_number_of_processes(tmp_path):
     grade(path)
     alone = grades_path(path).read_bytes()
     grades_path(path).unlink()
-    grade_files([path], 1, workers=2)
+    (other := tmp_path / "b.jsonl").write_bytes(path.read_bytes())
+    grade_files([path, other], 1, workers=2)
     assert grades_path(path).read_bytes() == alone
 
 

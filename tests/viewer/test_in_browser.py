@@ -125,12 +125,12 @@ def test_a_models_prompt_and_reply_open_beside_its_move_and_stay_open_on_paper(s
     page = show(transcript, f"{{ step: {call['step']} }}")
     sent = [message["content"] for message in prompt_of(transcript, request)]
     page.get_by_text("Prompt", exact=True).click()
-    assert page.locator(".model-call pre").all_text_contents() == [WORDS, call["reply"], *sent]
-    expect(page.locator(".model-call pre").last).to_be_visible()
+    assert page.locator(".model-call pre").all_text_contents() == [*sent, WORDS, call["reply"]]
+    expect(page.locator(".model-call pre").first).to_be_visible()
     page.get_by_role("button", name="Step back").click()
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    expect(page.locator(".printed pre").last).to_have_text(sent[-1])
-    expect(page.locator(".printed pre").last).to_be_visible()
+    expect(page.locator(".printed details[open] pre").first).to_have_text(sent[0])
+    expect(page.locator(".printed details[open] pre").first).to_be_visible()
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     page.get_by_role("button", name="Step on").click()
     page.get_by_role("button", name="Full screen").click()

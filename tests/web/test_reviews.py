@@ -1,3 +1,4 @@
+import asyncio
 import base64
 import json
 import zlib
@@ -38,6 +39,24 @@ async def test_a_finished_table_is_graded_into_its_replay(tmp_path):
         assert any(
             "grade" in move for move in unpacked(await clients[None].read("/api/seat/replay"))["moves"]
         )
+
+
+@pytest.mark.slow
+async def test_a_persons_game_is_graded_unasked_and_the_hints_that_it_followed_are_no_errors(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        table, clients = await hall.create(
+            "furnace", ["human", "random"], options={"rounds": 3}, pace_seconds=0
+        )
+        person, grades = clients[0], grades_path(table.transcript_path)
+        while not table.live.finished:
+            assert not grades.exists()
+            if (hint := await person.get("/api/seat/hint")).is_success:
+                await person.move(hint.json()["move"])
+            await asyncio.sleep(0.05)
+        while not grades.exists():
+            await asyncio.sleep(0.1)
+    labels = {(each["seat"], each["label"]) for each in json.loads(grades.read_bytes())["grades"]}
+    assert {label for seat, label in labels if seat == 0} == {"fine"} and (1, "blunder") in labels
 
 
 async def test_only_the_host_can_look_back_on_a_table_that_was_closed_early(tmp_path):

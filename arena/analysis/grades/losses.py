@@ -3,16 +3,16 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate, Floats, mean, ratio
+from arena.analysis.grades.results import DearMove, Losses, MeanLoss, NetLoss, PlayerLosses
+from arena.analysis.ratings.jackknife import MIN_BLOCKS, Floats, mean, ratio
 from arena.analysis.ratings.student import critical_t
 from arena.analysis.summary import Summary, Who, who_of
 from arena.record.format import DEFAULTED
-from arena.record.grades import ASSUMPTION, FAULTS, Grades, Label, find_grades
+from arena.record.grades import ASSUMPTION, FAULTS, Grades, find_grades
 from arena.record.holders import Holders
 from arena.record.transcript import Transcript
 from arena.viewer.account import Account
@@ -26,22 +26,7 @@ _MOST_DEFAULTS = 0.1  # of a seat's decisions; they are not graded, so more woul
 _FEWEST_DECISIONS = 10  # most losses are 0, so fewer give an interval that is too narrow
 _SUMS = 3 + len(FAULTS)  # decisions, their losses, the squares of those, and a count of each fault
 
-
 Held = tuple[int, Who]  # a seat, and the player who held it when a move was made
-
-
-class Moment(NamedTuple):
-    """A move that was not fine."""
-
-    player: str
-    match_id: str
-    path: str
-    grade: dict[str, Any]
-    words: dict[str, Any]  # see `Account.verdict`
-
-    def as_json(self) -> dict[str, Any]:
-        words = {"move_text": self.words["made"], "best_text": self.words["best"]}
-        return {"match_id": self.match_id, "file": self.path, "player": self.player, **self.grade, **words}
 
 
 class MatchLosses(NamedTuple):
@@ -49,7 +34,7 @@ class MatchLosses(NamedTuple):
     method: str
     parts: list[str]
     sums: dict[tuple[Held, str], Floats]  # by who held which seat, and by part
-    moments: list[tuple[Held, Moment]]
+    moments: list[tuple[Held, DearMove]]
     nets: dict[int, float]  # by seat; only of a whole game
 
 
@@ -59,7 +44,7 @@ def match_losses(transcript: Transcript) -> MatchLosses | str | None:
     if grades is None:
         return problem
     holders, account = Holders(transcript), Account(transcript, grades)
-    place = transcript.header["match_id"], str(transcript.path)
+    place = {"match_id": transcript.header["match_id"], "file": str(transcript.path)}
     sums: dict[tuple[Held, str], Floats] = {}
     moments = []
     for grade in (each for each in grades.grades if each.step >= holders.forked_at):
@@ -67,7 +52,9 @@ def match_losses(transcript: Transcript) -> MatchLosses | str | None:
         row = sums.setdefault((held, grade.part), np.zeros(_SUMS))
         row += [1, grade.loss, grade.loss**2, *(grade.label == label for label in FAULTS)]
         if grade.label != "fine":
-            moments.append((held, Moment("", *place, grade.model_dump(mode="json"), account.verdict(grade))))
+            words = account.verdict(grade)
+            told = {"move_text": words["made"], "best_text": words["best"], "cost_text": words["cost"]}
+            moments.append((held, cast(DearMove, place | grade.model_dump(exclude={"outlooks"}) | told)))
     nets = _nets(transcript, grades) if transcript.result and not holders.forked_at else {}
     made_by = f"{grades.version}, effort {grades.effort}"
     return MatchLosses(made_by, grades.method, grades.parts, sums, moments, nets)
@@ -75,62 +62,12 @@ def match_losses(transcript: Transcript) -> MatchLosses | str | None:
 
 def _nets(transcript: Transcript, grades: Grades) -> dict[int, float]:
     """Give the net loss of each seat that made most of its moves itself."""
-    nets: dict[int, float] = defaultdict(float)
-    for grade in grades.grades:
-        if grade.net_loss is not None:
-            nets[grade.seat] += grade.net_loss
+    nets = grades.net_losses or grades.summed_net_losses()
     moves = Counter(move["seat"] for move in transcript.of("move"))
     defaults = Counter(move["seat"] for move in transcript.of("move") if move["source"] in DEFAULTED)
-    return {seat: net for seat, net in nets.items() if defaults[seat] <= _MOST_DEFAULTS * moves[seat]}
-
-
-@dataclass(frozen=True)
-class Net:
-    """One player's mean net loss in a whole game."""
-
-    games: int
-    mean: Estimate
-
-    def as_json(self) -> dict[str, Any]:
-        return {"value": self.mean.value, "low": self.mean.low, "high": self.mean.high, "games": self.games}
-
-
-@dataclass(frozen=True)
-class Loss:
-    """One player's, in one part of the game or in all."""
-
-    decisions: int
-    mean: Estimate
-    faults: dict[Label, int]
-    dearest: Moment | None
-
-    def as_json(self) -> dict[str, Any]:
-        loss = self.mean
-        figures = {"mean_loss": loss.value, "low": loss.low, "high": loss.high, "blocks": loss.blocks}
-        return {"decisions": self.decisions, **figures, "labels": self.faults}
-
-
-@dataclass(frozen=True)
-class Losses:
-    matches: int
-    players: dict[str, Loss]  # least net loss first
-    nets: dict[str, Net]  # of those that played a whole game
-    parts: dict[str, dict[str, Loss]]  # by part, then by player
-    worst: list[Moment]
-    notes: list[str]
-
-    def as_json(self) -> dict[str, Any]:
-        players = [
-            {
-                "name": name,
-                **loss.as_json(),
-                "net_loss": self.nets[name].as_json() if name in self.nets else None,
-                "parts": {part: each[name].as_json() for part, each in self.parts.items() if name in each},
-            }
-            for name, loss in self.players.items()
-        ]
-        worst = [moment.as_json() for moment in self.worst]
-        return {"matches": self.matches, "players": players, "worst": worst, "notes": self.notes}
+    return {
+        seat: nets[seat] for seat in moves if seat in nets and defaults[seat] <= _MOST_DEFAULTS * moves[seat]
+    }
 
 
 class LossPool:
@@ -142,8 +79,8 @@ class LossPool:
         self._parts: dict[str, None] = {}
         self._sums: dict[Who, dict[str | None, list[tuple[int, Floats]]]] = {}  # None: all parts
         self._nets: dict[Who, list[tuple[int, float]]] = {}
-        self._dearest: dict[tuple[Who, str | None], Moment] = {}
-        self._worst: list[tuple[Who, Moment]] = []
+        self._dearest: dict[tuple[Who, str], DearMove] = {}
+        self._worst: list[tuple[Who, DearMove]] = []
 
     @property
     def players(self) -> Iterable[Who]:
@@ -168,49 +105,43 @@ class LossPool:
                 self._nets.setdefault(summary.players[seat], []).append((summary.seed, net))
         moments = [(player(*held), moment) for held, moment in match.moments]
         for who, moment in moments:
-            for key in ((who, moment.grade["part"]), (who, None)):
-                self._dearest[key] = min(self._dearest.get(key, moment), moment, key=_dearest_first)
+            key = who, moment["part"]
+            self._dearest[key] = min(self._dearest.get(key, moment), moment, key=_dearest_first)
         self._worst = sorted(self._worst + moments, key=lambda each: _dearest_first(each[1]))[:WORST_KEPT]
 
     def losses(self, labels: Mapping[Who, str]) -> Losses:
-        """Of the players that have a label."""
-        overall = {who: self._loss(who, None, labels[who]) for who in self._sums if who in labels}
-        nets = {who: _net(games) for who, games in self._nets.items()}
+        """Give the figures of the players that have a label."""
 
-        def rank(who: Who) -> tuple[bool, float | None, str]:
-            return who not in nets, nets.get(who, overall[who]).mean.value, labels[who]
+        def named(moments: Iterable[tuple[Who, DearMove]]) -> list[DearMove]:
+            return [{**moment, "player": labels[who]} for who, moment in moments if who in labels]
 
-        order = sorted(overall, key=rank)
-        parts = {
-            part: {
-                labels[who]: self._loss(who, part, labels[who]) for who in order if part in self._sums[who]
-            }
+        players = sorted((self._player(who, labels[who]) for who in self._sums if who in labels), key=_rank)
+        dearest = {
+            part: named((who, moment) for (who, where), moment in self._dearest.items() if where == part)
             for part in self._parts
+            if any(part in each["parts"] for each in players)
         }
         return Losses(
-            self._matches,
-            {labels[who]: overall[who] for who in order},
-            {labels[who]: nets[who] for who in order if who in nets},
-            {part: players for part, players in parts.items() if players},
-            [moment._replace(player=labels[who]) for who, moment in self._worst if who in labels],
-            self._notes(overall.values()),
+            matches=self._matches,
+            players=players,
+            worst=named(self._worst),
+            dearest=dearest,
+            notes=self._notes(players),
         )
 
-    def _loss(self, who: Who, part: str | None, label: str) -> Loss:
-        rows = self._sums[who][part]
-        decisions, total, squares, *faults = np.sum([row for _, row in rows], axis=0).tolist()
-        loss = ratio((seed, row[1], row[0]) for seed, row in rows)
-        if decisions < _FEWEST_DECISIONS:
-            loss = Estimate(loss.value, blocks=loss.blocks)
-        elif loss.blocks < MIN_BLOCKS:
-            loss = _over_decisions(int(decisions), total, squares, loss.blocks)
-        dearest = self._dearest.get((who, part))
-        counts = dict(zip(FAULTS, map(int, faults), strict=True))
-        return Loss(int(decisions), loss, counts, dearest and dearest._replace(player=label))
+    def _player(self, who: Who, name: str) -> PlayerLosses:
+        sums, games = self._sums[who], self._nets.get(who)
+        parts = {part: _mean_loss(sums[part]) for part in self._parts if part in sums}
+        return {
+            "name": name,
+            **_mean_loss(sums[None]),
+            "net_loss": _net(games) if games else None,
+            "parts": parts,
+        }
 
-    def _notes(self, overall: Iterable[Loss]) -> list[str]:
+    def _notes(self, players: Iterable[PlayerLosses]) -> list[str]:
         notes = [*dict.fromkeys(self._made_by.values()), ASSUMPTION, _WHICH_TO_COMPARE]
-        if any(loss.mean.blocks < MIN_BLOCKS for loss in overall):
+        if any(each["blocks"] < MIN_BLOCKS for each in players):
             notes.append(
                 f"With fewer than {MIN_BLOCKS} seeds an interval is taken over single decisions, "
                 "so it describes these games and does not rank the players."
@@ -220,20 +151,36 @@ class LossPool:
         return notes
 
 
-def _net(games: Sequence[tuple[int, float]]) -> Net:
+def _net(games: Sequence[tuple[int, float]]) -> NetLoss:
     """Luck can take one game's sum past what a placing can differ by, but not the mean of all games."""
     found = mean(games)
-    if found.value is not None and found.low is not None and found.high is not None:
-        most = max(100, abs(found.value))
-        found = replace(found, low=max(found.low, -most), high=min(found.high, most))
-    return Net(len(games), found)
+    most = max(100, abs(value := found.value or 0.0))
+    low, high = (end and max(-most, min(most, end)) for end in (found.low, found.high))
+    return {"value": value, "low": low, "high": high, "games": len(games)}
 
 
-def _dearest_first(moment: Moment) -> tuple[float, str, int]:
-    return -moment.grade["loss"], moment.match_id, moment.grade["step"]
+def _mean_loss(rows: Sequence[tuple[int, Floats]]) -> MeanLoss:
+    """With too few seeds to leave one out, the interval is over single decisions."""
+    decisions, total, squares, *faults = np.sum([row for _, row in rows], axis=0).tolist()
+    found, loss = ratio((seed, row[1], row[0]) for seed, row in rows), total / decisions
+    low, high = (found.low, found.high) if decisions >= _FEWEST_DECISIONS else (None, None)
+    if (
+        decisions >= _FEWEST_DECISIONS
+        and found.blocks < MIN_BLOCKS
+        and (spread := squares / decisions - loss**2) > 0
+    ):
+        reach = critical_t(int(decisions) - 1) * math.sqrt(spread / (decisions - 1))
+        low, high = loss - reach, loss + reach
+    labels = dict(zip(FAULTS, map(int, faults), strict=True))
+    return MeanLoss(
+        decisions=int(decisions), mean_loss=loss, low=low, high=high, blocks=found.blocks, labels=labels
+    )
 
 
-def _over_decisions(decisions: int, total: float, squares: float, blocks: int) -> Estimate:
-    loss = total / decisions
-    reach = critical_t(decisions - 1) * math.sqrt(max(0.0, squares / decisions - loss**2) / (decisions - 1))
-    return Estimate(loss, loss - reach, loss + reach, blocks) if reach else Estimate(loss, blocks=blocks)
+def _rank(player: PlayerLosses) -> tuple[bool, float, str]:
+    net = player["net_loss"]
+    return net is None, net["value"] if net else player["mean_loss"], player["name"]
+
+
+def _dearest_first(moment: DearMove) -> tuple[float, str, int]:
+    return -moment["loss"], moment["match_id"], moment["step"]

@@ -28,6 +28,11 @@ class Axis:
         inside = min(max(value, self.low), self.high)
         return round(100 * (scale(inside) - scale(self.low)) / (scale(self.high) - scale(self.low)), 2)
 
+    def room(self) -> float:
+        """The least width, in rem, at which the labels of the ticks fit on one line."""
+        pairs = ((len(one + other), self.at(b) - self.at(a)) for (a, one), (b, other) in pairwise(self.ticks))
+        return round(max((100 * (letters / 4 + 0.3) / max(gap, 1) for letters, gap in pairs), default=1), 1)
+
 
 class Mark(NamedTuple):
     """One estimate. `x` places it in plots that have a second axis."""

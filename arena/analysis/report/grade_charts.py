@@ -3,44 +3,49 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from arena.analysis.grades.losses import Loss, Losses, Moment, Net
-from arena.analysis.ratings.jackknife import Estimate
-from arena.analysis.ratings.wording import number, span
+from arena.analysis.grades.results import DearMove, Interval, Losses, MeanLoss
+from arena.analysis.ratings.wording import number
 from arena.analysis.report.charts import Dots, Mark, linear_axis, reach
 from arena.support.text import count, one_line
 
 
 class LossPlot(NamedTuple):
     chart: Dots
-    moments: list[Moment]  # each player's dearest move there
+    moments: list[DearMove]  # each player's dearest move there
 
 
 def loss_plots(losses: Losses, colours: Mapping[str, str]) -> list[LossPlot]:
-    parts = losses.parts if len(losses.parts) > 1 else {}
-    named = [("loss", "All decisions", losses.players)]
-    named += [(f"loss-part-{n}", one_line(part).capitalize(), parts[part]) for n, part in enumerate(parts, 1)]
-    plots = [_plot(key, title, players, colours) for key, title, players in named]
-    return [_net_plot(losses.nets, colours), *plots] if losses.nets else plots
+    players, dearest = losses["players"], losses["dearest"]
+    everywhere = sorted((move for moves in dearest.values() for move in moves), key=lambda move: move["loss"])
+    overall = _chart("loss", "All decisions", {each["name"]: each for each in players}, colours)
+    plots = [LossPlot(overall, [*{move["player"]: move for move in everywhere}.values()])]
+    for n, part in enumerate(dearest if len(dearest) > 1 else (), 1):
+        there = {each["name"]: each["parts"][part] for each in players if part in each["parts"]}
+        chart = _chart(f"loss-part-{n}", one_line(part).capitalize(), there, colours)
+        plots.append(LossPlot(chart, dearest[part]))
+    nets = {each["name"]: net for each in players if (net := each["net_loss"])}
+    if marks := [_mark(name, colours, net["value"], net, net["games"], "game") for name, net in nets.items()]:
+        about = "Placing given up against routine play. Less is better."
+        plots.insert(0, LossPlot(_dots("net-loss", "Net loss a game", about, marks, "games"), []))
+    return plots
 
 
-def _net_plot(nets: Mapping[str, Net], colours: Mapping[str, str]) -> LossPlot:
-    marks = [_mark(name, colours[name], net.mean, 1, net.games, "game") for name, net in nets.items()]
-    about = "Placing given up against routine play. Less is better."
-    axis = linear_axis([0, *reach(marks)], steps=3)
-    return LossPlot(Dots("net-loss", "Net loss a game", about, axis, marks, 0, counted="games"), [])
-
-
-def _plot(key: str, title: str, players: Mapping[str, Loss], colours: Mapping[str, str]) -> LossPlot:
+def _chart(key: str, title: str, players: Mapping[str, MeanLoss], colours: Mapping[str, str]) -> Dots:
     marks = [
-        _mark(name, colours[name], loss.mean, 2, loss.decisions, "decision") for name, loss in players.items()
+        _mark(name, colours, loss["mean_loss"], loss, loss["decisions"], "decision")
+        for name, loss in players.items()
     ]
-    decisions = count(sum(loss.decisions for loss in players.values()), "decision")
-    about = f"Mean loss of placing in {decisions}. Less is better."
-    chart = Dots(key, title, about, linear_axis([0, *reach(marks)], steps=3), marks, 0, counted="decisions")
-    return LossPlot(chart, [loss.dearest for loss in players.values() if loss.dearest])
+    decisions = count(sum(loss["decisions"] for loss in players.values()), "decision")
+    return _dots(key, title, f"Mean loss of placing in {decisions}. Less is better.", marks, "decisions")
 
 
-def _mark(name: str, colour: str, mean: Estimate, digits: int, n: int, unit: str) -> Mark:
-    ends = span(mean, lambda end: number(end, digits))
-    detail = f"{'no interval' if mean.low is None else f'95% interval {ends}'}; {count(n, unit)}"
-    return Mark(name, colour, mean.value or 0.0, mean.low, mean.high, number(mean.value, digits), detail, n=n)
+def _dots(key: str, title: str, about: str, marks: list[Mark], counted: str) -> Dots:
+    return Dots(key, title, about, linear_axis([0, *reach(marks)], steps=3), marks, 0, counted=counted)
+
+
+def _mark(name: str, colours: Mapping[str, str], value: float, ends: Interval, n: int, unit: str) -> Mark:
+    low, high, digits = ends["low"], ends["high"], 1 if unit == "game" else 2
+    span = "no interval" if low is None else f"95% interval {number(low, digits)} to {number(high, digits)}"
+    return Mark(
+        name, colours[name], value, low, high, number(value, digits), f"{span}; {count(n, unit)}", n=n
+    )

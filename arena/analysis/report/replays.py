@@ -67,9 +67,8 @@ def _behind_quotes(study: Study) -> Iterable[str]:
 
 
 def _behind_grades(study: Study) -> Iterable[str]:
-    parts = [part for losses in study.losses.values() for part in losses.parts.values()]
-    moments = [loss.dearest for part in parts for loss in part.values() if loss.dearest]
-    return dict.fromkeys(moment.path for moment in sorted(moments, key=lambda each: -each.grade["loss"]))
+    moves = [move for losses in study.losses.values() for part in losses["dearest"].values() for move in part]
+    return dict.fromkeys(move["file"] for move in sorted(moves, key=lambda move: -move["loss"]))
 
 
 def _wanted(study: Study) -> Iterator[str]:

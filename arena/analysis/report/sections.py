@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from arena.analysis.grades.losses import Losses
+from arena.analysis.grades.results import Losses
 from arena.analysis.metrics.findings import Findings, Measure
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.notes import unit
@@ -136,7 +136,7 @@ def _filled(section: Section) -> Section:
         section.costs += filter(None, [rating_charts.cost_chart(rows, colours, f"cost{group}")])
     compared = rating_charts.head_to_head_chart(table), rating_charts.gaps_chart(table, colours)
     section.comparisons += filter(None, compared)
-    if section.losses and section.losses.players:
+    if section.losses and section.losses["players"]:
         section.loss_plots += loss_plots(section.losses, colours)
     if findings:
         section.profile += (

@@ -35,14 +35,14 @@ def command(
         progress().print(one_line(f"Not graded: {problem}"), style="yellow", soft_wrap=True)
     files, console = outcome.files, results()
     if as_json:
-        print_json({**graded(files).as_json(), **outcome.as_json()})
+        print_json(graded(*outcome))
         return
     if len(files) == 1:
         print_account(files[0])
         console.print(one_line(f"Grades: {grades_path(files[0])}"), soft_wrap=True)
         return
-    for title, losses in graded(files).tables.items():
-        print_losses(console, title, losses)
+    for table in graded(files)["tables"]:
+        print_losses(console, table["title"], table)
     kept = f" ({outcome.kept:,} of them earlier)" * bool(outcome.kept)
     console.print(
         f"Graded {count(len(files), 'match', 'matches')}{kept}. The grades are beside the transcripts."

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from arena.analysis.grades.losses import Loss, Losses
-from arena.analysis.ratings.wording import Grid, number, span
+from arena.analysis.grades.results import Interval, Losses, MeanLoss
+from arena.analysis.ratings.wording import Grid, number
 from arena.cli.render.output import command_line, progress, results
 from arena.cli.render.standings import drawn_grid
 from arena.engine.errors import InputError
@@ -68,50 +68,40 @@ def print_review(path: Path) -> None:
 
 
 def print_losses(console: Console, title: str, losses: Losses) -> None:
-    console.print(Text(f"{title}: {count(losses.matches, 'match', 'matches')}", "bold cyan"))
-    if losses.nets:
-        console.print(drawn_grid(_nets(losses), console.width), crop=False)
-        console.print("\nLoss against the best move found", style="bold")
-    console.print(drawn_grid(_players(losses), console.width), crop=False)
-    if len(losses.parts) > 1:
-        console.print("\nMean loss in each part of the game", style="bold")
-        console.print(drawn_grid(_parts(losses), console.width), crop=False)
-    if losses.worst:
-        console.print("\nThe dearest moves", style="bold")
-    for moment in losses.worst[:_WORST_SHOWN]:
-        console.print(verdict_text({**moment.words, "player": moment.player}))
-        opening = command_line("show", moment.path, "--from", moment.grade["step"])
+    def print_grid(heading: str, head: list[str], rows: list[list[str]]) -> None:
+        if rows:
+            console.print(heading, style="bold")
+            console.print(drawn_grid(Grid(["Player", *head], rows), console.width), crop=False)
+            console.print()
+
+    players, parts = losses["players"], list(losses["dearest"])
+    console.print(Text(f"{title}: {count(losses['matches'], 'match', 'matches')}", "bold cyan"))
+    nets = ((each["name"], net) for each in players if (net := each["net_loss"]))
+    rows = [[name, f"{net['games']:,}", number(net["value"]), _span(net, 1)] for name, net in nets]
+    print_grid("Loss against routine play", ["Games", "Net loss a game", "95% interval"], rows)
+    rows = [
+        [each["name"], f"{each['decisions']:,}", _mean(each), _span(each, 2)]
+        + [f"{each['labels'][label]:,}" for label in FAULTS]
+        for each in players
+    ]
+    head = ["Graded", "Mean loss", "95% interval", "Inaccuracies", "Mistakes", "Blunders"]
+    print_grid("Loss against the best move found", head, rows)
+    rows = [[each["name"], *(_mean(each["parts"].get(part)) for part in parts)] for each in players]
+    head = [one_line(part).capitalize() for part in parts]
+    print_grid("Mean loss in each part of the game", head, rows * (len(parts) > 1))
+    if losses["worst"]:
+        console.print("The dearest moves", style="bold")
+    for move in losses["worst"][:_WORST_SHOWN]:
+        words = {"made": move["move_text"], "best": move["best_text"], "cost": move["cost_text"]}
+        console.print(verdict_text({**move, **words}))
+        opening = command_line("show", move["file"], "--from", move["step"])
         console.print(one_line(opening), style="dim", soft_wrap=True)
-    console.print(one_line(" ".join([_LEGEND, *losses.notes])) + "\n", style="dim")
+    console.print(one_line(" ".join([_LEGEND, *losses["notes"]])) + "\n", style="dim")
 
 
-def _nets(losses: Losses) -> Grid:
-    rows = [
-        [name, f"{net.games:,}", number(net.mean.value), span(net.mean, number)]
-        for name, net in losses.nets.items()
-    ]
-    return Grid(["Player", "Games", "Net loss a game", "95% interval"], rows)
+def _span(ends: Interval, digits: int) -> str:
+    return "-" if ends["low"] is None else f"{number(ends['low'], digits)} to {number(ends['high'], digits)}"
 
 
-def _players(losses: Losses) -> Grid:
-    head = ["Player", "Graded", "Mean loss", "95% interval", "Inaccuracies", "Mistakes", "Blunders"]
-    rows = [
-        [
-            name,
-            f"{loss.decisions:,}",
-            _mean(loss),
-            span(loss.mean, lambda end: number(end, 2)),
-            *(f"{loss.faults[label]:,}" for label in FAULTS),
-        ]
-        for name, loss in losses.players.items()
-    ]
-    return Grid(head, rows)
-
-
-def _parts(losses: Losses) -> Grid:
-    rows = [[name, *(_mean(part.get(name)) for part in losses.parts.values())] for name in losses.players]
-    return Grid(["Player", *(one_line(part).capitalize() for part in losses.parts)], rows)
-
-
-def _mean(loss: Loss | None) -> str:
-    return number(loss.mean.value if loss else None, 2)
+def _mean(loss: MeanLoss | None) -> str:
+    return number(loss["mean_loss"] if loss else None, 2)

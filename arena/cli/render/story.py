@@ -1,6 +1,5 @@
 """A stored match as a story, with its grades if it has any, and the account that ends it."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
 from arena.cli.render.output import command_line, progress, results
@@ -9,7 +8,7 @@ from arena.record.format import Record
 from arena.record.grades import Grade, find_grades
 from arena.record.transcript import Transcript
 from arena.registry import installed_game
-from arena.story.tell import player_names, seat_names, tell
+from arena.story.tell import player_names, seat_names
 from arena.support.text import one_line
 from arena.terminal.account import drawn_account, drawn_lesson
 from arena.terminal.scoreboard import scoreboard
@@ -61,20 +60,8 @@ def _print_steps(
     story = Story(console, account.game, account.names_for, seat)
     for step, same_step in groupby(told, lambda record: record["step"]):
         records = list(same_step)
-        here = sorted((grade for grade in costly if grade.step == step), key=lambda grade: grade.seat)
-        end = _end_of_chapter(account.game, records, account.names) if here else len(records)
+        end = next((index for index, record in enumerate(records) if record["record"] == "move"), 0)
         story.print_records(records[:end])
-        for grade in here:
+        for grade in (each for each in costly if each.step == step):
             console.print(drawn_lesson(account, account.lesson(grade), with_board=step == first))
         story.print_records(records[end:])
-
-
-def _end_of_chapter(game_id: str, records: list[Record], names: Sequence[str]) -> int:
-    """The step that ends a turn also tells the next one's heading, and its grades belong before that."""
-    moved = False
-    for index, record in enumerate(records):
-        moved = moved or record["record"] == "move"
-        line = moved and record["record"] == "event" and tell(game_id, record["event"], names)
-        if line and line.tone == "heading":
-            return index
-    return len(records)

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from arena.engine.furnace.content import title_of
 from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.stock import Stock
 from arena.engine.furnace.view import factory_of
 from arena.engine.state import View
 from arena.engine.words import listed
@@ -42,29 +43,28 @@ def _move(move: Happened, seat: int, events: Events, names: Names) -> str:
 
 def _leads_to(move: Happened, view: View, names: Names) -> str:
     seat = view["seat"]
-    me = names[seat]
-    match move["type"]:
-        case "announce" | "pass" | "reject":
-            return f"No goods change hands, and {me} may still play any card."
-        case "propose_trade":
-            give, take = goods_in_words(move["give"]), goods_in_words(move["take"])
-            return f"If {names[move['seat']]} accepts, {me} gives {give} and gets {take}."
-        case "accept":
-            (terms,) = (each for each in view["proposals"] if each["proposal"] == move["proposal"])
-            return f"{me} gives {goods_in_words(terms['take'])} and gets {goods_in_words(terms['give'])}."
-        case "plan":
-            own, left = factory_of(view["factories"][seat]), view["options"]["rounds"] - view["round"]
-            options = planner_for(FURNACE.setup_of(view)).options(own, tuple(view["row"]), left)
-            way = next(each for each in options if each.action == move["action"]).move().model_dump()
-            later = {**view, "decision": "execute", "plans": [move["action"]] * view["seats"]}
-            return f"As things stand, that allows: {_move(way, seat, (), names)}. {_result(way, later, me)}"
-    bought = {title_of(each): view["content"]["buildings"][each] for each in move.get("buildings", ())}
-    return _result(move, view, me) + "".join(f" {a}: {building_in_words(b)}." for a, b in bought.items())
+    me, own = names[seat], factory_of(view["factories"][seat])
+    if view["decision"] == "execute":
+        return _result(move, view, me)
+    swap = "No goods change hands. " * (move["type"] != "plan")
+    if move["type"] in ("accept", "propose_trade"):
+        terms = next((each for each in view["proposals"] if each["proposal"] == move.get("proposal")), None)
+        give, take = (terms["take"], terms["give"]) if terms else (move["give"], move["take"])
+        own = own._replace(stock=own.stock.minus(Stock(**give)).plus(Stock(**take)))
+        swap = f"With the trade, {me} has {goods_in_words(own.stock.as_dict())}. "
+    left = view["options"]["rounds"] - view["round"]
+    options = planner_for(FURNACE.setup_of(view)).options(own, tuple(view["row"]), left)
+    way = next(each for each in options if move["type"] != "plan" or each.action == move["action"]).move()
+    allows = f"{swap}As things stand, that allows: {_move(way.model_dump(), seat, (), names)}."
+    later = {**view, "decision": "execute", "plans": [way.type] * view["seats"]}
+    return allows if swap else f"{allows} {_result(way.model_dump(), later, me)}"
 
 
 def _result(execution: Happened, view: View, name: str) -> str:
-    after = FURNACE.preview(view, FURNACE.read_move(execution)) or {}
-    return f"{name} then has {goods_in_words(after['stock'])}, and a score of {after['score']}."
+    after, cards = FURNACE.preview(view, FURNACE.read_move(execution)) or {}, view["content"]["buildings"]
+    bought = {title_of(each): building_in_words(cards[each]) for each in execution.get("buildings", ())}
+    about = "".join(f" {title}: {words}." for title, words in bought.items())
+    return f"{name} then has {goods_in_words(after['stock'])}, and a score of {after['score']}.{about}"
 
 
 def _swap(terms: Happened) -> str:

@@ -27,7 +27,7 @@ def folder(tmp_path):
 
 
 def test_mean_loss_is_over_decisions_with_an_interval_over_seeds(folder):
-    found = graded([folder]).as_json()
+    found = graded([folder])
     ann, bo = found["players"]
     assert (ann["name"], ann["mean_loss"], bo["decisions"], bo["mean_loss"]) == ("ann", 0, 27, 4)
     assert bo["high"] - 4 == pytest.approx(4.303 * 2 / 3**0.5, abs=0.01)
@@ -38,7 +38,7 @@ def test_mean_loss_is_over_decisions_with_an_interval_over_seeds(folder):
 
 
 def test_net_loss_is_a_games_sum_with_an_interval_over_seeds(folder):
-    ann, bo = (each["net_loss"] for each in graded([folder]).as_json()["players"])
+    ann, bo = (each["net_loss"] for each in graded([folder])["players"])
     assert (ann["value"], bo["value"], bo["games"]) == (-9, 36 - 9, 3)
     assert bo["high"] - 27 == pytest.approx(4.303 * 18 / 3**0.5, abs=0.01)
 
@@ -46,12 +46,12 @@ def test_net_loss_is_a_games_sum_with_an_interval_over_seeds(folder):
 def test_net_loss_has_no_impossible_interval(tmp_path):
     for seed, loss in enumerate([0, 90, 99]):
         graded_match(tmp_path, seed, {(1, 1): loss})
-    assert graded([tmp_path]).as_json()["players"][1]["net_loss"]["high"] == 100
+    assert graded([tmp_path])["players"][1]["net_loss"]["high"] == 100
 
 
 def test_a_narrow_terminal_cuts_no_figure(folder):
     console = Console(width=50, record=True)
-    print_losses(console, "Furnace", graded([folder]).overall)
+    print_losses(console, "Furnace", graded([folder]))
     assert re.search(r"bo +27 +4\.00 .* 0 +0 +3\n", console.export_text())
 
 
@@ -67,14 +67,14 @@ class AnswersOnlyInRoundOne:
 def test_a_seat_of_mostly_default_moves_gets_no_net_loss_and_comes_last(tmp_path):
     players = [AnswersOnlyInRoundOne(), "bo=extractor"]
     made_up_grades(arena.play("furnace", players, seed=1, out=tmp_path / "1.jsonl"), {(2, 1): 50})
-    bo, mute = graded([tmp_path]).as_json()["players"]
+    bo, mute = graded([tmp_path])["players"]
     assert (bo["name"], mute["mean_loss"], mute["net_loss"]) == ("bo", 0, None)
     assert bo["net_loss"]["games"] == 1 and bo["net_loss"]["low"] is None
 
 
 def test_one_game_has_an_interval_over_its_decisions_and_says_so(tmp_path):
     graded_match(tmp_path, 1, {(1, 1): 24}, rounds=4)
-    found = graded([tmp_path]).as_json()
+    found = graded([tmp_path])
     assert found["players"][1]["high"] == pytest.approx(2 + 2.201 * 2, abs=0.01)
     assert any("does not rank the players" in note for note in found["notes"])
 

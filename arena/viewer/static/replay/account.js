@@ -52,7 +52,7 @@ function swing(viewer, point) {
       "span.chance",
       seatBadge(seat),
       h("bdi.name", name),
-      h("b", { class: after > before ? "rose" : "fell" }, `${before}% → ${after}%`),
+      h("b", { class: after > before ? "rose" : "danger" }, `${before}% → ${after}%`),
     ),
   );
   const mistake = point.mistake && maySee(viewer.seat, point.mistake.seat) ? point.mistake : null;

@@ -11,7 +11,10 @@ export const gradeMark = (label) => h("span.grade-mark", { class: label, "aria-h
 /** Both moves, and what each leads to. @param {Verdict} verdict */
 export function drawVerdict({ label, made, best, cost, leads_to: leads, outlooks }) {
   if (label === "fine") {
-    return h("small.soft", best ? `No clear mistake. The best found was “${best}”` : "No better move was found.");
+    return h(
+      "small.soft",
+      best ? `No clear mistake. The best found was “${best}”` : "No better move was found.",
+    );
   }
   const choices = [
     ["Played: ", h("b", made)],

@@ -119,7 +119,7 @@ class Viewer {
 
   enlarge(request) {
     this.stop();
-    if (request) request.unfolded = { Prompt: true, Reply: true };
+    if (request) request.unfolded = { Prompt: true, Reasoning: true, Reply: true };
     this.show({ enlarged: request });
     this.root.querySelector("dialog.enlarged")?.showModal();
   }
@@ -179,7 +179,7 @@ class Viewer {
     render(
       this.root,
       h(
-        "div.arena.replay",
+        "div.arena.replay.stack",
         { key: "screen", tabindex: -1, onkeydown: (event) => this.onKey(event) },
         drawTransport(this),
         this.mistyped !== null &&
@@ -187,10 +187,10 @@ class Viewer {
         match.problem && h("p.notice", match.problem),
         h(
           "div.replay-body",
-          h("div.replay-main", drawGraph(this), step === match.endStep ? drawAccount(this) : position),
+          h("div.replay-main.stack", drawGraph(this), step === match.endStep ? drawAccount(this) : position),
           h("div.replay-side", this.thisStep(), h("div.panel.story", drawLog(entries, match.names, step))),
         ),
-        drawEnlarged(this),
+        this.enlarged && drawEnlarged(this, this.enlarged),
       ),
     );
     this.root.querySelector(".log").scrollTop = 0;
@@ -208,10 +208,10 @@ class Viewer {
           ? "Nobody had a choice to make."
           : "No move here is open to this viewer. The log has what was seen.";
     return h(
-      "section.panel.this-step",
+      "section.panel.this-step.stack",
       { "aria-label": "This step", tabindex: 0 },
       h(
-        "header",
+        "header.row",
         h("h2.grow", title ?? ["Step ", step, h("small.soft", ` of ${match.lastStep}`)]),
         !title &&
           match.frames.length > 0 &&

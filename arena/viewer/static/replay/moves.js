@@ -22,10 +22,10 @@ export function drawMove(viewer, move) {
   const { names, frames } = viewer.match;
   const stopped = frames.length > 0 && move.step >= frames.length - 1;
   return h(
-    "article.made",
+    "article.made.stack",
     { key: `${move.step}.${move.seat}` },
     h(
-      "header",
+      "header.row",
       h("h3.seat-title", seatBadge(move.seat), h("bdi.name", move.player ?? names[move.seat])),
       move.lapse ? h("s", move.text) : h("b", move.text ?? "No move yet"),
     ),

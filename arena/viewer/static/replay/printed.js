@@ -16,25 +16,18 @@ export function drawPrinted(viewer, position) {
     (a, b) => a - b,
   );
   const story = steps.map((step, index) => {
-    const entries = entriesUpTo(match, step, seat).filter(
-      (/** @type {{ event: GameEvent }} */ { event }) => index === 0 || event.step > steps[index - 1],
+    const entries = entriesUpTo(match, step - 1, seat).filter(
+      (/** @type {{ event: GameEvent }} */ { event }) => index === 0 || event.step >= steps[index - 1],
     );
     const moves = movesAt(match, step, seat).filter(
       (/** @type {StoredMove} */ move) =>
         step === viewer.step || notable.some((each) => each.step === step && each.seat === move.seat),
     );
-    // The step that ends a turn also tells the next one's heading.
-    const next = entries.findIndex(
-      (/** @type {Replay["events"][0]} */ { event, line }) =>
-        step > 0 && event.step === step && line?.tone === "heading",
-    );
-    const end = next < 0 ? entries.length : next;
     return [
-      drawLog(entries.slice(0, end), match.names),
+      drawLog(entries, match.names),
       moves.map((/** @type {StoredMove} */ move) =>
         h("aside", h("small.soft", `Step ${step}`), drawMove(viewer, move)),
       ),
-      drawLog(entries.slice(end), match.names),
     ];
   });
   const angle =

@@ -28,10 +28,10 @@ export function drawTransport(viewer) {
     match.names.map((name, seat) => option(seat, `As ${name}`)),
   ];
   return h(
-    "div.panel.transport",
+    "div.panel.row.transport",
     (back || notice) &&
       h(
-        "p.from-page",
+        "p.row.from-page",
         back && h("a", { href: back.href }, `← ${back.label}`),
         h("span", { role: "status" }, notice),
       ),
