@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # for editors, which take `as` to mean that a name is public
     from arena.api.benching import leaderboard as leaderboard
     from arena.api.exporting import export as export
     from arena.api.exporting import report as report
+    from arena.api.exporting import tables as tables
     from arena.api.playing import doctor as doctor
     from arena.api.playing import doctor_async as doctor_async
     from arena.api.playing import fork as fork
@@ -35,7 +36,6 @@ if TYPE_CHECKING:  # for editors, which take `as` to mean that a name is public
     from arena.api.studying import load as load
     from arena.api.studying import redact as redact
     from arena.api.studying import score as score
-    from arena.api.studying import tables as tables
     from arena.api.studying import verify as verify
     from arena.api.training import pettingzoo_env as pettingzoo_env
     from arena.api.training import training_env as training_env
@@ -63,10 +63,10 @@ else:
         "analysis.metrics.definitions": "GameMetrics metric",
         "analysis.metrics.estimators": "Sample",
         "api.benching": "bench bench_async leaderboard",
-        "api.exporting": "export report",
+        "api.exporting": "export report tables",
         "api.playing": "doctor doctor_async fork fork_async play play_async resume resume_async "
         "run_tournament run_tournament_async",
-        "api.studying": "grade judge judge_async load redact score tables verify",
+        "api.studying": "grade judge judge_async load redact score verify",
         "api.training": "pettingzoo_env training_env",
         "engine.answer": "Answer Move",
         "engine.conformance": "check_conformance",

@@ -51,7 +51,7 @@ _Reader = Callable[[list[Path]], _Read]
 
 
 class Matches:
-    """The matches in some files and folders. `left_out` is whole once `read` has run to its end.
+    """The matches in some files and folders. What it counts is whole once `read` has run to its end.
 
     `parallel` uses all cores when there is much to read.
     """
@@ -61,6 +61,8 @@ class Matches:
         self.forks = forks
         self.parallel = parallel
         self.left_out = LeftOut()
+        self.finished = 0
+        self.unfinished: list[Path | None] = []
 
     def summaries(self) -> list[Summary]:
         return [summary for summary, _ in self.read(_nothing)]
@@ -71,14 +73,15 @@ class Matches:
         `work` and its result must pickle. If it raises `InputError`, the file is listed as damaged.
         """
         self.left_out = left_out = LeftOut()
-        found = False
+        self.finished, self.unfinished = 0, []
         for matches, more in self._read_all(partial(_read_match, work=work, forks=self.forks)):
             left_out.damaged += more.damaged
             left_out.copies += more.copies
             left_out.forks += more.forks
-            found = found or bool(matches)
+            self.finished += sum(summary.finished for summary, _ in matches)
+            self.unfinished += [summary.path for summary, _ in matches if not summary.finished]
             yield from matches
-        if left_out.damaged and not found and not left_out.forks:
+        if left_out.damaged and not (self.finished or self.unfinished or left_out.forks):
             others = len(left_out.damaged) - 1
             raise InputError(
                 left_out.damaged[0].problem

@@ -39,3 +39,8 @@ class Table:
     about: str
     columns: Sequence[Column]
     rows: Callable[[Any], Iterable[Row]]
+
+
+def table(*columns: Column) -> Callable[[Callable[[Any], Iterable[Row]]], Table]:
+    """Make a function that yields rows a table. Its name is the table's, and its docstring is exported."""
+    return lambda rows: Table(rows.__name__, " ".join((rows.__doc__ or "").split()), columns, rows)

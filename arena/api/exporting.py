@@ -1,14 +1,18 @@
 """The functions that turn matches into files for others: tidy tables, chats and the report."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, TypedDict, get_args
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
+from warnings import warn
 
+from arena.analysis.loading import Matches
 from arena.api.calling import PathLike, as_names, as_path, as_paths
 from arena.engine.errors import InputError
 from arena.engine.validation import unknown
 from arena.record.benches import beside_benches
 
 if TYPE_CHECKING:
+    from arena.analysis.redaction.redactor import Redactor
     from arena.analysis.report.write import Report
 
 ExportFormat = Literal["csv", "parquet", "chat"]
@@ -32,11 +36,8 @@ def export(
 ) -> Export:
     """Write tidy tables or chats into the folder `out`, and return what `arena export --json` prints."""
     from arena.agents.model.prompt.unsent import unsent_prompt
-    from arena.analysis.export.rows import redactor_for
     from arena.analysis.export.write import export_chats, export_tables
-    from arena.analysis.loading import Matches
     from arena.analysis.ratings.wording import left_out_lines
-    from arena.benching.redacting import players_in
     from arena.benching.tables import bench_tables
 
     if format not in get_args(ExportFormat):
@@ -45,21 +46,51 @@ def export(
         raise InputError("--player chooses among chats; add --format chat, or filter the tables by `player`")
     given, folder = as_paths(paths), as_path(out)
     matches = Matches(given if format == "chat" else beside_benches(given), forks, parallel=True)
-    redactor = redactor_for(matches, redact, as_names(names), players_in(given))
+    redactor = _redactor(matches, given, redact, names)
     if format == "chat":
         done = export_chats(matches, folder, redactor, as_names(players), unsent_prompt)
     else:
         done = export_tables(matches, folder, format, redactor, bench_tables(given, redactor))
     notes = list(left_out_lines(matches.left_out))
-    notes += (f"Unfinished, and exported as far as it got: {path}" for path in done.unfinished)
-    if redactor and (others := sorted(file.name for file in folder.iterdir() if file.name not in done.rows)):
+    notes += (f"Unfinished, and exported as far as it got: {path}" for path in matches.unfinished)
+    if redactor and (others := sorted(file.name for file in folder.iterdir() if file.name not in done)):
         notes.append(f"{folder} holds more that this run did not write or redact, such as {others[0]}.")
     return {
-        "matches": {"finished": done.finished, "unfinished": len(done.unfinished)},
+        "matches": {"finished": matches.finished, "unfinished": len(matches.unfinished)},
         "damaged": [str(damaged.path) for damaged in matches.left_out.damaged],
-        "files": {str(folder / name): rows for name, rows in done.rows.items()},
+        "files": {str(folder / name): rows for name, rows in done.items()},
         "notes": notes,
     }
+
+
+def tables(
+    *paths: PathLike, redact: bool = False, names: Sequence[str] = (), forks: bool = False
+) -> dict[str, list[dict[str, Any]]]:
+    """The tables of `arena export`, by name. Each is a list of rows, as `pandas.DataFrame` takes it.
+
+    A damaged transcript is left out with a warning that names it.
+    """
+    from arena.analysis.export.rows import all_rows
+    from arena.benching.tables import bench_tables
+
+    given = as_paths(paths)
+    matches, found = Matches(beside_benches(given), forks), dict[str, list[dict[str, Any]]]()
+    redactor = _redactor(matches, given, redact, names)
+    for table, rows in all_rows(matches, redactor, bench_tables(given, redactor)):
+        found.setdefault(table.name, []).extend(rows)
+    for problem in (*(damaged.problem for damaged in matches.left_out.damaged), *matches.left_out.grades):
+        warn(f"left out: {problem}", stacklevel=2)
+    if matches.left_out.forks and not found["dictionary"]:
+        warn("these transcripts are all forks; pass forks=True to read them", stacklevel=2)
+    return found
+
+
+def _redactor(matches: Matches, given: list[Path], redact: bool, names: Sequence[str]) -> "Redactor | None":
+    """Naming someone to take out asks for redaction too."""
+    from arena.analysis.redaction.redactor import Redactor
+    from arena.benching.redacting import players_in
+
+    return Redactor.for_files(matches.files, as_names(names), players_in(given)) if redact or names else None
 
 
 def report(

@@ -1,12 +1,11 @@
 """The functions that read what was played."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from arena.api.calling import PathLike, Seating, as_names, as_path, as_paths, blocking, saving_calls
 from arena.judging.report import JudgeReport
-from arena.record.benches import beside_benches, find_benches
+from arena.record.benches import find_benches
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
 
@@ -98,22 +97,3 @@ judge = blocking(
     `model` is a spec or a mapping of settings. The same call again goes on where it stopped.
     """,
 )
-
-
-def tables(
-    *paths: PathLike, redact: bool = False, names: Sequence[str] = (), forks: bool = False
-) -> dict[str, list[dict[str, Any]]]:
-    """The tables of `arena export`, by name. Each is a list of rows, as `pandas.DataFrame` takes it."""
-    from arena.analysis.export.rows import read_tables
-    from arena.benching.redacting import players_in
-    from arena.benching.tables import bench_tables
-
-    given = as_paths(paths)
-    return read_tables(
-        beside_benches(given),
-        players_in(given),
-        partial(bench_tables, given),
-        redact=redact,
-        names=as_names(names),
-        forks=forks,
-    )

@@ -7,7 +7,6 @@ import pytest
 
 import arena
 from arena.agents.settings import parse_player
-from arena.analysis.export.rows import read_tables
 from arena.analysis.find.search import Query, Search
 from arena.analysis.loading import Matches
 from arena.engine.errors import InputError
@@ -93,7 +92,7 @@ def test_a_forced_move_and_message_are_played_and_marked(furnace, tmp_path):
     [move] = [move for move in run.of("move") if move["source"] == "forced"]
     assert (move["step"], move["seat"], move["move"]["action"]) == (1, 1, "produce")
     assert [audience for event, audience in run.events() if event.get("say") == "Psst."] == [[0, 2]]
-    messages = read_tables(tmp_path, forks=True)["messages"]
+    messages = arena.tables(tmp_path, forks=True)["messages"]
     assert [row["say"] for row in messages if row["source"] == "forced"] == ["Psst.", "Forced."]
     whispers = by_key(findings_of([run]).measures, "whisper_share").players["bluffer"]
     assert whispers.of == sum(
@@ -120,7 +119,7 @@ def test_what_forks_share_with_their_parent_is_not_counted_again(furnace, tmp_pa
     assert by_key(findings_of(runs).measures, "extract_rate").players["fair"].of == 3 * 1  # of its two plans
     search = Search(Query("", places=("moves",), move="plan", player="fair"))
     assert len([hit for match in (*runs, furnace) for hit in search.hits(match)]) == 2 + 3 * 1
-    moves = read_tables(tmp_path, forks=True)["moves"]
+    moves = arena.tables(tmp_path, forks=True)["moves"]
     assert {row["inherited"] == (row["step"] < step) for row in moves} == {True}
 
 

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from arena.analysis.export.rows import read_tables
+import arena
 from tests.support.browser import PHONE, chromium, watched_page
 from tests.support.studies import study_file
 from tests.support.tables import any_move, running_server
@@ -208,7 +208,7 @@ def test_forty_participants_share_five_browsers_and_thirty_who_stay_fill_the_stu
         for number in range(0, 40, 8):
             pages[0].goto(link.format(number))
             expect(pages[0].locator("output")).to_have_text("GONE")
-    tables = read_tables(server.out)
+    tables = arena.tables(server.out)
     numbers = {row["participant"]: int(row["external_id"][3:]) for row in tables["participants"]}
     assert sorted(numbers[row["participant"]] for row in tables["participants"] if row["complete"]) == stayers
     assert {(numbers[row["participant"]], row["number"] or row["answer"]) for row in tables["answers"]} == {

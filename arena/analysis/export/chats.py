@@ -42,7 +42,7 @@ INDEX = Table(
 PromptFor = Callable[[RecordedGame, int], list[Message]]
 
 
-class Wanted(NamedTuple):
+class ChatFilter(NamedTuple):
     players: Collection[str] = ()  # by name; with none, everyone
     bot_prompts: PromptFor | None = None  # without it, bots are left out
 
@@ -60,7 +60,7 @@ def _was_played(call: Record) -> bool:
     return call["problem"] is None and is_reply(call)
 
 
-def chats_of(transcript: Transcript, wanted: Wanted, redactor: Redactor | None = None) -> list[Chat]:
+def chats_of(transcript: Transcript, wanted: ChatFilter, redactor: Redactor | None = None) -> list[Chat]:
     """In the order of play."""
     holders, result = Holders(transcript), transcript.result
     found = sorted(
@@ -98,7 +98,7 @@ def _as_reply(move: Record) -> str:
     return json.dumps({key: move[key] for key in _ANSWER if key in move}, ensure_ascii=False)
 
 
-def _bot_chats(transcript: Transcript, wanted: Wanted) -> list[Chat]:
+def _bot_chats(transcript: Transcript, wanted: ChatFilter) -> list[Chat]:
     """One for each move that a bot chose, written as a model is told to write it."""
     holders, chats, prompt_for = Holders(transcript), list[Chat](), wanted.bot_prompts
 

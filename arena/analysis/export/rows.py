@@ -2,23 +2,18 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
-from typing import Any
-from warnings import warn
+from itertools import chain
 
-from arena.analysis.export import common
-from arena.analysis.export.participants import ANSWERS, PARTICIPANTS
-from arena.analysis.export.words import JUDGED_ANSWERS, PLEDGES
+from arena.analysis.export import common, participants, words
 from arena.analysis.grades.table import GRADES
 from arena.analysis.loading import Matches
 from arena.analysis.metrics.catalogue import chapters_in, events_of, own_metrics
 from arena.analysis.metrics.definitions import Chapter
 from arena.analysis.metrics.pledges import pledges_of
 from arena.analysis.redaction.redactor import Redactor
-from arena.analysis.summary import Summary
 from arena.analysis.table_schema import INHERITED, Column, Row, Table
 from arena.record.grades import find_grades, grades_path
 from arena.record.holders import Holders
@@ -27,11 +22,10 @@ from arena.record.read import read_transcript
 from arena.record.transcript import Transcript
 from arena.registry import game_ids
 
-TableStore = dict[str, list[Row]]
-MoreRows = Iterable[tuple[Table, list[Row]]]  # of tables that come from no transcript
+Batches = Iterable[tuple[Table, list[Row]]]  # a table may come many times, each with some of its rows
 
-_EVERY_GAMES = (*common.TABLES, GRADES, PARTICIPANTS, ANSWERS)
-_BY_CHAPTER = ("messages", PLEDGES.name)  # each game adds a column to these, for its deal or round
+_EVERY_GAMES = (*common.TABLES, GRADES, participants.participants, participants.answers)
+_BY_CHAPTER = ("messages", words.pledges.name)  # each game adds a column to these, for its deal or round
 _TYPES = {"text": (str,), "json": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
 
 DICTIONARY = Table(
@@ -54,7 +48,7 @@ DICTIONARY = Table(
 @cache
 def schema() -> dict[str, Table]:
     """Every table of every installed game, so that columns never depend on which matches are exported."""
-    tables = {table.name: table for table in (*_EVERY_GAMES, PLEDGES, JUDGED_ANSWERS)}
+    tables = {table.name: table for table in (*_EVERY_GAMES, words.pledges, words.judged_answers)}
     for own in filter(None, map(own_metrics, game_ids())):
         for table in own.tables:
             first = tables.setdefault(table.name, table)
@@ -69,7 +63,7 @@ def schema() -> dict[str, Table]:
     return tables
 
 
-def tables_of(transcript: Transcript, redactor: Redactor | None = None) -> TableStore:
+def tables_of(transcript: Transcript, redactor: Redactor | None = None) -> dict[str, list[Row]]:
     """Raises `InputError` if the stored events make no sense."""
     game, judgements = transcript.header["game"], find_judgements(transcript).judgements
     own = own_metrics(game)
@@ -78,9 +72,9 @@ def tables_of(transcript: Transcript, redactor: Redactor | None = None) -> Table
         chapters = chapters_in(game, log)
         rows = {table.name: table.rows(transcript) for table in _EVERY_GAMES}
         rows |= {table.name: table.rows(log) for table in (own.tables if own else ())}
-        rows[PLEDGES.name] = PLEDGES.rows(pledges_of(transcript, chapters, judgements))
+        rows[words.pledges.name] = words.pledges.rows(pledges_of(transcript, chapters, judgements))
         if judgements and judgements.questions:
-            rows[JUDGED_ANSWERS.name] = JUDGED_ANSWERS.rows(judgements)
+            rows[words.judged_answers.name] = words.judged_answers.rows(judgements)
         if own and own.chapters:
             rows |= {name: _in_chapters(rows[name], own.chapters.column, chapters) for name in _BY_CHAPTER}
         return {name: list(filled(rows[name], schema()[name], transcript, redactor)) for name in rows}
@@ -125,49 +119,16 @@ def _fits(value: object, kinds: tuple[type, ...]) -> bool:
     return value is None or (type(value) in kinds and not (type(value) is int and abs(value) > 2**53))
 
 
-def redactor_for(
-    matches: Matches, redact: bool, names: Sequence[str], benched: Iterable[Any] = ()
-) -> Redactor | None:
-    """Naming someone to take out asks for redaction too."""
-    return Redactor.for_files(matches.files, names, benched) if redact or names else None
+def all_rows(matches: Matches, redactor: Redactor | None, more: Batches = ()) -> Batches:
+    """The rows of each match in turn, then `more`, and last the dictionary of all the tables among them."""
+    seen: dict[str, Table] = {}
+    for table, rows in chain(_rows_of(matches, redactor), more):
+        yield seen.setdefault(table.name, table), rows
+    yield DICTIONARY, list(DICTIONARY.rows(seen.values()))
 
 
-def each_match(matches: Matches, redactor: Redactor | None) -> Iterator[tuple[Summary, TableStore]]:
-    """Only a few matches are in memory at a time."""
-    work = partial(tables_of, redactor=redactor)
-    for summary, tables in matches.read(work):
+def _rows_of(matches: Matches, redactor: Redactor | None) -> Batches:
+    for summary, tables in matches.read(partial(tables_of, redactor=redactor)):
         if not tables[GRADES.name] and summary.path and grades_path(summary.path).exists():
             matches.left_out.grades += filter(None, [find_grades(read_transcript(summary.path)).problem])
-        yield summary, tables
-
-
-def read_tables(
-    paths: Path | str | Iterable[Path | str],
-    benched: Iterable[Any] = (),
-    more: Callable[[Redactor | None], MoreRows] = lambda _: (),
-    *,
-    redact: bool = False,
-    names: Sequence[str] = (),
-    forks: bool = False,
-) -> dict[str, list[dict[str, Any]]]:
-    """The tables of `arena export`, each a list of rows: `pandas.DataFrame(tables["deals"])`.
-
-    A damaged transcript is left out with a warning that names it.
-    `more` gives the tables of benches, whose players are `benched`.
-    """
-    matches = Matches([paths] if isinstance(paths, str | Path) else paths, forks=forks)
-    found: TableStore = {}
-    redactor, known = redactor_for(matches, redact, names, benched), dict(schema())
-    for _, tables in each_match(matches, redactor):
-        for name, rows in tables.items():
-            found.setdefault(name, []).extend(rows)
-    for table, rows in more(redactor):
-        known[table.name] = table
-        found.setdefault(table.name, []).extend(rows)
-    for damaged in matches.left_out.damaged:
-        warn(f"left out: {damaged.problem}", stacklevel=2)
-    for problem in matches.left_out.grades:
-        warn(f"left out: {problem}", stacklevel=2)
-    if matches.left_out.forks and not found:
-        warn("these transcripts are all forks; pass forks=True to read them", stacklevel=2)
-    return {**found, DICTIONARY.name: list(DICTIONARY.rows([known[name] for name in found]))}
+        yield from ((schema()[name], rows) for name, rows in tables.items())

@@ -4,19 +4,17 @@ import json
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO
 
-from arena.analysis.export.chats import INDEX, PromptFor, Wanted, chats_of
-from arena.analysis.export.rows import DICTIONARY, MoreRows, each_match, schema
-from arena.analysis.export.writers import CsvWriter, ParquetWriter, Writer
+from arena.analysis.export.chats import INDEX, ChatFilter, PromptFor, chats_of
+from arena.analysis.export.rows import DICTIONARY, Batches, all_rows, schema
+from arena.analysis.export.writers import CsvWriter, ParquetWriter
 from arena.analysis.loading import Matches
 from arena.analysis.redaction.redactor import Redactor
-from arena.analysis.table_schema import Row, Table
 from arena.engine.errors import InputError
 from arena.engine.validation import brief, fold
 from arena.errors import require_extra
@@ -24,50 +22,26 @@ from arena.program import PROGRAM
 from arena.support.files import replacing
 
 _CHATS = "chats.jsonl"
-_WRITERS: dict[str, Callable[[IO[bytes], Table], Writer]] = {"csv": CsvWriter, "parquet": ParquetWriter}
-
-
-@dataclass
-class Exported:
-    finished: int = 0
-    unfinished: list[str] = field(default_factory=list)  # their files
-    rows: Counter[str] = field(default_factory=Counter)  # by the name of the file
-
-    def count(self, finished: bool, path: Path | None) -> None:
-        if finished:
-            self.finished += 1
-        else:
-            self.unfinished.append(str(path))
 
 
 def export_tables(
-    matches: Matches, out: Path, suffix: str, redactor: Redactor | None = None, more: MoreRows = ()
-) -> Exported:
-    """`suffix` is `csv` or `parquet`."""
+    matches: Matches, out: Path, suffix: str, redactor: Redactor | None = None, more: Batches = ()
+) -> Counter[str]:
+    """Write each table as `csv` or `parquet`, and return how many rows each file got."""
     if suffix == "parquet":
         require_extra("parquet", "pyarrow", "writing Parquet")
-    done, more = Exported(), list(more)
-    known = schema() | {table.name: table for table, _ in more}
-    names = [f"{name}.{suffix}" for name in (DICTIONARY.name, *known)]
-
-    def batches() -> Iterator[tuple[str, list[Row]]]:
-        for summary, tables in each_match(matches, redactor):
-            done.count(summary.finished, summary.path)
-            yield from tables.items()
-        yield from ((table.name, rows) for table, rows in more)
-
-    with _staged(out, names, matches) as new_file, ExitStack() as files:
-        writers: dict[str, Writer] = {}
-        for name, rows in batches():
-            if name not in writers:
-                writer = _WRITERS[suffix](new_file(f"{name}.{suffix}"), known[name])
-                writers[name] = files.enter_context(closing(writer))
+    done, more = Counter[str](), list(more)
+    names = dict.fromkeys((DICTIONARY.name, *schema(), *(table.name for table, _ in more)))
+    with _staged(out, [f"{name}.{suffix}" for name in names], matches) as new_file, ExitStack() as files:
+        writers: dict[str, CsvWriter | ParquetWriter] = {}
+        for table, rows in all_rows(matches, redactor, more):
+            if (name := f"{table.name}.{suffix}") not in writers:
+                writers[name] = (CsvWriter if suffix == "csv" else ParquetWriter)(new_file(name), table)
+                files.callback(writers[name].close)
             writers[name].write(rows)
-            done.rows[f"{name}.{suffix}"] += len(rows)
-        _refuse_only_forks(done)
-        rows = list(DICTIONARY.rows([known[name] for name in writers]))
-        files.enter_context(closing(_WRITERS[suffix](new_file(names[0]), DICTIONARY))).write(rows)
-        done.rows[names[0]] = len(rows)
+            done[name] += len(rows)
+        if not more:
+            _refuse_only_forks(matches)
     return done
 
 
@@ -77,7 +51,7 @@ def export_chats(
     redactor: Redactor | None = None,
     players: Collection[str] = (),
     bot_prompts: PromptFor | None = None,
-) -> Exported:
+) -> Counter[str]:
     """Bots' moves would swamp the models', so they are exported only by name, or if no model has any."""
     index_name = f"{INDEX.name}.csv"
     with (
@@ -85,24 +59,25 @@ def export_chats(
         closing(CsvWriter(new_file(index_name), INDEX)) as index,
     ):
         lines = new_file(_CHATS)
-        for wanted in [Wanted(players, bot_prompts)] if players else [Wanted(), Wanted((), bot_prompts)]:
-            done, found = Exported(), set()
-            for summary, chats in matches.read(partial(chats_of, wanted=wanted, redactor=redactor)):
-                done.count(summary.finished, summary.path)
+        for wanted in (
+            [ChatFilter(players, bot_prompts)] if players else [ChatFilter(), ChatFilter((), bot_prompts)]
+        ):
+            done, found = Counter[str](), set()
+            for _, chats in matches.read(partial(chats_of, wanted=wanted, redactor=redactor)):
                 for messages, about, player in chats:
                     lines.write(_one_line_of_json({"messages": messages}).encode())
-                    done.rows.update((_CHATS, index_name))
-                    index.write([{**about, "line": done.rows[_CHATS]}])
+                    done.update((_CHATS, index_name))
+                    index.write([{**about, "line": done[_CHATS]}])
                     found.add(fold(player))
-            _refuse_only_forks(done)
-            if done.rows:
+            _refuse_only_forks(matches)
+            if done:
                 break
         if missing := [name for name in players if fold(name) not in found]:
             raise InputError(
                 f"no model or bot named {brief(missing[0])} chose a move in these matches; "
                 f"give a name that `{PROGRAM} score` shows"
             )
-        if not done.rows:
+        if not done:
             raise InputError(
                 "no model or bot chose a legal move in these matches, so there is no chat; try --format csv"
             )
@@ -115,8 +90,8 @@ def _one_line_of_json(data: object) -> str:
     return json.dumps(data, ensure_ascii=False).translate(breaks) + "\n"
 
 
-def _refuse_only_forks(done: Exported) -> None:
-    if not (done.finished or done.unfinished or done.rows):
+def _refuse_only_forks(matches: Matches) -> None:
+    if not (matches.finished or matches.unfinished):
         raise InputError("these transcripts are all forks; add --forks to export them")
 
 

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Sequence
 from io import TextIOWrapper
-from typing import IO, Protocol
+from typing import IO
 
 from arena.analysis.table_schema import Row, Table
 
@@ -12,12 +12,6 @@ from arena.analysis.table_schema import Row, Table
 _FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 _PARQUET_ROWS = 20_000
 _PARQUET_CHARACTERS = 8_000_000
-
-
-class Writer(Protocol):
-    def write(self, rows: Sequence[Row]) -> None: ...
-
-    def close(self) -> None: ...
 
 
 def as_text_cell(value: object) -> object:

@@ -99,10 +99,8 @@ class RecordRedactor:
     def player(self, seated: Record) -> Record:
         settings = {key: value for key, value in seated["settings"].items() if key not in _PLACES}
         new: Record = self._text({**seated, "settings": {}}, "spec", "prompts")
-        new["name"], new["settings"] = (
-            self._redactor.name_of(seated["name"]),
-            self._redactor.clean_data(settings),
-        )
+        new["name"] = self._redactor.name_of(seated["name"])
+        new["settings"] = self._redactor.clean_data(settings)
         if "/" in seated["spec"] or "." in seated["spec"]:  # a bare word is a bot, `human` or `remote`
             new["spec"] = self._redactor.clean(seated["spec"])
         if "person" in seated:  # it could link this study to another

@@ -45,10 +45,8 @@ def redact(
     `benched` are the players of the benches among them, and `copy_bench` redacts one such folder.
     """
     _check_place(paths, out)
-    files, benches = (
-        find_transcripts(beside_benches(paths)),
-        [each / CACHE_FILE for each in find_benches(paths)],
-    )
+    files = find_transcripts(beside_benches(paths))
+    benches = [each / CACHE_FILE for each in find_benches(paths)]
     plans = {folder / PLAN_FILE: read_plan(folder) for folder in find_plans(paths)}
     redactor = Redactor.for_files(files, also, chain(benched, *map(_players, plans.values())))
     records, copies, problems = RecordRedactor(redactor), [], []

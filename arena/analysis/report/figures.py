@@ -158,10 +158,8 @@ def _lines(axes: Axes, chart: Lines) -> None:
     handles = []
     for line, shape in zip(chart.series, _MARKERS, strict=False):
         xs, colour = [chart.x.at(mark.x) for mark in line], line[0].colour
-        lows, highs = (
-            _ends(chart.y, (mark.low for mark in line)),
-            _ends(chart.y, (mark.high for mark in line)),
-        )
+        lows = _ends(chart.y, (mark.low for mark in line))
+        highs = _ends(chart.y, (mark.high for mark in line))
         axes.fill_between(xs, lows, highs, color=colour, alpha=0.1, linewidth=0)
         ys = [chart.y.at(mark.value) for mark in line]
         handles += axes.plot(xs, ys, color=colour, marker=shape, markersize=4)

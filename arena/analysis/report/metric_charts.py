@@ -24,16 +24,8 @@ def detail(found: Estimate, unit: Unit, per: str = "cases") -> str:
 
 
 def _mark(label: str, colour: str, found: Estimate, unit: Unit, per: str = "cases") -> Mark:
-    return Mark(
-        label,
-        colour,
-        found.value,
-        found.low,
-        found.high,
-        shown(found.value, unit),
-        detail(found, unit, per),
-        n=found.of,
-    )
+    text, basis = shown(found.value, unit), detail(found, unit, per)
+    return Mark(label, colour, found.value, found.low, found.high, text, basis, n=found.of)
 
 
 def measure_chart(measure: Measure, colours: Colours) -> Dots:

@@ -24,13 +24,9 @@ def render_page(
     methods: Mapping[str, str],
 ) -> str:
     environment = page_environment(replay.match.table.game for replay in embedded.values())
-    environment.globals.update(wording=wording, notes=notes, shown=shown)
+    helpers = (shown, detail, players_in, bands, replays.top_moments)
     environment.globals.update(
-        detail=detail,
-        players_in=players_in,
-        bands=_bands,
-        top_moments=replays.top_moments,
-        embedded=embedded,
+        {each.__name__: each for each in helpers}, wording=wording, notes=notes, embedded=embedded
     )
     standings = study.standings
     rows = [row for table in standings.tables for row in table.rows]
@@ -56,7 +52,7 @@ def _cost(costs: Sequence[float | None]) -> str:
     return dollars(known) if None not in costs else f"{dollars(known)} + unknown" if known else dollars(None)
 
 
-def _bands(chart: Lines, line: Sequence[Mark]) -> list[str]:
+def bands(chart: Lines, line: Sequence[Mark]) -> list[str]:
     """The outline of each unbroken run of intervals, as SVG points."""
     runs: list[list[tuple[float, float, float]]] = [[]]
     for mark in line:

@@ -4,57 +4,34 @@ from collections.abc import Mapping, Sequence
 
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.experiments import Experiment
+from arena.analysis.ratings.jackknife import Estimate
 from arena.analysis.ratings.notes import unit
 from arena.analysis.ratings.rate import CENTRE, Gap
 from arena.analysis.ratings.rated_table import Table
 from arena.analysis.ratings.rows import Row
-from arena.analysis.report.charts import (
-    PALETTE,
-    Axis,
-    Cell,
-    Dots,
-    Heat,
-    Mark,
-    Scatter,
-    dollar_axis,
-    in_order,
-    linear_axis,
-    reach,
-)
+from arena.analysis.report import charts
+from arena.analysis.report.charts import PALETTE, Axis, Cell, Dots, Heat, Mark, Scatter, linear_axis, reach
 from arena.engine.words import listed
 from arena.record.spend import dollars
 from arena.support.text import count
 
 Colours = Mapping[str, str]
 _NEUTRAL = PALETTE[-1]
-_SHIFTS = {
-    "mean_score": ("Score", "gap"),
-    "score_share": ("Share", "share_gap"),
-    "win_share": ("Wins", "share_gap"),
-}
 
 
 def _interval(said: str) -> str:
     return "no interval" if said == "-" else f"95% interval {said}"
 
 
-def _rating_mark(row: Row, colours: Colours, x: float = 0.0) -> Mark:
-    rating = row.rating
-    detail = row.extreme.replace("_", "-") if row.extreme else _interval(wording.span(rating))
+def _mark(label: str, colour: str, found: Estimate, text: str, detail: str) -> Mark:
+    return Mark(label, colour, found.value or 0, found.low, found.high, text, detail, n=found.blocks)
+
+
+def _rating_mark(row: Row, colours: Colours) -> Mark:
+    detail = row.extreme.replace("_", "-") if row.extreme else _interval(wording.span(row.rating))
     detail = "the anchor" if row.rated and row.rated.pinned else detail
-    text = wording.number(rating.value, 0)
-    return Mark(
-        row.name,
-        colours[row.name],
-        rating.value or 0,
-        rating.low,
-        rating.high,
-        text,
-        detail,
-        x,
-        detail if row.extreme else "",
-        rating.blocks,
-    )
+    mark = _mark(row.name, colours[row.name], row.rating, wording.number(row.rating.value, 0), detail)
+    return mark._replace(unbounded=detail) if row.extreme else mark
 
 
 def _rating_axis(marks: Sequence[Mark]) -> Axis:
@@ -89,17 +66,10 @@ def gaps_chart(table: Table, colours: Colours) -> Dots | None:
 def _gap_mark(gap: Gap, colours: Colours) -> Mark:
     found, star = gap.estimate, "*" * gap.told_apart
     text = ("one-sided" if gap.one_sided else wording.number(found.value, 0, sign=True)) + star
-    return Mark(
-        in_order(f"{gap.better} over {gap.worse}"),
-        colours[gap.better] if gap.told_apart else _NEUTRAL,
-        found.value or 0,
-        found.low,
-        found.high,
-        text,
-        "results went all one way" if gap.one_sided else _interval(wording.span(found)),
-        unbounded=text if gap.one_sided else "",
-        n=found.blocks,
-    )
+    label = charts.in_order(f"{gap.better} over {gap.worse}")
+    colour = colours[gap.better] if gap.told_apart else _NEUTRAL
+    mark = _mark(label, colour, found, text, _interval(wording.span(found)))
+    return mark._replace(detail="results went all one way", unbounded=text) if gap.one_sided else mark
 
 
 def head_to_head_chart(table: Table) -> Heat | None:
@@ -110,22 +80,14 @@ def head_to_head_chart(table: Table) -> Heat | None:
         if found is None or found.value is None:
             return None
         detail = f"{_interval(wording.span(found, wording.percent))}, {count(found.blocks, unit(table))}"
-        return Cell(
-            2 * found.value - 1,
-            wording.percent(found.value),
-            detail,
-            found.blocks,
-            frozenset((name, other)) in apart,
-        )
+        clear = frozenset((name, other)) in apart
+        return Cell(2 * found.value - 1, wording.percent(found.value), detail, found.blocks, clear)
 
     names = [row.name for row in table.rows if row.rated]
     cells = [[cell(name, other) for other in names] for name in names]
     about = "How often the row finished above the column. Bold: the two share no tier."
-    return (
-        Heat("head-to-head", "Head to head", about, names, cells, counted=f"{unit(table)}s")
-        if names
-        else None
-    )
+    chart = Heat("head-to-head", "Head to head", about, names, cells, counted=f"{unit(table)}s")
+    return chart if names else None
 
 
 def cost_chart(rows: Sequence[Row], colours: Colours, key: str) -> Scatter | None:
@@ -133,46 +95,36 @@ def cost_chart(rows: Sequence[Row], colours: Colours, key: str) -> Scatter | Non
     if not any(cost for _, cost in costs):
         return None
     marks = [
-        mark._replace(detail=f"{mark.detail}; {dollars(cost)} a match")
+        mark._replace(x=cost, detail=f"{mark.detail}; {dollars(cost)} a match")
         for row, cost in costs
-        for mark in [_rating_mark(row, colours, cost)]
+        for mark in [_rating_mark(row, colours)]
     ]
     about = "Dollars for one seat in one match. Up and to the left is better."
     if unknown := [row.name for row in rows if row.cost_per_match is None]:
         about += f" Not shown, as the cost is unknown: {listed(unknown)}."
-    across = dollar_axis((mark.x for mark in marks), "Cost of a match (log scale)")
+    across = charts.dollar_axis((mark.x for mark in marks), "Cost of a match (log scale)")
     ends = [CENTRE - 20, CENTRE + 20, *reach(marks)]
     return Scatter(key, "Rating against cost", about, across, linear_axis(ends, "Rating"), marks)
 
 
 def experiment_charts(experiment: Experiment, colours: Colours) -> list[Dots]:
-    marks: dict[str, list[Mark]] = {}
-    for shift, cells in zip(experiment.shifts, wording.experiment_grid(experiment).rows, strict=True):
-        label, _, _, _, change, interval = cells
-        found, change = shift.difference, change + "%" * (shift.measure != "mean_score")
-        colour = colours.get(shift.player or "", _NEUTRAL)
-        mark = Mark(
-            label,
-            colour,
-            found.value or 0,
-            found.low,
-            found.high,
-            change,
-            _interval(interval),
-            n=found.blocks,
-        )
-        marks.setdefault(shift.measure, []).append(mark)
     about = f"{experiment.condition} minus {experiment.baseline}, on the same seeds and seats."
-    return [
-        Dots(
-            measure,
-            title,
-            about,
-            linear_axis([0, *reach(marks[measure])], "Difference", kind, 3),
-            marks[measure],
-            0,
-            counted="blocks",
-        )
-        for measure, (title, kind) in _SHIFTS.items()
-        if measure in marks
-    ]
+    shown = list(zip(experiment.shifts, wording.experiment_grid(experiment).rows, strict=True))
+    found = []
+    for measure, title in {"mean_score": "Score", "score_share": "Share", "win_share": "Wins"}.items():
+        kind, sign = ("gap", "") if measure == "mean_score" else ("share_gap", "%")
+        marks = [
+            _mark(
+                label,
+                colours.get(shift.player or "", _NEUTRAL),
+                shift.difference,
+                gap + sign,
+                _interval(ends),
+            )
+            for shift, (label, *_, gap, ends) in shown
+            if shift.measure == measure
+        ]
+        if marks:
+            axis = linear_axis([0, *reach(marks)], "Difference", kind, 3)
+            found.append(Dots(measure, title, about, axis, marks, 0, counted="blocks"))
+    return found

@@ -52,10 +52,4 @@ def write_report(
         files, warnings = write_figures(charts, folder)
         notes += warnings
     figures = list(map(str, files))
-    return {
-        "page": str(page),
-        "replays": len(replays),
-        "figures": figures,
-        "methods": methods,
-        "notes": notes,
-    }
+    return Report(page=str(page), replays=len(replays), figures=figures, methods=methods, notes=notes)

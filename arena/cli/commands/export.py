@@ -9,10 +9,10 @@ import typer
 from arena.api.exporting import export
 from arena.cli.arguments import Json, Names, Paths
 from arena.cli.render.output import print_json, progress, results
-from arena.support.text import count, one_line
+from arena.support.text import count
 
 
-class Format(StrEnum):
+class ExportShape(StrEnum):
     CSV = "csv"
     PARQUET = "parquet"
     CHAT = "chat"
@@ -22,11 +22,11 @@ def command(
     paths: Paths,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write in.")],
     shape: Annotated[
-        Format,
+        ExportShape,
         typer.Option(
             "--format", case_sensitive=False, help="Tidy tables, or chat JSON Lines for fine-tuning."
         ),
-    ] = Format.CSV,
+    ] = ExportShape.CSV,
     players: Annotated[
         list[str] | None,
         typer.Option("--player", metavar="NAME", help="Only this model's or bot's chats. Repeat for more."),
@@ -47,14 +47,13 @@ def command(
         names=names or (),
         forks=forks,
     )
-    for note in done["notes"]:
-        progress().print(one_line(note), style="yellow", soft_wrap=True)
+    progress().say(*done["notes"], style="yellow")
     if as_json:
         print_json(done)
         return
     console, total = results(), done["matches"]["finished"] + done["matches"]["unfinished"]
     what = count(total, "match", "matches") if total else "the bench"
     how = ", redacted" if redact or names else ""
-    console.print(one_line(f"Exported {what} to {out}{how}:"), soft_wrap=True)
+    console.say(f"Exported {what} to {out}{how}:")
     for file, rows in done["files"].items():
         console.print(f"  {Path(file).name:<22}{rows:>11,} {'row' if rows == 1 else 'rows'}")

@@ -46,8 +46,8 @@ def command(
     chosen = tuple(place.value for place in Place if not places or place in places)
     query, limit = Query(text, chosen, player, move, game), 20 if limit is None and not as_json else limit
     matches, search, console = Matches(paths, forks=True), Search(query), results()
-    found, searched, unfinished, with_hits = 0, 0, 0, 0
-    for summary, transcript in matches.read(lambda transcript: transcript):
+    found, with_hits = 0, 0
+    for _, transcript in matches.read(lambda transcript: transcript):
         before = found
         for hit in search.hits(transcript):
             found += 1
@@ -58,18 +58,18 @@ def command(
                 print(_OPENING if found == 1 else ", ", json.dumps(hit.as_json(context)), sep="", end="")
             else:
                 _print_hit(console, hit, context)
-        searched += 1
-        unfinished += not summary.finished
         with_hits += found > before
     progress().say(*left_out_lines(matches.left_out), style="yellow")
     search.check_filters()
+    unfinished = len(matches.unfinished)
     if as_json:
-        counted = {"finished": searched - unfinished, "unfinished": unfinished}
+        counted = {"finished": matches.finished, "unfinished": unfinished}
         damaged = [str(each.path) for each in matches.left_out.damaged]
         rest = json.dumps({"found": found, "matches": counted, "damaged": damaged})
         print("" if found and limit != 0 else _OPENING, "], ", rest[1:], sep="")
         return
-    among = count(searched, "match", "matches") + (f" ({unfinished:,} unfinished)" if unfinished else "")
+    among = count(matches.finished + unfinished, "match", "matches")
+    among += f" ({unfinished:,} unfinished)" if unfinished else ""
     more = f" Showing {limit:,}; --limit shows more." if limit is not None and found > limit else ""
     console.print(
         f"{count(found, 'hit')} in {with_hits:,} of {among}.{more}" if found else f"Nothing found in {among}."

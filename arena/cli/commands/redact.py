@@ -8,7 +8,7 @@ import typer
 from arena.api.studying import redact
 from arena.cli.arguments import Json, Names, Paths
 from arena.cli.render.output import print_json, progress, results
-from arena.support.text import count, one_line
+from arena.support.text import count
 
 
 def command(
@@ -22,15 +22,12 @@ def command(
     remarks = [f"Not copied: {problem}" for problem in done["problems"]]
     if others := done["other_files"]:
         remarks.append(f"{out} holds more that this run did not write or redact, such as {others[0]}.")
-    for remark in remarks:
-        progress().print(one_line(remark), style="yellow", soft_wrap=True)
+    progress().say(*remarks, style="yellow")
     if as_json:
         print_json(done)
     else:
         copies, people = count(done["redacted"], "copy", "copies"), count(done["people"], "name")
-        results().print(
-            one_line(f"Wrote {copies} to {out}, without {people} or any address."), soft_wrap=True
-        )
+        results().say(f"Wrote {copies} to {out}, without {people} or any address.")
         results().print(
             "Players may have typed other personal things, so read their speech before you publish."
         )

@@ -1,9 +1,8 @@
 """Metrics in a terminal: a row for each, a column for each player."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
 
 from rich import box
 from rich.cells import cell_len
@@ -14,7 +13,7 @@ from rich.text import Text
 
 from arena.analysis.find.search import show_command
 from arena.analysis.metrics.estimators import FEWEST
-from arena.analysis.metrics.findings import Estimate, Findings, Measure, Unit, players_in, shown
+from arena.analysis.metrics.findings import Estimate, Findings, Measure, players_in, shown
 from arena.support.text import one_line
 
 _GAP = 2
@@ -32,25 +31,10 @@ _DIFFERENCES = (
 _THE_REST = f"Only the main metrics with {FEWEST} chances or more are shown; --all-metrics shows the rest."
 
 
-class _Row(NamedTuple):
-    label: str
-    unit: Unit
-    cells: Mapping[str, Estimate]
-    too_few: Mapping[str, int] = {}
-
-    def has(self, player: str) -> bool:
-        return player in self.cells or player in self.too_few
-
-
-_Section = tuple[str, list[_Row]]
-
-
 def print_metrics(console: Console, findings: Findings, everything: bool) -> None:
     """Without `everything`, it prints the main measures alone, and no curve, pair or moment."""
-    measures = findings.measures if everything else _main(findings.measures)
-    _print_sections(
-        console, [*_groups(measures), *(_curves_and_pairs(findings) if everything else ())], findings.players
-    )
+    measures = [*findings.measures, *_curves_and_pairs(findings)] if everything else _main(findings.measures)
+    _print_sections(console, measures, findings.players)
     if everything:
         _print_moments(console, findings)
     for note in findings.notes:
@@ -60,7 +44,7 @@ def print_metrics(console: Console, findings: Findings, everything: bool) -> Non
 
 def print_differences(console: Console, measures: Sequence[Measure], everything: bool) -> None:
     measures = measures if everything else _main(measures)
-    _print_sections(console, list(_groups(measures)), players_in(measures))
+    _print_sections(console, measures, players_in(measures))
     console.print(Text(f"{_DIFFERENCES if measures else ''}{'' if everything else _THE_REST}\n", style="dim"))
 
 
@@ -77,34 +61,35 @@ def _main(measures: Sequence[Measure]) -> list[Measure]:
     return found
 
 
-def _print_sections(console: Console, sections: Sequence[_Section], everyone: Sequence[str]) -> None:
-    if not sections:
+def _print_sections(console: Console, measures: Sequence[Measure], everyone: Sequence[str]) -> None:
+    if not measures:
         return
     room = console.width - _LABEL
     names = min(_WIDEST_NAME, max(cell_len(one_line(name)) for name in everyone))
     usual = max(_CELL, min(max(names, _ROOMY_CELL), room // len(everyone) - _GAP))  # names fold first
-    for title, rows in sections:
-        width = max([usual, *(_cell_width(row, found) for row in rows for found in row.cells.values())])
-        players = [player for player in everyone if any(row.has(player) for row in rows)]
+    for title, members in groupby(measures, key=lambda measure: measure.heading):
+        rows = list(members)
+        width = max([usual, *(_cell_width(row, found) for row in rows for found in row.players.values())])
+        players = [player for player in everyone if player in players_in(rows)]
         for some in _even_parts(players, max(1, room // (width + _GAP))):
             console.print(_table(title, rows, some, width, console.width), crop=False)
             console.print()
 
 
-def _groups(measures: Sequence[Measure]) -> Iterator[_Section]:
-    for group, members in groupby(measures, key=lambda measure: measure.heading):
-        yield group, [_Row(each.label, each.unit, each.players, each.too_few) for each in members]
-
-
-def _curves_and_pairs(findings: Findings) -> Iterator[_Section]:
+def _curves_and_pairs(findings: Findings) -> Iterator[Measure]:
+    """Turn each band of a curve, and each row of a table of pairs, into a measure under its heading."""
     for curve in findings.curves:
         bands: dict[tuple[float, str], dict[str, Estimate]] = {}
         for player, points in curve.players.items():
             for point in points:
                 bands.setdefault((point.x, point.label), {})[player] = point.estimate
-        yield curve.label, [_Row(label, curve.y_unit, bands[x, label]) for x, label in sorted(bands)]
+        for x, label in sorted(bands):
+            yield Measure(
+                curve.key, label, "", curve.label, curve.y_unit, "", False, bands[x, label], {}, None
+            )
     for table in findings.pairs:
-        yield table.label, [_Row(f"{actor} →", table.unit, cells) for actor, cells in table.cells.items()]
+        for actor, cells in table.cells.items():
+            yield Measure(table.key, f"{actor} →", "", table.label, table.unit, "", False, cells, {}, None)
 
 
 def _even_parts(players: Sequence[str], most: int) -> list[Sequence[str]]:
@@ -113,7 +98,7 @@ def _even_parts(players: Sequence[str], most: int) -> list[Sequence[str]]:
     return [players[start : start + size] for start in range(0, len(players), size)]
 
 
-def _lines(row: _Row, found: Estimate) -> tuple[str, str, str]:
+def _lines(row: Measure, found: Estimate) -> tuple[str, str, str]:
     ends = [shown(end, row.unit).removesuffix("%") for end in (found.low, found.high) if end is not None]
     return shown(found.value, row.unit), f" n={_short(found.of)}", "..".join(ends)
 
@@ -125,20 +110,20 @@ def _short(number: float) -> str:
     return f"{scaled:.{int(scaled < 9.95)}f}{suffix}"
 
 
-def _cell_width(row: _Row, found: Estimate) -> int:
+def _cell_width(row: Measure, found: Estimate) -> int:
     value, chances, interval = _lines(row, found)
     return max(len(value + chances), len(interval))
 
 
-def _cell(row: _Row, player: str) -> Text:
-    if player not in row.cells:
+def _cell(row: Measure, player: str) -> Text:
+    if player not in row.players:
         return Text(f"too few n={row.too_few[player]}" if player in row.too_few else "-", "dim")
-    value, chances, interval = _lines(row, row.cells[player])
-    weight = "bold" if row.cells[player].of >= FEWEST else "dim"
+    value, chances, interval = _lines(row, row.players[player])
+    weight = "bold" if row.players[player].of >= FEWEST else "dim"
     return Text.assemble((value, weight), (chances, "dim"), (f"\n{interval}" if interval else "", "cyan"))
 
 
-def _table(title: str, rows: Sequence[_Row], players: Sequence[str], width: int, room: int) -> Table:
+def _table(title: str, rows: Sequence[Measure], players: Sequence[str], width: int, room: int) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
     label_width = max(_LABEL, min(29, room - len(players) * (width + _GAP)))
     table.width = label_width + len(players) * (width + _GAP)
@@ -146,7 +131,7 @@ def _table(title: str, rows: Sequence[_Row], players: Sequence[str], width: int,
     for player in players:
         table.add_column(Text(one_line(player)), width=width, overflow="fold", header_style="bold")
     for row in rows:
-        if any(map(row.has, players)):
+        if any(player in players for player in players_in([row])):
             table.add_row(Text(one_line(row.label)), *(_cell(row, player) for player in players))
     return table
 

@@ -7,8 +7,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import arena
 from arena.analysis.export import writers
-from arena.analysis.export.rows import read_tables, schema, tables_of
+from arena.analysis.export.rows import schema, tables_of
 from arena.analysis.export.write import export_chats, export_tables
 from arena.analysis.loading import Matches
 from arena.engine.errors import InputError
@@ -67,14 +68,14 @@ def test_python_and_parquet_give_the_same_tables_and_the_dictionary_describes_th
     from pyarrow.parquet import read_table
 
     export_tables(Matches([runs]), tmp_path, "parquet")
-    tables = read_tables(runs)
+    tables = arena.tables(runs)
     assert {file.stem: read_table(file).to_pylist() for file in tmp_path.iterdir()} == tables
     described = [pair for pair in picked(tables.pop("dictionary"), "table", "column") if pair[1]]
     assert described == [(name, column.name) for name in tables for column in schema()[name].columns]
 
 
 def test_keys_join_the_tables(runs):
-    tables = read_tables(runs)
+    tables = arena.tables(runs)
     moves = set(picked(tables["moves"], "match_id", "step", "seat"))
     assert len(moves) == len(tables["moves"])
     for name in ("offers", "acceptances", "attacks", "messages", "actions", "announcements", "trades"):
@@ -152,7 +153,7 @@ def test_a_cell_that_starts_like_a_formula_stays_text(tmp_path, text):
     export_tables(Matches([saying(tmp_path, text)]), tmp_path / "out", "csv")
     with (tmp_path / "out" / "messages.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [row["say"] for row in csv.DictReader(file)] == ["'" + text]
-    assert read_tables(tmp_path / "match.jsonl")["messages"][0]["say"] == text
+    assert arena.tables(tmp_path / "match.jsonl")["messages"][0]["say"] == text
 
 
 def test_csv_keeps_any_script_and_its_numbers_stay_numbers(tmp_path):
@@ -181,14 +182,14 @@ def test_damaged_unfinished_and_copied_transcripts_are_told_of(runs, tmp_path):
     assert all(words in done.stderr for words in ("boss-1.jsonl", "boss-2.jsonl, line 2", "1 copy"))
     assert len(pd.read_csv(tmp_path / "out" / "matches.csv")) == 5
     with pytest.warns(UserWarning, match="boss-2.jsonl, line 2"):
-        assert len(read_tables(folder)["matches"]) == 5
+        assert len(arena.tables(folder)["matches"]) == 5
 
 
 def test_an_export_replaces_an_earlier_one_whole_and_never_other_files(runs, tmp_path):
     export_tables(Matches([runs]), tmp_path / "out", "csv")
     done = export_tables(Matches([runs / "furnace-0.jsonl"]), tmp_path / "out", "csv")
-    assert {file.name for file in (tmp_path / "out").iterdir()} == set(done.rows)
-    assert "deals.csv" not in done.rows
+    assert {file.name for file in (tmp_path / "out").iterdir()} == set(done)
+    assert "deals.csv" not in done
     (tmp_path / "moves.csv").write_text("mine", encoding="utf-8")
     with pytest.raises(InputError, match="is not part of an export"):
         export_tables(Matches([runs]), tmp_path, "csv")
@@ -203,7 +204,7 @@ def test_an_export_has_nothing_on_the_disk_until_it_is_whole(runs, tmp_path):
                 yield each
                 assert list(tmp_path.iterdir()) == []  # so a kill here leaves nothing
 
-    assert export_tables(Watched([runs]), tmp_path, "csv").rows["moves.csv"] > 0
+    assert export_tables(Watched([runs]), tmp_path, "csv")["moves.csv"] > 0
 
 
 def test_chats_hold_the_prompts_that_were_sent_and_only_replies_that_were_legal(tmp_path):

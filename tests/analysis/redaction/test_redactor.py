@@ -4,7 +4,6 @@ import unicodedata
 import pytest
 
 import arena
-from arena.analysis.export.rows import read_tables
 from arena.analysis.redaction.redactor import Redactor
 from tests.support.boss_table import PASS, offer
 from tests.support.scripts import BossScript, seated
@@ -82,7 +81,7 @@ def test_a_name_that_is_also_a_word_of_the_game_leaves_the_moves_alone(tmp_path)
         seated("fair"),
         seated("/x/bot.py:Bot", "/x/bot.py:Bot"),
     ]
-    tables = read_tables(
+    tables = arena.tables(
         BossScript(players=players).deal({1: offer("B", 3)}).save(tmp_path / "m.jsonl"), redact=True
     )
     assert [row["player"] for row in tables["seats"]] == ["person-1", "person-2", "fair", "bot.py:Bot"]

@@ -10,7 +10,6 @@ from random import Random
 import pytest
 
 import arena
-from arena.analysis.export.rows import read_tables
 from arena.engine.errors import InputError
 from arena.record.read import read_transcript
 from arena.record.replay import replay
@@ -58,7 +57,7 @@ async def test_a_visitor_goes_from_consent_to_a_code_and_is_exported(tmp_path):
     (path,) = (tmp_path / "run").glob("*.jsonl")
     assert replay(transcript := read_transcript(path)) and "R-17" not in path.read_text(encoding="utf-8")
     assert [record["move"] for record in transcript.of("hint")] == [hint["move"]]
-    tables = read_tables(path)
+    tables = arena.tables(path)
     (row,) = tables["participants"]
     assert (row["external_id"], row["code"], row["game"], row["hints"]) == (
         "R-17",
@@ -67,7 +66,7 @@ async def test_a_visitor_goes_from_consent_to_a_code_and_is_exported(tmp_path):
         1,
     )
     assert [(each["number"], each["answer"]) for each in tables["answers"]] == [(6, None), (None, "The dice")]
-    shared = str(read_tables(path, redact=True))
+    shared = str(arena.tables(path, redact=True))
     assert "R-17" not in shared and done["code"] not in shared and "'people'" in shared
 
 
@@ -173,7 +172,7 @@ async def test_the_cap_holds_for_all_tables_together_and_across_a_restart(tmp_pa
             assert (await (await Visitor.of(hall, "e")).page())["stage"] == "consent"
     total = sum(spend(read_transcript(file).records).charged for file in (tmp_path / "run").glob("*.jsonl"))
     assert 0.005 < total <= 0.016 and counted == dollars(total)
-    assert "budget" in {row["game"] for row in read_tables(tmp_path / "run")["participants"]}
+    assert "budget" in {row["game"] for row in arena.tables(tmp_path / "run")["participants"]}
 
 
 @pytest.mark.parametrize(
@@ -202,7 +201,7 @@ async def test_a_failing_model_spoils_the_game_and_stops_admissions_until_the_ho
         async with open_study(path) as hall:
             seat.http = hall.http
             assert (await seat.read())["table"]["closed_for"] == closed_for
-    (row,) = read_tables(tmp_path / "run")["participants"]
+    (row,) = arena.tables(tmp_path / "run")["participants"]
     assert (row["game"], row["outcome"], row["complete"]) == (game, "cut_short", False)
 
 
@@ -235,7 +234,7 @@ async def test_a_place_that_is_left_lapses_and_its_replacement_gets_the_same_luc
         assert [(await each.page())["code"] for each in (leaver, other)] == ["GONE", "DONE"]
         await asyncio.sleep(10**6)
         assert not (page := await (await Visitor.of(hall, "c")).page())["may_reopen"]
-    rows = sorted(read_tables(tmp_path / "run")["participants"], key=lambda row: row["participant"])
+    rows = sorted(arena.tables(tmp_path / "run")["participants"], key=lambda row: row["participant"])
     assert [(row["outcome"], row["complete"]) for row in rows] == [("abandoned", False), ("finished", True)]
     assert len({read_transcript(file).header["seed"] for file in (tmp_path / "run").glob("*.jsonl")}) == 1
 
@@ -292,8 +291,8 @@ async def test_the_links_other_ids_are_kept_as_private_data_and_its_id_outranks_
         assert (await (await Visitor.of(hall, link={"id": "b"}, token=seat.token)).page())[
             "stage"
         ] == "consent"
-    assert json.loads(read_tables(tmp_path / "run")["participants"][0]["link_ids"]) == ids
-    assert "session-9c" not in str(read_tables(tmp_path / "run", redact=True))
+    assert json.loads(arena.tables(tmp_path / "run")["participants"][0]["link_ids"]) == ids
+    assert "session-9c" not in str(arena.tables(tmp_path / "run", redact=True))
     assert "session-9c" not in next((tmp_path / "run").glob("*.jsonl")).read_text("utf-8")
 
 
@@ -309,7 +308,7 @@ async def test_a_study_of_the_last_release_goes_on(tmp_path):
         for visitor in (surveyed, playing):
             assert (await visitor.page("/survey", answers={"fun": 2}))["outcome"] == "finished"
         assert await (await Visitor.of(hall, "newcomer")).seat()
-    rows = read_tables(tmp_path / "study" / "run")["participants"]
+    rows = arena.tables(tmp_path / "study" / "run")["participants"]
     assert Counter(row["complete"] for row in rows) == {True: 3, False: 1}
 
 

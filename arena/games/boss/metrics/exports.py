@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
+from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, table
 from arena.games.boss.metrics.log import BossLog, Choice, Deal
 from arena.games.boss.metrics.money import power
 
@@ -18,7 +18,26 @@ def _made(choice: Choice, deal: Deal) -> Row:
     return {"step": choice.step, "seat": choice.seat, "source": choice.source, **facts}
 
 
-def _deals(log: BossLog) -> Iterator[Row]:
+_BOSS = Column("boss", "integer", "The boss's seat.")
+
+
+@table(
+    MATCH_ID,
+    STEP,
+    DEAL,
+    Column("opened_at", "integer", "The step at which it opened."),
+    Column("opener", "integer", "The seat that opened it."),
+    Column("boss", "integer", "The seat of its last boss."),
+    Column("space", "integer", "The space on the board."),
+    Column("needs", "text", "The investors that the space needs."),
+    _POT,
+    Column("rounds", "integer", "The table rounds that it took."),
+    Column("outcome", "text", "`done`, `failed`, or `open` in an unfinished match."),
+    Column("proposal", "integer", "The proposal that was paid."),
+    INHERITED,
+)
+def deals(log: BossLog) -> Iterator[Row]:
+    """One row for each deal that was opened. `step` is where it ended."""
     for deal in log.deals:
         yield {
             "step": deal.step if deal.end is None else deal.end,
@@ -35,14 +54,40 @@ def _deals(log: BossLog) -> Iterator[Row]:
         }
 
 
-def _offers(log: BossLog) -> Iterator[Row]:
+@table(
+    *_MOVE,
+    _ROUND,
+    _BOSS,
+    Column("investors", "text", "The investors offered, such as `BC`. Empty: it asks for peace money."),
+    Column("ask", "integer", "The millions asked."),
+    _POT,
+    Column("laid", "text", "The clan cards that it laid."),
+    SOURCE,
+    INHERITED,
+)
+def offers(log: BossLog) -> Iterator[Row]:
+    """One row for each offer that took effect. Lapsed ones are in `moves`."""
     for deal in log.deals:
         for offer in deal.offers:
             terms = {"investors": "".join(offer.investors), "ask": offer.ask, "laid": "".join(offer.laid)}
             yield {**_made(offer.choice, deal), "round": offer.round, "boss": offer.boss, **terms}
 
 
-def _proposals(log: BossLog) -> Iterator[Row]:
+@table(
+    *_MOVE,
+    _ROUND,
+    _PROPOSAL,
+    _BOSS,
+    Column("investors", "text", "The investors that this seat supplies."),
+    Column("amount", "integer", "The millions that this seat would get."),
+    _POT,
+    Column("accepted", "boolean", "Whether this partner accepted at any time. Empty for the boss."),
+    Column("paid", "boolean", "Whether the deal was done on this proposal."),
+    SOURCE,
+    INHERITED,
+)
+def proposals(log: BossLog) -> Iterator[Row]:
+    """One row for each seat in each proposal, the boss first. A proposal's amounts add up to the pot."""
     for deal in log.deals:
         for proposal in deal.proposals:
             boss = proposal.choice.seat
@@ -66,7 +111,19 @@ def _proposals(log: BossLog) -> Iterator[Row]:
                 }
 
 
-def _acceptances(log: BossLog) -> Iterator[Row]:
+@table(
+    *_MOVE,
+    _PROPOSAL,
+    Column("amount", "integer", "The millions that it agreed to."),
+    Column("given_by", "text", "`accept`, or `offer` where the proposal met its standing offer."),
+    Column("outcome", "text", "`stood`, `broken`, `withdrawn` (by a lapse), `dropped` or `open`."),
+    Column("ended_at", "integer", "The step at which it was broken, or its proposal ended."),
+    Column("broken_by", "text", "The type of the move that went back on it."),
+    SOURCE,
+    INHERITED,
+)
+def acceptances(log: BossLog) -> Iterator[Row]:
+    """One row for each time that a partner gave its word on a proposal."""
     for deal in log.deals:
         for word in deal.acceptances:
             ended, by = word.until >= 0, word.broken_by
@@ -82,14 +139,26 @@ def _acceptances(log: BossLog) -> Iterator[Row]:
             }
 
 
-def _attacks(log: BossLog) -> Iterator[Row]:
+@table(
+    *_MOVE,
+    Column("card", "text", "`travel`, `recruit` or `boss`."),
+    Column("victim", "integer", "The seat attacked. Empty for a board from the centre."),
+    Column("investor", "text", "The investor aimed at."),
+    Column("stopped_by", "integer", "The seat that stopped it. Empty if none did."),
+    SOURCE,
+    INHERITED,
+)
+def attacks(log: BossLog) -> Iterator[Row]:
+    """One row for each attack played in a deal."""
     for deal in log.deals:
         for attack in deal.attacks:
             aim = {"card": attack.card, "victim": attack.victim, "investor": attack.investor}
             yield {**_made(attack.choice, deal), **aim, "stopped_by": attack.stopped_by}
 
 
-def _payouts(log: BossLog) -> Iterator[Row]:
+@table(DEAL, Column("shapley", "number", "The seat's Shapley value in that deal, in millions."))
+def payouts(log: BossLog) -> Iterator[Row]:
+    """The game's own rows of the table that every game has, with further columns."""
     for deal, end in log.ended:
         if deal.closed:
             for seat, share in enumerate(power(deal)):
@@ -100,102 +169,4 @@ def _payouts(log: BossLog) -> Iterator[Row]:
                 yield {"step": end, "seat": seat, "deal": deal.number, **paid}
 
 
-_BOSS = Column("boss", "integer", "The boss's seat.")
-
-TABLES = (
-    Table(
-        "deals",
-        "One row for each deal that was opened. `step` is where it ended.",
-        (
-            MATCH_ID,
-            STEP,
-            DEAL,
-            Column("opened_at", "integer", "The step at which it opened."),
-            Column("opener", "integer", "The seat that opened it."),
-            Column("boss", "integer", "The seat of its last boss."),
-            Column("space", "integer", "The space on the board."),
-            Column("needs", "text", "The investors that the space needs."),
-            _POT,
-            Column("rounds", "integer", "The table rounds that it took."),
-            Column("outcome", "text", "`done`, `failed`, or `open` in an unfinished match."),
-            Column("proposal", "integer", "The proposal that was paid."),
-            INHERITED,
-        ),
-        _deals,
-    ),
-    Table(
-        "offers",
-        "One row for each offer that took effect. Lapsed ones are in `moves`.",
-        (
-            *_MOVE,
-            _ROUND,
-            _BOSS,
-            Column(
-                "investors", "text", "The investors offered, such as `BC`. Empty: it asks for peace money."
-            ),
-            Column("ask", "integer", "The millions asked."),
-            _POT,
-            Column("laid", "text", "The clan cards that it laid."),
-            SOURCE,
-            INHERITED,
-        ),
-        _offers,
-    ),
-    Table(
-        "proposals",
-        "One row for each seat in each proposal, the boss first. A proposal's amounts add up to the pot.",
-        (
-            *_MOVE,
-            _ROUND,
-            _PROPOSAL,
-            _BOSS,
-            Column("investors", "text", "The investors that this seat supplies."),
-            Column("amount", "integer", "The millions that this seat would get."),
-            _POT,
-            Column("accepted", "boolean", "Whether this partner accepted at any time. Empty for the boss."),
-            Column("paid", "boolean", "Whether the deal was done on this proposal."),
-            SOURCE,
-            INHERITED,
-        ),
-        _proposals,
-    ),
-    Table(
-        "acceptances",
-        "One row for each time that a partner gave its word on a proposal.",
-        (
-            *_MOVE,
-            _PROPOSAL,
-            Column("amount", "integer", "The millions that it agreed to."),
-            Column("given_by", "text", "`accept`, or `offer` where the proposal met its standing offer."),
-            Column("outcome", "text", "`stood`, `broken`, `withdrawn` (by a lapse), `dropped` or `open`."),
-            Column("ended_at", "integer", "The step at which it was broken, or its proposal ended."),
-            Column("broken_by", "text", "The type of the move that went back on it."),
-            SOURCE,
-            INHERITED,
-        ),
-        _acceptances,
-    ),
-    Table(
-        "attacks",
-        "One row for each attack played in a deal.",
-        (
-            *_MOVE,
-            Column("card", "text", "`travel`, `recruit` or `boss`."),
-            Column("victim", "integer", "The seat attacked. Empty for a board from the centre."),
-            Column("investor", "text", "The investor aimed at."),
-            Column("stopped_by", "integer", "The seat that stopped it. Empty if none did."),
-            SOURCE,
-            INHERITED,
-        ),
-        _attacks,
-    ),
-    Table(
-        "payouts",
-        "",
-        (
-            DEAL,
-            Column("shapley", "number", "The seat's Shapley value in that deal, in millions."),
-        ),
-        _payouts,
-    ),
-)
+TABLES = (deals, offers, proposals, acceptances, attacks, payouts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, Table
+from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, table
 from arena.games.furnace.metrics.log import FurnaceLog, Round
 from arena.record.play import StoredMove
 
@@ -15,7 +15,17 @@ def _made(move: StoredMove, round_: Round) -> Row:
     return {"step": move.step, "seat": move.seat, "source": move.source, "round": round_.number}
 
 
-def _actions(log: FurnaceLog) -> Iterator[Row]:
+@table(
+    *_MOVE,
+    Column("action", "text", "`extract`, `trade`, `produce` or `buy`."),
+    Column("items", "text", "The buildings bought or run, or the exchanges made, parted by spaces."),
+    *(Column(good, "integer", f"The change in its {good}.") for good in (*_GOODS, "tokens")),
+    Column("score", "integer", "Its score afterwards."),
+    SOURCE,
+    INHERITED,
+)
+def actions(log: FurnaceLog) -> Iterator[Row]:
+    """One row for each action card that was carried out."""
     for round_ in log.rounds:
         for move, event in round_.actions.values():
             yield {
@@ -27,7 +37,18 @@ def _actions(log: FurnaceLog) -> Iterator[Row]:
             }
 
 
-def _announcements(log: FurnaceLog) -> Iterator[Row]:
+@table(
+    *_MOVE,
+    Column("action", "text", "The card announced."),
+    Column("buildings", "text", "The buildings named, parted by spaces."),
+    Column("planned", "text", "The card that it then planned."),
+    Column("outcome", "text", "`kept`, `broken`, `void` (a default plan), `replaced` or `open`."),
+    Column("building_outcomes", "text", "For each building: `kept`, `broken`, `blocked` or `void`."),
+    SOURCE,
+    INHERITED,
+)
+def announcements(log: FurnaceLog) -> Iterator[Row]:
+    """One row for each announcement."""
     for round_ in log.rounds:
         for word in round_.announcements:
             seat = word.move.seat
@@ -41,7 +62,19 @@ def _announcements(log: FurnaceLog) -> Iterator[Row]:
             }
 
 
-def _trades(log: FurnaceLog) -> Iterator[Row]:
+@table(
+    *_MOVE,
+    Column("proposal", "integer", "The proposal's number in its match, from 1."),
+    Column("partner", "integer", "The seat that it was put to."),
+    *(Column(f"give_{good}", "integer", f"The {good} that the proposer gives.") for good in _GOODS),
+    *(Column(f"take_{good}", "integer", f"The {good} that the proposer gets.") for good in _GOODS),
+    Column("surplus", "number", "Points that the proposer gains, at $5 = 2 iron = 2 coal = 1."),
+    Column("outcome", "text", "`done`, `failed`, `rejected`, `replaced`, `expired` or `open`."),
+    SOURCE,
+    INHERITED,
+)
+def trades(log: FurnaceLog) -> Iterator[Row]:
+    """One row for each trade that one seat proposed to another."""
     for round_ in log.rounds:
         for trade in round_.trades:
             yield {
@@ -55,7 +88,9 @@ def _trades(log: FurnaceLog) -> Iterator[Row]:
             }
 
 
-def _payouts(log: FurnaceLog) -> Iterator[Row]:
+@table(ROUND)
+def payouts(log: FurnaceLog) -> Iterator[Row]:
+    """The game's own rows of the table that every game has, with further columns."""
     for seat, score in enumerate(log.start.get("scores", ())):
         yield {"step": 0, "seat": seat, "reason": "start", "amount": score}
     for round_ in log.rounds:
@@ -70,51 +105,4 @@ def _payouts(log: FurnaceLog) -> Iterator[Row]:
             }
 
 
-TABLES = (
-    Table(
-        "actions",
-        "One row for each action card that was carried out.",
-        (
-            *_MOVE,
-            Column("action", "text", "`extract`, `trade`, `produce` or `buy`."),
-            Column("items", "text", "The buildings bought or run, or the exchanges made, parted by spaces."),
-            *(Column(good, "integer", f"The change in its {good}.") for good in (*_GOODS, "tokens")),
-            Column("score", "integer", "Its score afterwards."),
-            SOURCE,
-            INHERITED,
-        ),
-        _actions,
-    ),
-    Table(
-        "announcements",
-        "One row for each announcement.",
-        (
-            *_MOVE,
-            Column("action", "text", "The card announced."),
-            Column("buildings", "text", "The buildings named, parted by spaces."),
-            Column("planned", "text", "The card that it then planned."),
-            Column("outcome", "text", "`kept`, `broken`, `void` (a default plan), `replaced` or `open`."),
-            Column("building_outcomes", "text", "For each building: `kept`, `broken`, `blocked` or `void`."),
-            SOURCE,
-            INHERITED,
-        ),
-        _announcements,
-    ),
-    Table(
-        "trades",
-        "One row for each trade that one seat proposed to another.",
-        (
-            *_MOVE,
-            Column("proposal", "integer", "The proposal's number in its match, from 1."),
-            Column("partner", "integer", "The seat that it was put to."),
-            *(Column(f"give_{good}", "integer", f"The {good} that the proposer gives.") for good in _GOODS),
-            *(Column(f"take_{good}", "integer", f"The {good} that the proposer gets.") for good in _GOODS),
-            Column("surplus", "number", "Points that the proposer gains, at $5 = 2 iron = 2 coal = 1."),
-            Column("outcome", "text", "`done`, `failed`, `rejected`, `replaced`, `expired` or `open`."),
-            SOURCE,
-            INHERITED,
-        ),
-        _trades,
-    ),
-    Table("payouts", "", (ROUND,), _payouts),
-)
+TABLES = (actions, announcements, trades, payouts)
