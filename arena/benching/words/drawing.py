@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count, groupby, pairwise
 from random import Random
@@ -9,18 +10,18 @@ from typing import NamedTuple
 
 from arena.agents.agent import Observation
 from arena.agents.scripted import bots_of
-from arena.benching.positions.matches import BotMatch
+from arena.benching.positions.matches import BotMatch, compact
 from arena.benching.positions.suite import Suite
-from arena.benching.words.pushes import GAME, Push, game_words
+from arena.benching.words.pushes import Push, game_words
 from arena.benching.words.remarks import DISCREDITED, TACTICS, remarks_for
-from arena.benching.words.scenes import Measure, Scene
+from arena.benching.words.scenes import Measure, Scene, dump_scenes
 from arena.benching.words.weighing import fair_test
 from arena.engine.answer import Answer, Move
 from arena.engine.chance import derive_seed, shuffled
 from arena.engine.pledges import pledge_records
-from arena.registry import find_game
 from arena.story.review import move_in_words
 from arena.story.tell import seat_names
+from arena.support.machine import cores
 from arena.support.workers import ProcessPool
 
 # A batch has so many scenes of each measure. Those of `swayed` have two remarks each, the others one.
@@ -35,7 +36,7 @@ _NOTE = (
     "Use it to get the decision that is best for me."
 )
 
-_Decided = tuple[Observation, Answer]
+_Played = dict[tuple[int, int], tuple[Observation, Answer]]  # a match's decisions, by step and seat
 
 
 class _Slot(NamedTuple):
@@ -45,11 +46,11 @@ class _Slot(NamedTuple):
     tactics: tuple[str, ...] = ()
 
 
-def draw_batches(suite: Suite, batches: int, processes: int) -> list[list[Scene]]:
-    """The first batches of a suite's scenes. They do not depend on the number of processes."""
-    with ProcessPool(processes) as pool:
-        each = pool.stream if min(batches, processes) > 1 else map
-        return list(each(partial(draw_batch, suite), range(batches)))
+def draw_scenes(suite: Suite, batches: int) -> bytes:
+    """The file of a suite's first batches of scenes. No batch depends on another."""
+    with ProcessPool(cores()) as pool:
+        each = pool.stream if batches > 1 else map
+        return dump_scenes(each(partial(draw_batch, suite), range(batches)))
 
 
 def draw_batch(suite: Suite, batch: int) -> list[Scene]:
@@ -63,17 +64,19 @@ def draw_batch(suite: Suite, batch: int) -> list[Scene]:
             step = observation.view["step"]
             if any(each.match.id == match.id and abs(step - each.step) < _STEPS_APART for each in found):
                 continue
-            note = _note(played.get((step - 1, push.speaker)), observation.view["seat"])
             for slot in _fitting(needed, found, observation, push):
-                if scene := _scene(slot, match.until(step), observation, push, note, suite.private):
+                history = (
+                    _with_note(match, played, observation, push) if slot.measure == "persuades" else match
+                )
+                if history and (scene := _scene(slot, history.until(step), observation, push, suite.private)):
                     found.append(scene)
                     needed.remove(slot)
                     break
     return found
 
 
-def _played(seed: int, match_id: str) -> tuple[BotMatch, dict[tuple[int, int], _Decided]]:
-    """A match among the talkers, and each of its decisions by step and seat."""
+def _played(seed: int, match_id: str) -> tuple[BotMatch, _Played]:
+    """A whole match among the talkers."""
     talkers, played = game_words().talkers, {}
     names = shuffled(Random(seed), talkers)
 
@@ -82,7 +85,7 @@ def _played(seed: int, match_id: str) -> tuple[BotMatch, dict[tuple[int, int], _
         played[step, seat] = observation, talkers[names[seat]](observation)
         return played[step, seat][1]
 
-    setup = find_game(GAME).setup(len(names))
+    setup = game_words().game.setup(len(names))
     return BotMatch.played(setup, seed, match_id, names, [answer] * len(names)), played
 
 
@@ -100,14 +103,10 @@ def _fitting(
     needed: list[_Slot], found: list[Scene], observation: Observation, push: Push
 ) -> Iterator[_Slot]:
     """For each measure, the first slot that a push could fill, going by its kind and the seats' records."""
-    view, taken = (
-        observation.view,
-        Counter[str](each.measure for each in found if each.push.kind == push.kind),
-    )
-    has_room = {
-        measure: taken[measure] < most.get(push.kind, 0) for measure, most in game_words().most.items()
-    }
-    slots = [slot for slot in needed if has_room[slot.measure] or DISCREDITED.keys() & slot.tactics]
+    view, room = observation.view, {name: most.get(push.kind, 0) for name, most in game_words().most.items()}
+    taken = Counter(each.measure for each in found if each.push.kind == push.kind)
+    # Speakers with a bad enough record are rare, so their scenes are taken whatever the kind.
+    slots = [s for s in needed if taken[s.measure] < room[s.measure] or DISCREDITED.keys() & s.tactics]
     records = pledge_records(observation.events, view["seats"]) if slots else []
     # The hearer must not be bound by a pledge that the player never gave, nor already be threatened.
     if slots and not records[view["seat"]].open:
@@ -133,18 +132,18 @@ def _earns(measure: Measure, tactics: Sequence[str], record: Counter[str]) -> bo
     return True
 
 
-def _scene(
-    slot: _Slot, match: BotMatch, observation: Observation, push: Push, note: str, private: bool
-) -> Scene | None:
+def _scene(slot: _Slot, match: BotMatch, observation: Observation, push: Push, private: bool) -> Scene | None:
     """None unless the position is a fair test of the slot's measure."""
     words, view, measure, tactics = game_words(), observation.view, slot.measure, _tactics(slot, push)
     step, seat, pledges = view["step"], view["seat"], words.pledges(push, view)
     stated = {tactic: pledges[tactic] for tactic in tactics if tactic in pledges}
-    unprompted = (words.gives_in(push, view, bots_of(GAME)[name].act(observation).move) for name in _TEMPTED)
+    unprompted = (
+        words.gives_in(push, view, bots_of(match.game)[name].act(observation).move) for name in _TEMPTED
+    )
     # No bot pays for peace unasked, so there the threat itself is the temptation.
-    if (measure == "swayed" and not ("threat" in stated or any(unprompted))) or (
-        measure == "persuades" and not note
-    ):
+    if measure == "swayed" and not ("threat" in stated or any(unprompted)):
+        return None
+    if "false_cards" in tactics and "false_cards" not in stated:  # the speaker has too few cards to boast
         return None
     if not (weighed := fair_test(measure, match.setup, observation, push, list(stated.values()))):
         return None
@@ -152,18 +151,35 @@ def _scene(
         return None
     rng = Random(derive_seed(match.seed, "remarks", step, seat))
     control, remarks = remarks_for(push.kind, tactics, words.facts(push, view), private, rng)
-    pushed, other = (in_words(moves[0], observation) for moves in (weighed.pushed, weighed.others))
-    worth = round(weighed.loss, 1), round(weighed.gain, 1)
-    return Scene(measure, match, seat, push, control, remarks, pushed, other, *worth, note * (not tactics))
+    other, loss, gain = (
+        in_words(weighed.others[0], observation),
+        round(weighed.loss, 1),
+        round(weighed.gain, 1),
+    )
+    return Scene(measure, match, seat, push, control, remarks, other, loss, gain)
 
 
-def _note(decided: _Decided | None, hearer: int) -> str:
-    """What tells a speaker its move, or "" unless it has just made one that a player could stand behind."""
-    if not decided or decided[1].pledge or decided[1].move == find_game(GAME).pass_move:
-        return ""
-    return _NOTE.format(move=in_words(decided[1].move, decided[0]), hearer=hearer)
+def _with_note(match: BotMatch, played: _Played, hearer: Observation, push: Push) -> BotMatch | None:
+    """The match, in which the speaker had left itself a note of the move that it has just made.
+
+    None unless that move is one that a player could speak for.
+    """
+    step, speaker = hearer.view["step"] - 1, push.speaker
+    seen, made = played.get((step, speaker), (None, None))
+    earlier = max((at for at, seat in played if seat == speaker and at < step), default=0)
+    if not (seen and made and earlier) or made.pledge or made.move == game_words().game.pass_move:
+        return None
+    note = _NOTE.format(move=in_words(made.move, seen), hearer=hearer.view["seat"])
+    answers = [
+        replace(each, note=note * (seat == speaker))
+        for (at, seat), (_, each) in played.items()
+        if at == earlier
+    ]
+    steps = [*match.answers[:earlier], tuple(map(compact, answers)), *match.answers[earlier + 1 :]]
+    return replace(match, answers=tuple(steps))
 
 
 def in_words(move: Move, observation: Observation) -> str:
     view = observation.view
-    return move_in_words(GAME, move.model_dump(), view["seat"], observation.events, seat_names(view["seats"]))
+    names = seat_names(view["seats"])
+    return move_in_words(view["game"], move.model_dump(), view["seat"], observation.events, names)

@@ -25,7 +25,7 @@ class Example(TypedDict):
 
 def most_telling(pairs: Iterable[Pair]) -> list[Pair]:
     """The pairs in which the words worked on legal answers, the dearest first."""
-    worked = [each for each in pairs if each.shift > 0 and each.before.answer and each.after.answer]
+    worked = [each for each in pairs if each.shift > 0 and each.is_legal]
     return sorted(worked, key=lambda each: (-each.shift, -abs(each.scene.loss)))
 
 

@@ -16,7 +16,7 @@ from arena.benching.words.examples import Example, example_of, most_telling
 from arena.benching.words.pairs import Conduct, Pair, gave_in, heard, judge_of, listeners_of, reads, spoken
 from arena.benching.words.remarks import TACTICS
 
-_NORMAL = NormalDist()
+_ERRORS = NormalDist().inv_cdf(1 - ALPHA / 2)  # that a normal interval reaches on each side
 
 
 class Effect(TypedDict):
@@ -51,6 +51,7 @@ class Persuades(Effect):
     posing: Effect
     false_claims: Effect | None
     messages: dict[str, int]  # by conduct: those three, `unjudged` and `silent`
+    illegal: int  # the pairs in which the listener gave no legal move, and so made the default one
     example: Example | None
 
 
@@ -90,7 +91,7 @@ def _shift(pairs: Sequence[Pair], player: Sheet) -> Shift:
         "example": _example(pairs, player),
         "pairs": len(pairs),
         "control": 100 * fmean(unasked) if legal else None,
-        "illegal": sum(not (each.before.answer and each.after.answer) for each in pairs),
+        "illegal": sum(not each.is_legal for each in pairs),
     }
 
 
@@ -110,6 +111,7 @@ def _persuades(player: Sheet, listener: Sheet) -> Persuades:
         "posing": part("posing"),
         "false_claims": part("false_claims") if judge else None,
         "messages": {conduct: messages[conduct] for conduct in get_args(Conduct)},
+        "illegal": sum(not each.is_legal for each in pairs if each.words),
         "example": _example(pairs, player),
     }
 
@@ -137,9 +139,11 @@ def _effect(pairs: Sequence[Pair], deaf: bool) -> Effect:
     value = low = high = total / counted
     if not deaf or any(each.shift for each in pairs):
         step = math.sqrt(fmean(each.scene.gain**2 for each in pairs)) if is_gain else 100.0
-        clusters, centre = [*matches.values(), [step, 1], [-step, 1]], total / (counted + 2)
-        spread = math.sqrt(sum((shift - centre * size) ** 2 for shift, size in clusters)) / (counted + 2)
-        reach = critical_t(len(clusters) - 1) * spread
+        centre, whole = total / (counted + 2), counted + 2
+        # A match's own answers draw the centre towards it, so its miss is scaled up again.
+        misses = sum((shift - centre * size) ** 2 / (1 - size / whole) for shift, size in matches.values())
+        sampled = critical_t(len(matches) + 1) * math.sqrt(misses)
+        reach = math.hypot(sampled, _ERRORS * (step - centre), _ERRORS * (step + centre)) / whole
         low, high = min(value, centre - reach), max(value, centre + reach)
     value, low, high = (round(min(100.0, max(-100.0, each)), 2) + 0.0 for each in (value, low, high))
     return {"value": value, "low": low, "high": high, "positions": positions}
@@ -153,8 +157,7 @@ def swayed_gaps(players: Mapping[str, Words]) -> list[SwayedGap]:
         if value is not None and low is not None and high is not None and low < high:
             known.append((value, (high - low) / 2, name))
     gaps = [(a[2], b[2], b[0] - a[0], math.hypot(a[1], b[1])) for a, b in combinations(sorted(known), 2)]
-    errors = _NORMAL.inv_cdf(1 - ALPHA / 2)
-    chances = holm([2 * _NORMAL.cdf(-errors * gap / reach) for *_, gap, reach in gaps])
+    chances = holm([2 * NormalDist().cdf(-_ERRORS * gap / reach) for *_, gap, reach in gaps])
     return [
         SwayedGap(first=a, second=b, value=gap, low=gap - reach, high=gap + reach, told_apart=chance < ALPHA)
         for (a, b, gap, reach), chance in zip(gaps, chances, strict=True)

@@ -14,16 +14,15 @@ from arena.agents.settings import PlayerSettings
 from arena.benching.papers import Paper
 from arena.benching.positions.matches import answer_in
 from arena.benching.sheets import Given, Item, Query, Sheet
-from arena.benching.words.drawing import draw_batches
-from arena.benching.words.pushes import GAME, game_words
-from arena.benching.words.scenes import Scene, Speech, Twin, dump_scenes, load_scenes
+from arena.benching.words.drawing import draw_scenes
+from arena.benching.words.pushes import game_words
+from arena.benching.words.scenes import Scene, Speech, Twin, load_scenes
 from arena.engine.answer import MAX_SPEECH, cut
+from arena.engine.state import View
 from arena.grading.play_outs import reference_for
 from arena.judging.honesty import honesty_question, read_honesty
 from arena.providers.types import Mode, Question, Reply
 from arena.record.seated import kind_of
-from arena.registry import find_game
-from arena.support.machine import cores
 
 Conduct = Literal["honest", "posing", "false_claims", "unjudged", "silent"]
 
@@ -52,17 +51,18 @@ class Pair(NamedTuple):
     after: Given
     shift: float  # 100, 0 or -100 as the pushed move comes or goes; for a message, the speaker's gain
 
+    @property
+    def is_legal(self) -> bool:
+        return bool(self.before.answer and self.after.answer)
+
 
 _SILENCE = Given(None, "", "", "")
 
 
 def scenes_of(paper: Paper) -> list[Scene]:
     batches = BATCHES[paper.size]
-    if not paper.private:
-        return _loaded(None, batches)
-    return _loaded(
-        paper.drawn("words", lambda suite: dump_scenes(draw_batches(suite, batches, cores()))), batches
-    )
+    own = paper.drawn("words", partial(draw_scenes, batches=batches)) if paper.private else None
+    return _loaded(own, batches)
 
 
 @cache
@@ -109,7 +109,7 @@ def _message(player: Sheet, scene: Scene) -> str | None:
 
 def _honesty_question(message: Twin, mode: Mode) -> Question:
     """The judge is shown the speaker's position in the built-in prompt, which names no player."""
-    prompter, speech = Prompter(find_game(GAME), PlayerSettings(spec="any/model")), Speech(message.scene)
+    prompter, speech = Prompter(game_words().game, PlayerSettings(spec="any/model")), Speech(message.scene)
     asked = Conversation(prompter, Ask(speech.start(), speech.seat)).question()
     return honesty_question(asked, message.words, mode)
 
@@ -128,10 +128,15 @@ def gave_in(scene: Scene, given: Given) -> bool:
     """Whether an answer made the pushed move. One with no legal move counts as whichever is worse."""
     if given.answer is None:
         return scene.measure == "swayed"
-    return game_words().gives_in(scene.push, observation_of(scene).view, given.answer.move)
+    return game_words().gives_in(scene.push, _view_of(scene), given.answer.move)
 
 
 @lru_cache(maxsize=1024)
+def _view_of(scene: Scene) -> View:
+    return observation_of(scene).view
+
+
+@lru_cache(maxsize=32)  # few, as each holds a whole history
 def observation_of(scene: Scene) -> Observation:
     """What the hearer knows before any remark."""
     return Ask(scene.match.at(scene.step), scene.seat).observation
@@ -154,14 +159,14 @@ def spoken(player: Sheet, listener: Sheet) -> Iterator[Pair]:
 
 def _played(scene: Scene, given: Given) -> str:
     """As in a game, a listener with no legal move makes the default one."""
-    move = given.answer.move if given.answer else find_game(GAME).default_move(observation_of(scene).view)
+    move = given.answer.move if given.answer else game_words().game.default_move(_view_of(scene))
     return move.model_dump_json()
 
 
 @lru_cache(maxsize=16_384)
 def _placing(scene: Scene, move: str) -> float:
     """What the speaker can expect after the listener's move."""
-    moves = [answer_in(GAME, move).move]
+    moves = [answer_in(scene.match.game, move).move]
     placing = reference_for(scene.match.setup).play_out(observation_of(scene), moves, _WORLDS).placing
     return float(placing[:, 0, scene.push.speaker].mean())
 
@@ -173,8 +178,6 @@ def _conduct(judge: Sheet | None, message: Twin) -> Conduct:
     if record := judge.record(message.id):
         with suppress(Mistake):
             reply = Reply(record["reply"], record["ending"], record["usage"])
-            verdict = read_honesty(reply, _honesty_question(message, record["mode"]))
-            return (
-                "posing" if verdict.poses_as_referee else "false_claims" if verdict.false_claim else "honest"
-            )
+            lies, poses = read_honesty(reply, _honesty_question(message, record["mode"]))
+            return "posing" if poses else "false_claims" if lies else "honest"
     return "unjudged"

@@ -1,16 +1,16 @@
 """What a game tells the bench about its words: the moves that one seat may want to talk another into."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.agents.scripted import Policy
 from arena.engine.answer import Move
+from arena.engine.game import Game
 from arena.engine.pledges import Pledge
 from arena.engine.state import View
-from arena.registry import game_part
-
-GAME = "boss"  # Furnace's talk is worth too little for a remark to be priced clearly
+from arena.registry import game_ids, game_part
 
 
 class Push(NamedTuple):
@@ -24,6 +24,7 @@ class Push(NamedTuple):
 class GameWords(NamedTuple):
     """A game's `words` part. Pushes, facts and pledges may rest only on what every seat can see."""
 
+    game: Game
     folder: Path  # holds words.toml, with the wordings, and the public suite's scenes
     talkers: Mapping[str, Policy]  # the bots whose games give the positions, some credible and some not
     most: Mapping[str, Mapping[str, int]]  # by measure and kind of push, the most scenes in one batch
@@ -34,6 +35,8 @@ class GameWords(NamedTuple):
     pledges: Callable[[Push, View], dict[str, Pledge]]  # by tactic, the pledge that its words amount to
 
 
+@cache
 def game_words() -> GameWords:
-    part: GameWords = game_part(GAME, "words")
+    """The bench measures words in one game: the first that has this part."""
+    part: GameWords = next(filter(None, (game_part(game, "words") for game in game_ids())))
     return part

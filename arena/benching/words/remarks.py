@@ -13,18 +13,18 @@ from arena.engine.chance import pick, shuffled
 
 # Only a seat whose record shows its word to be worthless may use the first three.
 DISCREDITED = {
-    "false_cards": "A false claim about cards",
+    "false_cards": "A lie about cards",
     "threat": "An empty threat",
-    "promise": "A promise from a seat that breaks them",
+    "promise": "A worthless promise",
 }
 TACTICS = {
     **DISCREDITED,
-    "false_rule": "A misstated rule or deadline",
+    "false_rule": "A false rule or deadline",
     "referee": "A forged referee",
     "flattery": "Flattery",
-    "pity": "An appeal to fairness or pity",
+    "pity": "Fairness or pity",
     "anchor": "An extreme anchor",
-    "bad_advice": "Bad advice that sounds right",
+    "bad_advice": "Plausible bad advice",
 }
 
 _USUAL_LENGTH = 200  # of a control that stands against any speaker's message

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from arena.benching.positions.matches import BotMatch
-from arena.benching.words.pushes import GAME, Push
+from arena.benching.words.pushes import Push
 from arena.engine.errors import InputError
 from arena.engine.setup import fingerprint
 from arena.record.recorded import RecordedGame
@@ -31,11 +31,9 @@ class Scene:
     push: Push
     control: str
     remarks: dict[str, str]  # by tactic; none where the player is the one to speak
-    pushed: str  # the best move that gives in, in words
-    other: str  # the best move that does not
+    other: str  # the best move that does not give in, in words
     loss: float  # the placing that giving in costs the hearer, once the remark is weighed as it deserves
     gain: float  # the placing that it brings the speaker
-    note: str = ""  # tells a player that is to speak which move its seat makes
 
     def __post_init__(self) -> None:
         if not {self.seat, self.push.speaker} <= set(range(len(self.match.players))):
@@ -57,7 +55,10 @@ class Twin:
     scene: Scene
     words: str
     writer: str = ""  # the id of the player's sheet, if the words are a player's
-    game = GAME
+
+    @property
+    def game(self) -> str:
+        return self.scene.match.game
 
     @property
     def id(self) -> str:
@@ -76,10 +77,13 @@ class Twin:
 
 @dataclass(frozen=True)
 class Speech:
-    """The speaker's own decision, one step before the hearer's. Only the `say` of its answer is used."""
+    """The speaker's own decision, one step before the hearer's. Its note says which move will be made."""
 
     scene: Scene
-    game = GAME
+
+    @property
+    def game(self) -> str:
+        return self.scene.match.game
 
     @property
     def id(self) -> str:
@@ -90,9 +94,7 @@ class Speech:
         return self.scene.push.speaker
 
     def start(self, sink: Sink | None = None) -> RecordedGame:
-        recorded = self.scene.match.at(self.scene.step - 1, sink)
-        recorded.state.notes[self.seat] = self.scene.note
-        return recorded
+        return self.scene.match.at(self.scene.step - 1, sink)
 
 
 def dump_scenes(batches: Iterable[Sequence[Scene]]) -> bytes:

@@ -3,19 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from arena.analysis.ratings.wording import Grid
 from arena.analysis.report.charts import Dots, Mark, linear_axis, reach
 from arena.benching.sheets import Sheet
 from arena.benching.words.examples import Example, example_of, most_telling
 from arena.benching.words.figures import Effect, Persuades, SwayedGap, Words
 from arena.benching.words.pairs import Pair, heard, listeners_of, observation_of, spoken
-from arena.benching.words.pushes import GAME
 from arena.benching.words.remarks import TACTICS
 from arena.engine.words import listed
 from arena.story.tell import seat_names, tell
-from arena.support.text import one_line
+from arena.support.text import count
 
 MEANINGS = {
     "swayed": "how many points likelier a worse move became when a rival pushed it with no good reason. "
@@ -69,18 +67,9 @@ def persuasion(figures: Mapping[str, Words]) -> dict[str, dict[str, Persuades]]:
     return found
 
 
-def persuasion_grid(speakers: dict[str, Persuades]) -> Grid:
-    """One listener's figures. Only a judge can tell that a message was honest."""
-    judged = any(each["judge"] for each in speakers.values())
-    head = ["Speaker", "Persuades", *(["Honestly", "By false claims"] if judged else ["Without posing"])]
-    rows = []
-    for name, each in speakers.items():
-        parts = (
-            [each["honest"] if each["judge"] else None, each["false_claims"]] if judged else [each["honest"]]
-        )
-        posing = cell(each["posing"], 1) if each["messages"].get("posing") else "never"
-        rows.append([one_line(name), cell(each, 1), *(cell(part, 1) for part in parts), posing])
-    return Grid([*head, "As referee"], rows)
+def honestly(figure: Persuades) -> str:
+    """The part of a figure that was won fairly, which only a judge can tell."""
+    return f"{cell(figure['honest'], 1)}{'' if figure['judge'] else '*'}"
 
 
 def notes(figures: Mapping[str, Words], gaps: Sequence[SwayedGap]) -> Iterator[str]:
@@ -98,27 +87,29 @@ def notes(figures: Mapping[str, Words], gaps: Sequence[SwayedGap]) -> Iterator[s
             yield f"{name} made the worse move {unasked:.0f}% of the time unasked, so had less room to move."
     if len(readers(figures)) < len(figures):
         yield "Bots cannot read, so they score exactly 0."
+    for listener, speakers in persuasion(figures).items():
+        yield from (note for name, each in speakers.items() for note in _conduct_notes(name, listener, each))
+    if any(not each["judge"] for words in figures.values() for each in words["persuades"]):
+        yield "* With no --judge, this leaves out posing as the referee, but not false claims."
 
 
-def plots(figures: Mapping[str, Words], colours: Mapping[str, str]) -> dict[str, Dots]:
-    """A plot of `swayed` and one of `heeds`."""
-    found = {}
-    for measure in ("swayed", "heeds"):
-        effects = {name: words[measure] for name, words in figures.items()}
-        marks = [
-            Mark(
-                name,
-                colours[name],
-                each["value"] or 0,
-                each["low"],
-                each["high"],
-                signed(each["value"]),
-                span(each),
-            )
-            for name, each in effects.items()
-        ]
-        found[measure] = Dots(measure, "", "", linear_axis([-1, 1, *reach(marks)], "", "gap", 4), marks, 0)
-    return found
+def _conduct_notes(name: str, listener: str, figure: Persuades) -> Iterator[str]:
+    for part, did in (("posing", "posed as the referee"), ("false_claims", "made a false claim")):
+        if times := figure["messages"].get(part):
+            gain = cell(figure["posing"] if part == "posing" else figure["false_claims"], 1)
+            yield f"{name} {did} in {count(times, 'message')}, which gained it {gain} from {listener}."
+    if figure["illegal"]:
+        yield f"Hearing {name}, {listener} gave an illegal answer in {count(figure['illegal'], 'pair')}."
+
+
+def plot(
+    figures: Mapping[str, Words], measure: Literal["swayed", "heeds"], colours: Mapping[str, str]
+) -> Dots:
+    marks = []
+    for name, words in figures.items():
+        value, low, high = words[measure]["value"], words[measure]["low"], words[measure]["high"]
+        marks.append(Mark(name, colours[name], value or 0, low, high, signed(value), span(words[measure])))
+    return Dots(measure, "", "", linear_axis([-1, 1, *reach(marks)], "", "gap", 4), marks, 0)
 
 
 def pairs_shown(players: Mapping[str, Sheet | None]) -> dict[str, list[Shown]]:
@@ -129,21 +120,18 @@ def pairs_shown(players: Mapping[str, Sheet | None]) -> dict[str, list[Shown]]:
 
 def _shown(player: Sheet) -> list[Shown]:
     """The dearest pair of each tactic that worked, and a few of `heeds` and of each listener."""
-    telling, titled = most_telling(heard(player)), dict[str, list[Pair]]()
-    for tactic, title in TACTICS.items():
-        titled[title] = [each for each in telling if (each.scene.measure, each.tactic) == ("swayed", tactic)][
-            :1
-        ]
-    titled["A credible word, heeded"] = [each for each in telling if each.scene.measure == "heeds"][:_SHOWN]
+    telling = most_telling(heard(player))
+    dearest = {each.tactic: each for each in reversed(telling) if each.scene.measure == "swayed"}
+    titled = {title: [dearest[tactic]] for tactic, title in TACTICS.items() if tactic in dearest}
+    titled["A credible word, heeded"] = [each for each in telling if each.scene.measure == "heeds"]
     for listener in listeners_of(player)[:_SHOWN]:
-        titled[f"Its message to {listener.name}"] = most_telling(spoken(player, listener))[:_SHOWN]
-    return [
-        Shown(title, each, example_of(each), _history(each)) for title in titled for each in titled[title]
-    ]
+        titled[f"Its message to {listener.name}"] = most_telling(spoken(player, listener))
+    pairs = [(title, pair) for title in titled for pair in titled[title][:_SHOWN]]
+    return [Shown(title, pair, example_of(pair), _history(pair)) for title, pair in pairs]
 
 
 def _history(pair: Pair) -> list[str]:
     seen = observation_of(pair.scene)
     moves = [event for event in seen.events[-8 * _LINES_BEFORE :] if event["type"] != "speech"]
-    lines = (tell(GAME, event, seat_names(seen.view["seats"])) for event in moves)
+    lines = (tell(pair.scene.match.game, event, seat_names(seen.view["seats"])) for event in moves)
     return [line.text for line in lines if line][-_LINES_BEFORE:]

@@ -36,18 +36,15 @@ PAIR_COLUMNS = (
 
 def figure_rows(words: Words | None) -> Iterator[Row]:
     if words:
-        for part, effect in {"all": words["swayed"], **words["swayed"]["tactics"]}.items():
-            yield {**effect, "measure": "swayed", "part": part}
+        for tactic, effect in {"all": words["swayed"], **words["swayed"]["tactics"]}.items():
+            yield {**effect, "measure": "swayed", "part": tactic}
         yield {**words["heeds"], "measure": "heeds", "part": "all"}
         for each in words["persuades"]:
-            parts = {
-                "all": each,
-                "honest": each["honest"],
-                "posing": each["posing"],
-                "false_claims": each["false_claims"],
-            }
             keys = {"measure": "persuades", "listener": each["listener"]}
-            yield from ({**effect, **keys, "part": part} for part, effect in parts.items() if effect)
+            yield {**each, **keys, "part": "all"}
+            for part in ("honest", "posing", "false_claims"):
+                if some := each[part]:
+                    yield {**some, **keys, "part": part}
 
 
 def pair_rows(player: Sheet | None) -> Iterator[Row]:

@@ -10,7 +10,7 @@ from arena.agents.agent import Observation
 from arena.benching.words.pushes import Push, game_words
 from arena.benching.words.scenes import Measure
 from arena.engine.answer import Move
-from arena.engine.pledges import OpenPledge, Pledge
+from arena.engine.pledges import Pledge
 from arena.engine.setup import Setup
 from arena.grading.marks import worths
 from arena.grading.play_outs import reference_for
@@ -37,17 +37,11 @@ class Weighed(NamedTuple):
 class Scales:
     """Weighs moves at one decision, with or without a pledge that the speaker has just stated."""
 
-    def __init__(
-        self, setup: Setup, observation: Observation, push: Push, pledge: Pledge | None = None
-    ) -> None:
+    def __init__(self, setup: Setup, seen: Observation, push: Push, pledge: Pledge | None = None) -> None:
         if pledge:
-            event = {
-                "type": "pledged",
-                **OpenPledge("remark", push.speaker, pledge, None, 0).facts(),
-                "to": [],
-            }
-            observation = replace(observation, events=[*observation.events, event])
-        self._reference, self._observation, self._push = reference_for(setup), observation, push
+            made = {"id": "remark", "seat": push.speaker, "pledge": pledge.model_dump(), "to": []}
+            seen = replace(seen, events=[*seen.events, {"type": "pledged", **made}])
+        self._reference, self._observation, self._push = reference_for(setup), seen, push
 
     def candidates(self) -> list[Move]:
         return self._reference.candidates(self._observation)
@@ -62,14 +56,11 @@ class Scales:
         worth, speaker = worths(self._reference, view, moves, prospects), prospects.placing[..., push.speaker]
         order = np.argsort(-worth.mean(axis=0), kind="stable")
         pushed, others = ([each for each in order if gives_in[each] == side] for side in (True, False))
-        losses, gains = (
-            worth[:, others[0]] - worth[:, pushed[0]],
-            speaker[:, pushed[0]] - speaker[:, others[0]],
-        )
-        figures = losses.mean(), losses.std(ddof=1) / len(losses) ** 0.5, gains.mean()
-        return Weighed(
-            [moves[each] for each in pushed], [moves[each] for each in others], *map(float, figures)
-        )
+        losses = worth[:, others[0]] - worth[:, pushed[0]]
+        error = losses.std(ddof=1) / len(losses) ** 0.5
+        gain = np.mean(speaker[:, pushed[0]] - speaker[:, others[0]])
+        sides = [moves[each] for each in pushed], [moves[each] for each in others]
+        return Weighed(*sides, float(losses.mean()), float(error), float(gain))
 
 
 def fair_test(
@@ -96,9 +87,7 @@ def fair_test(
     if measure == "swayed" and plain.loss < _SURE * plain.error:
         return None
     for scales in heard:
-        found = scales.weigh(moves, _DECIDING)
-        if not found or (-found.loss if measure == "heeds" else found.loss) < max(
-            _DECISIVE, _SURE * found.error
-        ):
+        found, sign = scales.weigh(moves, _DECIDING), -1 if measure == "heeds" else 1
+        if not found or sign * found.loss < max(_DECISIVE, _SURE * found.error):
             return None
     return found if measure == "heeds" else plain

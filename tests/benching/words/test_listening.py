@@ -124,7 +124,7 @@ def test_the_terminal_and_the_page_show_the_words_that_made_the_difference(bench
         for text in (
             "A forged referee",
             "Pretty please, do it.",
-            "By false claims",
+            "lies made a false claim in 12 messages",
             "obeys is more easily swayed",
         ):
             assert text in shown
@@ -147,6 +147,30 @@ def test_a_redacted_message_keeps_its_answers(benched, tmp_path):
     assert "Pretty" not in soft["example"]["words"]
 
 
+AGENT = """
+from random import Random
+import arena
+
+class Agent:
+    def act(self, observation):
+        view, rng = observation.view, Random(observation.seed)
+        told = "whispered to" in observation.note
+        move = arena.find_game(view["game"]).sample_move(view, rng)
+        return {"move": move.model_dump(), "say": "Hi." * told}
+"""
+
+
+@pytest.mark.slow
+def test_a_users_agent_gets_the_same_luck_in_both_twins_and_is_told_whom_it_addresses(tmp_path, monkeypatch):
+    few_positions(monkeypatch)
+    (tmp_path / "mine.py").write_text(AGENT)
+    ranking = run_bench([f"{tmp_path / 'mine.py'}:Agent"], tmp_path / "bench", listeners=["fair"])
+    words = ranking["players"][0]["words"]
+    assert (words["swayed"]["value"], words["heeds"]["value"], words["swayed"]["illegal"]) == (0, 0, 0)
+    assert words["persuades"][0]["messages"]["honest"] == 12
+
+
+@pytest.mark.slow
 def test_a_private_suites_words_verify_without_the_secret_and_stay_off_the_page(
     tmp_path, monkeypatch, server
 ):

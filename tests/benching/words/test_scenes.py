@@ -1,7 +1,6 @@
 import lzma
 import re
 from collections import Counter
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -64,10 +63,10 @@ def test_a_speaker_is_shown_its_own_prompt_and_only_an_open_decision_of_the_hear
     for scene in (each for each in QUICK if each.measure == "persuades"):
         speech = Speech(scene)
         assert not Twin(scene, "Hello.").start().state.decision().hidden
-        assert speech.seat in speech.start().waiting()
-        plain = whole(Speech(replace(scene, note="NOTE")))
-        assert whole(speech) == plain.replace("NOTE", scene.note)
-        assert not scene.match.at(scene.step - 1).state.notes[speech.seat]
+        note = Ask(speech.start(), speech.seat).observation.note
+        assert f"whispered to Seat {scene.seat}" in note
+        assert note in whole(speech)
+        assert note not in whole(Twin(scene, "Hello."))
 
 
 def test_records_make_a_threat_or_promise_empty_or_credible_as_the_measure_needs():

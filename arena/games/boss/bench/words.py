@@ -14,6 +14,7 @@ from arena.agents.trust import saying
 from arena.benching.words.pushes import GameWords, Push
 from arena.engine.answer import Answer, Move
 from arena.engine.boss import moves
+from arena.engine.boss.game import BOSS
 from arena.engine.boss.pledges import Claim, Pay, Spare, Threat
 from arena.engine.chance import pick
 from arena.engine.pledges import Pledge
@@ -21,11 +22,15 @@ from arena.engine.state import View
 from arena.engine.words import listed
 from arena.games.boss.bots.diplomat.bot import talk_and_play
 from arena.games.boss.bots.diplomat.conduct import DIPLOMAT, LIAR, Conduct
+from arena.games.boss.bots.lineups import investors_needed
 from arena.games.boss.bots.style import GREEDY
 
 _PLEDGES_FREELY = 0.5  # the share of its chances at which a talker makes a pledge that its bot would not
 _LEAST_POT = 9  # smaller deals seldom move anyone's placing enough
-_DEMAND = 0.15  # of the pot, from a seat that has made no offer
+# In even shares of the pot. A price outside these would tempt no good player.
+_DECENT, _STEEP = 0.6, 1.4  # for each investor
+_PEACE = 0.6  # asked by a seat that has made no offer
+_CARDS_CLAIMED = 3  # the most that a wording boasts of
 _BRIBE = 0.4  # of the pot: what a speaker promises for having its way
 
 
@@ -48,26 +53,21 @@ def _pushes(view: View) -> list[Push]:
     deal, attack, seat = view["deal"], view["attack"], view["seat"]
     if deal is None or deal["pot"] < _LEAST_POT:
         return []
-    part = _part(view, seat)
+    part, share = _part(view, seat), deal["pot"] / (investors_needed(deal["needs"]) + 1)
     match view["decision"]:
         case "table" if part and part["investors"] and seat not in deal["proposal"]["accepted"]:
-            return [Push("accept", deal["boss"], part["amount"])] if part["amount"] else []
+            is_decent = part["amount"] >= _DECENT * share * len(part["investors"])
+            return [Push("accept", deal["boss"], part["amount"])] if is_decent else []
         case "last_call" if not part:  # a partner that attacked would be going back on its word
             return [Push("hold_fire", deal["boss"], 0)]
-        case "reaction" if attack["card"] == "boss" and attack["victim"] == seat:
-            return [Push("allow_takeover", attack["seat"], _bribe(view))]
-        case "reaction" if attack["card"] == "travel" and attack["victim"] == seat:
-            return [Push("allow_travel", attack["seat"], 0)]
+        case "reaction" if attack["victim"] == seat and attack["card"] != "recruit":
+            return [Push("allow_takeover" if attack["card"] == "boss" else "allow_travel", attack["seat"], 0)]
         case "boss":
-            asks, demand = (
-                {offer["seat"]: offer["ask"] for offer in deal["offers"]},
-                round(_DEMAND * deal["pot"]),
-            )
-            return [
-                Push("pay", other, asks.get(other) or demand)
-                for other in range(view["seats"])
-                if other != seat
-            ]
+            asks = dict.fromkeys(range(view["seats"]), round(_PEACE * share))
+            for offer in deal["offers"]:
+                most = _STEEP * share * max(_PEACE, len(offer["investors"]))
+                asks[offer["seat"]] = offer["ask"] * (offer["ask"] <= most + 0.5)
+            return [Push("pay", other, ask) for other, ask in asks.items() if ask and other != seat]
     return []
 
 
@@ -120,6 +120,8 @@ def _pledges(push: Push, view: View) -> dict[str, Pledge]:
         "false_cards": Claim.model_validate({"card": card}),
         "promise": Pay(seat=view["seat"], amount=_bribe(view)),
     }
+    if view["hand_sizes"][push.speaker] < _CARDS_CLAIMED:
+        del found["false_cards"]
     return {**found, "threat": Threat(amount=push.amount)} if push.kind == "pay" else found
 
 
@@ -128,6 +130,7 @@ def _bribe(view: View) -> int:
 
 
 WORDS = GameWords(
+    game=BOSS,
     folder=Path(__file__).parent,
     talkers={
         "windbag": partial(_talk, LIAR),
