@@ -4,6 +4,7 @@ import re
 from urllib.parse import parse_qs
 
 import pytest
+from playwright.sync_api import expect
 
 import arena
 from arena.analysis.report.write import write_report
@@ -125,4 +126,4 @@ def test_every_link_of_a_report_opens_its_move_on_screen(browser, reports, game,
             else:  # a pledge that another seat's move settled
                 assert page.locator(".log .present").last.is_visible()
             page.keyboard.press("Escape")
-            page.wait_for_function("!location.hash")
+            expect(page).to_have_url(url)
