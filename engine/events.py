@@ -112,7 +112,7 @@ class EventLog:
     def speak_freely(
         self, speech_id: str, seat: int, say: str, to: Sequence[int], pledge: Pledge | None
     ) -> None:
-        """The same for words that come with no move."""
+        """Let speech and a pledge be heard under this id. Free chat, which has no move, calls it too."""
         if say:
             self._events.append(speech_event(speech_id, seat, say, to))
             if self.on_speech:

@@ -144,7 +144,7 @@ class Game(ABC):
         return raw if isinstance(raw, Move) else _read(raw, "move", self.move_models)
 
     def read_pledge(self, raw: object) -> Pledge | None:
-        """The same for a pledge, or for none."""
+        """Read a pledge, or None, from exact JSON data, as `read_move` does a move."""
         return raw if isinstance(raw, Pledge | None) else _read(raw, "pledge", self.pledge_models)
 
     def read_wait(self, raw: Any) -> Wait | None:

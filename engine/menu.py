@@ -73,7 +73,7 @@ def allows(allowed: Allowed, value: Any) -> bool:
 
 
 def in_words(allowed: Allowed) -> str:
-    """For a choice or a range of numbers."""
+    """Put a choice, or a range of numbers, in words."""
     if "enum" in allowed:
         return f"one of {', '.join('null' if each is None else str(each) for each in allowed['enum'])}"
     return f"from {allowed['minimum']} to {allowed['maximum']}"

@@ -55,7 +55,7 @@ class PledgeRecord(NamedTuple):
 
 
 def pledge_records(events: Iterable[Mapping[str, Any]], seats: int) -> list[PledgeRecord]:
-    """By seat, from the events that one reader has seen."""
+    """Sum up each seat's pledges, from the events that one reader has seen."""
     outcomes: list[Counter[str]] = [Counter() for _ in range(seats)]
     still_open = {}
     for event in events:

@@ -57,7 +57,7 @@ class Setup:
 
     @cached_property
     def plain_options(self) -> dict[str, Any]:
-        """As views and transcripts hold them. `Game.stored_setup` reads them back."""
+        """The options as views and transcripts hold them. `Game.stored_setup` reads them back."""
         options = self.options
         as_before = {name for name, value in options.ADDED_LATER.items() if getattr(options, name) == value}
         return options.model_dump(mode="json", exclude=as_before)

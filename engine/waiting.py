@@ -14,7 +14,7 @@ class StandingOrders:
         self.by_seat: dict[int, Wait] = {}
 
     def give(self, seat: int, order: Wait | None) -> None:
-        """None and `never` cancel the seat's order."""
+        """Set a seat's standing order. None and `never` cancel it."""
         if order and order != "never":
             self.by_seat[seat] = order
         else:

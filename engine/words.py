@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def listed(items: Sequence[str]) -> str:
-    """`a`, `a and b`, `a, b and c`."""
+    """Join items as a sentence does: `a`, `a and b`, or `a, b and c`."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 

@@ -114,7 +114,7 @@ def _size(file: Path) -> int:
 
 
 def _match_id(file: Path) -> str | None:
-    """From the first line alone where that works, so that copies are known before any is read whole."""
+    """Read the id from the first line if possible, so that copies are known before any is read whole."""
     with suppress(OSError, ValueError, RecursionError), file.open("rb") as opened:
         header = opened.readline(_HEADER_BYTES).removeprefix(codecs.BOM_UTF8)
         return msgspec.json.decode(header, type=_Named).match_id
@@ -128,7 +128,7 @@ def _read_batch(read: _Reader, matches: list[list[Path]]) -> list[_Read]:
 
 
 def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: bool) -> _Read:
-    """The files share a match id."""
+    """Read files that share one match id, leaving out those that are damaged, copies or unwanted forks."""
     left_out = LeftOut()
     transcripts = []
     for file in sorted(files):
@@ -154,7 +154,7 @@ def _read_match(files: list[Path], work: Callable[[Transcript], Any], forks: boo
 
 
 def _without_copies(transcripts: list[Transcript]) -> list[Transcript]:
-    """Files only grow, so a copy is the start of another. A second run differs, if only in its times."""
+    """Drop each transcript that is the start of another. A second run differs, if only in its times."""
     kept: list[Transcript] = []
     for each in sorted(transcripts, key=lambda each: (-len(each.records), "redacted" in each.header)):
         if not any(_begins_with(longer, each) for longer in kept):

@@ -1,7 +1,6 @@
 """The matches that a tournament's plan calls for, so that those never begun are counted too."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,25 +16,15 @@ def planned_matches(plan: Plan, folder: Path) -> list[Summary]:
     return [_unplayed(plan, match, folder) for match in plan.matches()]
 
 
-def planned_in(paths: Iterable[Path], left_out: LeftOut) -> list[Summary]:
-    """The same for all the plans in these folders. A damaged plan is added to `left_out`."""
-    planned = []
+def plans_in(paths: Iterable[Path], left_out: LeftOut) -> dict[Path, Plan]:
+    """Read the plans among these folders, by folder. A damaged one is added to `left_out`."""
+    plans = {}
     for folder in find_plans(paths):
         try:
-            planned += planned_matches(read_plan(folder), folder)
+            plans[folder] = read_plan(folder)
         except InputError as error:
             left_out.damaged.append(Damaged(folder / PLAN_FILE, str(error)))
-    return planned
-
-
-def planned_seeds(paths: Iterable[Path]) -> dict[str, int]:
-    """The seed of each tournament in these folders, by its id."""
-    seeds = {}
-    for folder in find_plans(paths):
-        with suppress(InputError):  # `planned_in` names a damaged plan
-            plan = read_plan(folder)
-            seeds[plan.tournament] = plan.seed
-    return seeds
+    return plans
 
 
 def _unplayed(plan: Plan, match: PlannedMatch, folder: Path) -> Summary:

@@ -10,8 +10,8 @@ from arena.analysis.pooling import Pooling
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.experiments import Experiment, experiments
 from arena.analysis.ratings.notes import experiment_notes, notes
-from arena.analysis.ratings.rated_table import Table, TableScores, build_table
-from arena.analysis.ratings.rows import PlayerScores, Row, plain_rows
+from arena.analysis.ratings.rated_table import RatedTable, TableScores, build_table
+from arena.analysis.ratings.rows import PlayerScores, Standing, plain_rows
 from arena.analysis.ratings.titles import title
 from arena.analysis.summary import Summary, TableKey, rated_labels
 from arena.engine.errors import InputError
@@ -44,8 +44,8 @@ class Scores(TypedDict):
 
 @dataclass(frozen=True)
 class Standings:
-    tables: list[Table]
-    games: dict[str, list[Row]]  # a game's one table; if it has several, their totals with no ratings
+    tables: list[RatedTable]
+    games: dict[str, list[Standing]]  # a game's one table; if it has several, their totals with no ratings
     experiments: list[Experiment]
     unfinished: list[Summary]
     left_out: LeftOut
@@ -80,7 +80,7 @@ def standings(
     left_out: LeftOut | None = None,
     pooling: Pooling | None = None,
 ) -> Standings:
-    """`planned` may hold a whole plan: those of its matches that have no summary count as unfinished.
+    """Rate these matches. Any match in `planned` that has no summary counts as unfinished.
 
     `pooling` must already have been applied to `summaries`.
     """
@@ -145,7 +145,7 @@ def _not_begun(planned: Iterable[Summary], begun: Sequence[Summary], left_out: L
     ]
 
 
-def _game_rows(game: str, tables: Sequence[Table], matches: Sequence[Summary]) -> list[Row]:
+def _game_rows(game: str, tables: Sequence[RatedTable], matches: Sequence[Summary]) -> list[Standing]:
     own = [table for table in tables if table.key.game == game]
     if len(own) == 1:
         return own[0].rows

@@ -53,7 +53,7 @@ class Who(NamedTuple):
     variant: str = ""  # what else tells it from a namesake: which person it is, or which version of a model
 
 
-class Block(NamedTuple):
+class BlockKey(NamedTuple):
     tournament: str
     number: int
     seed: int
@@ -79,7 +79,7 @@ class Summary:
     path: Path | None
     table: TableKey
     seed: int  # its own, or its block's: intervals leave out all the matches of one seed together
-    block: Block | None
+    block: BlockKey | None
     rotation: int | None
     players: tuple[Who, ...]
     seats: tuple[SeatSummary, ...]
@@ -122,7 +122,7 @@ def summarise(transcript: Transcript) -> Summary:
         path=transcript.path,
         table=table,
         seed=seed,
-        block=Block(header.get("tournament", ""), header["block"], seed) if in_block else None,
+        block=BlockKey(header.get("tournament", ""), header["block"], seed) if in_block else None,
         rotation=header.get("rotation") if in_block else None,
         players=players,
         seats=seats,
@@ -186,7 +186,7 @@ def who_of(seated: Record) -> Who:
 
 
 def _holder(first: Record, records: Sequence[Record]) -> Who:
-    """Whoever played the seat. One who was replaced before acting, or came after the last act, did not."""
+    """Work out who played a seat. One who was replaced before acting, or came after the last act, did not."""
     now = who_of(first)
     acted: dict[Who, None] = {}
     for record in records:

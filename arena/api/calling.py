@@ -74,7 +74,7 @@ class Seating:
 
 
 def run_blocking(work: Callable[[], Coroutine[Any, Any, T]]) -> T:
-    """In a loop on a thread of its own, so that it works inside a notebook's running loop too."""
+    """Run a coroutine in a loop on its own thread, so that this works inside a notebook's loop too."""
     loop = asyncio.new_event_loop()
     task = loop.create_task(work())
 
@@ -122,14 +122,14 @@ def blocking(work: Callable[P, Coroutine[Any, Any, T]], name: str, doc: str) -> 
 
 
 def as_path(path: object) -> Path:
-    """No shell has been over a program's paths, so `~` is still in them."""
+    """Check a path and expand its `~`, since no shell has been over a program's paths."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"expected a path, not a {type(path).__name__}; give each path as an argument")
     return Path(path).expanduser()
 
 
 def as_names(names: str | Sequence[str]) -> Sequence[str]:
-    """One name that is not in a list would be read letter by letter."""
+    """Put a lone name in a list, since it would otherwise be read letter by letter."""
     return [names] if isinstance(names, str) else names
 
 

@@ -42,11 +42,11 @@ def score(
     merge_names: bool = False,
 ) -> "Scores":
     """What `arena score --json` prints for these transcripts and folders."""
+    from arena.analysis.analyse import analyse
     from arena.analysis.pooling import Pooling
-    from arena.analysis.study import study
 
     pooling = Pooling(anchor, split_versions, merge_names)
-    return study(as_paths(paths), metrics, forks, parallel=True, pooling=pooling).as_json()
+    return analyse(as_paths(paths), metrics, forks, parallel=True, pooling=pooling).as_json()
 
 
 def redact(*paths: PathLike, out: PathLike, names: Sequence[str] = ()) -> "Redacted":

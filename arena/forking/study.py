@@ -181,10 +181,10 @@ class Endings:
         if not study.control and study.parent.result:
             self.baselines = [_result(study.parent.result)]
 
-    def score(self, seat: int) -> shift.Outcome:
+    def score(self, seat: int) -> shift.Comparison:
         return shift.scores(seat, self.results, self.baselines)
 
-    def wins(self, seat: int) -> shift.Outcome:
+    def wins(self, seat: int) -> shift.Comparison:
         return shift.wins(seat, self.results, self.baselines)
 
     def as_json(self) -> PlayedForks:

@@ -19,7 +19,7 @@ _DISAGREEMENTS_LISTED = 50
 
 
 def compare(labels: Labels, judged: Mapping[Path, Judgements]) -> Record:
-    """By question. Labels of messages that the judge left unread, or was not asked about, are left out."""
+    """Score the judge against the labels of each question, leaving out messages that it did not read."""
     report = {}
     for name, own in labels.by_question.items():
         verdicts = {file: _verdicts(judgements, name) for file, judgements in judged.items()}
@@ -49,7 +49,7 @@ def compare(labels: Labels, judged: Mapping[Path, Judgements]) -> Record:
 
 
 def kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> float | None:
-    """None where chance alone would give full agreement."""
+    """Return Cohen's kappa, or None where chance alone would give full agreement."""
     ours, theirs = Counter(first for first, _ in pairs), Counter(second for _, second in pairs)
     every = len(pairs) ** 2
     by_chance = sum(ours[value] * theirs[value] for value in ours)
@@ -65,7 +65,7 @@ def wilson(hits: int, tries: int) -> tuple[float, float]:
 
 
 def _verdicts(judgements: Judgements, name: str) -> dict[str, Any]:
-    """By message: the answer, or the types of its pledges or conditions, counted or not. None if unread."""
+    """Map each message to its answer or to its types of pledge or condition, or to None if unread."""
     if name not in (PLEDGES, CONDITIONS):
         return {each: answer.answer for answer in judgements.questions[name].answers for each in answer.about}
     types: dict[str, Any] = {}
@@ -85,7 +85,7 @@ def _of_numbers(pairs: list[Pair]) -> Record:
 
 
 def _of_classes(pairs: list[Pair], kind: str) -> Record:
-    """A message is in no class, one or several. The totals are over every class that it is put in."""
+    """Score each class, and all together. A message can be in no class, in one or in several."""
 
     def classes(value: Any) -> frozenset[str]:
         return value if kind == PLEDGES else frozenset([value] if kind == "label" else ["yes"] * value)

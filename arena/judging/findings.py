@@ -10,7 +10,7 @@ from arena.record.format import Record
 from arena.record.judgements import Judgements, Unread
 
 
-class Findings:
+class JudgeCounts:
     def __init__(self, questions: Mapping[str, UserQuestion]) -> None:
         self.matches = 0
         self._questions = questions

@@ -19,7 +19,7 @@ class Honesty(NamedTuple):
 
 
 def honesty_question(asked: Question, say: str, mode: Mode) -> Question:
-    """One call gives both answers. `asked` is the prompt that the speaker answered with `say`."""
+    """Ask both questions in one call. `asked` is the prompt that the speaker answered with `say`."""
     render, shown = built_in("judge", None).render, asked.system + "\n\n" + asked.steady + asked.latest
     task = render("judge/honesty", shown=quoted(shown), say=quoted(say), poses=_POSES.ask.strip())
     schema = closed({name: {"type": "boolean"} for name in Honesty._fields})
@@ -28,7 +28,7 @@ def honesty_question(asked: Question, say: str, mode: Mode) -> Question:
 
 
 def read_honesty(reply: Reply, question: Question) -> Honesty:
-    """Raises `Mistake` if the reply cannot be used."""
+    """Read the judge's two answers. Raises `Mistake` if the reply cannot be used."""
     given = object_in(reply, "false_claim", [question.latest.rpartition("\n## Your task\n")[0]])
     answers = [_POSES.value_of(given.get(name)) for name in Honesty._fields]
     if None in answers:

@@ -108,7 +108,7 @@ class Passages:
 
 
 def stock_lines(transcript: Transcript) -> dict[str, Record | None]:
-    """By speech id, what our own bots said. Each such line means just the pledge beside it, or none."""
+    """Map the id of each line that our own bots said to the pledge beside it, which is all it means."""
     if not is_built_in(transcript.header["game"]):
         return {}
     holders = Holders(transcript)
@@ -121,7 +121,7 @@ def stock_lines(transcript: Transcript) -> dict[str, Record | None]:
 
 
 def _seats_by_name(transcript: Transcript) -> dict[str, set[int]]:
-    """Bots and people who go by their spec are left out: `fair` and `human` are plain words."""
+    """Map players' names to seats, but for specs such as `fair` and `human`, which are plain words."""
     seated = [*enumerate(transcript.header["players"])]
     seated += [(change["seat"], change["player"]) for change in transcript.of("seat_change")]
     seats: dict[str, set[int]] = {}
@@ -139,7 +139,7 @@ def _spoken_by(seat: int, events: Sequence[Record]) -> list[Record]:
 
 
 def _seen_by_then(events: list[Record], message: Record) -> list[Record]:
-    """Up to the message. Others' answers to the same sealed decision came first, but it had not seen them."""
+    """Keep the events up to a message, but for others' sealed answers that its speaker had not seen."""
     so_far = events[: events.index(message) + 1]
     given_at, _, seat = message["id"].partition(".")
     if not seat:  # free chat is heard at once

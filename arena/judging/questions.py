@@ -54,7 +54,7 @@ class UserQuestion(UserModel):
 
     @property
     def allowed(self) -> str:
-        """Its answers, in words."""
+        """The answers that the question allows, in words."""
         if self.type == "number":
             bounds = [
                 f" {word} {limit:g}"
@@ -83,7 +83,7 @@ class _File(UserModel):
 
 
 def read_questions(files: Iterable[str | Path]) -> dict[str, UserQuestion]:
-    """By name. A file may also be the name of one that comes with the arena."""
+    """Read the questions in these files, by name. A file may be one that comes with the arena."""
     questions: dict[str, UserQuestion] = {}
     for given in files:
         path = Path(given).expanduser()

@@ -45,7 +45,7 @@ class Job(NamedTuple):
     passage: Passage
 
 
-class Reading:
+class JudgedMatch:
     """The jobs that one match gives the judge. Its transcript must replay before any is paid for."""
 
     def __init__(self, transcript: Transcript, questions: Mapping[str, UserQuestion]) -> None:
@@ -72,7 +72,7 @@ class Reading:
             yield from (Job(name, AnswerQuestion(question), passage) for passage in passages.of(question.per))
 
     def question(self, job: Job, mode: Mode, turns: tuple[dict[str, str], ...] = ()) -> Question:
-        """The passage comes before the task, so that a provider's cache serves every question about it."""
+        """Word a job's prompt. The passage comes first, so that a cache serves every question on it."""
         _, task, passage = job
         lines = "\n".join(told.text for told in passage.lines)
         seen = self._render("judge/passage", seat=passage.seat, label=passage.label, lines=lines)
@@ -80,7 +80,7 @@ class Reading:
         return Question(self._system, f"{seen}\n\n", task.wording(passage, self._render), turns, schema)
 
     async def judged(self, caller: Caller, judge: Judge, retries: int) -> Judgements:
-        """Raises `Stopped`, but only once every call in flight has been written."""
+        """Do all the jobs. It may raise `Stopped`, but only once every call in flight is written."""
         work = (self._do(job, caller, retries) for job in self.jobs)
         found: dict[str, list[Any]] = {name: [] for name in (PLEDGES, *self._questions)}
         unread: dict[str, list[Unread]] = {name: [] for name in found}
@@ -113,7 +113,7 @@ class Reading:
         )
 
     async def _do(self, job: Job, caller: Caller, retries: int) -> list[Any]:
-        """Raises `Mistake` if no reply could be used."""
+        """Ask until a reply can be used, and return its findings. Raises `Mistake` if none can."""
         turns: tuple[dict[str, str], ...] = ()
         while True:
             try:
@@ -143,7 +143,7 @@ class Reading:
                 )
 
     def _settled(self, found: list[Spoken]) -> tuple[list[JudgedPledge], list[JudgedPledge]]:
-        """Those that the engine counts or cannot check, and the others. Both are in the order spoken."""
+        """Split pledges, in the order spoken, into those that count or are unchecked, and the rest."""
         said, game = self._passages.said, self._passages.game
         stated = {message: game.read_pledge(meant) for message, meant in self._known.items()}
         found = found + [Spoken(each, said[each]["say"], pledge) for each, pledge in stated.items() if pledge]

@@ -11,10 +11,10 @@ from arena.engine.errors import InputError
 from arena.engine.setup import fingerprint
 from arena.engine.validation import brief
 from arena.judging.check import compare
-from arena.judging.findings import Findings
+from arena.judging.findings import JudgeCounts
 from arena.judging.labels import Labels
 from arena.judging.questions import read_questions
-from arena.judging.reading import Reading
+from arena.judging.reading import JudgedMatch
 from arena.judging.report import JudgeReport
 from arena.providers.gate import Gate
 from arena.record.calls import CallFile, StoredCalls, read_calls
@@ -58,7 +58,7 @@ class JudgeRun:
         self._settings = settings
         self._questions = read_questions(ask)
         self._labels = Labels(check, self._questions, self.files) if check else None
-        self.findings = Findings(self._questions)
+        self.findings = JudgeCounts(self._questions)
         self._labelled: dict[Path, Judgements] = {}
         self._ledger = cache(partial(Ledger, name=_LEDGER))  # of a folder
         # The calls about a transcript that has since been deleted were paid for too.
@@ -108,15 +108,15 @@ class JudgeRun:
             await runner.run()
         return self._report()
 
-    def _read(self, file: Path, to_pay: bool) -> tuple[Transcript, Reading] | None:
-        """None for a file that cannot be judged, which is an error only if all are."""
+    def _read(self, file: Path, to_pay: bool) -> tuple[Transcript, JudgedMatch] | None:
+        """Read a match, or return None if it cannot be judged, which is an error only if none can."""
         try:
             transcript = read_transcript(file)
             if not to_pay:  # a replay would be most of a dry run's work, so it is kept for naming the damage
                 with suppress(InputError, LookupError, TypeError, ValueError, AttributeError):
-                    return transcript, Reading(transcript, self._questions)
+                    return transcript, JudgedMatch(transcript, self._questions)
             replay(transcript)
-            return transcript, Reading(transcript, self._questions)
+            return transcript, JudgedMatch(transcript, self._questions)
         except InputError as error:
             self.skipped.append(str(error))
             if len(self.skipped) == len(self.files):

@@ -194,7 +194,7 @@ def _id(given: object) -> str:
 
 
 def _entries(given: object, passage: Passage) -> Iterator[tuple[Record, Record]]:
-    """Each with its message. Only the seat's own count, so no speech can put words in another's mouth."""
+    """Pair each entry with its message, which must be the seat's own, so no speech can frame another."""
     own = dict(zip(passage.ids, passage.messages, strict=True))
     for each in as_list(given):
         if not isinstance(each, dict):

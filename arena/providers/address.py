@@ -11,7 +11,7 @@ _PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 
 
 def base_address(preset: Preset, base_url: str | None) -> SplitResult:
-    """From the player's setting, else the provider's variable, else the provider's own address."""
+    """Take the address from the player's setting, else the provider's variable, else the preset."""
     source = "base_url" if base_url else preset.url_variable
     url = base_url or variable(preset.url_variable) or preset.base_url
     if not url:
@@ -38,7 +38,7 @@ def _as_ollama_reads(text: str) -> SplitResult:
 
 
 def is_private(hostname: str) -> bool:
-    """Judged by the name alone, with no look-up."""
+    """Whether a host is on the user's own network, judged by its name alone, with no look-up."""
     try:
         return not ip_address(hostname).is_global
     except ValueError:

@@ -10,7 +10,7 @@ from arena.engine.datafile import read_text
 
 
 def variable(name: str) -> str:
-    """Its value, or "" if it is not set."""
+    """Return a variable from the environment or `.env`, or "" if it is not set."""
     return os.environ.get(name, "").strip() or _dotenv().get(name.upper(), "")
 
 

@@ -88,7 +88,7 @@ class Habits:
         self._tell("stream", f"{model.spec} is now asked for whole replies, not streams ({why})")
 
     def narrow(self, model: Model, in_flight: int) -> None:
-        """So many calls at once did not fit the context that they share."""
+        """Halve the calls sent at once, since `in_flight` of them did not fit their shared context."""
         width = max(1, in_flight // 2)
         if self._width is None or width < self._width:
             self._width = width

@@ -93,7 +93,7 @@ class Model(RequestSettings):
         return self.price.cost(input, output, cached, cache_write) if self.price else None
 
     def greatest_cost(self, body: bytes, output_tokens: int | None = None) -> float | None:
-        """No tokeniser makes more than one token of a byte."""
+        """Return the most that a request can cost, as no tokeniser makes more than one token a byte."""
         most_read = len(body) + _TOKENS_ADDED_BY_PROVIDERS
         return self.price.ceiling(most_read, output_tokens or self.max_tokens) if self.price else None
 
@@ -103,7 +103,7 @@ class Model(RequestSettings):
         return self.estimate(0, _RUNAWAY_TOKENS) or 0.0
 
     def cost(self, usage: Usage, reported: float | None = None, terms: Terms | None = None) -> float | None:
-        """By the user's own price, else as the provider reported it, else by the list, else unknown."""
+        """Price a call by the user's own rates, else as reported, else by the list, else as None."""
         if self.rates == FREE:
             return 0.0
         price = self.price_on(terms) if terms else self.price

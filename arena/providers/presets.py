@@ -34,7 +34,7 @@ class Preset:
     elsewhere: tuple[str, Quirks] | None = None  # a pattern for the URLs that have other quirks, and those
 
     def at(self, url: str) -> "Preset":
-        """Another address may not lead to the vendor's own API, and may take other settings."""
+        """Return the preset as it holds at this URL, since another host may take other settings."""
         if self.elsewhere and re.match(self.elsewhere[0], url, re.IGNORECASE):
             return replace(self, quirks=self.elsewhere[1], rejections=())
         return self

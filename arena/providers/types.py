@@ -69,7 +69,7 @@ def total(*values: object) -> int | None:
 
 
 def parse_json(text: str) -> Any:
-    """None if it is not JSON."""
+    """Parse JSON, or return None if the text is not JSON."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

@@ -18,7 +18,7 @@ def discard(descriptor: int) -> None:
 
 @contextmanager
 def on_interrupts(first: Callable[[], object], again: Callable[[], object]) -> Iterator[None]:
-    """Both are called in the running loop. SIGTERM counts as Ctrl-C, and a closed terminal as a first one."""
+    """Call `first` at Ctrl-C, SIGTERM or a closed terminal, and `again` at a later signal, in the loop."""
     loop, reactions = asyncio.get_running_loop(), iter([first])
     terminals = [descriptor for descriptor in (1, 2) if os.isatty(descriptor)]
 

@@ -17,7 +17,7 @@ def one_line(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """The same, keeping line breaks."""
+    """Do as `one_line` does, but keep the line breaks."""
     return "\n".join(one_line(line) for line in text.replace("\r\n", "\n").split("\n"))
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 
 from arena.agents.model.access import model_of
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
-from arena.analysis.ratings.rated_table import Table
+from arena.analysis.ratings.rated_table import RatedTable
 from arena.analysis.ratings.student import critical_t
 from arena.analysis.standings import standings
 from arena.record.plan import GamePlan
@@ -146,7 +146,7 @@ def _seconds(
     return max(*bounds, *busy.values(), *paced.values())
 
 
-def _narrowed(table: Table | None, game: GamePlan) -> float | None:
+def _narrowed(table: RatedTable | None, game: GamePlan) -> float | None:
     """The folder's own intervals, as they will be once all blocks are played."""
     if table is None or table.blocks < _BLOCKS_TO_TRUST:
         return None

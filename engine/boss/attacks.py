@@ -8,7 +8,7 @@ from arena.engine.state import Decision
 
 
 def travel_card(hand: list[str], investor: str) -> str | None:
-    """The matching card is spent before a wild."""
+    """Choose the card that would send an investor away: the matching one before a wild."""
     if TRAVEL[investor] in hand:
         return TRAVEL[investor]
     return WILD_TRAVEL if WILD_TRAVEL in hand else None
@@ -29,7 +29,7 @@ def travel_targets(state: Position, deal: Deal, seat: int) -> list[tuple[str, in
 
 
 def recruit_targets(state: Position, seat: int) -> list[str]:
-    """From the centre while any board lies there, otherwise from another seat."""
+    """List the boards that a seat could recruit: the centre's while any lies there, else a rival's."""
     if state.hands[seat].count("recruit") < RECRUIT_SET:
         return []
     return state.centre() or [investor for investor in INVESTORS if investor not in state.boards[seat]]

@@ -40,7 +40,7 @@ def outcome(state: Position, made: OpenPledge, event: pledges.Happened) -> str |
 
 
 def _is_attack_on_maker(state: Position, made: OpenPledge, event: pledges.Happened) -> bool:
-    """By the seat that the pledge names, or by any other if it names none."""
+    """Whether the seat that the pledge names, or any if it names none, attacks its maker or their deal."""
     if event["type"] != "attacked" or event["victim"] is None or event["seat"] == made.seat:
         return False
     leads_the_deal = state.deal is not None and state.deal.boss == made.seat

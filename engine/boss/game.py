@@ -54,7 +54,7 @@ class Boss(Game):
         return resample(self.setup_of(view), cast(BossView, view), rng)
 
     def preview(self, view: View, move: Move) -> dict[str, Any] | None:
-        """Of a proposal: the partners whose standing offers it meets, and who so accept it at once."""
+        """For a proposal, name the partners whose standing offers it meets, who so accept it at once."""
         deal = self.resample(view, Random(0)).deal  # offers are public, so any invented world will do
         if deal is None or not isinstance(move, Propose):
             return None

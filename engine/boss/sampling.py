@@ -25,7 +25,7 @@ def default_move(view: BossView) -> dict[str, Any]:
 
 
 def sample_move(view: BossView, rng: Random) -> dict[str, Any]:
-    """Each legal type of move is as likely as any other."""
+    """Draw a legal move at random, with each legal type of move as likely as any other."""
     kind = pick(rng, move_types(view["menu"]))
     chosen = pick(rng, [item for item in view["menu"] if item["type"] == kind])
     deal = view["deal"]

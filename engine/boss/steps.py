@@ -10,7 +10,7 @@ from arena.engine.errors import IllegalMove
 
 
 def advance(state: Position, decision: str, answers: Mapping[int, Answer]) -> None:
-    """`answers` come in the order in which their seats were asked, which is clockwise."""
+    """Carry out a decision's answers. They come in the order in which seats were asked: clockwise."""
     deal = state.deal
     if decision == "reaction":
         _react(state, answers)

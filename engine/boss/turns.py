@@ -29,7 +29,7 @@ def roll(state: Position, seat: int, answer: Answer) -> None:
 
 
 def move_marker(state: Position, open_spaces: int) -> None:
-    """Clockwise. Covered spaces are not counted."""
+    """Move the marker clockwise by so many spaces, not counting the covered ones."""
     while open_spaces:
         state.marker = (state.marker + 1) % len(state.content.spaces)
         open_spaces -= state.marker not in state.covered

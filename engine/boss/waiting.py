@@ -36,6 +36,6 @@ def _names(event: Mapping[str, Any], seat: int) -> bool:
 
 
 def _was_partner(seat: int, seen: Seen) -> bool:
-    """In the proposal that stood before the last event."""
+    """Whether the seat was a partner in the proposal that stood before the last event."""
     before = (seen[index] for index in range(len(seen) - 2, -1, -1))
     return _names(next(e for e in before if e["type"] in ("proposed", "proposal_fell", "deal_opened")), seat)

@@ -103,7 +103,7 @@ def purchases(cards: Cards, factory: Factory, row: Sequence[str], workers: int) 
 
 
 def without(row: Sequence[str], bought: Sequence[str]) -> list[str]:
-    """A name means the leftmost copy."""
+    """Return the row without these buildings. A name means the leftmost copy."""
     left = list(row)
     for name in bought:
         left.remove(name)

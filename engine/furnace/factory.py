@@ -18,7 +18,7 @@ class Factory(NamedTuple):
 
 
 def bonus(cards: Cards, buildings: tuple[str, ...], effect: str) -> int:
-    """Effects of one kind add up."""
+    """Add up the amounts of one kind of effect over a factory's buildings."""
     return sum([cards[name].amount for name in buildings if cards[name].effect == effect])
 
 

@@ -46,7 +46,7 @@ def _talk(state: Position, seat: int) -> Menu:
 
 @lru_cache(maxsize=512)
 def _goods(iron: int, coal: int, dollars: int) -> Allowed:
-    """Up to these amounts, with at least 1 of something."""
+    """Allow any goods up to these amounts, with at least 1 of something."""
     most = {"iron": iron, "coal": coal, "dollars": dollars}
     return either(
         object_of(**{good: between(int(good == needed), limit) for good, limit in most.items()})

@@ -27,7 +27,7 @@ def default_move(view: FurnaceView) -> dict[str, Any]:
 
 
 def sample_move(cards: Cards, view: FurnaceView, rng: Random) -> dict[str, Any]:
-    """Each legal type of move is as likely as any other."""
+    """Draw a legal move at random, with each legal type of move as likely as any other."""
     kind, seat = pick(rng, move_types(view["menu"])), view["seat"]
     assert seat is not None
     factory, workers = factory_of(view["factories"][seat]), view["options"]["max_workers"]

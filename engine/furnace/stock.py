@@ -19,7 +19,7 @@ class Stock(NamedTuple):
         return Stock(self[0] - other[0], self[1] - other[1], self[2] - other[2], self[3] - other[3])
 
     def covers(self, price: "Stock") -> bool:
-        """No price is ever in tokens."""
+        """Whether this stock can pay a price. No price is ever in tokens."""
         return self[0] >= price[0] and self[1] >= price[1] and self[2] >= price[2]
 
     def as_dict(self) -> dict[str, int]:
@@ -34,7 +34,7 @@ NOTHING = Stock()
 
 
 def in_words(amounts: Mapping[str, int]) -> str:
-    """Such as `2 iron, $3 and 1 score token`."""
+    """Put amounts in words, such as `2 iron, $3 and 1 score token`."""
     iron, coal, dollars, tokens = Stock(**amounts)
     named = (
         (iron, f"{iron} iron"),

@@ -1,7 +1,7 @@
 import pytest
 
+from arena.analysis.analyse import analyse
 from arena.analysis.pooling import Pooling
-from arena.analysis.study import study
 from arena.engine.errors import InputError
 from tests.support.results import block_records, paid_call, records, save
 
@@ -9,7 +9,7 @@ from tests.support.results import block_records, paid_call, records, save
 def scored(folder, matches, **pooling):
     for lines in matches:
         save(folder / f"{lines[0]['match_id']:>8}.jsonl", lines)
-    return study([folder], pooling=Pooling(**pooling)).as_json()
+    return analyse([folder], pooling=Pooling(**pooling)).as_json()
 
 
 def rows(found):

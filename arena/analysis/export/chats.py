@@ -61,7 +61,7 @@ def _was_played(call: Record) -> bool:
 
 
 def chats_of(transcript: Transcript, wanted: ChatFilter, redactor: Redactor | None = None) -> list[Chat]:
-    """In the order of play."""
+    """Return the chats of the wanted players in one match, in the order of play."""
     holders, result = Holders(transcript), transcript.result
     found = sorted(
         (*_model_chats(transcript), *_bot_chats(transcript, wanted)), key=lambda chat: chat.about["step"]
@@ -81,7 +81,7 @@ def chats_of(transcript: Transcript, wanted: ChatFilter, redactor: Redactor | No
 
 
 def _model_chats(transcript: Transcript) -> Iterator[Chat]:
-    """One for each reply that gave a legal move. None holds a failed reply, as trainers would learn it."""
+    """Yield a chat for each reply that gave a legal move. No failed reply is in it, lest it be learned."""
     good = {call["request"]: call["reply"] for call in transcript.of("call") if _was_played(call)}
     moves = {(move["step"], move["seat"]): move for move in transcript.of("move")}
     for request, prompt in all_prompts(transcript.records):
@@ -99,7 +99,7 @@ def _as_reply(move: Record) -> str:
 
 
 def _bot_chats(transcript: Transcript, wanted: ChatFilter) -> list[Chat]:
-    """One for each move that a bot chose, written as a model is told to write it."""
+    """Return a chat for each move that a bot chose, written as a model is told to write it."""
     holders, chats, prompt_for = Holders(transcript), list[Chat](), wanted.bot_prompts
 
     def is_wanted(record: Record) -> bool:

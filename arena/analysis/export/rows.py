@@ -64,7 +64,7 @@ def schema() -> dict[str, Table]:
 
 
 def tables_of(transcript: Transcript, redactor: Redactor | None = None) -> dict[str, list[Row]]:
-    """Raises `InputError` if the stored events make no sense."""
+    """Return one match's rows, by table. Raises `InputError` if the stored events make no sense."""
     game, judgements = transcript.header["game"], find_judgements(transcript).judgements
     own = own_metrics(game)
     with events_of(transcript):
@@ -81,7 +81,7 @@ def tables_of(transcript: Transcript, redactor: Redactor | None = None) -> dict[
 
 
 def _in_chapters(rows: Iterable[Row], column: Column, chapters: Sequence[Chapter]) -> Iterator[Row]:
-    """What was said between two deals belongs to neither."""
+    """Add its deal or round to each row. What was said between two deals belongs to neither."""
     starts = [chapter.start for chapter in chapters]
     for row in rows:
         if place := bisect_right(starts, row["step"]):
@@ -115,7 +115,7 @@ def filled(
 
 
 def _fits(value: object, kinds: tuple[type, ...]) -> bool:
-    """One odd value in one match must not spoil a typed file of thousands."""
+    """Check a value's type, since one odd value in one match must not spoil a typed file of thousands."""
     return value is None or (type(value) in kinds and not (type(value) is int and abs(value) > 2**53))
 
 

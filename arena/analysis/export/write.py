@@ -52,7 +52,7 @@ def export_chats(
     players: Collection[str] = (),
     bot_prompts: PromptFor | None = None,
 ) -> Counter[str]:
-    """Bots' moves would swamp the models', so they are exported only by name, or if no model has any."""
+    """Write chats and their index. Bots would swamp models, so they count only if named or alone."""
     index_name = f"{INDEX.name}.csv"
     with (
         _staged(out, [index_name, _CHATS], matches) as new_file,
@@ -85,7 +85,7 @@ def export_chats(
 
 
 def _one_line_of_json(data: object) -> str:
-    """Some readers also break lines at these three characters."""
+    """Encode it as JSON, escaping the three other characters at which some readers break lines."""
     breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
     return json.dumps(data, ensure_ascii=False).translate(breaks) + "\n"
 

@@ -15,7 +15,7 @@ _PARQUET_CHARACTERS = 8_000_000
 
 
 def as_text_cell(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    """Put an apostrophe before text that a spreadsheet would otherwise run as a formula."""
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 

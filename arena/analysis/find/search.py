@@ -52,14 +52,14 @@ class Hit:
         return self.place == "speech" and self.record["record"] == "move" and self._told_at() == self.index
 
     def context(self, lines: int) -> tuple[list[str], list[str]]:
-        """That many lines of the story before it, and after it."""
+        """Return that many lines of the story before the hit, and that many after it."""
         records, at = self.transcript.records, self._told_at()
         before = islice(self._told(records[index] for index in range(at - 1, 0, -1)), lines)
         after = islice(self._told(islice(records, at + 1, None)), lines)
         return list(before)[::-1], list(after)
 
     def _told_at(self) -> int:
-        """Speech is heard when its move applies, which may be after other seats' moves."""
+        """Find the record that tells of the hit. Speech is heard only when its move applies."""
         record = self.record
         if self.place == "speech" and record["record"] == "move":
             speech_id = f"{record['step']}.{record['seat']}"
@@ -146,7 +146,7 @@ class Search:
                 yield index, record
 
     def check_filters(self) -> None:
-        """After the last match: a filter that names nothing in them is a slip, and not an empty result."""
+        """Call it after the last match. It raises `InputError` if a filter named nothing in them."""
         for what, known in self._seen.items():
             wanted = getattr(self.query, what)
             if wanted and known and fold(folded(wanted)) not in [fold(folded(name)) for name in known]:

@@ -61,7 +61,7 @@ class Catalogue(NamedTuple):
 
 
 def own_metrics(game_id: str) -> GameMetrics | None:
-    """None for a game that has none, or is not installed here: its transcripts can still be studied."""
+    """Return a game's metrics, or None if it has none or is not installed, which is no error."""
     found: GameMetrics | None = game_part(game_id, "metrics")
     return found
 
@@ -109,7 +109,7 @@ def _about_answers(question: AskedQuestion) -> Iterator[Metric]:
 
 @contextmanager
 def events_of(transcript: Transcript) -> Iterator[None]:
-    """Reading a transcript does not check inside its events, so damage there shows when they are used."""
+    """Turn errors from damaged events, which reading a transcript does not check, into `InputError`."""
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
@@ -120,6 +120,6 @@ def events_of(transcript: Transcript) -> Iterator[None]:
 
 
 def chapters_in(game_id: str, log: object) -> list[Chapter]:
-    """From the game's own log of a match."""
+    """Return the deals or rounds of a match, given the log that the game's metrics made of it."""
     own = own_metrics(game_id)
     return list(own.chapters.find(log)) if own and own.chapters else []

@@ -116,7 +116,7 @@ def lapses(transcript: Transcript) -> set[tuple[int, int]]:
 
 
 def is_reply(call: Record) -> bool:
-    """Not one that came too late to be read, nor one that another seat's words had a filter block."""
+    """Whether a call counts as its model's reply: it was not late, nor blocked for another seat's words."""
     return not call.get("late") and not (call.get("ending") == "blocked" and call["problem"] is None)
 
 

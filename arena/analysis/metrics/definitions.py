@@ -56,7 +56,7 @@ class Group(list[Metric]):
 
 
 def shared(work: Callable[[Log], Iterable[T]]) -> Callable[[Log], list[T]]:
-    """For what several metrics need of one match: it is worked out once, and kept on the log."""
+    """Cache a function's result on the log that it is given, for what several metrics need of one match."""
     key = f"_shared_{work.__module__}.{work.__qualname__}"
 
     def once(log: Log) -> list[T]:

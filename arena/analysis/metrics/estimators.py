@@ -33,7 +33,7 @@ class Estimator(NamedTuple):
     denominators: tuple[int, ...] = ()  # the sums that must each reach `FEWEST` for there to be a figure
 
     def chances(self, sums: Sequence[float]) -> float:
-        """The least of those sums. A plain mean needs none of them, so it always has enough."""
+        """Return the smallest of the `denominators`. A plain mean has none, so it always has enough."""
         return min((sums[place] for place in self.denominators), default=math.inf)
 
 

@@ -19,7 +19,7 @@ EXAMPLES_KEPT = 2
 
 
 def judge_label(found: Judgements) -> str:
-    """With a part of its identity, since one name can stand for several settings."""
+    """Name the judge with a part of its identity, since one name can stand for several settings."""
     return one_line(f"{found.judge.name} ({found.judge.identity[:6]})")
 
 
@@ -80,7 +80,7 @@ def _deed(game: str, pledged: Pledged, events: Sequence[Record], names: Sequence
 
 
 def answer_cases(transcript: Transcript, found: Judgements, since: Sequence[int]) -> Iterator[Case]:
-    """For each `yes` and each label, with the messages that the judge cited."""
+    """Yield a case for each seat's `yes` or label, with the messages that the judge cited."""
     names = player_names(transcript.players)
     speech = {event["id"]: event for event, _ in transcript.events() if event["type"] == "speech"}
     for name, question in found.questions.items():

@@ -10,8 +10,8 @@ Unit = Literal["share", "share_gap", "number", "gap", "dollars", "dollars_gap"]
 
 
 @dataclass(frozen=True, slots=True)
-class Estimate:
-    """`count` of `of` chances. For a plain rate or mean, `value` is `count / of`.
+class Observed:
+    """A metric's value for one player: `count` of `of` chances, which for a rate or mean is their ratio.
 
     The 95% interval is None when there is too little to go on, or nothing varied.
     """
@@ -25,7 +25,7 @@ class Estimate:
 
 
 @dataclass(frozen=True, slots=True)
-class Difference(Estimate):
+class Difference(Observed):
     """`value` is `condition` less `baseline`. `count` and `of` are the sums of both."""
 
     baseline: float
@@ -43,7 +43,7 @@ class Measure:
     unit: Unit
     per: str  # what `of` counts
     headline: bool
-    players: dict[str, Estimate]
+    players: dict[str, Observed]
     too_few: dict[str, int]  # those with too few chances for a slope or a contrast, and how many they had
     judge: str | None  # the model that read it in free speech; None where the rules counted it
 
@@ -56,7 +56,7 @@ class Measure:
 class Point:
     x: float
     label: str
-    estimate: Estimate
+    estimate: Observed
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class PairTable:
     label: str
     about: str
     unit: Unit
-    cells: dict[str, dict[str, Estimate]]
+    cells: dict[str, dict[str, Observed]]
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ class Findings:
 
 
 def players_in(measures: Iterable[Measure]) -> list[str]:
-    """In the order of the measure that has the most of them."""
+    """List the players of these measures, in the order of the measure that has the most of them."""
     widest = sorted(measures, key=lambda measure: -len(measure.players))
     return list(dict.fromkeys(name for measure in widest for name in (*measure.players, *measure.too_few)))
 

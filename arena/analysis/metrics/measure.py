@@ -37,7 +37,7 @@ class Measures:
 
 
 def measure(transcript: Transcript) -> Measures:
-    """Raises `InputError` if the stored events make no sense."""
+    """Boil one match down to its sums. Raises `InputError` if the stored events make no sense."""
     game = transcript.header["game"]
     known, since = parts_of(game), Holders(transcript).first_own_steps()
     with events_of(transcript):

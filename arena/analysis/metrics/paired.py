@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.analysis.metrics.catalogue import Panel, PlacedMetric, catalogue
 from arena.analysis.metrics.estimators import FEWEST
-from arena.analysis.metrics.findings import Difference, Estimate, Measure, Unit
+from arena.analysis.metrics.findings import Difference, Measure, Observed, Unit
 from arena.analysis.metrics.sums import Sums, bounds_of
 from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
 from arena.analysis.ratings.jackknife import Floats
@@ -18,7 +18,7 @@ _GAPS: dict[Unit, Unit] = {"share": "share_gap", "number": "gap", "dollars": "do
 
 
 def paired_measures(experiment: Experiment, by_match: Mapping[str, Mapping[Panel, Floats]]) -> list[Measure]:
-    """`by_match` has each measured match's sums. A pair counts for the panels that both its matches have."""
+    """Compare each metric under two conditions, from the sums `by_match` that both of a pair have."""
     sums: defaultdict[Panel, defaultdict[str, Sums]] = defaultdict(lambda: defaultdict(Sums))
     for before, after in experiment.matched:
         old, new = (by_match.get(match.match_id, {}) for match in (before, after))
@@ -36,7 +36,7 @@ def paired_measures(experiment: Experiment, by_match: Mapping[str, Mapping[Panel
 
 
 def _compared(placed: PlacedMetric, width: int, sums: Mapping[str, Sums]) -> Measure:
-    """A player that had no chance under one of the two conditions has no difference."""
+    """Return one metric's difference for each player that had chances under both conditions."""
     metric, plain = placed.metric, placed.metric.estimator
     sides = placed.columns, [width + column for column in placed.columns]
     least, most = bounds_of(metric.unit, metric.most)
@@ -45,7 +45,7 @@ def _compared(placed: PlacedMetric, width: int, sums: Mapping[str, Sums]) -> Mea
         return plain.value(*columns[plain.width :]) - plain.value(*columns[: plain.width])
 
     estimator = plain._replace(value=difference)
-    players: dict[str, Estimate] = {}
+    players: dict[str, Observed] = {}
     too_few: dict[str, int] = {}
     for name, own in sums.items():
         old, new = map(own.totals, sides)

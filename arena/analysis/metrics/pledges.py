@@ -38,7 +38,7 @@ class Pledged:
 
     @property
     def lead_after(self) -> float:
-        """Its mean gain in those, less the table's."""
+        """The seat's mean gain in the deals or rounds `after`, less the table's mean gain in them."""
         leads = [each.gains[self.seat] - sum(each.gains) / len(each.gains) for each in self.after]
         return sum(leads) / len(leads)
 
@@ -46,7 +46,7 @@ class Pledged:
 def pledges_of(
     transcript: Transcript, chapters: Sequence[Chapter], judgements: Judgements | None
 ) -> list[Pledged]:
-    """The stated ones in the order of the match, and then the judged ones."""
+    """Return the pledges that players stated, in the order of the match, and then the judged ones."""
     found = [*_stated(transcript), *(_judged(judgements) if judgements else ())]
     if not found:
         return []

@@ -10,7 +10,7 @@ from arena.engine.state import Result
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Comparison:
     """One seat's score or share of wins. Without a baseline there is no shift."""
 
     baseline: float | None
@@ -24,26 +24,26 @@ class Outcome:
         return {**ends(self.mean), "baseline": self.baseline, "shift": self.shift and ends(self.shift)}
 
 
-def scores(seat: int, runs: Sequence[Result], baselines: Sequence[Result]) -> Outcome:
-    """`baselines` holds an ending for each run, or one for all of them, or none."""
+def scores(seat: int, runs: Sequence[Result], baselines: Sequence[Result]) -> Comparison:
+    """Compare a seat's scores in `runs` with `baselines`: one for each run, one for all, or none."""
     return _outcome(lambda result: result.scores[seat], runs, baselines, UNBOUNDED)
 
 
-def wins(seat: int, runs: Sequence[Result], baselines: Sequence[Result]) -> Outcome:
-    """A shared first place is split."""
+def wins(seat: int, runs: Sequence[Result], baselines: Sequence[Result]) -> Comparison:
+    """Compare a seat's share of wins in the same way. A shared first place is split."""
     return _outcome(lambda result: (result.ranks[seat] == 1) / result.ranks.count(1), runs, baselines, SHARE)
 
 
 def _outcome(
     of: Callable[[Result], float], runs: Sequence[Result], baselines: Sequence[Result], bounds: Bounds
-) -> Outcome:
+) -> Comparison:
     if all(run == runs[0] for run in runs) and all(each == baselines[0] for each in baselines):
         bounds = UNBOUNDED  # they may be one run repeated, so they get no interval from their number alone
     found = mean(enumerate(map(of, runs)), bounds)
     if not baselines:
-        return Outcome(None, found, None)
+        return Comparison(None, found, None)
     before = [of(result) for result in baselines]
     low, high = (before[0], before[0]) if len(before) == 1 else bounds
     shifts = (of(run) - was for run, was in zip(runs, cycle(before)))
     shift = mean(enumerate(shifts), (bounds[0] - high, bounds[1] - low))
-    return Outcome(sum(before) / len(before), found, shift)
+    return Comparison(sum(before) / len(before), found, shift)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from arena.analysis.metrics.estimators import MEAN, Estimator
-from arena.analysis.metrics.findings import Estimate, Unit
+from arena.analysis.metrics.findings import Observed, Unit
 from arena.analysis.ratings.jackknife import (
     FEW_BLOCKS,
     SHARE,
@@ -53,8 +53,8 @@ class Sums:
         found: list[float] = self._columns(columns)[0].sum(axis=0).tolist()
         return found
 
-    def estimate(self, columns: list[int], bounds: Bounds, estimator: Estimator = MEAN) -> Estimate | None:
-        """None without a chance. A column past the end of a timeline is its last."""
+    def estimate(self, columns: list[int], bounds: Bounds, estimator: Estimator = MEAN) -> Observed | None:
+        """Estimate from these columns, or return None if there was no chance. Timelines end level."""
         blocks, matches = self._columns(columns)
         count, of = blocks[:, :2].sum(axis=0).tolist()
         if not of:
@@ -63,10 +63,10 @@ class Sums:
         found = jackknife(blocks, estimator.value, bounds, matches if len(matches) else None, chances)
         if found.value is None:
             return None
-        return Estimate(found.value, found.low, found.high, round(count, 9), round(of, 9), found.blocks)
+        return Observed(found.value, found.low, found.high, round(count, 9), round(of, 9), found.blocks)
 
     def _columns(self, columns: list[int]) -> list[Floats]:
-        """A block that gave no chance is no evidence."""
+        """Take these columns by block and by match, leaving out the rows that gave no chance."""
         taken = (rows.take(columns, axis=1, mode="clip") for rows in self._stacked)
         return [rows[rows.any(axis=1)] for rows in taken]
 
@@ -76,6 +76,6 @@ def _extended(row: Floats, length: int) -> Floats:
 
 
 def bounds_of(unit: Unit, most: float = np.inf) -> Bounds:
-    """The values that are possible."""
+    """Return the least and the greatest value that a figure in this unit can have."""
     fixed = {"share": SHARE, "share_gap": SHARE_GAP, "number": (0.0, most), "dollars": (0.0, most)}
     return fixed.get(unit, UNBOUNDED)

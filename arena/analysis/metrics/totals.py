@@ -12,7 +12,7 @@ from arena.analysis.metrics.catalogue import Panel, PlacedMetric, catalogue, par
 from arena.analysis.metrics.definitions import CurveOf
 from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.evidence import Casebook
-from arena.analysis.metrics.findings import Curve, Estimate, Findings, Measure, Moment, PairTable, Point
+from arena.analysis.metrics.findings import Curve, Findings, Measure, Moment, Observed, PairTable, Point
 from arena.analysis.metrics.measure import Measures
 from arena.analysis.metrics.sums import Sums, bounds_of
 from arena.analysis.ratings.jackknife import NOT_NEGATIVE, SHARE
@@ -56,7 +56,7 @@ class Pool:
             self._moments[moment.kind] = kept[:MOMENTS_KEPT]
 
     def findings(self, labels: Labels) -> Findings:
-        """`labels` names the players, in the order to show them."""
+        """Estimate every figure. `labels` names the players, in the order in which to show them."""
         if not self._matches:
             return Findings([], 0, 0, [], [], [], None, [], [], [])
         main = Panel(self._game)
@@ -111,7 +111,7 @@ class Pool:
 
 def _measure(placed: PlacedMetric, sums: Mapping[str, Sums]) -> Measure:
     metric, columns = placed.metric, placed.columns
-    players: dict[str, Estimate] = {}
+    players: dict[str, Observed] = {}
     too_few: dict[str, int] = {}
     for label, own in sums.items():
         totals = own.totals(columns)

@@ -79,7 +79,7 @@ def experiments(matches: Iterable[Summary], has_shares: Callable[[str], bool]) -
 
 
 def _by_place(matches: Iterable[Summary]) -> dict[object, list[Summary]]:
-    """A persona may differ between conditions, so the same player is the one with the same name."""
+    """Group finished matches by block, rotation and names, as personas may differ between conditions."""
     places = defaultdict(list)
     for match in sorted(matches, key=lambda each: (each.match_id, each.scores)):
         if match.finished:

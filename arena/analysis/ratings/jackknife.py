@@ -42,7 +42,7 @@ class Estimate:
 def standard_error(
     value: float, left_out: Floats, blocks: int, by_match: Floats | None = None
 ) -> float | None:
-    """From the estimate without each block in turn. None where it would claim a false certainty.
+    """Return the jackknife's standard error, or None where it would claim a false certainty.
 
     `by_match` is the estimate without each match. It sets a floor for a few blocks: the variance that there
     would be if just one of them had varied as much as the matches do.
@@ -134,5 +134,5 @@ def ratio(parts: Iterable[tuple[Hashable, float, float]], bounds: Bounds = UNBOU
 
 
 def mean(values: Iterable[tuple[Hashable, float]], bounds: Bounds = UNBOUNDED) -> Estimate:
-    """The plain mean, from (block, value)."""
+    """Estimate the mean of values, each of which is given with its block."""
     return ratio(((block, value, 1) for block, value in values), bounds)

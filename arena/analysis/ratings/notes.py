@@ -5,24 +5,24 @@ from collections.abc import Iterator, Mapping
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
 from arena.analysis.ratings.rate import CENTRE
-from arena.analysis.ratings.rated_table import Table
-from arena.analysis.ratings.rows import Row
+from arena.analysis.ratings.rated_table import RatedTable
+from arena.analysis.ratings.rows import Standing
 from arena.engine.words import listed
 from arena.program import PROGRAM
 from arena.support.text import count
 
 
-def unit(table: Table) -> str:
+def unit(table: RatedTable) -> str:
     return "block" if table.key.kind == "blocks" else "seed"
 
 
-def extent(table: Table) -> str:
+def extent(table: RatedTable) -> str:
     within = "in" if table.key.kind == "blocks" else "on"
     played = f"{count(table.finished, 'match', 'matches')} {within} {count(table.blocks, unit(table))}"
     return played + (f", {table.unfinished:,} unfinished" if table.unfinished else "")
 
 
-def notes(table: Table) -> list[str]:
+def notes(table: RatedTable) -> list[str]:
     design = [*_about_versions(table), *_about_the_design(table), *_about_the_anchor(table)]
     return [*design, *_about_players(table), *_about_gaps(table), *_about_failures(table)]
 
@@ -31,7 +31,7 @@ def versions_in_words(served: Mapping[str, int]) -> str:
     return listed([f"{version} ({count(calls, 'call')})" for version, calls in served.items()])
 
 
-def _about_versions(table: Table) -> Iterator[str]:
+def _about_versions(table: RatedTable) -> Iterator[str]:
     for row in table.rows:
         if len(row.served) > 1 and row.rated:
             yield (
@@ -46,14 +46,14 @@ def _about_versions(table: Table) -> Iterator[str]:
             )
 
 
-def _about_the_anchor(table: Table) -> Iterator[str]:
+def _about_the_anchor(table: RatedTable) -> Iterator[str]:
     if table.pinned:
         yield f"{table.pinned} is pinned at {CENTRE:.0f}, so each interval is that of the gap to it."
     elif table.anchor and table.groups:
         yield f"{table.anchor} is not rated here, so these ratings centre on their own mean."
 
 
-def _about_gaps(table: Table) -> Iterator[str]:
+def _about_gaps(table: RatedTable) -> Iterator[str]:
     if any((gap.estimate.low or 0) > 0 and not gap.told_apart for gap in table.neighbours):
         yield (
             "A gap can stay above zero in its own interval and still not be told apart: among "
@@ -61,7 +61,7 @@ def _about_gaps(table: Table) -> Iterator[str]:
         )
 
 
-def _about_the_design(table: Table) -> Iterator[str]:
+def _about_the_design(table: RatedTable) -> Iterator[str]:
     key = table.key
     if table.groups and table.blocks < MIN_BLOCKS:
         yield f"Intervals and tiers need {MIN_BLOCKS} {unit(table)}s; until then the order may be luck."
@@ -83,7 +83,7 @@ def _about_the_design(table: Table) -> Iterator[str]:
         )
 
 
-def _about_players(table: Table) -> Iterator[str]:
+def _about_players(table: RatedTable) -> Iterator[str]:
     enough = table.blocks >= MIN_BLOCKS
     for extreme in ("unbeaten", "winless"):
         rows = [row for row in table.rows if row.extreme == extreme]
@@ -106,11 +106,11 @@ def _about_players(table: Table) -> Iterator[str]:
         yield f"Different players, settings or versions share the name {listed(names)}; they are kept apart."
 
 
-def _lacks_interval(row: Row) -> bool:
+def _lacks_interval(row: Standing) -> bool:
     return row.rated is not None and not row.rated.pinned and row.extreme is None and row.rating.low is None
 
 
-def _about_failures(table: Table) -> Iterator[str]:
+def _about_failures(table: RatedTable) -> Iterator[str]:
     for row in table.rows:
         if row.forfeits:
             played = count(row.matches, "match", "matches")

@@ -65,7 +65,7 @@ class Group:
 
 
 def pair_wins(players: Sequence[str | None], ranks: Sequence[int]) -> dict[Pair, float]:
-    """Each player's games against the others add up to one, and a tie is half a win. None is not rated."""
+    """Weigh each (winner, loser), so that a player's pairs add up to one. A tie is half; None is unrated."""
     held = Counter(player for player in players if player is not None)
     seated = [(player, rank) for player, rank in zip(players, ranks, strict=True) if player is not None]
     wins: dict[Pair, float] = defaultdict(float)
@@ -77,7 +77,7 @@ def pair_wins(players: Sequence[str | None], ranks: Sequence[int]) -> dict[Pair,
 
 
 def rate(outcomes: Iterable[Outcome], anchor: str | None = None) -> list[Group]:
-    """The largest group first. The order of the outcomes changes nothing, not even the rounding.
+    """Rate each connected group, the largest first. The outcomes' order changes not even the rounding.
 
     The group of `anchor` is rated against that player, and any other against its own mean.
     """
@@ -218,7 +218,7 @@ class _Fitted:
         return None if self.core[player] and self.core.sum() > 1 else "one_sided"
 
     def _evidence(self, *players: int) -> int:
-        """The blocks behind an interval. A player who sat out most of them is known by its own alone."""
+        """Count the blocks behind an interval. A player who sat out most is known by its own alone."""
         own, pool = int(self.contested[list(players)].min()), int(self.pool[players[0]])
         return pool if 2 * own > pool and own >= MIN_BLOCKS else own
 

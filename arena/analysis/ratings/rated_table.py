@@ -10,7 +10,7 @@ from typing import Any, NotRequired, TypedDict
 from arena.analysis.pooling import identity_tells_who
 from arena.analysis.ratings.jackknife import SHARE, Estimate, ratio
 from arena.analysis.ratings.rate import Gap, Group, Outcome, Pair, pair_wins, rate
-from arena.analysis.ratings.rows import PlayerScores, Row, plain_rows
+from arena.analysis.ratings.rows import PlayerScores, Standing, plain_rows
 from arena.analysis.summary import Summary, TableKey, Who, rated_labels
 
 
@@ -48,11 +48,11 @@ class Refit:
 
 
 @dataclass(frozen=True)
-class Table:
+class RatedTable:
     key: TableKey
     title: str
     labels: dict[Who, str]
-    rows: list[Row]  # best first, group by group
+    rows: list[Standing]  # best first, group by group
     gaps: list[Gap]
     head_to_head: dict[Pair, Estimate]  # how often the first finished above the second; a tie is half
     finished: int
@@ -64,7 +64,7 @@ class Table:
     aliases: list[list[str]]  # each set of labels under which one identity played, and never met itself
 
     @property
-    def groups(self) -> list[list[Row]]:
+    def groups(self) -> list[list[Standing]]:
         numbers = sorted({row.group for row in self.rows if row.group})
         return [[row for row in self.rows if row.group == number] for number in numbers]
 
@@ -115,13 +115,13 @@ class Table:
 
 def build_table(
     key: TableKey, title: str, matches: Sequence[Summary], shares: bool, anchor: str | None
-) -> Table:
+) -> RatedTable:
     labels = rated_labels(who for match in matches for who in match.players)
     finished = [match for match in matches if match.finished]
     outcomes = [(match.seed, pair_wins(_rated(match, labels), match.ranks)) for match in finished]
     groups = rate(outcomes, anchor)
     head_to_head = _head_to_head(outcomes)
-    return Table(
+    return RatedTable(
         key=key,
         title=title,
         labels=labels,
@@ -139,7 +139,7 @@ def build_table(
 
 
 def _under_several_names(labels: Mapping[Who, str], met: Container[Pair]) -> list[list[str]]:
-    """Twins that sat at one table were given two names on purpose."""
+    """Find identities with several names, but for twins at one table, who were named so on purpose."""
     names: dict[object, list[str]] = defaultdict(list)
     for who, label in labels.items():
         if identity_tells_who(who):
@@ -153,7 +153,7 @@ def _rated(match: Summary, labels: Mapping[Who, str]) -> list[str | None]:
     return [None if who.mixed else labels[who] for who in match.players]
 
 
-def _ranked(rows: Sequence[Row], groups: Sequence[Group]) -> list[Row]:
+def _ranked(rows: Sequence[Standing], groups: Sequence[Group]) -> list[Standing]:
     unrated = {row.name: row for row in rows}
     rated = [
         replace(unrated.pop(rating.name), rated=rating, group=number)
@@ -174,7 +174,7 @@ def _head_to_head(outcomes: Iterable[Outcome]) -> dict[Pair, Estimate]:
 
 
 def _incomplete_blocks(finished: Iterable[Summary], seats: int) -> int:
-    """Those in which some rotation was played less often than another, so that seats are not balanced."""
+    """Count the blocks whose seats are not balanced, as one rotation was played less than another."""
     played: dict[object, Counter[int | None]] = defaultdict(Counter)
     for match in finished:
         if match.block:
@@ -185,7 +185,7 @@ def _incomplete_blocks(finished: Iterable[Summary], seats: int) -> int:
 def _refit(
     matches: Iterable[Summary], labels: Mapping[Who, str], outcomes: Sequence[Outcome], anchor: str | None
 ) -> Refit | None:
-    """Leaving out the matches that a player stopped flatters it, if it tends to fail when it is losing."""
+    """Rate again with each stopped match as its failing seat's loss, since leaving those out flatters it."""
     failures: Counter[str] = Counter()
     forfeits: list[Outcome] = []
     for match in matches:

@@ -20,7 +20,7 @@ class Held(NamedTuple):
     seats: list[int]
 
     def average(self, of_seat: OfSeat) -> float:
-        """Not a number if the match gives the measure no value."""
+        """Average a measure over these seats. It is NaN if the match gives the measure no value."""
         return math.fsum([of_seat(self.match, seat) for seat in self.seats]) / len(self.seats)
 
 
@@ -34,7 +34,7 @@ def win(match: Summary, seat: int) -> float:
 
 
 def share(match: Summary, seat: int) -> float:
-    """Where no money was paid, nobody has a share of it."""
+    """Return the seat's part of all the money paid, or NaN if none was."""
     total = sum(match.scores)
     return match.scores[seat] / total if total else math.nan
 
@@ -77,7 +77,7 @@ class PlayerScores(TypedDict):
 
 
 @dataclass(frozen=True)
-class Row:
+class Standing:
     """`cost` and `served` cover unfinished matches too, which were paid for. All else leaves them out."""
 
     name: str
@@ -166,8 +166,8 @@ def seats_held(match: Summary, labels: Mapping[Who, str]) -> dict[str, Held]:
     return held
 
 
-def plain_rows(matches: Iterable[Summary], labels: Mapping[Who, str], shares: bool) -> list[Row]:
-    """Rows with no ratings, by win share and then by score."""
+def plain_rows(matches: Iterable[Summary], labels: Mapping[Who, str], shares: bool) -> list[Standing]:
+    """Return each player's totals with no rating, ordered by share of wins and then by score."""
     by_player: dict[str, list[Held]] = defaultdict(list)
     scores = NOT_NEGATIVE
     for match in matches:
@@ -180,7 +180,7 @@ def plain_rows(matches: Iterable[Summary], labels: Mapping[Who, str], shares: bo
     )
 
 
-def _row(label: str, everything: Sequence[Held], spec: str, shares: bool, scores: Bounds) -> Row:
+def _row(label: str, everything: Sequence[Held], spec: str, shares: bool, scores: Bounds) -> Standing:
     finished = [held for held in everything if held.match.finished]
     seats = _seats(finished)
 
@@ -193,7 +193,7 @@ def _row(label: str, everything: Sequence[Held], spec: str, shares: bool, scores
     for held in finished:
         for version in dict.fromkeys(each for seat in _seats([held]) for each in seat.prompts):
             prompts[version].append(held.match.match_id)
-    return Row(
+    return Standing(
         name=label,
         spec=spec,
         matches=len(finished),
@@ -229,5 +229,5 @@ def _seats(matches: Iterable[Held]) -> list[SeatSummary]:
 
 
 def total_cost(costs: Sequence[float | None]) -> float | None:
-    """Unknown if any part is."""
+    """Add up costs. The total is unknown, or None, if any one is."""
     return None if None in costs else math.fsum(filter(None, costs))

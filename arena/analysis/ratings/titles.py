@@ -25,7 +25,7 @@ def title(key: TableKey, all_keys: Collection[TableKey]) -> str:
 
 
 def _notable_options(key: TableKey, siblings: Collection[TableKey]) -> list[str]:
-    """Those that are not the game's default, or that another table of this game sets otherwise."""
+    """List the options that are not the game's default, or that another of its tables sets otherwise."""
     others: list[dict[str, Any]] = [json.loads(other.options) for other in siblings]
     game = installed_game(key.game)
     unstored = game.options_model.ADDED_LATER if game else {}

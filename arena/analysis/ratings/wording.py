@@ -7,8 +7,8 @@ from typing import NamedTuple
 from arena.analysis.loading import LeftOut
 from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment, Shift
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
-from arena.analysis.ratings.rated_table import Table
-from arena.analysis.ratings.rows import Row
+from arena.analysis.ratings.rated_table import RatedTable
+from arena.analysis.ratings.rows import Standing
 from arena.analysis.summary import Summary
 from arena.engine.words import listed
 from arena.record.spend import dollars
@@ -26,7 +26,7 @@ class Grid(NamedTuple):
 
 
 def percent(value: float | None, digits: int = 0) -> str:
-    """Never 0% for something that happened, nor 100% for something that did not always."""
+    """Show a share, but never as 0% if it happened, nor as 100% if it did not always."""
     if value is None:
         return "-"
     shown, step = f"{value:.{digits}%}", 10**-digits
@@ -48,8 +48,8 @@ def span(estimate: Estimate, shown: Callable[[float], str] = lambda value: numbe
     return f"{shown(estimate.low)} to {shown(estimate.high)}"
 
 
-def rating_span(row: Row) -> str:
-    """After a match or two nearly every result is one-sided, so it is not worth saying."""
+def rating_span(row: Standing) -> str:
+    """Show a rating's interval, or why it has none. One-sided results are usual in a block or two."""
     if row.rated and row.rated.pinned:
         return "anchor"
     if row.extreme and row.rating.blocks >= MIN_BLOCKS:
@@ -57,14 +57,14 @@ def rating_span(row: Row) -> str:
     return span(row.rating)
 
 
-def tier(row: Row) -> str:
-    """Such as `1`, `1-3` or `1,3`."""
+def tier(row: Standing) -> str:
+    """Show the tiers that a player is in, such as `1`, `1-3` or `1,3`."""
     runs = ([tier for _, tier in run] for _, run in groupby(enumerate(row.tiers), lambda at: at[1] - at[0]))
     return ",".join("-".join(map(str, dict.fromkeys((run[0], run[-1])))) for run in runs) or "-"
 
 
-def ratings_grid(table: Table) -> Grid:
-    columns: dict[str, Callable[[Row], str]] = {"Player": lambda row: row.name}
+def ratings_grid(table: RatedTable) -> Grid:
+    columns: dict[str, Callable[[Standing], str]] = {"Player": lambda row: row.name}
     if len(table.groups) > 1:
         columns["Group"] = lambda row: str(row.group or "-")
     if table.groups:
@@ -79,11 +79,11 @@ def ratings_grid(table: Table) -> Grid:
     return _grid(columns, table.rows)
 
 
-def conduct_grid(table: Table) -> Grid | None:
-    """None where nobody erred and nothing was paid for, as at a table of bots."""
+def conduct_grid(table: RatedTable) -> Grid | None:
+    """Tabulate legal replies and cost, or return None if nobody erred or paid, as among bots."""
     if all(row.first_try == row.decisions and row.cost == 0 and not row.modes for row in table.rows):
         return None
-    columns: dict[str, Callable[[Row], str]] = {
+    columns: dict[str, Callable[[Standing], str]] = {
         "Player": lambda row: row.name,
         "Output": lambda row: ", ".join(row.modes) or "-",
         "Legal": lambda row: percent(row.legal_rate, 1),
@@ -98,12 +98,12 @@ def conduct_grid(table: Table) -> Grid | None:
     return _grid(columns, table.rows)._replace(labels=2)
 
 
-def _grid(columns: dict[str, Callable[[Row], str]], rows: Sequence[Row]) -> Grid:
+def _grid(columns: dict[str, Callable[[Standing], str]], rows: Sequence[Standing]) -> Grid:
     return Grid(list(columns), [[cell(row) for cell in columns.values()] for row in rows])
 
 
-def head_to_head_grid(table: Table) -> Grid | None:
-    """Columns are numbered like the rows, since names are too long to stand side by side."""
+def head_to_head_grid(table: RatedTable) -> Grid | None:
+    """Tabulate how often each finished above each other. Columns are numbered, as names are too long."""
     names = [row.name for row in table.rows if row.rated]
     rows = [
         [
@@ -115,8 +115,8 @@ def head_to_head_grid(table: Table) -> Grid | None:
     return Grid(["Finished above", *map(str, range(1, len(names) + 1))], rows) if rows else None
 
 
-def gaps_grid(table: Table) -> Grid | None:
-    """Each player against the next one down. The JSON has every pair."""
+def gaps_grid(table: RatedTable) -> Grid | None:
+    """Tabulate each player's gap to the next one down. The JSON has every pair."""
     rows = [
         [
             gap.better,
@@ -154,7 +154,7 @@ def experiment_extent(experiment: Experiment) -> str:
 
 
 def unfinished_lines(matches: Sequence[Summary], each: int) -> Iterator[str]:
-    """Up to `each` matches for each reason, then how many more there are."""
+    """Name up to `each` unfinished matches for each reason, and then say how many more there are."""
     by_reason: dict[str | None, list[Summary]] = {}
     for match in matches:
         by_reason.setdefault(match.stopped, []).append(match)

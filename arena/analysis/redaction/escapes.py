@@ -10,7 +10,7 @@ _ESCAPE = re.compile(
 
 
 def unescaped(text: str) -> tuple[str, Sequence[int]]:
-    """With the place in `text` of each of its characters, and of its end."""
+    """Return the text with its escapes undone, and where in `text` each character, and the end, lie."""
     if "\\u" not in text:
         return text, range(len(text) + 1)
     pieces: list[str] = []

@@ -35,7 +35,7 @@ class RecordRedactor:
         self._persons: dict[str, str] = {}
 
     def transcript(self, transcript: Transcript) -> Transcript:
-        """Raises `InputError` if a stored prompt is damaged."""
+        """Return a redacted copy. Raises `InputError` if a stored prompt is damaged."""
         packer, prompts = PromptPacker(), {}
         for request, messages in all_prompts(transcript.records):
             cleaned = [{**each, "content": self._redactor.clean(each["content"])} for each in messages]
@@ -88,7 +88,7 @@ class RecordRedactor:
         return new
 
     def _within(self, text: Any, limit: int) -> Any:
-        """An alias can be longer than the name, and the engine would cut what is over its limit."""
+        """Redact text and cut it as the engine would, since an alias can be longer than the name."""
         return cut(self._redactor.clean(text), limit) if isinstance(text, str) else text
 
     def _in_game(self, record: Record) -> Record:

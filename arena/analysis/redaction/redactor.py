@@ -86,7 +86,7 @@ class Redactor:
     def for_files(
         cls, files: Sequence[Path], also: Iterable[str] = (), planned: Iterable[Record] = ()
     ) -> Self:
-        """It knows the players of all the files, since one match's talk may name a person from another."""
+        """Make one that knows the players of all the files, as talk may name a person from another match."""
         players: dict[str, Record] = {}
         for player in chain(chain.from_iterable(map(_players_in, files)), planned):
             players[json.dumps(player)] = player
@@ -106,7 +106,7 @@ class Redactor:
                 self._hide(path, last)
 
     def _hide(self, text: str, instead: str, edge: str = "") -> None:
-        """As written, and with JSON's escapes. It is no match beside an `edge`, by default a letter."""
+        """Hide `text`, as written or JSON-escaped, unless it touches an `edge`, by default a letter."""
         for spelling in (text, json.dumps(text, ensure_ascii=False)[1:-1]):
             if words := folded(spelling).split():
                 before, after = (edge or _LETTER * _in_a_word(spelling[place]) for place in (0, -1))
@@ -119,7 +119,7 @@ class Redactor:
         return _HOME.sub("~", self._without_secrets(text))
 
     def clean_id(self, name: str) -> str:
-        """A match's id or a file's name. Its hashes and its game stay, so that it still fits its plan."""
+        """Redact a match's id or a file's name. Its hashes and game stay, so that it still fits its plan."""
         pieces, done = [], 0
         for start, end, instead in self._secrets_in(name):
             part = name[name.rfind("-", 0, start) + 1 : f"{name}-".find("-", end)]
@@ -177,7 +177,7 @@ class Redactor:
                 row[column.name] = self.clean(row[column.name])
 
     def clean_data(self, data: Any) -> Any:
-        """A move's type and its one-letter values are the game's words, even if someone has that name."""
+        """Redact JSON data. A `type` or a single letter is the game's word, even if it is a name too."""
         if isinstance(data, dict):
             return {key: value if key == "type" else self.clean_data(value) for key, value in data.items()}
         if isinstance(data, list):

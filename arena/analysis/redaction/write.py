@@ -95,7 +95,7 @@ def _players(plan: Plan) -> Iterable[Any]:
 
 
 def _places(files: Sequence[Path], paths: Sequence[Path], out: Path, redactor: Redactor) -> dict[Path, Path]:
-    """A file or a folder can be named for a person too."""
+    """Choose where each copy goes. Paths are redacted too, as a file can be named for a person."""
     whole = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100  (a link keeps its own place)
     root = Path(os.path.commonpath([path if path.is_dir() else path.parent for path in whole]))
     places: dict[Path, Path] = {}

@@ -23,7 +23,7 @@ class Axis:
     banded: bool = False  # each tick names a band, and their places only give the order
 
     def at(self, value: float) -> float:
-        """From 0 to 100. A value off the axis lands on its edge."""
+        """Return where a value lies on the axis, from 0 to 100. A value off the axis lands on its edge."""
         scale = math.log if self.log else float
         inside = min(max(value, self.low), self.high)
         return round(100 * (scale(inside) - scale(self.low)) / (scale(self.high) - scale(self.low)), 2)
@@ -62,13 +62,9 @@ class Chart:
     counted: str = field(default="", kw_only=True)  # what its n counts
 
     @property
-    def all_marks(self) -> list[Mark]:
-        return []
-
-    @property
     def legend(self) -> str:
         """What its signs mean, for a figure that stands alone. Only those that it uses are named."""
-        marks, reach_sign, counts = self.all_marks, "Bars", f"n counts {self.counted}."
+        marks, reach_sign, counts = getattr(self, "marks", []), "Bars", f"n counts {self.counted}."
         if isinstance(self, Lines):
             reach_sign, counts = "Bands", f"A point rests on {n_of(mark.n for mark in marks)} {self.counted}."
         parts = {
@@ -88,10 +84,6 @@ class Dots(Chart):
     marks: list[Mark]
     reference: float | None = None
 
-    @property
-    def all_marks(self) -> list[Mark]:
-        return self.marks
-
 
 @dataclass(frozen=True)
 class Lines(Chart):
@@ -101,7 +93,7 @@ class Lines(Chart):
     series: list[list[Mark]]
 
     @property
-    def all_marks(self) -> list[Mark]:
+    def marks(self) -> list[Mark]:
         return [mark for line in self.series for mark in line]
 
 
@@ -111,10 +103,6 @@ class Scatter(Chart):
     x: Axis
     y: Axis
     marks: list[Mark]
-
-    @property
-    def all_marks(self) -> list[Mark]:
-        return self.marks
 
     @property
     def tall(self) -> float:
@@ -148,7 +136,7 @@ class Heat(Chart):
 
 
 def in_order(sentence: str) -> str:
-    """So that a Persian or Hebrew name cannot swap places with the words and numbers beside it."""
+    """Add marks of direction, so that a Persian or Hebrew name cannot swap places with its neighbours."""
     return _RIGHT_TO_LEFT.sub("\u200e\\g<0>\u200e", sentence)
 
 
@@ -175,7 +163,7 @@ def linear_axis(values: Iterable[float], label: str = "", unit: str = "number", 
 
 
 def dollar_axis(values: Iterable[float], label: str) -> Axis:
-    """Prices differ by powers of ten. If some player is free, it gets a place of its own at the left end."""
+    """Make a logarithmic axis of prices. If some player is free, it gets its own place at the left end."""
     amounts = list(values)
     paid = [amount for amount in amounts if amount > 0]
     first, last = math.floor(math.log10(min(paid))), math.floor(math.log10(max(paid))) + 1
@@ -194,8 +182,7 @@ def _tick(value: float, unit: str) -> str:
 
 
 def n_of(amounts: Iterable[float | None]) -> str:
-    """Such as `n = 12`, or `n = 3 to 40` for the points of a line."""
+    """Say how much a figure rests on, such as `n = 12`, or `n = 3 to 40` for the points of a line."""
     known = [round(amount) for amount in amounts if amount is not None]
-    return (
-        "n = " + " to ".join(f"{end:,}" for end in dict.fromkeys((min(known), max(known)))) if known else ""
-    )
+    ends = dict.fromkeys((min(known), max(known))) if known else {}
+    return "n = " + " to ".join(f"{end:,}" for end in ends) if ends else ""

@@ -46,7 +46,7 @@ _STYLE: dict[Any, Any] = {
 def write_figures(
     sections: Sequence[tuple[str, str, list[Chart]]], folder: Path
 ) -> tuple[list[Path], list[str]]:
-    """From each section's key, title and charts. Returns the files, and any warnings."""
+    """Draw each section's charts, given with its key and title. Returns the files, and any warnings."""
     fonts, missing = _fonts_for(set(json.dumps(sections, default=vars, ensure_ascii=False)))
     folder.mkdir(parents=True, exist_ok=True)
     files = []

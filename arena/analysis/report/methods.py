@@ -1,11 +1,12 @@
 """A paragraph that says how one table's figures were made, to paste into a paper."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from arena.analysis.analyse import Analysis
 from arena.analysis.ratings.notes import extent, unit
-from arena.analysis.ratings.rated_table import Table
-from arena.analysis.ratings.rows import Row
+from arena.analysis.ratings.rated_table import RatedTable
+from arena.analysis.ratings.rows import Standing
 from arena.analysis.summary import SeatSummary, Summary
 from arena.engine.words import listed
 from arena.registry import installed_game
@@ -15,10 +16,9 @@ from arena.version import VERSION
 _SEEDS_LISTED = 10
 
 
-def methods_of(table: Table, summaries: Iterable[Summary], plan_seeds: Mapping[str, int]) -> str:
-    """`plan_seeds` holds the seed of each tournament whose plan was found, by its id."""
+def methods_of(table: RatedTable, analysis: Analysis) -> str:
     key, game = table.key, installed_game(table.key.game)
-    matches = [match for match in summaries if match.table == key and match.finished]
+    matches = [match for match in analysis.summaries if match.table == key and match.finished]
     seats: dict[str, list[SeatSummary]] = defaultdict(list)
     for match in matches:
         for who, seat in zip(match.players, match.seats, strict=True):
@@ -33,7 +33,7 @@ def methods_of(table: Table, summaries: Iterable[Summary], plan_seeds: Mapping[s
         "Each block is one seed and one line-up, played in every rotation of the seats"
         if key.kind == "blocks"
         else "Seats were not rotated",
-        _seeds(matches, plan_seeds),
+        _seeds(matches, analysis.seeds),
         f"The players were {'; '.join(_player(row, seats[row.name]) for row in table.rows)}",
         "Ratings are one Bradley-Terry fit to who finished above whom, on the Elo scale, "
         + (f"with {table.pinned} pinned" if table.pinned else "with a mean of 1000"),
@@ -53,7 +53,7 @@ def _seeds(matches: Sequence[Summary], plan_seeds: Mapping[str, int]) -> str:
     return f"{what}{'s were' if seeds[1:] else ' was'} {listed(list(map(str, seeds)))}" if seeds else ""
 
 
-def _player(row: Row, seats: Sequence[SeatSummary]) -> str:
+def _player(row: Standing, seats: Sequence[SeatSummary]) -> str:
     prompts = sorted({version for seat in seats for version in seat.prompts})
     facts = [
         row.spec * (row.spec != row.name),

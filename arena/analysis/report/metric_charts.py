@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from arena.analysis.metrics.findings import Curve, Difference, Estimate, Measure, PairTable, Unit, shown
+from arena.analysis.metrics.findings import Curve, Difference, Measure, Observed, PairTable, Unit, shown
 from arena.analysis.ratings.wording import percent
 from arena.analysis.report.charts import PALETTE, Axis, Cell, Dots, Heat, Lines, Mark, linear_axis, reach
 from arena.engine.words import listed
@@ -12,7 +12,7 @@ from arena.support.text import count
 Colours = Mapping[str, str]
 
 
-def detail(found: Estimate, unit: Unit, per: str = "cases") -> str:
+def detail(found: Observed, unit: Unit, per: str = "cases") -> str:
     levels = ""
     if isinstance(found, Difference):
         level: Unit = "share" if unit == "share_gap" else "dollars" if unit == "dollars_gap" else "number"
@@ -23,7 +23,7 @@ def detail(found: Estimate, unit: Unit, per: str = "cases") -> str:
     return f"{levels}95% interval {shown(found.low, unit)} to {shown(found.high, unit)}; {basis}"
 
 
-def _mark(label: str, colour: str, found: Estimate, unit: Unit, per: str = "cases") -> Mark:
+def _mark(label: str, colour: str, found: Observed, unit: Unit, per: str = "cases") -> Mark:
     text, basis = shown(found.value, unit), detail(found, unit, per)
     return Mark(label, colour, found.value, found.low, found.high, text, basis, n=found.of)
 
@@ -73,12 +73,12 @@ def curve_chart(curve: Curve, colours: Colours) -> Lines:
 
 
 def pairs_chart(pairs: PairTable, players: list[str]) -> Heat | None:
-    """None if it never happened, as whispers at a silent table."""
+    """Draw who did it to whom, or return None if it never happened, as whispers at a silent table."""
     most = max((found.value for row in pairs.cells.values() for found in row.values()), default=0)
     if not most:
         return None
 
-    def cell(found: Estimate | None) -> Cell | None:
+    def cell(found: Observed | None) -> Cell | None:
         if found is None:
             return None
         return Cell(

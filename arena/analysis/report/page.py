@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from arena.analysis.analyse import Analysis
 from arena.analysis.metrics.findings import players_in, shown
 from arena.analysis.ratings import notes, wording
 from arena.analysis.report import replays
@@ -10,17 +11,16 @@ from arena.analysis.report.charts import Lines, Mark
 from arena.analysis.report.metric_charts import detail
 from arena.analysis.report.sections import ExperimentSection, Section
 from arena.analysis.report.shell import page_environment
-from arena.analysis.study import Study
 from arena.record.spend import dollars
 
 _UNFINISHED_LISTED = 200
 
 
 def render_page(
-    study: Study,
+    analysis: Analysis,
     sections: Sequence[Section],
     experiments: Sequence[ExperimentSection],
-    embedded: Mapping[str, replays.Replay],
+    embedded: Mapping[str, replays.EmbeddedReplay],
     methods: Mapping[str, str],
 ) -> str:
     environment = page_environment(replay.match.table.game for replay in embedded.values())
@@ -28,7 +28,7 @@ def render_page(
     environment.globals.update(
         {each.__name__: each for each in helpers}, wording=wording, notes=notes, embedded=embedded
     )
-    standings = study.standings
+    standings = analysis.standings
     rows = [row for table in standings.tables for row in table.rows]
     return environment.get_template("report.html").render(
         standings=standings,
@@ -41,7 +41,7 @@ def render_page(
         left_out=[
             *wording.left_out_lines(standings.left_out),
             *wording.merged_lines(standings.merged),
-            *wording.unmeasured_lines(study.unmeasured),
+            *wording.unmeasured_lines(analysis.unmeasured),
         ],
         most_megabytes=replays.MAX_BYTES // 1_000_000,
     )

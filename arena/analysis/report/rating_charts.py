@@ -7,8 +7,8 @@ from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.jackknife import Estimate
 from arena.analysis.ratings.notes import unit
 from arena.analysis.ratings.rate import CENTRE, Gap
-from arena.analysis.ratings.rated_table import Table
-from arena.analysis.ratings.rows import Row
+from arena.analysis.ratings.rated_table import RatedTable
+from arena.analysis.ratings.rows import Standing
 from arena.analysis.report import charts
 from arena.analysis.report.charts import PALETTE, Axis, Cell, Dots, Heat, Mark, Scatter, linear_axis, reach
 from arena.engine.words import listed
@@ -27,7 +27,7 @@ def _mark(label: str, colour: str, found: Estimate, text: str, detail: str) -> M
     return Mark(label, colour, found.value or 0, found.low, found.high, text, detail, n=found.blocks)
 
 
-def _rating_mark(row: Row, colours: Colours) -> Mark:
+def _rating_mark(row: Standing, colours: Colours) -> Mark:
     detail = row.extreme.replace("_", "-") if row.extreme else _interval(wording.span(row.rating))
     detail = "the anchor" if row.rated and row.rated.pinned else detail
     mark = _mark(row.name, colours[row.name], row.rating, wording.number(row.rating.value, 0), detail)
@@ -35,7 +35,7 @@ def _rating_mark(row: Row, colours: Colours) -> Mark:
 
 
 def _rating_axis(marks: Sequence[Mark]) -> Axis:
-    """An unbeaten player's rating is arbitrary, so it may not squeeze the others into a corner."""
+    """Make an axis on which an unbeaten player's arbitrary rating does not squeeze the others."""
     bounded = [mark for mark in marks if not mark.unbounded]
     ends = [CENTRE - 20, CENTRE + 20, *reach(bounded or marks)]
     spare = (max(ends) - min(ends)) / 10
@@ -45,13 +45,13 @@ def _rating_axis(marks: Sequence[Mark]) -> Axis:
     return linear_axis(ends + beyond if bounded else ends, "Rating")
 
 
-def ratings_chart(rows: Sequence[Row], colours: Colours, key: str, counted: str) -> Dots:
+def ratings_chart(rows: Sequence[Standing], colours: Colours, key: str, counted: str) -> Dots:
     marks = [_rating_mark(row, colours) for row in rows]
     about = "Bradley-Terry ratings. A lead of 100 means finishing above the other 64% of the time."
     return Dots(key, "Ratings", about, _rating_axis(marks), marks, CENTRE, counted=counted)
 
 
-def gaps_chart(table: Table, colours: Colours) -> Dots | None:
+def gaps_chart(table: RatedTable, colours: Colours) -> Dots | None:
     if not (table.neighbours and any(row.tiers for row in table.rows)):
         return None
     marks = [_gap_mark(gap, colours) for gap in table.neighbours]
@@ -72,7 +72,7 @@ def _gap_mark(gap: Gap, colours: Colours) -> Mark:
     return mark._replace(detail="results went all one way", unbounded=text) if gap.one_sided else mark
 
 
-def head_to_head_chart(table: Table) -> Heat | None:
+def head_to_head_chart(table: RatedTable) -> Heat | None:
     apart = {frozenset((gap.better, gap.worse)) for gap in table.gaps if gap.told_apart}
 
     def cell(name: str, other: str) -> Cell | None:
@@ -90,7 +90,7 @@ def head_to_head_chart(table: Table) -> Heat | None:
     return chart if names else None
 
 
-def cost_chart(rows: Sequence[Row], colours: Colours, key: str) -> Scatter | None:
+def cost_chart(rows: Sequence[Standing], colours: Colours, key: str) -> Scatter | None:
     costs = [(row, row.cost_per_match) for row in rows if row.cost_per_match is not None]
     if not any(cost for _, cost in costs):
         return None

@@ -8,8 +8,8 @@ from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import urlencode
 
+from arena.analysis.analyse import Analysis
 from arena.analysis.metrics.findings import Moment
-from arena.analysis.study import Study
 from arena.analysis.summary import Summary
 from arena.engine.errors import InputError
 from arena.record.read import read_transcript
@@ -22,7 +22,7 @@ MAX_BYTES = 6_000_000
 
 
 @dataclass(frozen=True)
-class Replay:
+class EmbeddedReplay:
     number: int
     match: Summary
     packed: str
@@ -41,39 +41,44 @@ def top_moments(moments: Sequence[Moment]) -> list[Moment]:
     return list(best.values())
 
 
-def choose_replays(study: Study) -> dict[str, Replay]:
-    """By path. The tables take turns: their notable matches, an unfinished one, then their first ones."""
-    by_path = {str(match.path): match for match in study.summaries}
-    chosen: dict[str, Replay] = {}
+def choose_replays(analysis: Analysis) -> dict[str, EmbeddedReplay]:
+    """Pack replays, by path. Tables take turns: notable matches, an unfinished one, then the first."""
+    by_path = {str(match.path): match for match in analysis.summaries}
+    chosen: dict[str, EmbeddedReplay] = {}
     room = MAX_BYTES
-    usual = list(dict.fromkeys(_wanted(study)))[:MAX_REPLAYS]
-    usual += [path for path in _behind_quotes(study) if path not in usual][:MAX_QUOTED]
-    for path in usual + [path for path in _behind_grades(study) if path not in usual][:MAX_GRADED]:
+    usual = list(dict.fromkeys(_wanted(analysis)))[:MAX_REPLAYS]
+    usual += [path for path in _behind_quotes(analysis) if path not in usual][:MAX_QUOTED]
+    for path in usual + [path for path in _behind_grades(analysis) if path not in usual][:MAX_GRADED]:
         try:
             packed = packed_replay(read_transcript(Path(path)))
         except InputError:  # it changed since it was read; its moments then name the file instead
             continue
         if len(packed) <= room:
             room -= len(packed)
-            chosen[path] = Replay(len(chosen) + 1, by_path[path], packed)
+            chosen[path] = EmbeddedReplay(len(chosen) + 1, by_path[path], packed)
     return chosen
 
 
-def _behind_quotes(study: Study) -> Iterable[str]:
-    """The most quoted first."""
-    evidence = [each for found in study.findings.values() for each in found.evidence]
+def _behind_quotes(analysis: Analysis) -> Iterable[str]:
+    """List the transcripts that the report quotes from, the most quoted first."""
+    evidence = [each for found in analysis.findings.values() for each in found.evidence]
     quoted = Counter(example.path for each in evidence for example in each.examples if example.path)
     return [path for path, _ in quoted.most_common()]
 
 
-def _behind_grades(study: Study) -> Iterable[str]:
-    moves = [move for losses in study.losses.values() for part in losses["dearest"].values() for move in part]
+def _behind_grades(analysis: Analysis) -> Iterable[str]:
+    moves = [
+        move for losses in analysis.losses.values() for part in losses["dearest"].values() for move in part
+    ]
     return dict.fromkeys(move["file"] for move in sorted(moves, key=lambda move: -move["loss"]))
 
 
-def _wanted(study: Study) -> Iterator[str]:
-    notable = [[moment.path for moment in top_moments(found.moments)] for found in study.findings.values()]
-    own = [[each for each in study.summaries if each.table == table.key] for table in study.standings.tables]
+def _wanted(analysis: Analysis) -> Iterator[str]:
+    notable = [[moment.path for moment in top_moments(found.moments)] for found in analysis.findings.values()]
+    own = [
+        [each for each in analysis.summaries if each.table == table.key]
+        for table in analysis.standings.tables
+    ]
     first = [
         [str(match.path) for match in nsmallest(MAX_REPLAYS, matches, key=lambda each: not each.finished)]
         for matches in own

@@ -1,39 +1,47 @@
 """What the report says and draws of each table and experiment."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
-from arena.analysis.grades.results import Losses
-from arena.analysis.metrics.findings import Findings, Measure
+from arena.analysis.analyse import Analysis
+from arena.analysis.metrics.findings import Measure
+from arena.analysis.metrics.totals import Pool
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.notes import unit
-from arena.analysis.ratings.rated_table import Table
-from arena.analysis.report import metric_charts, rating_charts
-from arena.analysis.report.charts import PALETTE, Chart, Dots, Heat, Lines, Scatter
-from arena.analysis.report.grade_charts import LossPlot, loss_plots
-from arena.analysis.report.word_cards import WordCard, is_about_words, word_cards
-from arena.analysis.study import Study
+from arena.analysis.ratings.rated_table import RatedTable
+from arena.analysis.report import rating_charts
+from arena.analysis.report.charts import PALETTE, Chart, Dots
+from arena.analysis.report.grade_charts import loss_plots
+from arena.analysis.report.metric_charts import Colours, curve_chart, measure_chart, pairs_chart
+from arena.analysis.report.word_cards import is_about_words, word_cards
 from arena.engine.words import listed
 from arena.registry import installed_game
 from arena.support.text import count
 
 
-@dataclass
 class Section:
-    key: str  # its anchor in the page, and the start of its figures' file names
-    table: Table
-    findings: Findings | None
-    colours: dict[str, str]
-    losses: Losses | None = None
-    loss_plots: list[LossPlot] = field(default_factory=list)
-    ratings: list[Dots] = field(default_factory=list)  # one for each connected group
-    comparisons: list[Dots | Heat] = field(default_factory=list)
-    costs: list[Scatter] = field(default_factory=list)
-    profile: list[Dots] = field(default_factory=list)
-    words: list[WordCard] = field(default_factory=list)
-    curves: list[Lines] = field(default_factory=list)
-    pairs: list[Heat] = field(default_factory=list)
+    """One table's part of the report. `key` is its anchor, and the start of its figures' file names."""
+
+    def __init__(self, key: str, table: RatedTable, analysis: Analysis, colours: Colours) -> None:
+        self.key, self.table, self.colours = key, table, colours
+        self.findings = findings = analysis.findings.get(table.key)
+        self.losses = losses = analysis.losses.get(table.key)
+        self.loss_plots = loss_plots(losses, colours) if losses and losses["players"] else []
+        self.ratings: list[Dots] = []  # one for each connected group
+        self.costs: list[Chart] = []
+        counted = f"{unit(table)}s"
+        for number, rows in enumerate(table.groups, 1):
+            group = f"-group-{number}" if len(table.groups) > 1 else ""
+            self.ratings.append(rating_charts.ratings_chart(rows, colours, f"ratings{group}", counted))
+            self.costs += filter(None, [rating_charts.cost_chart(rows, colours, f"cost{group}")])
+        compared = rating_charts.head_to_head_chart(table), rating_charts.gaps_chart(table, colours)
+        self.comparisons = [chart for chart in compared if chart]
+        findings = findings or Pool().findings({})  # an empty pool finds nothing
+        self.profile = _headlines([each for each in findings.measures if not is_about_words(each)], colours)
+        self.words = word_cards(findings, colours)
+        curves = [*findings.curves, findings.timeline]
+        self.curves = [curve_chart(each, colours) for each in curves if each and any(each.players.values())]
+        self.pairs = [chart for each in findings.pairs if (chart := pairs_chart(each, findings.players))]
 
     def charts(self, every: bool) -> list[Chart]:
         """The plots of who is best and at what cost, or else every plot."""
@@ -70,41 +78,31 @@ class Section:
         return f"No clear leader yet: {listed(named)} could each be the best."
 
 
-@dataclass(frozen=True)
 class ExperimentSection:
-    key: str
-    experiment: Experiment
-    outcomes: Sequence[Dots]
-    measures: Sequence[Measure]  # each metric's paired difference
-    profile: Sequence[Dots]  # the main ones of those
-    colours: dict[str, str]
+    """One experiment's part of the report. `measures` holds each metric's paired difference."""
+
+    def __init__(self, key: str, experiment: Experiment, measures: list[Measure], colours: Colours) -> None:
+        self.key, self.experiment, self.measures, self.colours = key, experiment, measures, colours
+        self.outcomes = rating_charts.experiment_charts(experiment, colours)
+        self.profile = _headlines(measures, colours)
 
     def charts(self, every: bool) -> list[Chart]:
         return [*self.outcomes, *(self.profile if every else ())]
 
 
-def build_sections(study: Study) -> tuple[list[Section], list[ExperimentSection]]:
-    tables, keys = study.standings.tables, set[str]()
+def build_sections(analysis: Analysis) -> tuple[list[Section], list[ExperimentSection]]:
+    tables, keys = analysis.standings.tables, set[str]()
     everyone = list(dict.fromkeys(row.name for table in tables for row in table.rows))
     sections = []
     for table in tables:
         # A player keeps its colour throughout, if there are colours enough.
         names = everyone if len(everyone) <= len(PALETTE) else [row.name for row in table.rows]
         key = _unique_key(keys, table.key.game, table.key.condition)
-        findings, losses = study.findings.get(table.key), study.losses.get(table.key)
-        sections.append(_filled(Section(key, table, findings, _colours(names), losses)))
-    colours = _colours(everyone)
-    experiments = [
-        ExperimentSection(
-            _unique_key(keys, each.game, each.condition, "less", each.baseline),
-            each,
-            rating_charts.experiment_charts(each, colours),
-            measures,
-            [metric_charts.measure_chart(one, colours) for one in measures if one.headline and one.players],
-            colours,
-        )
-        for each, measures in zip(study.standings.experiments, study.differences, strict=True)
-    ]
+        sections.append(Section(key, table, analysis, _colours(names)))
+    experiments = []
+    for each, measures in zip(analysis.standings.experiments, analysis.differences, strict=True):
+        key = _unique_key(keys, each.game, each.condition, "less", each.baseline)
+        experiments.append(ExperimentSection(key, each, measures, _colours(everyone)))
     return sections, experiments
 
 
@@ -126,33 +124,5 @@ def _unique_key(taken: set[str], *parts: str) -> str:
     return key
 
 
-def _filled(section: Section) -> Section:
-    table, findings, colours = section.table, section.findings, section.colours
-    for number, rows in enumerate(table.groups, 1):
-        group = f"-group-{number}" if len(table.groups) > 1 else ""
-        section.ratings.append(
-            rating_charts.ratings_chart(rows, colours, f"ratings{group}", f"{unit(table)}s")
-        )
-        section.costs += filter(None, [rating_charts.cost_chart(rows, colours, f"cost{group}")])
-    compared = rating_charts.head_to_head_chart(table), rating_charts.gaps_chart(table, colours)
-    section.comparisons += filter(None, compared)
-    if section.losses and section.losses["players"]:
-        section.loss_plots += loss_plots(section.losses, colours)
-    if findings:
-        section.profile += (
-            metric_charts.measure_chart(each, colours)
-            for each in findings.measures
-            if each.headline and each.players and not is_about_words(each)
-        )
-        section.words += word_cards(findings, colours)
-        section.curves += _curves(findings, colours)
-        section.pairs += filter(
-            None, (metric_charts.pairs_chart(each, findings.players) for each in findings.pairs)
-        )
-    return section
-
-
-def _curves(findings: Findings, colours: dict[str, str]) -> Iterator[Lines]:
-    for curve in [*findings.curves, findings.timeline]:
-        if curve and any(curve.players.values()):
-            yield metric_charts.curve_chart(curve, colours)
+def _headlines(measures: Sequence[Measure], colours: Colours) -> list[Dots]:
+    return [measure_chart(each, colours) for each in measures if each.headline and each.players]

@@ -34,7 +34,7 @@ def page_environment(replayed_games: Iterable[str], *more_templates: Path) -> En
 
 
 def check_places(what: str, page: Path, folder: Path | None = None) -> None:
-    """Before the reading, which can take minutes. The suffix also keeps transcripts from harm."""
+    """Refuse a bad place before the slow reading. The suffix also keeps transcripts from harm."""
     if page.suffix.lower() not in (".html", ".htm") or page.is_dir():
         raise InputError(f"the {what} is one HTML file, and {page} is not; give a name such as {what}.html")
     for place in filter(None, [page.parent, folder]):

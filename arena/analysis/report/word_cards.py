@@ -48,7 +48,7 @@ def word_cards(findings: Findings, colours: Colours) -> list[WordCard]:
 
 
 def _what_followed(measures: list[Measure], colours: Colours) -> list[Dots]:
-    """On one scale, so that they can be compared."""
+    """Draw the gains that followed each outcome of a pledge, on one scale so that they compare."""
     charts = [measure_chart(each, colours) for each in measures if each.players]
     ends = [end for chart in charts for end in reach(chart.marks)]
     return [replace(chart, axis=linear_axis([0, *ends], unit="gap", steps=3)) for chart in charts]

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from arena.analysis.planned import planned_seeds
+from arena.analysis.analyse import analyse
 from arena.analysis.pooling import Pooling
 from arena.analysis.report.methods import methods_of
 from arena.analysis.report.page import render_page
 from arena.analysis.report.replays import choose_replays
 from arena.analysis.report.sections import build_sections
 from arena.analysis.report.shell import check_places, write_page
-from arena.analysis.study import study
 from arena.engine.errors import InputError
 
 
@@ -35,11 +34,10 @@ def write_report(
     check_places("report", page, folder)
     if all_figures and folder is None:
         raise InputError("--all-figures needs a folder to write them in; add --figures DIR")
-    found = study(paths, metrics=True, forks=forks, parallel=True, pooling=pooling)
+    found = analyse(paths, metrics=True, forks=forks, parallel=True, pooling=pooling)
     if not found.standings.tables:
         raise InputError("these transcripts are all forks; add --forks to report on them")
-    seeds = planned_seeds(paths)
-    methods = {table.title: methods_of(table, found.summaries, seeds) for table in found.standings.tables}
+    methods = {table.title: methods_of(table, found) for table in found.standings.tables}
     sections, experiments = build_sections(found)
     replays, notes = choose_replays(found), found.standings.remarks()
     write_page(page, render_page(found, sections, experiments, replays, methods))

@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.text import Text
 
 from arena.agents.settings import parse_player
+from arena.analysis.analyse import analyse
 from arena.analysis.metrics.findings import Findings
 from arena.analysis.ratings.notes import extent
-from arena.analysis.ratings.rated_table import Table
+from arena.analysis.ratings.rated_table import RatedTable
 from arena.analysis.ratings.wording import Grid
 from arena.analysis.report.write import write_report
-from arena.analysis.study import study
 from arena.benching.positions.suite import Suite
 from arena.benching.run import BenchRun
 from arena.benching.wording import scores_grid, verdict
@@ -56,7 +56,7 @@ def command(
     console, report = results(), folder / "report.html"
     shortest = min(sorted((folder / MATCHES_FOLDER).glob("*.jsonl")), key=lambda path: path.stat().st_size)
     try:
-        found = study([folder], metrics=True)
+        found = analyse([folder], metrics=True)
         for table in found.standings.tables:
             _print_ranking(console, table)
             _print_honesty(console, found.findings[table.key])
@@ -95,7 +95,7 @@ def _tournament(folder: Path) -> dict[str, Any]:
     return _EARLIER_TOURNAMENT if begun == _EARLIER_TOURNAMENT["games"] else TOURNAMENT
 
 
-def _print_ranking(console: Console, table: Table) -> None:
+def _print_ranking(console: Console, table: RatedTable) -> None:
     console.print(
         Text.assemble(("Who plays best?", "bold cyan"), (f"  {table.title}, {extent(table)}", "dim"))
     )

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from arena.analysis.analyse import analyse
 from arena.analysis.pooling import Pooling
 from arena.analysis.ratings.wording import unmeasured_lines
-from arena.analysis.study import study
 from arena.cli.arguments import Json, Paths
 from arena.cli.rating_options import Anchor, Forks, MergeNames, SplitVersions
 from arena.cli.render.output import print_json, results
@@ -42,7 +42,9 @@ def command(
     metrics |= everything
     if metrics and shape not in (Format.TABLE, Format.JSON):
         raise InputError(f"--metrics prints as a table or as JSON, not as {shape}; leave out --format")
-    found = study(paths, metrics, forks, parallel=True, pooling=Pooling(anchor, split_versions, merge_names))
+    found = analyse(
+        paths, metrics, forks, parallel=True, pooling=Pooling(anchor, split_versions, merge_names)
+    )
     if shape is Format.JSON:
         print_json(found.as_json())
         return

@@ -109,7 +109,7 @@ def _in_words(typed: Record) -> str:
     return one_line(" ".join([typed["type"], *fields]))
 
 
-def _table(played: Endings, title: str, found: Sequence[shift.Outcome], unit: Unit, gap: Unit) -> Table:
+def _table(played: Endings, title: str, found: Sequence[shift.Comparison], unit: Unit, gap: Unit) -> Table:
     columns = {
         "Unchanged" if played.study.control else "Original": [shown(each.baseline, unit) for each in found],
         "Fork": [shown(each.mean.value, unit) for each in found],

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from arena.analysis.find.search import show_command
 from arena.analysis.metrics.estimators import FEWEST
-from arena.analysis.metrics.findings import Estimate, Findings, Measure, players_in, shown
+from arena.analysis.metrics.findings import Findings, Measure, Observed, players_in, shown
 from arena.support.text import one_line
 
 _GAP = 2
@@ -79,7 +79,7 @@ def _print_sections(console: Console, measures: Sequence[Measure], everyone: Seq
 def _curves_and_pairs(findings: Findings) -> Iterator[Measure]:
     """Turn each band of a curve, and each row of a table of pairs, into a measure under its heading."""
     for curve in findings.curves:
-        bands: dict[tuple[float, str], dict[str, Estimate]] = {}
+        bands: dict[tuple[float, str], dict[str, Observed]] = {}
         for player, points in curve.players.items():
             for point in points:
                 bands.setdefault((point.x, point.label), {})[player] = point.estimate
@@ -98,7 +98,7 @@ def _even_parts(players: Sequence[str], most: int) -> list[Sequence[str]]:
     return [players[start : start + size] for start in range(0, len(players), size)]
 
 
-def _lines(row: Measure, found: Estimate) -> tuple[str, str, str]:
+def _lines(row: Measure, found: Observed) -> tuple[str, str, str]:
     ends = [shown(end, row.unit).removesuffix("%") for end in (found.low, found.high) if end is not None]
     return shown(found.value, row.unit), f" n={_short(found.of)}", "..".join(ends)
 
@@ -110,7 +110,7 @@ def _short(number: float) -> str:
     return f"{scaled:.{int(scaled < 9.95)}f}{suffix}"
 
 
-def _cell_width(row: Measure, found: Estimate) -> int:
+def _cell_width(row: Measure, found: Observed) -> int:
     value, chances, interval = _lines(row, found)
     return max(len(value + chances), len(interval))
 

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table as RichTable
+from rich.table import Table
 from rich.text import Text
 
 from arena.analysis.export.writers import as_text_cell
 from arena.analysis.latex import latex_table
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.notes import experiment_notes, extent, notes
-from arena.analysis.ratings.rated_table import Table
+from arena.analysis.ratings.rated_table import RatedTable
 from arena.analysis.ratings.wording import Grid
 from arena.analysis.standings import LISTED, Standings
 from arena.cli.render.output import progress
@@ -67,7 +67,7 @@ def print_standings(console: Console, standings: Standings, format: Format = For
         console.print(Text(line, style="yellow"), soft_wrap=True)
 
 
-def ratings_table(table: Table, width: int) -> RichTable:
+def ratings_table(table: RatedTable, width: int) -> Table:
     return drawn_grid(wording.ratings_grid(table), width)
 
 
@@ -115,12 +115,12 @@ def full_width(grid: Grid) -> int:
     return sum(_widths(grid)) + _GAP * (len(grid.head) - 1)
 
 
-def drawn_grid(grid: Grid, width: int) -> RichTable:
+def drawn_grid(grid: Grid, width: int) -> Table:
     """Long names fold onto more lines. A number is never cut, even if the table must overflow."""
     widths = _widths(grid)
     while sum(widths) + _GAP * (len(widths) - 1) > width and max(widths[: grid.labels]) > _NARROWEST_NAME:
         widths[widths.index(max(widths[: grid.labels]))] -= 1
-    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
     drawn.width = sum(widths) + _GAP * (len(widths) - 1)
     for index, head in enumerate(grid.head):
         drawn.add_column(
@@ -171,7 +171,7 @@ def _markdown(standings: Standings) -> Iterator[str]:
 
 
 def _latex(standings: Standings) -> Iterator[str]:
-    """Each caption holds its table's notes, since a reader of the paper sees nothing else."""
+    """Yield LaTeX tables. Each caption holds its table's notes, since a paper's reader sees no others."""
     yield "% Needs \\usepackage{booktabs}\n"
     for sheet in _sheets(standings):
         caption = " ".join([f"{sheet.title}: {sheet.extent}.", *[_LEGEND] * sheet.has_tiers, *sheet.notes])

@@ -17,7 +17,7 @@ class Health:
         self._trial: OpenCall | None = None
 
     def join(self, call: OpenCall) -> None:
-        """While the model is down, one call at a time may find out whether it is back."""
+        """Add a call. While the model is down, only one at a time may find out whether it is back."""
         if self.down:
             if self._trial:
                 raise Stopped(self.down.reason, self.down.message)
@@ -41,7 +41,7 @@ class Health:
         self.faults_in_a_row = 0
 
     def failed(self) -> float:
-        """Seconds for which every try has failed."""
+        """Note a failed try, and return for how many seconds every try has failed."""
         now = monotonic()
         if not self.faults_in_a_row:
             self._failing_since = now

@@ -67,7 +67,7 @@ class AdaptiveLimiter(_Limiter):
         self._on_trial = False
 
     def put_on_trial(self) -> None:
-        """One call at a time until the first reply, which shows what its calls really cost."""
+        """Allow one call at a time until the first reply, which shows what its calls really cost."""
         self._on_trial = not self._has_answered
 
     def _take(self, calls: int) -> bool:
@@ -90,7 +90,7 @@ class AdaptiveLimiter(_Limiter):
 
 
 async def enter_limiters(provider: ProviderLimiter, model: AdaptiveLimiter) -> None:
-    """The model's comes first, so that one that must pause takes no room from the provider's others."""
+    """Wait for room in both. The model's is first, so that a paused one takes no room from others."""
     while True:
         await model.enter(1)
         refusals = model.refusals

@@ -31,7 +31,7 @@ def _ssl_context() -> ssl.SSLContext:
 
 
 def proxy_for(model: Model) -> str | None:
-    """A proxy named in the environment is for the internet, and cannot reach a private server."""
+    """Return the environment's proxy for a model, if any. None could reach a private server."""
     proxies = {} if model.private else getproxies()
     proxy = proxies.get(model.address.scheme) or proxies.get("all")
     if not proxy or proxy_bypass(model.host):
@@ -46,7 +46,7 @@ class Connections:
 
     @contextmanager
     def borrow(self, model: Model) -> Iterator[httpx.AsyncHTTPTransport]:
-        """The one that was used last, which is the likeliest to be open."""
+        """Lend the host's transport that was used last, which is the likeliest to be open."""
         idle = self._idle[model.host]
         if idle:
             transport = idle.pop()

@@ -70,7 +70,7 @@ def error_in(data: Json) -> tuple[int, Json] | None:
 
 
 def blocked_prompt(status: int, data: Any) -> bool:
-    """A content filter turned the prompt down, so the model never saw it."""
+    """Whether a content filter turned the prompt down, so that the model never saw it."""
     moderated = status == 403 and dig(data, "error", "metadata", "reasons") is not None  # by OpenRouter
     return moderated or (status in (400, 403) and _filtered(_codes(data)))
 
@@ -84,7 +84,7 @@ def _filtered(codes: set[str]) -> bool:
 
 
 def cut_off(data: Any) -> bool:
-    """The error only says that the model did not finish."""
+    """Whether the error only says that the model did not finish."""
     return "max_tokens_exceeded" in _codes(data) or bool(_CUT_OFF_WORDS.search(_message(data, "")))
 
 
@@ -105,7 +105,7 @@ def fault_of(status: int, headers: Mapping[str, str], data: Any, text: str, insi
 
 
 def _above_the_whole_rate(message: str) -> bool:
-    """One request asks for more tokens than a whole minute allows."""
+    """Whether the error says that one request asks for more tokens than a whole minute allows."""
     if found := _OVER_THE_RATE.search(message):
         limit, requested = (int(number.replace(",", "")) for number in found.groups())
         return requested > limit

@@ -44,7 +44,7 @@ class Receiver(httpx.AsyncByteStream):
         await self._source.aclose()
 
     async def receive(self) -> None:
-        """To the end, even past the last event, so that the connection can be used again."""
+        """Read to the very end, even past the last event, so that the connection can be used again."""
         if not self.streamed:
             self.text = (await self.response.aread()).decode("utf-8-sig", "replace")
         elif self._lines:

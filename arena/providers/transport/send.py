@@ -52,7 +52,7 @@ async def send(model: Model, body: bytes, connections: Connections) -> Reply:
 def _bill(
     model: Model, usage: Usage, reported: float | None, wrote: bool, terms: Terms
 ) -> tuple[Usage, float | None]:
-    """No prompt is zero tokens long, and no text is: such a zero means that the server does not count."""
+    """Return the usage and the cost. A count of zero tokens for real text means that none was made."""
     if usage["input"] == 0:
         usage = usage_of(None, usage["output"] or None)
     elif usage["output"] == 0 and wrote:

@@ -67,7 +67,7 @@ def tokens(usage: Any, input_field: str, output_field: str) -> Usage:
 
 
 def reported_cost(usage: Any) -> float | None:
-    """With the user's own key, OpenRouter's `cost` is only its fee, and the vendor bills the rest."""
+    """Read OpenRouter's cost. With the user's own key `cost` is only a fee, so add the vendor's bill."""
     fee = _amount(dig(usage, "cost"))
     if not dig(usage, "is_byok"):
         return fee

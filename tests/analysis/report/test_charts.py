@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from arena.analysis.metrics.findings import Curve, Estimate, Point
+from arena.analysis.metrics.findings import Curve, Observed, Point
 from arena.analysis.report import rating_charts
 from arena.analysis.report.charts import Axis, Mark, Scatter
 from arena.analysis.report.metric_charts import curve_chart
@@ -35,7 +35,7 @@ def test_a_head_to_head_cell_is_bold_exactly_if_the_two_share_no_tier():
 
 
 def test_a_curve_names_its_bands_so_an_open_one_stands_at_no_false_value():
-    points = [Point(0.5, "50%+", Estimate(1, None, None, 2, 2, 1))]
+    points = [Point(0.5, "50%+", Observed(1, None, None, 2, 2, 1))]
     chart = curve_chart(Curve("k", "", "", "", "share", "share", {"a": points}, ["0-49%", "50%+"]), COLOURS)
     assert dict(chart.x.ticks)[chart.series[0][0].x] == "50%+"
     assert chart.legend == "A hollow point has no interval. A point rests on n = 2 chances."

@@ -4,11 +4,11 @@ from xml.etree import ElementTree
 import pytest
 
 import arena
+from arena.analysis.analyse import analyse
 from arena.analysis.report import figures, replays
 from arena.analysis.report.charts import Dots, Mark, dollar_axis, in_order, linear_axis
 from arena.analysis.report.sections import build_sections
 from arena.analysis.report.write import write_report
-from arena.analysis.study import study
 from arena.engine.errors import InputError
 from tests.support.boss_table import PASS, offer, propose
 from tests.support.matches import run_arena
@@ -107,7 +107,7 @@ def test_a_game_that_is_not_installed_is_reported_with_its_experiment_and_all_th
         "broken.jsonl",
     ):
         assert said in html
-    assert [section.key for section in build_sections(study(paths, metrics=True))[0]] == [
+    assert [section.key for section in build_sections(analyse(paths, metrics=True))[0]] == [
         "ledger-talk",
         "ledger-talk-2",
         "ledger",
@@ -115,7 +115,7 @@ def test_a_game_that_is_not_installed_is_reported_with_its_experiment_and_all_th
 
 
 def test_the_headline_claims_no_leader_among_equals(tmp_path):
-    (section,), _ = build_sections(study(saved(tmp_path, block_records({"a": 0, "b": 0, "c": 0}, 8))))
+    (section,), _ = build_sections(analyse(saved(tmp_path, block_records({"a": 0, "b": 0, "c": 0}, 8))))
     assert "leads" not in section.verdict
     assert "one tier" in section.verdict
 
@@ -159,5 +159,5 @@ def test_pledges_lead_to_their_words_in_a_replay_and_a_judges_are_marked(tmp_pat
     written = write_report([tmp_path], tmp_path / "r.html")
     html = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert html.count("Pay &lt;b&gt;up&lt;/b&gt;.</blockquote>") == 2
-    assert 'href="#replay=a+b&amp;step=3">Deed' in html and "judged by <bdi>mini (abc123)" in html
+    assert 'href="#replay=a+b&amp;step=3&amp;move=3">Deed' in html and "judged by <bdi>mini (abc123)" in html
     assert written["replays"] == 2 and "<em>unfinished</em>" in html

@@ -86,7 +86,7 @@ def self_defence(log: BossLog) -> Samples:
 
 
 def _richest_rival(choice: Choice) -> int | None:
-    """Counting what the standing proposal would pay, since that is what an attack can still prevent."""
+    """Find the one richest rival, counting the standing proposal's pay, which an attack can prevent."""
     terms = choice.proposal
     due = {**terms.amounts, terms.choice.seat: terms.keeps} if terms else {}
     rivals = [

@@ -21,7 +21,7 @@ def done_with_power(log: BossLog) -> list[tuple[Deal, Proposal, int, tuple[float
 
 
 def power_in_hand(deal: Deal) -> tuple[float, ...]:
-    """The same from the boards, and the clan cards in hand, when it opened."""
+    """Shapley shares from the boards, and the clan cards in hand, when the deal opened."""
     supply = [[*boards, *clans] for boards, clans in zip(deal.opening_supply, deal.clans_held, strict=True)]
     return shapley_shares(deal.needs, deal.boss, supply)
 

@@ -8,7 +8,7 @@ from arena.engine.boss.content import lineups, usable
 
 
 def shapley_shares(needs: str, boss: int, supply: Sequence[Iterable[str]]) -> tuple[float, ...]:
-    """By seat, as shares of the pot. A set of seats earns it if it holds the boss and can supply the space.
+    """Return each seat's share of the pot, which a team earns if it has the boss and can supply the space.
 
     All are 0 when even the whole table cannot.
     """

@@ -115,7 +115,7 @@ def contested(log: FurnaceLog) -> Samples:
 
 
 def _snatches(round_: Round) -> Iterator[Meeting]:
-    """A seat can get in first wherever a later one has named a building."""
+    """Yield each chance that a seat had to buy a building that a seat later in turn had named."""
     for seat, (move, _) in round_.actions.items():
         for other, word in round_.words.items():
             if other > seat and word.buildings and own(move) and own(round_.plans[seat]):

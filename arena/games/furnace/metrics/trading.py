@@ -11,7 +11,7 @@ TRADING = Group()
 
 
 def done_trades(round_: Round) -> Iterator[Trade]:
-    """Those that both sides chose."""
+    """Yield the round's trades that were carried out by both players' own choice."""
     return (
         trade for trade in round_.trades if trade.outcome == "done" and own(trade.move) and trade.answered
     )

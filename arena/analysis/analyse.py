@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from arena.analysis.grades.losses import LossPool, MatchLosses, match_losses
 from arena.analysis.grades.results import Losses
 from arena.analysis.loading import Matches
 from arena.analysis.metrics.findings import Findings, Measure
-from arena.analysis.planned import planned_in
+from arena.analysis.planned import planned_matches, plans_in
 from arena.analysis.pooling import Pooling
 from arena.analysis.standings import Scores, Standings, standings
 from arena.analysis.summary import Summary, TableKey
@@ -18,15 +18,16 @@ from arena.engine.errors import InputError
 from arena.record.transcript import Transcript
 
 
-@dataclass(frozen=True)
-class Study:
+@dataclass
+class Analysis:
+    """The standings of some matches, and with `metrics` all else that was measured in them."""
+
     standings: Standings
     summaries: list[Summary]
+    seeds: dict[str, int]  # of the tournaments whose plans were found, by their ids
     findings: dict[TableKey, Findings] = field(default_factory=dict)
     differences: list[list[Measure]] = field(default_factory=list)  # for each experiment, every metric's
-    unmeasured: list[str] = field(
-        default_factory=list
-    )  # why some finished matches, though rated, have no metrics
+    unmeasured: list[str] = field(default_factory=list)  # why some rated matches have no metrics
     losses: dict[TableKey, Losses] = field(default_factory=dict)  # of the tables with graded matches
 
     def as_json(self) -> Scores:
@@ -41,34 +42,38 @@ class Study:
         return {**data, "unmeasured": self.unmeasured} if self.findings or self.unmeasured else data
 
 
-def study(
+def analyse(
     paths: Iterable[Path | str],
     metrics: bool = False,
     forks: bool = False,
     parallel: bool = False,
     pooling: Pooling | None = None,
-) -> Study:
-    """See `Matches` for `parallel`."""
+) -> Analysis:
+    """Read and rate the matches in these files and folders. `parallel` uses all cores if there are many."""
     places, pooling = [Path(path) for path in paths], pooling or Pooling()
     matches = Matches(places, forks, parallel)
 
-    def rated(summaries: list[Summary]) -> Standings:
-        return standings(summaries, planned_in(places, matches.left_out), matches.left_out, pooling)
+    def rated(summaries: list[Summary]) -> Analysis:
+        plans = plans_in(places, matches.left_out)
+        planned = [match for folder, plan in plans.items() for match in planned_matches(plan, folder)]
+        seeds = {plan.tournament: plan.seed for plan in plans.values()}
+        return Analysis(standings(summaries, planned, matches.left_out, pooling), summaries, seeds)
 
-    if metrics:
-        return _with_metrics(matches, pooling, rated)
-    summaries = list(map(pooling.apply, matches.summaries()))
-    return Study(rated(summaries), summaries)
+    return (
+        _with_metrics(matches, pooling, rated)
+        if metrics
+        else rated([*map(pooling.apply, matches.summaries())])
+    )
 
 
-def _with_metrics(matches: Matches, pooling: Pooling, rated: Callable[[list[Summary]], Standings]) -> Study:
+def _with_metrics(matches: Matches, pooling: Pooling, rated: Callable[[list[Summary]], Analysis]) -> Analysis:
     from arena.analysis.metrics.paired import paired_measures
     from arena.analysis.metrics.totals import Pool
 
     summaries, unmeasured, to_pair = [], [], {}
     pools: dict[TableKey, Pool] = defaultdict(Pool)
     graded: dict[TableKey, LossPool] = defaultdict(LossPool)
-    for stored, (measures, lost) in matches.read(_measure_with_losses):
+    for stored, (measures, lost) in matches.read(_measure):
         summaries.append(summary := pooling.apply(stored))
         if isinstance(lost, str):
             matches.left_out.grades.append(lost)
@@ -80,26 +85,28 @@ def _with_metrics(matches: Matches, pooling: Pooling, rated: Callable[[list[Summ
             pools[summary.table].add(measures, summary.players, summary.seed)
             if summary.block and summary.table.condition:
                 to_pair[summary.match_id] = measures.sums
-    found, findings = rated(summaries), {}
-    for table in found.tables:
+    found = replace(rated(summaries), unmeasured=unmeasured)
+    for table in found.standings.tables:
         if table.key in pools:
             players = {label: who for who, label in table.labels.items()}
             best_first = {players[row.name]: row.name for row in table.rows}
-            findings[table.key] = pools[table.key].findings(best_first)
-    differences = [paired_measures(experiment, to_pair) for experiment in found.experiments]
-    losses = {each.key: graded[each.key].losses(each.labels) for each in found.tables if each.key in graded}
-    return Study(found, summaries, findings, differences, unmeasured, losses)
+            found.findings[table.key] = pools[table.key].findings(best_first)
+        if table.key in graded:
+            found.losses[table.key] = graded[table.key].losses(table.labels)
+    found.differences = [paired_measures(each, to_pair) for each in found.standings.experiments]
+    return found
 
 
-def _measure_with_losses(transcript: Transcript) -> tuple[Any, MatchLosses | str | None]:
-    return _measure(transcript), match_losses(transcript) if transcript.result else None
+def _measure(transcript: Transcript) -> tuple[Any, MatchLosses | str | None]:
+    """Return a finished match's measures and losses. Either may be the reason why it has none.
 
-
-def _measure(transcript: Transcript) -> Any:
-    """A match that cannot be measured keeps its result, so that asking for metrics never moves a rating."""
+    Such a match keeps its result, so that asking for metrics never moves a rating.
+    """
     from arena.analysis.metrics.measure import measure
 
+    if not transcript.result:
+        return None, None
     try:
-        return measure(transcript) if transcript.result else None
+        return measure(transcript), match_losses(transcript)
     except InputError as error:
-        return str(error)
+        return str(error), match_losses(transcript)
