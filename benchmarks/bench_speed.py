@@ -20,12 +20,19 @@ from tests.support.bench import bench_command
 from tests.support.model_server import ModelServer
 
 ROOT = Path(__file__).parents[1]
+# Inspect AI's task has the marked positions alone, so beside it the words are left out.
+WITHOUT_WORDS = """
+from arena.benching.words.pairs import BATCHES
+from arena.cli.main import main
+BATCHES.update(dict.fromkeys(BATCHES, 0))
+main()
+"""
 
 
-def ours(server: ModelServer, folder: Path, size: str) -> tuple[float, float, float]:
+def ours(server: ModelServer, folder: Path, size: str, program: list[str]) -> tuple[float, float, float]:
     """The wall seconds, CPU seconds and score of `arena bench`. Like Inspect AI, it sends no schema."""
-    settings = [f"max_in_flight={IN_FLIGHT}", "output_mode=prompt"]
-    command = [*ARENA, *bench_command(server, folder, size=size), *(f"--with={each}" for each in settings)]
+    settings = [f"max_in_flight={IN_FLIGHT}", "output_mode=prompt", *["stream=false"] * (program != ARENA)]
+    command = [*program, *bench_command(server, folder, size=size), *(f"--with={each}" for each in settings)]
     expected = json.loads(subprocess.run([*command, "--dry-run"], capture_output=True, check=True).stdout)
     seconds, cpu, _ = usage_of(command)
     [row], log = json.loads((folder / "bench.json").read_bytes())["players"], server.log()
@@ -34,12 +41,12 @@ def ours(server: ModelServer, folder: Path, size: str) -> tuple[float, float, fl
     print(
         f"{seconds:.1f} s, {cpu:.1f} CPU s, {megabytes:.1f} MB; the dry run said {expected['calls']:,} calls"
     )
-    print(f"arena verify: {usage_of([*ARENA, 'verify', folder])[1]:.1f} CPU s", flush=True)
+    print(f"arena verify: {usage_of([*program, 'verify', folder])[1]:.1f} CPU s", flush=True)
     return seconds, cpu, row["score"]
 
 
 def inspects(server: ModelServer, environment: Path, logs: Path, size: str) -> tuple[float, float, float]:
-    """The same for `inspect eval`, which asks the marked positions and not the words."""
+    """The same for `inspect eval`."""
     inspect, before = environment / "bin" / "inspect", len(server.log())
     if not inspect.exists():
         subprocess.run([sys.executable, "-m", "venv", environment], check=True)
@@ -64,7 +71,8 @@ def main() -> None:
     parser.add_argument("--inspect", type=Path, metavar="ENVIRONMENT")
     given = parser.parse_args()
     with TemporaryDirectory() as scratch, ModelServer(process=True, latency=given.latency) as server:
-        seconds, cpu, score = ours(server, Path(scratch, "bench"), given.size)
+        program = [sys.executable, "-c", WITHOUT_WORDS] if given.inspect else ARENA
+        seconds, cpu, score = ours(server, Path(scratch, "bench"), given.size, program)
         if given.inspect:
             theirs = inspects(server, given.inspect.absolute(), Path(scratch, "logs"), given.size)
             report("Seconds, ours and Inspect AI's", seconds, theirs[0], "0.2 or less")
