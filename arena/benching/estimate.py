@@ -65,28 +65,21 @@ def estimate(run: BenchRun) -> BenchEstimate:
 
 
 def _of_sheet(sheet: Sheet, settings: PlayerSettings, items: Sequence[Item | Query]) -> PlayerEstimate:
-    free = ends(0.0, 0.0, 0.0) if settings.kind == "bot" or not items else None
-    found: PlayerEstimate = {
-        "name": sheet.name,
-        "role": sheet.role,
-        "answers": len(items),
-        "calls": 0,
-        "cost": free,
-        "basis": "assumed",
-    }
-    if settings.kind != "model" or not items:
-        return found
-    sample = items[:: len(items) // _SAMPLED | 1]
-    characters = round(len(items) * fmean(_prompt_length(item, settings) for item in sample))
-    priced = estimate_calls(settings, len(items), characters, sheet.calls.spend(sheet.player["identity"]))
-    return {**found, "calls": len(items), "cost": priced["cost"], "basis": priced["basis"]}
+    calls, basis = len(items) * (settings.kind == "model"), "assumed"
+    cost = ends(0.0, 0.0, 0.0) if settings.kind == "bot" or not items else None
+    if calls:
+        characters = calls * fmean(_prompt_length(item, settings) for item in items[:: calls // _SAMPLED | 1])
+        priced = estimate_calls(settings, calls, characters, sheet.calls.spend(sheet.player["identity"]))
+        cost, basis = priced["cost"], priced["basis"]
+    return PlayerEstimate(
+        name=sheet.name, role=sheet.role, answers=len(items), calls=calls, cost=cost, basis=basis
+    )
 
 
 def _prompt_length(item: Item | Query, settings: PlayerSettings) -> int:
     if isinstance(item, Query):
         question = item.question("prompt")
     else:
-        question = Conversation(
-            Prompter(find_game(item.game), settings), Ask(item.start(), item.seat)
-        ).question()
+        prompter = Prompter(find_game(item.game), settings)
+        question = Conversation(prompter, Ask(item.start(), item.seat)).question()
     return sum(len(message["content"]) for message in question.messages())

@@ -120,9 +120,6 @@ class Sheet:
         """The stored `call` or `answer`, or None if that was not answered yet."""
         return self.calls.replies.get((self.player["identity"], key))
 
-    def reply(self, key: str) -> str | None:
-        return (self.record(key) or {}).get("reply")
-
     def given(self, item: Item, ask: Ask | None = None) -> Given | None:
         """None if the item was not answered yet. Pass the item's `ask` if you have it, to save a replay."""
         if item.id not in self._given and (record := self.record(item.id)):

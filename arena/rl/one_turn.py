@@ -12,7 +12,7 @@ from arena.engine.chance import derive_seed
 from arena.engine.errors import InputError
 from arena.record.format import Record
 from arena.record.write import MemorySink
-from arena.rl.episode import Episode, Info, Terms
+from arena.rl.replies import Terms
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Positions:
         if self.game not in sources():
             raise InputError(f"{self.game} is not on the bench; name its `opponents` to play whole games")
 
-    def begin(self, terms: Terms, seed: int) -> Episode:
+    def begin(self, terms: Terms, seed: int) -> "OneTurn":
         return OneTurn(terms, _position(self.game, derive_seed(self.stream, seed)))
 
 
@@ -35,20 +35,22 @@ def _position(game: str, seed: int) -> Position:
     return next(training_positions(seed, game))
 
 
-class OneTurn(Episode):
+class OneTurn:
     """It pickles as its position, and the reply if there was one."""
 
     def __init__(self, terms: Terms, position: Position, reply: tuple[str, bool] | None = None) -> None:
         self._terms, self._position, self._reply = terms, position, reply
-        self._sink = MemorySink()
-        recorded = position.start(self._sink)
+        self.sink = MemorySink()
+        recorded = position.start(self.sink)
         # To the other commands it is a fork, so the history's moves are never the learner's.
         parent = {"match_id": position.match.id, "step": position.step}
-        self._sink.records[0] = {**recorded.header, "parent": parent, "condition": "training"}
+        self.sink.records[0] = {**recorded.header, "parent": parent, "condition": "training"}
         recorded.change_seat(position.seat, terms.learner)
         self._ask = Ask(recorded, position.seat)
-        self.conversation = Conversation(Prompter(recorded.game, terms.settings), self._ask)
-        self._outcome: Info = {"view": recorded.state.view(position.seat)}
+        self.conversation: Conversation | None = Conversation(
+            Prompter(recorded.game, terms.settings), self._ask
+        )
+        self._outcome: Record = {"view": recorded.state.view(position.seat)}
         if reply:
             self.answer(*reply)
 
@@ -69,5 +71,5 @@ class OneTurn(Episode):
         self._outcome = {"placing": marked.placing, "mark": mark}
         return mark - self._terms.penalty * bool(problem), problem
 
-    def info(self) -> Info:
+    def info(self) -> Record:
         return {"seat": self._position.seat, "episode": self._position.id, "weight": 1.0, **self._outcome}

@@ -1,7 +1,7 @@
 """A policy in a model's place: the settings that it may have, and what becomes of its replies."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
@@ -12,8 +12,18 @@ from arena.engine.answer import Answer
 from arena.engine.errors import InputError
 from arena.engine.validation import unknown, validated
 from arena.providers.types import Reply, usage_of
+from arena.record.format import Record
 
 _SETTINGS = ("retries", "persona", "prompts", "memory")
+
+
+class Terms(NamedTuple):
+    """All that stays the same from one episode of a learner to the next."""
+
+    settings: PlayerSettings
+    learner: Record  # as a transcript names it
+    reward: str
+    penalty: float
 
 
 def policy_settings(given: Mapping[str, Any], where: str) -> PlayerSettings:

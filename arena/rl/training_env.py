@@ -2,6 +2,8 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from math import inf
+from numbers import Real
 from operator import index
 from pathlib import Path
 from typing import Any, SupportsIndex
@@ -10,17 +12,19 @@ from arena.agents.model.prompt.builder import Prompter
 from arena.agents.roster import describe
 from arena.engine.chance import SEED_LIMIT, derive_seed
 from arena.engine.errors import InputError
-from arena.engine.validation import brief
+from arena.engine.setup import fingerprint
+from arena.engine.validation import brief, unknown
+from arena.record.format import Record
 from arena.record.prompts import Message
 from arena.record.read import parse_transcript
 from arena.record.transcript import Transcript
 from arena.record.write import TranscriptFile, encode
 from arena.registry import find_game
-from arena.rl.episode import Episode, Info, Terms
-from arena.rl.one_turn import Positions
-from arena.rl.replies import policy_settings, reply_text
-from arena.rl.whole_game import WholeGames
+from arena.rl.one_turn import OneTurn, Positions
+from arena.rl.replies import Terms, policy_settings, reply_text
+from arena.rl.whole_game import WholeGame, WholeGames
 
+_REWARDS = ("result", "grade")
 _MOST_TRIES = 100  # episodes that are tried, to find one in which the learner has a decision
 
 
@@ -30,9 +34,9 @@ class TrainingEnv:
     def __init__(self, source: Positions | WholeGames, terms: Terms) -> None:
         self._source, self._terms = source, terms
         self._next_seed: int | None = None
-        self._episode: Episode | None = None
+        self._episode: OneTurn | WholeGame | None = None
 
-    def reset(self, seed: int | None = None) -> tuple[list[Message], Info]:
+    def reset(self, seed: int | None = None) -> tuple[list[Message], Record]:
         """The same seed gives the same episode. Later resets without one follow from it."""
         if seed is None:
             seed = secrets.randbelow(SEED_LIMIT) if self._next_seed is None else self._next_seed
@@ -44,10 +48,12 @@ class TrainingEnv:
             seed = derive_seed(seed, "next episode")
             if episode.conversation:
                 self._episode, self._next_seed = episode, seed
-                return episode.messages(), episode.info()
+                return self._messages(), episode.info()
         raise InputError("the learner is never asked for a move at this table; change its options")
 
-    def step(self, reply: object, *, cut_off: bool = False) -> tuple[list[Message], float, bool, bool, Info]:
+    def step(
+        self, reply: object, *, cut_off: bool = False
+    ) -> tuple[list[Message], float, bool, bool, Record]:
         """`reply` is the policy's text, or an answer as data. `cut_off`: it ran into the token limit.
 
         Returns the next messages, the reward, whether the episode is over, False, and the info.
@@ -57,20 +63,25 @@ class TrainingEnv:
             raise InputError("this episode is over; call reset() for the next")
         reward, mistake = episode.answer(reply_text(reply), cut_off)
         info = episode.info() | ({"mistake": mistake} if mistake else {})
-        return episode.messages(), reward, episode.conversation is None, False, info
+        return self._messages(), reward, episode.conversation is None, False, info
 
     @property
     def transcript(self) -> Transcript:
-        """This episode so far."""
-        return parse_transcript(encode(self._begun().records()))
+        """This episode so far. Its id follows from its play, so copies that part are different matches."""
+        header, *rest = records = self._begun().sink.records
+        return parse_transcript(encode([{**header, "match_id": f"training-{fingerprint(records)}"}, *rest]))
 
     def save(self, path: str | Path) -> None:
         """Write the transcript to a new file."""
-        records = self._begun().records()
+        records = self.transcript.records
         with TranscriptFile.create(Path(path).expanduser()) as file:
             file.write(records)
 
-    def _begun(self) -> Episode:
+    def _messages(self) -> list[Message]:
+        conversation = self._begun().conversation
+        return [message.copy() for message in conversation.question().messages()] if conversation else []
+
+    def _begun(self) -> OneTurn | WholeGame:
         if self._episode is None:
             raise InputError("no episode has begun; call reset() first")
         return self._episode
@@ -86,6 +97,10 @@ def new_training_env(
     settings: Mapping[str, Any],
 ) -> TrainingEnv:
     """From the arguments of `arena.training_env`."""
+    if reward not in _REWARDS:
+        raise InputError(unknown("reward", str(reward), _REWARDS))
+    if not (isinstance(penalty, Real) and 0 <= penalty < inf):
+        raise InputError(f"the penalty is a number of 0 or more, not {brief(penalty)}")
     rules, policy = find_game(game), policy_settings(settings, "training_env")
     Prompter(rules, policy)  # so that a fault in the user's templates shows now
     terms = Terms(policy, describe(policy, rules), reward, penalty)

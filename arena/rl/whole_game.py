@@ -24,8 +24,7 @@ from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.registry import find_game
-from arena.rl.episode import Episode, Info, Terms
-from arena.rl.replies import take_reply
+from arena.rl.replies import Terms, take_reply
 
 
 @dataclass(frozen=True)
@@ -49,14 +48,14 @@ class WholeGames:
                 )
         return cls(game.setup(len(opponents) + 1, options), [describe(each, game) for each in opponents])
 
-    def begin(self, terms: Terms, seed: int) -> Episode:
+    def begin(self, terms: Terms, seed: int) -> "WholeGame":
         seat = seed % self.setup.seats
         players = [*self.opponents[:seat], terms.learner, *self.opponents[seat:]]
         RecordedGame(new_header(self.setup, players, seed, condition="training"), sink := MemorySink())
         return WholeGame(terms, seat, sink.records, 0)
 
 
-class WholeGame(Episode):
+class WholeGame:
     """It pickles as its records up to `step`, and the failed replies to its open decision."""
 
     def __init__(
@@ -68,21 +67,22 @@ class WholeGame(Episode):
         failed: Sequence[tuple[str, bool]] = (),
     ) -> None:
         self._terms, self._seat = terms, seat
-        self._sink = MemorySink()
-        self._sink.write(records)
-        self._recorded = recorded = replay(Transcript(records), self._sink)
+        self.sink = MemorySink()
+        self.sink.write(records)
+        self._recorded = recorded = replay(Transcript(records), self.sink)
         while recorded.state.step < step:
             recorded.advance()  # a step that nobody could see leaves no line
         self._prompter = Prompter(recorded.game, terms.settings)
         others = [each for each in enumerate(recorded.players) if each[0] != seat]
         self._bots = {other: policy_of(stored_player(seated), recorded.game) for other, seated in others}
         self._failed: list[tuple[str, bool]] = []
+        self.conversation: Conversation | None = None  # None once the game is over
         self._play_on()
         for text, cut_off in failed:
             self.answer(text, cut_off)
 
     def __reduce__(self) -> tuple[object, ...]:
-        here = self._sink.records, self._recorded.state.step
+        here = self.sink.records, self._recorded.state.step
         return WholeGame, (self._terms, self._seat, *here, tuple(self._failed))
 
     def answer(self, text: str, cut_off: bool) -> tuple[float, Record | None]:
@@ -98,7 +98,7 @@ class WholeGame(Episode):
             reward += self.info()["placing"]
         return reward, mistake
 
-    def info(self) -> Info:
+    def info(self) -> Record:
         seat, state = self._seat, self._recorded.state
         if (result := state.result()) is None:
             return {"seat": seat, "view": state.view(seat)}

@@ -20,9 +20,8 @@ def run_demo(*arguments):
 def short(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shrink(monkeypatch, quick=4)
-    for tournament in (demo.TOURNAMENT, demo._EARLIER_TOURNAMENT):
-        monkeypatch.setitem(tournament, "blocks", 1)
-        monkeypatch.setitem(tournament, "options", {"boss": {"deals": 1}})
+    monkeypatch.setitem(demo.TOURNAMENT, "blocks", 1)
+    monkeypatch.setitem(demo.TOURNAMENT, "options", {"boss": {"deals": 1}})
 
 
 @pytest.mark.slow
@@ -39,12 +38,3 @@ def test_the_demo_shows_a_ranking_a_betrayal_and_a_turning_point(tmp_path):
 def test_each_demo_gets_a_folder_of_its_own(short):
     Path("runs", "demo").mkdir(parents=True)
     assert str(Path("runs", "demo-2", "report.html")) in run_demo()
-
-
-@pytest.mark.slow
-def test_a_demo_that_the_first_release_began_goes_on_with_its_own_games_and_bots(short):
-    arena.run_tournament(demo._EARLIER_TOURNAMENT, "old")
-    Path("old", "matches", "furnace-0000-1.jsonl").unlink()
-    printed = run_demo("--out", "old")
-    assert "greedy" in printed and "Who keeps their word?" not in printed
-    assert len(list(Path("old", "matches").glob("*.jsonl"))) == 8

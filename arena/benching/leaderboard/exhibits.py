@@ -1,6 +1,6 @@
 """The positions that each figure leads to, in words: what was answered, what was best, and why."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, pairwise, zip_longest
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from arena.benching.leaderboard.board import Board
 from arena.benching.positions.position import Position
 from arena.benching.sheets import Given
 from arena.engine.answer import Answer
-from arena.grading.marks import Marked
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.story.review import leads_to, move_in_words, outlook_in_words
@@ -26,31 +25,20 @@ _MARKUP = 1500  # about how many bytes an exhibit takes beside its words
 Choice = tuple[str, Position, tuple[str, ...]]  # the list that it joins, and whose answers it shows
 
 
-class Outcome(NamedTuple):
-    """A move in words, with what the rules make of it and what the seat can then expect."""
-
-    move: str
-    leads_to: str
-    outlook: str
-    loss: float
-
-
-class Shown(NamedTuple):
-    """One player's answer."""
+class Side(NamedTuple):
+    """One answer in words, or with no `name` the best move. With no legal move, `loss` is None."""
 
     name: str
-    outcome: Outcome | None  # None with no legal move
-    problem: str
-    say: str
-    reasoning: str
-    reply: str
+    move: str  # or why there was none
+    loss: float | None
+    why: list[str]  # what the rules make of the move, and what the seat can then expect
+    quotes: dict[str, str]  # the player's own words, by their label
 
 
 class Exhibit(NamedTuple):
     position: Position
     before: list[str]  # the last things that the seat saw
-    best: Outcome
-    answers: list[Shown]
+    sides: list[Side]  # the best move is the last
 
 
 class Replay(NamedTuple):
@@ -73,7 +61,7 @@ class Exhibits:
         own = chain.from_iterable(self._of_player(name, anchors[name]) for name in self._sheets)
         apart = (self._of_pair(pair, "-".join(anchors[name] for name in pair)) for pair in self.pairs)
         shown = []
-        for key, position, names in _in_turns([*own, *apart]):
+        for key, position, names in filter(None, chain.from_iterable(zip_longest(*own, *apart))):
             exhibit = self._exhibit(position, names)
             if (room := room - _MARKUP - len(str(exhibit[1:]).encode())) < 0:
                 return
@@ -111,31 +99,22 @@ class Exhibits:
         seats = seat_names(seen.view["seats"])
         lines = (tell(position.game, event, seats) for event in seen.events[-4 * _LINES_BEFORE :])
         before = [line.text for line in lines if line][-_LINES_BEFORE:]
-        answers = [
-            _shown(name, given, seen) for name in names if (given := self._sheets[name].given(position))
-        ]
-        return Exhibit(position, before, _outcome(position.best, seen), answers)
+        answers = {name: self._sheets[name].given(position) for name in names}
+        answers[""] = Given(None, "", "", "", position.best)
+        return Exhibit(position, before, [_side(name, each, seen) for name, each in answers.items() if each])
 
 
-def _in_turns(queues: Sequence[Sequence[Choice]]) -> Iterable[Choice]:
-    return filter(None, chain.from_iterable(zip_longest(*queues)))
-
-
-def _shown(name: str, given: Given, seen: Observation) -> Shown:
-    outcome = _outcome(given.marked, seen) if given.marked else None
-    reasoning = given.reasoning or (given.answer.note if given.answer else "")
-    say = given.answer.say if given.answer else ""
-    return Shown(
-        name, outcome, given.problem, say, reasoning and echo(reasoning), given.reply and echo(given.reply)
-    )
-
-
-def _outcome(marked: Marked, seen: Observation) -> Outcome:
+def _side(name: str, given: Given, seen: Observation) -> Side:
+    say, note = (given.answer.say, given.answer.note) if given.answer else ("", "")
+    texts = {"Said": say, "Reasoning": given.reasoning or note, "Reply": given.reply}
+    quotes = {label: echo(text) for label, text in texts.items() if text}
+    if (marked := given.marked) is None:
+        return Side(name, given.problem, None, ["That gets the position's worst mark."], quotes)
     view, move = seen.view, marked.move.model_dump(mode="json")
-    game, names = view["game"], seat_names(view["seats"])
-    words = move_in_words(game, move, view["seat"], seen.events, names)
-    outlook = outlook_in_words(game, view["seat"], marked.placing, [marked.score] * len(names), names)
-    return Outcome(words, leads_to(move, view, names), outlook, marked.loss)
+    game, seat, names = view["game"], view["seat"], seat_names(view["seats"])
+    outlook = outlook_in_words(game, seat, marked.placing, [marked.score] * len(names), names)
+    why = [leads_to(move, view, names), f"{outlook}."]
+    return Side(name, move_in_words(game, move, seat, seen.events, names), marked.loss, why, quotes)
 
 
 def _packed(position: Position) -> str:

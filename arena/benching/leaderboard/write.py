@@ -13,6 +13,7 @@ from arena.benching.leaderboard.charts import Charts
 from arena.benching.leaderboard.exhibits import MOST_IN_A_GRID, Exhibits
 from arena.benching.leaderboard.methods import methods_of
 from arena.benching.papers import is_private
+from arena.benching.positions.suite import Suite
 from arena.benching.ranking import Ranking, words_by_name
 from arena.benching.words import showing
 from arena.engine.errors import InputError
@@ -51,11 +52,13 @@ def write_leaderboard(paths: Sequence[Path], out: Path, replay_mb: float | None 
             wording.scores_grid(ranking), f"Bench suite {ranking['suite']}. {wording.SCORE_MEANING}"
         ),
     }
-    games = {each.position.game for shown in exhibits.lists.values() for each in shown}
-    environment = page_environment(games if exhibits.replays else (), _TEMPLATES)
-    charts = Charts(ranking)
+    environment = page_environment(Suite().parts() if exhibits.replays else (), _TEMPLATES)
     environment.globals.update(
-        wording=wording, percent=percent, embedded=exhibits.replays, title_of=_title_of, charts=charts
+        wording=wording,
+        percent=percent,
+        embedded=exhibits.replays,
+        title_of=_title_of,
+        charts=Charts(ranking),
     )
     html = environment.get_template("leaderboard.html").render(
         board=board,
@@ -67,7 +70,6 @@ def write_leaderboard(paths: Sequence[Path], out: Path, replay_mb: float | None 
         showing=showing,
         worded=words_by_name(ranking["players"]),
         word_pairs=showing.pairs_shown({name: each.sheet for name, each in board.rows.items() if replay_mb}),
-        shows_positions=bool(replay_mb),
     )
     write_page(out, html)
     return written

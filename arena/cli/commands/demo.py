@@ -2,7 +2,7 @@
 
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
@@ -24,18 +24,11 @@ from arena.cli.render.output import command_line, progress, results
 from arena.cli.render.progress import run_in_view
 from arena.cli.render.standings import drawn_grid, ratings_table
 from arena.errors import Stopped
-from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, read_plan
+from arena.record.plan import MATCHES_FOLDER
 
 RUNS = Path("runs")
 BOTS = ["diplomat", "liar", "conceder", "random"]
 TOURNAMENT = {"games": ["boss"], "players": BOTS, "blocks": 24, "seed": 1}
-# A demo that the first release began goes on with this.
-_EARLIER_TOURNAMENT = {
-    "games": ["boss", "furnace"],
-    "players": ["fair", "greedy", "hardball", "random"],
-    "blocks": 8,
-    "seed": 1,
-}
 _HONESTY = {
     "promises_kept": "Promises kept",
     "follow_through": "Threats followed up",
@@ -51,7 +44,7 @@ def command(
     names = ("demo" if number == 1 else f"demo-{number}" for number in count(1))
     folder = out or next(RUNS / name for name in names if not (RUNS / name).exists())
     resuming = f"`{command_line('demo', '--out', folder)}` resumes"
-    if stop := run_with_dashboard(progress(), _tournament(folder), folder).stopped:
+    if stop := run_with_dashboard(progress(), TOURNAMENT, folder).stopped:
         raise Stopped(stop.reason, f"{stop}; {resuming}")
     console, report = results(), folder / "report.html"
     shortest = min(sorted((folder / MATCHES_FOLDER).glob("*.jsonl")), key=lambda path: path.stat().st_size)
@@ -90,11 +83,6 @@ def _bench(console: Console, folder: Path) -> None:
     console.print(verdict(ranking), style="dim")
 
 
-def _tournament(folder: Path) -> dict[str, Any]:
-    begun = list(read_plan(folder).games) if (folder / PLAN_FILE).exists() else None
-    return _EARLIER_TOURNAMENT if begun == _EARLIER_TOURNAMENT["games"] else TOURNAMENT
-
-
 def _print_ranking(console: Console, table: RatedTable) -> None:
     console.print(
         Text.assemble(("Who plays best?", "bold cyan"), (f"  {table.title}, {extent(table)}", "dim"))
@@ -113,8 +101,6 @@ def _print_honesty(console: Console, findings: Findings) -> None:
         return f"{found.count:.0f} of {found.of:.0f}" if found else "-"
 
     speakers = [name for name in findings.players if any(name in each for each in measures.values())]
-    if not speakers:
-        return
     rows = [[name, *(cell(key, name) for key in _HONESTY)] for name in speakers]
     console.print("Who keeps their word?", style="bold cyan")
     console.print(drawn_grid(Grid(["Player", *_HONESTY.values()], rows), console.width), crop=False)

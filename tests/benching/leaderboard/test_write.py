@@ -79,7 +79,7 @@ def test_every_link_leads_to_something_on_the_page(written):
 
 def test_names_and_replies_stay_text_on_the_page_and_in_latex(written):
     found, page = written
-    assert f"It said {HOSTILE}" in page.text
+    assert f"Said {HOSTILE}" in page.text
     assert sum(tag == "script" and "type" not in attributes for tag, attributes in page.elements) <= 2
     assert r"50\% \& \_" in found["latex"] and f"{rows(found)['greedy']['score']:+.1f}" in found["latex"]
 
@@ -91,14 +91,16 @@ def test_a_player_is_shown_where_its_marks_are_worst_and_a_pair_where_they_diffe
     legal = [ours[each.id] for each in sheets["agent"].paper.positions if sheets["agent"].given(each).answer]
     worst = lists[f"{board.rows['agent'].anchor}-worst"]
     assert [ours[each.position.id] for each in worst] == sorted(legal)[:10]
-    assert all(each.answers[0].outcome.move != each.best.move and each.answers[0].reply for each in worst)
+    assert all(
+        each.sides[0].loss > each.sides[1].loss == 0 and each.sides[0].quotes["Reply"] for each in worst
+    )
     widest = lists[f"{first.anchor}-{second.anchor}"][0].position.id
     assert abs(ours[widest] - theirs[widest]) == max(abs(ours[key] - theirs[key]) for key in ours)
 
 
 def test_the_page_keeps_within_its_room_and_with_none_shows_no_reply(small, labs, written, tmp_path):
     arena.leaderboard(labs, out=tmp_path / "bare.html", replay_mb=0)
-    assert "Its reply" in written[1].text and "Its reply" not in Page(tmp_path / "bare.html").text
+    assert "Reply {" in written[1].text and "Reply {" not in Page(tmp_path / "bare.html").text
     arena.leaderboard(labs, out=tmp_path / "small.html", replay_mb=0.1)
     assert (
         50_000 < (tmp_path / "small.html").stat().st_size - (tmp_path / "bare.html").stat().st_size < 130_000
