@@ -11,6 +11,7 @@ from arena.analysis.metrics.common import COMMON
 from arena.analysis.metrics.definitions import Chapter, CurveOf, GameMetrics, Metric, Samples
 from arena.analysis.metrics.estimators import MEAN
 from arena.analysis.metrics.findings import Measure, Unit
+from arena.analysis.ratings.jackknife import SHARE, SHARE_GAP, UNBOUNDED, Bounds
 from arena.engine.errors import InputError
 from arena.program import PROGRAM
 from arena.record.judgements import JudgedAnswer
@@ -50,6 +51,13 @@ class PlacedMetric(NamedTuple):
     columns: list[int]
     metric: Metric
     blank: Measure  # with no player yet
+
+    @property
+    def bounds(self) -> Bounds:
+        """The least and the greatest value that the metric can have."""
+        plain = (0.0, self.metric.most)
+        known = {"share": SHARE, "share_gap": SHARE_GAP, "number": plain, "dollars": plain}
+        return known.get(self.metric.unit, UNBOUNDED)
 
 
 class Catalogue(NamedTuple):

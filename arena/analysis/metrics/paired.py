@@ -10,7 +10,7 @@ import numpy as np
 from arena.analysis.metrics.catalogue import Panel, PlacedMetric, catalogue
 from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.findings import Difference, Measure, Observed, Unit
-from arena.analysis.metrics.sums import Sums, bounds_of
+from arena.analysis.metrics.sums import Sums
 from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
 from arena.analysis.ratings.jackknife import Floats
 
@@ -39,7 +39,7 @@ def _compared(placed: PlacedMetric, width: int, sums: Mapping[str, Sums]) -> Mea
     """Return one metric's difference for each player that had chances under both conditions."""
     metric, plain = placed.metric, placed.metric.estimator
     sides = placed.columns, [width + column for column in placed.columns]
-    least, most = bounds_of(metric.unit, metric.most)
+    least, most = placed.bounds
 
     def difference(*columns: Any) -> Any:
         return plain.value(*columns[plain.width :]) - plain.value(*columns[: plain.width])

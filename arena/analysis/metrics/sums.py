@@ -6,16 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from arena.analysis.metrics.estimators import MEAN, Estimator
-from arena.analysis.metrics.findings import Observed, Unit
-from arena.analysis.ratings.jackknife import (
-    FEW_BLOCKS,
-    SHARE,
-    SHARE_GAP,
-    UNBOUNDED,
-    Bounds,
-    Floats,
-    jackknife,
-)
+from arena.analysis.metrics.findings import Observed
+from arena.analysis.ratings.jackknife import FEW_BLOCKS, Bounds, Floats, jackknife
 
 
 class Sums:
@@ -73,9 +65,3 @@ class Sums:
 
 def _extended(row: Floats, length: int) -> Floats:
     return row if len(row) == length else np.concatenate([row, np.full(length - len(row), row[-1])])
-
-
-def bounds_of(unit: Unit, most: float = np.inf) -> Bounds:
-    """Return the least and the greatest value that a figure in this unit can have."""
-    fixed = {"share": SHARE, "share_gap": SHARE_GAP, "number": (0.0, most), "dollars": (0.0, most)}
-    return fixed.get(unit, UNBOUNDED)

@@ -14,7 +14,7 @@ from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.evidence import Casebook
 from arena.analysis.metrics.findings import Curve, Findings, Measure, Moment, Observed, PairTable, Point
 from arena.analysis.metrics.measure import Measures
-from arena.analysis.metrics.sums import Sums, bounds_of
+from arena.analysis.metrics.sums import Sums
 from arena.analysis.ratings.jackknife import NOT_NEGATIVE, SHARE
 
 MOMENTS_KEPT = 3
@@ -117,7 +117,7 @@ def _measure(placed: PlacedMetric, sums: Mapping[str, Sums]) -> Measure:
         totals = own.totals(columns)
         if (chances := metric.estimator.chances(totals)) < FEWEST:
             too_few |= {label: round(chances)} if chances else {}
-        elif found := own.estimate(columns, bounds_of(metric.unit, metric.most), metric.estimator):
+        elif found := own.estimate(columns, placed.bounds, metric.estimator):
             players[label] = found
     return replace(placed.blank, players=players, too_few=too_few)
 

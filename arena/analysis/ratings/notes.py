@@ -33,12 +33,12 @@ def versions_in_words(served: Mapping[str, int]) -> str:
 
 def _about_versions(table: RatedTable) -> Iterator[str]:
     for row in table.rows:
-        if len(row.served) > 1 and row.rated:
+        if len(row.served) > 1 and row.group:
             yield (
                 f"{row.name} was answered by {len(row.served)} model versions, rated here as one player: "
                 f"{versions_in_words(row.served)}. --split-versions rates them apart."
             )
-        if row.prompts and row.rated:
+        if row.prompts and row.group:
             sets = [f"{key[:6]} ({count(len(ids), 'match', 'matches')})" for key, ids in row.prompts.items()]
             yield (
                 f"{row.name} went on after an upgrade, so it is rated as one player under the prompts "
@@ -107,7 +107,7 @@ def _about_players(table: RatedTable) -> Iterator[str]:
 
 
 def _lacks_interval(row: Standing) -> bool:
-    return row.rated is not None and not row.rated.pinned and row.extreme is None and row.rating.low is None
+    return row.group is not None and not row.pinned and row.extreme is None and row.rating.low is None
 
 
 def _about_failures(table: RatedTable) -> Iterator[str]:

@@ -76,7 +76,7 @@ class RatedTable:
 
     @property
     def pinned(self) -> str | None:
-        return next((row.name for row in self.rows if row.rated and row.rated.pinned), None)
+        return next((row.name for row in self.rows if row.pinned), None)
 
     @property
     def has_shares(self) -> bool:
@@ -155,11 +155,11 @@ def _rated(match: Summary, labels: Mapping[Who, str]) -> list[str | None]:
 
 def _ranked(rows: Sequence[Standing], groups: Sequence[Group]) -> list[Standing]:
     unrated = {row.name: row for row in rows}
-    rated = [
-        replace(unrated.pop(rating.name), rated=rating, group=number)
-        for number, group in enumerate(groups, 1)
-        for rating in group.ratings
-    ]
+    rated = []
+    for number, group in enumerate(groups, 1):
+        for each in group.ratings:
+            row = replace(unrated.pop(each.name), group=number, rating=each.estimate)
+            rated.append(replace(row, tiers=each.tiers, extreme=each.extreme, pinned=each.pinned))
     return [*rated, *unrated.values()]
 
 

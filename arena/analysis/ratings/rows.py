@@ -3,11 +3,11 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypedDict, cast
 
 from arena.analysis.ratings.jackknife import NOT_NEGATIVE, SHARE, UNBOUNDED, Bounds, Estimate, mean
-from arena.analysis.ratings.rate import Extreme, Rating
+from arena.analysis.ratings.rate import Extreme
 from arena.analysis.summary import SeatSummary, Summary, Who
 
 OfSeat = Callable[[Summary, int], float]
@@ -98,20 +98,12 @@ class Standing:
     hints: int
     forfeits: int
     prompts: dict[str, list[str]]  # match ids by the version of their prompts, if there was more than one
-    rated: Rating | None = None
+    # The rest stay as they are for a player who has no rating.
     group: int | None = None  # from 1: which set of connected players its rating belongs to
-
-    @property
-    def rating(self) -> Estimate:
-        return self.rated.estimate if self.rated else Estimate()
-
-    @property
-    def extreme(self) -> Extreme | None:
-        return self.rated.extreme if self.rated else None
-
-    @property
-    def tiers(self) -> tuple[int, ...]:
-        return self.rated.tiers if self.rated else ()
+    rating: Estimate = field(default_factory=Estimate)
+    tiers: tuple[int, ...] = ()
+    extreme: Extreme | None = None
+    pinned: bool = False
 
     @property
     def legal_rate(self) -> float | None:
@@ -122,41 +114,18 @@ class Standing:
         return self.fallbacks / self.decisions if self.decisions else None
 
     def as_json(self) -> PlayerScores:
-        share = self.share or Estimate()
-        return {
-            "name": self.name,
-            "spec": self.spec,
-            "rating": self.rating.value,
-            "low": self.rating.low,
-            "high": self.rating.high,
-            "extreme": self.extreme,
-            "tiers": list(self.tiers),
-            "group": self.group,
-            "matches": self.matches,
-            "blocks": self.score.blocks,
-            "wins": self.wins,
-            "win_share": self.win_share.value,
-            "win_share_low": self.win_share.low,
-            "win_share_high": self.win_share.high,
-            "mean_score": self.score.value,
-            "mean_score_low": self.score.low,
-            "mean_score_high": self.score.high,
-            "score_share": share.value,
-            "score_share_low": share.low,
-            "score_share_high": share.high,
-            "decisions": self.decisions,
-            "legal_rate": self.legal_rate,
-            "fallbacks": self.fallbacks,
-            "fallback_rate": self.fallback_rate,
-            "timeouts": self.timeouts,
-            "output_modes": list(self.modes),
-            "cost": self.cost,
-            "cost_per_match": self.cost_per_match,
-            "model_versions": self.served,
-            "prompt_versions": self.prompts,
-            "hints": self.hints,
-            "forfeits": self.forfeits,
+        values = vars(self) | self.rating.as_json("rating") | {"blocks": self.score.blocks}
+        spans = {
+            "win_share": self.win_share,
+            "mean_score": self.score,
+            "score_share": self.share or Estimate(),
         }
+        for name, found in spans.items():
+            values |= {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}
+        values |= {"legal_rate": self.legal_rate, "fallback_rate": self.fallback_rate}
+        values |= {"tiers": list(self.tiers), "output_modes": list(self.modes)}
+        values |= {"model_versions": self.served, "prompt_versions": self.prompts}
+        return cast(PlayerScores, {name: values[name] for name in PlayerScores.__annotations__})
 
 
 def seats_held(match: Summary, labels: Mapping[Who, str]) -> dict[str, Held]:

@@ -50,7 +50,7 @@ def span(estimate: Estimate, shown: Callable[[float], str] = lambda value: numbe
 
 def rating_span(row: Standing) -> str:
     """Show a rating's interval, or why it has none. One-sided results are usual in a block or two."""
-    if row.rated and row.rated.pinned:
+    if row.pinned:
         return "anchor"
     if row.extreme and row.rating.blocks >= MIN_BLOCKS:
         return row.extreme.replace("_", "-")
@@ -104,7 +104,7 @@ def _grid(columns: dict[str, Callable[[Standing], str]], rows: Sequence[Standing
 
 def head_to_head_grid(table: RatedTable) -> Grid | None:
     """Tabulate how often each finished above each other. Columns are numbered, as names are too long."""
-    names = [row.name for row in table.rows if row.rated]
+    names = [row.name for row in table.rows if row.group]
     rows = [
         [
             f"{place}. {name}",

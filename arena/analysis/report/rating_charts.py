@@ -29,7 +29,7 @@ def _mark(label: str, colour: str, found: Estimate, text: str, detail: str) -> M
 
 def _rating_mark(row: Standing, colours: Colours) -> Mark:
     detail = row.extreme.replace("_", "-") if row.extreme else _interval(wording.span(row.rating))
-    detail = "the anchor" if row.rated and row.rated.pinned else detail
+    detail = "the anchor" if row.pinned else detail
     mark = _mark(row.name, colours[row.name], row.rating, wording.number(row.rating.value, 0), detail)
     return mark._replace(unbounded=detail) if row.extreme else mark
 
@@ -83,7 +83,7 @@ def head_to_head_chart(table: RatedTable) -> Heat | None:
         clear = frozenset((name, other)) in apart
         return Cell(2 * found.value - 1, wording.percent(found.value), detail, found.blocks, clear)
 
-    names = [row.name for row in table.rows if row.rated]
+    names = [row.name for row in table.rows if row.group]
     cells = [[cell(name, other) for other in names] for name in names]
     about = "How often the row finished above the column. Bold: the two share no tier."
     chart = Heat("head-to-head", "Head to head", about, names, cells, counted=f"{unit(table)}s")
