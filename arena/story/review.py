@@ -65,7 +65,7 @@ def outlook_in_words(
 ) -> str:
     """Say what a seat can expect when the game ends, and what one `rival` can."""
     own, other = (amount_in_words(game_id, round(scores[each])) for each in (seat, rival or 0))
-    words = f"{min(100, max(0, placing)):.0f}% chance to finish ahead of a rival, with about {own}"
+    words = f"Likely to end ahead of {min(100, max(0, placing)):.0f}% of rivals, with about {own}"
     return words if rival is None else f"{words} ({names[rival]}: {other})"
 
 

@@ -28,7 +28,7 @@ _SHOWN = 3
 _LEAST_SWING = 8  # in placing; a smaller change is no turning point
 # The tones of lines that can explain a swing, the likeliest first.
 _DEEDS = ("attack", "money", "move", "quiet")
-_CHANCES = "Chances are how likely a player is to finish ahead of a rival picked at random."
+_CHANCES = "Chances are the share of rivals that a player can expect to finish ahead of."
 
 
 class _Told(NamedTuple):

@@ -67,7 +67,7 @@ def test_a_lesson_says_what_both_moves_lead_to_and_who_else_gains(tmp_path):
     assert lesson["cost"] == "about 15% (± 2) in chances, and $3M"
     assert "the deal pays" in lesson["leads_to"][0] and f"{NAMES[seat]} is the boss" in lesson["leads_to"][1]
     assert lesson["outlooks"][0] == (
-        f"45% chance to finish ahead of a rival, with about $21M ({NAMES[rival]}: $35M)"
+        f"Likely to end ahead of 45% of rivals, with about $21M ({NAMES[rival]}: $35M)"
     )
 
 
