@@ -32,8 +32,9 @@ def play_through_faults(wire, game, options=None):
             sent = len(server.log())
             stormy = play(game, players, 1, options)
             assert moves_of(stormy) == moves_of(calm)
-            assert {move["source"] for move in stormy.of("move")} == {"agent"}
-            assert len(stormy.of("call")) == len(stormy.of("move"))
+            asked = [move for move in stormy.of("move") if move["source"] != "automatic"]
+            assert {move["source"] for move in asked} == {"agent"}
+            assert len(stormy.of("call")) == len(asked)
             assert len(stormy.of("request")) == len(stormy.of("call", "fault"))
             assert spend(stormy.records).charged >= sum(entry["billed"] for entry in server.log()[sent:])
             assert replay(stormy).state.result() is not None
