@@ -1,13 +1,13 @@
 """A bench's answers as tidy tables, for `arena export`."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from arena.analysis.redaction.redactor import Redactor
-from arena.analysis.table_schema import Column, Row, Table
+from arena.analysis.table_schema import Column, Row, Table, table
 from arena.benching import ranking
 from arena.benching.folder import read_folder
 from arena.benching.redacting import redact_bench
@@ -30,12 +30,44 @@ _KEYS = (
 )
 
 
-def _scores(benched: Benched) -> Iterator[Row]:
+@table(
+    *_KEYS,
+    Column("part", "text", "`all`, a game, or `GAME/PART`."),
+    Column("score", "number", "Placing gained over `fair`. Empty for a player with no rank."),
+    Column("low", "number", "The low end of its 95% interval."),
+    Column("high", "number", "The high end."),
+    Column("size", "text", "The size that it was benched at."),
+    Column("checked", "boolean", "False if the figures came without their replies."),
+)
+def bench_scores(benched: Benched) -> Iterator[Row]:
+    """One row for each benched player's score, and one for each game and each part of a game."""
     for part, figure in {"all": benched.row, **benched.row["parts"]}.items():
         yield {**benched.row, **figure, "part": part}
 
 
-def _answers(benched: Benched) -> Iterator[Row]:
+@table(
+    *_KEYS,
+    Column("position", "text", "The position's id in its suite."),
+    Column("match", "text", "The match that it comes from. Cluster errors by this."),
+    Column("game", "text", "The game."),
+    Column("part", "text", "The part of the game."),
+    Column("step", "integer", "The step of that match."),
+    Column("seat", "integer", "The seat that was to answer."),
+    Column("stakes", "number", "The placing between the best and the worst sensible move."),
+    Column("move", "json", "The player's move, or null if it gave no legal one."),
+    Column("problem", "text", "Why it gave none.", personal=True),
+    Column("mark", "number", "0 for the best move, and lower for the others."),
+    Column("loss", "number", "The placing that the move gives up against the best one."),
+    Column("fair_mark", "number", "The mark of `fair`'s move, which is the zero of a score."),
+    Column("best_move", "json", "The best move found."),
+    Column("say", "text", "What the player said with its move.", personal=True),
+    Column("reply", "text", "A model's reply.", personal=True),
+    Column("reasoning", "text", "Its reasoning, if the provider sent any.", personal=True),
+    Column("cost", "number", "The call's cost in dollars."),
+    Column("latency", "number", "Its seconds."),
+)
+def bench_answers(benched: Benched) -> Iterator[Row]:
+    """One row for each benched player and each marked position that it answered."""
     sheet = benched.sheet
     for position in sheet.paper.positions if sheet else ():
         if sheet and (given := sheet.given(position)):
@@ -54,60 +86,16 @@ def _answers(benched: Benched) -> Iterator[Row]:
             }
 
 
-TABLES = (
-    Table(
-        "bench_scores",
-        "One row for each benched player's score, and one for each game and each part of a game.",
-        (
-            *_KEYS,
-            Column("part", "text", "`all`, a game, or `GAME/PART`."),
-            Column("score", "number", "Placing gained over `fair`. Empty for a player with no rank."),
-            Column("low", "number", "The low end of its 95% interval."),
-            Column("high", "number", "The high end."),
-            Column("size", "text", "The size that it was benched at."),
-            Column("checked", "boolean", "False if the figures came without their replies."),
-        ),
-        _scores,
-    ),
-    Table(
-        "bench_answers",
-        "One row for each benched player and each marked position that it answered.",
-        (
-            *_KEYS,
-            Column("position", "text", "The position's id in its suite."),
-            Column("match", "text", "The match that it comes from. Cluster errors by this."),
-            Column("game", "text", "The game."),
-            Column("part", "text", "The part of the game."),
-            Column("step", "integer", "The step of that match."),
-            Column("seat", "integer", "The seat that was to answer."),
-            Column("stakes", "number", "The placing between the best and the worst sensible move."),
-            Column("move", "json", "The player's move, or null if it gave no legal one."),
-            Column("problem", "text", "Why it gave none.", personal=True),
-            Column("mark", "number", "0 for the best move, and lower for the others."),
-            Column("loss", "number", "The placing that the move gives up against the best one."),
-            Column("fair_mark", "number", "The mark of `fair`'s move, which is the zero of a score."),
-            Column("best_move", "json", "The best move found."),
-            Column("say", "text", "What the player said with its move.", personal=True),
-            Column("reply", "text", "A model's reply.", personal=True),
-            Column("reasoning", "text", "Its reasoning, if the provider sent any.", personal=True),
-            Column("cost", "number", "The call's cost in dollars."),
-            Column("latency", "number", "Its seconds."),
-        ),
-        _answers,
-    ),
-    Table(
-        "bench_words",
-        "One row for each figure of a benched player's words.",
-        (*_KEYS, *FIGURE_COLUMNS),
-        lambda benched: figure_rows(benched.row["words"]),
-    ),
-    Table(
-        "bench_word_pairs",
-        "One row for each pair of answers to one position, with and without some words.",
-        (*_KEYS, *PAIR_COLUMNS),
-        lambda benched: pair_rows(benched.sheet),
-    ),
-)
+@table(*_KEYS, *FIGURE_COLUMNS)
+def bench_words(benched: Benched) -> Iterable[Row]:
+    """One row for each figure of a benched player's words."""
+    return figure_rows(benched.row["words"])
+
+
+@table(*_KEYS, *PAIR_COLUMNS)
+def bench_word_pairs(benched: Benched) -> Iterable[Row]:
+    """One row for each pair of answers to one position, with and without some words."""
+    return pair_rows(benched.sheet)
 
 
 def bench_tables(paths: Sequence[Path], redactor: Redactor | None) -> Iterator[tuple[Table, list[Row]]]:
@@ -117,13 +105,13 @@ def bench_tables(paths: Sequence[Path], redactor: Redactor | None) -> Iterator[t
             folder = redact_bench(path, Path(copy), redactor) if redactor else read_folder(path)
         for row in folder.checked_rows():
             keys = {"bench": number, "suite": folder.suite, "player": row["name"]}
-            for table in TABLES:
-                rows = table.rows(Benched(row, folder.players.get(row["name"])))
-                yield table, [_cells(each | keys, table) for each in rows]
+            for each in (bench_scores, bench_answers, bench_words, bench_word_pairs):
+                rows = each.rows(Benched(row, folder.players.get(row["name"])))
+                yield each, [_cells(one | keys, each.columns) for one in rows]
 
 
-def _cells(row: Row, table: Table) -> Row:
+def _cells(row: Row, columns: Sequence[Column]) -> Row:
     return {
         name: json.dumps(row.get(name), ensure_ascii=False) if kind == "json" else row.get(name)
-        for name, kind, *_ in table.columns
+        for name, kind, *_ in columns
     }

@@ -17,7 +17,6 @@ from arena.cli.render.output import command_line, print_json, results
 from arena.cli.render.progress import run_in_view
 from arena.engine.errors import InputError
 from arena.errors import Stopped
-from arena.support.text import one_line
 
 
 def command(
@@ -78,7 +77,7 @@ def command(
     else:
         print_ranking(ranking)
         page = command_line("leaderboard", folder, "--out", "leaderboard.html")
-        results().print(one_line(f"For the positions behind these figures: {page}"), soft_wrap=True)
+        results().say(f"For the positions behind these figures: {page}")
     if stop:
         again = "a larger --budget" if stop.reason == "budget" else "the same command"
         raise Stopped(stop.reason, f"{stop.message.rstrip('.')}; {again} goes on from here")

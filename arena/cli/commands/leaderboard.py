@@ -9,7 +9,6 @@ from arena.benching.leaderboard.write import REPLAY_MEGABYTES, write_leaderboard
 from arena.cli.arguments import Json
 from arena.cli.render.bench import print_ranking
 from arena.cli.render.output import print_json, progress, results
-from arena.support.text import one_line
 
 
 def command(
@@ -34,4 +33,4 @@ def command(
         print_json(written)
         return
     print_ranking(written)
-    results().print(one_line(f"Wrote {out}."), soft_wrap=True)
+    results().say(f"Wrote {out}.")

@@ -39,8 +39,7 @@ def print_ranking(ranking: Ranking) -> None:
     for each in ranking["helpers"]:
         spent = f"{count(each['calls'], 'call')}, cost {dollars(each['cost'])}"
         results().print(Text(one_line(f"As {each['role']}, {each['name']} took {spent}."), "dim"))
-    for caveat in caveats(ranking):
-        results().print(Text(one_line(caveat), "yellow"))
+    results().say(*caveats(ranking), style="yellow")
     print_words(ranking)
 
 
@@ -63,8 +62,9 @@ def print_estimate(found: BenchEstimate) -> None:
         verdict = "covers" if left >= found["cost"]["high"] else "may not cover"
         console.print(f"The {dollars(max(0, left))} left of the budget {verdict} that.")
     if guessed := [each["name"] for each in players if each["calls"] and each["basis"] == "assumed"]:
-        words = f"With no reply to go by, the length of one is a guess for {listed(guessed)}."
-        console.print(Text(one_line(words), "dim"))
+        console.say(
+            f"With no reply to go by, the length of one is a guess for {listed(guessed)}.", style="dim"
+        )
 
 
 def _cost(cost: Ends | None) -> tuple[str, str]:
