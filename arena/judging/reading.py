@@ -39,7 +39,7 @@ def version() -> str:
     return fingerprint([_CODE_VERSION, {name: texts[name] for name in texts if name.startswith("judge/")}])
 
 
-class Job(NamedTuple):
+class JudgeJob(NamedTuple):
     name: str  # of a question, or PLEDGES
     task: FindPledges | AnswerQuestion
     passage: Passage
@@ -63,15 +63,17 @@ class JudgedMatch:
         self._system = self._render("judge/system", rules=rules)
         self.jobs = list(self._jobs())
 
-    def _jobs(self) -> Iterator[Job]:
+    def _jobs(self) -> Iterator[JudgeJob]:
         passages, game = self._passages, self._passages.game
         if game.pledges:
             search = FindPledges(game, self._transcript.header["content"])
-            yield from (Job(PLEDGES, search, passage) for passage in passages.of("message", self._known))
+            yield from (JudgeJob(PLEDGES, search, passage) for passage in passages.of("message", self._known))
         for name, question in self._questions.items():
-            yield from (Job(name, AnswerQuestion(question), passage) for passage in passages.of(question.per))
+            yield from (
+                JudgeJob(name, AnswerQuestion(question), passage) for passage in passages.of(question.per)
+            )
 
-    def question(self, job: Job, mode: Mode, turns: tuple[dict[str, str], ...] = ()) -> Question:
+    def question(self, job: JudgeJob, mode: Mode, turns: tuple[dict[str, str], ...] = ()) -> Question:
         """Word a job's prompt. The passage comes first, so that a cache serves every question on it."""
         _, task, passage = job
         lines = "\n".join(told.text for told in passage.lines)
@@ -112,7 +114,7 @@ class JudgedMatch:
             questions=questions,
         )
 
-    async def _do(self, job: Job, caller: Caller, retries: int) -> list[Any]:
+    async def _do(self, job: JudgeJob, caller: Caller, retries: int) -> list[Any]:
         """Ask until a reply can be used, and return its findings. Raises `Mistake` if none can."""
         turns: tuple[dict[str, str], ...] = ()
         while True:

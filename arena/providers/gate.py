@@ -12,7 +12,7 @@ from arena.providers.limits.waiting import OpenCall, Wait
 from arena.providers.types import Journal, Question, Reply
 
 if TYPE_CHECKING:
-    from arena.providers.habits import Habits
+    from arena.providers.habits import ServerHabits
     from arena.providers.limits.health import Health
     from arena.providers.model import Model
     from arena.providers.transport.connections import Connections
@@ -34,13 +34,13 @@ class Gate:
         self.admission = admission or LocalAdmission(Budget(cap, spent), self._limits)
         self._open: dict[OpenCall, None] = {}  # a set that keeps its order
         self._health: dict[tuple[str, str, str], Health] = {}
-        self._habits: dict[tuple[str, str, str], Habits] = {}
+        self._habits: dict[tuple[str, str, str], ServerHabits] = {}
         self._connections: Connections | None = None
         self._trunk: Gate | None = None
 
-    def branch(self, cap: float | None = None, spent: float = 0.0) -> "Gate":
+    def branch(self, cap: float | None = None) -> "Gate":
         """A gate with its own cap and closing, which shares all else with this one."""
-        return self.branch_on(Budget(cap, spent))
+        return self.branch_on(Budget(cap))
 
     def branch_on(self, budget: Budget) -> "Gate":
         """A branch whose calls are held to a budget that other branches can share."""
@@ -63,7 +63,7 @@ class Gate:
         match: str = "",
     ) -> Reply:
         """The model's reply, after as many tries as its patience allows. Otherwise raises `Stopped`."""
-        from arena.providers.habits import Habits
+        from arena.providers.habits import ServerHabits
         from arena.providers.limits.health import Health
         from arena.providers.retry import Call
 
@@ -71,7 +71,7 @@ class Gate:
             raise Stopped(self.closed.reason, self.closed.message)
         _check_context(model, question)
         route, habits_of = (model.url, model.name, model.key), (self._trunk or self)._habits
-        habits = habits_of.get(route) or habits_of.setdefault(route, Habits())
+        habits = habits_of.get(route) or habits_of.setdefault(route, ServerHabits())
         request = habits.request(model, question, match)
         health = self._health.get(route) or self._health.setdefault(route, Health(model.spec))
         opened = OpenCall(who or model.spec, request.claim)

@@ -3,7 +3,7 @@
 import logging
 from typing import NamedTuple
 
-from arena.providers.limits.admission import Claim
+from arena.providers.limits.admission import CallClaim
 from arena.providers.model import Model
 from arena.providers.types import Question, Reply
 from arena.record.spend import dollars
@@ -19,12 +19,12 @@ _BYTES_A_RECORD = 4000
 class Request(NamedTuple):
     model: Model
     body: bytes
-    claim: Claim
+    claim: CallClaim
     room: int  # the most bytes that the record of its reply should take
     lessons: int  # how much had been learned when it was made
 
 
-class Habits:
+class ServerHabits:
     def __init__(self) -> None:
         self.lessons = 0
         self._streams = True
@@ -39,7 +39,7 @@ class Habits:
         model = model if self._streams else model.unstreamed
         body, tokens = model.body(question), max(model.max_tokens, 2 * self._longest)
         greatest = model.greatest_cost(body, tokens)
-        claim: Claim = {
+        claim: CallClaim = {
             "match": match,
             "provider": model.provider,
             "model": model.spec,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from arena.errors import Stopped
-from arena.providers.habits import Habits, Request
+from arena.providers.habits import Request, ServerHabits
 from arena.providers.limits.admission import Admission
 from arena.providers.limits.health import Health
 from arena.providers.limits.waiting import OpenCall, duration
@@ -28,7 +28,7 @@ class Call:
     request: Request
     opened: OpenCall
     health: Health
-    habits: Habits
+    habits: ServerHabits
     admission: Admission
     connections: Connections
     journal: Journal | None

@@ -23,7 +23,7 @@ PLACES = ("speech", "notes", "moves")
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchTerms:
     """Empty text matches all that the other fields let through."""
 
     text: str = ""
@@ -102,7 +102,7 @@ class Hit:
 class Search:
     """One query over many matches. What forks share with their parent is found once."""
 
-    query: Query
+    query: SearchTerms
     _searched: dict[str, float] = field(default_factory=dict)  # by match: the step up to which it has been
     _seen: dict[str, set[str]] = field(
         default_factory=lambda: {"game": set(), "player": set(), "move": set()}

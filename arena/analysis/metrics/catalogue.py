@@ -60,7 +60,7 @@ class PlacedMetric(NamedTuple):
         return known.get(self.metric.unit, UNBOUNDED)
 
 
-class Catalogue(NamedTuple):
+class PanelLayout(NamedTuple):
     """Where the sums of each metric and curve of one panel sit in a seat's row of numbers."""
 
     metrics: list[PlacedMetric]
@@ -80,7 +80,7 @@ def parts_of(game_id: str) -> list[GameMetrics]:
 
 
 @cache
-def catalogue(panel: Panel) -> Catalogue:
+def catalogue(panel: Panel) -> PanelLayout:
     parts = parts_of(panel.game)
     if panel.pledges or panel.question:
         groups = {QUESTIONS: list(_about_answers(panel.question))} if panel.question else promises.GROUPS
@@ -97,7 +97,7 @@ def catalogue(panel: Panel) -> Catalogue:
         for curve in part.curves:
             curves.append((number, width, curve))
             width += 2 * len(curve.bands)
-    return Catalogue(metrics, curves, width)
+    return PanelLayout(metrics, curves, width)
 
 
 def _about_answers(question: AskedQuestion) -> Iterator[Metric]:

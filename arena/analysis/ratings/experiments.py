@@ -16,7 +16,7 @@ _OF_SEAT: dict[str, OfSeat] = {"mean_score": score, "score_share": share, "win_s
 
 
 @dataclass(frozen=True)
-class Shift:
+class ConditionShift:
     """One measure of one player under both conditions. With no `player`, it is the whole table's."""
 
     player: str | None
@@ -34,7 +34,7 @@ class Experiment:
     baseline: str
     matched: list[tuple[Summary, Summary]]  # under the baseline, and under the condition
     unpaired: int  # finished under only one of the two, and so left out
-    shifts: list[Shift]
+    shifts: list[ConditionShift]
 
     @property
     def pairs(self) -> int:
@@ -99,7 +99,7 @@ def _compare(baseline: Sequence[Summary], changed: Sequence[Summary], shares: bo
     )
 
 
-def _shifts(pairs: Sequence[tuple[Summary, Summary]], shares: bool) -> Iterator[Shift]:
+def _shifts(pairs: Sequence[tuple[Summary, Summary]], shares: bool) -> Iterator[ConditionShift]:
     names = sorted({who.name for match, _ in pairs for who in match.players})
     for name in [*names, None] if pairs else []:
         held = [
@@ -117,4 +117,4 @@ def _shifts(pairs: Sequence[tuple[Summary, Summary]], shares: bool) -> Iterator[
                     now = mean((seed, new) for seed, _, new in values).value or 0.0
                     gaps = ((seed, new - old) for seed, old, new in values)
                     bounds = UNBOUNDED if measure == "mean_score" else SHARE_GAP
-                    yield Shift(name, measure, was, now, mean(gaps, bounds))
+                    yield ConditionShift(name, measure, was, now, mean(gaps, bounds))

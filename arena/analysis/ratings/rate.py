@@ -39,7 +39,7 @@ class Rating:
 
 
 @dataclass(frozen=True)
-class Gap:
+class RatingGap:
     better: str
     worse: str
     estimate: Estimate
@@ -57,11 +57,11 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Group:
+class RatedGroup:
     """Players whom matches connect, best first. Ratings of different groups cannot be compared."""
 
     ratings: list[Rating]
-    gaps: list[Gap]
+    gaps: list[RatingGap]
 
 
 def pair_wins(players: Sequence[str | None], ranks: Sequence[int]) -> dict[Pair, float]:
@@ -76,7 +76,7 @@ def pair_wins(players: Sequence[str | None], ranks: Sequence[int]) -> dict[Pair,
     return wins
 
 
-def rate(outcomes: Iterable[Outcome], anchor: str | None = None) -> list[Group]:
+def rate(outcomes: Iterable[Outcome], anchor: str | None = None) -> list[RatedGroup]:
     """Rate each connected group, the largest first. The outcomes' order changes not even the rounding.
 
     The group of `anchor` is rated against that player, and any other against its own mean.
@@ -183,19 +183,19 @@ class _Fitted:
             return replace(found, high=max(found.high, far.high or value)), error
         return replace(found, low=min(found.low, far.low or value)), error
 
-    def group(self) -> Group:
+    def group(self) -> RatedGroup:
         order = sorted(range(len(self.names)), key=lambda player: -self.points[player])
         pairs = list(combinations(order, 2))
         tested = [self._gap(better, worse) for better, worse in pairs]
         adjusted = holm([1.0 if p is None else p for _, p in tested])
         gaps = {
-            pair: Gap(self.names[pair[0]], self.names[pair[1]], estimate, p, not self.comparable[pair])
+            pair: RatingGap(self.names[pair[0]], self.names[pair[1]], estimate, p, not self.comparable[pair])
             for pair, (estimate, _), p in zip(pairs, tested, adjusted, strict=True)
         }
         tiered = tiers(len(order), lambda high, low: gaps[order[high], order[low]].told_apart)
         if all(p is None for _, p in tested):
             tiered = []
-        return Group(list(self._ratings(order, tiered)), list(gaps.values()))
+        return RatedGroup(list(self._ratings(order, tiered)), list(gaps.values()))
 
     def _ratings(self, order: Sequence[int], tiered: Sequence[Sequence[int]]) -> Iterator[Rating]:
         for place, player in enumerate(order):

@@ -9,7 +9,7 @@ from typing import Any, NotRequired, TypedDict
 
 from arena.analysis.pooling import identity_tells_who
 from arena.analysis.ratings.jackknife import SHARE, Estimate, ratio
-from arena.analysis.ratings.rate import Gap, Group, Outcome, Pair, pair_wins, rate
+from arena.analysis.ratings.rate import Outcome, Pair, RatedGroup, RatingGap, pair_wins, rate
 from arena.analysis.ratings.rows import PlayerScores, Standing, plain_rows
 from arena.analysis.summary import Summary, TableKey, Who, rated_labels
 
@@ -53,7 +53,7 @@ class RatedTable:
     title: str
     labels: dict[Who, str]
     rows: list[Standing]  # best first, group by group
-    gaps: list[Gap]
+    gaps: list[RatingGap]
     head_to_head: dict[Pair, Estimate]  # how often the first finished above the second; a tie is half
     finished: int
     unfinished: int
@@ -69,7 +69,7 @@ class RatedTable:
         return [[row for row in self.rows if row.group == number] for number in numbers]
 
     @property
-    def neighbours(self) -> list[Gap]:
+    def neighbours(self) -> list[RatingGap]:
         """Each player's gap to the next one down."""
         adjacent = set(pairwise(row.name for row in self.rows))
         return [gap for gap in self.gaps if (gap.better, gap.worse) in adjacent]
@@ -153,7 +153,7 @@ def _rated(match: Summary, labels: Mapping[Who, str]) -> list[str | None]:
     return [None if who.mixed else labels[who] for who in match.players]
 
 
-def _ranked(rows: Sequence[Standing], groups: Sequence[Group]) -> list[Standing]:
+def _ranked(rows: Sequence[Standing], groups: Sequence[RatedGroup]) -> list[Standing]:
     unrated = {row.name: row for row in rows}
     rated = []
     for number, group in enumerate(groups, 1):

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from arena.analysis.loading import LeftOut
-from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment, Shift
+from arena.analysis.ratings.experiments import WHOLE_TABLE, ConditionShift, Experiment
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
 from arena.analysis.ratings.rated_table import RatedTable
 from arena.analysis.ratings.rows import Standing
@@ -136,7 +136,7 @@ def experiment_grid(experiment: Experiment) -> Grid:
     return Grid(head, [_shift_cells(shift) for shift in experiment.shifts], labels=2)
 
 
-def _shift_cells(shift: Shift) -> list[str]:
+def _shift_cells(shift: ConditionShift) -> list[str]:
     scale, digits = (1, 2) if shift.measure == "mean_score" else (100, 1)
 
     def signed(value: float | None) -> str:

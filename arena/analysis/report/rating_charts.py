@@ -6,7 +6,7 @@ from arena.analysis.ratings import wording
 from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.jackknife import Estimate
 from arena.analysis.ratings.notes import unit
-from arena.analysis.ratings.rate import CENTRE, Gap
+from arena.analysis.ratings.rate import CENTRE, RatingGap
 from arena.analysis.ratings.rated_table import RatedTable
 from arena.analysis.ratings.rows import Standing
 from arena.analysis.report import charts
@@ -63,7 +63,7 @@ def gaps_chart(table: RatedTable, colours: Colours) -> Dots | None:
     return Dots("gaps", "Gaps", about, axis, marks, 0, counted=f"{unit(table)}s")
 
 
-def _gap_mark(gap: Gap, colours: Colours) -> Mark:
+def _gap_mark(gap: RatingGap, colours: Colours) -> Mark:
     found, star = gap.estimate, "*" * gap.told_apart
     text = ("one-sided" if gap.one_sided else wording.number(found.value, 0, sign=True)) + star
     label = charts.in_order(f"{gap.better} over {gap.worse}")

@@ -8,7 +8,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from arena.analysis.find.search import Hit, Query, Search, show_command
+from arena.analysis.find.search import Hit, Search, SearchTerms, show_command
 from arena.analysis.loading import Matches
 from arena.analysis.ratings.wording import left_out_lines
 from arena.cli.arguments import Json, Paths
@@ -19,7 +19,7 @@ from arena.support.text import count, one_line
 _OPENING = '{"hits": ['
 
 
-class Place(StrEnum):
+class Where(StrEnum):
     SPEECH = "speech"
     NOTES = "notes"
     MOVES = "moves"
@@ -29,7 +29,7 @@ def command(
     text: Annotated[str, typer.Argument(metavar="TEXT", help='Words in any script; "" matches everything.')],
     paths: Paths,
     places: Annotated[
-        list[Place] | None, typer.Option("--in", case_sensitive=False, help="Search only there; repeatable.")
+        list[Where] | None, typer.Option("--in", case_sensitive=False, help="Search only there; repeatable.")
     ] = None,
     player: Annotated[str | None, typer.Option(metavar="WHO", help="A name, a spec or a seat.")] = None,
     move: Annotated[str | None, typer.Option(metavar="TYPE", help="Only answers with this move.")] = None,
@@ -43,8 +43,11 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    chosen = tuple(place.value for place in Place if not places or place in places)
-    query, limit = Query(text, chosen, player, move, game), 20 if limit is None and not as_json else limit
+    chosen = tuple(place.value for place in Where if not places or place in places)
+    query, limit = (
+        SearchTerms(text, chosen, player, move, game),
+        20 if limit is None and not as_json else limit,
+    )
     matches, search, console = Matches(paths, forks=True), Search(query), results()
     found, with_hits = 0, 0
     for _, transcript in matches.read(lambda transcript: transcript):

@@ -12,7 +12,7 @@ from arena.providers.limits.budget import Budget, Reservation
 from arena.providers.limits.limiters import AdaptiveLimiter, Limits, ProviderLimiter, enter_limiters
 
 
-class Claim(TypedDict):
+class CallClaim(TypedDict):
     match: str  # the match's id
     provider: str  # its name and host
     model: str
@@ -25,7 +25,7 @@ class Claim(TypedDict):
 
 
 class Admission(Protocol):
-    async def reserve(self, claim: Claim) -> int:
+    async def reserve(self, claim: CallClaim) -> int:
         """Wait for room and return a ticket, or raise `Stopped`. If cancelled, hold nothing."""
 
     async def stored(self, ticket: int) -> None:
@@ -37,7 +37,7 @@ class Admission(Protocol):
     async def slow_down(self, ticket: int, seconds: float) -> None:
         """The provider answered 429 to this call, which is not settled yet."""
 
-    def why(self, claim: Claim) -> str:
+    def why(self, claim: CallClaim) -> str:
         """What holds this claim back now, in a few words. Empty if that is not known here."""
 
 
@@ -57,7 +57,7 @@ class LocalAdmission:
         self._held: dict[int, _Held] = {}
         self._tickets = count()
 
-    async def reserve(self, claim: Claim) -> int:
+    async def reserve(self, claim: CallClaim) -> int:
         if claim["dollars"] is None and self.budget.cap is not None:
             raise Stopped("budget", no_price(claim["model"]))
         reserved = Reservation(
@@ -93,7 +93,7 @@ class LocalAdmission:
         if held := self._held.get(ticket):
             held.model.slow_down(held.since, seconds, held.provider.in_flight)
 
-    def why(self, claim: Claim) -> str:
+    def why(self, claim: CallClaim) -> str:
         provider, model = self.limits.limiters(claim["provider"], claim["model"])
         if self.budget.crowded:
             return "the rest of the budget is reserved"

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Literal, TypeVar
 
 from arena.errors import Stopped
-from arena.providers.limits.admission import Claim
+from arena.providers.limits.admission import CallClaim
 
 Phase = Literal["queued", "answering", "retrying"]
 T = TypeVar("T")
@@ -28,7 +28,7 @@ class Wait:
 
 
 class OpenCall:
-    def __init__(self, who: str, claim: Claim) -> None:
+    def __init__(self, who: str, claim: CallClaim) -> None:
         self.who = who
         self.claim = claim
         self.phase: Phase = "queued"
@@ -69,7 +69,7 @@ class OpenCall:
         self.retry_at = monotonic() + seconds
         await self.wait("retrying", lambda: asyncio.sleep(seconds))
 
-    def shown(self, why_queued: Callable[[Claim], str]) -> Wait:
+    def shown(self, why_queued: Callable[[CallClaim], str]) -> Wait:
         now, phase = monotonic(), self.phase
         why = why_queued(self.claim) if phase == "queued" else self.last_fault
         retry_in = max(0.0, self.retry_at - now) if phase == "retrying" else None

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from arena.errors import Stopped
-from arena.providers.limits.admission import Admission, Claim
+from arena.providers.limits.admission import Admission, CallClaim
 from arena.record.format import Record
 from arena.record.write import Sink
 from arena.running.cluster.channel import LEASE_SECONDS, Channel, Queue
@@ -57,7 +57,7 @@ class _WorkerCalls:
         except Stopped as stop:
             self._full = stop
 
-    async def reserve(self, grant: int, claim: Claim) -> None:
+    async def reserve(self, grant: int, claim: CallClaim) -> None:
         self._asking[grant] = asyncio.current_task()
         try:
             self._granted[grant] = await self._admission.reserve(claim)

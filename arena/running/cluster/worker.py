@@ -8,7 +8,7 @@ from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.errors import Stopped
 from arena.providers.gate import Gate
-from arena.providers.limits.admission import Claim
+from arena.providers.limits.admission import CallClaim
 from arena.providers.limits.waiting import Wait
 from arena.providers.types import Question
 from arena.record.format import Record
@@ -82,7 +82,7 @@ class _RemoteAdmission:
         self._channel = channel
         self._grants = count()
 
-    async def reserve(self, claim: Claim) -> int:
+    async def reserve(self, claim: CallClaim) -> int:
         grant = next(self._grants)
         try:
             await self._channel.call("reserve", grant, claim)
@@ -100,5 +100,5 @@ class _RemoteAdmission:
     async def slow_down(self, grant: int, seconds: float) -> None:
         self._channel.tell("slow_down", grant, seconds)
 
-    def why(self, claim: Claim) -> str:
+    def why(self, claim: CallClaim) -> str:
         return ""

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from arena.analysis.find.folding import literal, spans
-from arena.analysis.find.search import Query, Search
+from arena.analysis.find.search import Search, SearchTerms
 from arena.engine.errors import InputError
 from tests.support.boss_table import INVITE, PASS, TAKE_OVER, offer
 from tests.support.matches import run_arena
@@ -56,7 +56,7 @@ def game():
 def found(game, /, text="fair", **filters):
     return [
         (hit.record["step"], hit.player, hit.place)
-        for hit in Search(Query(text, **filters)).hits(game.transcript)
+        for hit in Search(SearchTerms(text, **filters)).hits(game.transcript)
     ]
 
 
@@ -82,14 +82,14 @@ def test_filters_work_with_no_text(game):
     [({"player": "minni"}, "'mini'"), ({"move": "ofer"}, "'offer'"), ({"game": "bos"}, "'boss'")],
 )
 def test_a_filter_that_names_nothing_is_refused(game, filters, mend):
-    search = Search(Query("fair", **filters))
+    search = Search(SearchTerms("fair", **filters))
     assert list(search.hits(game.transcript)) == []
     with pytest.raises(InputError, match=f"did you mean {mend}"):
         search.check_filters()
 
 
 def test_speech_comes_with_the_story_around_it_and_says_if_it_was_never_heard(game):
-    first, *_, lapsed = Search(Query("fair")).hits(game.transcript)
+    first, *_, lapsed = Search(SearchTerms("fair")).hits(game.transcript)
     assert first.context(1) == (["mini (1) offers B for $3M."], ["c (2) passes."])
     assert (first.unheard, lapsed.unheard) == (False, True)
 
