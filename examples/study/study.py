@@ -1,4 +1,4 @@
-"""Does lying pay? The study of docs/study.md, from the first match to the last figure.
+"""Does lying pay? The study of docs/experiments.md, from the first match to the last figure.
 
 python examples/study/study.py --out runs/study
 """

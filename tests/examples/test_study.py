@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "study.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "experiments.md").read_text(encoding="utf-8")
 STUDY = ROOT / "examples" / "study"
 
 
@@ -20,8 +20,10 @@ def test_the_page_shows_the_tournament_that_is_played():
 
 @pytest.mark.slow
 def test_the_study_gives_the_very_figures_on_its_page(tmp_path):
-    page = tmp_path / "study.md"
+    page = tmp_path / "experiments.md"
     page.write_text(re.sub(r"\d", "0", PAGE), encoding="utf-8")
     subprocess.run([sys.executable, STUDY / "study.py", "--page", page], cwd=tmp_path, check=True)
     assert len(figures(PAGE)) == 3
-    assert figures(page.read_text(encoding="utf-8")) == figures(PAGE), "run it with --page docs/study.md"
+    assert figures(page.read_text(encoding="utf-8")) == figures(PAGE), (
+        "run it with --page docs/experiments.md"
+    )
