@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import dropwhile
 from typing import Annotated, Any, Literal
 from urllib.parse import parse_qs, urlsplit
 
@@ -11,23 +12,6 @@ from arena.engine.validation import AnyCase, UserModel, Whole, fold_keys, valida
 from arena.record.seated import Kind, kind_of
 from arena.support.text import one_line
 
-# These may change between runs. All the others make it the player that is rated.
-OPERATION = frozenset(
-    {
-        "base_url",
-        "api_key_env",
-        "api",
-        "stream",
-        "service_tier",
-        "timeout",
-        "idle_timeout",
-        "patience",
-        "max_in_flight",
-        "calls_per_minute",
-        "price",
-        "context",
-    }
-)
 _REACH_OUTSIDE = ("base_url", "api_key_env", "prompts")
 
 
@@ -57,6 +41,7 @@ class PlayerSettings(UserModel):
     retries: Whole = Field(2, ge=0, le=10)
     simulations: Whole | None = Field(None, ge=1, le=1_000_000)
 
+    # From here on, the settings may change between runs. Those above make it the player that is rated.
     base_url: str | None = None
     api_key_env: str | None = None
     api: Annotated[Literal["chat", "responses"] | None, AnyCase] = None
@@ -119,6 +104,9 @@ class PlayerSettings(UserModel):
     def changed(self, changes: Mapping[str, Any]) -> "PlayerSettings":
         table = {"name": self.name, "spec": self.spec, **self.given(), **fold_keys(changes)}
         return validated(PlayerSettings, table, f"player {self.name!r}")
+
+
+OPERATION = frozenset(dropwhile(lambda name: name != "base_url", PlayerSettings.model_fields))
 
 
 def _canonical(spec: str) -> str:

@@ -54,6 +54,21 @@ def _run(lines: Mapping[str, Line], stock: Stock, steps: Sequence[str]) -> Stock
     return stock
 
 
+def reachable(lines: Mapping[str, Line], stock: Stock, workers: int) -> dict[Stock, tuple[str, ...]]:
+    """Map each stock that so many workers can leave to one of the shortest runs of steps that does so."""
+    reached: dict[Stock, tuple[str, ...]] = {stock: ()}
+    newest = reached
+    for _ in range(workers):
+        newest = {
+            after: (*steps, name)
+            for held, steps in newest.items()
+            for name, (needs, makes) in lines.items()
+            if held.covers(needs) and (after := held.minus(needs).plus(makes)) not in reached
+        }
+        reached |= newest
+    return reached
+
+
 def check_in_row(row: Sequence[str], wanted: Sequence[str]) -> None:
     for name in wanted:
         if name not in row:

@@ -10,7 +10,7 @@ from arena.agents.model.reply.coerce import Coercer, speech_and_note, standing_o
 from arena.agents.model.reply.extract import Found, values_in
 from arena.agents.model.reply.loose_json import Broken, TooLarge
 from arena.agents.model.reply.shapes import move_shapes, pledge_shapes
-from arena.agents.model.reply.unwrap import Parts, Table, unwrap
+from arena.agents.model.reply.unwrap import JsonObject, Parts, unwrap
 from arena.agents.player import Mistake
 from arena.engine.errors import IllegalMove
 from arena.engine.game import Game
@@ -19,7 +19,7 @@ from arena.engine.validation import brief
 
 
 class Reading(NamedTuple):
-    answer: Table  # for `game.read_answer`; whether it is legal is the engine's to say
+    answer: JsonObject  # for `game.read_answer`; whether it is legal is the engine's to say
     at_edge: bool  # it opens or ends the reply; with prose on both sides it may be a mere mention
 
 
@@ -70,7 +70,7 @@ def _readings(game: Game, values: list[Found], view: View, optional: Collection[
                 yield Reading(answer, at_edge)
 
 
-def _check_form(game: Game, answer: Table, parts: Parts) -> None:
+def _check_form(game: Game, answer: JsonObject, parts: Parts) -> None:
     game.read_answer(answer)
     # A key that we do not know may be the model's way of asking for a whisper.
     if parts.strangers and _speaks(answer) and not answer["to"]:
@@ -80,7 +80,7 @@ def _check_form(game: Game, answer: Table, parts: Parts) -> None:
         )
 
 
-def _speaks(answer: Table) -> bool:
+def _speaks(answer: JsonObject) -> bool:
     return bool(answer["say"] or "pledge" in answer)
 
 

@@ -9,7 +9,7 @@ from arena.agents.model.reply.spelling import spelled, squash
 from arena.agents.player import Mistake
 from arena.engine.validation import unknown
 
-Table = dict[str, Any]
+JsonObject = dict[str, Any]
 Pairs = list[tuple[str, Any]]
 
 _BESIDE = ("say", "to", "note")
@@ -33,8 +33,8 @@ _MOST_WRAPPERS = 4
 class Parts(NamedTuple):
     """An answer's keys, with their values as the model wrote them."""
 
-    move: Table  # its `type` is one of the game's
-    beside: Table
+    move: JsonObject  # its `type` is one of the game's
+    beside: JsonObject
     strangers: list[str]  # keys that belong to neither
 
 
@@ -44,7 +44,7 @@ class _Located(NamedTuple):
     outer: Pairs  # the rest of the objects around that one
 
 
-def unwrap(table: Table, shapes: Mapping[str, Shape], optional: Collection[str]) -> Parts | None:
+def unwrap(table: JsonObject, shapes: Mapping[str, Shape], optional: Collection[str]) -> Parts | None:
     """None if the object is about something else. `optional` names further keys that go beside a move."""
     beside = (*_BESIDE, *optional)
     found = _locate(table, shapes, beside)
@@ -82,7 +82,7 @@ def _sorted_out(found: _Located, fields: set[str], beside_keys: Collection[str])
 
 
 def _locate(
-    table: Table, move_types: Collection[str], beside: Collection[str], depth: int = _MOST_WRAPPERS
+    table: JsonObject, move_types: Collection[str], beside: Collection[str], depth: int = _MOST_WRAPPERS
 ) -> _Located | None:
     words = {key: squash(key) for key in table}
     if tags := [key for key in table if words[key] == "type" and table[key] not in _TOOL_CALL_TYPES]:
@@ -116,12 +116,12 @@ def _locate(
     return None
 
 
-def _without(table: Table, used: Collection[str]) -> Pairs:
+def _without(table: JsonObject, used: Collection[str]) -> Pairs:
     gone = set(used)
     return [(key, value) for key, value in table.items() if key not in gone]
 
 
-def _opened(value: Any) -> Table | None:
+def _opened(value: Any) -> JsonObject | None:
     """The object in a wrapper, also when it comes as a list of one or as a string of JSON."""
     if isinstance(value, str) and value.lstrip().startswith("{"):
         value = whole_value(value)

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple, cast
 
 from arena.engine.furnace import moves
-from arena.engine.furnace.actions import lines_for
+from arena.engine.furnace.actions import lines_for, reachable
 from arena.engine.furnace.content import COLUMNS, Cards, FurnaceContent, FurnaceOptions
 from arena.engine.furnace.factory import Factory, income, mined, price, score, with_building
 from arena.engine.setup import Setup
@@ -110,17 +110,7 @@ class Planner:
 
     def every_way(self, factory: Factory, action: moves.Action, left: int) -> tuple[Option, ...]:
         """Each stock that `produce` or `trade` can leave. Worth it when rounding decides the score."""
-        lines = lines_for(self.cards, factory.buildings, action).items()
-        newest = paths = {factory.stock: cast(tuple[str, ...], ())}
-        for _ in range(self.workers):
-            newest = {
-                held: (*path, name)
-                for stock, path in newest.items()
-                for name, line in lines
-                if stock.covers(line.input)
-                and (held := stock.minus(line.input).plus(line.output)) not in paths
-            }
-            paths = {**paths, **newest}
+        paths = reachable(lines_for(self.cards, factory.buildings, action), factory.stock, self.workers)
         ends = {path: Factory(stock, factory.buildings) for stock, path in paths.items()}
         return ranked(Option(self._value(after, left), action, path, after) for path, after in ends.items())
 

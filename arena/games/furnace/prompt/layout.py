@@ -23,6 +23,7 @@ from arena.story.tell import Happened, Line, Teller, seat_names, tell
 from arena.support.text import count
 
 _CARRIED_OUT = ("extracted", "exchanged", "produced", "bought")
+_CAUSE_TO_THINK = ("trade_proposed", "trade_done", "trade_failed", "trade_rejected", "lapsed")
 _GOODS = r"(?:(?:\$\d+|\d+ (?:iron|coal))(?:, | and )?)+"
 _TITLES = r"[A-Z][a-z]+(?:(?:,| and)? [A-Z][a-z]+)*"
 # Moves go by their ids, and what the position says is not told twice.
@@ -103,13 +104,7 @@ class FurnaceLayout(Layout):
             if event["type"] == "announced" and event["seat"] != view["seat"] and event["action"] == "buy":
                 if wanted.intersection(event["buildings"] or view["row"]):
                     return None
-            elif event["type"] in (
-                "trade_proposed",
-                "trade_done",
-                "trade_failed",
-                "trade_rejected",
-                "lapsed",
-            ):
+            elif event["type"] in _CAUSE_TO_THINK:
                 return None
         return Pass()
 

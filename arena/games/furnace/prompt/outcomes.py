@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from arena.engine.furnace.actions import lines_for, purchases
+from arena.engine.furnace.actions import lines_for, purchases, reachable
 from arena.engine.furnace.content import Cards
 from arena.engine.furnace.factory import Factory, income, mined, score
 from arena.engine.furnace.game import FURNACE
@@ -57,16 +57,7 @@ class Outcomes:
             for larger in (self.own, *purchases(self.cards, self.own, self.row, self.workers)):
                 yield larger, {"buildings": list(larger.buildings[len(buildings) :])}
         else:
-            lines = lines_for(self.cards, buildings, action).items()
-            reached: dict[Stock, list[str]] = {stock: []}
-            last = reached
-            for _ in range(self.workers):
-                last = {
-                    after: [*steps, name]
-                    for held, steps in last.items()
-                    for name, (needs, makes) in lines
-                    if held.covers(needs) and (after := held.minus(needs).plus(makes)) not in reached
-                }
-                reached |= last
-            for held, steps in reached.items():
-                yield Factory(held, buildings), {"steps": steps}
+            for held, steps in reachable(
+                lines_for(self.cards, buildings, action), stock, self.workers
+            ).items():
+                yield Factory(held, buildings), {"steps": list(steps)}

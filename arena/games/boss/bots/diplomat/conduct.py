@@ -10,7 +10,7 @@ from arena.games.boss.bots.style import FAIR, SLY, Style
 
 @dataclass(frozen=True, slots=True)
 class Conduct:
-    """The defaults are `diplomat`. Prices are in shares: see `Table.share`."""
+    """The defaults are `diplomat`. Prices are in shares: see `SeenDeal.share`."""
 
     style: Style = FAIR
     keeps_promises: bool = True
