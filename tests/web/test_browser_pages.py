@@ -135,10 +135,11 @@ def test_a_person_in_a_tournament_goes_from_match_to_match(browser):
 
 
 def test_a_person_is_told_when_the_clock_has_moved_for_them(server, browser):
-    table = server.create("furnace", ["Ada=human", "remote"], clock_seconds=1)
+    table = server.create("furnace", ["Ada=human", "human"], clock_seconds=1)
+    server.call("GET", "/api/seat", table["seats"][1]["token"], ready=False)
     with watched_page(browser) as page:
         sit_down(page, table["seats"][0]["url"])
-        expect(page.locator(PANEL)).to_contain_text("Your time ran out. Played for you: Pass")
+        expect(page.locator(PANEL)).to_contain_text("Your time ran out. Played for you: Say nothing")
 
 
 def test_a_hand_over_the_limit_is_discarded_by_clicking(server, browser):

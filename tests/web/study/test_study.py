@@ -21,13 +21,13 @@ from tests.support.tables import bearing, default_move, open_hall
 from tests.support.virtual_time import in_virtual_time
 
 
-def with_model(folder, models, budget, **settings):
+def with_model(folder, models, budget, rounds, **settings):
     given = "".join(f", {key} = {value}" for key, value in settings.items())
     player = (
         f'spec = "openai/m", base_url = "{models.base_url()}", price = {{ input = 1, output = 4 }}{given}'
     )
     keys = f'opponents = ["mini"]\nparticipants = 99\nbudget = {budget}\nplayers.mini = {{ {player} }}'
-    return study_file(folder, keys)
+    return study_file(folder, keys, TABLES.replace("\nrounds = 1", f"\nrounds = {rounds}"))
 
 
 async def play_to_any_end(seat):
@@ -152,7 +152,7 @@ async def test_participants_are_rated_as_one_group(tmp_path):
 @pytest.mark.slow
 async def test_the_cap_holds_for_all_tables_together_and_across_a_restart(tmp_path):
     with ModelServer() as models:
-        path = with_model(tmp_path, models, 0.016, max_tokens=200)
+        path = with_model(tmp_path, models, 0.016, rounds=4, max_tokens=200)
         async with open_study(path) as hall:
             visitors = [await Visitor.of(hall, name) for name in "abcd"]
             seats = [await visitor.seat() for visitor in visitors]
@@ -168,7 +168,7 @@ async def test_the_cap_holds_for_all_tables_together_and_across_a_restart(tmp_pa
         async with open_study(path) as hall:
             assert (await (await Visitor.of(hall, "e")).page())["stage"] == "full"
             counted = (await hall.read("/api/study"))["spent"]
-        async with open_study(with_model(tmp_path, models, 5, max_tokens=200)) as hall:
+        async with open_study(with_model(tmp_path, models, 5, rounds=4, max_tokens=200)) as hall:
             assert (await (await Visitor.of(hall, "e")).page())["stage"] == "consent"
     total = sum(spend(read_transcript(file).records).charged for file in (tmp_path / "run").glob("*.jsonl"))
     assert 0.005 < total <= 0.016 and counted == dollars(total)
@@ -187,8 +187,7 @@ async def test_a_failing_model_spoils_the_game_and_stops_admissions_until_the_ho
     tmp_path, fault, rounds, told, closed_for, game
 ):
     with ModelServer(**fault) as models:
-        path = with_model(tmp_path, models, 5, patience=0, retries=0)
-        path.write_text(path.read_text("utf-8").replace("\nrounds = 1", f"\nrounds = {rounds}"), "utf-8")
+        path = with_model(tmp_path, models, 5, rounds, patience=0, retries=0)
         async with open_study(path) as hall:
             first, second = await Visitor.of(hall, "a"), await Visitor.of(hall, "b")
             seat = await first.seat()
