@@ -21,6 +21,7 @@ MAX_EFFORT = 1000
 _BYTES_AT_LEAST, _BYTES_A_MOVE = 1_000_000, 2_000  # the limit of a file, which is several times its need
 
 Placing = Annotated[float, Field(ge=0, le=100)]
+Loss = Annotated[float, Field(ge=-100, le=100)]
 Score = Annotated[float, Field(allow_inf_nan=False)]
 
 
@@ -39,10 +40,10 @@ class Grade(BaseModel):
     part: str
     move: dict[str, Any]
     best: dict[str, Any]
-    loss: Annotated[float, Field(ge=-100, le=100)] = 0
+    loss: Loss = 0
     error: Placing = 0  # half the width of the loss's 95% interval
     score_loss: Score = 0
-    net_loss: Annotated[float, Field(ge=-100, le=100)] | None = None  # against the reference's routine move
+    net_loss: Loss | None = None  # against the reference's routine move
     label: Label = "fine"
     outlooks: tuple[Outlook, Outlook] | None = None  # after `move` and after `best`, unless it is fine
 
@@ -57,7 +58,7 @@ class Grades(BaseModel):
     finished: bool = False
     chances: Annotated[list[list[Placing]], FailFast()] = []  # by seat, before each step and at the end
     grades: Annotated[list[Grade], FailFast()] = []
-    net_losses: dict[int, Score] = {}  # by seat, on the bench's scale; if empty, the sums stand for them
+    net_losses: dict[int, Loss] = {}  # by seat, on the bench's scale; if empty, the sums stand for them
 
     def summed_net_losses(self) -> dict[int, float]:
         """Add up the net losses of each seat that has some."""

@@ -56,7 +56,7 @@ def leads_to(move: Happened, view: View, names: Names) -> str:
     """Say what the rules make of a legal move, from the mover's view. Empty if the game does not say."""
     try:
         return review_of(view["game"]).leads_to(move, view, names)
-    except (*_UNFIT, IllegalMove):
+    except (*_UNFIT, IllegalMove, StopIteration):
         return ""
 
 

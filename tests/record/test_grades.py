@@ -34,6 +34,8 @@ def test_the_grades_of_a_changed_transcript_are_stale(match):
     "damage",
     [
         lambda data: "{",
+        lambda data: '{"grades": ' + "[" * 5000,
+        lambda data: json.dumps(data | {"net_losses": {"0": 1e300}}),
         lambda data: json.dumps(data | {"format": 2}),
         lambda data: json.dumps(data | {"chances": [[50]]}),
         lambda data: json.dumps(data | {"chances": data["chances"][:2]}),

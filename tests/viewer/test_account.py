@@ -71,6 +71,11 @@ def test_a_lesson_says_what_both_moves_lead_to_and_who_else_gains(tmp_path):
     )
 
 
+@pytest.mark.parametrize("move", [{"type": "plan", "action": "nap"}, {"type": "accept"}])
+def test_a_stored_move_that_makes_no_sense_leads_to_nothing(move):
+    assert leads_to(move, Script("furnace", 2).state.view(0), NAMES) == ""
+
+
 def test_an_answer_to_a_proposal_names_the_amount_and_a_strange_move_stands_as_it_is():
     proposed = {"type": "proposed", "proposal": 4, "partners": [{"seat": 2, "amount": 3}]}
     accept = {"type": "accept", "proposal": 4}

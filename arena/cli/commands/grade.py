@@ -12,7 +12,7 @@ from arena.errors import Stopped
 from arena.grading.decision import DEFAULT_EFFORT
 from arena.record.grades import grades_path
 from arena.record.read import find_transcripts
-from arena.support.text import count, one_line
+from arena.support.text import count
 
 
 def command(
@@ -31,15 +31,14 @@ def command(
         outcome = grade_with_progress(find_transcripts(paths), effort)
     except KeyboardInterrupt:
         raise Stopped("interrupted", "interrupted; the same command goes on from here") from None
-    for problem in outcome.problems:
-        progress().print(one_line(f"Not graded: {problem}"), style="yellow", soft_wrap=True)
+    progress().say(*(f"Not graded: {problem}" for problem in outcome.problems), style="yellow")
     files, console = outcome.files, results()
     if as_json:
         print_json(graded(*outcome))
         return
     if len(files) == 1:
         print_account(files[0])
-        console.print(one_line(f"Grades: {grades_path(files[0])}"), soft_wrap=True)
+        console.say(f"Grades: {grades_path(files[0])}")
         return
     for table in graded(files)["tables"]:
         print_losses(console, table["title"], table)

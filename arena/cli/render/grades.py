@@ -62,9 +62,7 @@ def print_review(path: Path) -> None:
         reviews.finish(path).result()
         print_account(path)
     except (KeyboardInterrupt, InputError, Stopped, OSError):
-        progress().print(
-            one_line(f"No review now. For one, run: {command_line('grade', path)}"), soft_wrap=True
-        )
+        progress().say(f"No review now. For one, run: {command_line('grade', path)}")
 
 
 def print_losses(console: Console, title: str, losses: Losses) -> None:

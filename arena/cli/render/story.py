@@ -39,12 +39,12 @@ def print_story(transcript: Transcript, seat: int | None, steps: range) -> None:
     elif transcript.result is None:
         in_tournament = "tournament" in header
         mend = "run its tournament again" if in_tournament else command_line("resume", transcript.path)
-        console.print(one_line(f"The match is unfinished. To go on: {mend}"), soft_wrap=True)
+        console.say(f"The match is unfinished. To go on: {mend}")
     elif transcript.last_step in steps:
         console.print(scoreboard(transcript, names, seat is None))
         console.print(drawn_account(account, seat))
     if problem:
-        progress().print(one_line(problem), style="yellow", soft_wrap=True)
+        progress().say(problem, style="yellow")
 
 
 def _may_know(seat: int | None, record: Record) -> bool:
