@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -34,7 +36,7 @@ def test_a_parts_figure_leads_to_a_position_and_from_there_to_its_board(browser,
         position = page.locator(":target")
         expect(position.get_by_text("The best move found")).to_be_in_viewport()
         position.get_by_text("See the board").click()
-        expect(page.locator("#viewer")).to_contain_text("Seat 0")
+        expect(page.locator("#viewer")).to_contain_text(re.compile(r"Step \d+ of"))
 
 
 def test_a_gap_leads_to_where_those_two_differ_most(browser, address):
