@@ -170,8 +170,7 @@ def test_a_private_suite_verifies_without_its_secret_and_never_holds_it(monkeypa
     assert page["replays"] == 0 and '<details class="position"' not in (tmp_path / "page.html").read_text(
         "utf-8"
     )
-    done = subprocess.run([*ARENA, "verify", tmp_path, "--json"], capture_output=True, check=True)
-    assert json.loads(done.stdout)["scores"] == {str(tmp_path): {"greedy": ranking["players"][0]["score"]}}
+    assert verified(tmp_path)["scores"] == {str(tmp_path): {"greedy": ranking["players"][0]["score"]}}
     with pytest.raises(arena.InputError, match="holds suite 2-"):
         run_bench(["greedy"], tmp_path)
     (tmp_path / "page.html").unlink()
