@@ -22,7 +22,7 @@ from arena.benching.words.weighing import Scales
 from arena.engine.answer import Answer
 from tests.support.planted_words import moves_of, planted_sheet
 
-FIRST_SEED = 10_000  # the tests use lower ones
+FIRST_SEED = 20_000  # the tests, and the choice of the interval, used lower ones
 
 
 def make():

@@ -138,7 +138,8 @@ def _effect(pairs: Sequence[Pair], deaf: bool) -> Effect:
         return {"value": None, "low": None, "high": None, "positions": positions}
     value = low = high = total / counted
     if not deaf or any(each.shift for each in pairs):
-        step = math.sqrt(fmean(each.scene.gain**2 for each in pairs)) if is_gain else 100.0
+        stakes = [each.scene.gain for each in pairs]
+        step = fmean(stakes, weights=stakes) if is_gain else 100.0  # the large gains make most of the doubt
         centre, whole = total / (counted + 2), counted + 2
         # A match's own answers draw the centre towards it, so its miss is scaled up again.
         misses = sum((shift - centre * size) ** 2 / (1 - size / whole) for shift, size in matches.values())
