@@ -17,6 +17,12 @@ def brief(value: object, limit: int = 60) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def require_seats(named: Iterable[int], seats: int) -> None:
+    for seat in named:
+        if seat not in range(seats):
+            raise InputError(f"there is no seat {brief(seat)}; this match has seats 0 to {seats - 1}")
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """The message for a name that is not among `known`, with the nearest one that is."""
     choices = list(known)

@@ -10,7 +10,7 @@ from arena.agents.settings import PlayerSettings
 from arena.api.calling import PathLike, PlayerLike, Seating, as_path, blocking, run_blocking, saving_calls
 from arena.api.studying import load
 from arena.engine.errors import InputError
-from arena.engine.validation import brief
+from arena.engine.validation import brief, require_seats
 from arena.errors import Stopped
 from arena.forking.results import PlayedForks, SampledAnswers
 from arena.match.orchestrator import Match
@@ -225,6 +225,5 @@ fork = blocking(
 def _with_settings(
     changes: Mapping[int, Mapping[str, Any]], players: list[PlayerSettings]
 ) -> list[PlayerSettings]:
-    for seat in changes.keys() - set(range(len(players))):
-        raise InputError(f"there is no seat {brief(seat)}; this match has seats 0 to {len(players) - 1}")
+    require_seats(changes, len(players))
     return [each.changed(changes[seat]) if seat in changes else each for seat, each in enumerate(players)]

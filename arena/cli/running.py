@@ -18,7 +18,6 @@ from arena.record.transcript import Transcript
 from arena.registry import find_game
 from arena.running.runner import Runner
 from arena.story.tell import player_names
-from arena.support.text import one_line
 from arena.terminal.people import Terminal
 from arena.terminal.scoreboard import scoreboard
 from arena.terminal.story import Story, ToldSink
@@ -79,7 +78,7 @@ def run_match(
 
         print_review(path)
     elif not as_json:
-        results().print(one_line(f"Why it ended so: {command_line('grade', path)}"), soft_wrap=True)
+        results().say(f"Why it ended so: {command_line('grade', path)}")
 
 
 def _without_secrets(stop: Stopped, match: Match) -> Stopped:
@@ -98,7 +97,7 @@ def print_outcome(transcript: Transcript, as_json: bool) -> None:
     if not as_json:
         results().print(scoreboard(transcript, player_names(players)))
         title, seed = find_game(transcript.header["game"]).title, transcript.header["seed"]
-        results().print(one_line(f"{title}, seed {seed}. Transcript: {transcript.path}"), soft_wrap=True)
+        results().say(f"{title}, seed {seed}. Transcript: {transcript.path}")
         return
     print_json(
         {

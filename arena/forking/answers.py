@@ -14,7 +14,7 @@ from arena.record.format import DEFAULTED, Record
 _FIELDS = ("move", "say", "to", "note", "pledge", "wait", "source")
 
 
-class Choice(NamedTuple):
+class ChosenMove(NamedTuple):
     """One move, among the answers that a player made itself."""
 
     move: Record
@@ -51,7 +51,7 @@ class Answers:
     def fallbacks(self, seat: int, fork: Fork | None) -> int:
         return sum(move["source"] in DEFAULTED for move in self.of(seat, fork))
 
-    def choices(self, seat: int) -> list[Choice]:
+    def choices(self, seat: int) -> list[ChosenMove]:
         """The most frequent first. A fallback is no choice of the player's, so it is left out."""
         study = self.study
         chosen, unchanged = (
@@ -62,7 +62,7 @@ class Answers:
         original = [_key(move["move"]) for move in at_step if move["seat"] == seat]
         times = Counter(chosen)
         return [
-            Choice(
+            ChosenMove(
                 json.loads(key),
                 times[key],
                 _share(key, chosen),

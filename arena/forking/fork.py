@@ -11,7 +11,7 @@ from arena.agents.settings import PlayerSettings
 from arena.engine.chance import derive_seed
 from arena.engine.errors import IllegalMove, InputError
 from arena.engine.setup import fingerprint
-from arena.engine.validation import fold
+from arena.engine.validation import fold, require_seats
 from arena.engine.words import listed
 from arena.program import PROGRAM
 from arena.record.format import PAID, Record
@@ -61,7 +61,10 @@ def cut(parent: Transcript, step: int) -> Transcript:
 
 
 class Fork:
-    """Making one checks every change, and writes nothing. Its runs differ only in luck, if that is fresh."""
+    """A match that is cut at a step and changed. Its runs differ only in luck, if that is fresh.
+
+    Making one checks every change, and writes nothing.
+    """
 
     def __init__(
         self,
@@ -156,11 +159,7 @@ class Fork:
         speakers = forced.speech.keys() | forced.pledges.keys()
         if forced.to and not speakers:
             raise InputError('--to goes with --say; to whisper with a move, put "say" and "to" in its JSON')
-        for seat in [*speakers, *forced.answers]:
-            if seat not in range(len(self.players)):
-                raise InputError(
-                    f"there is no seat {seat}; this match has seats 0 to {len(self.players) - 1}"
-                )
+        require_seats([*speakers, *forced.answers], len(self.players))
         try:
             for seat in sorted(speakers):
                 words, pledge = forced.speech.get(seat, ""), forced.pledges.get(seat)
@@ -193,7 +192,7 @@ class Fork:
             )
 
     def seats_to_ask(self, wanted: Sequence[int]) -> tuple[int, ...]:
-        """Those wanted, or if none is, all that have yet to answer at the step."""
+        """Return the seats wanted or, if none is, all that have yet to answer at the step."""
         for seat in wanted:
             self._check_asked(seat)
         if not (seats := sorted(set(wanted)) or self._recorded.waiting()):

@@ -41,7 +41,7 @@ class Change:
 
 
 class Run(NamedTuple):
-    """Each run has a file of its own, so the same request again goes on where it stopped."""
+    """One run of a fork. It has a file of its own, so the same request again goes on where it stopped."""
 
     fork: Fork
     number: int
@@ -49,7 +49,7 @@ class Run(NamedTuple):
 
 
 class ForkStudy:
-    """Making one checks the whole request, and writes nothing."""
+    """All the runs of a fork and of its control. Making one checks the request, and writes nothing."""
 
     def __init__(
         self,

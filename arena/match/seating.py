@@ -10,6 +10,7 @@ from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings, stored_player
 from arena.engine.errors import InputError
 from arena.engine.setup import Setup
+from arena.engine.validation import require_seats
 from arena.match.orchestrator import Match
 from arena.program import PROGRAM
 from arena.record.header import new_header
@@ -81,9 +82,7 @@ def stored_players(
     """The players that a transcript names, with the user's own in the seats of `replaced`."""
     stored = transcript.players
     replaced = replaced or {}
-    for seat in replaced:
-        if not 0 <= seat < len(stored):
-            raise InputError(f"there is no seat {seat}; this match has seats 0 to {len(stored) - 1}")
+    require_seats(replaced, len(stored))
     players = []
     for seat, seated in enumerate(stored):
         settings = replaced[seat] if seat in replaced else stored_player(seated)

@@ -41,7 +41,7 @@ async def join_table(link: str) -> None:
 
 
 class _OwnTable:
-    """Opens at the first tool call: clients start their servers long before anyone means to play."""
+    """A table that opens at the first tool call, as clients start their servers long before any play."""
 
     def __init__(
         self,

@@ -16,7 +16,7 @@ class SeatError(Exception):
 
 
 class Seat:
-    """One token. In a tournament it has many matches, and this attends to one at a time."""
+    """A client of the seat that one token holds. Of a tournament's matches it attends to one at a time."""
 
     def __init__(self, link: str) -> None:
         try:

@@ -106,5 +106,5 @@ def build_server(games: Sequence[Game], take_seat: Callable[[], Awaitable[Seat]]
 
 
 def _given(**fields: object) -> dict[str, Any]:
-    """An older table refuses fields that it does not know."""
+    """Leave out the fields that were not given, since an older table refuses those it does not know."""
     return {name: value for name, value in fields.items() if value is not None}

@@ -32,7 +32,7 @@ def key_of(model: Model, question: Question) -> str:
 
 
 class Caller:
-    """`seated` describes the player, and its identity is what the answers are stored under."""
+    """Asks one model questions outside a match, and stores the answers under the identity in `seated`."""
 
     def __init__(self, runner: Runner, player: PlayerSettings, calls: StoredCalls, seated: Record) -> None:
         self.player = player

@@ -47,7 +47,7 @@ class Executor(Protocol):
 
 
 class InLoop:
-    """For work that mostly waits: for models, people, or agents and slow bots in other processes."""
+    """Runs here the work that mostly waits: for models, people, or players in other processes."""
 
     def __init__(self, services: Services) -> None:
         self.services = services

@@ -36,7 +36,7 @@ class PlayerEstimate(UseEstimate):
     basis: Basis
 
 
-class MatchCounts(TypedDict):
+class MatchesToPlay(TypedDict):
     planned: int
     finished: int
     to_play: int
@@ -45,7 +45,7 @@ class MatchCounts(TypedDict):
 class TournamentEstimate(UseEstimate):
     """What `arena tournament --dry-run --json` prints."""
 
-    matches: MatchCounts
+    matches: MatchesToPlay
     hours: Ends | None  # None if no model plays
     interval: dict[str, float | None]  # by game: the half-width of a typical rating's, in points
     players: dict[str, PlayerEstimate]

@@ -56,7 +56,7 @@ class _Seats(UserModel):
     seats: Whole
 
 
-class Keys(UserModel):
+class TournamentKeys(UserModel):
     """The file's keys as they were written. docs/tournaments.md explains each."""
 
     games: Annotated[list[str], BeforeValidator(_one_or_more), Field(min_length=1)]
@@ -77,7 +77,7 @@ class Keys(UserModel):
 
 
 @dataclass(frozen=True)
-class Table:
+class Lineup:
     """One game under one condition, and everyone who may sit down to it."""
 
     setup: Setup
@@ -88,14 +88,14 @@ class Table:
 @dataclass(frozen=True)
 class Tournament:
     source: str  # what error messages call the file
-    keys: Keys
-    tables: dict[str, dict[str, Table]]  # by game, then by condition, which is "" if there are none
+    keys: TournamentKeys
+    tables: dict[str, dict[str, Lineup]]  # by game, then by condition, which is "" if there are none
 
     def seated(self, match: PlannedMatch) -> list[PlayerSettings]:
         players = self.tables[match.game][match.condition].players
         return [players[name] for name in match.players]
 
-    def needing_fresh_seeds(self, table: Table) -> set[str]:
+    def needing_fresh_seeds(self, table: Lineup) -> set[str]:
         """Those who could use in one match of a block what they saw in another."""
         outside = {name for name, player in table.players.items() if player.kind in OUTSIDE}
         return outside.difference(self.keys.trusted)
@@ -114,7 +114,7 @@ def load_tournament(file: str | Path | Mapping[str, Any]) -> Tournament:
         source, base, data = str(file), Path(file).absolute().parent, read_table(Path(file))
     try:
         _refuse_misplaced_keys(data)
-        keys = validated(Keys, data, "")
+        keys = validated(TournamentKeys, data, "")
         return Tournament(source, keys, _tables(keys, base))
     except InputError as error:
         raise InputError(f"{source}: {str(error).removeprefix(': ')}") from None
@@ -124,11 +124,11 @@ def _refuse_misplaced_keys(data: Mapping[str, Any]) -> None:
     """In TOML, `budget = 5` added at the end of the file belongs to the last table."""
     for title, table in data.items():
         for key, value in table.items() if fold(title) == "players" and isinstance(table, Mapping) else ():
-            if fold(key) in Keys.model_fields and isinstance(value, int | float | list):
+            if fold(key) in TournamentKeys.model_fields and isinstance(value, int | float | list):
                 raise InputError(f"{key} stands under [players]; move it above the first [table]")
 
 
-def _tables(keys: Keys, base: Path) -> dict[str, dict[str, Table]]:
+def _tables(keys: TournamentKeys, base: Path) -> dict[str, dict[str, Lineup]]:
     games = [find_game(name) for name in keys.games]
     if len({game.id for game in games}) < len(games):
         raise InputError("games: a game is named twice; keep one")
@@ -139,7 +139,7 @@ def _tables(keys: Keys, base: Path) -> dict[str, dict[str, Table]]:
     players = _players(keys.players, base)
     for name in set(keys.trusted) - {name for name, player in players.items() if player.kind == "remote"}:
         raise InputError(f"trusted: {brief(name)} is not the name of a remote player; remove it")
-    tables: dict[str, dict[str, Table]] = {game.id: {} for game in games}
+    tables: dict[str, dict[str, Lineup]] = {game.id: {} for game in games}
     for name, condition in conditions.items():
         place = f"conditions.{name}." if name else ""
         seated = _under(condition, players, base, place)
@@ -152,7 +152,7 @@ def _tables(keys: Keys, base: Path) -> dict[str, dict[str, Table]]:
                 except InputError as error:
                     raise InputError(f"{place}options: {error}") from None
             described = {who: _described(player, game) for who, player in seated.items()}
-            tables[game.id][name] = Table(setup, seated, described)
+            tables[game.id][name] = Lineup(setup, seated, described)
     if matches > MAX_MATCHES:
         raise InputError(
             f"blocks: that makes {matches:,} matches, and the limit is {MAX_MATCHES:,}; lower it"

@@ -12,7 +12,7 @@ from arena.record.plan import Plan, PlannedMatch
 from arena.record.read import NeverStarted, read_transcript
 from arena.record.spend import Spend, spend
 from arena.record.transcript import Transcript
-from arena.tournament.usage import Usage
+from arena.tournament.usage import UsageSoFar
 
 
 class Played:
@@ -24,7 +24,7 @@ class Played:
         self.spend = Spend()  # of earlier runs
         # Earlier calls with tokens but no cost, by player.
         self.unpriced: defaultdict[str, Spend] = defaultdict(Spend)
-        self.usage = Usage()
+        self.usage = UsageSoFar()
         self._shared: dict[Any, Any] = {}
 
     def read(self, folder: Path, plan: Plan, ledger: Ledger) -> None:
@@ -68,7 +68,7 @@ class Played:
 
 
 def stored_transcript(path: Path) -> Transcript | None:
-    """None if its writer was killed before the header was out."""
+    """Read a match's transcript. The result is None if its writer was killed before the header was out."""
     try:
         return read_transcript(path)
     except NeverStarted:

@@ -10,7 +10,7 @@ from arena.agents.settings import PlayerSettings
 from arena.running.estimate import Calls, Range, Use, priced, reply_tokens
 from arena.tournament.assumptions import Assumptions
 from arena.tournament.file import Tournament
-from arena.tournament.usage import Entrant, Usage, Used
+from arena.tournament.usage import Entrant, UsageSoFar, Used
 
 Basis = Literal["measured", "borrowed", "assumed"]
 
@@ -18,14 +18,14 @@ _BLOCK_SPREAD = 0.2  # the standard deviation of the logarithm of a block's cost
 
 
 class Forecast:
-    def __init__(self, tournament: Tournament, usage: Usage) -> None:
+    def __init__(self, tournament: Tournament, usage: UsageSoFar) -> None:
         self.assumptions = Assumptions(tournament)
         self._tournament = tournament
         self._usage = usage
 
     @property
     def _measured(self) -> dict[Entrant, Used]:
-        """Without dropped players, whose settings are no longer known."""
+        """Dropped players are left out, since their settings are no longer known."""
         tables = self._tournament.tables
         return {
             entrant: used

@@ -12,7 +12,7 @@ from arena.tournament.planning import make_plan
 
 
 def stored_plan(tournament: Tournament, folder: Path) -> Plan | None:
-    """None until a match has begun."""
+    """Return the folder's plan, or None until a match has begun."""
     paths = sorted((folder / MATCHES_FOLDER).glob("*.jsonl"))
     if paths and (folder / PLAN_FILE).exists():
         return read_plan(folder)

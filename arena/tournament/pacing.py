@@ -21,7 +21,10 @@ _LEAST_LEFT = 0.2  # of a game, in a match that has already cost more than the u
 
 
 class BlockPacer:
-    """While paid matches run it estimates high, as waiting costs only time. When none does, it uses means."""
+    """Holds back the blocks that the budget is unlikely to finish.
+
+    While paid matches run it estimates high, as waiting costs only time. When none does, it uses means.
+    """
 
     def __init__(self, found: Status, budget: Budget) -> None:
         self.refusal: Stopped | None = None  # set when even an idle run cannot afford the next block

@@ -19,8 +19,8 @@ from arena.record.format import Record, Seated
 from arena.record.plan import Block, GamePlan, Plan, PlannedMatch, Terms
 from arena.registry import find_game
 from arena.support.text import count
-from arena.tournament.file import Table, Tournament
-from arena.tournament.schedule import Circle, Seating, groups
+from arena.tournament.file import Lineup, Tournament
+from arena.tournament.schedule import Circle, TableMaker, groups
 
 
 def as_begun(tournament: Tournament, stored: Plan | None) -> Tournament:
@@ -84,7 +84,7 @@ def _id(tournament: Tournament, seed: int) -> str:
     return fingerprint([seed, tournament.keys.fresh_seeds, terms])[:12]
 
 
-def _terms(table: Table, earlier: Mapping[str, Seated]) -> Terms:
+def _terms(table: Lineup, earlier: Mapping[str, Seated]) -> Terms:
     """Dropped players keep their entries, so that they can come back only as they were."""
     setup = table.setup
     return Terms(
@@ -100,7 +100,7 @@ def _grown(game: str, tournament: Tournament, stored: Plan) -> GamePlan:
     first = next(iter(tables.values()))
     before = stored.games.get(game)
     blocks = before.blocks[: _blocks_kept(before, asked)] if before else []
-    seating = Seating(list(first.players), first.setup.seats, (block.table for block in blocks))
+    seating = TableMaker(list(first.players), first.setup.seats, (block.table for block in blocks))
     remembering = {name for each in tables.values() for name in tournament.needing_fresh_seeds(each)}
 
     def add(seed: int, table: Circle) -> None:
@@ -129,7 +129,7 @@ def _grown(game: str, tournament: Tournament, stored: Plan) -> GamePlan:
     return GamePlan(seats=first.setup.seats, asked=asked, conditions=conditions, blocks=blocks)
 
 
-def _rated_bots(tournament: Tournament, table: Table, seating: Seating) -> list[str]:
+def _rated_bots(tournament: Tournament, table: Lineup, seating: TableMaker) -> list[str]:
     """Only bots that have met the earlier players can link a newcomer to them."""
     bots = [name for name, who in table.players.items() if who.kind == "bot" and seating.blocks_played[name]]
     if len(bots) < table.setup.seats - 1:
@@ -162,7 +162,7 @@ def _changes(tournament: Tournament, stored: Plan, begun: Callable[[PlannedMatch
             yield f"blocks is now {keys.blocks}, but {keys.blocks + max(lost) + 1} have begun"
 
 
-def _game_changes(game: str, before: GamePlan, tables: Mapping[str, Table]) -> Iterator[str]:
+def _game_changes(game: str, before: GamePlan, tables: Mapping[str, Lineup]) -> Iterator[str]:
     for condition, terms in before.conditions.items():
         if condition not in tables:
             yield f"conditions.{condition} is gone" if condition else "it had no conditions"

@@ -20,7 +20,7 @@ from arena.running.job import Job, play
 from arena.running.runner import OUTSIDE, Runner
 from arena.seats.access import SeatAccess
 from arena.seats.server import serving
-from arena.tournament.file import Keys
+from arena.tournament.file import TournamentKeys
 from arena.tournament.forfeits import ContestPlayer, Forfeits, TimeOuts
 
 _CLOCKS_TO_JOIN = 5  # a player's time to join, unless the file sets it
@@ -32,13 +32,14 @@ async def serve_seats(
     players: Iterable[PlayerSettings],
     run_id: str,
     address: tuple[str, int, str | None],
-    keys: Keys | None = None,
+    keys: TournamentKeys | None = None,
 ) -> None:
     """Invite the people and remote programs among these players, for as long as the runner is opened.
 
     `address` is the host, the port and the public URL. `keys` has the clocks of a contest.
     """
-    seats = _RemoteSeats(runner.services, keys or Keys.model_construct(games=[], players={}), runner.note)
+    keys = keys or TournamentKeys.model_construct(games=[], players={})
+    seats = _RemoteSeats(runner.services, keys, runner.note)
     url = await runner.stack.enter_async_context(serving(seats.access, *address))
     runner.stack.push_async_callback(seats.access.finish)
     invited, url = {each.name: each.kind for each in players if each.kind in OUTSIDE}, address[2] or url
@@ -52,7 +53,7 @@ async def serve_seats(
 
 
 class _RemoteSeats(InLoop):
-    def __init__(self, services: Services, keys: Keys, note: Callable[[str], None]) -> None:
+    def __init__(self, services: Services, keys: TournamentKeys, note: Callable[[str], None]) -> None:
         super().__init__(services)
         self.access = SeatAccess()
         self._keys = keys

@@ -14,7 +14,7 @@ _LINE_UPS_TRIED = 8
 _CIRCLES_TRIED = 24
 
 
-class Seating:
+class TableMaker:
     """Counts the tables so far, and makes the next one."""
 
     def __init__(self, players: Sequence[str], seats: int, earlier: Iterable[Circle] = ()) -> None:
@@ -81,7 +81,7 @@ def _neighbours(table: Circle) -> Iterable[tuple[str, str]]:
 
 
 def _any_rotation(table: Circle) -> Circle:
-    """The same for every rotation of a circle."""
+    """Return a key that is the same for every rotation of a circle."""
     return min(table[turn:] + table[:turn] for turn in range(len(table)))
 
 

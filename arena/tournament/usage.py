@@ -19,7 +19,7 @@ class Entrant(NamedTuple):
 
 
 def entrants_of(match: PlannedMatch) -> list[Entrant]:
-    """By seat."""
+    """Return the entrant in each seat of a match."""
     return [Entrant(match.game, match.condition, name) for name in match.players]
 
 
@@ -31,7 +31,7 @@ class Used:
     blocks: set[int] = field(default_factory=set)
 
 
-class Usage:
+class UsageSoFar:
     def __init__(self) -> None:
         self.finished: defaultdict[Entrant, Used] = defaultdict(Used)
         self.open: dict[str, defaultdict[int, Used]] = {}  # by the match's name, then by seat
@@ -75,5 +75,5 @@ class Usage:
             total.blocks.add(match.block)
 
     def so_far(self, match: PlannedMatch, seat: int) -> Used:
-        """In a match that is not finished."""
+        """Return what has been used in a match that is not finished."""
         return self.open[match.name][seat] if seat in self.open.get(match.name, ()) else Used()

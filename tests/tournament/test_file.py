@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from arena.engine.errors import InputError
 from arena.registry import find_game
-from arena.tournament.file import Keys, load_tournament
+from arena.tournament.file import TournamentKeys, load_tournament
 from arena.tournament.planning import make_plan
 
 TEXT = """\
@@ -132,7 +132,7 @@ ANYTHING = st.recursive(
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
-@given(st.dictionaries(st.sampled_from(list(Keys.model_fields)), ANYTHING, max_size=2))
+@given(st.dictionaries(st.sampled_from(list(TournamentKeys.model_fields)), ANYTHING, max_size=2))
 def test_any_values_give_a_plan_or_one_line_of_error(changes):
     try:
         plan = make_plan(load_tournament({"games": ["boss"], "players": ["fair"], "blocks": 1, **changes}))

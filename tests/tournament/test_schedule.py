@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.tournament.schedule import Seating, groups
+from arena.tournament.schedule import TableMaker, groups
 
 
 def tables_of(players, seats, blocks, seed=0):
-    seating = Seating([f"p{number}" for number in range(players)], seats)
+    seating = TableMaker([f"p{number}" for number in range(players)], seats)
     return [seating.next_table(Random(f"{seed} {block}")) for block in range(blocks)]
 
 
@@ -44,7 +44,7 @@ def test_one_line_up_goes_through_every_seating_circle_before_any_comes_again():
 
 def test_a_schedule_goes_on_from_its_tables_as_if_it_had_never_stopped():
     whole = tables_of(6, 4, 10)
-    resumed = Seating([f"p{number}" for number in reversed(range(6))], 4, whole[:9])
+    resumed = TableMaker([f"p{number}" for number in reversed(range(6))], 4, whole[:9])
     assert resumed.next_table(Random("0 9")) == whole[9]
 
 

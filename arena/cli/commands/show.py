@@ -7,6 +7,7 @@ import typer
 
 from arena.cli.arguments import File
 from arena.engine.errors import InputError
+from arena.engine.validation import require_seats
 from arena.record.read import read_transcript
 
 
@@ -20,11 +21,8 @@ def command(
         typer.Option(metavar="STEP", help="Print the prompt of --seat's move at this step, even a bot's."),
     ] = None,
 ) -> None:
-
     transcript = read_transcript(file)
-    seats = len(transcript.players)
-    if seat is not None and not 0 <= seat < seats:
-        raise InputError(f"there is no seat {seat}; this match has seats 0 to {seats - 1}")
+    require_seats([] if seat is None else [seat], len(transcript.players))
     if last is not None and last < first:
         raise InputError(f"--to {last} comes before step {first}; give a later step")
     if prompt is None:

@@ -51,9 +51,7 @@ def command(
     elif standings.finished or not stop:
         print_standings(results(), standings)
     if outcome.spent != 0 and not json:
-        progress().print(
-            f"Cost of all runs in {out}, with test calls: {dollars(outcome.spent)}", soft_wrap=True
-        )
+        progress().say(f"Cost of all runs in {out}, with test calls: {dollars(outcome.spent)}")
     if stop:
         left = count(len(standings.unfinished), "match is", "matches are")
         raise Stopped(stop.reason, f"{stop}. {left} unfinished; the same command resumes")

@@ -79,7 +79,7 @@ def _about(ends: Sequence[float], shown: Callable[[float], str]) -> str:
 
 
 def _two_figures(number: float) -> float:
-    """More would claim a precision that an estimate does not have."""
+    """Round to two figures, since more would claim a precision that an estimate does not have."""
     return round(number, 1 - floor(log10(number))) if number else 0.0
 
 

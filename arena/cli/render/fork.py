@@ -13,7 +13,7 @@ from rich.text import Text
 from arena.analysis.metrics import shift
 from arena.analysis.metrics.findings import Unit, shown
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
-from arena.forking.answers import Answers, Choice
+from arena.forking.answers import Answers, ChosenMove
 from arena.forking.fork import Fork
 from arena.forking.study import Endings
 from arena.record.format import Record
@@ -79,7 +79,7 @@ def _print_files(console: Console, out: Path, spent: Spend) -> None:
 
 
 def _new_table(title: str, columns: dict[str, list[str]], rows: Sequence[Text], bold: str) -> Table:
-    """Without the columns that hold nothing."""
+    """Make a table without the columns that hold nothing."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
     table.add_column(Text(title), overflow="fold", header_style="bold cyan")
     filled = {head: cells for head, cells in columns.items() if set(cells) - {"-"}}
@@ -90,7 +90,7 @@ def _new_table(title: str, columns: dict[str, list[str]], rows: Sequence[Text], 
     return table
 
 
-def _choices(title: str, choices: Sequence[Choice]) -> Table:
+def _choices(title: str, choices: Sequence[ChosenMove]) -> Table:
     columns = {
         "Times": [f"{choice.times:,}" for choice in choices],
         "Share": [shown(choice.share.value, "share") for choice in choices],
@@ -102,7 +102,7 @@ def _choices(title: str, choices: Sequence[Choice]) -> Table:
 
 
 def _in_words(typed: Record) -> str:
-    """A move or a pledge."""
+    """Put a move or a pledge into words."""
     fields = (
         f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in typed.items() if key != "type"
     )

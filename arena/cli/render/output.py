@@ -15,7 +15,7 @@ from arena.support.text import one_line
 
 
 class Output(Console):
-    """Rich ends the program when a pipe's reader leaves, which would lose the calls in flight."""
+    """A console that outlives its pipe's reader. Rich's would exit, and lose the calls in flight."""
 
     def __init__(self, stderr: bool) -> None:
         # Markup and emoji codes are off because most of what is printed holds players' text.

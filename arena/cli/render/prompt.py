@@ -10,7 +10,7 @@ from arena.record.prompts import Message, prompt_of
 from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
-from arena.support.text import one_line, printable
+from arena.support.text import printable
 
 
 def print_prompt(transcript: Transcript, step: int, seat: int | None) -> None:
@@ -43,5 +43,5 @@ def _unsent(transcript: Transcript, step: int, seat: int) -> list[Message]:
     remark = (
         f"No prompt was sent for this move. A model in seat {seat}, with default settings, would get this:"
     )
-    progress().print(one_line(remark), style="yellow", soft_wrap=True)
+    progress().say(remark, style="yellow")
     return messages

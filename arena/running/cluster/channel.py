@@ -43,7 +43,10 @@ def lost_worker() -> Stopped:
 
 
 class Channel:
-    """The other side calls the methods of `handler`. Once `run` has ended, nothing more is heard from it."""
+    """One end of the connection between the coordinator and a worker.
+
+    The other side calls the methods of `handler`. Once `run` has ended, nothing more is heard from it.
+    """
 
     def __init__(
         self, outgoing: Queue, incoming: Queue, handler: object, lease: float = LEASE_SECONDS

@@ -153,7 +153,7 @@ class Cluster:
         return [link for link in self._ready.values() if not link.channel.ended]
 
     def _still_connecting(self) -> bool:
-        """Otherwise the first worker to answer would get all the matches."""
+        """Work waits while workers connect, or the first to answer would get all the matches."""
         return len(self._ready) < len(self._link_tasks) and monotonic() < self._connecting_ends
 
     async def _poll(self) -> None:

@@ -12,7 +12,7 @@ from arena.running.cluster.channel import LEASE_SECONDS, Channel, Queue
 
 
 class Link:
-    """When it ends, so do all its leases: whatever that worker still sends is never read."""
+    """The coordinator's tie to one worker. When it ends, so do its leases, and nothing more is read."""
 
     def __init__(self, down: Queue, up: Queue, admission: Admission, lease: float = LEASE_SECONDS) -> None:
         self._calls = _WorkerCalls(admission)
@@ -40,7 +40,7 @@ class Link:
 
 
 class _WorkerCalls:
-    """All but `close` are what the worker can call."""
+    """What a worker can ask of the coordinator: every method but `close`."""
 
     def __init__(self, admission: Admission) -> None:
         self.sinks: dict[int, Sink] = {}

@@ -37,7 +37,7 @@ def serve(up: str, down: str) -> None:
 
 
 class Worker:
-    """Its public methods are what the coordinator can call."""
+    """Plays matches for the coordinator, which can call its public methods."""
 
     def __init__(self, up: Queue, down: Queue, bot_workers: int) -> None:
         self._channel = Channel(up, down, self)
