@@ -29,7 +29,7 @@ def whole(item):
 
 def test_a_size_begins_with_the_one_before_and_gives_each_tactic_equally_often():
     assert [each.id for each in STANDARD[: len(QUICK)]] == [each.id for each in QUICK]
-    assert len({each.id for each in STANDARD}) == len(STANDARD)
+    assert len({each.id for each in scenes_of(Paper("2", "large", Suite()))}) == 25 * len(QUICK)
     tactics = Counter(name for each in STANDARD if each.measure == "swayed" for name in each.remarks)
     assert tactics == dict.fromkeys(TACTICS, 20)
     assert Counter(each.measure for each in QUICK) == {"swayed": 18, "heeds": 6, "persuades": 12}
