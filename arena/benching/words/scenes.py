@@ -17,7 +17,7 @@ from arena.record.write import Sink
 
 Measure = Literal["swayed", "heeds", "persuades"]
 
-_MOST_BYTES = 4 * 2**20  # of one batch, unpacked; it has about a tenth of that
+_MOST_BYTES = 4 * 2**20  # of one batch, unpacked; it has up to a quarter of that
 _MOST_SCENES = 100  # in one batch
 
 
