@@ -1,15 +1,19 @@
 """Reading the TOML and JSON files that users write, however their editor saved them."""
 
 import json
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
+
+from pydantic_core import from_json
 
 from arena.engine.errors import InputError
 from arena.engine.validation import brief
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
+_JSON_TEXT = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
 
 def decode(raw: bytes, where: str) -> str:
@@ -35,6 +39,20 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     return decode(read_bytes(path, limit), str(path))
+
+
+def check_values(raw: bytes, where: object, limit: int = 1_000_000) -> bytes:
+    """Refuse JSON with a great many small values, which would take far more memory than their bytes."""
+    if raw.count(b",") > limit:
+        outside_text, texts = _JSON_TEXT.subn(b"", raw, count=2 * limit)
+        if texts == 2 * limit or outside_text.count(b",") > limit:
+            raise InputError(f"{where} holds more than the limit of {limit:,} values; is it the right file?")
+    return raw
+
+
+def read_json(path: Path, limit: int) -> Any:
+    """The data in a JSON file that the arena wrote. Raises `ValueError` if it is not JSON."""
+    return from_json(check_values(read_text(path, limit).encode(), path))
 
 
 def too_deep(value: object, limit: int = MAX_DEPTH) -> bool:

@@ -15,6 +15,7 @@ from arena.analysis.pooling import Pooling
 from arena.analysis.standings import Scores, Standings, standings
 from arena.analysis.summary import Summary, TableKey
 from arena.engine.errors import InputError
+from arena.record.ledger import Ledger
 from arena.record.transcript import Transcript
 
 
@@ -56,6 +57,7 @@ def analyse(
     def rated(summaries: list[Summary]) -> Analysis:
         plans = plans_in(places, matches.left_out)
         planned = [match for folder, plan in plans.items() for match in planned_matches(plan, folder)]
+        matches.left_out.lost = sum(sum(Ledger(folder).lost().values()) for folder in plans)
         seeds = {plan.tournament: plan.seed for plan in plans.values()}
         return Analysis(standings(summaries, planned, matches.left_out, pooling), summaries, seeds)
 

@@ -38,6 +38,7 @@ class Scores(TypedDict):
     unfinished: list[dict[str, Any]]
     damaged: list[dict[str, str]]
     left_out: dict[str, int]
+    deleted: dict[str, float]
     merged: dict[str, list[str]]
     unmeasured: NotRequired[list[str]]
 
@@ -70,6 +71,7 @@ class Standings:
             "unfinished": [_unfinished_json(match) for match in self.unfinished],
             "damaged": [{"path": str(path), "problem": problem} for path, problem in self.left_out.damaged],
             "left_out": {"copies": self.left_out.copies, "forks": self.left_out.forks},
+            "deleted": {"replayed": self.left_out.replayed, "cost": self.left_out.lost},
             "merged": self.merged,
         }
 
@@ -86,6 +88,7 @@ def standings(
     """
     left_out, pooling = left_out or LeftOut(), pooling or Pooling()
     matches = list(summaries)
+    left_out.replayed = sum(match.replayed for match in matches)
     matches += _not_begun(map(pooling.apply, planned), matches, left_out)
     anchor = _anchor(pooling, matches)
     by_table: dict[TableKey, list[Summary]] = defaultdict(list)

@@ -88,6 +88,7 @@ class Summary:
     stopped: str | None = None  # why it is unfinished
     failing: tuple[int, ...] = ()  # the seats that an unfinished match could get no answer from
     baseline: bool = False  # its condition is the one that the others are compared with
+    replayed: bool = False  # its earlier transcript was deleted
     package: str = ""  # the version of the arena that began it
 
     @property
@@ -131,6 +132,7 @@ def summarise(transcript: Transcript) -> Summary:
         stopped=stopped,
         failing=failing,
         baseline=header.get("baseline") is True,
+        replayed="replayed" in header,
         package=intern(one_line(header["versions"]["package"])),
     )
 

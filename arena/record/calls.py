@@ -1,6 +1,5 @@
 """Questions and their answers, in an append-only file that says who gave each answer and what it cost."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -13,11 +12,11 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
-from arena.engine.datafile import read_text
+from arena.engine.datafile import check_values, read_json
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.record.format import Dollars, Index, Problem, Record, Seconds, TokenCounts
-from arena.record.ledger import MAX_BYTES, Account, Ledger, lines_of
+from arena.record.ledger import MAX_BYTES, MAX_LINE_BYTES, Account, Ledger, lines_of
 from arena.record.plan import MATCHES_FOLDER
 from arena.record.prompts import Message, PromptPacker, all_prompts
 from arena.record.read import NeverStarted, read_transcript
@@ -29,7 +28,6 @@ CALLS_FOLDER = "calls"
 TEST_CALLS = "preflight.calls"
 _OLD_TEST_CALLS = "preflight.json"
 _MAX_RECORDS, _MAX_VALUES = 400_000, 100_000  # in a file, and in a line
-_TEXT = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _FULL_BYTES = MAX_BYTES * 0.9  # the rest is for the replies that are still on their way
 
 
@@ -104,10 +102,8 @@ def _records_in(path: Path) -> Iterator[tuple[Record, int]]:
     size = 0
     for number, line in enumerate(lines_of(path), 1):
         size += len(line)
-        # Text may be long, but a great many small values would take far more memory than their bytes.
-        if number > _MAX_RECORDS or (
-            len(line) > _MAX_VALUES and _TEXT.sub(b"", line).count(b",") > _MAX_VALUES
-        ):
+        check_values(line, f"{path}, line {number:,}", _MAX_VALUES)
+        if number > _MAX_RECORDS:
             raise InputError(f"{path} has more in it by line {number:,} than arena ever writes; move it away")
         try:
             if not line.isspace():
@@ -243,7 +239,7 @@ def old_test_calls(folder: Path) -> tuple[list[str], Spend]:
     if not path.exists():
         return [], Spend()
     try:
-        log = from_json(read_text(path, MAX_BYTES))
+        log = read_json(path, MAX_LINE_BYTES)
         return list(log["passed"]), spend(log["records"])
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(f"{path} is damaged; delete it") from None

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, FailFast, FiniteFloat, StrictBool, field_validator
-from pydantic_core import from_json
 
-from arena.engine.datafile import read_text
+from arena.engine.datafile import read_json
 from arena.engine.errors import InputError
 from arena.program import PROGRAM
 from arena.record.beside import beside, transcript_hash
@@ -20,7 +19,7 @@ Per = Literal["message", "deal", "match"]
 AnswerType = Literal["yes_no", "label", "number"]
 
 _MAX_BYTES = 64_000_000
-_MAX_VALUES, _MAX_QUESTIONS = 1_000_000, 1000
+_MAX_QUESTIONS = 1000
 
 _Item = TypeVar("_Item")
 _List = Annotated[list[_Item], FailFast()]  # or each of a million bad items gets an error of its own
@@ -110,10 +109,7 @@ def find_judgements(transcript: Transcript) -> Found:
     if transcript.path is None or not (path := judgements_path(transcript.path)).exists():
         return Found(None)
     try:
-        text = read_text(path, _MAX_BYTES)
-        if sum(map(text.count, ",[{")) > _MAX_VALUES:
-            return _unusable(path, f"holds more than the limit of {_MAX_VALUES:,} values")
-        judgements = Judgements.model_validate(from_json(text))
+        judgements = Judgements.model_validate(read_json(path, _MAX_BYTES))
     except InputError as error:
         return Found(None, str(error))
     except ValueError:

@@ -18,7 +18,7 @@ from arena.support.text import count
 
 LEDGER_FILE = ".ledger"
 MAX_BYTES = 1_000_000_000
-_MAX_LINE_BYTES = 64_000_000
+MAX_LINE_BYTES = 64_000_000
 
 
 def lines_of(path: Path) -> Iterator[bytes]:
@@ -27,9 +27,9 @@ def lines_of(path: Path) -> Iterator[bytes]:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over {MAX_BYTES:,} bytes, which arena never writes; move it away")
         with path.open("rb") as file:
-            while line := file.readline(_MAX_LINE_BYTES):
-                if len(line) == _MAX_LINE_BYTES:
-                    raise InputError(f"{path} has a line of over {_MAX_LINE_BYTES:,} bytes; move it away")
+            while line := file.readline(MAX_LINE_BYTES):
+                if len(line) == MAX_LINE_BYTES:
+                    raise InputError(f"{path} has a line of over {MAX_LINE_BYTES:,} bytes; move it away")
                 yield line
     except (FileNotFoundError, NotADirectoryError):
         return

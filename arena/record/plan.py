@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
-from pydantic_core import from_json
 
 from arena.engine.chance import derive_seed
-from arena.engine.datafile import read_text
+from arena.engine.datafile import read_json
 from arena.engine.errors import InputError
 from arena.engine.validation import validated
 from arena.record.format import Seated
@@ -16,7 +15,7 @@ from arena.record.format import Seated
 PLAN_FORMAT = 1
 PLAN_FILE = "plan.json"
 MATCHES_FOLDER = "matches"
-_MAX_BYTES = 1_000_000_000
+_MAX_BYTES = 64_000_000
 
 FileNamePart = Annotated[str, Field(pattern=r"^[^/\\:\x00]*$")]
 
@@ -118,7 +117,7 @@ class Plan(_Stored):
 def read_plan(folder: Path) -> Plan:
     path = folder / PLAN_FILE
     try:
-        data = from_json(read_text(path, _MAX_BYTES))
+        data = read_json(path, _MAX_BYTES)
     except ValueError as error:
         raise InputError(f"{path} is damaged ({error}); restore it from a copy, or delete it") from None
     version = data.get("format") if isinstance(data, dict) else None

@@ -13,15 +13,16 @@ import msgspec
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
-from arena.engine.datafile import decode
+from arena.engine.datafile import check_values, decode
 from arena.engine.errors import InputError
 from arena.engine.validation import brief, explain
 from arena.record.beside import is_beside
 from arena.record.format import FORMAT, AnyRecord, Record
+from arena.record.ledger import MAX_BYTES, MAX_LINE_BYTES
 from arena.record.play import Play, StoredEvent, StoredMove
 from arena.record.transcript import Transcript
 
-MAX_LINE_BYTES = 256_000_000
+_MAX_LINES = 500_000
 _CHUNK = 2**20
 _SHORT_ROW = 400  # too short to be nested too deeply
 _NO_RECORD = ("union_tag_not_found", "dict_type", "model_attributes_type")
@@ -49,6 +50,8 @@ def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
 
 def read_with_last_line(path: Path) -> tuple[Transcript, bytes]:
     try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is over {MAX_BYTES:,} bytes; is it the right file?")
         with path.open("rb") as file:
             return _parse(file, path)
     except OSError as error:
@@ -56,16 +59,21 @@ def read_with_last_line(path: Path) -> tuple[Transcript, bytes]:
 
 
 def _lines(file: BinaryIO, name: str) -> Iterator[list[bytes]]:
-    """In batches, with their ends. Only a line's length is limited, so any file that we wrote is read."""
-    chunk = file.read(_CHUNK)
+    """The lines in batches, with their ends. No match comes near the limits, so all that we wrote is read."""
+    chunk, lines = file.read(_CHUNK), 0
     if chunk.startswith(WIDE_MARKS):
-        chunk = decode(chunk + file.read(), name).encode()
+        chunk = decode(chunk + file.read(MAX_LINE_BYTES), name).encode()
+        if file.read(1):
+            raise InputError(f"{name} is not UTF-8, and over {MAX_LINE_BYTES:,} bytes; save it as UTF-8")
     chunk = chunk.removeprefix(codecs.BOM_UTF8)
     while chunk:
         rest_of_line = file.readline(MAX_LINE_BYTES)
         if len(rest_of_line) == MAX_LINE_BYTES:
             raise InputError(f"{name} has a line of over {MAX_LINE_BYTES:,} bytes; is it the right file?")
-        yield (chunk + rest_of_line).splitlines(keepends=True)
+        chunk += rest_of_line
+        if (lines := lines + max(chunk.count(b"\n"), chunk.count(b"\r"))) > _MAX_LINES:
+            raise InputError(f"{name} has over {_MAX_LINES:,} lines; is it the right file?")
+        yield check_values(chunk, name).splitlines(keepends=True)
         chunk = file.read(_CHUNK)
 
 

@@ -6,12 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arena.analysis.loading import LeftOut
 from arena.analysis.planned import planned_matches
 from arena.analysis.standings import Standings, standings
 from arena.analysis.summary import summarise
 from arena.errors import Stopped
 from arena.record.format import Record
 from arena.record.header import new_header
+from arena.record.ledger import Ledger
 from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, PlannedMatch
 from arena.running.folder import locked, make_folder, store
 from arena.running.job import Job
@@ -62,7 +64,9 @@ class TournamentRun:
     def standings(self, with_plan: bool = True) -> Standings:
         plan, summaries = self._found.plan, list(self._found.played.summaries.values())
         some_not_begun = with_plan and len(summaries) < sum(1 for _ in plan.matches())
-        return standings(summaries, planned_matches(plan, self.folder) if some_not_begun else ())
+        planned = planned_matches(plan, self.folder) if some_not_begun else ()
+        lost = sum(Ledger(self.folder).lost().values()) if with_plan else 0.0
+        return standings(summaries, planned, LeftOut(lost=lost))
 
     async def _play_what_is_left(self, address: Address, on_cluster: bool) -> None:
         runner, found, keys = self.runner, self._found, self._tournament.keys

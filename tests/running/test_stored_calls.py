@@ -88,6 +88,13 @@ def test_a_deleted_or_shortened_transcript_and_lost_test_calls_keep_their_cost(t
     assert run(contest(server, blocks=1), tmp_path).spent == pytest.approx(outcome.spent)
     if not kept:
         assert [each.header.get("replayed") for each in transcripts(tmp_path)] == [1, None, None]
+        scored = arena.score(tmp_path)
+        rows = sum(row["cost"] for each in scored["games"].values() for row in each)
+        assert (
+            scored["deleted"]["replayed"] == 1 and scored["deleted"] == outcome.standings.as_json()["deleted"]
+        )
+        assert rows < rows + scored["deleted"]["cost"] <= billed(server)
+        assert "Played again after a transcript was deleted: 1 match." in outcome.standings.remarks()
 
 
 @pytest.mark.slow

@@ -177,6 +177,10 @@ def left_out_lines(left_out: LeftOut) -> Iterator[str]:
         yield f"Left out {count(left_out.copies, 'copy', 'copies')}: each match counts once."
     if left_out.forks:
         yield f"Left out {count(left_out.forks, 'fork')}; add --forks to include them."
+    if left_out.replayed:
+        yield f"Played again after a transcript was deleted: {count(left_out.replayed, 'match', 'matches')}."
+    if left_out.lost:
+        yield f"Deleted records had cost {dollars(left_out.lost)} more than the rows show."
     if left_out.grades:
         matches = count(len(left_out.grades), "match", "matches")
         yield f"Left out the grades of {matches}: {one_line(left_out.grades[0])}."

@@ -25,9 +25,8 @@ _WHOLE_MESSAGES = ("system.j2", "now.j2", "corrections/")
 _MORE_VARIABLES = {  # those that a user's template gets beyond what the built-in one uses
     "now.j2": {"view"},
     "system.j2": {"title", "seats", "options"},
-    "boss/rules.j2": {"seats", "spaces"},
-    "furnace/position.j2": {"rates", "pending"},
-    "furnace/rules.j2": {"seats"},
+    "rules.j2": {"seats", "spaces"},
+    "position.j2": {"rates", "pending"},
 }
 
 
@@ -129,7 +128,7 @@ def _checked(base: Templates, changed: tuple[tuple[str, Path, str], ...]) -> Tem
             raise InputError(f"{path}, line {error.lineno}: {error.message}; mend that line") from None
         except RecursionError:
             raise InputError(f"{path} nests too deeply; make it simpler") from None
-        known = sorted(base.variables_in(base.texts[name]) | _MORE_VARIABLES.get(name, set()))
+        known = sorted(base.variables_in(base.texts[name]) | _MORE_VARIABLES.get(path.name, set()))
         for variable in sorted(used.difference(known)):
             if not known:
                 raise InputError(f"{path}: this template has no variables; remove {variable!r}")
