@@ -84,7 +84,7 @@ class SeatAccess:
         return self._invited[name].used
 
     def admit(self, token_hash: str, live: LiveMatch, seat: int | None) -> None:
-        """A token for one seat of one match."""
+        """Let a token open one seat of one match."""
         grant = self._grants[token_hash] = Grant(lasting=False)
         grant.places[live.id] = Place(live, seat)
         grant.poll = live.poll

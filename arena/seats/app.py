@@ -84,9 +84,8 @@ async def _refuse(_request: Request, error: Exception) -> Response:
     if isinstance(error, IllegalMove):
         return Refusal(422, error.code, error.message).response()
     if isinstance(error, HTTPException):
-        return Refusal(
-            error.status_code, "no_such_route", f"{error.detail}. /docs lists the routes."
-        ).response()
+        detail = f"{error.detail}. /docs lists the routes."
+        return Refusal(error.status_code, "no_such_route", detail).response()
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return Refusal(422, "malformed", f"`{first['loc'][-1]}`: {first['msg']}.").response()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 
 class Clocks:
-    """`limit` gives a seat's seconds for a move. With None its clock only counts."""
+    """The seats' clocks. `limit` gives a seat's seconds for a move; with None its clock only counts."""
 
     def __init__(self, limit: Callable[[int], float | None], on_time_out: Callable[[int], None]) -> None:
         self._limit = limit
@@ -14,7 +14,7 @@ class Clocks:
         self._alarms: dict[int, asyncio.TimerHandle] = {}
 
     def run(self, seat: int) -> None:
-        """A clock that is running goes on."""
+        """Start the seat's clock, unless it is running."""
         if seat not in self._started:
             loop = asyncio.get_running_loop()
             self._started[seat] = loop.time()

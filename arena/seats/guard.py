@@ -34,7 +34,7 @@ def bearer(headers: Headers) -> str:
 
 
 class Guard:
-    """`names` are the host names that this server goes by. `knows` tells a valid token."""
+    """Checks every request. `names` are the server's host names, and `knows` tells a valid token."""
 
     def __init__(self, app: ASGIApp, names: Collection[str], knows: Callable[[str], bool]) -> None:
         self._app = app

@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 
 class Refusal(Exception):
-    """`code` is stable; `detail` is one line with the cause and the mend."""
+    """A refused request. `code` is stable; `detail` is one line with the cause and the mend."""
 
     def __init__(self, status: int, code: str, detail: str) -> None:
         super().__init__(status, code, detail)

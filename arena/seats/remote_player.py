@@ -42,5 +42,5 @@ class RemotePlayer(Player):
 
 
 def remote_player(_settings: PlayerSettings) -> Player:
-    """For `Services.outside`."""
+    """Make the player of an outside seat. This is what `Services.outside` calls."""
     return RemotePlayer()

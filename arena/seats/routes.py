@@ -48,7 +48,7 @@ def _seat_of(place: Place) -> int:
 
 
 async def _hold(request: Request, news: LongPoll, ready: Callable[[], bool], seconds: float) -> bool:
-    """Whether the request had to wait."""
+    """Hold a request until `ready` or for `seconds`, and say whether news ended a wait."""
     grant = _grant(request)
     if not seconds or request.app.state.access.closing or ready():
         return False

@@ -47,10 +47,10 @@ class TableTerms:
     times: AnswerTimes  # of the whole server, so that a new table knows how long its players take
     budget: Budget | None = None  # shared with other tables, in place of its own
     next_url: str | None = None
-    on_stall: Callable[["Table", Stopped], None] | None = None
+    on_stall: Callable[["HostedTable", Stopped], None] | None = None
 
 
-class Table:
+class HostedTable:
     def __init__(self, path: Path, stored: StoredTable, terms: TableTerms, services: Services) -> None:
         """Load the table that `path` stores. Its play waits for `start`."""
         self.id = path.name.removesuffix(SUFFIX)

@@ -16,7 +16,7 @@ from arena.seats.routes import find_place
 from arena.seats.schemas import Exact
 from arena.seats.tokens import digest
 from arena.viewer.data import pack, replay_data
-from arena.web.hosted_table import Table
+from arena.web.hosted_table import HostedTable
 from arena.web.requests import as_host, tables_of
 from arena.web.whispers import withhold_whispers
 
@@ -66,7 +66,7 @@ async def grade_for_seat(request: Request) -> Response:
     return await grade_table(request, find_place(request).live.id)
 
 
-def _named_table(request: Request, table_id: str) -> tuple[Table, int | None]:
+def _named_table(request: Request, table_id: str) -> tuple[HostedTable, int | None]:
     """The table, if this request may see its replay, and the seat that the request holds there."""
     tables, token = tables_of(request), bearer(request.headers)
     stored, seat, may_be_closed = tables.stored.get(table_id), None, False
@@ -86,7 +86,7 @@ def _named_table(request: Request, table_id: str) -> tuple[Table, int | None]:
     return table, seat
 
 
-async def _replay(table: Table, seat: int | None) -> Response:
+async def _replay(table: HostedTable, seat: int | None) -> Response:
     """The host is one more who did not hear a whisper, since the host may have played."""
     holders = enumerate(map(table.live.seat_names.holders, range(table.live.recorded.state.seats)))
     people = [place for place, players in holders if any(each["spec"] == "human" for each in players)]

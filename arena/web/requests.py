@@ -6,8 +6,8 @@ from fastapi import Request
 
 from arena.seats.guard import bearer
 from arena.seats.refusal import Refusal
-from arena.web.hosted_table import Table
-from arena.web.table_store import Link, TableStore
+from arena.web.hosted_table import HostedTable
+from arena.web.table_store import LinkKind, TableStore
 
 
 def tables_of(request: Request) -> TableStore:
@@ -35,7 +35,7 @@ def link_to(request: Request, seat: int | None, token: str, page: str = "/table"
     return {"seat": seat, "token": token, "url": f"{base_url(request)}{page}#{token}"}
 
 
-def renewed_link(request: Request, table: Table, link: Link) -> dict[str, Any]:
+def renewed_link(request: Request, table: HostedTable, link: LinkKind) -> dict[str, Any]:
     token = tables_of(request).new_link(table, link)
     made = link_to(
         request, link if isinstance(link, int) else None, token, "/join" if link == "join" else "/table"

@@ -12,7 +12,7 @@ from arena.seats.http import documented, json_response, read_body, read_query
 from arena.seats.refusal import Refusal
 from arena.seats.tokens import digest, new_token
 from arena.web import schemas as shapes
-from arena.web.hosted_table import Table
+from arena.web.hosted_table import HostedTable
 from arena.web.requests import as_host, base_url, link_to, renewed_link
 from arena.web.table_file import StoredTable, TableSettings
 from arena.web.table_row import table_row
@@ -21,12 +21,12 @@ from arena.web.table_store import ENDED_LISTED, new_table_id, timestamp
 router = APIRouter(prefix="/api", tags=["Host"])
 
 
-def _must_be_open(table: Table) -> None:
+def _must_be_open(table: HostedTable) -> None:
     if table.stored.status != "open":
         raise Refusal(409, "table_ended", f"This table is {table.stored.status}.")
 
 
-def _must_have_seat(table: Table, seat: int) -> None:
+def _must_have_seat(table: HostedTable, seat: int) -> None:
     if not 0 <= seat < table.live.recorded.state.seats:
         raise Refusal(404, "no_such_seat", f"The seats are 0 to {table.live.recorded.state.seats - 1}.")
 
@@ -65,10 +65,8 @@ async def make_table(request: Request) -> Response:
 async def list_tables(request: Request) -> Response:
     """The tables, with who is waited for, the spend, and what holds any of them up."""
     tables = as_host(request)
-    rows = [
-        table_row(table, base_url(request))
-        for table in tables.listed(read_query(request, shapes.ListQuery).skip)
-    ]
+    skip = read_query(request, shapes.ListQuery).skip
+    rows = [table_row(table, base_url(request)) for table in tables.listed(skip)]
     ended = sum(stored.status != "open" for stored in tables.stored.values())
     return json_response({"tables": rows, "ended": ended, "page_size": ENDED_LISTED})
 

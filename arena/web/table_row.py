@@ -3,11 +3,11 @@
 from typing import Any
 
 from arena.record.spend import dollars, spend
-from arena.web.hosted_table import Table
+from arena.web.hosted_table import HostedTable
 from arena.web.watched_seat import SLOW_SECONDS
 
 
-def table_row(table: Table, base_url: str) -> dict[str, Any]:
+def table_row(table: HostedTable, base_url: str) -> dict[str, Any]:
     live, recorded, stored = table.live, table.live.recorded, table.stored
     hidden, result = live.in_hidden_window and stored.status == "open", recorded.state.result()
     if not hidden:
@@ -40,7 +40,7 @@ def table_row(table: Table, base_url: str) -> dict[str, Any]:
     }
 
 
-def _seat_row(table: Table, seat: int) -> dict[str, Any]:
+def _seat_row(table: HostedTable, seat: int) -> dict[str, Any]:
     live = table.live
     player = live.recorded.players[seat]
     watched = table.watched_seats().get(seat)

@@ -48,7 +48,7 @@ class TableSink:
         writer.add_done_callback(self._writer_done)
 
     def close(self) -> None:
-        """Now, or once the last writer is done."""
+        """Close the file now, or once the last writer is done."""
         self._closing = True
         if self._file and not self.writers:
             self._file.close()

@@ -23,13 +23,13 @@ from arena.seats.remote_player import remote_player
 from arena.seats.tokens import digest, new_token
 from arena.support.text import one_line
 from arena.web.host_config import HostConfig
-from arena.web.hosted_table import Table, TableTerms
+from arena.web.hosted_table import HostedTable, TableTerms
 from arena.web.table_file import SUFFIX, StoredTable, load_table, save_model
 
 ENDED_LISTED = 20
 _ENDED_KEPT = 200  # in memory; others are read again when a link asks for them
 
-Link = int | Literal["watch", "join"]
+LinkKind = int | Literal["watch", "join"]
 
 log = logging.getLogger("arena.web")
 
@@ -56,7 +56,7 @@ class TableStore:
         self.stored: dict[str, StoredTable] = {}
         self._access = access
         self._host_hash = digest(host_token)
-        self._loaded: dict[str, Table] = {}
+        self._loaded: dict[str, HostedTable] = {}
         self._by_hash: dict[str, str] = {}
         access.on_unknown = self._load_for
 
@@ -91,8 +91,8 @@ class TableStore:
         players: Sequence[PlayerSettings],
         seed: int | None = None,
         **header_fields: Any,
-    ) -> Table:
-        """A table in play."""
+    ) -> HostedTable:
+        """Make a table and start its play."""
         if self._count_open() >= MAX_OPEN_TABLES:
             raise Refusal(409, "too_many_tables", f"{MAX_OPEN_TABLES} tables are open. Close one first.")
         services = replace(self.services, gate=self.services.gate.branch(stored.settings.budget))
@@ -104,7 +104,7 @@ class TableStore:
         table.start()
         return table
 
-    def play_again(self, table: Table) -> Table:
+    def play_again(self, table: HostedTable) -> HostedTable:
         """A new game with the players, rules and links of a finished one. Asked twice, it is made once."""
         old, recorded = table.stored, table.live.recorded
         if old.next_table:
@@ -129,13 +129,15 @@ class TableStore:
         table.publish()
         return following
 
-    def find(self, table_id: str) -> Table:
+    def find(self, table_id: str) -> HostedTable:
         if table_id not in self.stored:
             raise Refusal(404, "no_such_table", "There is no such table. GET /api/tables lists them.")
         if table_id not in self._loaded:
             self._unload_ended()
             stored = self.stored[table_id]
-            table = Table(self.folder / f"{table_id}{SUFFIX}", stored, self._terms(stored), self.services)
+            table = HostedTable(
+                self.folder / f"{table_id}{SUFFIX}", stored, self._terms(stored), self.services
+            )
             self._loaded[table_id] = table
             if stored.settings.reveal and (last := self.stored.get(stored.last_table or "")):
                 table.live.hosting.last_game_url = (
@@ -145,21 +147,21 @@ class TableStore:
                 self._access.admit(token_hash, table.live, seat)
         return self._loaded[table_id]
 
-    def inviting(self, token: str) -> Table:
+    def inviting(self, token: str) -> HostedTable:
         """The table whose free seats this token lets friends take."""
         table_id = self._by_hash.get(digest(token), "")
         if table_id not in self.stored or self.stored[table_id].join_hash != digest(token):
             raise Refusal(401, "unknown_token", "This invitation is cut short or replaced. Ask the host.")
         return self.find(table_id)
 
-    def listed(self, skip: int = 0) -> list[Table]:
+    def listed(self, skip: int = 0) -> list[HostedTable]:
         """Every open table and one page of the others, newest first."""
         newest = self._newest_first()
         ended = [table_id for table_id in newest if self.stored[table_id].status != "open"]
         unlisted = {*ended[:skip], *ended[skip + ENDED_LISTED :]}
         return [table for each in newest if each not in unlisted and (table := self._try_to_find(each))]
 
-    def new_link(self, table: Table, link: Link) -> str:
+    def new_link(self, table: HostedTable, link: LinkKind) -> str:
         """A fresh token for a seat, the spectators or the invitation. The old one stops working."""
         token, stored = new_token(), table.stored
         if stored.participant and link != "watch":
@@ -203,7 +205,7 @@ class TableStore:
         if not stored.next_table:
             self._by_hash |= dict.fromkeys(filter(None, [*stored.hashes(), stored.join_hash]), table_id)
 
-    def _own_hashes(self, table: Table) -> dict[str, int | None]:
+    def _own_hashes(self, table: HostedTable) -> dict[str, int | None]:
         return {
             key: seat for key, seat in table.stored.hashes().items() if self._by_hash.get(key) == table.id
         }
@@ -212,7 +214,7 @@ class TableStore:
         log.warning("table %s is left out: %s", one_line(table_id), one_line(str(why)))
         self.stored.pop(table_id, None)
 
-    def _try_to_find(self, table_id: str) -> Table | None:
+    def _try_to_find(self, table_id: str) -> HostedTable | None:
         try:
             return self.find(table_id)
         except InputError as error:

@@ -118,7 +118,7 @@ class WatchedSeat(Player):
         alarm.cancel()
 
     def try_again(self) -> None:
-        """After a stall. A call in flight is left alone."""
+        """Ask the player again after a stall. A call in flight is left alone."""
         self._may_go_on.set()
 
     def wind_down(self, stop: Stopped) -> None:

@@ -44,8 +44,8 @@ class _Play(UserModel):
     pace_seconds: StrictFloat = 1.0
 
 
-class Keys(_Play):
-    """docs/studies.md explains each."""
+class StudyKeys(_Play):
+    """The keys of a study's file. docs/studies.md explains each."""
 
     title: Text = Field(min_length=1, max_length=100)
     game: str
@@ -79,7 +79,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Design:
-    keys: Keys
+    keys: StudyKeys
     config: HostConfig
     conditions: dict[str, Condition]  # a study with none has one, named ""
 
@@ -106,7 +106,7 @@ class Design:
 def load_design(path: Path, host: HostConfig) -> Design:
     table = read_table(path)
     _refuse_misplaced_keys(table, path)
-    keys = validated(Keys, table, str(path))
+    keys = validated(StudyKeys, table, str(path))
     try:
         return _design(keys, host, path.parent)
     except (InputError, ValueError) as error:
@@ -122,7 +122,7 @@ def _refuse_misplaced_keys(table: Mapping[str, Any], path: Path) -> None:
             raise InputError(f"{path}: {key} stands under a [table]; move it above the first one")
 
 
-def _design(keys: Keys, host: HostConfig, folder: Path) -> Design:
+def _design(keys: StudyKeys, host: HostConfig, folder: Path) -> Design:
     if len({question.id.casefold() for question in keys.survey}) < len(keys.survey):
         raise InputError("survey: two questions have the same id; rename one")
     codes = [code.casefold() for name in _CODES if (code := getattr(keys, name))]
@@ -142,7 +142,7 @@ def _design(keys: Keys, host: HostConfig, folder: Path) -> Design:
     return Design(keys, config, conditions)
 
 
-def _condition(keys: Keys, changes: _Play, config: HostConfig, folder: Path) -> Condition:
+def _condition(keys: StudyKeys, changes: _Play, config: HostConfig, folder: Path) -> Condition:
     play = keys.model_copy(update={key: getattr(changes, key) for key in changes.model_fields_set})
     game, size = find_game(keys.game), len(play.opponents) + 1
     if size not in game.seat_counts:

@@ -27,7 +27,7 @@ class StudyState(BaseModel):
 
 
 class StudyFolder:
-    """One server holds it at a time, since two would each admit and spend up to the limits."""
+    """A study's files. One server holds them at a time, or each would admit and spend to the limits."""
 
     def __init__(self, path: Path, design: str) -> None:
         self.path = path

@@ -14,7 +14,7 @@ _IDLE = Stopped("idle", "the participant made no move for too long")
 
 
 class Places:
-    """Everything is by table id. Idle time starts afresh with the server, as an outage is nobody's fault."""
+    """A study's places, by table id. Idle time restarts with the server: an outage is nobody's fault."""
 
     def __init__(self, folder: StudyFolder, tables: TableStore, idle_seconds: float) -> None:
         self.outcomes: dict[str, Outcome] = {}  # of the games that have ended

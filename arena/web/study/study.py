@@ -15,7 +15,7 @@ from arena.record.participant import GROUP, Outcome, Participant
 from arena.seats.refusal import Refusal
 from arena.seats.tokens import digest, new_token
 from arena.support.text import one_line
-from arena.web.hosted_table import Table, TableTerms
+from arena.web.hosted_table import HostedTable, TableTerms
 from arena.web.study.assignment import assign
 from arena.web.study.file import Design
 from arena.web.study.folder import StudyFolder
@@ -186,7 +186,7 @@ class Study:
         done = {"answers": checked, "completed": timestamp(), "code": code}
         self.folder.save(table_id, participant.model_copy(update=done))
 
-    def _cut_short(self, table: Table, stop: Stopped) -> None:
+    def _cut_short(self, table: HostedTable, stop: Stopped) -> None:
         """Nobody may be watching the lobby, so the participant goes on to the survey and a code."""
         table.close(stop)
         if stop.reason == "budget":
