@@ -28,8 +28,7 @@ from arena.record.write import MemorySink
 from arena.registry import find_game
 from arena.running.caller import Caller
 from arena.running.folder import locked
-from arena.running.runner import Runner, Work
-from arena.tournament.remote_seats import serve_seats
+from arena.running.runner import OUTSIDE, Runner, Work
 
 Outside = Callable[[PlayerSettings], Player]
 Address = tuple[str, int, str | None]  # a host, a port and a public URL
@@ -66,7 +65,7 @@ class BenchRun:
 
         `outside` seats a program's own agents. Without it, people and remote programs get a server.
         """
-        runner = self.runner
+        runner, folder = self.runner, None
         with ExitStack() as files:
             async with runner.opened(dask, outside):
                 await runner.check(
@@ -78,13 +77,18 @@ class BenchRun:
                 folder, self._settings = await asyncio.to_thread(self.enter)
                 runner.charge(folder_spend(self.path))
                 self._open_sheets(folder, files)
-                if outside is None:
+                if outside is None and any(each.kind in OUTSIDE for each in self._settings.values()):
+                    from arena.tournament.remote_seats import serve_seats  # the server is slow to import
+
                     run_id = folder.sheets[0].sittings[0].folder
                     await serve_seats(runner, list(self._settings.values()), run_id, address)
                 for sheet in self._settings:
                     if sheet.role == "player":
                         self._queue(sheet, len(sheet.calls.replies))
                 await runner.run()
+            if folder is None:  # it was stopped before it had read the folder, so there is nobody to rank
+                assert runner.halted
+                raise runner.halted
             await asyncio.to_thread(read_answers, [folder])
             ranking = folder.ranking()
             try:

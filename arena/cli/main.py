@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns errors into one line and an exit code."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Iterator, Mapping
@@ -102,6 +103,7 @@ def arena(
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python searches the whole heap for cycles several times as it exits
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows is not UTF-8 unless told, and players speak any language.
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
