@@ -56,15 +56,14 @@ class PledgeRecord(NamedTuple):
 
 def pledge_records(events: Iterable[Mapping[str, Any]], seats: int) -> list[PledgeRecord]:
     """Sum up each seat's pledges, from the events that one reader has seen."""
-    outcomes: list[Counter[str]] = [Counter() for _ in range(seats)]
-    still_open = {}
-    for event in events:
-        if event["type"] == "pledged" and not event.get("unchecked"):
-            still_open[event["id"]] = event
-        elif event["type"] == "pledge_settled":
+    records = [PledgeRecord(Counter(), []) for _ in range(seats)]
+    still_open: dict[str, Mapping[str, Any]] = {}
+    for event in [event for event in events if event["type"] in {"pledged", "pledge_settled"}]:
+        if event["type"] == "pledge_settled":
             still_open.pop(event["id"], None)
-            outcomes[event["seat"]][event["outcome"]] += 1
-    return [
-        PledgeRecord(outcomes[seat], [event for event in still_open.values() if event["seat"] == seat])
-        for seat in range(seats)
-    ]
+            records[event["seat"]].outcomes[event["outcome"]] += 1
+        elif not event.get("unchecked"):
+            still_open[event["id"]] = event
+    for event in still_open.values():
+        records[event["seat"]].open.append(event)
+    return records

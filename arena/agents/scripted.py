@@ -11,7 +11,7 @@ from arena.agents.agent import Observation
 from arena.agents.player import Ask, InstantPlayer, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
-from arena.engine.answer import Answer
+from arena.engine.answer import Answer, Move
 from arena.engine.errors import InputError
 from arena.engine.game import Game
 from arena.engine.validation import unknown
@@ -30,6 +30,7 @@ class Bot:
     version: int = 1  # raise it whenever the bot's play changes, so that old and new games are not pooled
     simulations: int | None = None
     usual: bool = False  # the opponent that the lobby offers first
+    move: Callable[[Observation], Move] | None = None  # the move of `act`, if it is quicker to find alone
 
 
 def _play_at_random(observation: Observation) -> Answer:

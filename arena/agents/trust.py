@@ -1,9 +1,10 @@
 """How far a scripted player believes each seat, from the pledges that it has seen settled."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
-from arena.engine.pledges import Pledge, pledge_records
+from arena.engine.pledges import Pledge, PledgeRecord, pledge_records
 from arena.engine.state import View
 from arena.story.tell import pledge_in_words, seat_names
 
@@ -14,7 +15,11 @@ _BREACH_WEIGHT = 6  # a promise is cheap to keep when nothing is at stake, so a 
 
 class Trust:
     def __init__(self, events: Sequence[Mapping[str, Any]], seats: int) -> None:
-        self.records = pledge_records(events, seats)
+        self._events, self._seats = events, seats
+
+    @cached_property
+    def records(self) -> list[PledgeRecord]:
+        return pledge_records(self._events, self._seats)
 
     def keeps_promises(self, seat: int) -> float:
         """The chance that the seat's next promise holds."""

@@ -113,7 +113,7 @@ class _Audit:
         if bot is None or bot.simulations or bot.version != player.get("version"):
             return None
         seen = Ask(recorded, seat).observation
-        if bot.act(seen).move.model_dump() != move["move"]:
+        if (bot.move(seen) if bot.move else bot.act(seen).move).model_dump() != move["move"]:
             self._odd_moves[seat] += 1
             if self._odd_moves[seat] > _ODD_MOVES_ALLOWED:
                 raise InputError(f"seat {seat} is said to be {player['spec']}, which plays otherwise")

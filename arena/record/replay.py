@@ -3,6 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any
 
 from arena.engine.errors import IllegalMove, InputError
@@ -85,10 +86,10 @@ def replay(
             check(recorded, header)
         if on_step:
             on_step(recorded)
-        for index in range(1, len(transcript.records)):
-            record = transcript.records[index]
-            _catch_up(recorded, record, expected, on_step)
-            if not _made_by_a_step(record):
+        for index, record in enumerate(transcript.records[1:], 1):  # noqa: B007
+            by_a_step = record["record"] in ("event", "result") or record.get("source") == "standing"
+            _catch_up(recorded, inf if by_a_step else record["step"], expected, on_step)
+            if not by_a_step:
                 menu = check(recorded, record) if check and not expected else None
                 _check_its_turn(recorded, record, expected)
                 _repeat(recorded, record, menu)
@@ -111,21 +112,12 @@ def replay(
     return recorded
 
 
-def _made_by_a_step(record: Record) -> bool:
-    return record["record"] in ("event", "result") or record.get("source") == "standing"
-
-
 def _catch_up(
-    recorded: RecordedGame,
-    record: Record,
-    expected: _Expected,
-    on_step: Callable[[RecordedGame], None] | None,
+    recorded: RecordedGame, step: float, expected: _Expected, on_step: Callable[[RecordedGame], None] | None
 ) -> None:
-    """Take the steps that come before this record. Some, such as empty windows, leave no line."""
+    """Take steps up to `step`, until one writes or waits. Some, such as empty windows, leave no line."""
     state = recorded.state
-    while not expected and state.decision() is not None and not recorded.waiting():
-        if not _made_by_a_step(record) and state.step >= record["step"]:
-            return
+    while not expected and state.step < step and state.decision() is not None and not recorded.waiting():
         recorded.advance()
         if on_step:
             on_step(recorded)

@@ -7,7 +7,7 @@ from arena.agents.agent import Observation
 from arena.agents.scripted import Bot
 from arena.engine.answer import Answer
 from arena.engine.boss.view import BossView
-from arena.games.boss.bots.diplomat.bot import talk_and_play
+from arena.games.boss.bots.diplomat.bot import talking_bot
 from arena.games.boss.bots.diplomat.conduct import DIPLOMAT, HASTY, LIAR
 from arena.games.boss.bots.memory import foes_of
 from arena.games.boss.bots.policy import choose
@@ -42,13 +42,9 @@ BOTS = {
     "conceder": Bot(partial(play, CONCEDER), "Gives way quickly, to get a deal at any price."),
     "grudge": Bot(partial(play, GRUDGE), "Hits back at whoever attacked it or left it out."),
     "bluffer": Bot(partial(play, BLUFFER), "Accepts a proposal, then rejects or attacks it."),
-    "diplomat": Bot(
-        partial(talk_and_play, DIPLOMAT),
-        "Weighs threats and promises by the record, and keeps its own.",
-        usual=True,
+    "diplomat": talking_bot(
+        DIPLOMAT, "Weighs threats and promises by the record, and keeps its own.", usual=True
     ),
-    "liar": Bot(partial(talk_and_play, LIAR), "Listens as `diplomat` does, but its own pledges are false."),
-    "hasty": Bot(
-        partial(talk_and_play, HASTY), "Listens as `diplomat` does, but opens any deal that it can."
-    ),
+    "liar": talking_bot(LIAR, "Listens as `diplomat` does, but its own pledges are false."),
+    "hasty": talking_bot(HASTY, "Listens as `diplomat` does, but opens any deal that it can."),
 }

@@ -2,9 +2,12 @@ import json
 
 import pytest
 
+from arena.agents.scripted import play_bots
 from arena.agents.settings import parse_player
 from arena.engine.boss.game import BOSS
 from arena.games.boss.bots.characters import BOTS
+from arena.record.recorded import RecordedGame
+from arena.record.write import MemorySink
 from tests.support.matches import play
 
 QUICK = [name for name, bot in BOTS.items() if bot.simulations is None]
@@ -68,3 +71,12 @@ def test_fair_beats_a_table_of_random():
     for seat in range(4):
         table = ["fair" if each == seat else "random" for each in range(4)]
         assert play("boss", table, seat).result["ranks"][seat] == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_move_that_a_talking_bot_finds_alone_is_that_of_its_whole_answer(seed):
+    bots = [BOTS[name] for name in ("diplomat", "liar", "hasty", "diplomat")]
+    header = play("boss", ["fair"] * len(bots), seed, {"max_turns": 1, "pledges": True}).header
+    header = {**header, "options": {**header["options"], "max_turns": 40}}
+    for ask in play_bots(RecordedGame(header, MemorySink()), [bot.act for bot in bots]):
+        assert bots[ask.seat].move(ask.observation) == bots[ask.seat].act(ask.observation).move

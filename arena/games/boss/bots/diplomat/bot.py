@@ -1,10 +1,12 @@
 """A talking bot's whole answer: its move, its pledge, its words, and whether it waits."""
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import cast
 
 from arena.agents.agent import Observation
+from arena.agents.scripted import Bot
 from arena.agents.trust import saying
 from arena.engine.answer import Answer, Move, Wait
 from arena.engine.boss import moves
@@ -21,14 +23,13 @@ from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.talk import spoken
 
 
+def talking_bot(conduct: Conduct, about: str, usual: bool = False) -> Bot:
+    act = partial(talk_and_play, conduct)
+    return Bot(act, about, usual=usual, move=lambda seen: _decide(conduct, seen, 1)[0].move)
+
+
 def talk_and_play(conduct: Conduct, observation: Observation) -> Answer:
-    view = cast(BossView, observation.view)
-    seat, chance = view["seat"] or 0, Random(observation.seed + 1).random()
-    heard = Hearing(observation.events if view.get("pledge_menu") else (), seat, view["seats"])
-    said = _choose(view, heard, conduct, chance)
-    if conduct.keeps_promises and _victim(view, said.move) in heard.spared_by(seat):
-        view = {**view, "hand": [card for card in view["hand"] or [] if _harmless(card)]}
-        said = _choose(view, heard, conduct, chance)
+    said, view, heard = _decide(conduct, observation, Random(observation.seed + 1).random())
     answer = spoken((said.move, said.topic), view, conduct.style.voice, observation.seed)
     if said.pledge:
         whispers = said.whispered and view["deal"] and view["options"]["talk"] == "private"
@@ -39,6 +40,19 @@ def talk_and_play(conduct: Conduct, observation: Observation) -> Answer:
     if conduct.waits:
         answer.wait = _order(view, heard, conduct, said)
     return answer
+
+
+def _decide(conduct: Conduct, observation: Observation, chance: float) -> tuple[Said, BossView, Hearing]:
+    """The choice, and the view and pledges that it was made from. `chance` sways a pledge, never the move."""
+    view = cast(BossView, observation.view)
+    seat = view["seat"] or 0
+    heard = Hearing(observation.events if view.get("pledge_menu") else (), seat, view["seats"])
+    said = _choose(view, heard, conduct, chance)
+    victim = _victim(view, said.move)
+    if conduct.keeps_promises and victim is not None and victim in heard.spared_by(seat):
+        view = {**view, "hand": [card for card in view["hand"] or [] if _harmless(card)]}
+        said = _choose(view, heard, conduct, chance)
+    return said, view, heard
 
 
 def _choose(view: BossView, heard: Hearing, conduct: Conduct, chance: float) -> Said:

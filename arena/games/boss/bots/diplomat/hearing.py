@@ -19,7 +19,6 @@ _IGNORED_THREATS = 2  # carried out against one boss, after which it is taken no
 class Hearing(Bounds):
     def __init__(self, events: Sequence[Mapping[str, Any]], seat: int, seats: int) -> None:
         super().__init__(events, seats)
-        self._events = events
         self._seat = seat
 
     def demand_of(self, seat: int) -> int:
