@@ -3,7 +3,7 @@
 import base64
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from arena.engine.errors import InputError
@@ -21,7 +21,6 @@ from arena.viewer.requests import requests_data
 Data = dict[str, Any]
 
 _MOVE_FIELDS = ("step", "seat", "move", "say", "to", "note", "source", "mistakes", "wait")
-_MENUS = ("menu", "pledge_menu")
 
 
 def packed_replay(transcript: Transcript, prompts: bool = True) -> str:
@@ -126,15 +125,9 @@ def _frames(transcript: Transcript) -> tuple[list[list[Any]], str | None]:
 
     def add_frame(recorded: RecordedGame) -> None:
         state = recorded.state
-        public = {key: value for key, value in state.view(None).items() if key != "pledge_menu"}
-        now = [public] + [
-            {
-                key: value
-                for key, value in state.view(seat).items()
-                if key not in _MENUS and value != public.get(key, ...)
-            }
-            for seat in range(state.seats)
-        ]
+        public = state.view(None)
+        own = [{"seat": seat, **_changed(public, state.visible(seat))} for seat in range(state.seats)]
+        now = [public, *own]
         frames.append([_change(old, new) for old, new in zip(before, now, strict=True)])
         before[:] = now
 
@@ -148,5 +141,8 @@ def _frames(transcript: Transcript) -> tuple[list[list[Any]], str | None]:
 
 def _change(old: Data, new: Data) -> list[Any]:
     """The keys to set and the keys to drop."""
-    changed = {key: value for key, value in new.items() if old.get(key, ...) != value}
-    return [changed, [key for key in old if key not in new]]
+    return [_changed(old, new), [key for key in old if key not in new]]
+
+
+def _changed(old: Data, new: Mapping[str, Any]) -> Data:
+    return {key: value for key, value in new.items() if old.get(key, ...) != value}
