@@ -166,7 +166,7 @@ def object_in(reply: Reply, key: str, speech: Sequence[str]) -> Record:
     if reply.ending != "finished":
         raise Mistake(reply.ending, f"The reply was {reply.ending.replace('_', ' ')}.")
     try:
-        tables = [each for each in values_in(reply.text, speech) if isinstance(each.value, dict)]
+        tables = [each for each in values_in(reply.text, lambda: speech) if isinstance(each.value, dict)]
         meant = [each._replace(value=table) for each in tables if key in (table := fold_keys(each.value))]
     except ValueError as error:
         raise _unusable(f"The JSON is unclear: {error}.") from None

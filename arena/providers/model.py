@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import SplitResult
 
-from pydantic_core import to_json
+import msgspec
 
 from arena.providers.address import is_private
 from arena.providers.presets import Preset
@@ -63,7 +63,7 @@ class Model(RequestSettings):
         return _merged(body, self.extra_body) if self.extra_body else body
 
     def body(self, question: Question) -> bytes:
-        return to_json(self.request(question))
+        return msgspec.json.encode(self.request(question))
 
     @cached_property
     def unstreamed(self) -> "Model":

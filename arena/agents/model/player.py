@@ -29,7 +29,7 @@ class ModelPlayer(Player):
 
     async def attempt(self, ask: Ask) -> None:
         if self._conversation is None or self._conversation.ask is not ask:
-            if move := automatic_move(ask.recorded, ask.seat):
+            if move := automatic_move(ask.recorded, ask.seat, ask.observation.view):
                 ask.accept(move, "automatic")
                 return
             self._conversation = Conversation(self._prompter, ask)

@@ -6,6 +6,8 @@ from inspect import getdoc
 from arena.engine.game import Game
 from arena.engine.menu import Allowed, Menu
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def about_move(game: Game, move_type: str) -> str:
     model = game.move_models[move_type]
@@ -19,7 +21,7 @@ def menu_in_words(menu: Menu) -> str:
 
 
 def _values(allowed: Allowed) -> list[str]:
-    return [json.dumps(value, ensure_ascii=False) for value in allowed["enum"]]
+    return [_as_json(value) for value in allowed["enum"]]
 
 
 def _range(low: int, high: int) -> str:

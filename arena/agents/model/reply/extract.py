@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from arena.agents.model.reply.loose_json import (
@@ -46,8 +46,8 @@ class Found(NamedTuple):
     quoted: bool = False  # a player said it, and the reply holds more, so it may only be quoting that player
 
 
-def values_in(text: str, speech: Sequence[str] = (), encodings_left: int = 2) -> list[Found]:
-    """The JSON values outside the reasoning. `speech` is what players say in the prompt.
+def values_in(text: str, speech: Callable[[], Sequence[str]] = list, encodings_left: int = 2) -> list[Found]:
+    """The JSON values outside the reasoning. `speech` gives what players say in the prompt.
 
     Clean JSON is read at C speed, and all else is scanned.
     """
@@ -64,9 +64,9 @@ def values_in(text: str, speech: Sequence[str] = (), encodings_left: int = 2) ->
         else:
             if isinstance(value, str) and encodings_left:
                 inner = values_in(value, speech, encodings_left - 1)
-                return [each._replace(quoted=each.quoted or _is_in(value, speech)) for each in inner]
+                return [each._replace(quoted=each.quoted or _is_in(value, speech())) for each in inner]
             return [Found(value, at_edge=True)]
-    return _scanned(text.rstrip(), speech)
+    return _scanned(text.rstrip(), speech())
 
 
 def _is_in(text: str, speech: Sequence[str]) -> bool:

@@ -35,9 +35,10 @@ def read_reply(
     Give the `events` that the seat has seen, so that a quotation of them is refused. Leave them out only for
     a reply that has been played already. Raises `Mistake`, of the kind `unreadable` or `cut_off`.
     """
-    speech = [
-        each["say"] for each in events or () if each["type"] == "speech" and each["seat"] != view["seat"]
-    ]
+
+    def speech() -> list[str]:
+        return [it["say"] for it in events or () if it["type"] == "speech" and it["seat"] != view["seat"]]
+
     try:
         readings = list(_readings(game, values_in(text, speech), view, optional))
         for key in () if events is None else ("say", "pledge"):

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import islice, permutations
 from typing import Any, get_args
 
-from pydantic_core import from_json, to_json
+from msgspec.json import decode, encode
 
 from arena.agents.model.prompt.layout import layout_of
 from arena.agents.model.reply.shapes import Shape, move_shapes, pledge_shapes
@@ -58,8 +58,8 @@ def _move_choices(game: Game, left_out: Collection[str]) -> list[Shape]:
     groups: dict[bytes, list[str]] = {}
     for name, shape in move_shapes(game).items():
         if name not in left_out:
-            groups.setdefault(to_json(_fields(shape, enums=False)), []).append(name)
-    return [_tagged(types, from_json(fields)) for fields, types in groups.items()]
+            groups.setdefault(encode(_fields(shape, enums=False)), []).append(name)
+    return [_tagged(types, decode(fields)) for fields, types in groups.items()]
 
 
 def _any_pledge(game: Game) -> Shape:
@@ -68,7 +68,7 @@ def _any_pledge(game: Game) -> Shape:
     merged = {}
     for name in dict.fromkeys(name for fields in every for name in fields):
         shapes = [fields.get(name, _NULL) for fields in every]
-        choices = [*{to_json(each): each for one in shapes for each in one.get("anyOf", [one])}.values()]
+        choices = [*{encode(each): each for one in shapes for each in one.get("anyOf", [one])}.values()]
         merged[name] = choices[0] if len(choices) == 1 else {"anyOf": choices}
     return _tagged(list(pledge_shapes(game)), merged)
 
@@ -114,10 +114,10 @@ def narrowed_schema(game: Game, view: View, optional: tuple[str, ...] = ()) -> d
     Every legal move fits it, though a list whose order means nothing may fit in one order only.
     """
     layout = layout_of(game)
-    moves = [_narrowed_entry(game, "move", to_json(item)) for item in layout.tightened(game, view)]
+    moves = [_narrowed_entry(game, "move", encode(item)) for item in layout.tightened(game, view)]
     more: dict[str, Shape] = {}
     if "pledge" in optional:
-        pledges = [_narrowed_entry(game, "pledge", to_json(item)) for item in view["pledge_menu"]]
+        pledges = [_narrowed_entry(game, "pledge", encode(item)) for item in view["pledge_menu"]]
         more["pledge"] = {"anyOf": [_NULL, *pledges]}
     if "wait" in optional:
         more["wait"] = _WAIT if layout.can_wait(game, view) else _NULL
@@ -137,7 +137,7 @@ def narrowed_schema(game: Game, view: View, optional: tuple[str, ...] = ()) -> d
 @lru_cache(maxsize=1024)
 def _narrowed_entry(game: Game, what: str, menu_entry: bytes) -> Shape:
     """The entry comes as JSON, which can be a key: the same few come up again and again."""
-    item = from_json(menu_entry)
+    item = decode(menu_entry)
     narrowed = {name: _narrowed(allowed) for name, allowed in item["fields"].items()}
     shapes = move_shapes(game) if what == "move" else pledge_shapes(game)
     return _tagged([item["type"]], {**_fields(shapes[item["type"]]), **narrowed})
