@@ -104,7 +104,7 @@ class Opinion:
     def best(self) -> Marked:
         return self.options[0]
 
-    @property
+    @cached_property
     def part(self) -> str:
         return self.reference.part(self._view, self.candidates[0])
 

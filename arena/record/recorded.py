@@ -81,10 +81,14 @@ class RecordedGame:
         if seconds is not None:
             record["seconds"] = seconds
         self.sink.write((record,))
+        self.hold(seat, answer, source)
+
+    def hold(self, seat: int, answer: Answer, source: Source = "agent") -> None:
+        """Keep an answer for this step without writing it down. `advance` still checks it."""
         self.answers[seat] = answer
         self.moves_made[seat] += 1
         if source == "agent":
-            self.last_answers[seat] = state.step, answer
+            self.last_answers[seat] = self.state.step, answer
         elif source != "automatic":
             self.last_answers.pop(seat, None)
         if source in DEFAULTED:

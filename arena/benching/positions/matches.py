@@ -21,6 +21,16 @@ from arena.registry import find_game
 
 _NO_DATE = "1970-01-01T00:00:00+00:00"  # a history must be the same bytes whenever it is rebuilt
 
+_History = tuple[tuple[str, ...], ...]  # by step, each asked seat's answer as JSON
+
+
+class _Nowhere:
+    def write(self, records: Sequence[Record]) -> None:
+        """Keep nothing."""
+
+
+_NOWHERE = _Nowhere()
+
 
 @dataclass(frozen=True)
 class BotMatch:
@@ -31,7 +41,7 @@ class BotMatch:
     options: str  # as JSON
     seed: int
     players: tuple[str, ...]  # a name for each seat
-    answers: tuple[tuple[str, ...], ...] = ()  # by step, each asked seat's answer as JSON
+    answers: _History = ()
 
     @classmethod
     def played(
@@ -68,23 +78,25 @@ class BotMatch:
 
     def steps(self) -> Iterator[RecordedGame]:
         """One game, which goes on between items: as it stands before each step, and after the last."""
-        return self._steps_from(RecordedGame(self.header(), MemorySink()))
+        return self._steps_from(RecordedGame(self.header(), _NOWHERE))
 
     def at(self, step: int, sink: Sink | None = None) -> RecordedGame:
         """A game of the caller's own, before any answer of that step. Its history is written to `sink`."""
-        reached = _reached(self)
-        if step not in reached:
-            earlier = max([each for each in list(reached) if each < step], default=None)
-            start = next(self.steps()) if earlier is None else _copy(reached[earlier], MemorySink())
-            reached[step] = next(islice(self._steps_from(start), step - start.state.step, None))
-        return _copy(reached[step], MemorySink() if sink is None else sink)
+        reached, history = _reached(self.until(0), sink is not None), self.answers[:step]
+        if history not in reached:
+            earlier = max((each for each in list(reached) if each == history[: len(each)]), key=len)
+            start = _copy(reached[earlier], _NOWHERE if sink is None else MemorySink())
+            reached[history] = next(islice(self._steps_from(start), step - len(earlier), None))
+        return _copy(reached[history], _NOWHERE if sink is None else sink)
 
     def _steps_from(self, recorded: RecordedGame) -> Iterator[RecordedGame]:
+        # A move's record takes a third of a replay's time, so none is made unless it is kept.
+        give = recorded.hold if recorded.sink is _NOWHERE else recorded.submit
         yield recorded
         for answers in self.answers[recorded.state.step :]:
             try:
                 for seat, text in zip(recorded.waiting(), answers, strict=True):
-                    recorded.submit(seat, answer_in(self.game, text))
+                    give(seat, answer_in(self.game, text))
                 recorded.advance()
             except (IllegalMove, ValueError, RecursionError) as error:
                 raise InputError(f"match {self.id} does not replay at step {recorded.state.step}") from error
@@ -109,12 +121,12 @@ def _setup(game_id: str, seats: int, options: str) -> Setup:
 
 
 @lru_cache(maxsize=256)
-def _reached(match: BotMatch) -> dict[int, RecordedGame]:
-    """The games already rebuilt of a match, by step. Its positions are asked for at about the same time."""
-    return {}
+def _reached(start: BotMatch, written: bool) -> dict[_History, RecordedGame]:
+    """The games already rebuilt from a match's start. Its positions are asked for at about the same time."""
+    return {(): RecordedGame(start.header(), MemorySink() if written else _NOWHERE)}
 
 
 def _copy(recorded: RecordedGame, sink: Sink) -> RecordedGame:
-    assert isinstance(recorded.sink, MemorySink)
-    sink.write(recorded.sink.records)
+    if isinstance(recorded.sink, MemorySink):
+        sink.write(recorded.sink.records)
     return recorded.branch(sink)

@@ -65,5 +65,6 @@ class Position:
             if known.move == move:
                 return known
         opinion = Opinion(reference_for(self.setup), observation or self.observation())
+        opinion.part = self.part  # finding it again would list all the sensible moves
         [marked] = opinion.marked([move], self.stakes, self.best.move)
         return marked._replace(mark=max(marked.mark, self.worst))

@@ -1,12 +1,14 @@
 """The shipped suite, private suites and training positions."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 from random import Random
 
 import pytest
 
 from arena.agents.model.automatic import automatic_move
+from arena.agents.player import Ask
 from arena.benching.positions.drawing import training_positions
 from arena.benching.positions.stored import dump_positions
 from arena.benching.positions.suite import POSITIONS, SIZES, Suite
@@ -15,6 +17,7 @@ from arena.grading.marks import Opinion
 from arena.grading.play_outs import reference_for
 from arena.match.verify import verify
 from arena.record.transcript import Transcript
+from arena.record.write import MemorySink
 from arena.registry import find_game
 
 SECRET = "five quite random words here"
@@ -54,6 +57,21 @@ def test_a_position_has_a_history_that_verifies_and_a_mark_for_any_legal_move(po
     for _ in range(3):
         marked = position.mark(find_game(position.game).sample_move(seen.view, rng), seen)
         assert position.worst <= marked.mark <= 0 <= marked.loss <= 100
+
+
+@pytest.mark.parametrize("position", SAMPLE[:8], ids=lambda each: each.id)
+def test_a_position_is_the_same_whether_or_not_its_history_is_written(position):
+    quick, written = position.start(), position.start(MemorySink())
+    assert Ask(quick, position.seat).observation == Ask(written, position.seat).observation
+    assert quick.last_answers == written.last_answers
+
+
+def test_matches_that_begin_alike_keep_their_own_histories():
+    match = Suite().positions("quick")[0].match
+    noted = tuple(text[:-1] + ',"note":"Mine."}' for text in match.answers[0])
+    other = replace(match, answers=(noted, *match.answers[1:]))
+    games = match.at(5), other.at(9), match.at(12)
+    assert ["Mine." in each.state.notes for each in games] == [False, True, False]
 
 
 def test_playing_on_from_a_position_leaves_it_as_it_was():
