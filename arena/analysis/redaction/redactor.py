@@ -198,7 +198,8 @@ def _ids_beside(file: Path) -> list[str]:
     if not path.exists():
         return []
     who = load_participant(path)
-    return list(filter(None, (who.external_id, who.code)))
+    linked = (each for each in who.link_ids.values() if re.search(r"\d", each))  # `lang=english` is no id
+    return list(filter(None, (who.external_id, who.code, *linked)))
 
 
 def _folder_in_suite_1(name: str) -> str:

@@ -13,8 +13,8 @@ from arena.record.beside import transcript_hash
 
 DISK = Path(__file__).parents[2] / "released" / "format_2" / "disk"
 PLACES = ("finished", "judged", "forks", "tournament", "unfinished", "tables", "study")
-NAME, RECRUITERS_ID = "Canary Quist", "lab-ann"
-TRACES = re.compile(f"canary|quist|{RECRUITERS_ID}|5f8bff8a03c55e6d00112233", re.IGNORECASE)
+NAME, RECRUITERS_ID, LINKS_ID = "Canary Quist", "lab-ann", "A2XK9WQ7"
+TRACES = re.compile(f"canary|quist|{RECRUITERS_ID}|{LINKS_ID}|5f8bff8a03c55e6d00112233", re.IGNORECASE)
 # Only the arena writes these: hashes, times, and the words of the format and of the rules.
 FIXED = {
     *("record", "type", "kind", "id", "key", "identity", "version", "versions", "transcript", "started"),
@@ -45,7 +45,7 @@ def planted(data, words, key=""):
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stored")
-    words = f"{NAME} {RECRUITERS_ID} 5F8BFF8A03C55E6D00112233"
+    words = f"{NAME} {RECRUITERS_ID} {LINKS_ID} english 5F8BFF8A03C55E6D00112233"
     for place in PLACES:
         shutil.copytree(DISK / place, folder / f"{place} of {NAME}")
     for path in folder.rglob("*.jsonl"):
@@ -56,6 +56,8 @@ def stored(tmp_path_factory):
             data |= {"transcript": transcript_hash(arena.load(path))} if "transcript" in data else {}
             if "questions" in data:
                 data["questions"] = {f"{name} {words}": each for name, each in data["questions"].items()}
+            if "external_id" in data:
+                data["link_ids"] = {"workerId": LINKS_ID, "lang": "english"}
             beside.write_text(json.dumps(data), encoding="utf-8")
     return folder
 
@@ -74,6 +76,7 @@ def test_no_copy_holds_it(stored, tmp_path):
     done = arena.redact(stored, out=tmp_path, names=NAME)
     assert (done["redacted"], done["problems"]) == (len(list(stored.rglob("*.jsonl"))), [])
     assert list(tmp_path.rglob("*.judgements.json")) and traces(tmp_path) == {}
+    assert "[id] [id] english" in Path(done["files"][0]).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("shape", ["csv", "chat"])
