@@ -216,7 +216,8 @@ class CallFile(StoredCalls):
         finally:  # what a full disk took is written later, and what it turned down never is
             self._seal = lines[-1]["seal"] if self._file.size > size else self._seal
         super().write(records)
-        self._account.add(records)
+        if not self._file.has_failed:
+            self._account.add(records)
 
     def _packed(self, request: Record) -> Record:
         """A prompt is stored as a change to the last one that had the same first message."""

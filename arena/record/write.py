@@ -14,6 +14,7 @@ from filelock import lock_descriptor
 from pydantic_core import to_json
 
 from arena.engine.errors import InputError
+from arena.errors import Stopped
 from arena.record.format import Record
 from arena.record.read import WIDE_MARKS, completed, read_with_last_line
 from arena.record.room import ReplyRoom
@@ -59,6 +60,7 @@ class TranscriptFile:
         self.path = path
         self._unwritten = b""
         self.size = 0
+        self.has_failed = False  # from then on, nobody knows which records will reach the disk
         self._unended = b""  # the end of the last line, which waits if it is a `call` that may get a problem
         self._room = ReplyRoom(path)
         self._file = self._locked = FileIO(path, mode)
@@ -121,7 +123,11 @@ class TranscriptFile:
         # What a full disk refused goes first next time, so the file is always a prefix of the match.
         self._unwritten += lines.removesuffix(self._unended)
         self.size += len(lines) - len(self._unended)
-        self._room.store(records, len(self._unwritten), self._flush)
+        try:
+            self._room.store(records, len(self._unwritten), self._flush)
+        except Stopped:
+            self.has_failed = True
+            raise
 
     def _flush(self) -> None:
         while self._unwritten:

@@ -75,7 +75,7 @@ class MatchFile(MemorySink):
         self._file.write(records)
         before = len(self.records)
         super().write(records)
-        if self._account:
+        if self._account and not self._file.has_failed:
             self._account.add(self.records[before:])
 
     def so_far(self) -> Transcript:

@@ -1,4 +1,5 @@
 import asyncio
+import errno
 import json
 import threading
 from functools import partial
@@ -13,9 +14,11 @@ from arena.errors import Stopped
 from arena.providers.types import Question
 from arena.record.calls import CallFile, folder_spend, read_calls, read_prompts
 from arena.record.ledger import MAX_BYTES, Ledger
+from arena.record.write import TranscriptFile
 from arena.registry import find_game
 from arena.running.caller import Caller
 from arena.running.estimate import estimate_calls
+from arena.running.job import MatchFile
 from arena.running.runner import Runner, Work
 from arena.tournament.remote_seats import serve_seats
 from tests.support.matches import play
@@ -93,6 +96,22 @@ def test_a_deleted_file_still_counts_against_the_budget_and_its_next_answers_are
     stored = read_calls(tmp_path / "calls/a.calls")
     assert (stored.losses, stored.spend().cost) == (1, pytest.approx(2 * spent))
     assert folder_spend(tmp_path).cost == pytest.approx(before + spent)
+
+
+def test_records_that_a_full_disk_took_late_are_not_counted_as_deleted(tmp_path, monkeypatch):
+    def full(self):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path, reply = tmp_path / "match.jsonl", {"record": "call", "request": 0, "cost": 0.25}
+    with MatchFile(path, Ledger(tmp_path)) as file:
+        file.write([{"record": "request", "id": 0, "reserved": 1.0}])
+        with monkeypatch.context() as patch, pytest.raises(Stopped):
+            patch.setattr(TranscriptFile, "_flush", full)
+            file.write([{"record": "move"}])
+        file.write([reply])
+    records = list(map(json.loads, path.read_bytes().splitlines()))
+    entry = Ledger(tmp_path).compare(path, records)
+    assert (entry.records, entry.charged, entry.losses) == (3, 0.25, 0)
 
 
 @pytest.mark.parametrize(("cut", "asked_again"), [(1, 0), (30, 1)])
