@@ -9,7 +9,7 @@ import pytest
 
 import arena
 from arena.record.write import encode
-from tests.support.model_server import ModelServer
+from tests.support.model_server import PRICE, ModelServer
 
 
 class Plain:
@@ -139,3 +139,28 @@ def test_a_numpy_seed_and_a_path_in_the_home_folder_are_taken(tmp_path, monkeypa
 def test_a_likely_slip_is_refused_with_its_mend(call, complaint):
     with pytest.raises(arena.InputError, match=complaint):
         call()
+
+
+def test_the_doctor_reports_each_call_and_raises_what_stopped_it():
+    with ModelServer() as server:
+        model = {"spec": "openai/m", "base_url": server.base_url(), "price": PRICE, "patience": 0}
+        checkup, log = arena.doctor(model, games="furnace"), server.log()
+        assert (list(checkup["games"]), checkup["tried"], checkup["legal_rate"]) == (["furnace"], len(log), 1)
+        assert checkup["cost"] == pytest.approx(sum(entry["billed"] for entry in log))
+        server.set(down=True)
+        with pytest.raises(arena.Stopped, match="gave no reply"):
+            arena.doctor(model, games=["furnace"])
+    with pytest.raises(arena.InputError, match="doctor tries models"):
+        arena.doctor("fair")
+
+
+def test_a_tournaments_dry_run_prices_it_and_neither_calls_nor_writes(tmp_path):
+    with ModelServer() as server:
+        model = {"spec": "openai/m", "base_url": server.base_url(), "price": PRICE}
+        file = {"games": ["furnace"], "seats": 2, "blocks": 3, "players": {"m": model, "fair": "fair"}}
+        estimate = arena.run_tournament(file, tmp_path / "out", dry_run=True)
+        assert server.log() == [] and list(tmp_path.iterdir()) == []
+    assert estimate["matches"]["to_play"] == 3 * 2
+    assert 0 < estimate["dollars"]["low"] < estimate["dollars"]["central"] < estimate["dollars"]["high"]
+    with pytest.raises(arena.InputError, match="name a folder"):
+        arena.run_tournament(file)
