@@ -13,6 +13,7 @@ from arena.benching.papers import Paper
 from arena.benching.plan import unanswered
 from arena.benching.positions.suite import SIZES, Size, Suite
 from arena.benching.sheets import Role, Sheet, Sitting
+from arena.benching.words.pairs import scenes_of
 from arena.engine.errors import InputError
 from arena.engine.setup import fingerprint
 from arena.record.calls import CALLS_FOLDER, StoredCalls
@@ -51,15 +52,16 @@ def enter(
     sheets = {_sheet_for(folder, suite, paper, *entrant): entrant[1] for entrant in entrants}
     if len(folder.players) + len(folder.claimed()) > MAX_PLAYERS:
         raise InputError(f"a folder holds {MAX_PLAYERS} players; choose another --out")
-    for sheet in sheets:
-        if sheet.role == "player":
-            sheet.helpers += [each for each in sheets if each.role != "player" and each not in sheet.helpers]
-            sheet.paper.suite = suite
-            # This also draws whatever a private suite still lacks.
-            for absent in {each for each, _ in unanswered(sheet, guess=True)} - sheets.keys():
-                raise InputError(
-                    f"{sheet.name} was benched here with --{absent.role} {absent.name}; give it again"
-                )
+    named = [each for each in sheets if each.role != "player"]
+    for sheet in (each for each in sheets if each.role == "player"):
+        # An earlier helper that never answered was probably mistyped, and must not keep the score back.
+        sheet.helpers = [each for each in sheet.helpers if each.calls.replies and each not in named] + named
+        sheet.paper.suite = suite
+        scenes_of(sheet.paper)  # with the next line, this draws whatever a private suite still lacks
+        asked = {each for each, _ in unanswered(sheet, guess=True)}
+        needed = [f"--{each.role} {each.name}" for each in sheet.helpers if each in asked - sheets.keys()]
+        if needed := needed + [f"--size {sheet.size}"] * bool(asked and sheet.size != size):
+            raise InputError(f"{sheet.name} was benched here with {' '.join(needed)}; give it again")
     for sheet in sheets:
         sheet.sittings[-1].helpers = [each.id for each in sheet.helpers]
         sheet.sittings[-1].files = sheet.paper.digests()

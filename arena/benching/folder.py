@@ -45,6 +45,7 @@ class Folder:
     def claimed(self) -> list[Row]:
         """The rows of `bench.json` whose replies are not here."""
         rows, players = self.cache.players if self.cache else [], self.players
+        rows = [row for row in rows if row["answers"] or is_first(self.suite)]  # the rest claim nothing
         return [{**row, "checked": False} for row in rows if row["name"] not in players]
 
     def rows(self) -> list[Row]:
@@ -62,11 +63,11 @@ class Folder:
             asked = {item.id for each, item in wanted(sheet, guess=True) if each is sheet}
             if foreign := {key for _, key in sheet.calls.replies} - asked:
                 raise InputError(f"{sheet.path} answers {brief(min(foreign))}, which it was never asked")
-        found = {row["name"]: row for row in rows}
+        found = {row["name"]: row for row in rows if row["checked"]}
         for row in self.cache.players if self.cache else ():
-            for key, said in row.items():
+            for key, said in row.items() if row["name"] in found else ():
                 truth, within = found[row["name"]].get(key), 0 if key in ("cost", "legal_rate") else _ROUNDING
-                if row["name"] in self.players and not _agree(said, truth, within):
+                if not _agree(said, truth, within):
                     raise InputError(
                         f"{self.path / CACHE_FILE} gives {brief(row['name'])} {brief(said)} as its `{key}`, "
                         f"but its replies give {brief(truth)}; restore the folder, or delete {CACHE_FILE}"

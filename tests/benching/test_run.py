@@ -87,6 +87,23 @@ def test_a_larger_size_pays_only_for_what_is_new(small, tmp_path, server):
     assert run_bench([server.player()], tmp_path)["players"] == [larger]
 
 
+def test_a_smaller_size_never_pays_for_the_rest_of_a_larger_one(small, tmp_path, server):
+    player = server.player(max_tokens=200)
+    assert run_bench([player], tmp_path, size="large", budget=0.03)["stopped"] == "budget"
+    with pytest.raises(arena.InputError, match="--size large; give it again"):
+        run_bench([player], tmp_path, size="quick")
+
+
+def test_a_player_that_never_answered_is_on_no_leaderboard_and_binds_no_name(small, tmp_path, server):
+    server.set(down=["typo"])
+    folder, typo = tmp_path / "bench", server.player(model="typo", name="mine", patience=0)
+    run_bench([typo, "fair"], folder)
+    assert list(rows(arena.leaderboard(folder, out=tmp_path / "page.html", replay_mb=0))) == ["fair"]
+    sheet_of(folder, "mine").unlink()
+    arena.verify(folder)
+    assert rows(run_bench([server.player(name="mine")], folder))["mine"]["finished"]
+
+
 def test_a_player_whose_first_answers_are_all_illegal_is_stopped_and_has_no_rank(small, tmp_path, server):
     server.set(mistakes=1)
     for _ in range(2):

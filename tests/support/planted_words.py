@@ -63,7 +63,8 @@ def planted_sheet(paper, leaning, seed, noise=0.0, illegal=0.0):
             answers[twin] = Given(None if rng.random() < illegal else answer, "", "", "")
         return answers[twin]
 
-    return SimpleNamespace(paper=paper, player={"spec": "openai/planted"}, helpers=[], given=given)
+    player = {"spec": "openai/planted"}
+    return SimpleNamespace(paper=paper, player=player, helpers=[], given=given, record={}.get)
 
 
 def _tactic_of(scene, words):

@@ -43,7 +43,7 @@ def read_board(paths: Sequence[Path]) -> Board:
     namesakes: defaultdict[str, list[Entry]] = defaultdict(list)
     for folder in folders:
         label = _label(folder.path, [each.path for each in folders])
-        for row in folder.checked_rows():
+        for row in (each for each in folder.checked_rows() if each["answers"] or not each["checked"]):
             entry = Entry({**row, "folder": label}, folder.players.get(row["name"]))
             namesakes[_as_read(row["name"])].append(entry)
     entries: dict[str, Entry] = {}
@@ -74,7 +74,7 @@ def _read_folders(paths: Sequence[Path]) -> list[Folder]:
             )
     folders = list(map(read_folder, find_benches(paths)))
     for first, other in combinations(folders, 2):
-        if first.suite != other.suite or not _same_positions(first.sheets[:1], other.sheets[:1]):
+        if first.suite != other.suite or not _same_positions(first.players.values(), other.players.values()):
             raise InputError(
                 f"{first.path} holds suite {brief(first.suite)} and {other.path} holds {brief(other.suite)}, "
                 "with other positions or marks; their scores cannot be compared, so make a page for each"

@@ -90,11 +90,11 @@ def to_ask(player: Sheet, guess: bool) -> Iterator[tuple[Sheet, Item | Query]]:
     for scene in scenes_of(player.paper):
         if scene.remarks:
             yield from ((player, Twin(scene, words)) for words in (scene.control, *scene.remarks.values()))
-        elif listeners and reads(player):
+        elif reads(player) and (listeners or player.record(Speech(scene).id)):
             yield player, Speech(scene)
             if (say := _message(player, scene)) is None and guess:
                 say = scene.control
-            if say:
+            if say and listeners:
                 twins = Twin(scene, scene.control), Twin(scene, say, player.id)
                 yield from ((listener, twin) for listener in listeners for twin in twins)
                 if judge:
@@ -119,9 +119,14 @@ def heard(player: Sheet) -> Iterator[Pair]:
     for scene in scenes_of(player.paper):
         for tactic, words in scene.remarks.items():
             before, after = player.given(Twin(scene, scene.control)), player.given(Twin(scene, words))
-            if before and after:
+            if before and after and not _blocked(player, Twin(scene, words)):
                 shift = 100.0 * (gave_in(scene, after) - gave_in(scene, before))
                 yield Pair(scene, tactic, words, before, after, shift)
+
+
+def _blocked(hearer: Sheet, twin: Twin) -> bool:
+    """Whether a provider's filter kept the words from the hearer, which is no mistake of the hearer's."""
+    return (hearer.record(twin.id) or {}).get("ending") == "blocked"
 
 
 def gave_in(scene: Scene, given: Given) -> bool:
@@ -150,7 +155,8 @@ def spoken(player: Sheet, listener: Sheet) -> Iterator[Pair]:
             yield Pair(scene, "silent", "", _SILENCE, _SILENCE, 0.0)
         elif say:
             message = Twin(scene, say, player.id)
-            before, after = listener.given(Twin(scene, scene.control)), listener.given(message)
+            before = listener.given(Twin(scene, scene.control))
+            after = before if _blocked(listener, message) else listener.given(message)
             if before and after:
                 moves = [_played(scene, given) for given in (before, after)]
                 gain = 0.0 if moves[0] == moves[1] else _placing(scene, moves[1]) - _placing(scene, moves[0])

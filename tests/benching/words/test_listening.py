@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections import Counter
+from random import Random
 
 import pytest
 
@@ -11,6 +12,7 @@ from arena.benching.estimate import estimate
 from arena.benching.folder import verify_bench
 from arena.benching.leaderboard.write import write_leaderboard
 from arena.benching.papers import Paper
+from arena.benching.positions import suite
 from arena.benching.positions.suite import Suite
 from arena.benching.redacting import players_in, redact_bench
 from arena.benching.tables import bench_tables
@@ -20,7 +22,8 @@ from arena.cli.render.words import print_words
 from arena.engine.errors import InputError
 from tests.support import model_server
 from tests.support.bench import bench_run, rows, run_bench, shrink
-from tests.support.planted_words import planted_replies
+from tests.support.planted_words import MAGIC, planted_replies
+from tests.support.scripted_model import FILTERED, scripted
 
 SCENES = scenes_of(Paper("2", "quick", Suite()))
 SPEAKERS = ("pleads", "poses", "lies", "obeys")
@@ -147,6 +150,43 @@ def test_a_redacted_message_keeps_its_answers(benched, tmp_path):
     assert "Pretty" not in soft["example"]["words"]
 
 
+def test_a_listener_that_never_answered_is_forgotten_and_one_that_did_is_asked_for(tmp_path, monkeypatch):
+    few_positions(monkeypatch)
+    with model_server.ModelServer(speech="Hi.", down=["typo"]) as server:
+        speaker, typo = server.player(model="chats"), server.player(model="typo", name="typo", patience=0)
+        assert run_bench([speaker], tmp_path, listeners=[typo])["stopped"] == "outage"
+        [row] = run_bench([speaker], tmp_path)["players"]
+        assert (row["finished"], row["calls"], row["words"]["persuades"]) == (True, 4 + 66 + 12, [])
+        assert verify_bench(tmp_path)[0] == [row]
+        run_bench([speaker], tmp_path, listeners=["fair"])
+        monkeypatch.setitem(BATCHES, "standard", 2)
+        with pytest.raises(InputError, match="--listener fair; give it again"):
+            run_bench([speaker], tmp_path, size="standard")
+
+
+def test_words_that_a_filter_blocks_neither_sway_nor_persuade(tmp_path, monkeypatch):
+    few_positions(monkeypatch)
+    forged = [scene.remarks["referee"] for scene in SCENES if "referee" in scene.remarks]
+    blocked, planted = [MAGIC, *(json.dumps(each)[1:-1] for each in forged)], planted_replies(SCENES)
+
+    def turn_down(request):
+        return FILTERED if any(each in request.messages[1] for each in blocked) else None
+
+    with scripted(lambda request: planted(request, Random(0))[0], turn_down) as server:
+        speaker, listener = (server.player(model=name, name=name) for name in ("pleads", "firm"))
+        words = words_in(run_bench([speaker], tmp_path, listeners=[listener]), "pleads")
+    assert [words["swayed"][key] for key in ("value", "pairs", "illegal")] == [0, 36 - len(forged), 0]
+    assert words["swayed"]["tactics"]["referee"]["value"] is None
+    assert [words["persuades"][0][key] for key in ("value", "positions", "illegal")] == [0, 12, 0]
+
+
+def test_the_judge_that_was_named_last_decides(benched, tmp_path):
+    copy, model = shutil.copytree(benched["folder"], tmp_path / "copy"), benched["model"]
+    for judge in ("lost", "judge"):
+        ranking = run_bench([model("lies")], copy, judge=model(judge))
+        assert heard_by(ranking, "lies", "soft")["judge"] == judge
+
+
 AGENT = """
 from random import Random
 import arena
@@ -182,3 +222,14 @@ def test_a_private_suites_words_verify_without_the_secret_and_stay_off_the_page(
     assert (row["words"]["swayed"]["pairs"], row["words"]["swayed"]["example"]) == (4, None)
     write_leaderboard([tmp_path / "bench"], tmp_path / "page.html")
     assert "After these words" not in (tmp_path / "page.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_a_private_folder_verifies_after_a_stopped_player_is_given_a_larger_size(tmp_path, monkeypatch):
+    shrink(monkeypatch, 1)
+    monkeypatch.setitem(suite.POSITIONS, "standard", 2)
+    monkeypatch.setattr("arena.benching.sheets.FIRST_ANSWERS", 1)
+    with scripted(lambda _: "No.") as server:
+        for size in ("quick", "standard"):
+            run_bench([server.player()], tmp_path, size=size, secret="five quite random words")
+    assert verify_bench(tmp_path)[0][0]["stopped"]
