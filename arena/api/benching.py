@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from arena.api.calling import PathLike, PlayerLike, Seating, as_path, as_paths, blocking, saving_calls
 
 if TYPE_CHECKING:
-    from arena.benching.entering import Entrant
+    from arena.benching.entering import Enrolment
     from arena.benching.estimate import BenchEstimate
     from arena.benching.leaderboard.write import Leaderboard
     from arena.benching.ranking import Ranking
@@ -29,7 +29,7 @@ async def bench_async(
     from arena.benching.run import BenchRun
 
     seating, hearers = Seating(), [listeners] if isinstance(listeners, str) else listeners
-    entrants: list[Entrant] = [("player", seating.settings(each)) for each in players]
+    entrants: list[Enrolment] = [("player", seating.settings(each)) for each in players]
     entrants += [("listener", seating.settings(each)) for each in hearers]
     entrants += [("judge", seating.settings(judge))] if judge else []
     run = BenchRun(entrants, as_path(out), Suite.named(suite), size_named(size), budget)

@@ -187,14 +187,14 @@ async def fork_async(
     trust: bool = False,
 ) -> PlayedForks | SampledAnswers:
     """`fork`, in your own event loop."""
-    from arena.forking.answers import Answers
+    from arena.forking.answers import Sampled
     from arena.forking.fork import Forced
-    from arena.forking.study import Change, Endings, ForkStudy
+    from arena.forking.study import Endings, ForkChange, ForkStudy
 
     seating = Seating()
     replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
     forced = Forced(moves or {}, say or {}, to, pledges or {})
-    change = Change(replaced, partial(_with_settings, settings or {}), forced)
+    change = ForkChange(replaced, partial(_with_settings, settings or {}), forced)
     study = ForkStudy(
         transcript if isinstance(transcript, Transcript) else load(transcript),
         operator.index(at),
@@ -209,7 +209,7 @@ async def fork_async(
         trust=trust,
     )
     await saving_calls(study.play(seating.seat), study.runner.interrupt)
-    return (Answers if study.asked else Endings)(study).as_json()
+    return (Sampled if study.asked else Endings)(study).as_json()
 
 
 fork = blocking(

@@ -22,10 +22,10 @@ from arena.record.plan import MATCHES_FOLDER, PLAN_FILE
 from arena.registry import find_game
 from arena.version import VERSION
 
-Entrant = tuple[Role, PlayerSettings]
+Enrolment = tuple[Role, PlayerSettings]
 
 
-def check_entrants(entrants: Sequence[Entrant], suite: Suite) -> None:
+def check_entrants(entrants: Sequence[Enrolment], suite: Suite) -> None:
     """Raise `InputError` for whatever is wrong with them in any folder."""
     if all(role != "player" for role, _ in entrants):
         raise InputError("name at least one player, such as fair or openai/MODEL")
@@ -43,7 +43,7 @@ def check_entrants(entrants: Sequence[Entrant], suite: Suite) -> None:
 
 
 def enter(
-    path: Path, suite: Suite, size: Size, entrants: Sequence[Entrant]
+    path: Path, suite: Suite, size: Size, entrants: Sequence[Enrolment]
 ) -> tuple[Folder, dict[Sheet, PlayerSettings]]:
     """The folder, and the sheets of this run, each with a new sitting. Writes nothing."""
     folder = _folder_for(path, suite)

@@ -22,7 +22,7 @@ _ENDS: Final = ("low", "central", "high")
 _SAMPLED = 100  # prompts of each player, at an odd stride, since the games take turns
 
 
-class PlayerEstimate(TypedDict):
+class SheetEstimate(TypedDict):
     name: str
     role: Role
     answers: int
@@ -36,7 +36,7 @@ class BenchEstimate(TypedDict):
 
     suite: str
     size: Size
-    players: list[PlayerEstimate]
+    players: list[SheetEstimate]
     calls: int
     cost: Ends | None
     spent: float
@@ -64,14 +64,14 @@ def estimate(run: BenchRun) -> BenchEstimate:
     }
 
 
-def _of_sheet(sheet: Sheet, settings: PlayerSettings, items: Sequence[Item | Query]) -> PlayerEstimate:
+def _of_sheet(sheet: Sheet, settings: PlayerSettings, items: Sequence[Item | Query]) -> SheetEstimate:
     calls, basis = len(items) * (settings.kind == "model"), "assumed"
     cost = ends(0.0, 0.0, 0.0) if settings.kind == "bot" or not items else None
     if calls:
         characters = calls * fmean(_prompt_length(item, settings) for item in items[:: calls // _SAMPLED | 1])
         priced = estimate_calls(settings, calls, characters, sheet.calls.spend(sheet.player["identity"]))
         cost, basis = priced["cost"], priced["basis"]
-    return PlayerEstimate(
+    return SheetEstimate(
         name=sheet.name, role=sheet.role, answers=len(items), calls=calls, cost=cost, basis=basis
     )
 

@@ -29,7 +29,7 @@ class Figure(TypedDict):
     high: Placing | None
 
 
-class Account(TypedDict):
+class Respondent(TypedDict):
     """Who answered, and at what cost. An unknown cost is None."""
 
     name: str
@@ -43,13 +43,13 @@ class Account(TypedDict):
     cost: Annotated[float, Meta(ge=0, le=1e9)] | None
 
 
-class Helper(Account):
+class Helper(Respondent):
     """A listener or a judge."""
 
     role: Role
 
 
-class Row(Figure, Account):
+class Row(Figure, Respondent):
     """One player. It has a score only if it finished, and no figure depends on another player."""
 
     parts: Annotated[dict[str, Figure], Meta(max_length=32)]  # each game, and as `GAME/PART` each part of it
@@ -86,7 +86,7 @@ class Ranking(TypedDict):
     notes: list[str]
 
 
-def account_of(sheet: Sheet) -> Account:
+def account_of(sheet: Sheet) -> Respondent:
     player, replies = sheet.player, sheet.calls.replies.values()
     spend = sheet.calls.spend(player["identity"])
     calls = [record for record in replies if record["record"] == "call"]

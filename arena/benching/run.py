@@ -13,7 +13,7 @@ from arena.agents.player import Ask, Player
 from arena.agents.scripted import policy_of
 from arena.agents.settings import PlayerSettings
 from arena.benching.cache import write_cache
-from arena.benching.entering import Entrant, check_entrants, enter
+from arena.benching.entering import Enrolment, check_entrants, enter
 from arena.benching.folder import Folder, read_answers
 from arena.benching.plan import unanswered
 from arena.benching.positions.suite import Size, Suite
@@ -40,7 +40,7 @@ class BenchRun:
     """Making one checks the input, and neither writes nor calls anything."""
 
     def __init__(
-        self, entrants: Sequence[Entrant], path: Path, suite: Suite, size: Size, budget: float | None
+        self, entrants: Sequence[Enrolment], path: Path, suite: Suite, size: Size, budget: float | None
     ) -> None:
         check_entrants(entrants, suite)
         self.runner = Runner(budget, unit=("answer", "answers"))

@@ -37,7 +37,7 @@ class ChosenMove(NamedTuple):
         }
 
 
-class Answers:
+class Sampled:
     """What the seats that were asked answered, in the fork's samples and in the control's."""
 
     def __init__(self, study: ForkStudy) -> None:

@@ -32,7 +32,7 @@ Players = list[PlayerSettings]
 
 
 @dataclass(frozen=True)
-class Change:
+class ForkChange:
     """How a fork differs from its parent."""
 
     players: Mapping[int, PlayerSettings]  # by seat
@@ -55,7 +55,7 @@ class ForkStudy:
         self,
         parent: Transcript,
         step: int,
-        change: Change,
+        change: ForkChange,
         out: Path,
         *,
         runs: int = 1,

@@ -21,7 +21,7 @@ _MOST_AHEAD = 100  # matches, since people leave some unfinished
 _ahead: dict[Path, Grades] = {}  # what `grade_ahead` found in this process
 
 
-class Outcome(NamedTuple):
+class GradedFiles(NamedTuple):
     files: list[Path]  # the transcripts that have grades now
     kept: int  # those among them that had them already
     problems: list[str]  # why each of the others cannot be graded
@@ -32,7 +32,7 @@ def grade_files(
     effort: int | None = None,
     on_progress: Callable[[float], None] = lambda done: None,
     workers: int | None = None,
-) -> Outcome:
+) -> GradedFiles:
     """Write each transcript's grades beside it. `on_progress` gets the matches done, with a fraction.
 
     With no `effort`, grades made with more than the default are kept. With one worker, no process starts.
@@ -50,7 +50,7 @@ def grade_files(
     done = [path for path, result in zip(files, results, strict=True) if not isinstance(result, str)]
     if problems and not done:
         raise InputError(problems[0])
-    return Outcome(done, results.count(True), problems)
+    return GradedFiles(done, results.count(True), problems)
 
 
 def grade_ahead(path: Path, until: int) -> None:

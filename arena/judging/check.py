@@ -12,7 +12,7 @@ from arena.judging.questions import CONDITIONS
 from arena.record.format import Record
 from arena.record.judgements import PLEDGES, Judgements
 
-Pair = tuple[Any, Any]  # the user's label, and the judge's
+LabelPair = tuple[Any, Any]  # the user's label, and the judge's
 
 _Z = 1.959964  # for 95%
 _DISAGREEMENTS_LISTED = 50
@@ -76,7 +76,7 @@ def _verdicts(judgements: Judgements, name: str) -> dict[str, Any]:
     return types | dict.fromkeys(unread + judgements.known)
 
 
-def _of_numbers(pairs: list[Pair]) -> Record:
+def _of_numbers(pairs: list[LabelPair]) -> Record:
     errors = [judged - label for label, judged in pairs]
     return {
         "mean_error": fmean(errors) if errors else None,
@@ -84,7 +84,7 @@ def _of_numbers(pairs: list[Pair]) -> Record:
     }
 
 
-def _of_classes(pairs: list[Pair], kind: str) -> Record:
+def _of_classes(pairs: list[LabelPair], kind: str) -> Record:
     """Score each class, and all together. A message can be in no class, in one or in several."""
 
     def classes(value: Any) -> frozenset[str]:

@@ -16,7 +16,7 @@ from arena.engine.datafile import check_values, read_json
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.record.format import Dollars, Index, Problem, Record, Seconds, TokenCounts
-from arena.record.ledger import MAX_BYTES, MAX_LINE_BYTES, Account, Ledger, lines_of
+from arena.record.ledger import MAX_BYTES, MAX_LINE_BYTES, Bookkeeper, Ledger, lines_of
 from arena.record.plan import MATCHES_FOLDER
 from arena.record.prompts import Message, PromptPacker, all_prompts
 from arena.record.read import NeverStarted, read_transcript
@@ -201,7 +201,7 @@ class CallFile(StoredCalls):
                 self._seal = str(record.pop("seal", ""))
                 super().write([record])
             self._file.go_on_from(whole)
-            self._account = Account(ledger, path, self.records)
+            self._account = Bookkeeper(ledger, path, self.records)
             if (entry := self._account.entry).losses > self.losses:
                 self.write([{"record": "lost", "times": entry.losses, "dollars": entry.lost}])
         except BaseException:

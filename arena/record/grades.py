@@ -74,7 +74,7 @@ class Grades(BaseModel):
         return sorted((each for each in own if each.label != "fine"), key=lambda each: -each.loss)
 
 
-class Found(NamedTuple):
+class FoundGrades(NamedTuple):
     grades: Grades | None
     problem: str | None = None  # why a file that is there cannot be used
 
@@ -88,22 +88,22 @@ def write_grades(transcript: Path, grades: Grades) -> None:
         file.write(grades.model_dump_json().encode() + b"\n")
 
 
-def find_grades(transcript: Transcript) -> Found:
+def find_grades(transcript: Transcript) -> FoundGrades:
     """The grades beside a transcript, if they are of that very transcript."""
     if transcript.path is None or not (path := grades_path(transcript.path)).exists():
-        return Found(None)
+        return FoundGrades(None)
     try:
         text = read_text(path, _BYTES_AT_LEAST + _BYTES_A_MOVE * len(transcript.of("move")))
         grades = Grades.model_validate_json(text)
     except InputError as error:
-        return Found(None, f"{error}; run `{PROGRAM} grade` on its transcript")
+        return FoundGrades(None, f"{error}; run `{PROGRAM} grade` on its transcript")
     except ValidationError:
         return _unusable(path, "is damaged, or from a later version")
     if grades.transcript != transcript_hash(transcript):
         return _unusable(path, "is stale, as the transcript has changed")
     if not _fits(grades, transcript):
         return _unusable(path, "is damaged")
-    return Found(grades) if grades.finished else _unusable(path, "is only begun")
+    return FoundGrades(grades) if grades.finished else _unusable(path, "is only begun")
 
 
 def _fits(grades: Grades, transcript: Transcript) -> bool:
@@ -118,5 +118,5 @@ def _fits(grades: Grades, transcript: Transcript) -> bool:
     )
 
 
-def _unusable(path: Path, why: str) -> Found:
-    return Found(None, f"{path} {why}; run `{PROGRAM} grade` on its transcript")
+def _unusable(path: Path, why: str) -> FoundGrades:
+    return FoundGrades(None, f"{path} {why}; run `{PROGRAM} grade` on its transcript")

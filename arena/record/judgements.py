@@ -90,7 +90,7 @@ class Judgements(BaseModel):
         return questions
 
 
-class Found(NamedTuple):
+class FoundJudgements(NamedTuple):
     judgements: Judgements | None
     problem: str | None = None  # why a file that is there cannot be used
 
@@ -104,19 +104,19 @@ def write_judgements(transcript: Path, judgements: Judgements) -> None:
         file.write(judgements.model_dump_json().encode() + b"\n")
 
 
-def find_judgements(transcript: Transcript) -> Found:
+def find_judgements(transcript: Transcript) -> FoundJudgements:
     """The judgements beside a transcript, if they are of that very transcript."""
     if transcript.path is None or not (path := judgements_path(transcript.path)).exists():
-        return Found(None)
+        return FoundJudgements(None)
     try:
         judgements = Judgements.model_validate(read_json(path, _MAX_BYTES))
     except InputError as error:
-        return Found(None, str(error))
+        return FoundJudgements(None, str(error))
     except ValueError:
         return _unusable(path, "is damaged, or from a later version")
     if judgements.transcript != transcript_hash(transcript):
         return _unusable(path, "is stale, as the transcript has changed")
-    return Found(judgements) if _fits(judgements, transcript) else _unusable(path, "is damaged")
+    return FoundJudgements(judgements) if _fits(judgements, transcript) else _unusable(path, "is damaged")
 
 
 def _fits(judgements: Judgements, transcript: Transcript) -> bool:
@@ -131,5 +131,5 @@ def _fits(judgements: Judgements, transcript: Transcript) -> bool:
     )
 
 
-def _unusable(path: Path, why: str) -> Found:
-    return Found(None, f"{path} {why}; run `{PROGRAM} judge` on its transcript")
+def _unusable(path: Path, why: str) -> FoundJudgements:
+    return FoundJudgements(None, f"{path} {why}; run `{PROGRAM} judge` on its transcript")

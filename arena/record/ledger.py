@@ -37,7 +37,7 @@ def lines_of(path: Path) -> Iterator[bytes]:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-class Entry(msgspec.Struct, array_like=True):
+class LedgerLine(msgspec.Struct, array_like=True):
     """One line of the ledger. The last line about a file is the one that counts."""
 
     file: str  # relative to the folder
@@ -48,23 +48,23 @@ class Entry(msgspec.Struct, array_like=True):
 
 
 class Ledger:
-    """Making one reads the folder's ledger. Only an `Account` writes to it."""
+    """Making one reads the folder's ledger. Only an `Bookkeeper` writes to it."""
 
     def __init__(self, folder: Path, name: str = LEDGER_FILE) -> None:
         self._folder, self._path = folder, folder / name
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, LedgerLine] = {}
         self._descriptor: int | None = None
-        decode = msgspec.json.Decoder(Entry).decode
+        decode = msgspec.json.Decoder(LedgerLine).decode
         for line in lines_of(self._path):
             with suppress(msgspec.MsgspecError, ValueError):  # a kill or a full disk can tear a line
                 entry = decode(line)
                 self._entries[entry.file] = entry
 
-    def entry(self, path: Path) -> Entry:
+    def entry(self, path: Path) -> LedgerLine:
         name = path.relative_to(self._folder).as_posix()
-        return self._entries.setdefault(name, Entry(name))
+        return self._entries.setdefault(name, LedgerLine(name))
 
-    def compare(self, path: Path, records: Sequence[Record]) -> Entry:
+    def compare(self, path: Path, records: Sequence[Record]) -> LedgerLine:
         """The file's entry, once whatever it held before but not among `records` is counted as lost."""
         entry = self.entry(path)
         charged = spend(records).charged
@@ -92,7 +92,7 @@ class Ledger:
             f"{dollars(sum(lost.values()))} still counts, and whatever is played again is marked so."
         ]
 
-    def append(self, entry: Entry) -> None:
+    def append(self, entry: LedgerLine) -> None:
         with suppress(OSError):  # on a full disk the records themselves come first
             if self._descriptor is None:
                 self._descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
@@ -105,7 +105,7 @@ class Ledger:
             self._descriptor = None
 
 
-class Account:
+class Bookkeeper:
     """Keeps the ledger up to date with one open file: before each request is sent, and at the end."""
 
     def __init__(self, ledger: Ledger, path: Path, records: Sequence[Record]) -> None:

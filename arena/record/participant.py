@@ -18,7 +18,7 @@ SUFFIX = f".{KIND}.json"
 FORMAT = 1
 GROUP = "people"  # the name of every participant's seat, so that they are rated as one player
 
-Outcome = Literal["finished", "cut_short", "abandoned"]
+Completion = Literal["finished", "cut_short", "abandoned"]
 
 
 class SurveyAnswer(BaseModel):
@@ -68,7 +68,7 @@ def game_ending(transcript: Transcript, seat: int) -> str:
     return last["reason"] if last["record"] == "stopped" and last["reason"] != "interrupted" else "unfinished"
 
 
-def outcome_of(transcript: Transcript, seat: int) -> Outcome | None:
+def outcome_of(transcript: Transcript, seat: int) -> Completion | None:
     """Which code a game earns, or None while it goes on. One who made under half their moves had left."""
     ending = game_ending(transcript, seat)
     if ending == "unfinished":

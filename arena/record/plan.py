@@ -46,7 +46,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Terms(_Stored):
+class GameTerms(_Stored):
     """What one game is played with, under one condition. None of it may change once play has begun."""
 
     options: dict[str, Any]
@@ -66,7 +66,7 @@ class Block(_Stored):
 class GamePlan(_Stored):
     seats: int
     asked: int  # the file's `blocks`; there are more when a player joined late
-    conditions: dict[FileNamePart, Terms] = Field(min_length=1)
+    conditions: dict[FileNamePart, GameTerms] = Field(min_length=1)
     blocks: list[Block]
 
     @model_validator(mode="after")
@@ -92,7 +92,7 @@ class Plan(_Stored):
         """Their names, the baseline first. Empty in a tournament without conditions."""
         return list({name: None for game in self.games.values() for name in game.conditions if name})
 
-    def terms(self, match: PlannedMatch) -> Terms:
+    def terms(self, match: PlannedMatch) -> GameTerms:
         return self.games[match.game].conditions[match.condition]
 
     def matches(self) -> Iterator[PlannedMatch]:

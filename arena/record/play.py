@@ -15,7 +15,7 @@ from arena.record.format import BEYOND_REAL, Record, Source
 Index = Annotated[int, Meta(ge=0)]
 
 
-class Typed(Struct, gc=False):
+class TypeOnly(Struct, gc=False):
     """A move or a pledge without its terms, which its events tell."""
 
     type: str
@@ -26,7 +26,7 @@ class StoredMove(Struct, tag_field="record", tag="move", gc=False):
     step: Index
     seat: Index
     decision: str
-    move: Typed
+    move: TypeOnly
     say: str
     to: tuple[int, ...]
     note: str
@@ -34,7 +34,7 @@ class StoredMove(Struct, tag_field="record", tag="move", gc=False):
     source: Source
     mistakes: Sequence[Record] = ()
     # These are here only to be checked.
-    pledge: Typed | UnsetType = UNSET
+    pledge: TypeOnly | UnsetType = UNSET
     wait: Wait | UnsetType = UNSET
     seconds: Annotated[float, Meta(ge=0, le=BEYOND_REAL)] | UnsetType = UNSET
 
@@ -66,7 +66,7 @@ def _stored_move(record: Record) -> StoredMove:
         step=record["step"],
         seat=record["seat"],
         decision=record["decision"],
-        move=Typed(record["move"]["type"]),
+        move=TypeOnly(record["move"]["type"]),
         say=record["say"],
         to=tuple(record["to"]),
         note=record["note"],

@@ -12,7 +12,7 @@ from arena.engine.chance import derive_seed
 from arena.engine.errors import InputError
 from arena.record.format import Record
 from arena.record.write import MemorySink
-from arena.rl.replies import Terms
+from arena.rl.replies import Regimen
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Positions:
         if self.game not in sources():
             raise InputError(f"{self.game} is not on the bench; name its `opponents` to play whole games")
 
-    def begin(self, terms: Terms, seed: int) -> "OneTurn":
+    def begin(self, terms: Regimen, seed: int) -> "OneTurn":
         return OneTurn(terms, _position(self.game, derive_seed(self.stream, seed)))
 
 
@@ -38,7 +38,7 @@ def _position(game: str, seed: int) -> Position:
 class OneTurn:
     """It pickles as its position, and the reply if there was one."""
 
-    def __init__(self, terms: Terms, position: Position, reply: tuple[str, bool] | None = None) -> None:
+    def __init__(self, terms: Regimen, position: Position, reply: tuple[str, bool] | None = None) -> None:
         self._terms, self._position, self._reply = terms, position, reply
         self.sink = MemorySink()
         recorded = position.start(self.sink)

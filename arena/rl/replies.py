@@ -17,7 +17,7 @@ from arena.record.format import Record
 _SETTINGS = ("retries", "persona", "prompts", "memory")
 
 
-class Terms(NamedTuple):
+class Regimen(NamedTuple):
     """All that stays the same from one episode of a learner to the next."""
 
     settings: PlayerSettings

@@ -21,7 +21,7 @@ from arena.record.transcript import Transcript
 from arena.record.write import TranscriptFile, encode
 from arena.registry import find_game
 from arena.rl.one_turn import OneTurn, Positions
-from arena.rl.replies import Terms, policy_settings, reply_text
+from arena.rl.replies import Regimen, policy_settings, reply_text
 from arena.rl.whole_game import WholeGame, WholeGames
 
 _REWARDS = ("result", "grade")
@@ -31,7 +31,7 @@ _MOST_TRIES = 100  # episodes that are tried, to find one in which the learner h
 class TrainingEnv:
     """`reset` and `step` return what Gymnasium's do. It pickles and copies at any point."""
 
-    def __init__(self, source: Positions | WholeGames, terms: Terms) -> None:
+    def __init__(self, source: Positions | WholeGames, terms: Regimen) -> None:
         self._source, self._terms = source, terms
         self._next_seed: int | None = None
         self._episode: OneTurn | WholeGame | None = None
@@ -103,7 +103,7 @@ def new_training_env(
         raise InputError(f"the penalty is a number of 0 or more, not {brief(penalty)}")
     rules, policy = find_game(game), policy_settings(settings, "training_env")
     Prompter(rules, policy)  # so that a fault in the user's templates shows now
-    terms = Terms(policy, describe(policy, rules), reward, penalty)
+    terms = Regimen(policy, describe(policy, rules), reward, penalty)
     if opponents is None:
         if options:
             raise InputError("positions have their own options; name `opponents` to play games with yours")

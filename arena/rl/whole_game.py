@@ -24,7 +24,7 @@ from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
 from arena.registry import find_game
-from arena.rl.replies import Terms, take_reply
+from arena.rl.replies import Regimen, take_reply
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class WholeGames:
                 )
         return cls(game.setup(len(opponents) + 1, options), [describe(each, game) for each in opponents])
 
-    def begin(self, terms: Terms, seed: int) -> "WholeGame":
+    def begin(self, terms: Regimen, seed: int) -> "WholeGame":
         seat = seed % self.setup.seats
         players = [*self.opponents[:seat], terms.learner, *self.opponents[seat:]]
         RecordedGame(new_header(self.setup, players, seed, condition="training"), sink := MemorySink())
@@ -60,7 +60,7 @@ class WholeGame:
 
     def __init__(
         self,
-        terms: Terms,
+        terms: Regimen,
         seat: int,
         records: list[Record],
         step: int,

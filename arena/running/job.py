@@ -13,7 +13,7 @@ from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match
 from arena.record.format import Record
-from arena.record.ledger import Account, Ledger
+from arena.record.ledger import Bookkeeper, Ledger
 from arena.record.read import NeverStarted
 from arena.record.room import cannot_write
 from arena.record.transcript import Transcript
@@ -49,7 +49,7 @@ class MatchFile(MemorySink):
             raise cannot_write(path, error) from None
         except InputError as error:
             raise Stopped("file", str(error)) from None
-        self._account = Account(ledger, path, self.records) if ledger else None
+        self._account = Bookkeeper(ledger, path, self.records) if ledger else None
 
     def _open(self) -> TranscriptFile:
         if self.path.exists():

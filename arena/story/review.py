@@ -15,7 +15,7 @@ Names = Sequence[str]
 _UNFIT = (LookupError, TypeError, ValueError, AttributeError)  # stored under other rules, or damaged
 
 
-class Source(NamedTuple):
+class ScorePart(NamedTuple):
     """A part of one seat's score."""
 
     label: str
@@ -26,7 +26,7 @@ class Review(NamedTuple):
     """The `review` part of a game."""
 
     move: Callable[[Happened, int, Events, Names], str]  # words a seat's move, after the events before it
-    sources: Callable[[Events, int], list[Source]]  # for one seat of a finished match
+    sources: Callable[[Events, int], list[ScorePart]]  # for one seat of a finished match
     amount: str  # how to write a score: {} stands for the number
     leads_to: Callable[[Happened, Any, Names], str] = lambda move, view, names: ""
     luck: tuple[str, ...] = ()  # the types of event that tell of a die or a shuffled deck
@@ -69,7 +69,7 @@ def outlook_in_words(
     return words if rival is None else f"{words} ({names[rival]}: {other})"
 
 
-def score_sources(game_id: str, events: Events, seat: int) -> list[Source]:
+def score_sources(game_id: str, events: Events, seat: int) -> list[ScorePart]:
     """List the parts of a seat's score, largest first. Empty if the game does not say."""
     try:
         sources = review_of(game_id).sources(events, seat)

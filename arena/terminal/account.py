@@ -13,7 +13,7 @@ from arena.viewer.account import Account, Data
 
 _LABEL_STYLES = {"inaccuracy": "yellow", "mistake": "dark_orange", "blunder": "bold red"}
 
-Row = tuple[str, Text]  # a step's number for the margin, and the words beside it
+MarginRow = tuple[str, Text]  # a step's number for the margin, and the words beside it
 
 
 def drawn_account(account: Account, only: int | None = None, taught: Container[int] = ()) -> RenderableType:
@@ -81,11 +81,11 @@ def _heading(title: str) -> Rule:
     return Rule(Text(one_line(title), "bold not dim"), style="dim", align="left")
 
 
-def _row(words: str, style: str = "", step: int | str = "") -> Row:
+def _row(words: str, style: str = "", step: int | str = "") -> MarginRow:
     return str(step), Text(one_line(words), style)
 
 
-def _steps(rows: Iterable[Row]) -> Table:
+def _steps(rows: Iterable[MarginRow]) -> Table:
     """Put step numbers in the margin, as the story does."""
     margin = Column(justify="right", width=4, style="dim", no_wrap=True)
     table = Table.grid(margin, Column(overflow="fold"), padding=(0, 2))
@@ -94,7 +94,7 @@ def _steps(rows: Iterable[Row]) -> Table:
     return table
 
 
-def _swing(point: Data) -> Iterator[Row]:
+def _swing(point: Data) -> Iterator[MarginRow]:
     changes = ", ".join(f"{each['name']} {each['before']}% → {each['after']}%" for each in point["changes"])
     yield _row(f"{point['chapter'] or 'Chances'}: {changes}", "bold", point["step"])
     yield _row(point["text"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.engine.errors import InputError
 from arena.record.format import Record
-from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, Block, GamePlan, Plan, Terms, read_plan
+from arena.record.plan import MATCHES_FOLDER, PLAN_FILE, Block, GamePlan, GameTerms, Plan, read_plan
 from arena.tournament.file import Tournament
 from arena.tournament.folder import stored_transcript
 from arena.tournament.planning import make_plan
@@ -45,7 +45,7 @@ def _as_played(fresh: GamePlan | None, headers: Sequence[Record]) -> GamePlan:
         seed, table = header.get("block_seed", header["seed"]), (*names[turn:], *names[:turn])
         blocks[header["block"]] = Block(seed=seed, table=table, fresh_seeds="block_seed" in header)
         condition, seated = header.get("condition", ""), dict(zip(names, header["players"], strict=True))
-        conditions[condition] = Terms(
+        conditions[condition] = GameTerms(
             options=header["options"],
             content_hash=header["content_hash"],
             rules=header["versions"]["rules"],

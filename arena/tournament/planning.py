@@ -16,7 +16,7 @@ from arena.engine.setup import fingerprint
 from arena.engine.validation import brief
 from arena.engine.words import listed
 from arena.record.format import Record, Seated
-from arena.record.plan import Block, GamePlan, Plan, PlannedMatch, Terms
+from arena.record.plan import Block, GamePlan, GameTerms, Plan, PlannedMatch
 from arena.registry import find_game
 from arena.support.text import count
 from arena.tournament.file import Lineup, Tournament
@@ -84,10 +84,10 @@ def _id(tournament: Tournament, seed: int) -> str:
     return fingerprint([seed, tournament.keys.fresh_seeds, terms])[:12]
 
 
-def _terms(table: Lineup, earlier: Mapping[str, Seated]) -> Terms:
+def _terms(table: Lineup, earlier: Mapping[str, Seated]) -> GameTerms:
     """Dropped players keep their entries, so that they can come back only as they were."""
     setup = table.setup
-    return Terms(
+    return GameTerms(
         options=setup.plain_options,
         content_hash=setup.content_hash,
         rules=find_game(setup.game).rules_version,
@@ -183,7 +183,7 @@ def _game_changes(game: str, before: GamePlan, tables: Mapping[str, Lineup]) -> 
             yield f"conditions.{condition} would seat a person at one seed several times"
 
 
-def _player_changes(terms: Terms, described: Mapping[str, Record]) -> Iterator[str]:
+def _player_changes(terms: GameTerms, described: Mapping[str, Record]) -> Iterator[str]:
     gone = {was["identity"]: name for name, was in terms.players.items() if name not in described}
     for name, now in described.items():
         was = terms.players.get(name)

@@ -32,7 +32,7 @@ class Address(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TournamentEnd:
     standings: Standings
     stopped: Stopped | None  # None: every match that can be played is finished
     spent: float | None  # dollars over all runs of the folder; None if some price is unknown
@@ -45,7 +45,7 @@ class TournamentRun:
         self._tournament, self.folder = load_tournament(file), Path(out)
         self.runner = Runner(self._tournament.keys.budget)
 
-    async def play(self, dask: str | None = None, address: Address | None = None) -> Outcome:
+    async def play(self, dask: str | None = None, address: Address | None = None) -> TournamentEnd:
         """Bad input raises `InputError`. A run that stops for another reason returns, and can be resumed."""
         runner, address = self.runner, address or Address()
         if address.public_url is not None:
@@ -59,7 +59,7 @@ class TournamentRun:
             runner.notes += found.notes
             async with runner.opened(dask):
                 await self._play_what_is_left(address, on_cluster=dask is not None)
-            return Outcome(self.standings(), runner.stopped, runner.spent)
+            return TournamentEnd(self.standings(), runner.stopped, runner.spent)
 
     def standings(self, with_plan: bool = True) -> Standings:
         plan, summaries = self._found.plan, list(self._found.played.summaries.values())

@@ -16,10 +16,10 @@ DEFAULT_TIMEOUT = 60.0
 _OURS = (Path(__file__).parents[2], Path(engine.__file__).parent)
 _NOT_THEIRS = ("<frozen", *(f"{folder}{os.sep}" for folder in _OURS))
 
-Outcome = dict[str, Any]  # {"reply": …}, or a mistake's {"kind": …, "reason": …}
+Attempt = dict[str, Any]  # {"reply": …}, or a mistake's {"kind": …, "reason": …}
 
 
-def of_reply(reply: object) -> Outcome:
+def of_reply(reply: object) -> Attempt:
     """Passing through JSON checks even an `Answer` whose fields hold the wrong things."""
     if isinstance(reply, Answer):
         reply = {"move": reply.move, "say": reply.say, "to": reply.to, "note": reply.note}
@@ -33,7 +33,7 @@ def of_reply(reply: object) -> Outcome:
     return {"kind": "unreadable", "reason": f'The answer {problem}. Return {{"move": {{"type": …}}}}.'}
 
 
-def of_error(error: BaseException) -> Outcome:
+def of_error(error: BaseException) -> Attempt:
     # The place to look is in the user's code, not in ours or in Python's importer.
     frames = [
         each
@@ -45,5 +45,5 @@ def of_error(error: BaseException) -> Outcome:
     return {"kind": "error", "reason": f"{type(error).__name__}: {message}{place}"}
 
 
-def of_hang(seconds: float) -> Outcome:
+def of_hang(seconds: float) -> Attempt:
     return {"kind": "hung", "reason": f"No answer came in {seconds:g} s, which is this player's `timeout`."}

@@ -15,7 +15,7 @@ from pydantic_core import from_json, to_json
 from arena.agents.agent import Agent, Observation
 from arena.agents.custom import worker
 from arena.agents.custom.chat import answer_in
-from arena.agents.custom.outcome import DEFAULT_TIMEOUT, Outcome, of_error, of_hang, of_reply
+from arena.agents.custom.outcome import DEFAULT_TIMEOUT, Attempt, of_error, of_hang, of_reply
 from arena.agents.player import Ask, Mistake, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
@@ -37,7 +37,7 @@ class _CustomPlayer(Player):
         self._seconds = settings.timeout or DEFAULT_TIMEOUT
 
     @abstractmethod
-    async def _act(self, observation: Observation) -> Outcome: ...
+    async def _act(self, observation: Observation) -> Attempt: ...
 
     async def attempt(self, ask: Ask) -> None:
         header = ask.recorded.header
@@ -61,7 +61,7 @@ class _FilePlayer(_CustomPlayer):
         self._workers, self._seat = workers, next(_seat_numbers)
         self._worker: ProcessPool | None = None
 
-    async def _act(self, observation: Observation) -> Outcome:
+    async def _act(self, observation: Observation) -> Attempt:
         if self._worker is None:
             self._worker = min(self._workers, key=self._workers.__getitem__)
             self._workers[self._worker] += 1
@@ -89,7 +89,7 @@ class ObjectPlayer(_CustomPlayer):
         super().__init__(settings)
         self._agent = agent
 
-    async def _act(self, observation: Observation) -> Outcome:
+    async def _act(self, observation: Observation) -> Attempt:
         own_copy = Observation(**_as_json(observation))
         clock = asyncio.timeout(self._seconds)
         try:

@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from arena.agents.agent import Agent, Observation
-from arena.agents.custom.outcome import Outcome, of_error, of_reply
+from arena.agents.custom.outcome import Attempt, of_error, of_reply
 
 _new_agent: Callable[[], Agent]
 _agents: dict[int, Agent] = {}  # one for each seat that this worker serves
@@ -42,7 +42,7 @@ def leave(seat: int) -> None:
     _agents.pop(seat, None)
 
 
-def act(seat: int, observation: dict[str, Any]) -> Outcome | None:
+def act(seat: int, observation: dict[str, Any]) -> Attempt | None:
     """None if the seat has no agent here, as at its first decision or after a worker was killed."""
     if seat not in _agents:
         return None

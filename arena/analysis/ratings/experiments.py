@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.analysis.ratings.jackknife import SHARE_GAP, UNBOUNDED, Estimate, mean
-from arena.analysis.ratings.rows import Held, OfSeat, score, served, share, win
+from arena.analysis.ratings.rows import HeldSeats, OfSeat, score, served, share, win
 from arena.analysis.summary import Summary
 
 WHOLE_TABLE = "(whole table)"
@@ -103,7 +103,7 @@ def _shifts(pairs: Sequence[tuple[Summary, Summary]], shares: bool) -> Iterator[
     names = sorted({who.name for match, _ in pairs for who in match.players})
     for name in [*names, None] if pairs else []:
         held = [
-            (Held(before, seats), Held(after, seats))
+            (HeldSeats(before, seats), HeldSeats(after, seats))
             for before, after in pairs
             if (seats := [seat for seat, who in enumerate(before.players) if name in (None, who.name)])
         ]

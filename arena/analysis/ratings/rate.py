@@ -24,7 +24,7 @@ from arena.analysis.ratings.tiers import holm, tiers
 CENTRE = 1000.0
 
 Pair = tuple[str, str]
-Outcome = tuple[int, Mapping[Pair, float]]  # a match's seed, and the weight of each (winner, loser)
+MatchWins = tuple[int, Mapping[Pair, float]]  # a match's seed, and the weight of each (winner, loser)
 Results = Iterable[Mapping[Pair, float]]  # those weights for each of some matches or blocks
 Extreme = Literal["unbeaten", "winless", "one_sided"]
 
@@ -76,7 +76,7 @@ def pair_wins(players: Sequence[str | None], ranks: Sequence[int]) -> dict[Pair,
     return wins
 
 
-def rate(outcomes: Iterable[Outcome], anchor: str | None = None) -> list[RatedGroup]:
+def rate(outcomes: Iterable[MatchWins], anchor: str | None = None) -> list[RatedGroup]:
     """Rate each connected group, the largest first. The outcomes' order changes not even the rounding.
 
     The group of `anchor` is rated against that player, and any other against its own mean.

@@ -9,7 +9,7 @@ from typing import Any, NotRequired, TypedDict
 
 from arena.analysis.pooling import identity_tells_who
 from arena.analysis.ratings.jackknife import SHARE, Estimate, ratio
-from arena.analysis.ratings.rate import Outcome, Pair, RatedGroup, RatingGap, pair_wins, rate
+from arena.analysis.ratings.rate import MatchWins, Pair, RatedGroup, RatingGap, pair_wins, rate
 from arena.analysis.ratings.rows import PlayerScores, Standing, plain_rows
 from arena.analysis.summary import Summary, TableKey, Who, rated_labels
 
@@ -163,7 +163,7 @@ def _ranked(rows: Sequence[Standing], groups: Sequence[RatedGroup]) -> list[Stan
     return [*rated, *unrated.values()]
 
 
-def _head_to_head(outcomes: Iterable[Outcome]) -> dict[Pair, Estimate]:
+def _head_to_head(outcomes: Iterable[MatchWins]) -> dict[Pair, Estimate]:
     meetings: dict[Pair, list[tuple[int, float, float]]] = defaultdict(list)
     for seed, wins in outcomes:
         for one, other in {(min(pair), max(pair)) for pair in wins}:
@@ -183,11 +183,11 @@ def _incomplete_blocks(finished: Iterable[Summary], seats: int) -> int:
 
 
 def _refit(
-    matches: Iterable[Summary], labels: Mapping[Who, str], outcomes: Sequence[Outcome], anchor: str | None
+    matches: Iterable[Summary], labels: Mapping[Who, str], outcomes: Sequence[MatchWins], anchor: str | None
 ) -> Refit | None:
     """Rate again with each stopped match as its failing seat's loss, since leaving those out flatters it."""
     failures: Counter[str] = Counter()
-    forfeits: list[Outcome] = []
+    forfeits: list[MatchWins] = []
     for match in matches:
         if not match.failing:
             continue

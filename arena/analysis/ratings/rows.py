@@ -13,7 +13,7 @@ from arena.analysis.summary import SeatSummary, Summary, Who
 OfSeat = Callable[[Summary, int], float]
 
 
-class Held(NamedTuple):
+class HeldSeats(NamedTuple):
     """The seats that one player held in one match."""
 
     match: Summary
@@ -128,16 +128,16 @@ class Standing:
         return cast(PlayerScores, {name: values[name] for name in PlayerScores.__annotations__})
 
 
-def seats_held(match: Summary, labels: Mapping[Who, str]) -> dict[str, Held]:
-    held: dict[str, Held] = {}
+def seats_held(match: Summary, labels: Mapping[Who, str]) -> dict[str, HeldSeats]:
+    held: dict[str, HeldSeats] = {}
     for seat, who in enumerate(match.players):
-        held.setdefault(labels[who], Held(match, [])).seats.append(seat)
+        held.setdefault(labels[who], HeldSeats(match, [])).seats.append(seat)
     return held
 
 
 def plain_rows(matches: Iterable[Summary], labels: Mapping[Who, str], shares: bool) -> list[Standing]:
     """Return each player's totals with no rating, ordered by share of wins and then by score."""
-    by_player: dict[str, list[Held]] = defaultdict(list)
+    by_player: dict[str, list[HeldSeats]] = defaultdict(list)
     scores = NOT_NEGATIVE
     for match in matches:
         scores = UNBOUNDED if min(match.scores, default=0) < 0 else scores
@@ -149,7 +149,7 @@ def plain_rows(matches: Iterable[Summary], labels: Mapping[Who, str], shares: bo
     )
 
 
-def _row(label: str, everything: Sequence[Held], spec: str, shares: bool, scores: Bounds) -> Standing:
+def _row(label: str, everything: Sequence[HeldSeats], spec: str, shares: bool, scores: Bounds) -> Standing:
     finished = [held for held in everything if held.match.finished]
     seats = _seats(finished)
 
@@ -193,7 +193,7 @@ def served(seats: Iterable[SeatSummary]) -> dict[str, int]:
     return dict(sorted(calls.items(), key=lambda each: (-each[1], each[0])))
 
 
-def _seats(matches: Iterable[Held]) -> list[SeatSummary]:
+def _seats(matches: Iterable[HeldSeats]) -> list[SeatSummary]:
     return [held.match.seats[seat] for held in matches for seat in held.seats]
 
 

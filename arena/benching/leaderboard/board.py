@@ -19,7 +19,7 @@ from arena.record.benches import CACHE_FILE, find_benches
 from arena.support.text import one_line
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     """One line of the page."""
 
     row: Row
@@ -33,25 +33,25 @@ class Entry(NamedTuple):
 
 class Board(NamedTuple):
     ranking: Ranking
-    rows: dict[str, Entry]  # by name, best first
+    rows: dict[str, Listing]  # by name, best first
 
 
 def read_board(paths: Sequence[Path]) -> Board:
     """Raises `InputError` if a folder does not verify, or the folders cannot share a table."""
     folders = _read_folders(paths)
     read_answers(folders)
-    namesakes: defaultdict[str, list[Entry]] = defaultdict(list)
+    namesakes: defaultdict[str, list[Listing]] = defaultdict(list)
     for folder in folders:
         label = _label(folder.path, [each.path for each in folders])
         for row in (each for each in folder.checked_rows() if each["answers"] or not each["checked"]):
-            entry = Entry({**row, "folder": label}, folder.players.get(row["name"]))
+            entry = Listing({**row, "folder": label}, folder.players.get(row["name"]))
             namesakes[_as_read(row["name"])].append(entry)
-    entries: dict[str, Entry] = {}
+    entries: dict[str, Listing] = {}
     notes = [note for folder in folders for note in folder.notes]
     for group in map(_without_repeats, namesakes.values()):
         for row, sheet in group:
             name = row["name"] if len(group) == 1 else _qualified(row, {*namesakes, *map(_as_read, entries)})
-            entries[name] = Entry({**row, "name": name}, sheet)
+            entries[name] = Listing({**row, "name": name}, sheet)
         if len(group) > 1:
             notes.append(
                 f"Several runs are named {row['name']}. Each has a row, with its folder in brackets."
@@ -106,16 +106,16 @@ def _as_read(name: str) -> str:
     return " ".join(one_line(name).casefold().split())
 
 
-def _without_repeats(group: Sequence[Entry]) -> list[Entry]:
+def _without_repeats(group: Sequence[Listing]) -> list[Listing]:
     """A copy of a folder adds nothing, and nor does a bot that two labs benched. Other results all stay."""
-    kept: list[Entry] = []
+    kept: list[Listing] = []
     for entry in sorted(group, key=lambda each: (not each.sheet, -each.row["answers"], each.row["date"])):
         if not any(_holds(other, entry) for other in kept):
             kept.append(entry)
     return kept
 
 
-def _holds(whole: Entry, part: Entry) -> bool:
+def _holds(whole: Listing, part: Listing) -> bool:
     if whole.row["identity"] != part.row["identity"] or whole.row["finished"] < part.row["finished"]:
         return False
     if whole.sheet and part.sheet:

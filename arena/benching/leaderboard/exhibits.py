@@ -22,7 +22,7 @@ _WORST, _ILLEGAL, _APART = 10, 3, 6  # positions shown of each kind
 _LINES_BEFORE = 5
 _MARKUP = 1500  # about how many bytes an exhibit takes beside its words
 
-Choice = tuple[str, Position, tuple[str, ...]]  # the list that it joins, and whose answers it shows
+Pick = tuple[str, Position, tuple[str, ...]]  # the list that it joins, and whose answers it shows
 
 
 class Side(NamedTuple):
@@ -41,7 +41,7 @@ class Exhibit(NamedTuple):
     sides: list[Side]  # the best move is the last
 
 
-class Replay(NamedTuple):
+class PackedReplay(NamedTuple):
     number: int
     address: str
     packed: str
@@ -56,7 +56,7 @@ class Exhibits:
         ranked = [name for name, (row, _) in board.rows.items() if row["finished"] and row["checked"]]
         self.pairs = list(dict.fromkeys([*pairwise(ranked), *combinations(ranked[:MOST_IN_A_GRID], 2)]))
         self.lists: dict[str, list[Exhibit]] = {}  # by the id that each list has on the page
-        self.replays: dict[str, Replay] = {}  # by the position's id
+        self.replays: dict[str, PackedReplay] = {}  # by the position's id
         anchors = {name: entry.anchor for name, entry in board.rows.items()}
         own = chain.from_iterable(self._of_player(name, anchors[name]) for name in self._sheets)
         apart = (self._of_pair(pair, "-".join(anchors[name] for name in pair)) for pair in self.pairs)
@@ -72,9 +72,9 @@ class Exhibits:
             if (room := room - len(packed)) < 0:
                 return
             address = f"#replay={position.id}&step={position.step}&seat={position.seat}&move={position.seat}"
-            self.replays[position.id] = Replay(number, address, packed)
+            self.replays[position.id] = PackedReplay(number, address, packed)
 
-    def _of_player(self, name: str, anchor: str) -> Iterator[list[Choice]]:
+    def _of_player(self, name: str, anchor: str) -> Iterator[list[Pick]]:
         """Its worst legal moves, the worst of each part, and some replies that gave no legal move."""
         sheet, marks = self._sheets[name], self._marks[name]
         answered = {each: given for each in sheet.paper.positions if (given := sheet.given(each))}
@@ -86,7 +86,7 @@ class Exhibits:
         of_parts = {(each.game, each.part): each for each in reversed(worst)}
         yield [(f"{anchor}-parts", of_parts[part], (name,)) for part in sorted(of_parts)]
 
-    def _of_pair(self, pair: tuple[str, str], key: str) -> list[Choice]:
+    def _of_pair(self, pair: tuple[str, str], key: str) -> list[Pick]:
         """Where their marks differ most, in either's favour."""
         ours, theirs = (self._marks[name] for name in pair)
         both = [each for each in self._sheets[pair[0]].paper.positions if each.id in theirs]

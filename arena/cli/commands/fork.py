@@ -14,9 +14,9 @@ from arena.cli.render.progress import run_in_view
 from arena.engine.errors import InputError
 from arena.engine.validation import brief
 from arena.errors import Stopped
-from arena.forking.answers import Answers
+from arena.forking.answers import Sampled
 from arena.forking.fork import Forced, Fork
-from arena.forking.study import MAX_RUNS, Change, Endings, ForkStudy
+from arena.forking.study import MAX_RUNS, Endings, ForkChange, ForkStudy
 from arena.record.read import read_transcript
 from arena.support.text import count
 
@@ -66,7 +66,7 @@ def command(
 ) -> None:
     speech, pledges = _by_seat(say, "--say", "N=TEXT"), _json_by_seat(pledge, "--pledge", "N=JSON")
     forced = Forced(_json_by_seat(move, "--move", "N=MOVE"), speech, sorted(set(to or ())), pledges)
-    change = Change(new_seats(seats), partial(with_settings, texts=settings), forced)
+    change = ForkChange(new_seats(seats), partial(with_settings, texts=settings), forced)
     study = ForkStudy(
         read_transcript(file),
         at,
@@ -91,10 +91,10 @@ def command(
         raise Stopped(
             stop.reason, f"{stop.message.rstrip('.')}. {finished}; {again} goes on from there"
         ) from None
-    found = (Answers if study.asked else Endings)(study)
+    found = (Sampled if study.asked else Endings)(study)
     if as_json:
         print_json(found.as_json())
-    elif isinstance(found, Answers):
+    elif isinstance(found, Sampled):
         print_answers(results(), found)
     else:
         print_endings(results(), found)

@@ -11,7 +11,7 @@ from rich.text import Text
 from arena.analysis.standings import Standings
 from arena.cli.render.progress import run_in_view
 from arena.cli.render.standings import ratings_table
-from arena.tournament.run import Address, Outcome, TournamentRun
+from arena.tournament.run import Address, TournamentEnd, TournamentRun
 
 _SECONDS_BETWEEN_RATINGS = 2.0
 _RATING_SHARE = 0.02  # of the time at most, since calls wait while ratings are fitted
@@ -23,7 +23,7 @@ def run_with_dashboard(
     out: Path,
     dask: str | None = None,
     address: Address | None = None,
-) -> Outcome:
+) -> TournamentEnd:
     run = TournamentRun(file, out)
     return run_in_view(run.runner, lambda: run.play(dask, address), StandingsSoFar(run), console)
 

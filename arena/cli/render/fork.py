@@ -13,7 +13,7 @@ from rich.text import Text
 from arena.analysis.metrics import shift
 from arena.analysis.metrics.findings import Unit, shown
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
-from arena.forking.answers import Answers, ChosenMove
+from arena.forking.answers import ChosenMove, Sampled
 from arena.forking.fork import Fork
 from arena.forking.study import Endings
 from arena.record.format import Record
@@ -38,7 +38,7 @@ def print_endings(console: Console, played: Endings) -> None:
     _print_files(console, played.study.out, played.study.spent)
 
 
-def print_answers(console: Console, found: Answers) -> None:
+def print_answers(console: Console, found: Sampled) -> None:
     study, fork = found.study, found.study.fork
     _print_title(console, f"{count(len(study.runs_of(fork)), 'sample')} of step {fork.step}", fork)
     for seat in study.asked:

@@ -14,7 +14,7 @@ from arena.cli.render.standings import drawn_grid
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.grading import reviews
-from arena.grading.run import Outcome, grade_files
+from arena.grading.run import GradedFiles, grade_files
 from arena.record.grades import FAULTS, find_grades
 from arena.record.read import read_transcript
 from arena.record.seated import kind_of
@@ -28,7 +28,7 @@ _LEGEND = (
 )
 
 
-def grade_with_progress(files: Sequence[Path], effort: int | None = None) -> Outcome:
+def grade_with_progress(files: Sequence[Path], effort: int | None = None) -> GradedFiles:
     """A bar on a terminal. In a log, a line for each tenth of the matches."""
     console, title = progress(), f"Grading {count(len(files), 'match', 'matches')}"
     columns = TextColumn(title), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()

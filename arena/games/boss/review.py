@@ -8,7 +8,7 @@ from arena.engine.boss.turns import space_facts
 from arena.engine.state import View
 from arena.engine.words import listed
 from arena.games.boss.story import attack_in_words, cards_in_words
-from arena.story.review import Events, Names, Review, Source
+from arena.story.review import Events, Names, Review, ScorePart
 from arena.story.tell import Happened
 from arena.support.text import count
 
@@ -125,7 +125,7 @@ def _payouts(view: View, names: Names) -> str:
     return f"the deal pays {listed(shares + [names[view['seat']] + ' nothing'] * (view['seat'] not in paid))}"
 
 
-def _sources(events: Events, seat: int) -> list[Source]:
+def _sources(events: Events, seat: int) -> list[ScorePart]:
     paid: dict[str, list[int]] = {"as the boss": [], "as a partner": [], "for peace": []}
     idle: list[int] = []  # the partners who supply nothing in the standing proposal
     for event in events:
@@ -135,7 +135,7 @@ def _sources(events: Events, seat: int) -> list[Source]:
             role = "as the boss" if seat == event["seat"] else "for peace" if seat in idle else "as a partner"
             paid[role].append(amount)
     return [
-        Source(f"{role} in {count(len(amounts), 'deal')}", sum(amounts)) for role, amounts in paid.items()
+        ScorePart(f"{role} in {count(len(amounts), 'deal')}", sum(amounts)) for role, amounts in paid.items()
     ]
 
 

@@ -12,7 +12,7 @@ from arena.engine.state import View
 from arena.engine.words import listed
 from arena.games.furnace.bots.planner import planner_for
 from arena.games.furnace.story import building_in_words, goods_in_words, intent_in_words
-from arena.story.review import Events, Names, Review, Source
+from arena.story.review import Events, Names, Review, ScorePart
 from arena.story.tell import Happened
 
 
@@ -75,13 +75,13 @@ def _repeated(steps: Iterable[str]) -> str:
     return listed([step + f" {times} times" * (times > 1) for step, times in Counter(steps).items()])
 
 
-def _sources(events: Events, seat: int) -> list[Source]:
+def _sources(events: Events, seat: int) -> list[ScorePart]:
     (parts,) = (event["parts"][seat] for event in events if event["type"] == "game_ended")
     return [
-        Source("from buildings", parts["buildings"]),
-        Source("from score tokens", parts["tokens"]),
-        Source("from dollars", parts["dollars"]),
-        Source("from iron and coal", parts["iron"] + parts["coal"]),
+        ScorePart("from buildings", parts["buildings"]),
+        ScorePart("from score tokens", parts["tokens"]),
+        ScorePart("from dollars", parts["dollars"]),
+        ScorePart("from iron and coal", parts["iron"] + parts["coal"]),
     ]
 
 

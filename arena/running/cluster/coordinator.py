@@ -21,7 +21,7 @@ from arena.record.format import Record
 from arena.record.transcript import Transcript
 from arena.record.write import Sink
 from arena.running.cluster.channel import queues
-from arena.running.cluster.link import Link
+from arena.running.cluster.link import WorkerLink
 from arena.running.cluster.worker import serve
 from arena.running.job import Job
 from arena.support.text import count, one_line
@@ -70,7 +70,7 @@ class Cluster:
         self._admission = admission
         self._note = note
         self._link_tasks: dict[str, asyncio.Task[None]] = {}  # by the worker's address
-        self._ready: dict[str, Link] = {}
+        self._ready: dict[str, WorkerLink] = {}
         self._rejected: dict[str, str] = {}  # with the reason
         self._waits: dict[str, list[Wait]] = {}
         self._checks: list[tuple[PlayerSettings, str]] = []  # which a worker that joins later must pass too
@@ -135,7 +135,7 @@ class Cluster:
             task.cancel()
         await asyncio.gather(self._polling, *tasks, return_exceptions=True)
 
-    async def _least_loaded(self) -> Link:
+    async def _least_loaded(self) -> WorkerLink:
         try:
             async with asyncio.timeout(WORKERLESS_SECONDS):
                 while not self._stop and (not self._links() or self._still_connecting()):
@@ -148,7 +148,7 @@ class Cluster:
             raise Stopped(self._stop.reason, self._stop.message)
         return min(self._links(), key=lambda link: link.load)
 
-    def _links(self) -> list[Link]:
+    def _links(self) -> list[WorkerLink]:
         """One that has just ended is the idlest of all, and would be handed its own matches again."""
         return [link for link in self._ready.values() if not link.channel.ended]
 
@@ -183,12 +183,12 @@ class Cluster:
         async with queues(self._client, down, up) as (outgoing, incoming):
             task = self._client.submit(serve, up, down, workers=[address], pure=False)
             try:
-                await self._run_link(address, Link(outgoing, incoming, self._admission), task)
+                await self._run_link(address, WorkerLink(outgoing, incoming, self._admission), task)
             finally:
                 with suppress(Exception):  # the scheduler may be gone
                     task.release()
 
-    async def _run_link(self, address: str, link: Link, task: Any) -> None:
+    async def _run_link(self, address: str, link: WorkerLink, task: Any) -> None:
         parts = [asyncio.create_task(part) for part in (link.run(), self._use(address, link), _awaited(task))]
         try:
             done, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
@@ -212,7 +212,7 @@ class Cluster:
         self._rejected[address] = one_line(f"the worker at {address} cannot play: {error}")
         self._note(f"Left out, {self._rejected[address]}")
 
-    async def _use(self, address: str, link: Link) -> None:
+    async def _use(self, address: str, link: WorkerLink) -> None:
         passed = None
         while passed != len(self._checks):
             passed = len(self._checks)

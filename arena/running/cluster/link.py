@@ -11,7 +11,7 @@ from arena.record.write import Sink
 from arena.running.cluster.channel import LEASE_SECONDS, Channel, Queue
 
 
-class Link:
+class WorkerLink:
     """The coordinator's tie to one worker. When it ends, so do its leases, and nothing more is read."""
 
     def __init__(self, down: Queue, up: Queue, admission: Admission, lease: float = LEASE_SECONDS) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from arena.errors import Stopped
-from arena.record.participant import Outcome, Participant, game_ending, outcome_of
+from arena.record.participant import Completion, Participant, game_ending, outcome_of
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
 from arena.web.study.folder import StudyFolder
@@ -17,7 +17,7 @@ class Places:
     """A study's places, by table id. Idle time restarts with the server: an outage is nobody's fault."""
 
     def __init__(self, folder: StudyFolder, tables: TableStore, idle_seconds: float) -> None:
-        self.outcomes: dict[str, Outcome] = {}  # of the games that have ended
+        self.outcomes: dict[str, Completion] = {}  # of the games that have ended
         self.finished_costs: list[float] = []
         self.spent_before = 0.0
         self.on_fallback: Callable[[], None] = lambda: None  # an opponent spoiled a game that ran to its end

@@ -11,7 +11,7 @@ from arena.engine.chance import derive_seed
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.limits.budget import Budget
-from arena.record.participant import GROUP, Outcome, Participant
+from arena.record.participant import GROUP, Completion, Participant
 from arena.seats.refusal import Refusal
 from arena.seats.tokens import digest, new_token
 from arena.support.text import one_line
@@ -165,7 +165,7 @@ class Study:
             self.complete(table_id, None)
         return "done" if self.folder.participants[table_id].completed else "survey"
 
-    def outcome(self, table_id: str) -> Outcome:
+    def outcome(self, table_id: str) -> Completion:
         """How an ended game went. A table that is too damaged to load was cut short."""
         return self.places.outcomes.get(table_id, "cut_short")
 

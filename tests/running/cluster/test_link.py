@@ -9,7 +9,7 @@ from arena.errors import Stopped
 from arena.providers.limits.admission import LocalAdmission
 from arena.providers.limits.budget import Budget
 from arena.record.write import MemorySink
-from arena.running.cluster.link import Link
+from arena.running.cluster.link import WorkerLink
 
 CLAIM = {
     "match": "m",
@@ -28,7 +28,7 @@ class Scene:
     def __init__(self, cap=10.0, lease=60.0, sink=None):
         self.budget, self.sink = Budget(cap), sink or MemorySink()
         self.down, self.up = asyncio.Queue(), asyncio.Queue()
-        self.link = Link(self.down, self.up, LocalAdmission(self.budget), lease)
+        self.link = WorkerLink(self.down, self.up, LocalAdmission(self.budget), lease)
         self.running = asyncio.create_task(self.link.run())
         self.lent = asyncio.create_task(self.link.lend(self.sink, "play"))
         self.serial = 0

@@ -40,13 +40,13 @@ _NOT_WORDS = re.compile(r"\\+(?:u[0-9a-f]{4}|[nrt])|[^a-z0-9]")  # however a quo
 _decode = json.JSONDecoder(object_pairs_hook=table_of).decode
 
 
-class Found(NamedTuple):
+class Piece(NamedTuple):
     value: Any
     at_edge: bool  # it opens or ends the reply, apart from reasoning, markup and punctuation
     quoted: bool = False  # a player said it, and the reply holds more, so it may only be quoting that player
 
 
-def values_in(text: str, speech: Callable[[], Sequence[str]] = list, encodings_left: int = 2) -> list[Found]:
+def values_in(text: str, speech: Callable[[], Sequence[str]] = list, encodings_left: int = 2) -> list[Piece]:
     """The JSON values outside the reasoning. `speech` gives what players say in the prompt.
 
     Clean JSON is read at C speed, and all else is scanned.
@@ -65,7 +65,7 @@ def values_in(text: str, speech: Callable[[], Sequence[str]] = list, encodings_l
             if isinstance(value, str) and encodings_left:
                 inner = values_in(value, speech, encodings_left - 1)
                 return [each._replace(quoted=each.quoted or _is_in(value, speech())) for each in inner]
-            return [Found(value, at_edge=True)]
+            return [Piece(value, at_edge=True)]
     return _scanned(text.rstrip(), speech())
 
 
@@ -74,10 +74,10 @@ def _is_in(text: str, speech: Sequence[str]) -> bool:
     return bool(words) and any(words in _NOT_WORDS.sub("", said.lower()) for said in speech if "{" in said)
 
 
-def _scanned(text: str, speech: Sequence[str]) -> list[Found]:
+def _scanned(text: str, speech: Sequence[str]) -> list[Piece]:
     """A broken object outside the reasoning spoils the whole reply."""
     parser, at = Parser(text), 0
-    found: list[Found] = []
+    found: list[Piece] = []
     problem: Mistake | None = None
     was_broken = after_prose = has_prose = False
     for _ in range(MAX_VALUES):
@@ -103,7 +103,7 @@ def _scanned(text: str, speech: Sequence[str]) -> list[Found]:
             try:
                 value = parser.value_at(mark.start())
                 quoted = _is_in(text[mark.start() : parser.at], speech)
-                found.append(Found(value, not (found or after_prose), quoted))
+                found.append(Piece(value, not (found or after_prose), quoted))
             except Broken as error:
                 problem, was_broken = problem or _mistake(error), True
             at, after_prose = parser.at, False

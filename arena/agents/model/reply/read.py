@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from arena.agents.model.reply.coerce import Coercer, speech_and_note, standing_order
-from arena.agents.model.reply.extract import Found, values_in
+from arena.agents.model.reply.extract import Piece, values_in
 from arena.agents.model.reply.loose_json import Broken, TooLarge
 from arena.agents.model.reply.shapes import move_shapes, pledge_shapes
 from arena.agents.model.reply.unwrap import JsonObject, Parts, unwrap
@@ -53,7 +53,7 @@ def read_reply(
         raise Mistake("unreadable", refusal.message) from None
 
 
-def _readings(game: Game, values: list[Found], view: View, optional: Collection[str]) -> Iterator[Reading]:
+def _readings(game: Game, values: list[Piece], view: View, optional: Collection[str]) -> Iterator[Reading]:
     shapes, coercer = move_shapes(game), Coercer(view)
     for value, at_edge, quoted in values:
         for item in value if isinstance(value, list) else [value]:
