@@ -18,7 +18,7 @@ from arena.errors import Stopped
 from arena.record.format import Dollars, Index, Problem, Record, Seconds, TokenCounts
 from arena.record.ledger import MAX_BYTES, MAX_LINE_BYTES, Bookkeeper, Ledger, lines_of
 from arena.record.plan import MATCHES_FOLDER
-from arena.record.prompts import Message, PromptPacker, all_prompts
+from arena.record.prompts import PromptPacker
 from arena.record.read import NeverStarted, read_transcript
 from arena.record.room import cannot_write
 from arena.record.spend import Spend, spend
@@ -176,11 +176,6 @@ def read_calls(path: Path, ledger: Ledger | None = None) -> StoredCalls:
     if ledger:
         stored.compare(path, ledger)
     return stored
-
-
-def read_prompts(path: Path) -> Iterator[tuple[Record, list[Message]]]:
-    """Each `request` of a calls file, with exactly the messages that were sent."""
-    return all_prompts(record for record, _ in _records_in(path))
 
 
 class CallFile(StoredCalls):

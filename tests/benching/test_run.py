@@ -1,4 +1,5 @@
 import asyncio
+import errno
 import json
 import runpy
 import shutil
@@ -102,6 +103,15 @@ def test_a_player_that_never_answered_is_on_no_leaderboard_and_binds_no_name(sma
     sheet_of(folder, "mine").unlink()
     arena.verify(folder)
     assert rows(run_bench([server.player(name="mine")], folder))["mine"]["finished"]
+
+
+def test_a_disk_that_is_full_from_the_start_is_a_plain_stop(small, tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "mkdir", full)
+    with pytest.raises(arena.Stopped, match="free some space"):
+        run_bench(["fair"], tmp_path)
 
 
 def test_a_player_whose_first_answers_are_all_illegal_is_stopped_and_has_no_rank(small, tmp_path, server):

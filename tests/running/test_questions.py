@@ -12,8 +12,9 @@ from arena.agents.settings import parse_player
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.types import Question
-from arena.record.calls import CallFile, folder_spend, read_calls, read_prompts
+from arena.record.calls import CallFile, folder_spend, read_calls
 from arena.record.ledger import MAX_BYTES, Ledger
+from arena.record.prompts import all_prompts
 from arena.record.write import TranscriptFile
 from arena.registry import find_game
 from arena.running.caller import Caller
@@ -69,7 +70,8 @@ def test_no_question_is_paid_for_twice_even_if_it_is_asked_twice_at_once(tmp_pat
 def test_prompts_are_stored_exactly_and_their_common_start_only_once(tmp_path, server):
     ask_all(tmp_path, server.player(), range(50))
     path = tmp_path / "calls/a.calls"
-    assert all(sent == question(request["key"]).messages() for request, sent in read_prompts(path))
+    prompts = all_prompts(map(json.loads, path.read_bytes().splitlines()))
+    assert [sent == question(request["key"]).messages() for request, sent in prompts] == [True] * 50
     assert path.stat().st_size < 50 * len(RULES) / 4
 
 
