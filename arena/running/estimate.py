@@ -100,34 +100,23 @@ def ends(low: float, central: float, high: float) -> Ends:
     return {"low": low, "central": central, "high": high}
 
 
-def assumed_calls(
-    player: PlayerSettings,
-    end: int,
-    number: float,
-    characters: float,
-    cached: float,
-    reply: float | None = None,
-) -> Calls:
+def assumed_calls(player: PlayerSettings, end: int, number: float, characters: float, cached: float) -> Calls:
     """The low (`end` 0), central or high guess at calls whose prompts have so many characters each."""
-    written = min(reply or reply_tokens(player)[end], model_of(player, need_key=False).max_tokens)
+    written = min(reply_tokens(player)[end], model_of(player, need_key=False).max_tokens)
     return Calls(
         number, characters / _CHARACTERS_A_TOKEN[end], cached, written, 1 + written / _TOKENS_A_SECOND
     )
 
 
 def estimate_calls(
-    player: PlayerSettings,
-    calls: int,
-    characters: float,
-    earlier: Spend | None = None,
-    reply_tokens: tuple[float, float, float] | None = None,
+    player: PlayerSettings, calls: int, characters: float, earlier: Spend | None = None
 ) -> CallsEstimate:
     """Estimate questions whose prompts have so many `characters` in all. Makes no call and needs no key.
 
     `earlier` is what the player spent on similar questions, which is the better guide once there are some.
     """
-    replies, each = reply_tokens or (None,) * 3, characters / (calls or 1)
-    uses = [priced(player, assumed_calls(player, end, calls, each, 0.0, replies[end])) for end in range(3)]
+    each = characters / (calls or 1)
+    uses = [priced(player, assumed_calls(player, end, calls, each, 0.0)) for end in range(3)]
     costs = [use.dollars if calls else 0.0 for use in uses]
     earlier = earlier or Spend()
     if measured := earlier.calls >= _CALLS_TO_MEASURE and earlier.cost is not None:

@@ -178,11 +178,6 @@ class Runner:
     def interrupt(self) -> None:
         self.stop(Stopped(*INTERRUPTED))
 
-    def drop(self, player: str, why: Stopped) -> None:
-        """Start no more work in which this player takes part."""
-        self._cooldowns.suspend([player])
-        self._given_up.append(why)
-
     def note(self, line: str) -> None:
         self.notes.append(line)
 

@@ -158,11 +158,8 @@ def test_questions_are_asked_on_a_cluster_and_stored_here(tmp_path, server):
     assert len(server.log()) == 40
 
 
-async def test_a_dropped_player_starts_nothing_more_and_an_error_waits_for_the_others():
-    runner, done, (a, b) = Runner(), [], map(parse_player, ("a=fair", "b=fair"))
-
-    async def drop():
-        runner.drop("a", Stopped("illegal", "no legal answer"))
+async def test_an_error_waits_for_the_others():
+    runner, done, b = Runner(), [], parse_player("fair")
 
     async def slowly():
         await asyncio.sleep(0.05)
@@ -172,9 +169,6 @@ async def test_a_dropped_player_starts_nothing_more_and_an_error_waits_for_the_o
         raise KeyError
 
     async with runner.opened():
-        runner.add([Work(str(n), [a], drop) for n in range(5)], 1)
-        await runner.run()
-        assert (runner.finished, runner.stopped.reason) == (1, "illegal")
         runner.add([Work("slow", [b], slowly), Work("crash", [b], crash)], 2)
         with pytest.raises(KeyError):
             await runner.run()
