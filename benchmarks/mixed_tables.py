@@ -27,7 +27,7 @@ from arena.registry import find_game
 
 FIRST_SEED = {True: 6_000_000, False: 7_000_000}  # of the pool's tournament, and of the trial players'
 SEATS = 4
-GAMES = {"boss": 12_000, "furnace": 8_000}
+GAMES = {"boss": 9_600, "furnace": 8_000}
 _GAMES_OF_THE_POOL = {"boss": 8_800, "furnace": 4_800}
 _SEATS_STRONG = 0.5  # as often as any other player, since one costs as much as twenty tables of them
 _LOT = 100  # seeds that are played, and kept, together
