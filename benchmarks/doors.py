@@ -30,7 +30,7 @@ BOTS = ["diplomat", "liar", "fair", "greedy"]
 SEATED = " ".join(f"-p {bot}" for bot in BOTS)
 GROWTH = 10
 
-# A job of size n has 8n matches, n short ones, a match of 15n turns, or n bench players.
+# A job of size n has 8n matches, n short ones, a match of 3n turns, or n bench players.
 COMMANDS = {
     "tournament": "tournament plan.json --out out",
     "tournament-dry-run": "tournament plan.json --dry-run",
@@ -54,7 +54,7 @@ COMMANDS = {
 OF_ONE_SIZE = {"help": "--help", "rules": "rules boss", "doctor": "doctor openai/m", "demo": "demo --out out"}
 FUNCTIONS = {
     "arena.run_tournament": lambda n: arena.run_tournament("plan.json", "out"),
-    "arena.play": lambda n: play(15 * n, 1, "out.jsonl"),
+    "arena.play": lambda n: play(3 * n, 1, "out.jsonl"),
     "arena.resume": lambda n: arena.resume("half.jsonl"),
     "arena.fork": lambda n: arena.fork("short/0.jsonl", at=2, runs=8 * n, out="out"),
     "arena.load": lambda n: arena.load("long.jsonl").records,
@@ -85,7 +85,7 @@ def entrants(n):
 
 def train(episodes):
     """The learner's replies are unreadable, so the default moves are made."""
-    env = arena.training_env("boss", options={"max_turns": 4}, retries=0)
+    env = arena.training_env("boss", BOTS[1:], {"max_turns": 4}, retries=0)
     for seed in range(episodes):
         env.reset(seed=seed)
         while not any(env.step("")[2:4]):
@@ -130,7 +130,7 @@ def used(command, folder):
 
 
 def run(python, command, folder, n):
-    filled = command.format(turns=15 * n, matches=8 * n, entrants=" ".join(entrants(n)))
+    filled = command.format(turns=3 * n, matches=8 * n, entrants=" ".join(entrants(n)))
     return used([python, "-m", "arena", *shlex.split(filled)], folder)
 
 
