@@ -42,15 +42,16 @@ def gap(positions: Sequence[Position], first: Marks, second: Marks) -> Score:
     games = _by_game([each for each in positions if each.id in first and each.id in second])
     if len(games) < len({each.game for each in positions}) or not games:
         return Score()
-    theirs = {game: _gains(own, second) for game, own in games.items()}
+    ours, theirs = ({game: _gains(own, marks) for game, own in games.items()} for marks in (first, second))
 
     def in_placing(game: str, difference: float) -> float:
-        start = float(theirs[game].mean())
+        """An error in the difference is shared out by each player's own noise, as the scale is curved."""
+        one, other = ours[game], theirs[game]
+        share = other.var() / ((one.var() + other.var()) or 1)
+        start = float(other.mean() - share * (difference - (one - other).mean()))
         return placing_gained(game, start + difference) - placing_gained(game, start)
 
-    return _estimate(
-        games, {game: _gains(own, first) - theirs[game] for game, own in games.items()}, in_placing
-    )
+    return _estimate(games, {game: ours[game] - theirs[game] for game in games}, in_placing)
 
 
 def parts_of(positions: Sequence[Position], marks: Marks) -> dict[str, Score]:

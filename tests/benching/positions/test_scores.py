@@ -64,6 +64,11 @@ def test_a_gap_is_the_difference_of_the_scores_and_pairing_narrows_it():
     assert between.p < 0.05 and between.low > 0
 
 
+def test_a_gap_has_the_same_interval_whichever_player_is_named_first():
+    lead, lag = gap(STANDARD, FAIR, slipping(0.5)), gap(STANDARD, slipping(0.5), FAIR)
+    assert (lead.low, lead.high, lead.p) == pytest.approx((-lag.high, -lag.low, lag.p))
+
+
 def test_positions_of_one_match_count_as_one_draw():
     def width(positions):
         score = score_of(positions, {each.id: each.fair.mark - each.match.seed % 2 for each in positions})
