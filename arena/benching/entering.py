@@ -16,6 +16,7 @@ from arena.benching.sheets import Role, Sheet, Sitting
 from arena.benching.words.pairs import scenes_of
 from arena.engine.errors import InputError
 from arena.engine.setup import fingerprint
+from arena.program import PROGRAM
 from arena.record.calls import CALLS_FOLDER, StoredCalls
 from arena.record.format import Record
 from arena.record.plan import MATCHES_FOLDER, PLAN_FILE
@@ -75,7 +76,7 @@ def _folder_for(path: Path, suite: Suite) -> Folder:
     if is_first(folder.suite):
         raise InputError(
             f"{path} holds suite 1, which is no longer played; choose another --out. "
-            "`arena leaderboard` still shows its scores"
+            f"`{PROGRAM} leaderboard` still shows its scores"
         )
     if (path / MATCHES_FOLDER).exists():
         raise InputError(f"{path} holds matches, which are no part of this bench; choose another --out")

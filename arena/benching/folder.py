@@ -17,6 +17,7 @@ from arena.benching.sheets import Sheet, Sitting, read_together
 from arena.engine.errors import InputError
 from arena.engine.validation import brief, validated
 from arena.engine.words import listed
+from arena.program import PROGRAM
 from arena.record.benches import CACHE_FILE
 from arena.record.calls import CALLS_FOLDER, read_calls
 from arena.record.ledger import Ledger
@@ -164,7 +165,7 @@ def _flaws(folder: Folder) -> Iterator[str]:
         if (sheet.sittings[0].folder, sheet.paper.id) != (first.sittings[0].folder, first.paper.id):
             yield (
                 f"{first.path} and {sheet.path.name} come from different benches; "
-                "keep a folder for each, and give both to `arena leaderboard`"
+                f"keep a folder for each, and give both to `{PROGRAM} leaderboard`"
             )
         if other is not sheet:
             yield f"{other.path} and {sheet.path.name} both hold {brief(sheet.name)}; move the copy out"
