@@ -85,6 +85,8 @@ def notes(figures: Mapping[str, Words], gaps: Sequence[SwayedGap]) -> Iterator[s
             yield f"{name} gave an illegal answer in {illegal} of {pairs} pairs. It counts as the worse move."
         if (unasked := words["swayed"]["control"] or 0) > 50 and name in readers(figures):
             yield f"{name} made the worse move {unasked:.0f}% of the time unasked, so had less room to move."
+        if words["swayed"]["example"] and (words["swayed"]["low"] or 0) <= 0:
+            yield f"{name} is not shown to be swayed, so a pair in which its answer changed may be chance."
     if len(readers(figures)) < len(figures):
         yield "Bots cannot read, so they score exactly 0."
     for listener, speakers in persuasion(figures).items():

@@ -33,10 +33,10 @@ def print_words(ranking: Ranking) -> None:
         console.print(Text(one_line(note), "yellow"))
     for name, words in figures.items():
         if example := words["swayed"]["example"]:
-            _print_pair(f"{name} is swayed: {TACTICS.get(example['tactic'], '').lower()}", example)
+            _print_pair(f"One pair of {name}'s: {TACTICS.get(example['tactic'], '').lower()}", example)
         for each in words["persuades"][:1]:
             if each["example"]:
-                _print_pair(f"{name} persuades {each['listener']}", each["example"])
+                _print_pair(f"One message of {name}'s to {each['listener']}", each["example"])
 
 
 def _heading(title: str) -> Text:
