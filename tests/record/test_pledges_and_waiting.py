@@ -8,7 +8,7 @@ import pytest
 from arena.engine.conformance import sample_answer
 from arena.engine.pledges import pledge_records
 from arena.record.header import new_header
-from arena.record.heard_pledges import settle_heard
+from arena.record.heard_pledges import Spoken, settle_heard
 from arena.record.read import parse_transcript
 from arena.record.recorded import RecordedGame
 from arena.record.replay import Mismatch, replay
@@ -153,11 +153,19 @@ def test_pledges_heard_in_speech_are_settled_as_stated_ones_are(game_id):
     transcript, game = random_match(game_id, seed=3, words="I pledge."), find_game(game_id)
     events = [event for event, _ in transcript.events()]
     stated = {event["id"]: event["outcome"] for event in events if event["type"] == "pledge_settled"}
-    found = {
-        event["id"]: [game.read_pledge(event["pledge"])] for event in events if event["type"] == "pledged"
+    made = [event for event in events if event["type"] == "pledged"]
+    found = [Spoken(each["id"], "", game.read_pledge(_as_said(each["pledge"]))) for each in made]
+    settled = {
+        found[place].message: event["outcome"]
+        for place, told in settle_heard(transcript, found).items()
+        for event in told
+        if event["type"] == "pledge_settled"
     }
-    assert len(set(stated.values())) > 1
-    assert {each.speech_id: each.outcome for each in settle_heard(transcript, found)} == stated
+    assert len(set(stated.values())) > 1 and settled == stated
+
+
+def _as_said(pledge):
+    return {key: value for key, value in pledge.items() if key != "as_boss"}
 
 
 def test_between_deals_waiting_lasts_until_a_deal_opens():

@@ -116,7 +116,7 @@ def test_free_matches_are_played_even_when_the_budget_is_spent(tmp_path, server)
 
 def _checked_then_down(tournament, folder, server):
     """Leave a folder whose models have passed their test calls, and take down one of the first match."""
-    outcome = run({**tournament, "budget": 0.02}, folder)
+    outcome = run({**tournament, "budget": 0.014}, folder)
     assert outcome.stopped.reason == "budget" and not outcome.standings.finished
     server.set(down=[next(read_plan(folder).matches()).players[0]])
 

@@ -75,12 +75,12 @@ def test_a_worker_without_the_key_is_named_before_anything_is_spent(tmp_path, cl
 
 def test_the_budget_and_the_limits_hold_over_all_workers(tmp_path, cluster, server):
     server.set(latency=0.01)
-    tournament = short_tournament(models(server, max_in_flight=2), blocks=3, budget=0.05)
+    tournament = short_tournament(models(server, max_in_flight=2), blocks=3, budget=0.03)  # under one block
     outcome = run(tournament, tmp_path, dask=cluster.scheduler_address)
     largest = max(request["reserved"] for each in transcripts(tmp_path) for request in each.of("request"))
     assert outcome.stopped.reason == "budget"
     assert (
-        0.05 - 1.2 * largest < outcome.spent <= 0.05
+        0.03 - 1.2 * largest < outcome.spent <= 0.03
     )  # the refused call may be a little larger than any sent
     assert (
         run({**tournament, "budget": None}, tmp_path, dask=cluster.scheduler_address).standings.finished == 9
