@@ -5,7 +5,8 @@ import { named, seatBadge, seatColour } from "../pieces.js";
 import { gradeMark } from "./grades.js";
 import { mistakesOf } from "./match.js";
 
-const ABOUT = "The share of rivals that each player can expect to finish ahead of, judged with every hand seen";
+const ABOUT =
+  "The share of rivals that each player can expect to finish ahead of, judged with every hand seen";
 
 /** @param {ReplayViewer} viewer */
 export function drawGraph(viewer) {
