@@ -20,7 +20,7 @@ Kind = Literal["blocks", "loose", "forks"]
 
 NO_REASON = "not ended"  # still running, or killed
 _MAX_SCORE = 2**53
-_ASKED = ("agent", *DEFAULTED)
+_ASKED = ("agent", *DEFAULTED)  # so not forced by a fork, nor a standing pass
 _OF_A_SEAT = ("move", "seat_change", "hint", *PAID)
 _SHAPE_PLAY = (
     *("temperature", "reasoning_effort", "max_tokens", "memory", "retries"),
@@ -197,17 +197,12 @@ def _holder(first: Record, records: Sequence[Record]) -> Who:
             same_person = was.identity == now.identity and was.variant in ("", now.variant)
             if same_person and was in acted:  # it only gave a name
                 acted = {now if who == was else who: None for who in acted}
-        elif (record["record"] == "call" and not record.get("late")) or was_asked(record):
+        elif (record["record"] == "call" and not record.get("late")) or record.get("source") in _ASKED:
             acted[now] = None
     if len(acted) < 2:
         return next(iter(acted), now)
     names, identities, specs, *_ = zip(*acted, strict=True)
     return Who(_THEN.join(names), "".join(reversed(identities)), _THEN.join(specs), mixed=True)
-
-
-def was_asked(record: Record) -> bool:
-    """Whether it is a move that its seat was asked for: not forced by a fork, nor a standing pass."""
-    return record.get("source") in _ASKED
 
 
 def _prompts_answered(seated: Record, records: Sequence[Record]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena.analysis.export.common import RANK, REQUEST, SCORE
 from arena.analysis.export.rows import filled
@@ -40,36 +40,26 @@ INDEX = Table(
 
 # The messages that a model would get in a seat. It comes from above, since analysis knows no agents.
 PromptFor = Callable[[RecordedGame, int], list[Message]]
+Chat = tuple[list[dict[str, Any]], Row]  # its messages, and its place in the match
 
 
-class ChatFilter(NamedTuple):
-    players: Collection[str] = ()  # by name; with none, everyone
-    bot_prompts: PromptFor | None = None  # without it, bots are left out
+def chats_of(
+    transcript: Transcript, players: Collection[str], bot_prompts: PromptFor | None, redactor: Redactor | None
+) -> list[tuple[list[dict[str, Any]], Row, str]]:
+    """Return each chat's messages, its row of the index and its player's real name, in the order of play.
 
-    def includes(self, player: Record) -> bool:
-        return not self.players or fold(player["name"]) in map(fold, self.players)
-
-
-class Chat(NamedTuple):
-    messages: list[dict[str, Any]]
-    about: Row
-    player: str = ""  # its name before any redaction
-
-
-def _was_played(call: Record) -> bool:
-    return call["problem"] is None and is_reply(call)
-
-
-def chats_of(transcript: Transcript, wanted: ChatFilter, redactor: Redactor | None = None) -> list[Chat]:
-    """Return the chats of the wanted players in one match, in the order of play."""
+    With no `players`, everyone's are wanted. Without `bot_prompts`, bots are left out.
+    """
     holders, result = Holders(transcript), transcript.result
-    found = sorted(
-        (*_model_chats(transcript), *_bot_chats(transcript, wanted)), key=lambda chat: chat.about["step"]
-    )
+
+    def wanted(player: Record) -> bool:
+        return not players or fold(player["name"]) in map(fold, players)
+
+    found = [*_model_chats(transcript), *(_bot_chats(transcript, wanted, bot_prompts) if bot_prompts else ())]
     chats, rows, names = [], [], []
-    for chat, about, _ in found:
+    for chat, about in sorted(found, key=lambda each: each[1]["step"]):
         seat = about["seat"]
-        if wanted.includes(player := holders.at(seat, about["step"])):
+        if wanted(player := holders.at(seat, about["step"])):
             names.append(player["name"])
             chats.append(
                 [{**said, "content": redactor.clean(said["content"])} for said in chat] if redactor else chat
@@ -77,12 +67,13 @@ def chats_of(transcript: Transcript, wanted: ChatFilter, redactor: Redactor | No
             outcome = {"score": result["scores"][seat], "rank": result["ranks"][seat]} if result else {}
             rows.append({**about, **outcome})
     with events_of(transcript):
-        return list(map(Chat, chats, filled(rows, INDEX, transcript, redactor), names))
+        return list(zip(chats, filled(rows, INDEX, transcript, redactor), names, strict=True))
 
 
 def _model_chats(transcript: Transcript) -> Iterator[Chat]:
     """Yield a chat for each reply that gave a legal move. No failed reply is in it, lest it be learned."""
-    good = {call["request"]: call["reply"] for call in transcript.of("call") if _was_played(call)}
+    calls = filter(is_reply, transcript.of("call"))
+    good = {call["request"]: call["reply"] for call in calls if call["problem"] is None}
     moves = {(move["step"], move["seat"]): move for move in transcript.of("move")}
     for request, prompt in all_prompts(transcript.records):
         about = {"step": request["step"], "seat": request["seat"], "request": request["id"]}
@@ -90,7 +81,7 @@ def _model_chats(transcript: Transcript) -> Iterator[Chat]:
         if reply and prompt[2:]:  # its own words may speak of the correction, so it is written afresh
             reply = move and _as_reply(move)
         if reply:
-            yield Chat([*prompt[:2], {"role": "assistant", "content": reply}], about)
+            yield [*prompt[:2], {"role": "assistant", "content": reply}], about
 
 
 def _as_reply(move: Record) -> str:
@@ -98,21 +89,21 @@ def _as_reply(move: Record) -> str:
     return json.dumps({key: move[key] for key in _ANSWER if key in move}, ensure_ascii=False)
 
 
-def _bot_chats(transcript: Transcript, wanted: ChatFilter) -> list[Chat]:
+def _bot_chats(transcript: Transcript, wanted: Callable[[Record], bool], prompt_for: PromptFor) -> list[Chat]:
     """Return a chat for each move that a bot chose, written as a model is told to write it."""
-    holders, chats, prompt_for = Holders(transcript), list[Chat](), wanted.bot_prompts
+    holders, chats = Holders(transcript), list[Chat]()
 
     def is_wanted(record: Record) -> bool:
         if record["record"] != "move" or record["source"] != "agent" or record["step"] < holders.forked_at:
             return False
         player = holders.at(record["seat"], record["step"])
-        return kind_of(player["spec"]) == "bot" and wanted.includes(player)
+        return kind_of(player["spec"]) == "bot" and wanted(player)
 
     def add(recorded: RecordedGame, move: Record) -> None:
-        if prompt_for and is_wanted(move) and move["seat"] in recorded.waiting():
+        if is_wanted(move) and move["seat"] in recorded.waiting():
             chat = [*prompt_for(recorded, move["seat"]), {"role": "assistant", "content": _as_reply(move)}]
-            chats.append(Chat(chat, {"step": move["step"], "seat": move["seat"]}))
+            chats.append((chat, {"step": move["step"], "seat": move["seat"]}))
 
-    if prompt_for and any(map(is_wanted, transcript.records)):
+    if any(map(is_wanted, transcript.records)):
         replay(transcript, check=add)
     return chats

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from arena.analysis.metrics.common import forced_speech, lapses
-from arena.analysis.summary import summarise, was_asked
+from arena.analysis.summary import summarise
 from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, table
-from arena.record.format import DEFAULTED
+from arena.record.grades import find_grades
 from arena.record.holders import Holders
 from arena.record.spend import TOKENS, spend_by_seat
 from arena.record.transcript import Transcript
@@ -78,10 +78,8 @@ def seats(transcript: Transcript) -> Iterator[Row]:
     """One row for each seat of each match. A fork's counts and cost are its own, without its parent's."""
     players, result, holders = transcript.players, transcript.result, Holders(transcript)
     summary = summarise(transcript)
-    asked = [move for move in transcript.of("move") if move["step"] >= holders.forked_at]
     spent = spend_by_seat(transcript.records, len(players))
-    for seat, player in enumerate(players):
-        sources = [move["source"] for move in asked if move["seat"] == seat and was_asked(move)]
+    for seat, (player, own) in enumerate(zip(players, summary.seats, strict=True)):
         yield {
             **player,
             "seat": seat,
@@ -89,10 +87,10 @@ def seats(transcript: Transcript) -> Iterator[Row]:
             "changed_hands": holders.changed_hands(seat),
             "score": result["scores"][seat] if result else None,
             "rank": summary.ranks[seat] if result else None,
-            "decisions": len(sources),
-            "defaulted": sum(source in DEFAULTED for source in sources),
+            "decisions": own.decisions,
+            "defaulted": own.fallbacks + own.timeouts,
             "calls": spent[seat].calls,
-            "cost": summary.seats[seat].cost,
+            "cost": own.cost,
         }
 
 
@@ -204,4 +202,27 @@ def payouts(transcript: Transcript) -> Iterator[Row]:
         yield {"step": transcript.last_step, "seat": seat, "reason": "result", "amount": score}
 
 
-TABLES = (matches, seats, moves, messages, calls, payouts)
+@table(
+    *WHO,
+    Column("part", "text", "The part of the game that the decision belongs to."),
+    Column("move", "json", "The move that was made.", personal=True),
+    Column("best", "json", "The best move found, from what the seat knew.", personal=True),
+    Column("loss", "number", "The placing that `move` lost against `best`. Noise can make it negative."),
+    Column("error", "number", "Half the width of the 95% interval of `loss`."),
+    Column("score_loss", "number", "The same loss in the game's money or points."),
+    Column("net_loss", "number", "The placing that `move` lost against the reference's routine move."),
+    Column(
+        "label", "text", "`fine`, or if the loss is beyond its error `inaccuracy`, `mistake` or `blunder`."
+    ),
+    Column("version", "text", "The grader and the reference that made it."),
+    Column("effort", "integer", "The effort that it was made with."),
+    INHERITED,
+)
+def grades(transcript: Transcript) -> Iterator[Row]:
+    """One row for each decision with a real choice, in the matches that are graded."""
+    if found := find_grades(transcript).grades:
+        for grade in found.grades:
+            yield {**grade.model_dump(), "version": found.version, "effort": found.effort}
+
+
+TABLES = (matches, seats, moves, messages, calls, payouts, grades)

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
 
+from arena.analysis import table_schema
 from arena.analysis.export import common, participants, words
-from arena.analysis.grades.table import GRADES
 from arena.analysis.loading import Matches
 from arena.analysis.metrics.catalogue import chapters_in, events_of, own_metrics
 from arena.analysis.metrics.definitions import Chapter
@@ -24,25 +24,22 @@ from arena.registry import game_ids
 
 Batches = Iterable[tuple[Table, list[Row]]]  # a table may come many times, each with some of its rows
 
-_EVERY_GAMES = (*common.TABLES, GRADES, participants.participants, participants.answers)
+_EVERY_GAMES = (*common.TABLES, participants.participants, participants.answers)
 _BY_CHAPTER = ("messages", words.pledges.name)  # each game adds a column to these, for its deal or round
 _TYPES = {"text": (str,), "json": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
 
-DICTIONARY = Table(
-    "dictionary",
-    "One row for each column of each table, after a row for the table itself.",
-    (
-        Column("table", "text", "The table."),
-        Column("column", "text", "The column. Empty in the table's own row."),
-        Column("type", "text", "`text`, `json` (as text), `integer`, `number` or `boolean`."),
-        Column("about", "text", "What it holds."),
-    ),
-    lambda tables: (
-        {"table": table.name, "column": name, "type": kind, "about": about}
-        for table in tables
-        for name, kind, about, *_ in [(None, None, table.about), *table.columns]
-    ),
+
+@table_schema.table(
+    Column("table", "text", "The table."),
+    Column("column", "text", "The column. Empty in the table's own row."),
+    Column("type", "text", "`text`, `json` (as text), `integer`, `number` or `boolean`."),
+    Column("about", "text", "What it holds."),
 )
+def dictionary(tables: Iterable[Table]) -> Iterator[Row]:
+    """One row for each column of each table, after a row for the table itself."""
+    for each in tables:
+        for name, kind, about, *_ in [(None, None, each.about), *each.columns]:
+            yield {"table": each.name, "column": name, "type": kind, "about": about}
 
 
 @cache
@@ -124,11 +121,11 @@ def all_rows(matches: Matches, redactor: Redactor | None, more: Batches = ()) ->
     seen: dict[str, Table] = {}
     for table, rows in chain(_rows_of(matches, redactor), more):
         yield seen.setdefault(table.name, table), rows
-    yield DICTIONARY, list(DICTIONARY.rows(seen.values()))
+    yield dictionary, list(dictionary.rows(seen.values()))
 
 
 def _rows_of(matches: Matches, redactor: Redactor | None) -> Batches:
     for summary, tables in matches.read(partial(tables_of, redactor=redactor)):
-        if not tables[GRADES.name] and summary.path and grades_path(summary.path).exists():
+        if not tables["grades"] and summary.path and grades_path(summary.path).exists():
             matches.left_out.grades += filter(None, [find_grades(read_transcript(summary.path)).problem])
         yield from ((schema()[name], rows) for name, rows in tables.items())

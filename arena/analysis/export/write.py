@@ -10,8 +10,8 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO
 
-from arena.analysis.export.chats import INDEX, ChatFilter, PromptFor, chats_of
-from arena.analysis.export.rows import DICTIONARY, Batches, all_rows, schema
+from arena.analysis.export.chats import INDEX, PromptFor, chats_of
+from arena.analysis.export.rows import Batches, all_rows, dictionary, schema
 from arena.analysis.export.writers import CsvWriter, ParquetWriter
 from arena.analysis.loading import Matches
 from arena.analysis.redaction.redactor import Redactor
@@ -31,7 +31,7 @@ def export_tables(
     if suffix == "parquet":
         require_extra("parquet", "pyarrow", "writing Parquet")
     done, more = Counter[str](), list(more)
-    names = dict.fromkeys((DICTIONARY.name, *schema(), *(table.name for table, _ in more)))
+    names = dict.fromkeys((dictionary.name, *schema(), *(table.name for table, _ in more)))
     with _staged(out, [f"{name}.{suffix}" for name in names], matches) as new_file, ExitStack() as files:
         writers: dict[str, CsvWriter | ParquetWriter] = {}
         for table, rows in all_rows(matches, redactor, more):
@@ -59,11 +59,10 @@ def export_chats(
         closing(CsvWriter(new_file(index_name), INDEX)) as index,
     ):
         lines = new_file(_CHATS)
-        for wanted in (
-            [ChatFilter(players, bot_prompts)] if players else [ChatFilter(), ChatFilter((), bot_prompts)]
-        ):
+        for prompts in [bot_prompts] if players else [None, bot_prompts]:
             done, found = Counter[str](), set()
-            for _, chats in matches.read(partial(chats_of, wanted=wanted, redactor=redactor)):
+            read = partial(chats_of, players=players, bot_prompts=prompts, redactor=redactor)
+            for _, chats in matches.read(read):
                 for messages, about, player in chats:
                     lines.write(_one_line_of_json({"messages": messages}).encode())
                     done.update((_CHATS, index_name))

@@ -1,10 +1,9 @@
 """A transcript, a plan or a judge's findings with no names or addresses, and the same play."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from arena.analysis.redaction.redactor import Redactor
+from arena.analysis.redaction.redactor import Redactor, mapped
 from arena.engine.answer import MAX_NOTE, MAX_SPEECH, cut
 from arena.engine.errors import InputError
 from arena.record.beside import transcript_hash
@@ -108,12 +107,4 @@ class RecordRedactor:
         return new
 
     def _text(self, data: Any, *kept: str) -> Any:
-        return _mapped(data, self._redactor.clean, _FIXED.union(kept))
-
-
-def _mapped(data: Any, clean: Callable[[str], str], kept: frozenset[str]) -> Any:
-    if isinstance(data, dict):
-        return {key: value if key in kept else _mapped(value, clean, kept) for key, value in data.items()}
-    if isinstance(data, list):
-        return [_mapped(item, clean, kept) for item in data]
-    return clean(data) if isinstance(data, str) and data else data
+        return mapped(data, self._redactor.clean, _FIXED.union(kept))

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain, pairwise
 from pathlib import Path, PureWindowsPath
@@ -59,28 +59,22 @@ class Redactor:
         seated = list(players)
         named = [each["name"] for each in seated if each["spec"] == "human"]
         named = [name for name in named if folded(name).strip() not in ("human", GROUP)]
-        self._people = people = {
-            name: f"{ALIAS}{n}" for n, name in enumerate(dict.fromkeys([*named, *also]), 1)
-        }
+        self.people = {name: f"{ALIAS}{n}" for n, name in enumerate(dict.fromkeys([*named, *also]), 1)}
         for player in seated:
             self._hide_places(player)
-        for name, alias in people.items():
+        for name, alias in self.people.items():
             self._hide(name, alias)
             self._hide(_folder_in_suite_1(name), alias)
         for private in ids:
             if len(private) >= _SHORTEST_ID:
                 self._hide(private, LINK_ID, edge="[0-9a-z]")
-        for name, alias in people.items():
+        for name, alias in self.people.items():
             for part in _parts(name):
                 if len(part) >= _SHORTEST_PART or (part and _unspaced(part[0])):
                     self._hide(part, alias)
         self._secrets = sorted(dict.fromkeys(self._secrets), key=lambda secret: -secret.length)
         for player in seated:
             self.name_of(player["name"])
-
-    @property
-    def people(self) -> int:
-        return len(self._people)
 
     @classmethod
     def for_files(
@@ -132,7 +126,7 @@ class Redactor:
     def name_of(self, name: str) -> str:
         """A player's new name. Two players never get the same one, so that they are still rated apart."""
         if name not in self._names:
-            new = self._people.get(name) or self.clean(name)
+            new = self.people.get(name) or self.clean(name)
             while new != name and new in self._names.values():
                 new += "'"
             self._names[name] = new
@@ -178,11 +172,16 @@ class Redactor:
 
     def clean_data(self, data: Any) -> Any:
         """Redact JSON data. A `type` or a single letter is the game's word, even if it is a name too."""
-        if isinstance(data, dict):
-            return {key: value if key == "type" else self.clean_data(value) for key, value in data.items()}
-        if isinstance(data, list):
-            return [self.clean_data(item) for item in data]
-        return self.clean(data) if isinstance(data, str) and len(data) > 1 else data
+        return mapped(data, lambda text: self.clean(text) if len(text) > 1 else text, {"type"})
+
+
+def mapped(data: Any, clean: Callable[[str], str], kept: Container[str]) -> Any:
+    """Copy JSON data with all its text cleaned, but for what lies under the keys `kept`."""
+    if isinstance(data, dict):
+        return {key: value if key in kept else mapped(value, clean, kept) for key, value in data.items()}
+    if isinstance(data, list):
+        return [mapped(item, clean, kept) for item in data]
+    return clean(data) if isinstance(data, str) and data else data
 
 
 def _players_in(file: Path) -> list[Record]:

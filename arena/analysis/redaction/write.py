@@ -74,7 +74,7 @@ def redact(
         written.update(*map(places[file].parent.glob, kept))
     others = sorted(str(each) for each in out.rglob("*") if each.is_file() and each not in written)
     return Redacted(
-        redacted=len(copies), people=redactor.people, files=copies, problems=problems, other_files=others
+        redacted=len(copies), people=len(redactor.people), files=copies, problems=problems, other_files=others
     )
 
 
