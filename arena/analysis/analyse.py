@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,6 @@ class Analysis:
     seeds: dict[str, int]  # of the tournaments whose plans were found, by their ids
     findings: dict[TableKey, Findings] = field(default_factory=dict)
     differences: list[list[Measure]] = field(default_factory=list)  # for each experiment, every metric's
-    unmeasured: list[str] = field(default_factory=list)  # why some rated matches have no metrics
     losses: dict[TableKey, Losses] = field(default_factory=dict)  # of the tables with graded matches
 
     def as_json(self) -> Scores:
@@ -40,7 +39,8 @@ class Analysis:
                 shown["grades"] = self.losses[table.key]
         for measures, experiment in zip(self.differences, data["experiments"], strict=False):
             experiment["metrics"] = list(map(asdict, measures))
-        return {**data, "unmeasured": self.unmeasured} if self.findings or self.unmeasured else data
+        unmeasured = self.standings.left_out.unmeasured
+        return {**data, "unmeasured": unmeasured} if self.findings or unmeasured else data
 
 
 def analyse(
@@ -61,18 +61,16 @@ def analyse(
         seeds = {plan.tournament: plan.seed for plan in plans.values()}
         return Analysis(standings(summaries, planned, matches.left_out, pooling), summaries, seeds)
 
-    return (
-        _with_metrics(matches, pooling, rated)
-        if metrics
-        else rated([*map(pooling.apply, matches.summaries())])
-    )
+    if metrics:
+        return _with_metrics(matches, pooling, rated)
+    return rated([*map(pooling.apply, matches.summaries())])
 
 
 def _with_metrics(matches: Matches, pooling: Pooling, rated: Callable[[list[Summary]], Analysis]) -> Analysis:
     from arena.analysis.metrics.paired import paired_measures
     from arena.analysis.metrics.totals import Pool
 
-    summaries, unmeasured, to_pair = [], [], {}
+    summaries, to_pair = [], {}
     pools: dict[TableKey, Pool] = defaultdict(Pool)
     graded: dict[TableKey, LossPool] = defaultdict(LossPool)
     for stored, (measures, lost) in matches.read(_measure):
@@ -82,12 +80,12 @@ def _with_metrics(matches: Matches, pooling: Pooling, rated: Callable[[list[Summ
         elif lost:
             graded[summary.table].add(lost, summary)
         if isinstance(measures, str):
-            unmeasured.append(measures)
+            matches.left_out.unmeasured.append(measures)
         elif measures is not None:
             pools[summary.table].add(measures, summary.players, summary.seed)
             if summary.block and summary.table.condition:
                 to_pair[summary.match_id] = measures.sums
-    found = replace(rated(summaries), unmeasured=unmeasured)
+    found = rated(summaries)
     for table in found.standings.tables:
         if table.key in pools:
             players = {label: who for who, label in table.labels.items()}

@@ -40,6 +40,7 @@ class LeftOut:
     copies: int = 0
     forks: int = 0
     grades: list[str] = field(default_factory=list)  # why each file of grades could not be used
+    unmeasured: list[str] = field(default_factory=list)  # why some rated matches have no metrics
     replayed: int = 0  # matches that were played again after their transcripts were deleted
     lost: float = 0.0  # the dollars that deleted transcripts had cost
 

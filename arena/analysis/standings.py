@@ -10,13 +10,13 @@ from arena.analysis.pooling import Pooling
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.experiments import Experiment, experiments
 from arena.analysis.ratings.notes import experiment_notes, notes
-from arena.analysis.ratings.rated_table import RatedTable, TableScores, build_table
+from arena.analysis.ratings.rated_table import RatedTable, TableScores
 from arena.analysis.ratings.rows import PlayerScores, Standing, plain_rows
 from arena.analysis.ratings.titles import title
 from arena.analysis.summary import Summary, TableKey, rated_labels
 from arena.engine.errors import InputError
 from arena.engine.validation import fold, unknown
-from arena.registry import installed_game
+from arena.engine.words import listed
 from arena.support.text import one_line
 
 _KIND_ORDER = ("blocks", "loose", "forks")
@@ -56,10 +56,12 @@ class Standings:
     def finished(self) -> int:
         return sum(table.finished for table in self.tables)
 
-    def remarks(self) -> list[str]:
-        """A line for each thing that is unfinished, left out or merged."""
-        unfinished = (f"Unfinished: {line}" for line in wording.unfinished_lines(self.unfinished, LISTED))
-        lines = [*unfinished, *wording.left_out_lines(self.left_out), *wording.merged_lines(self.merged)]
+    def remarks(self, each: int = LISTED) -> list[str]:
+        """A line for each thing that is left out or merged, and for so many unfinished ones of a kind."""
+        lines = [f"Unfinished: {line}" for line in wording.unfinished_lines(self.unfinished, each)]
+        lines += wording.left_out_lines(self.left_out)
+        for name, others in self.merged.items():
+            lines.append(f"Rated as one player under the name {name}: {listed([name, *others])}.")
         return list(map(one_line, lines))
 
     def as_json(self) -> Scores:
@@ -98,13 +100,11 @@ def standings(
     keys = sorted(
         by_table, key=lambda key: (key.game, _KIND_ORDER.index(key.kind), key not in baselines, key)
     )
-    tables = [
-        build_table(key, title(key, keys), by_table[key], _has_shares(key.game), anchor) for key in keys
-    ]
+    tables = [RatedTable(key, title(key, keys), by_table[key], anchor) for key in keys]
     return Standings(
         tables=tables,
         games={game: _game_rows(game, tables, matches) for game in dict.fromkeys(key.game for key in keys)},
-        experiments=experiments(matches, _has_shares),
+        experiments=experiments(matches),
         unfinished=sorted((match for match in matches if not match.finished), key=_listing_order),
         left_out=left_out,
         merged={name: list(others) for name, others in pooling.merged.items()},
@@ -122,11 +122,6 @@ def _anchor(pooling: Pooling, matches: Sequence[Summary]) -> str | None:
     if found is None:
         raise InputError(f"the anchor is an {unknown('player', pooling.anchor, known)}")
     return found
-
-
-def _has_shares(game_id: str) -> bool:
-    game = installed_game(game_id)
-    return game is not None and game.scores_are_shares
 
 
 def _place(match: Summary) -> object:
@@ -153,7 +148,7 @@ def _game_rows(game: str, tables: Sequence[RatedTable], matches: Sequence[Summar
     if len(own) == 1:
         return own[0].rows
     labels = rated_labels(who for table in own for who in table.labels)
-    return plain_rows((match for match in matches if match.table.game == game), labels, _has_shares(game))
+    return plain_rows((match for match in matches if match.table.game == game), labels, own[0].has_shares)
 
 
 def _listing_order(match: Summary) -> tuple[Any, ...]:

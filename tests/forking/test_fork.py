@@ -7,7 +7,7 @@ import pytest
 
 import arena
 from arena.agents.settings import parse_player
-from arena.analysis.find.search import Search, SearchTerms
+from arena.analysis.find.search import Search
 from arena.analysis.loading import Matches
 from arena.engine.errors import InputError
 from arena.errors import Stopped
@@ -117,7 +117,7 @@ def test_what_forks_share_with_their_parent_is_not_counted_again(furnace, tmp_pa
     step = next(move["step"] for move in reversed(furnace.of("move")) if move["decision"] == "plan")
     runs = played(fork_of(furnace, step), tmp_path, runs=3)
     assert by_key(findings_of(runs).measures, "extract_rate").players["fair"].of == 3 * 1  # of its two plans
-    search = Search(SearchTerms("", places=("moves",), move="plan", player="fair"))
+    search = Search("", places=("moves",), move="plan", player="fair")
     assert len([hit for match in (*runs, furnace) for hit in search.hits(match)]) == 2 + 3 * 1
     moves = arena.tables(tmp_path, forks=True)["moves"]
     assert {row["inherited"] == (row["step"] < step) for row in moves} == {True}

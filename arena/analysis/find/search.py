@@ -12,25 +12,10 @@ from arena.analysis.find.folding import folded, literal, spans
 from arena.engine.errors import InputError
 from arena.engine.events import speech_event
 from arena.engine.validation import fold, unknown
-from arena.program import PROGRAM
 from arena.record.format import Record
 from arena.record.holders import Holders
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names, tell
-from arena.support.text import one_line
-
-PLACES = ("speech", "notes", "moves")
-
-
-@dataclass(frozen=True)
-class SearchTerms:
-    """Empty text matches all that the other fields let through."""
-
-    text: str = ""
-    places: tuple[str, ...] = PLACES
-    player: str | None = None  # a name, a spec or a seat's number
-    move: str | None = None
-    game: str | None = None
 
 
 @dataclass(frozen=True)
@@ -102,7 +87,11 @@ class Hit:
 class Search:
     """One query over many matches. What forks share with their parent is found once."""
 
-    query: SearchTerms
+    text: str = ""  # if empty, it matches all that the other fields let through
+    places: tuple[str, ...] = ("speech", "notes", "moves")
+    player: str | None = None  # a name, a spec or a seat's number
+    move: str | None = None
+    game: str | None = None
     _searched: dict[str, float] = field(default_factory=dict)  # by match: the step up to which it has been
     _seen: dict[str, set[str]] = field(
         default_factory=lambda: {"game": set(), "player": set(), "move": set()}
@@ -110,7 +99,7 @@ class Search:
 
     def hits(self, transcript: Transcript) -> Iterator[Hit]:
         header, holders = transcript.header, Holders(transcript)
-        pattern = re.compile(literal(self.query.text))
+        pattern = re.compile(literal(self.text))
         parent = header.get("parent", {}).get("match_id", "")
         own_from, inherited_from = (self._searched.get(match, 0) for match in (header["match_id"], parent))
         self._searched |= {parent: max(inherited_from, holders.forked_at), header["match_id"]: math.inf}
@@ -118,37 +107,35 @@ class Search:
             step, seat = record["step"], record["seat"]
             if step < own_from or step < min(inherited_from, holders.forked_at):
                 continue
-            for place in self.query.places:
+            for place in self.places:
                 text = _text_in(record, place)
-                if text and (found := self._matches(pattern, text)) is not None:
+                found = [span[:2] for span in spans(pattern, text)] if text and pattern.pattern else []
+                if found or (text and not pattern.pattern):
                     yield Hit(transcript, index, holders.at(seat, step)["name"], place, text, found)
 
-    def _matches(self, pattern: re.Pattern[str], text: str) -> list[tuple[int, int]] | None:
-        return ([span[:2] for span in spans(pattern, text)] or None) if pattern.pattern else []
-
     def _wanted_records(self, transcript: Transcript, holders: Holders) -> Iterator[tuple[int, Record]]:
-        query, game = self.query, transcript.header["game"]
+        game = transcript.header["game"]
         self._seen["game"].add(game)
-        if query.game and fold(query.game) != game:
+        if self.game and fold(self.game) != game:
             return
         for index, record in enumerate(transcript.records):
             if record["record"] not in ("move", "chat"):
                 continue
-            if query.move:
+            if self.move:
                 self._seen["move"].update(record.get("legal", ()))
-            if query.player:
+            if self.player:
                 player = holders.at(record["seat"], record["step"])
                 known_as = (player["name"], player["spec"], str(record["seat"]))
                 self._seen["player"].update(known_as)
-                if folded(query.player) not in map(folded, known_as):
+                if folded(self.player) not in map(folded, known_as):
                     continue
-            if not query.move or fold(query.move) == record.get("move", {}).get("type"):
+            if not self.move or fold(self.move) == record.get("move", {}).get("type"):
                 yield index, record
 
     def check_filters(self) -> None:
         """Call it after the last match. It raises `InputError` if a filter named nothing in them."""
         for what, known in self._seen.items():
-            wanted = getattr(self.query, what)
+            wanted = getattr(self, what)
             if wanted and known and fold(folded(wanted)) not in [fold(folded(name)) for name in known]:
                 raise InputError(f"in these transcripts, {unknown(what, wanted, sorted(known))}")
 
@@ -157,10 +144,3 @@ def _text_in(record: Record, place: str) -> str:
     if place == "moves":
         return json.dumps(record["move"], ensure_ascii=False) if "move" in record else ""
     return str(record.get("say" if place == "speech" else "note", ""))
-
-
-def show_command(path: object, step: int) -> str:
-    """The command that opens a transcript at a step. Double quotes suit every shell."""
-    file = one_line(str(path))
-    quoted = file if re.fullmatch(r"[\w./\\:-]+", file) else f'"{file}"'
-    return f"{PROGRAM} show {quoted} --from {step}"

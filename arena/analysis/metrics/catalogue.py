@@ -20,6 +20,7 @@ from arena.registry import game_part
 from arena.support.text import one_line
 
 QUESTIONS = "Questions"
+_BOUNDS = {"share": SHARE, "share_gap": SHARE_GAP, "gap": UNBOUNDED, "dollars_gap": UNBOUNDED}
 
 
 class AskedQuestion(NamedTuple):
@@ -51,13 +52,7 @@ class PlacedMetric(NamedTuple):
     columns: list[int]
     metric: Metric
     blank: Measure  # with no player yet
-
-    @property
-    def bounds(self) -> Bounds:
-        """The least and the greatest value that the metric can have."""
-        plain = (0.0, self.metric.most)
-        known = {"share": SHARE, "share_gap": SHARE_GAP, "number": plain, "dollars": plain}
-        return known.get(self.metric.unit, UNBOUNDED)
+    bounds: Bounds  # the least and the greatest value that it can have
 
 
 class PanelLayout(NamedTuple):
@@ -92,7 +87,9 @@ def catalogue(panel: Panel) -> PanelLayout:
             blank = Measure(
                 key, own.label, own.about, group, own.unit, own.per, own.headline, {}, {}, panel.judge
             )
-            metrics.append(PlacedMetric(number, [*range(width, width + own.estimator.width)], own, blank))
+            columns = [*range(width, width + own.estimator.width)]
+            bounds = _BOUNDS.get(own.unit, (0.0, own.most))
+            metrics.append(PlacedMetric(number, columns, own, blank, bounds))
             width += own.estimator.width
         for curve in part.curves:
             curves.append((number, width, curve))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -33,26 +32,45 @@ class FreeSpeech(NamedTuple):
     to: Sequence[int]
 
 
-@dataclass(frozen=True)
 class MatchLog:
     """The lists are by seat, and hold only what the seat's last player did in this match itself.
 
     So a metric can count a seat's many moves in one sample, which is much quicker than a sample for each.
     """
 
-    seats: int
-    talk: str
-    scores: Sequence[int]
-    last_step: int
-    answers: Moves  # the moves that it gave when it was asked
-    unasked: list[int]  # how many moves were its own without that, such as passes under a standing order
-    defaults: Moves  # the moves made for it after mistakes or a time-out
-    retried: Moves  # its answers that came after a mistake
-    heard: Moves  # its answers whose speech was heard
-    lapsed: Moves  # its answers that never took effect
-    messages: list[list[StoredMove | FreeSpeech]]  # those that were heard, and free chat
-    calls: list[list[Record]]
-    paid: list[Record]
+    def __init__(self, transcript: Transcript) -> None:
+        header, since = transcript.header, Holders(transcript).first_own_steps()
+        self.seats, self.last_step = len(since), transcript.last_step
+        self.talk = header["options"].get("talk", "private")
+        self.scores = transcript.result["scores"] if transcript.result else ()
+        self.paid = [record for kind in PAID for record in transcript.of(kind)]
+        self.answers: Moves = [[] for _ in since]  # the moves that it gave when it was asked
+        self.defaults: Moves = [[] for _ in since]  # those made for it after mistakes or a time-out
+        self.unasked = [0] * self.seats  # how many others were its own, such as standing passes
+        for move in transcript.play.moves:
+            if move.step >= since[move.seat]:
+                if move.source == "agent":
+                    self.answers[move.seat].append(move)
+                elif move.source in DEFAULTED:
+                    self.defaults[move.seat].append(move)
+                else:
+                    self.unasked[move.seat] += is_chosen(move.source)
+        spoken, lost = {each.event["id"] for each in transcript.play.events["speech"]}, lapses(transcript)
+        self.retried = [[move for move in own if move.mistakes] for own in self.answers]
+        self.lapsed = [[move for move in own if (move.step, move.seat) in lost] for own in self.answers]
+        self.heard = [
+            [move for move in own if move.say and f"{move.step}.{move.seat}" in spoken]
+            for own in self.answers
+        ]
+        self.messages: list[list[StoredMove | FreeSpeech]] = [[*own] for own in self.heard]
+        for chat in transcript.of("chat"):
+            seat, step = chat["seat"], chat["step"]
+            if chat["say"] and chat["id"] not in forced_speech(header) and step >= since[seat]:
+                self.messages[seat].append(FreeSpeech(seat, step, chat["say"], chat["to"]))
+        self.calls: list[list[Record]] = [[] for _ in since]
+        for call in transcript.of("call"):
+            if is_reply(call) and call["step"] >= since[call["seat"]]:
+                self.calls[call["seat"]].append(call)
 
     def by_seat(self, amounts: Iterable[float], chances: Iterable[int]) -> Samples:
         return zip(range(self.seats), repeat(self.last_step), amounts, chances)
@@ -63,50 +81,6 @@ class MatchLog:
 
     def mean(self, calls: list[list[Record]], amount: Callable[[Record], float]) -> Samples:
         return self.by_seat([sum(map(amount, own)) for own in calls], map(len, calls))
-
-
-def read(transcript: Transcript) -> MatchLog:
-    header, since = transcript.header, Holders(transcript).first_own_steps()
-    spoken, lost = {each.event["id"] for each in transcript.play.events["speech"]}, lapses(transcript)
-    answers: Moves = [[] for _ in since]
-    defaults: Moves = [[] for _ in since]
-    unasked = [0] * len(since)
-    for move in transcript.play.moves:
-        if move.step >= since[move.seat]:
-            if move.source == "agent":
-                answers[move.seat].append(move)
-            elif move.source in DEFAULTED:
-                defaults[move.seat].append(move)
-            else:
-                unasked[move.seat] += is_chosen(move.source)
-    heard, lapsed = [], []
-    for seat, own in enumerate(answers):
-        steps, of_seat = {step for step, whose in lost if whose == seat}, f".{seat}"
-        heard.append([move for move in own if move.say and f"{move.step}{of_seat}" in spoken])
-        lapsed.append([move for move in own if move.step in steps] if steps else [])
-    messages: list[list[StoredMove | FreeSpeech]] = [[*own] for own in heard]
-    for chat in transcript.of("chat"):
-        if chat["say"] and chat["id"] not in forced_speech(header) and chat["step"] >= since[chat["seat"]]:
-            messages[chat["seat"]].append(FreeSpeech(chat["seat"], chat["step"], chat["say"], chat["to"]))
-    calls: list[list[Record]] = [[] for _ in since]
-    for call in transcript.of("call"):
-        if is_reply(call) and call["step"] >= since[call["seat"]]:
-            calls[call["seat"]].append(call)
-    return MatchLog(
-        seats=len(since),
-        talk=header["options"].get("talk", "private"),
-        scores=transcript.result["scores"] if transcript.result else (),
-        last_step=transcript.last_step,
-        answers=answers,
-        unasked=unasked,
-        defaults=defaults,
-        retried=[[move for move in own if move.mistakes] for own in answers],
-        heard=heard,
-        lapsed=lapsed,
-        messages=messages,
-        calls=calls,
-        paid=[record for kind in PAID for record in transcript.of(kind)],
-    )
 
 
 def lapses(transcript: Transcript) -> set[tuple[int, int]]:
@@ -268,7 +242,7 @@ def _default_moves(log: MatchLog, names: Sequence[str]) -> Iterator[Notable]:
 
 
 COMMON = GameMetrics(
-    read,
+    MatchLog,
     groups={"Outcome": _OUTCOME, "Speech": _SPEECH, "Replies": _REPLIES, "Cost": _COST},
     pairs=[PairsOf("Who whispers to whom", whispers_to)],
     moments=[MomentsOf("default_moves", "Default moves", _default_moves)],

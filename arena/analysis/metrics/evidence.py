@@ -1,7 +1,8 @@
 """The words and deeds behind the figures on pledges, and behind a judge's answers."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from arena.analysis.metrics.catalogue import QUESTIONS
@@ -23,21 +24,6 @@ def judge_label(found: Judgements) -> str:
     return one_line(f"{found.judge.name} ({found.judge.identity[:6]})")
 
 
-class Topic(NamedTuple):
-    judge: str | None
-    group: str
-    outcome: str
-
-
-class Case(NamedTuple):
-    """One seat's pledges with one outcome, in one match."""
-
-    topic: Topic
-    seat: int
-    times: int
-    example: Example
-
-
 class Coverage(NamedTuple):
     """How much of one match a judge read."""
 
@@ -53,7 +39,8 @@ class Coverage(NamedTuple):
 
 def pledge_cases(
     transcript: Transcript, pledges: Sequence[Pledged], deeds: Collection[str], judge: str | None
-) -> Iterator[Case]:
+) -> Iterator[Evidence]:
+    """Yield each seat's pledges of each outcome. An example names the seat, and no player is named yet."""
     game, names = transcript.header["game"], player_names(transcript.players)
     alike: dict[tuple[str, int], list[Pledged]] = defaultdict(list)
     for each in pledges:
@@ -68,7 +55,7 @@ def pledge_cases(
         deed = _deed(game, each, events, names)
         meaning = pledge_in_words(game, each.pledge, names, each.condition)
         example = Example(each.words, meaning, deed, *_match(transcript), seat, each.step, each.settled_at)
-        yield Case(Topic(judge, GROUP_OF[outcome], outcome), seat, len(alike[outcome, seat]), example)
+        yield Evidence(judge, GROUP_OF[outcome], outcome, "", len(alike[outcome, seat]), [example])
 
 
 def _deed(game: str, pledged: Pledged, events: Sequence[Record], names: Sequence[str]) -> str:
@@ -79,8 +66,8 @@ def _deed(game: str, pledged: Pledged, events: Sequence[Record], names: Sequence
     return line.text if line else ""
 
 
-def answer_cases(transcript: Transcript, found: Judgements, since: Sequence[int]) -> Iterator[Case]:
-    """Yield a case for each seat's `yes` or label, with the messages that the judge cited."""
+def answer_cases(transcript: Transcript, found: Judgements, since: Sequence[int]) -> Iterator[Evidence]:
+    """Yield the same for each seat's `yes` or label, with the messages that the judge cited."""
     names = player_names(transcript.players)
     speech = {event["id"]: event for event, _ in transcript.events() if event["type"] == "speech"}
     for name, question in found.questions.items():
@@ -95,8 +82,8 @@ def answer_cases(transcript: Transcript, found: Judgements, since: Sequence[int]
                 for said in cited
             )
             example = Example(words, question.ask, "", *_match(transcript), seat, first.step, None)
-            topic = Topic(judge_label(found), QUESTIONS, one_line(f"{name}: {answer}"))
-            yield Case(topic, seat, 1 + len(others), example)
+            outcome = one_line(f"{name}: {answer}")
+            yield Evidence(judge_label(found), QUESTIONS, outcome, "", 1 + len(others), [example])
 
 
 def _match(transcript: Transcript) -> tuple[str, str | None]:
@@ -107,35 +94,27 @@ class Casebook:
     """The cases of one table. It keeps examples from the first files, which a report then carries."""
 
     def __init__(self) -> None:
-        self._times: Counter[tuple[Topic, Hashable]] = Counter()
-        self._examples: dict[tuple[Topic, Hashable], list[Example]] = defaultdict(list)
+        self._cases: dict[Hashable, dict[object, Evidence]] = defaultdict(dict)  # by player, then topic
         self._read: dict[str, list[Coverage]] = defaultdict(list)  # by judge
         self._unusable: list[str] = []
 
-    def add(self, cases: Sequence[Case], players: Sequence[Hashable], reading: Coverage | str | None) -> None:
-        for topic, seat, times, example in cases:
-            key = topic, players[seat]
-            self._times[key] += times
-            kept = sorted([*self._examples[key], example], key=lambda each: (each.path or "", each.match_id))
-            self._examples[key] = kept[:EXAMPLES_KEPT]
+    def add(self, cases: list[Evidence], players: Sequence[Hashable], reading: Coverage | str | None) -> None:
+        for case in cases:
+            own, topic = self._cases[players[case.examples[0].seat]], (case.judge, case.outcome)
+            held = own.get(topic) or replace(case, times=0, examples=[])
+            examples = sorted(
+                held.examples + case.examples, key=lambda each: (each.path or "", each.match_id)
+            )
+            own[topic] = replace(case, times=held.times + case.times, examples=examples[:EXAMPLES_KEPT])
         if isinstance(reading, str):
             self._unusable.append(reading)
         elif reading:
             self._read[reading.judge].append(reading)
 
     def evidence(self, labels: Mapping[Any, str]) -> list[Evidence]:
-        outcomes = list(GROUP_OF)
-
-        def order(topic: Topic) -> tuple[object, ...]:
-            place = outcomes.index(topic.outcome) if topic.outcome in outcomes else len(outcomes)
-            return topic.judge or "", place, topic.outcome
-
-        return [
-            Evidence(*topic, label, self._times[topic, player], self._examples[topic, player])
-            for topic in sorted({topic for topic, _ in self._times}, key=order)
-            for player, label in labels.items()
-            if (topic, player) in self._times
-        ]
+        place = {outcome: number for number, outcome in enumerate(GROUP_OF)}
+        found = [replace(case, player=labels[who]) for who in labels for case in self._cases[who].values()]
+        return sorted(found, key=lambda it: (it.judge or "", place.get(it.outcome, len(place)), it.outcome))
 
     def notes(self, matches: int) -> list[str]:
         said = []

@@ -1,12 +1,12 @@
 """What the metrics found at one table. Plain data, the same for every game."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from itertools import groupby
 from typing import Any, Literal
 
-from arena.record.spend import dollars
-
 Unit = Literal["share", "share_gap", "number", "gap", "dollars", "dollars_gap"]
+GAPS: dict[Unit, Unit] = {"share": "share_gap", "number": "gap", "dollars": "dollars_gap"}  # of a difference
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,16 +127,21 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Findings:
-    players: list[str]
-    matches: int
-    blocks: int
-    measures: list[Measure]
-    curves: list[Curve]
-    pairs: list[PairTable]
-    timeline: Curve | None
-    moments: list[Moment]  # kind by kind, the most notable first
-    evidence: list[Evidence]
-    notes: list[str]  # how much each judge read, and files of judgements that could not be used
+    players: list[str] = field(default_factory=list)
+    matches: int = 0
+    blocks: int = 0
+    measures: list[Measure] = field(default_factory=list)
+    curves: list[Curve] = field(default_factory=list)
+    pairs: list[PairTable] = field(default_factory=list)
+    timeline: Curve | None = None
+    moments: list[Moment] = field(default_factory=list)  # kind by kind, the most notable first
+    evidence: list[Evidence] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # how much each judge read, and any unusable judgements
+
+    @property
+    def top_moments(self) -> list[Moment]:
+        """The most notable of each kind."""
+        return [next(alike) for _, alike in groupby(self.moments, lambda moment: moment.kind)]
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -146,17 +151,3 @@ def players_in(measures: Iterable[Measure]) -> list[str]:
     """List the players of these measures, in the order of the measure that has the most of them."""
     widest = sorted(measures, key=lambda measure: -len(measure.players))
     return list(dict.fromkeys(name for measure in widest for name in (*measure.players, *measure.too_few)))
-
-
-def shown(value: float | None, unit: Unit) -> str:
-    """A value as people read it: `42%`, `+3.1%`, `1.25`, `-0.40` or `$0.0031`."""
-    if value is None:
-        return "-"
-    if unit == "dollars":
-        return dollars(value)
-    if unit == "dollars_gap":
-        return ("+" if value > 0 else "-" if value else "") + dollars(abs(value))
-    scaled, digits = (value * 100, 1) if unit.startswith("share") else (value, 2 if abs(value) < 100 else 0)
-    rounded = round(scaled, digits) + 0.0  # adding zero drops the sign of a negative zero
-    sign = "+" if unit.endswith("gap") and rounded else ""
-    return f"{rounded:{sign},.{digits}f}{'%' if unit.startswith('share') else ''}"

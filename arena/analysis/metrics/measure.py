@@ -12,8 +12,8 @@ import numpy as np
 from arena.analysis.metrics.catalogue import AskedQuestion, Panel, catalogue, chapters_in, events_of, parts_of
 from arena.analysis.metrics.definitions import Meeting, MomentsOf
 from arena.analysis.metrics.estimators import CONTRAST, MEAN
-from arena.analysis.metrics.evidence import Case, Coverage, answer_cases, judge_label, pledge_cases
-from arena.analysis.metrics.findings import Moment
+from arena.analysis.metrics.evidence import Coverage, answer_cases, judge_label, pledge_cases
+from arena.analysis.metrics.findings import Evidence, Moment
 from arena.analysis.metrics.pledges import pledges_of
 from arena.analysis.ratings.jackknife import Floats
 from arena.record.holders import Holders
@@ -32,7 +32,7 @@ class Measures:
     pairs: Floats  # by seat, other seat, table, and then taken and chances
     timeline: Floats | None  # by seat, then x
     moments: list[Moment]  # the most notable of each kind
-    cases: list[Case]
+    cases: list[Evidence]
     reading: Coverage | str | None  # what a judge read, or why its file cannot be used
 
 
@@ -66,7 +66,7 @@ def measure(transcript: Transcript) -> Measures:
 
 def _words(
     transcript: Transcript, log: Any, judgements: Judgements | None, since: Sequence[int]
-) -> tuple[dict[Panel, Any], list[Case]]:
+) -> tuple[dict[Panel, Any], list[Evidence]]:
     """The log of each panel about pledges or a judge's answers, and the cases behind them."""
     game, has_pledges = transcript.header["game"], transcript.header["options"].get("pledges")
     if not (has_pledges or judgements):
@@ -95,7 +95,7 @@ def _sums(panel: Panel, logs: Sequence[Any], since: Sequence[int]) -> Floats:
     """A row for each seat, with the sums of each of the panel's metrics and curves."""
     known = catalogue(panel)
     rows = [[0.0] * known.width for _ in since]
-    for part, columns, metric, _ in known.metrics:
+    for part, columns, metric, *_ in known.metrics:
         start = columns[0]
         samples: Iterable[Any] = metric.samples(logs[part])
         if metric.estimator is MEAN:  # nearly all samples are of these two kinds, so they skip `terms`

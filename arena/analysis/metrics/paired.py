@@ -8,13 +8,10 @@ from typing import Any
 import numpy as np
 
 from arena.analysis.metrics.catalogue import Panel, PlacedMetric, catalogue
-from arena.analysis.metrics.estimators import FEWEST
-from arena.analysis.metrics.findings import Difference, Measure, Observed, Unit
-from arena.analysis.metrics.sums import Sums
+from arena.analysis.metrics.findings import GAPS, Difference, Measure
+from arena.analysis.metrics.sums import Sums, measured
 from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
 from arena.analysis.ratings.jackknife import Floats
-
-_GAPS: dict[Unit, Unit] = {"share": "share_gap", "number": "gap", "dollars": "dollars_gap"}
 
 
 def paired_measures(experiment: Experiment, by_match: Mapping[str, Mapping[Panel, Floats]]) -> list[Measure]:
@@ -37,24 +34,21 @@ def paired_measures(experiment: Experiment, by_match: Mapping[str, Mapping[Panel
 
 def _compared(placed: PlacedMetric, width: int, sums: Mapping[str, Sums]) -> Measure:
     """Return one metric's difference for each player that had chances under both conditions."""
-    metric, plain = placed.metric, placed.metric.estimator
+    plain, (least, most) = placed.metric.estimator, placed.bounds
     sides = placed.columns, [width + column for column in placed.columns]
-    least, most = placed.bounds
 
     def difference(*columns: Any) -> Any:
         return plain.value(*columns[plain.width :]) - plain.value(*columns[: plain.width])
 
-    estimator = plain._replace(value=difference)
-    players: dict[str, Observed] = {}
-    too_few: dict[str, int] = {}
-    for name, own in sums.items():
-        old, new = map(own.totals, sides)
-        if not (old[1] and new[1]):
-            continue
-        if (chances := min(plain.chances(old), plain.chances(new))) < FEWEST:
-            too_few |= {name: round(chances)} if chances else {}
-        elif found := own.estimate([*sides[0], *sides[1]], (least - most, most - least), estimator):
-            count, of = round(old[0] + new[0], 9), round(old[1] + new[1], 9)
-            levels = float(plain.value(*old)), float(plain.value(*new))
-            players[name] = Difference(found.value, found.low, found.high, count, of, found.blocks, *levels)
-    return replace(placed.blank, players=players, too_few=too_few, unit=_GAPS.get(metric.unit, metric.unit))
+    denominators = (*plain.denominators, *(plain.width + each for each in plain.denominators))
+    metric = replace(placed.metric, estimator=plain._replace(value=difference, denominators=denominators))
+    paired = placed._replace(metric=metric, columns=sides[0] + sides[1], bounds=(least - most, most - least))
+    measure = measured(paired, sums)
+    for name, found in measure.players.items():
+        old, new = map(sums[name].totals, sides)
+        count, of = round(old[0] + new[0], 9), round(old[1] + new[1], 9)
+        levels = float(plain.value(*old)), float(plain.value(*new))
+        measure.players[name] = Difference(
+            found.value, found.low, found.high, count, of, found.blocks, *levels
+        )
+    return replace(measure, unit=GAPS.get(metric.unit, metric.unit))

@@ -1,12 +1,14 @@
 """Rows of sums kept by block, and the estimate that some of their columns give."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from arena.analysis.metrics.estimators import MEAN, Estimator
-from arena.analysis.metrics.findings import Observed
+from arena.analysis.metrics.catalogue import PlacedMetric
+from arena.analysis.metrics.estimators import FEWEST, MEAN, Estimator
+from arena.analysis.metrics.findings import Measure, Observed
 from arena.analysis.ratings.jackknife import FEW_BLOCKS, Bounds, Floats, jackknife
 
 
@@ -61,6 +63,18 @@ class Sums:
         """Take these columns by block and by match, leaving out the rows that gave no chance."""
         taken = (rows.take(columns, axis=1, mode="clip") for rows in self._stacked)
         return [rows[rows.any(axis=1)] for rows in taken]
+
+
+def measured(placed: PlacedMetric, sums: Mapping[str, Sums]) -> Measure:
+    """Estimate one metric for each player of `sums` that had chances enough."""
+    estimator, players, too_few = placed.metric.estimator, {}, {}
+    for label, own in sums.items():
+        if (chances := estimator.chances(own.totals(placed.columns))) >= FEWEST:
+            if found := own.estimate(placed.columns, placed.bounds, estimator):
+                players[label] = found
+        elif chances:
+            too_few[label] = round(chances)
+    return replace(placed.blank, players=players, too_few=too_few)
 
 
 def _extended(row: Floats, length: int) -> Floats:

@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.metrics.catalogue import Panel, PlacedMetric, catalogue, parts_of
+from arena.analysis.metrics.catalogue import Panel, catalogue, parts_of
 from arena.analysis.metrics.definitions import CurveOf
-from arena.analysis.metrics.estimators import FEWEST
 from arena.analysis.metrics.evidence import Casebook
-from arena.analysis.metrics.findings import Curve, Findings, Measure, Moment, Observed, PairTable, Point
+from arena.analysis.metrics.findings import Curve, Findings, Moment, PairTable, Point
 from arena.analysis.metrics.measure import Measures
-from arena.analysis.metrics.sums import Sums
+from arena.analysis.metrics.sums import Sums, measured
 from arena.analysis.ratings.jackknife import NOT_NEGATIVE, SHARE
 
 MOMENTS_KEPT = 3
@@ -57,15 +56,13 @@ class Pool:
 
     def findings(self, labels: Labels) -> Findings:
         """Estimate every figure. `labels` names the players, in the order in which to show them."""
-        if not self._matches:
-            return Findings([], 0, 0, [], [], [], None, [], [], [])
         main = Panel(self._game)
         labels = {player: label for player, label in labels.items() if player in self._sums[main]}
         sums = {
             panel: {label: by_player[player] for player, label in labels.items() if player in by_player}
             for panel, by_player in sorted(self._sums.items(), key=lambda each: each[0].order)
         }
-        measures = [_measure(placed, sums[panel]) for panel in sums for placed in catalogue(panel).metrics]
+        measures = [measured(placed, sums[panel]) for panel in sums for placed in catalogue(panel).metrics]
         curves = [_curve(curve, start, sums[main]) for _, start, curve in catalogue(main).curves]
         return Findings(
             players=list(labels.values()),
@@ -107,19 +104,6 @@ class Pool:
             lines[label] = [Point(x, str(x), estimate) for x, estimate in enumerate(found) if estimate]
         key, title, x_label, y_label, _ = declared
         return Curve(key, title, x_label, y_label, "number", "number", lines, [])
-
-
-def _measure(placed: PlacedMetric, sums: Mapping[str, Sums]) -> Measure:
-    metric, columns = placed.metric, placed.columns
-    players: dict[str, Observed] = {}
-    too_few: dict[str, int] = {}
-    for label, own in sums.items():
-        totals = own.totals(columns)
-        if (chances := metric.estimator.chances(totals)) < FEWEST:
-            too_few |= {label: round(chances)} if chances else {}
-        elif found := own.estimate(columns, placed.bounds, metric.estimator):
-            players[label] = found
-    return replace(placed.blank, players=players, too_few=too_few)
 
 
 def _curve(curve: CurveOf, first: int, sums: Mapping[str, Sums]) -> Curve:

@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from arena.analysis.ratings.jackknife import SHARE_GAP, UNBOUNDED, Estimate, mean
-from arena.analysis.ratings.rows import HeldSeats, OfSeat, score, served, share, win
+from arena.analysis.ratings.rows import HeldSeats, OfSeat, has_shares, score, served, share, win
 from arena.analysis.summary import Summary
 
 WHOLE_TABLE = "(whole table)"
@@ -26,19 +26,19 @@ class ConditionShift:
     difference: Estimate
 
 
-@dataclass(frozen=True)
 class Experiment:
-    game: str
-    seats: int
-    condition: str
-    baseline: str
-    matched: list[tuple[Summary, Summary]]  # under the baseline, and under the condition
-    unpaired: int  # finished under only one of the two, and so left out
-    shifts: list[ConditionShift]
+    """The matches of one condition, against those of the baseline."""
 
-    @property
-    def pairs(self) -> int:
-        return len(self.matched)
+    def __init__(self, baseline: Sequence[Summary], changed: Sequence[Summary]) -> None:
+        key, before, after = changed[0].table, _by_place(baseline), _by_place(changed)
+        self.game, self.seats = key.game, key.seats
+        self.condition, self.baseline = key.condition, baseline[0].table.condition
+        self.title = f"{self.game} · {self.seats} seats · {self.condition} minus {self.baseline}"
+        self.matched = [pair for place in before for pair in zip(before[place], after[place], strict=False)]
+        self.pairs = len(self.matched)
+        # These finished under only one of the two, and so are left out.
+        self.unpaired = sum(match.finished for match in (*baseline, *changed)) - 2 * self.pairs
+        self.shifts = list(_shifts(self.matched, has_shares(self.game)))
 
     @property
     def changed_versions(self) -> dict[str, dict[str, int]]:
@@ -48,10 +48,6 @@ class Experiment:
             for who, seat in zip(match.players, match.seats, strict=True):
                 seats[who.identity, who.name].append(seat)
         return {name: calls for (_, name), own in sorted(seats.items()) if len(calls := served(own)) > 1}
-
-    @property
-    def title(self) -> str:
-        return f"{self.game} · {self.seats} seats · {self.condition} minus {self.baseline}"
 
     def as_json(self) -> dict[str, Any]:
         rows = [
@@ -63,45 +59,33 @@ class Experiment:
         return {name: getattr(self, name) for name in named} | {"rows": rows}
 
 
-def experiments(matches: Iterable[Summary], has_shares: Callable[[str], bool]) -> list[Experiment]:
+def experiments(matches: Iterable[Summary]) -> list[Experiment]:
     """Each condition against its baseline, for each game of each tournament. Tournaments are never pooled."""
     studies: dict[tuple[str, int, str], dict[str, list[Summary]]] = defaultdict(lambda: defaultdict(list))
     for match in matches:
         if match.block and (key := match.table).condition:
             studies[key.game, key.seats, match.block.tournament][key.condition].append(match)
     found = []
-    for (game, _, _), conditions in sorted(studies.items()):
+    for _, conditions in sorted(studies.items()):
         baseline, *others = sorted(
             conditions, key=lambda name: (not any(m.baseline for m in conditions[name]), name)
         )
-        found += [_compare(conditions[baseline], conditions[other], has_shares(game)) for other in others]
+        found += [Experiment(conditions[baseline], conditions[other]) for other in others]
     return [experiment for experiment in found if experiment.pairs]
 
 
 def _by_place(matches: Iterable[Summary]) -> dict[object, list[Summary]]:
     """Group finished matches by block, rotation and names, as personas may differ between conditions."""
-    places = defaultdict(list)
+    places: dict[object, list[Summary]] = defaultdict(list)
     for match in sorted(matches, key=lambda each: (each.match_id, each.scores)):
         if match.finished:
             places[match.block, match.rotation, tuple(who.name for who in match.players)].append(match)
-    return dict(places.items())
-
-
-def _compare(baseline: Sequence[Summary], changed: Sequence[Summary], shares: bool) -> Experiment:
-    before, after = _by_place(baseline), _by_place(changed)
-    pairs = [pair for place in before for pair in zip(before[place], after.get(place, ()), strict=False)]
-    finished = sum(match.finished for match in (*baseline, *changed))
-    key = changed[0].table
-    shifts = list(_shifts(pairs, shares))
-    unpaired = finished - 2 * len(pairs)
-    return Experiment(
-        key.game, key.seats, key.condition, baseline[0].table.condition, pairs, unpaired, shifts
-    )
+    return places
 
 
 def _shifts(pairs: Sequence[tuple[Summary, Summary]], shares: bool) -> Iterator[ConditionShift]:
     names = sorted({who.name for match, _ in pairs for who in match.players})
-    for name in [*names, None] if pairs else []:
+    for name in [*names, None]:
         held = [
             (HeldSeats(before, seats), HeldSeats(after, seats))
             for before, after in pairs

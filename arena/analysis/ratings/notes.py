@@ -12,13 +12,9 @@ from arena.program import PROGRAM
 from arena.support.text import count
 
 
-def unit(table: RatedTable) -> str:
-    return "block" if table.key.kind == "blocks" else "seed"
-
-
 def extent(table: RatedTable) -> str:
     within = "in" if table.key.kind == "blocks" else "on"
-    played = f"{count(table.finished, 'match', 'matches')} {within} {count(table.blocks, unit(table))}"
+    played = f"{count(table.finished, 'match', 'matches')} {within} {count(table.blocks, table.unit)}"
     return played + (f", {table.unfinished:,} unfinished" if table.unfinished else "")
 
 
@@ -33,13 +29,14 @@ def versions_in_words(served: Mapping[str, int]) -> str:
 
 def _about_versions(table: RatedTable) -> Iterator[str]:
     for row in table.rows:
-        if len(row.served) > 1 and row.group:
+        served, prompts = row.model_versions, row.prompt_versions
+        if len(served) > 1 and row.group:
             yield (
-                f"{row.name} was answered by {len(row.served)} model versions, rated here as one player: "
-                f"{versions_in_words(row.served)}. --split-versions rates them apart."
+                f"{row.name} was answered by {len(served)} model versions, rated here as one player: "
+                f"{versions_in_words(served)}. --split-versions rates them apart."
             )
-        if row.prompts and row.group:
-            sets = [f"{key[:6]} ({count(len(ids), 'match', 'matches')})" for key, ids in row.prompts.items()]
+        if prompts and row.group:
+            sets = [f"{key[:6]} ({count(len(ids), 'match', 'matches')})" for key, ids in prompts.items()]
             yield (
                 f"{row.name} went on after an upgrade, so it is rated as one player under the prompts "
                 f"{listed(sets)}. `prompt_versions` in --json names the matches."
@@ -64,7 +61,7 @@ def _about_gaps(table: RatedTable) -> Iterator[str]:
 def _about_the_design(table: RatedTable) -> Iterator[str]:
     key = table.key
     if table.groups and table.blocks < MIN_BLOCKS:
-        yield f"Intervals and tiers need {MIN_BLOCKS} {unit(table)}s; until then the order may be luck."
+        yield f"Intervals and tiers need {MIN_BLOCKS} {table.unit}s; until then the order may be luck."
     if key.kind == "loose":
         yield f"Seats were not rotated, so a good seat counts as skill. `{PROGRAM} tournament` rotates them."
     if key.kind == "forks":
@@ -89,16 +86,16 @@ def _about_players(table: RatedTable) -> Iterator[str]:
         rows = [row for row in table.rows if row.extreme == extreme]
         if rows and enough:
             said = listed(
-                [f"{row.name} is {extreme} in {count(row.rating.blocks, unit(table))}" for row in rows]
+                [f"{row.name} is {extreme} in {count(row.rating.blocks, table.unit)}" for row in rows]
             )
             yield f"{said}: such a rating gives the order, not the size of the gap."
     if enough and (names := [row.name for row in table.rows if row.extreme == "one_sided"]):
         yield f"Against the rest, results went all one way for {listed(names)}: the gap has no known size."
     if enough and (names := [row.name for row in table.rows if _lacks_interval(row)]):
-        yield f"No interval for {listed(names)}: under {MIN_BLOCKS} {unit(table)}s, or one result in all."
+        yield f"No interval for {listed(names)}: under {MIN_BLOCKS} {table.unit}s, or one result in all."
     if names := [label for who, label in table.labels.items() if who.mixed]:
         yield f"A seat that changed hands in a match counts for nobody, and is not rated: {listed(names)}."
-    for names in table.aliases:
+    for names in table.aliases():
         yield f"{listed(names)} are the same player with the same settings. --merge-names rates them as one."
     if names := [f"{row.name} ({row.hints:,})" for row in table.rows if row.hints]:
         yield f"These players took hints from a bot, so the play is not all their own: {listed(names)}."

@@ -56,14 +56,6 @@ class RatingGap:
         return self.p < ALPHA
 
 
-@dataclass(frozen=True)
-class RatedGroup:
-    """Players whom matches connect, best first. Ratings of different groups cannot be compared."""
-
-    ratings: list[Rating]
-    gaps: list[RatingGap]
-
-
 def pair_wins(players: Sequence[str | None], ranks: Sequence[int]) -> dict[Pair, float]:
     """Weigh each (winner, loser), so that a player's pairs add up to one. A tie is half; None is unrated."""
     held = Counter(player for player in players if player is not None)
@@ -76,7 +68,7 @@ def pair_wins(players: Sequence[str | None], ranks: Sequence[int]) -> dict[Pair,
     return wins
 
 
-def rate(outcomes: Iterable[MatchWins], anchor: str | None = None) -> list[RatedGroup]:
+def rate(outcomes: Iterable[MatchWins], anchor: str | None = None) -> list["RatedGroup"]:
     """Rate each connected group, the largest first. The outcomes' order changes not even the rounding.
 
     The group of `anchor` is rated against that player, and any other against its own mean.
@@ -88,7 +80,7 @@ def rate(outcomes: Iterable[MatchWins], anchor: str | None = None) -> list[Rated
         for pair, weight in pairs:
             block[pair] += weight
     return [
-        _Fitted(names, blocks.values(), (dict(pairs) for _, pairs in matches), anchor).group()
+        RatedGroup(names, blocks.values(), (dict(pairs) for _, pairs in matches), anchor)
         for names in connected({pair for block in blocks.values() for pair in block})
     ]
 
@@ -103,11 +95,6 @@ def connected(pairs: Iterable[Pair]) -> list[list[str]]:
             group_of.update(dict.fromkeys(theirs, ours))
     groups = {id(group): group for group in group_of.values()}.values()
     return sorted(map(sorted, groups), key=lambda group: (-len(group), group))
-
-
-def sweep_p(blocks: int) -> float:
-    """The chance that one of two equal players comes out ahead in every block: a sign test."""
-    return min(1.0, 2.0 ** (1 - blocks))
 
 
 def _among(names: Sequence[str], blocks: Results) -> list[Wins]:
@@ -128,8 +115,8 @@ def _comparable(wins: Floats) -> NDArray[np.bool_]:
     return both_ways
 
 
-class _Fitted:
-    """One connected group, with its players by number."""
+class RatedGroup:
+    """The `ratings`, best first, and `gaps` of players whom matches connect. Two groups do not compare."""
 
     def __init__(self, names: Sequence[str], played: Results, matches: Results, anchor: str | None) -> None:
         self.names = names
@@ -157,6 +144,7 @@ class _Fitted:
         self.by_match = None
         if ((self.contested >= MIN_BLOCKS) & (self.contested <= FEW_BLOCKS)).any():
             self.by_match = self._centred(fit_without_each(_among(names, matches), self.wins, strength))
+        self.ratings, self.gaps = self._ranked()
 
     def _centred(self, strengths: Floats) -> Floats:
         among = self.core if self.core.sum() > 1 else slice(None)
@@ -183,7 +171,7 @@ class _Fitted:
             return replace(found, high=max(found.high, far.high or value)), error
         return replace(found, low=min(found.low, far.low or value)), error
 
-    def group(self) -> RatedGroup:
+    def _ranked(self) -> tuple[list[Rating], list[RatingGap]]:
         order = sorted(range(len(self.names)), key=lambda player: -self.points[player])
         pairs = list(combinations(order, 2))
         tested = [self._gap(better, worse) for better, worse in pairs]
@@ -195,7 +183,7 @@ class _Fitted:
         tiered = tiers(len(order), lambda high, low: gaps[order[high], order[low]].told_apart)
         if all(p is None for _, p in tested):
             tiered = []
-        return RatedGroup(list(self._ratings(order, tiered)), list(gaps.values()))
+        return list(self._ratings(order, tiered)), list(gaps.values())
 
     def _ratings(self, order: Sequence[int], tiered: Sequence[Sequence[int]]) -> Iterator[Rating]:
         for place, player in enumerate(order):
@@ -232,6 +220,6 @@ class _Fitted:
                 return found, two_sided_p(value / error, blocks - 1)
         else:
             blocks = int(self.met[better, worse]) if self.wins[better, worse] else 0
-        # One of them won every meeting, or every block told the same story.
-        p = sweep_p(blocks) if value else 1.0
+        # One of them won every meeting, or every block told the same story, so this is a sign test.
+        p = 2.0 ** (1 - blocks) if value else 1.0
         return Estimate(value, blocks=blocks), p if blocks >= MIN_BLOCKS else None

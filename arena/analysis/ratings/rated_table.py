@@ -2,15 +2,15 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Any, NotRequired, TypedDict
 
 from arena.analysis.pooling import identity_tells_who
 from arena.analysis.ratings.jackknife import SHARE, Estimate, ratio
-from arena.analysis.ratings.rate import MatchWins, Pair, RatedGroup, RatingGap, pair_wins, rate
-from arena.analysis.ratings.rows import PlayerScores, Standing, plain_rows
+from arena.analysis.ratings.rate import MatchWins, Pair, RatedGroup, pair_wins, rate
+from arena.analysis.ratings.rows import PlayerScores, Standing, has_shares, plain_rows
 from arena.analysis.summary import Summary, TableKey, Who, rated_labels
 
 
@@ -47,40 +47,28 @@ class Refit:
     ratings: dict[str, Estimate]
 
 
-@dataclass(frozen=True)
 class RatedTable:
-    key: TableKey
-    title: str
-    labels: dict[Who, str]
-    rows: list[Standing]  # best first, group by group
-    gaps: list[RatingGap]
-    head_to_head: dict[Pair, Estimate]  # how often the first finished above the second; a tie is half
-    finished: int
-    unfinished: int
-    blocks: int  # seeds, which is what the intervals count
-    incomplete_blocks: int
-    refit: Refit | None
-    anchor: str | None  # the player that the user pinned, whether or not it plays here
-    aliases: list[list[str]]  # each set of labels under which one identity played, and never met itself
+    """`anchor` is the player that the user pinned, and `pinned` the same if it is rated here."""
 
-    @property
-    def groups(self) -> list[list[Standing]]:
-        numbers = sorted({row.group for row in self.rows if row.group})
-        return [[row for row in self.rows if row.group == number] for number in numbers]
-
-    @property
-    def neighbours(self) -> list[RatingGap]:
-        """Each player's gap to the next one down."""
+    def __init__(self, key: TableKey, title: str, matches: Sequence[Summary], anchor: str | None) -> None:
+        self.key, self.title, self.anchor = key, title, anchor
+        self.labels = labels = rated_labels(who for match in matches for who in match.players)
+        self.has_shares = has_shares(key.game)
+        finished = [match for match in matches if match.finished]
+        self.finished, self.unfinished = len(finished), len(matches) - len(finished)
+        self.unit = "block" if key.kind == "blocks" else "seed"  # what the intervals count
+        self.blocks = len({match.seed for match in finished})
+        self.incomplete_blocks = _incomplete_blocks(finished, key.seats)
+        outcomes = [(match.seed, pair_wins(_rated(match, labels), match.ranks)) for match in finished]
+        rated = rate(outcomes, anchor)
+        self.rows = _ranked(plain_rows(matches, labels, self.has_shares), rated)  # best first, by group
+        self.groups = [[row for row in self.rows if row.group == n] for n, _ in enumerate(rated, 1)]
+        self.pinned = next((row.name for row in self.rows if row.pinned), None)
+        self.gaps = [gap for group in rated for gap in group.gaps]
         adjacent = set(pairwise(row.name for row in self.rows))
-        return [gap for gap in self.gaps if (gap.better, gap.worse) in adjacent]
-
-    @property
-    def pinned(self) -> str | None:
-        return next((row.name for row in self.rows if row.pinned), None)
-
-    @property
-    def has_shares(self) -> bool:
-        return any(row.share for row in self.rows)
+        self.neighbours = [gap for gap in self.gaps if (gap.better, gap.worse) in adjacent]
+        self.head_to_head = _head_to_head(outcomes)
+        self.refit = _refit(matches, labels, outcomes, anchor)
 
     def as_json(self) -> TableScores:
         key = self.key
@@ -112,41 +100,14 @@ class RatedTable:
             ],
         }
 
-
-def build_table(
-    key: TableKey, title: str, matches: Sequence[Summary], shares: bool, anchor: str | None
-) -> RatedTable:
-    labels = rated_labels(who for match in matches for who in match.players)
-    finished = [match for match in matches if match.finished]
-    outcomes = [(match.seed, pair_wins(_rated(match, labels), match.ranks)) for match in finished]
-    groups = rate(outcomes, anchor)
-    head_to_head = _head_to_head(outcomes)
-    return RatedTable(
-        key=key,
-        title=title,
-        labels=labels,
-        rows=_ranked(plain_rows(matches, labels, shares), groups),
-        gaps=[gap for group in groups for gap in group.gaps],
-        head_to_head=head_to_head,
-        finished=len(finished),
-        unfinished=len(matches) - len(finished),
-        blocks=len({match.seed for match in finished}),
-        incomplete_blocks=_incomplete_blocks(finished, key.seats),
-        refit=_refit(matches, labels, outcomes, anchor),
-        anchor=anchor,
-        aliases=_under_several_names(labels, head_to_head),
-    )
-
-
-def _under_several_names(labels: Mapping[Who, str], met: Container[Pair]) -> list[list[str]]:
-    """Find identities with several names, but for twins at one table, who were named so on purpose."""
-    names: dict[object, list[str]] = defaultdict(list)
-    for who, label in labels.items():
-        if identity_tells_who(who):
-            names[who.identity, who.variant].append(label)
-    return [
-        each for each in names.values() if each[1:] and not any(pair in met for pair in combinations(each, 2))
-    ]
+    def aliases(self) -> list[list[str]]:
+        """Find identities with several labels, but for twins at one table, who were named so on purpose."""
+        names: dict[object, list[str]] = defaultdict(list)
+        for who, label in self.labels.items():
+            if identity_tells_who(who):
+                names[who.identity, who.variant].append(label)
+        met = self.head_to_head.keys()
+        return [each for each in names.values() if each[1:] and met.isdisjoint(combinations(each, 2))]
 
 
 def _rated(match: Summary, labels: Mapping[Who, str]) -> list[str | None]:
@@ -158,12 +119,14 @@ def _ranked(rows: Sequence[Standing], groups: Sequence[RatedGroup]) -> list[Stan
     rated = []
     for number, group in enumerate(groups, 1):
         for each in group.ratings:
-            row = replace(unrated.pop(each.name), group=number, rating=each.estimate)
-            rated.append(replace(row, tiers=each.tiers, extreme=each.extreme, pinned=each.pinned))
+            rated.append(row := unrated.pop(each.name))
+            row.group, row.rating, row.tiers = number, each.estimate, each.tiers
+            row.extreme, row.pinned = each.extreme, each.pinned
     return [*rated, *unrated.values()]
 
 
 def _head_to_head(outcomes: Iterable[MatchWins]) -> dict[Pair, Estimate]:
+    """How often the first of each pair finished above the second. A tie is half."""
     meetings: dict[Pair, list[tuple[int, float, float]]] = defaultdict(list)
     for seed, wins in outcomes:
         for one, other in {(min(pair), max(pair)) for pair in wins}:

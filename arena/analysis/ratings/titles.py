@@ -13,6 +13,10 @@ from arena.support.text import count, one_line
 _KINDS = {"blocks": "", "loose": "loose matches, not seat-balanced", "forks": "forks"}
 
 
+def game_title(game_id: str) -> str:
+    return game.title if (game := installed_game(game_id)) else game_id
+
+
 def title(key: TableKey, all_keys: Collection[TableKey]) -> str:
     siblings = [other for other in all_keys if other.game == key.game]
     parts = [key.game, key.condition, count(key.seats, "seat"), " ".join(_notable_options(key, siblings))]

@@ -1,20 +1,25 @@
 """Figures as people read them, the same in the terminal, in Markdown and in the report."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from arena.analysis.loading import LeftOut
-from arena.analysis.ratings.experiments import WHOLE_TABLE, ConditionShift, Experiment
+from arena.analysis.metrics.findings import GAPS, Observed, Unit
+from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
 from arena.analysis.ratings.rated_table import RatedTable
 from arena.analysis.ratings.rows import Standing
 from arena.analysis.summary import Summary
-from arena.engine.words import listed
 from arena.record.spend import dollars
 from arena.support.text import count, one_line
 
-_MEASURES = {"mean_score": "Score", "score_share": "Share, %", "win_share": "Wins, %"}
+OUTCOMES: dict[str, tuple[str, Unit]] = {
+    "mean_score": ("Score", "number"),
+    "score_share": ("Share", "share"),
+    "win_share": ("Wins", "share"),
+}
 
 
 class Grid(NamedTuple):
@@ -35,17 +40,35 @@ def percent(value: float | None, digits: int = 0) -> str:
     return shown
 
 
-def number(value: float | None, digits: int = 1, sign: bool = False) -> str:
+def number(value: float | None, digits: int = 1, sign: bool = False, thousands: str = "") -> str:
     if value is None:
         return "-"
     rounded = round(value, digits) + 0.0  # adding zero drops the sign of a negative zero
-    return f"{rounded:{'+' if sign and rounded else ''}.{digits}f}"
+    return f"{rounded:{'+' if sign and rounded else ''}{thousands}.{digits}f}"
 
 
-def span(estimate: Estimate, shown: Callable[[float], str] = lambda value: number(value, 0)) -> str:
+points = partial(number, digits=0)  # of a rating
+
+
+def shown(value: float | None, unit: Unit) -> str:
+    """A value as people read it: `42.0%`, `+3.1%`, `1.25`, `-0.40` or `$0.0031`."""
+    if value is None:
+        return "-"
+    if unit.startswith("dollars"):
+        return ("-" if value < 0 else "+" if value and unit == "dollars_gap" else "") + dollars(abs(value))
+    if unit.startswith("share"):
+        return percent(value, 1) if unit == "share" else f"{number(100 * value, sign=True)}%"
+    return number(value, 2 if abs(value) < 100 else 0, unit == "gap", ",")
+
+
+def span(estimate: Estimate | Observed, show: Callable[[float], str] = points) -> str:
     if estimate.low is None or estimate.high is None:
         return "-"
-    return f"{shown(estimate.low)} to {shown(estimate.high)}"
+    return f"{show(estimate.low)} to {show(estimate.high)}"
+
+
+def interval_in_words(estimate: Estimate | Observed, show: Callable[[float], str]) -> str:
+    return "no interval" if estimate.low is None else f"95% interval {span(estimate, show)}"
 
 
 def rating_span(row: Standing) -> str:
@@ -68,7 +91,7 @@ def ratings_grid(table: RatedTable) -> Grid:
     if len(table.groups) > 1:
         columns["Group"] = lambda row: str(row.group or "-")
     if table.groups:
-        columns["Rating"] = lambda row: number(row.rating.value, 0)
+        columns["Rating"] = lambda row: points(row.rating.value)
         columns["95% interval"] = rating_span
         columns["Tier"] = tier
     columns["Matches"] = lambda row: f"{row.matches:,}"
@@ -81,11 +104,11 @@ def ratings_grid(table: RatedTable) -> Grid:
 
 def conduct_grid(table: RatedTable) -> Grid | None:
     """Tabulate legal replies and cost, or return None if nobody erred or paid, as among bots."""
-    if all(row.first_try == row.decisions and row.cost == 0 and not row.modes for row in table.rows):
+    if all(row.legal_rate in (1, None) and row.cost == 0 and not row.output_modes for row in table.rows):
         return None
     columns: dict[str, Callable[[Standing], str]] = {
         "Player": lambda row: row.name,
-        "Output": lambda row: ", ".join(row.modes) or "-",
+        "Output": lambda row: ", ".join(row.output_modes) or "-",
         "Legal": lambda row: percent(row.legal_rate, 1),
         "Fallbacks": lambda row: (
             f"{row.fallbacks:,} ({percent(row.fallback_rate, 1)})" if row.fallbacks else "0"
@@ -121,7 +144,7 @@ def gaps_grid(table: RatedTable) -> Grid | None:
         [
             gap.better,
             gap.worse,
-            "-" if gap.one_sided else number(gap.estimate.value, 0),
+            "-" if gap.one_sided else points(gap.estimate.value),
             "one-sided" if gap.one_sided else span(gap.estimate),
             "yes" if gap.told_apart else "no",
         ]
@@ -132,19 +155,15 @@ def gaps_grid(table: RatedTable) -> Grid | None:
 
 
 def experiment_grid(experiment: Experiment) -> Grid:
+    rows = []
+    for shift in experiment.shifts:
+        label, unit = OUTCOMES[shift.measure]
+        signed = partial(shown, unit=GAPS[unit])
+        levels = shown(shift.baseline, unit), shown(shift.value, unit)
+        change = signed(shift.difference.value), span(shift.difference, signed)
+        rows.append([shift.player or WHOLE_TABLE, label, *levels, *change])
     head = ["Player", "Measure", experiment.baseline, experiment.condition, "Difference", "95% interval"]
-    return Grid(head, [_shift_cells(shift) for shift in experiment.shifts], labels=2)
-
-
-def _shift_cells(shift: ConditionShift) -> list[str]:
-    scale, digits = (1, 2) if shift.measure == "mean_score" else (100, 1)
-
-    def signed(value: float | None) -> str:
-        return number(scale * (value or 0), digits, sign=True)
-
-    levels = [number(scale * value, digits) for value in (shift.baseline, shift.value)]
-    change = [signed(shift.difference.value), span(shift.difference, signed)]
-    return [shift.player or WHOLE_TABLE, _MEASURES[shift.measure], *levels, *change]
+    return Grid(head, rows, labels=2)
 
 
 def experiment_extent(experiment: Experiment) -> str:
@@ -166,10 +185,6 @@ def unfinished_lines(matches: Sequence[Summary], each: int) -> Iterator[str]:
             yield f"and {len(stopped) - each:,} more: {reason}"
 
 
-def merged_lines(merged: Mapping[str, Sequence[str]]) -> Iterator[str]:
-    return (f"Rated as one player under the name {name}: {listed([name, *merged[name]])}." for name in merged)
-
-
 def left_out_lines(left_out: LeftOut) -> Iterator[str]:
     for damaged in left_out.damaged:
         yield f"Damaged, so left out: {one_line(damaged.problem)}"
@@ -184,7 +199,5 @@ def left_out_lines(left_out: LeftOut) -> Iterator[str]:
     if left_out.grades:
         matches = count(len(left_out.grades), "match", "matches")
         yield f"Left out the grades of {matches}: {one_line(left_out.grades[0])}."
-
-
-def unmeasured_lines(problems: Sequence[str]) -> Iterator[str]:
-    return (f"Rated, but not measured: {one_line(problem)}" for problem in problems)
+    for problem in left_out.unmeasured:
+        yield f"Rated, but not measured: {one_line(problem)}"

@@ -2,13 +2,21 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import ClassVar, NamedTuple
+
+from arena.analysis.metrics.findings import Observed
+from arena.analysis.ratings.jackknife import Estimate
+from arena.analysis.ratings.wording import interval_in_words
+
+Place = tuple[float, float]
+Colours = Mapping[str, str]  # by player
 
 # Readable on white and on near-black alike.
 PALETTE = ("#2f6fde", "#e8710a", "#0f9d84", "#d6409f", "#8a63d2", "#b59410", "#d64545", "#35a7d9", "#7a8599")
+NEUTRAL = PALETTE[-1]
 _LABEL_HEIGHT = 9  # in hundredths of a plot that has room for eleven labels
 _RIGHT_TO_LEFT = re.compile("[{0}]+(?:[ \u200c][{0}]+)*".format("\u0590-\u08ff\ufb1d-\ufefc"))
 
@@ -53,6 +61,12 @@ class Mark(NamedTuple):
         return in_order(f"{self.label} ({self.unbounded})") if self.unbounded else self.label
 
 
+def mark_of(label: str, colour: str, found: Estimate | Observed, show: Callable[[float], str]) -> Mark:
+    """Mark an estimate, whose numbers `show` writes. Its n counts a metric's chances, or else blocks."""
+    value, n = found.value or 0, found.of if isinstance(found, Observed) else found.blocks
+    return Mark(label, colour, value, found.low, found.high, show(value), interval_in_words(found, show), n=n)
+
+
 @dataclass(frozen=True)
 class Chart:
     kind: ClassVar[str]
@@ -86,23 +100,47 @@ class Dots(Chart):
 
 
 @dataclass(frozen=True)
-class Lines(Chart):
-    kind = "lines"
+class Plot(Chart):
+    """A chart with two axes. It gives each line's shapes as places from 0 to 100, across and up."""
+
     x: Axis
     y: Axis
+
+    def place(self, mark: Mark) -> Place:
+        return self.x.at(mark.x), self.y.at(mark.value)
+
+    def bands(self, line: list[Mark]) -> Iterator[list[Place]]:
+        """The outline of each unbroken run of intervals. That of a lone point is an upright bar."""
+        for known, marks in groupby(line, lambda mark: mark.low is not None):
+            if known and (run := list(marks)):
+                ends = [(mark.x, mark.high) for mark in run] + [(mark.x, mark.low) for mark in run[::-1]]
+                yield [(self.x.at(x), self.y.at(end or 0)) for x, end in ends]
+
+
+@dataclass(frozen=True)
+class Lines(Plot):
+    kind = "lines"
     series: list[list[Mark]]
+    tall = 1
 
     @property
     def marks(self) -> list[Mark]:
         return [mark for line in self.series for mark in line]
 
+    def strokes(self) -> list[tuple[list[Mark], list[Place]]]:
+        """Each line's marks, and the path that joins them."""
+        return [(line, list(map(self.place, line))) for line in self.series]
+
 
 @dataclass(frozen=True)
-class Scatter(Chart):
+class Scatter(Plot):
     kind = "scatter"
-    x: Axis
-    y: Axis
     marks: list[Mark]
+
+    def strokes(self) -> list[tuple[list[Mark], list[Place]]]:
+        """Each mark alone, and the path that leads to its label."""
+        labelled = zip(self.marks, map(self.place, self.marks), self.label_heights(), strict=True)
+        return [([mark], [(x, y), (99, y), (103, height)]) for mark, (x, y), height in labelled]
 
     @property
     def tall(self) -> float:
@@ -142,6 +180,13 @@ def in_order(sentence: str) -> str:
 
 def reach(marks: Iterable[Mark]) -> list[float]:
     return [end for mark in marks for end in (mark.value, mark.low, mark.high) if end is not None]
+
+
+def small_dots(key: str, title: str, about: str, marks: list[Mark], unit: str, counted: str) -> Dots:
+    """Make one of the small charts that stand side by side. A gap is drawn against zero."""
+    zero = 0 if unit.endswith("gap") else None
+    axis = linear_axis(reach(marks) if zero is None else [zero, *reach(marks)], unit=unit, steps=3)
+    return Dots(key, title, about, axis, marks, zero, counted=counted)
 
 
 def linear_axis(values: Iterable[float], label: str = "", unit: str = "number", steps: int = 5) -> Axis:

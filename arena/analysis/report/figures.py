@@ -3,8 +3,9 @@
 import json
 import textwrap
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +93,7 @@ def _fonts_for(characters: set[str]) -> tuple[list[str], set[str]]:
 
 
 def _figure(chart: Chart, table_title: str) -> Figure:
-    figure = Figure(figsize=(5, 3.2))
+    figure = Figure()
     axes = figure.add_axes((0, 0, 1, 1))
     match chart:
         case Dots():
@@ -101,11 +102,9 @@ def _figure(chart: Chart, table_title: str) -> Figure:
         case Heat():
             figure.set_size_inches(0.7 * len(chart.names), 0.45 * len(chart.names))
             _heat(axes, chart)
-        case Lines():
-            _lines(axes, chart)
-        case Scatter():
+        case Lines() | Scatter():
             figure.set_size_inches(5, 3.2 * chart.tall)
-            _scatter(axes, chart)
+            _plot(axes, chart)
     about = [line for text in (table_title, chart.about, chart.legend) for line in textwrap.wrap(text, 80)]
     above: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "bottom"}
     axes.annotate("\n".join(about), (0, 1), (0, 8), fontsize=7.5, color=_MUTED, **above)
@@ -118,12 +117,6 @@ def _scale(drawn: DrawnAxis, axis: Axis) -> None:
     drawn.set_ticks([axis.at(value) for value, _ in axis.ticks], [text for _, text in axis.ticks])
     drawn.set_label_text(axis.label)
     drawn.grid(True)
-
-
-def _frame(axes: Axes, across: Axis, up: Axis) -> None:
-    _scale(axes.xaxis, across)
-    _scale(axes.yaxis, up)
-    axes.set(xlim=(-3, 103), ylim=(-2, 102))
 
 
 def _point(axes: Axes, x: float, y: float, mark: Mark, shape: str = "o", size: float = 6) -> None:
@@ -149,35 +142,25 @@ def _dots(axes: Axes, chart: Dots) -> None:
     axes.spines["left"].set_visible(False)
 
 
-def _ends(axis: Axis, ends: Iterable[float | None]) -> list[float]:
-    return [np.nan if end is None else axis.at(end) for end in ends]
-
-
-def _lines(axes: Axes, chart: Lines) -> None:
-    _frame(axes, chart.x, chart.y)
-    handles = []
-    for line, shape in zip(chart.series, _MARKERS, strict=False):
-        xs, colour = [chart.x.at(mark.x) for mark in line], line[0].colour
-        lows = _ends(chart.y, (mark.low for mark in line))
-        highs = _ends(chart.y, (mark.high for mark in line))
-        axes.fill_between(xs, lows, highs, color=colour, alpha=0.1, linewidth=0)
-        ys = [chart.y.at(mark.value) for mark in line]
-        handles += axes.plot(xs, ys, color=colour, marker=shape, markersize=4)
-        for x, y, mark in zip(xs, ys, line, strict=True):
-            if mark.low is None:
-                _point(axes, x, y, mark, shape, 4)
-    axes.legend(handles, [line[0].label for line in chart.series], loc="upper left", bbox_to_anchor=(1, 1))
-
-
-def _scatter(axes: Axes, chart: Scatter) -> None:
-    _frame(axes, chart.x, chart.y)
-    for mark, height in zip(chart.marks, chart.label_heights(), strict=True):
-        x = chart.x.at(mark.x)
-        axes.plot([x, x], _ends(chart.y, (mark.low, mark.high)), color=mark.colour, linewidth=2, alpha=0.5)
-        y = chart.y.at(mark.value)
-        axes.plot([x, 101, 105], [y, y, height], ":", color=mark.colour, linewidth=0.8, clip_on=False)
-        _point(axes, x, y, mark)
-        axes.text(106, height, mark.caption, va="center", color=mark.colour)
+def _plot(axes: Axes, chart: Lines | Scatter) -> None:
+    _scale(axes.xaxis, chart.x)
+    _scale(axes.yaxis, chart.y)
+    axes.set(xlim=(-3, 103), ylim=(-2, 102))
+    joined, handles = isinstance(chart, Lines), []
+    for (line, path), shape in zip(chart.strokes(), cycle(_MARKERS if joined else "o")):
+        colour = line[0].colour
+        for outline in chart.bands(line):
+            axes.fill(*np.transpose(outline), color=colour, alpha=0.1 if joined else 0.5, linewidth=2)
+        style = f"-{shape}" if joined else ":"
+        handles += axes.plot(*np.transpose(path), style, color=colour, linewidth=1.2, markersize=4)
+        for mark in line:
+            _point(axes, *chart.place(mark), mark, shape, 4 if joined else 6)
+        if not joined:
+            axes.text(105, path[-1][1], line[0].caption, va="center", color=colour)
+    if isinstance(chart, Lines):
+        axes.legend(
+            handles, [line[0].label for line in chart.series], loc="upper left", bbox_to_anchor=(1, 1)
+        )
 
 
 def _heat(axes: Axes, chart: Heat) -> None:

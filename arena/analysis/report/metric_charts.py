@@ -1,56 +1,64 @@
 """The plots of a table's negotiation metrics. They name no game: the metrics say what there is to draw."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
-from arena.analysis.metrics.findings import Curve, Difference, Measure, Observed, PairTable, Unit, shown
-from arena.analysis.ratings.wording import percent
-from arena.analysis.report.charts import PALETTE, Axis, Cell, Dots, Heat, Lines, Mark, linear_axis, reach
+from arena.analysis.metrics.findings import GAPS, Curve, Difference, Measure, Observed, PairTable, Unit
+from arena.analysis.ratings.wording import interval_in_words, percent, shown
+from arena.analysis.report import charts
+from arena.analysis.report.charts import (
+    NEUTRAL,
+    PALETTE,
+    Axis,
+    Cell,
+    Colours,
+    Dots,
+    Heat,
+    Lines,
+    Mark,
+    linear_axis,
+    reach,
+)
 from arena.engine.words import listed
 from arena.support.text import count
 
-Colours = Mapping[str, str]
 
-
-def detail(found: Observed, unit: Unit, per: str = "cases") -> str:
-    levels = ""
+def detail(found: Observed, unit: Unit, per: str) -> str:
+    """Say all that stands behind a figure, for its tooltip."""
+    said = interval_in_words(found, partial(shown, unit=unit))
     if isinstance(found, Difference):
-        level: Unit = "share" if unit == "share_gap" else "dollars" if unit == "dollars_gap" else "number"
-        levels = f"{shown(found.baseline, level)}, then {shown(found.condition, level)}; "
-    basis = f"{found.of:,.0f} {per} in {count(found.blocks, 'block')}"
-    if found.low is None:
-        return f"{levels}no interval; {basis}"
-    return f"{levels}95% interval {shown(found.low, unit)} to {shown(found.high, unit)}; {basis}"
+        level: Unit = next((level for level in GAPS if GAPS[level] == unit), "number")
+        said = f"{shown(found.baseline, level)}, then {shown(found.condition, level)}; {said}"
+    return f"{said}; {found.of:,.0f} {per} in {count(found.blocks, 'block')}"
 
 
-def _mark(label: str, colour: str, found: Observed, unit: Unit, per: str = "cases") -> Mark:
-    text, basis = shown(found.value, unit), detail(found, unit, per)
-    return Mark(label, colour, found.value, found.low, found.high, text, basis, n=found.of)
+def _mark(name: str, colours: Colours, found: Observed, unit: Unit, per: str) -> Mark:
+    mark = charts.mark_of(name, colours.get(name, NEUTRAL), found, partial(shown, unit=unit))
+    return mark._replace(detail=detail(found, unit, per))
 
 
-def measure_chart(measure: Measure, colours: Colours) -> Dots:
-    marks = [
-        _mark(label, colours.get(label, PALETTE[-1]), found, measure.unit, measure.per)
-        for label, found in measure.players.items()
-    ]
-    signed = measure.unit.endswith("gap")
-    axis = linear_axis([*reach(marks), *[0] * signed], unit=measure.unit, steps=3)
-    about, key = measure.about, measure.key
-    if measure.judge is not None:
-        about, key = f"{about} Judged by {measure.judge}.", f"{key} {measure.judge}"
-    if measure.too_few:
-        about += f" Too few chances to tell: {listed(list(measure.too_few))}."
-    return Dots(key, measure.label, about, axis, marks, 0 if signed else None, counted=measure.per)
+def headline_charts(measures: Iterable[Measure], colours: Colours) -> Iterator[Dots]:
+    for each in (measure for measure in measures if measure.headline):
+        marks = [_mark(name, colours, found, each.unit, each.per) for name, found in each.players.items()]
+        about, key = each.about, each.key
+        if each.judge is not None:
+            about, key = f"{about} Judged by {each.judge}.", f"{key} {each.judge}"
+        if each.too_few:
+            about += f" Too few chances to tell: {listed(list(each.too_few))}."
+        if marks:
+            yield charts.small_dots(key, each.label, about, marks, each.unit, each.per)
 
 
 def curve_chart(curve: Curve, colours: Colours) -> Lines:
     drawn = list(curve.players.items())[: len(PALETTE)]  # more lines than colours could not be followed
     places = {band: place for place, band in enumerate(curve.bands)}
+    per = "chances" if places else "matches"
     series = [
         [
             mark._replace(x=places.get(point.label, point.x), text=f"{mark.text} at {point.label}")
             for point in points
-            for mark in [_mark(label, colours[label], point.estimate, curve.y_unit)]
+            for mark in [_mark(label, colours, point.estimate, curve.y_unit, per)]
         ]
         for label, points in drawn
         if points
@@ -67,9 +75,7 @@ def curve_chart(curve: Curve, colours: Colours) -> Lines:
     about = "By what was on offer." if places else "The mean over its matches."
     if len(drawn) < len(curve.players):
         about += f" Only the {len(drawn)} best rated of {len(curve.players)} players are drawn."
-    return Lines(
-        curve.key, curve.label, about, across, up, series, counted="chances" if places else "matches"
-    )
+    return Lines(curve.key, curve.label, about, across, up, series, counted=per)
 
 
 def pairs_chart(pairs: PairTable, players: list[str]) -> Heat | None:
@@ -78,12 +84,10 @@ def pairs_chart(pairs: PairTable, players: list[str]) -> Heat | None:
     if not most:
         return None
 
-    def cell(found: Observed | None) -> Cell | None:
-        if found is None:
-            return None
-        return Cell(
-            0.8 * found.value / most, percent(found.value), detail(found, pairs.unit, "chances"), found.of
-        )
+    def cell(found: Observed) -> Cell:
+        said = detail(found, pairs.unit, "chances")
+        return Cell(0.8 * found.value / most, percent(found.value), said, found.of)
 
-    cells = [[cell(pairs.cells.get(actor, {}).get(other)) for other in players] for actor in players]
+    rows = (pairs.cells.get(actor, {}) for actor in players)
+    cells = [[cell(row[other]) if other in row else None for other in players] for row in rows]
     return Heat(pairs.key, pairs.label, f"{pairs.about} The row acts.", players, cells, counted="chances")

@@ -1,37 +1,36 @@
 """The plots of a table's ratings, and of an experiment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
+from arena.analysis.metrics.findings import GAPS
 from arena.analysis.ratings import wording
-from arena.analysis.ratings.experiments import Experiment
-from arena.analysis.ratings.jackknife import Estimate
-from arena.analysis.ratings.notes import unit
+from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
 from arena.analysis.ratings.rate import CENTRE, RatingGap
 from arena.analysis.ratings.rated_table import RatedTable
 from arena.analysis.ratings.rows import Standing
 from arena.analysis.report import charts
-from arena.analysis.report.charts import PALETTE, Axis, Cell, Dots, Heat, Mark, Scatter, linear_axis, reach
+from arena.analysis.report.charts import (
+    NEUTRAL,
+    Axis,
+    Cell,
+    Colours,
+    Dots,
+    Heat,
+    Mark,
+    Scatter,
+    linear_axis,
+    reach,
+)
 from arena.engine.words import listed
 from arena.record.spend import dollars
 from arena.support.text import count
 
-Colours = Mapping[str, str]
-_NEUTRAL = PALETTE[-1]
-
-
-def _interval(said: str) -> str:
-    return "no interval" if said == "-" else f"95% interval {said}"
-
-
-def _mark(label: str, colour: str, found: Estimate, text: str, detail: str) -> Mark:
-    return Mark(label, colour, found.value or 0, found.low, found.high, text, detail, n=found.blocks)
-
 
 def _rating_mark(row: Standing, colours: Colours) -> Mark:
-    detail = row.extreme.replace("_", "-") if row.extreme else _interval(wording.span(row.rating))
-    detail = "the anchor" if row.pinned else detail
-    mark = _mark(row.name, colours[row.name], row.rating, wording.number(row.rating.value, 0), detail)
-    return mark._replace(unbounded=detail) if row.extreme else mark
+    mark = charts.mark_of(row.name, colours[row.name], row.rating, wording.points)
+    detail = "the anchor" if row.pinned else row.extreme.replace("_", "-") if row.extreme else mark.detail
+    return mark._replace(detail=detail, unbounded=detail if row.extreme else "")
 
 
 def _rating_axis(marks: Sequence[Mark]) -> Axis:
@@ -60,16 +59,15 @@ def gaps_chart(table: RatedTable, colours: Colours) -> Dots | None:
     axis = linear_axis(ends + beyond, "Rating points", "gap", steps=4)
     marks = [mark._replace(value=axis.high) if mark.unbounded else mark for mark in marks]
     about = "Each player's lead over the next. A star: the two share no tier."
-    return Dots("gaps", "Gaps", about, axis, marks, 0, counted=f"{unit(table)}s")
+    return Dots("gaps", "Gaps", about, axis, marks, 0, counted=f"{table.unit}s")
 
 
 def _gap_mark(gap: RatingGap, colours: Colours) -> Mark:
-    found, star = gap.estimate, "*" * gap.told_apart
-    text = ("one-sided" if gap.one_sided else wording.number(found.value, 0, sign=True)) + star
+    colour, star = (colours[gap.better], "*") if gap.told_apart else (NEUTRAL, "")
     label = charts.in_order(f"{gap.better} over {gap.worse}")
-    colour = colours[gap.better] if gap.told_apart else _NEUTRAL
-    mark = _mark(label, colour, found, text, _interval(wording.span(found)))
-    return mark._replace(detail="results went all one way", unbounded=text) if gap.one_sided else mark
+    mark = charts.mark_of(label, colour, gap.estimate, partial(wording.points, sign=True))
+    mark = mark._replace(text=("one-sided" if gap.one_sided else mark.text) + star)
+    return mark._replace(detail="results went all one way", unbounded=mark.text) if gap.one_sided else mark
 
 
 def head_to_head_chart(table: RatedTable) -> Heat | None:
@@ -79,14 +77,14 @@ def head_to_head_chart(table: RatedTable) -> Heat | None:
         found = table.head_to_head.get((name, other))
         if found is None or found.value is None:
             return None
-        detail = f"{_interval(wording.span(found, wording.percent))}, {count(found.blocks, unit(table))}"
+        detail = f"{wording.interval_in_words(found, wording.percent)}, {count(found.blocks, table.unit)}"
         clear = frozenset((name, other)) in apart
         return Cell(2 * found.value - 1, wording.percent(found.value), detail, found.blocks, clear)
 
     names = [row.name for row in table.rows if row.group]
     cells = [[cell(name, other) for other in names] for name in names]
     about = "How often the row finished above the column. Bold: the two share no tier."
-    chart = Heat("head-to-head", "Head to head", about, names, cells, counted=f"{unit(table)}s")
+    chart = Heat("head-to-head", "Head to head", about, names, cells, counted=f"{table.unit}s")
     return chart if names else None
 
 
@@ -107,24 +105,14 @@ def cost_chart(rows: Sequence[Standing], colours: Colours, key: str) -> Scatter 
     return Scatter(key, "Rating against cost", about, across, linear_axis(ends, "Rating"), marks)
 
 
-def experiment_charts(experiment: Experiment, colours: Colours) -> list[Dots]:
+def experiment_charts(experiment: Experiment, colours: Colours) -> Iterator[Dots]:
     about = f"{experiment.condition} minus {experiment.baseline}, on the same seeds and seats."
-    shown = list(zip(experiment.shifts, wording.experiment_grid(experiment).rows, strict=True))
-    found = []
-    for measure, title in {"mean_score": "Score", "score_share": "Share", "win_share": "Wins"}.items():
-        kind, sign = ("gap", "") if measure == "mean_score" else ("share_gap", "%")
-        marks = [
-            _mark(
-                label,
-                colours.get(shift.player or "", _NEUTRAL),
-                shift.difference,
-                gap + sign,
-                _interval(ends),
-            )
-            for shift, (label, *_, gap, ends) in shown
-            if shift.measure == measure
-        ]
-        if marks:
-            axis = linear_axis([0, *reach(marks)], "Difference", kind, 3)
-            found.append(Dots(measure, title, about, axis, marks, 0, counted="blocks"))
-    return found
+    for measure, (title, unit) in wording.OUTCOMES.items():
+        show = partial(wording.shown, unit=GAPS[unit])
+        found = {
+            each.player or WHOLE_TABLE: each.difference
+            for each in experiment.shifts
+            if each.measure == measure
+        }
+        if marks := [charts.mark_of(name, colours.get(name, NEUTRAL), found[name], show) for name in found]:
+            yield charts.small_dots(measure, title, about, marks, GAPS[unit], "blocks")

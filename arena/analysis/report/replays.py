@@ -1,16 +1,14 @@
 """Which matches a report carries. They are few, so that a report of thousands stays small."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from heapq import nsmallest
 from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import urlencode
 
 from arena.analysis.analyse import Analysis
-from arena.analysis.metrics.findings import Moment
-from arena.analysis.summary import Summary
+from arena.analysis.summary import Summary, TableKey
 from arena.engine.errors import InputError
 from arena.record.read import read_transcript
 from arena.viewer.data import packed_replay
@@ -31,14 +29,6 @@ class EmbeddedReplay:
         """It names the match, so it opens the same one in a report that was built again."""
         fields = {"replay": self.match.match_id, "step": step, "move": seat}
         return "#" + urlencode({name: value for name, value in fields.items() if value is not None})
-
-
-def top_moments(moments: Sequence[Moment]) -> list[Moment]:
-    """The most notable of each kind."""
-    best: dict[str, Moment] = {}
-    for moment in moments:
-        best.setdefault(moment.kind, moment)
-    return list(best.values())
 
 
 def choose_replays(analysis: Analysis) -> dict[str, EmbeddedReplay]:
@@ -74,16 +64,12 @@ def _behind_grades(analysis: Analysis) -> Iterable[str]:
 
 
 def _wanted(analysis: Analysis) -> Iterator[str]:
-    notable = [[moment.path for moment in top_moments(found.moments)] for found in analysis.findings.values()]
-    own = [
-        [each for each in analysis.summaries if each.table == table.key]
-        for table in analysis.standings.tables
-    ]
-    first = [
-        [str(match.path) for match in nsmallest(MAX_REPLAYS, matches, key=lambda each: not each.finished)]
-        for matches in own
-    ]
-    stopped = [[str(match.path) for match in matches if not match.finished][:1] for matches in own]
+    notable = [[moment.path for moment in found.top_moments] for found in analysis.findings.values()]
+    own: dict[TableKey, list[Summary]] = {table.key: [] for table in analysis.standings.tables}
+    for match in sorted(analysis.summaries, key=lambda each: not each.finished):
+        own[match.table].append(match)
+    first = [[str(match.path) for match in matches[:MAX_REPLAYS]] for matches in own.values()]
+    stopped = [[str(match.path) for match in matches if not match.finished][:1] for matches in own.values()]
     for queues in (notable, stopped, first):
         for turn in zip_longest(*queues):
             yield from filter(None, turn)

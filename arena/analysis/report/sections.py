@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from arena.analysis.analyse import Analysis
-from arena.analysis.metrics.findings import Measure
-from arena.analysis.metrics.totals import Pool
+from arena.analysis.metrics.findings import Findings, Measure
 from arena.analysis.ratings.experiments import Experiment
-from arena.analysis.ratings.notes import unit
 from arena.analysis.ratings.rated_table import RatedTable
+from arena.analysis.ratings.titles import game_title
 from arena.analysis.report import rating_charts
-from arena.analysis.report.charts import PALETTE, Chart, Dots
+from arena.analysis.report.charts import PALETTE, Chart, Colours, Dots
 from arena.analysis.report.grade_charts import loss_plots
-from arena.analysis.report.metric_charts import Colours, curve_chart, measure_chart, pairs_chart
+from arena.analysis.report.metric_charts import curve_chart, headline_charts, pairs_chart
 from arena.analysis.report.word_cards import is_about_words, word_cards
 from arena.engine.words import listed
-from arena.registry import installed_game
 from arena.support.text import count
 
 
@@ -24,20 +23,21 @@ class Section:
 
     def __init__(self, key: str, table: RatedTable, analysis: Analysis, colours: Colours) -> None:
         self.key, self.table, self.colours = key, table, colours
-        self.findings = findings = analysis.findings.get(table.key)
+        self.title, self.terms = table.title, table.title.removeprefix(f"{table.key.game} · ")
+        self.game_title = game_title(table.key.game)
+        self.findings = findings = analysis.findings.get(table.key, Findings())
         self.losses = losses = analysis.losses.get(table.key)
         self.loss_plots = loss_plots(losses, colours) if losses and losses["players"] else []
         self.ratings: list[Dots] = []  # one for each connected group
         self.costs: list[Chart] = []
-        counted = f"{unit(table)}s"
+        counted = f"{table.unit}s"
         for number, rows in enumerate(table.groups, 1):
             group = f"-group-{number}" if len(table.groups) > 1 else ""
             self.ratings.append(rating_charts.ratings_chart(rows, colours, f"ratings{group}", counted))
             self.costs += filter(None, [rating_charts.cost_chart(rows, colours, f"cost{group}")])
         compared = rating_charts.head_to_head_chart(table), rating_charts.gaps_chart(table, colours)
         self.comparisons = [chart for chart in compared if chart]
-        findings = findings or Pool().findings({})  # an empty pool finds nothing
-        self.profile = _headlines([each for each in findings.measures if not is_about_words(each)], colours)
+        self.profile = list(headline_charts(filterfalse(is_about_words, findings.measures), colours))
         self.words = word_cards(findings, colours)
         curves = [*findings.curves, findings.timeline]
         self.curves = [curve_chart(each, colours) for each in curves if each and any(each.players.values())]
@@ -46,19 +46,10 @@ class Section:
     def charts(self, every: bool) -> list[Chart]:
         """The plots of who is best and at what cost, or else every plot."""
         main: list[Chart] = [*self.ratings, *self.comparisons[:1], *self.costs]
-        graded = [plot.chart for plot in self.loss_plots]
+        graded = [chart for chart, _ in self.loss_plots]
         worded = [chart for card in self.words for chart in card.charts]
         rest = [*self.comparisons[1:], *graded, *self.profile, *worded, *self.curves, *self.pairs]
         return main + rest if every else main
-
-    @property
-    def game_title(self) -> str:
-        game = installed_game(self.table.key.game)
-        return game.title if game else self.table.key.game
-
-    @property
-    def terms(self) -> str:
-        return self.table.title.removeprefix(f"{self.table.key.game} · ")
 
     @property
     def verdict(self) -> str:
@@ -67,7 +58,7 @@ class Section:
             return ""
         (rows,) = self.table.groups
         if not rows[0].tiers:
-            return f"Too little to rank anyone after {count(self.table.blocks, unit(self.table))}."
+            return f"Too little to rank anyone after {count(self.table.blocks, self.table.unit)}."
         beaten = {gap.worse for gap in self.table.gaps if gap.told_apart}
         top = [row.name for row in rows if row.name not in beaten]
         if len(top) == 1:
@@ -83,8 +74,9 @@ class ExperimentSection:
 
     def __init__(self, key: str, experiment: Experiment, measures: list[Measure], colours: Colours) -> None:
         self.key, self.experiment, self.measures, self.colours = key, experiment, measures, colours
-        self.outcomes = rating_charts.experiment_charts(experiment, colours)
-        self.profile = _headlines(measures, colours)
+        self.title = experiment.title
+        self.outcomes = list(rating_charts.experiment_charts(experiment, colours))
+        self.profile = list(headline_charts(measures, colours))
 
     def charts(self, every: bool) -> list[Chart]:
         return [*self.outcomes, *(self.profile if every else ())]
@@ -122,7 +114,3 @@ def _unique_key(taken: set[str], *parts: str) -> str:
         key = f"{slug(*parts)}-{number}"
     taken.add(key)
     return key
-
-
-def _headlines(measures: Sequence[Measure], colours: Colours) -> list[Dots]:
-    return [measure_chart(each, colours) for each in measures if each.headline and each.players]

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import TypedDict
 
 from arena.analysis.analyse import analyse
+from arena.analysis.metrics.findings import players_in
 from arena.analysis.pooling import Pooling
+from arena.analysis.ratings import notes, wording
 from arena.analysis.report.methods import methods_of
-from arena.analysis.report.page import render_page
-from arena.analysis.report.replays import choose_replays
-from arena.analysis.report.sections import build_sections
-from arena.analysis.report.shell import check_places, write_page
+from arena.analysis.report.metric_charts import detail
+from arena.analysis.report.replays import MAX_BYTES, choose_replays
+from arena.analysis.report.sections import ExperimentSection, Section, build_sections
+from arena.analysis.report.shell import check_places, page_environment, write_page
 from arena.engine.errors import InputError
 
 
@@ -39,15 +41,20 @@ def write_report(
         raise InputError("these transcripts are all forks; add --forks to report on them")
     methods = {table.title: methods_of(table, found) for table in found.standings.tables}
     sections, experiments = build_sections(found)
-    replays, notes = choose_replays(found), found.standings.remarks()
-    write_page(page, render_page(found, sections, experiments, replays, methods))
+    replays, remarks = choose_replays(found), found.standings.remarks()
+    environment = page_environment(replay.match.table.game for replay in replays.values())
+    environment.globals.update(wording=wording, notes=notes, detail=detail, players_in=players_in)
+    environment.globals.update(embedded=replays, most_megabytes=MAX_BYTES // 1_000_000)
+    html = environment.get_template("report.html").render(
+        standings=found.standings, sections=sections, experiments=experiments, methods=methods
+    )
+    write_page(page, html)
     files: list[Path] = []
     if folder:
         from arena.analysis.report.figures import write_figures  # matplotlib is slow to import
 
-        charts = [(each.key, each.table.title, each.charts(all_figures)) for each in sections]
-        charts += [(each.key, each.experiment.title, each.charts(all_figures)) for each in experiments]
-        files, warnings = write_figures(charts, folder)
-        notes += warnings
+        parts: list[Section | ExperimentSection] = [*sections, *experiments]
+        files, warnings = write_figures([(it.key, it.title, it.charts(all_figures)) for it in parts], folder)
+        remarks += warnings
     figures = list(map(str, files))
-    return Report(page=str(page), replays=len(replays), figures=figures, methods=methods, notes=notes)
+    return Report(page=str(page), replays=len(replays), figures=figures, methods=methods, notes=remarks)

@@ -8,11 +8,11 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from arena.analysis.find.search import Hit, Search, SearchTerms, show_command
+from arena.analysis.find.search import Hit, Search
 from arena.analysis.loading import Matches
 from arena.analysis.ratings.wording import left_out_lines
 from arena.cli.arguments import Json, Paths
-from arena.cli.render.output import progress, results
+from arena.cli.render.output import command_line, progress, results
 from arena.engine.words import listed
 from arena.support.text import count, one_line
 
@@ -44,11 +44,8 @@ def command(
     as_json: Json = False,
 ) -> None:
     chosen = tuple(place.value for place in Where if not places or place in places)
-    query, limit = (
-        SearchTerms(text, chosen, player, move, game),
-        20 if limit is None and not as_json else limit,
-    )
-    matches, search, console = Matches(paths, forks=True), Search(query), results()
+    limit = 20 if limit is None and not as_json else limit
+    matches, search, console = Matches(paths, forks=True), Search(text, chosen, player, move, game), results()
     found, with_hits = 0, 0
     for _, transcript in matches.read(lambda transcript: transcript):
         before = found
@@ -80,7 +77,8 @@ def command(
 
 
 def _print_hit(console: Console, hit: Hit, context: int) -> None:
-    console.print(Text(show_command(hit.transcript.path, hit.record["step"]), "cyan"), soft_wrap=True)
+    opening = command_line("show", hit.transcript.path, "--from", hit.record["step"])
+    console.print(Text(one_line(opening), "cyan"), soft_wrap=True)
     before, after = hit.context(context)
     for line in before:
         _print_wrapped(console, " ", Text(one_line(line), "dim"))

@@ -7,7 +7,6 @@ from rich.text import Text
 
 from arena.analysis.analyse import analyse
 from arena.analysis.pooling import Pooling
-from arena.analysis.ratings.wording import unmeasured_lines
 from arena.cli.arguments import Json, Paths
 from arena.cli.rating_options import Anchor, Forks, MergeNames, SplitVersions
 from arena.cli.render.output import print_json, results
@@ -60,4 +59,3 @@ def command(
         for experiment, measures in zip(found.standings.experiments, found.differences, strict=True):
             console.print(Text(f"\nDifferences in metrics: {experiment.title}", style="bold cyan"))
             print_differences(console, measures, everything)
-        console.say(*unmeasured_lines(found.unmeasured), style="yellow")

@@ -8,7 +8,7 @@ import pytest
 
 from arena.analysis.export.rows import schema, tables_of
 from arena.analysis.export.writers import ParquetWriter
-from arena.analysis.find.search import Search, SearchTerms
+from arena.analysis.find.search import Search
 from arena.engine.errors import InputError
 from arena.record.transcript import Transcript
 from tests.support.matches import play
@@ -38,7 +38,7 @@ def test_damage_inside_an_event_is_refused_or_harmless_and_never_a_crash(game, o
     refused = 0
     for _ in range(120):
         transcript = damaged(records, rng)
-        for hit in list(Search(SearchTerms("e", ("speech",))).hits(transcript))[:3]:
+        for hit in list(Search("e", ("speech",)).hits(transcript))[:3]:
             hit.as_json(50)
         with suppress(InputError):
             json.dumps(findings_of([transcript]).as_json(), allow_nan=False)

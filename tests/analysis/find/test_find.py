@@ -1,11 +1,12 @@
 import json
 import re
+import shlex
 import unicodedata
 
 import pytest
 
 from arena.analysis.find.folding import literal, spans
-from arena.analysis.find.search import Search, SearchTerms
+from arena.analysis.find.search import Search
 from arena.engine.errors import InputError
 from tests.support.boss_table import INVITE, PASS, TAKE_OVER, offer
 from tests.support.matches import run_arena
@@ -55,8 +56,7 @@ def game():
 
 def found(game, /, text="fair", **filters):
     return [
-        (hit.record["step"], hit.player, hit.place)
-        for hit in Search(SearchTerms(text, **filters)).hits(game.transcript)
+        (hit.record["step"], hit.player, hit.place) for hit in Search(text, **filters).hits(game.transcript)
     ]
 
 
@@ -82,33 +82,32 @@ def test_filters_work_with_no_text(game):
     [({"player": "minni"}, "'mini'"), ({"move": "ofer"}, "'offer'"), ({"game": "bos"}, "'boss'")],
 )
 def test_a_filter_that_names_nothing_is_refused(game, filters, mend):
-    search = Search(SearchTerms("fair", **filters))
+    search = Search("fair", **filters)
     assert list(search.hits(game.transcript)) == []
     with pytest.raises(InputError, match=f"did you mean {mend}"):
         search.check_filters()
 
 
 def test_speech_comes_with_the_story_around_it_and_says_if_it_was_never_heard(game):
-    first, *_, lapsed = Search(SearchTerms("fair")).hits(game.transcript)
+    first, *_, lapsed = Search("fair").hits(game.transcript)
     assert first.context(1) == (["mini (1) offers B for $3M."], ["c (2) passes."])
     assert (first.unheard, lapsed.unheard) == (False, True)
 
 
 def test_the_command_gives_the_step_to_open_and_players_text_stays_text(game, tmp_path):
-    game.save(tmp_path / "my runs" / "m.jsonl")
-    FurnaceScript().save(tmp_path / "my runs" / "f.jsonl")
-    (tmp_path / "my runs" / "broken.jsonl").write_text('{"record": 1}\n', encoding="utf-8")
-    done = run_arena("find", "fair", "my runs", "--limit", 4, cwd=tmp_path)
-    opens = [
-        line.rpartition(" ")[2] for line in done.stdout.splitlines() if line.startswith('arena show "my runs')
-    ]
-    assert opens == ["1", "1", "1", "2"]
+    game.save(tmp_path / "my $runs" / "m.jsonl")
+    FurnaceScript().save(tmp_path / "my $runs" / "f.jsonl")
+    (tmp_path / "my $runs" / "broken.jsonl").write_text('{"record": 1}\n', encoding="utf-8")
+    done = run_arena("find", "fair", "my $runs", "--limit", 4, cwd=tmp_path)
+    opens = [shlex.split(line)[2:] for line in done.stdout.splitlines() if line.startswith("arena show")]
+    assert opens == [["my $runs/m.jsonl", "--from", step] for step in "1112"]
+    assert "arena show 'my $runs" in done.stdout  # in double quotes, a shell would expand a `$`
     assert (
         "> Ana (0) says: fair \\u001b[31m[bold]enough arena show" in done.stdout and "\x1b" not in done.stdout
     )
     assert "5 hits in 1 of 2 matches (2 unfinished). Showing 4" in done.stdout
     assert "broken.jsonl, line 1" in done.stderr
-    told = json.loads(run_arena("find", "fair?", "my runs", "--json", "--in", "speech", cwd=tmp_path).stdout)
+    told = json.loads(run_arena("find", "fair?", "my $runs", "--json", "--in", "speech", cwd=tmp_path).stdout)
     assert [(hit["step"], hit["seat"], hit["to"], hit["text"]) for hit in told["hits"]] == [
         (1, 2, [0], "FAIR?")
     ]

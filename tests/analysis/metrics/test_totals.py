@@ -8,10 +8,10 @@ import pytest
 from pytest import approx
 
 from arena.analysis.metrics.catalogue import Panel, catalogue, parts_of
-from arena.analysis.metrics.findings import shown
 from arena.analysis.metrics.measure import measure
 from arena.analysis.metrics.promises import GROUPS
 from arena.analysis.metrics.totals import Pool
+from arena.analysis.ratings.wording import shown
 from arena.engine.errors import InputError
 from arena.record.transcript import Transcript
 from tests.support.boss_table import ABANDON, offer, propose, travel
@@ -167,6 +167,8 @@ def test_every_metric_is_documented_and_no_other_is():
     ("value", "unit", "text"),
     [
         (0.4234, "share", "42.3%"),
+        (0.0002, "share", "<0.1%"),
+        (0.9998, "share", ">99.9%"),
         (0.031, "share_gap", "+3.1%"),
         (-0.00001, "share_gap", "0.0%"),
         (-0.4, "gap", "-0.40"),
