@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from string import ascii_uppercase
 
-from arena.analysis.ratings.wording import Grid, percent
+from arena.analysis.ratings.wording import Grid
+from arena.analysis.units import percent
 from arena.benching.cache import is_first
 from arena.benching.ranking import Figure, Ranking, Row
 from arena.benching.sheets import FIRST_ANSWERS

@@ -5,7 +5,7 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from arena.analysis.ratings.wording import shown
+from arena.analysis.units import shown
 from arena.cli.render.metrics import print_metrics
 from tests.support.matches import play
 from tests.support.scripts import findings_of

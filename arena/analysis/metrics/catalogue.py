@@ -10,8 +10,9 @@ from arena.analysis.metrics import promises
 from arena.analysis.metrics.common import COMMON
 from arena.analysis.metrics.definitions import Chapter, CurveOf, GameMetrics, Metric, Samples
 from arena.analysis.metrics.estimators import MEAN
-from arena.analysis.metrics.findings import Measure, Unit
+from arena.analysis.metrics.findings import Measure
 from arena.analysis.ratings.jackknife import SHARE, SHARE_GAP, UNBOUNDED, Bounds
+from arena.analysis.units import Unit
 from arena.engine.errors import InputError
 from arena.program import PROGRAM
 from arena.record.judgements import JudgedAnswer

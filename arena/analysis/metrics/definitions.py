@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from arena.analysis.metrics.estimators import MEAN, Dot, Estimator, Trial
-from arena.analysis.metrics.findings import Unit
 from arena.analysis.table_schema import Column, Table
+from arena.analysis.units import Unit
 from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any
 
-Unit = Literal["share", "share_gap", "number", "gap", "dollars", "dollars_gap"]
-GAPS: dict[Unit, Unit] = {"share": "share_gap", "number": "gap", "dollars": "dollars_gap"}  # of a difference
+from arena.analysis.units import Unit
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from arena.analysis.metrics.catalogue import Panel, PlacedMetric, catalogue
-from arena.analysis.metrics.findings import GAPS, Difference, Measure
+from arena.analysis.metrics.findings import Difference, Measure
 from arena.analysis.metrics.sums import Sums, measured
 from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
 from arena.analysis.ratings.jackknife import Floats
+from arena.analysis.units import GAPS
 
 
 def paired_measures(experiment: Experiment, by_match: Mapping[str, Mapping[Panel, Floats]]) -> list[Measure]:

@@ -1,21 +1,28 @@
 """How the endings of a fork's runs compare with the original's, or with unchanged runs on the same luck."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
 from arena.analysis.ratings.jackknife import SHARE, UNBOUNDED, Bounds, Estimate, mean
 from arena.engine.state import Result
 
+Results = Sequence[Result]
+OfResult = Callable[[Result], float]
 
-@dataclass(frozen=True)
+
 class Comparison:
-    """One seat's score or share of wins. Without a baseline there is no shift."""
+    """One measure `of` the runs, against `baselines`: one for each run, one for all, or none."""
 
-    baseline: float | None
-    mean: Estimate
-    shift: Estimate | None
+    def __init__(self, of: OfResult, runs: Results, baselines: Results, bounds: Bounds) -> None:
+        if all(run == runs[0] for run in runs) and all(each == baselines[0] for each in baselines):
+            bounds = UNBOUNDED  # they may be one run repeated, so their number alone gives no interval
+        before = list(map(of, baselines))
+        self.mean = mean(enumerate(map(of, runs)), bounds)
+        self.baseline = sum(before) / len(before) if before else None
+        low, high = (before[0], before[0]) if len(before) == 1 else bounds
+        shifts = (of(run) - was for run, was in zip(runs, cycle(before)))
+        self.shift = mean(enumerate(shifts), (bounds[0] - high, bounds[1] - low)) if before else None
 
     def as_json(self) -> dict[str, Any]:
         def ends(found: Estimate) -> dict[str, Any]:
@@ -24,26 +31,10 @@ class Comparison:
         return {**ends(self.mean), "baseline": self.baseline, "shift": self.shift and ends(self.shift)}
 
 
-def scores(seat: int, runs: Sequence[Result], baselines: Sequence[Result]) -> Comparison:
-    """Compare a seat's scores in `runs` with `baselines`: one for each run, one for all, or none."""
-    return _outcome(lambda result: result.scores[seat], runs, baselines, UNBOUNDED)
+def scores(seat: int, runs: Results, baselines: Results) -> Comparison:
+    return Comparison(lambda run: run.scores[seat], runs, baselines, UNBOUNDED)
 
 
-def wins(seat: int, runs: Sequence[Result], baselines: Sequence[Result]) -> Comparison:
-    """Compare a seat's share of wins in the same way. A shared first place is split."""
-    return _outcome(lambda result: (result.ranks[seat] == 1) / result.ranks.count(1), runs, baselines, SHARE)
-
-
-def _outcome(
-    of: Callable[[Result], float], runs: Sequence[Result], baselines: Sequence[Result], bounds: Bounds
-) -> Comparison:
-    if all(run == runs[0] for run in runs) and all(each == baselines[0] for each in baselines):
-        bounds = UNBOUNDED  # they may be one run repeated, so they get no interval from their number alone
-    found = mean(enumerate(map(of, runs)), bounds)
-    if not baselines:
-        return Comparison(None, found, None)
-    before = [of(result) for result in baselines]
-    low, high = (before[0], before[0]) if len(before) == 1 else bounds
-    shifts = (of(run) - was for run, was in zip(runs, cycle(before)))
-    shift = mean(enumerate(shifts), (bounds[0] - high, bounds[1] - low))
-    return Comparison(sum(before) / len(before), found, shift)
+def wins(seat: int, runs: Results, baselines: Results) -> Comparison:
+    """Compare a seat's share of wins. A shared first place is split."""
+    return Comparison(lambda run: (run.ranks[seat] == 1) / run.ranks.count(1), runs, baselines, SHARE)

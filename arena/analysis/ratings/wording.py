@@ -1,4 +1,4 @@
-"""Figures as people read them, the same in the terminal, in Markdown and in the report."""
+"""Standings as people read them, the same in the terminal, in Markdown and in the report."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -6,12 +6,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from arena.analysis.loading import LeftOut
-from arena.analysis.metrics.findings import GAPS, Observed, Unit
 from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
-from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
+from arena.analysis.ratings.jackknife import MIN_BLOCKS
 from arena.analysis.ratings.rated_table import RatedTable
 from arena.analysis.ratings.rows import Standing
 from arena.analysis.summary import Summary
+from arena.analysis.units import GAPS, Unit, number, percent, points, shown, span
 from arena.record.spend import dollars
 from arena.support.text import count, one_line
 
@@ -30,54 +30,13 @@ class Grid(NamedTuple):
     labels: int = 1
 
 
-def percent(value: float | None, digits: int = 0) -> str:
-    """Show a share, but never as 0% if it happened, nor as 100% if it did not always."""
-    if value is None:
-        return "-"
-    shown, step = f"{value:.{digits}%}", 10**-digits
-    if 0 < value < 1 and float(shown[:-1]) in (0, 100):
-        return f"<{step:g}%" if value < 0.5 else f">{100 - step:g}%"
-    return shown
-
-
-def number(value: float | None, digits: int = 1, sign: bool = False, thousands: str = "") -> str:
-    if value is None:
-        return "-"
-    rounded = round(value, digits) + 0.0  # adding zero drops the sign of a negative zero
-    return f"{rounded:{'+' if sign and rounded else ''}{thousands}.{digits}f}"
-
-
-points = partial(number, digits=0)  # of a rating
-
-
-def shown(value: float | None, unit: Unit) -> str:
-    """A value as people read it: `42.0%`, `+3.1%`, `1.25`, `-0.40` or `$0.0031`."""
-    if value is None:
-        return "-"
-    if unit.startswith("dollars"):
-        return ("-" if value < 0 else "+" if value and unit == "dollars_gap" else "") + dollars(abs(value))
-    if unit.startswith("share"):
-        return percent(value, 1) if unit == "share" else f"{number(100 * value, sign=True)}%"
-    return number(value, 2 if abs(value) < 100 else 0, unit == "gap", ",")
-
-
-def span(estimate: Estimate | Observed, show: Callable[[float], str] = points) -> str:
-    if estimate.low is None or estimate.high is None:
-        return "-"
-    return f"{show(estimate.low)} to {show(estimate.high)}"
-
-
-def interval_in_words(estimate: Estimate | Observed, show: Callable[[float], str]) -> str:
-    return "no interval" if estimate.low is None else f"95% interval {span(estimate, show)}"
-
-
 def rating_span(row: Standing) -> str:
     """Show a rating's interval, or why it has none. One-sided results are usual in a block or two."""
     if row.pinned:
         return "anchor"
     if row.extreme and row.rating.blocks >= MIN_BLOCKS:
         return row.extreme.replace("_", "-")
-    return span(row.rating)
+    return span(row.rating.low, row.rating.high)
 
 
 def tier(row: Standing) -> str:
@@ -125,19 +84,6 @@ def _grid(columns: dict[str, Callable[[Standing], str]], rows: Sequence[Standing
     return Grid(list(columns), [[cell(row) for cell in columns.values()] for row in rows])
 
 
-def head_to_head_grid(table: RatedTable) -> Grid | None:
-    """Tabulate how often each finished above each other. Columns are numbered, as names are too long."""
-    names = [row.name for row in table.rows if row.group]
-    rows = [
-        [
-            f"{place}. {name}",
-            *(percent(table.head_to_head.get((name, other), Estimate()).value) for other in names),
-        ]
-        for place, name in enumerate(names, 1)
-    ]
-    return Grid(["Finished above", *map(str, range(1, len(names) + 1))], rows) if rows else None
-
-
 def gaps_grid(table: RatedTable) -> Grid | None:
     """Tabulate each player's gap to the next one down. The JSON has every pair."""
     rows = [
@@ -145,7 +91,7 @@ def gaps_grid(table: RatedTable) -> Grid | None:
             gap.better,
             gap.worse,
             "-" if gap.one_sided else points(gap.estimate.value),
-            "one-sided" if gap.one_sided else span(gap.estimate),
+            "one-sided" if gap.one_sided else span(gap.estimate.low, gap.estimate.high),
             "yes" if gap.told_apart else "no",
         ]
         for gap in table.neighbours
@@ -160,7 +106,7 @@ def experiment_grid(experiment: Experiment) -> Grid:
         label, unit = OUTCOMES[shift.measure]
         signed = partial(shown, unit=GAPS[unit])
         levels = shown(shift.baseline, unit), shown(shift.value, unit)
-        change = signed(shift.difference.value), span(shift.difference, signed)
+        change = signed(shift.difference.value), span(shift.difference.low, shift.difference.high, signed)
         rows.append([shift.player or WHOLE_TABLE, label, *levels, *change])
     head = ["Player", "Measure", experiment.baseline, experiment.condition, "Difference", "95% interval"]
     return Grid(head, rows, labels=2)

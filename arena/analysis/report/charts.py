@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 
 from arena.analysis.metrics.findings import Observed
 from arena.analysis.ratings.jackknife import Estimate
-from arena.analysis.ratings.wording import interval_in_words
+from arena.analysis.units import span
 
 Place = tuple[float, float]
 Colours = Mapping[str, str]  # by player
@@ -64,7 +64,8 @@ class Mark(NamedTuple):
 def mark_of(label: str, colour: str, found: Estimate | Observed, show: Callable[[float], str]) -> Mark:
     """Mark an estimate, whose numbers `show` writes. Its n counts a metric's chances, or else blocks."""
     value, n = found.value or 0, found.of if isinstance(found, Observed) else found.blocks
-    return Mark(label, colour, value, found.low, found.high, show(value), interval_in_words(found, show), n=n)
+    detail = "no interval" if found.low is None else f"95% interval {span(found.low, found.high, show)}"
+    return Mark(label, colour, value, found.low, found.high, show(value), detail, n=n)
 
 
 @dataclass(frozen=True)

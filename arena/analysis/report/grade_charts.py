@@ -5,8 +5,8 @@ from functools import partial
 
 from arena.analysis.grades.results import DearMove, Interval, Losses, MeanLoss
 from arena.analysis.ratings.jackknife import Estimate
-from arena.analysis.ratings.wording import number
 from arena.analysis.report.charts import Colours, Dots, Mark, mark_of, small_dots
+from arena.analysis.units import number
 from arena.support.text import count, one_line
 
 

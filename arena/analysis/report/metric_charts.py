@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from arena.analysis.metrics.findings import GAPS, Curve, Difference, Measure, Observed, PairTable, Unit
-from arena.analysis.ratings.wording import interval_in_words, percent, shown
+from arena.analysis.metrics.findings import Curve, Difference, Measure, Observed, PairTable
 from arena.analysis.report import charts
 from arena.analysis.report.charts import (
     NEUTRAL,
@@ -20,27 +19,25 @@ from arena.analysis.report.charts import (
     linear_axis,
     reach,
 )
+from arena.analysis.units import GAPS, Unit, percent, shown
 from arena.engine.words import listed
 from arena.support.text import count
 
 
-def detail(found: Observed, unit: Unit, per: str) -> str:
-    """Say all that stands behind a figure, for its tooltip."""
-    said = interval_in_words(found, partial(shown, unit=unit))
+def metric_mark(name: str, colours: Colours, found: Observed, unit: Unit, per: str) -> Mark:
+    mark = charts.mark_of(name, colours.get(name, NEUTRAL), found, partial(shown, unit=unit))
+    detail = f"{mark.detail}; {found.of:,.0f} {per} in {count(found.blocks, 'block')}"
     if isinstance(found, Difference):
         level: Unit = next((level for level in GAPS if GAPS[level] == unit), "number")
-        said = f"{shown(found.baseline, level)}, then {shown(found.condition, level)}; {said}"
-    return f"{said}; {found.of:,.0f} {per} in {count(found.blocks, 'block')}"
-
-
-def _mark(name: str, colours: Colours, found: Observed, unit: Unit, per: str) -> Mark:
-    mark = charts.mark_of(name, colours.get(name, NEUTRAL), found, partial(shown, unit=unit))
-    return mark._replace(detail=detail(found, unit, per))
+        detail = f"{shown(found.baseline, level)}, then {shown(found.condition, level)}; {detail}"
+    return mark._replace(detail=detail)
 
 
 def headline_charts(measures: Iterable[Measure], colours: Colours) -> Iterator[Dots]:
     for each in (measure for measure in measures if measure.headline):
-        marks = [_mark(name, colours, found, each.unit, each.per) for name, found in each.players.items()]
+        marks = [
+            metric_mark(name, colours, found, each.unit, each.per) for name, found in each.players.items()
+        ]
         about, key = each.about, each.key
         if each.judge is not None:
             about, key = f"{about} Judged by {each.judge}.", f"{key} {each.judge}"
@@ -58,7 +55,7 @@ def curve_chart(curve: Curve, colours: Colours) -> Lines:
         [
             mark._replace(x=places.get(point.label, point.x), text=f"{mark.text} at {point.label}")
             for point in points
-            for mark in [_mark(label, colours, point.estimate, curve.y_unit, per)]
+            for mark in [metric_mark(label, colours, point.estimate, curve.y_unit, per)]
         ]
         for label, points in drawn
         if points
@@ -85,7 +82,7 @@ def pairs_chart(pairs: PairTable, players: list[str]) -> Heat | None:
         return None
 
     def cell(found: Observed) -> Cell:
-        said = detail(found, pairs.unit, "chances")
+        said = metric_mark("", {}, found, pairs.unit, "chances").detail
         return Cell(0.8 * found.value / most, percent(found.value), said, found.of)
 
     rows = (pairs.cells.get(actor, {}) for actor in players)

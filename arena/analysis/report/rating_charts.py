@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from arena.analysis.metrics.findings import GAPS
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.experiments import WHOLE_TABLE, Experiment
 from arena.analysis.ratings.rate import CENTRE, RatingGap
@@ -22,13 +21,14 @@ from arena.analysis.report.charts import (
     linear_axis,
     reach,
 )
+from arena.analysis.units import GAPS, percent, points, shown
 from arena.engine.words import listed
 from arena.record.spend import dollars
 from arena.support.text import count
 
 
 def _rating_mark(row: Standing, colours: Colours) -> Mark:
-    mark = charts.mark_of(row.name, colours[row.name], row.rating, wording.points)
+    mark = charts.mark_of(row.name, colours[row.name], row.rating, points)
     detail = "the anchor" if row.pinned else row.extreme.replace("_", "-") if row.extreme else mark.detail
     return mark._replace(detail=detail, unbounded=detail if row.extreme else "")
 
@@ -65,7 +65,7 @@ def gaps_chart(table: RatedTable, colours: Colours) -> Dots | None:
 def _gap_mark(gap: RatingGap, colours: Colours) -> Mark:
     colour, star = (colours[gap.better], "*") if gap.told_apart else (NEUTRAL, "")
     label = charts.in_order(f"{gap.better} over {gap.worse}")
-    mark = charts.mark_of(label, colour, gap.estimate, partial(wording.points, sign=True))
+    mark = charts.mark_of(label, colour, gap.estimate, partial(points, sign=True))
     mark = mark._replace(text=("one-sided" if gap.one_sided else mark.text) + star)
     return mark._replace(detail="results went all one way", unbounded=mark.text) if gap.one_sided else mark
 
@@ -77,9 +77,9 @@ def head_to_head_chart(table: RatedTable) -> Heat | None:
         found = table.head_to_head.get((name, other))
         if found is None or found.value is None:
             return None
-        detail = f"{wording.interval_in_words(found, wording.percent)}, {count(found.blocks, table.unit)}"
-        clear = frozenset((name, other)) in apart
-        return Cell(2 * found.value - 1, wording.percent(found.value), detail, found.blocks, clear)
+        mark, clear = charts.mark_of(name, NEUTRAL, found, percent), frozenset((name, other)) in apart
+        detail = f"{mark.detail}, {count(found.blocks, table.unit)}"
+        return Cell(2 * mark.value - 1, mark.text, detail, found.blocks, clear)
 
     names = [row.name for row in table.rows if row.group]
     cells = [[cell(name, other) for other in names] for name in names]
@@ -108,7 +108,7 @@ def cost_chart(rows: Sequence[Standing], colours: Colours, key: str) -> Scatter 
 def experiment_charts(experiment: Experiment, colours: Colours) -> Iterator[Dots]:
     about = f"{experiment.condition} minus {experiment.baseline}, on the same seeds and seats."
     for measure, (title, unit) in wording.OUTCOMES.items():
-        show = partial(wording.shown, unit=GAPS[unit])
+        show = partial(shown, unit=GAPS[unit])
         found = {
             each.player or WHOLE_TABLE: each.difference
             for each in experiment.shifts

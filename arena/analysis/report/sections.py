@@ -23,7 +23,7 @@ class Section:
 
     def __init__(self, key: str, table: RatedTable, analysis: Analysis, colours: Colours) -> None:
         self.key, self.table, self.colours = key, table, colours
-        self.title, self.terms = table.title, table.title.removeprefix(f"{table.key.game} · ")
+        self.terms = table.title.removeprefix(f"{table.key.game} · ")
         self.game_title = game_title(table.key.game)
         self.findings = findings = analysis.findings.get(table.key, Findings())
         self.losses = losses = analysis.losses.get(table.key)
@@ -74,7 +74,6 @@ class ExperimentSection:
 
     def __init__(self, key: str, experiment: Experiment, measures: list[Measure], colours: Colours) -> None:
         self.key, self.experiment, self.measures, self.colours = key, experiment, measures, colours
-        self.title = experiment.title
         self.outcomes = list(rating_charts.experiment_charts(experiment, colours))
         self.profile = list(headline_charts(measures, colours))
 

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
+from arena.analysis import units
 from arena.analysis.analyse import analyse
 from arena.analysis.metrics.findings import players_in
 from arena.analysis.pooling import Pooling
 from arena.analysis.ratings import notes, wording
 from arena.analysis.report.methods import methods_of
-from arena.analysis.report.metric_charts import detail
+from arena.analysis.report.metric_charts import metric_mark
 from arena.analysis.report.replays import MAX_BYTES, choose_replays
-from arena.analysis.report.sections import ExperimentSection, Section, build_sections
+from arena.analysis.report.sections import build_sections
 from arena.analysis.report.shell import check_places, page_environment, write_page
 from arena.engine.errors import InputError
 
@@ -43,8 +44,10 @@ def write_report(
     sections, experiments = build_sections(found)
     replays, remarks = choose_replays(found), found.standings.remarks()
     environment = page_environment(replay.match.table.game for replay in replays.values())
-    environment.globals.update(wording=wording, notes=notes, detail=detail, players_in=players_in)
-    environment.globals.update(embedded=replays, most_megabytes=MAX_BYTES // 1_000_000)
+    environment.globals.update(wording=wording, notes=notes, units=units, players_in=players_in)
+    environment.globals.update(
+        metric_mark=metric_mark, embedded=replays, most_megabytes=MAX_BYTES // 1_000_000
+    )
     html = environment.get_template("report.html").render(
         standings=found.standings, sections=sections, experiments=experiments, methods=methods
     )
@@ -53,8 +56,9 @@ def write_report(
     if folder:
         from arena.analysis.report.figures import write_figures  # matplotlib is slow to import
 
-        parts: list[Section | ExperimentSection] = [*sections, *experiments]
-        files, warnings = write_figures([(it.key, it.title, it.charts(all_figures)) for it in parts], folder)
+        charts = [(each.key, each.table.title, each.charts(all_figures)) for each in sections]
+        charts += [(each.key, each.experiment.title, each.charts(all_figures)) for each in experiments]
+        files, warnings = write_figures(charts, folder)
         remarks += warnings
     figures = list(map(str, files))
     return Report(page=str(page), replays=len(replays), figures=figures, methods=methods, notes=remarks)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.analysis.latex import latex_table
-from arena.analysis.ratings.wording import percent
+from arena.analysis.ratings.titles import game_title
 from arena.analysis.report.shell import check_places, page_environment, write_page
+from arena.analysis.units import percent
 from arena.benching import wording
 from arena.benching.leaderboard.board import read_board
 from arena.benching.leaderboard.charts import Charts
@@ -17,7 +18,6 @@ from arena.benching.positions.suite import Suite
 from arena.benching.ranking import Ranking, words_by_name
 from arena.benching.words import showing
 from arena.engine.errors import InputError
-from arena.registry import installed_game
 
 REPLAY_MEGABYTES = 2
 
@@ -57,7 +57,7 @@ def write_leaderboard(paths: Sequence[Path], out: Path, replay_mb: float | None 
         wording=wording,
         percent=percent,
         embedded=exhibits.replays,
-        title_of=_title_of,
+        title_of=game_title,
         charts=Charts(ranking),
     )
     html = environment.get_template("leaderboard.html").render(
@@ -73,7 +73,3 @@ def write_leaderboard(paths: Sequence[Path], out: Path, replay_mb: float | None 
     )
     write_page(out, html)
     return written
-
-
-def _title_of(game_id: str) -> str:
-    return game.title if (game := installed_game(game_id)) else game_id

@@ -11,9 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.analysis.metrics import shift
-from arena.analysis.metrics.findings import Unit
 from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
-from arena.analysis.ratings.wording import shown
+from arena.analysis.units import Unit, shown
 from arena.forking.answers import ChosenMove, Sampled
 from arena.forking.fork import Fork
 from arena.forking.study import Endings

@@ -1,14 +1,16 @@
 """Grading in front of the user, and printing what grades say of players."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from arena.analysis.grades.results import Interval, Losses, MeanLoss
-from arena.analysis.ratings.wording import Grid, number
+from arena.analysis.grades.results import Losses, MeanLoss
+from arena.analysis.ratings.wording import Grid
+from arena.analysis.units import number, span
 from arena.cli.render.output import command_line, progress, results
 from arena.cli.render.standings import drawn_grid
 from arena.engine.errors import InputError
@@ -23,6 +25,7 @@ from arena.terminal.account import drawn_account, drawn_swings, verdict_text
 from arena.viewer.account import Account
 
 _WORST_SHOWN = 3
+_LOSS = partial(number, digits=2)
 _LEGEND = (
     "Loss is the placing (0 to 100) that a decision gives up against the best move found, so less is better."
 )
@@ -75,10 +78,13 @@ def print_losses(console: Console, title: str, losses: Losses) -> None:
     players, parts = losses["players"], list(losses["dearest"])
     console.print(Text(f"{title}: {count(losses['matches'], 'match', 'matches')}", "bold cyan"))
     nets = ((each["name"], net) for each in players if (net := each["net_loss"]))
-    rows = [[name, f"{net['games']:,}", number(net["value"]), _span(net, 1)] for name, net in nets]
+    rows = [
+        [name, f"{net['games']:,}", number(net["value"]), span(net["low"], net["high"], number)]
+        for name, net in nets
+    ]
     print_grid("Loss against routine play", ["Games", "Net loss a game", "95% interval"], rows)
     rows = [
-        [each["name"], f"{each['decisions']:,}", _mean(each), _span(each, 2)]
+        [each["name"], f"{each['decisions']:,}", _mean(each), span(each["low"], each["high"], _LOSS)]
         + [f"{each['labels'][label]:,}" for label in FAULTS]
         for each in players
     ]
@@ -97,9 +103,5 @@ def print_losses(console: Console, title: str, losses: Losses) -> None:
     console.print(one_line(" ".join([_LEGEND, *losses["notes"]])) + "\n", style="dim")
 
 
-def _span(ends: Interval, digits: int) -> str:
-    return "-" if ends["low"] is None else f"{number(ends['low'], digits)} to {number(ends['high'], digits)}"
-
-
 def _mean(loss: MeanLoss | None) -> str:
-    return number(loss["mean_loss"] if loss else None, 2)
+    return _LOSS(loss["mean_loss"] if loss else None)

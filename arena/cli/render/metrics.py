@@ -12,14 +12,14 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.analysis.metrics.estimators import FEWEST
-from arena.analysis.metrics.findings import Findings, Measure, Observed, Unit, players_in
-from arena.analysis.ratings.wording import shown
+from arena.analysis.metrics.findings import Findings, Measure, Observed, players_in
+from arena.analysis.units import Unit, shown
 from arena.cli.render.output import command_line
 from arena.support.text import one_line
 
 _GAP = 2
 _LABEL = 20
-_CELL = 15
+_CELL, _ROOMY_CELL = 13, 15
 _WIDEST_NAME = 24
 _LEGEND = (
     "Under each value is its 95% interval, where the blocks give one, and n is the number of chances. "
@@ -95,9 +95,9 @@ def _print_rows(console: Console, rows: Sequence[Row], everyone: Sequence[str]) 
     room = console.width - _LABEL
     for own in (list(alike) for _, alike in groupby(rows, key=lambda row: row.heading)):
         players = [name for name in everyone if any(name in row.cells for row in own)]
-        names = min(_WIDEST_NAME, max(map(cell_len, everyone)), room // len(everyone) - _GAP)  # they fold
+        names = min(_WIDEST_NAME, max(_ROOMY_CELL, *map(cell_len, everyone)))
         figures = max(len(line) for row in own for cell in row.cells.values() for line in cell.split())
-        width = max(_CELL, names, figures)
+        width = max(_CELL, figures, min(names, room // len(everyone) - _GAP))  # names fold first
         most = max(1, room // (width + _GAP))
         for start in range(0, len(players), most):
             console.print(_table(own, players[start : start + most], width, console.width), "", crop=False)

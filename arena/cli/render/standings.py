@@ -27,7 +27,6 @@ from arena.support.text import count
 
 _NARROWEST_NAME = 10
 _GAP = 2
-_TOO_WIDE = f"Head to head is too wide to show here; see --json or `{PROGRAM} report`."
 _LEGEND = (
     "A lead of 100 rating points means finishing above the other 64% of the time. "
     "Players who share no tier are told apart; within a tier, the order may be luck."
@@ -72,7 +71,7 @@ def ratings_table(table: RatedTable, width: int) -> Table:
 
 
 def _sheets(standings: Standings) -> Iterator[_Sheet]:
-    makers = (wording.ratings_grid, wording.conduct_grid, wording.gaps_grid, wording.head_to_head_grid)
+    makers = (wording.ratings_grid, wording.conduct_grid, wording.gaps_grid)
     for table in standings.tables:
         grids = [grid for make in makers if table.finished and (grid := make(table))]
         yield _Sheet(table.title, extent(table), grids, notes(table), any(row.tiers for row in table.rows))
@@ -85,12 +84,7 @@ def _print_sheets(console: Console, sheets: list[_Sheet]) -> None:
     for sheet in sheets:
         console.print(Text(sheet.title, style="bold cyan"), Text(sheet.extent, style="dim"), sep="\n")
         for grid in sheet.grids:
-            console.print()
-            numbers = sum(width + _GAP for width in _widths(grid)[grid.labels :])
-            if numbers + _NARROWEST_NAME > console.width and grid.head[-1].isdecimal():
-                console.print(Text(_TOO_WIDE, "dim"))
-            else:
-                console.print(drawn_grid(grid, console.width), crop=False)
+            console.print("", drawn_grid(grid, console.width), crop=False)
         console.print()
         if sheet.notes:
             console.print(Text("\n".join(sheet.notes) + "\n", style="yellow"))

@@ -11,7 +11,7 @@ from arena.analysis.metrics.catalogue import Panel, catalogue, parts_of
 from arena.analysis.metrics.measure import measure
 from arena.analysis.metrics.promises import GROUPS
 from arena.analysis.metrics.totals import Pool
-from arena.analysis.ratings.wording import shown
+from arena.analysis.units import shown
 from arena.engine.errors import InputError
 from arena.record.transcript import Transcript
 from tests.support.boss_table import ABANDON, offer, propose, travel
