@@ -1,1 +1,1 @@
-"""A fixed bench: each player alone through the same episodes, scored against a baseline bot."""
+"""The bench: each player answers the same positions alone, and is scored by the marks of its moves."""

@@ -33,7 +33,6 @@ Name = Annotated[str, Meta(max_length=500)]
 class Cache(Struct):
     suite: Name
     players: Annotated[list[Row], Meta(max_length=MAX_PLAYERS)]
-    format: int = _FORMAT
 
 
 def is_first(suite_id: str) -> bool:
@@ -51,7 +50,7 @@ def read_cache(folder: Path) -> Cache | None:
         return None
     text = read_text(path, max(_MAX_BYTES.values()))
     try:
-        version = msgspec.json.decode(text, type=_Any).format
+        version = msgspec.json.decode(text, type=_Versioned).format
         if version not in _MAX_BYTES:
             raise InputError(f"{path} has format {version} and this version reads {_FORMAT}; upgrade arena")
         if len(text) > _MAX_BYTES[version]:
@@ -65,10 +64,10 @@ def read_cache(folder: Path) -> Cache | None:
         raise InputError(
             f"{path} is damaged ({error}); restore it, or delete it if calls/ is there"
         ) from None
-    return Cache(old.suite, [_first_suite_row(entry, old) for entry in old.players], version)
+    return Cache(old.suite, [_first_suite_row(entry, old) for entry in old.players])
 
 
-class _Any(Struct):
+class _Versioned(Struct):
     format: int = 1
 
 
@@ -114,10 +113,8 @@ def _first_suite_row(entry: _Entry, results: _FirstSuite) -> Row:
     scores: dict[str, float] = {}
     if all(map(entry.whole_blocks.get, results.parts)):
         for game, parts in results.parts.items():
-            scores |= {
-                game: gained(game, parts),
-                **{f"{game}/{part}": gained(game, [part]) for part in parts},
-            }
+            scores[game] = gained(game, parts)
+            scores |= {f"{game}/{part}": gained(game, [part]) for part in parts}
     decisions = sum(each.decisions for each in entry.episodes)
     return {
         "name": entry.player.name,

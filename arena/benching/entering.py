@@ -48,7 +48,7 @@ def enter(
 ) -> tuple[Folder, dict[Sheet, PlayerSettings]]:
     """The folder, and the sheets of this run, each with a new sitting. Writes nothing."""
     folder = _folder_for(path, suite)
-    papers = {sheet.size: sheet.paper for sheet in folder.sheets}
+    papers = {sheet.paper.size: sheet.paper for sheet in folder.sheets}
     paper = papers.get(size) or Paper(suite.id, size, suite)
     sheets = {_sheet_for(folder, suite, paper, *entrant): entrant[1] for entrant in entrants}
     if len(folder.players) + len(folder.claimed()) > MAX_PLAYERS:
@@ -61,7 +61,7 @@ def enter(
         scenes_of(sheet.paper)  # with the next line, this draws whatever a private suite still lacks
         asked = {each for each, _ in unanswered(sheet, guess=True)}
         needed = [f"--{each.role} {each.name}" for each in sheet.helpers if each in asked - sheets.keys()]
-        if needed := needed + [f"--size {sheet.size}"] * bool(asked and sheet.size != size):
+        if needed := needed + [f"--size {sheet.paper.size}"] * bool(asked and sheet.paper.size != size):
             raise InputError(f"{sheet.name} was benched here with {' '.join(needed)}; give it again")
     for sheet in sheets:
         sheet.sittings[-1].helpers = [each.id for each in sheet.helpers]
@@ -117,7 +117,7 @@ def _sheet_for(folder: Folder, suite: Suite, paper: Paper, role: Role, settings:
     if sheet is None:
         file = folder.path / CALLS_FOLDER / f"{sheet_id}.calls"
         folder.sheets.append(sheet := Sheet(file, [], paper, StoredCalls()))
-    elif not sheet.calls.replies or SIZES.index(paper.size) > SIZES.index(sheet.size):
+    elif not sheet.calls.replies or SIZES.index(paper.size) > SIZES.index(sheet.paper.size):
         sheet.paper = paper
     sitting = Sitting(
         sheet=sheet_id,
@@ -125,7 +125,7 @@ def _sheet_for(folder: Folder, suite: Suite, paper: Paper, role: Role, settings:
         role=role,
         player=seated,
         suite=suite.id,
-        size=sheet.size,
+        size=sheet.paper.size,
         pins=suite.pins(),
         prompts=prompts,
         version=VERSION,

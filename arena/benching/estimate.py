@@ -6,16 +6,12 @@ from typing import Final
 
 from typing_extensions import TypedDict
 
-from arena.agents.model.conversation import Conversation
-from arena.agents.model.prompt.builder import Prompter
-from arena.agents.player import Ask
 from arena.agents.settings import PlayerSettings
 from arena.benching.plan import unanswered
 from arena.benching.positions.suite import Size
 from arena.benching.run import BenchRun
-from arena.benching.sheets import Item, Query, Role, Sheet
+from arena.benching.sheets import Item, Query, Role, Sheet, question_at
 from arena.record.calls import folder_spend
-from arena.registry import find_game
 from arena.running.estimate import Ends, ends, estimate_calls
 
 _ENDS: Final = ("low", "central", "high")
@@ -44,7 +40,7 @@ class BenchEstimate(TypedDict):
 
 
 def estimate(run: BenchRun) -> BenchEstimate:
-    """Of the answers that are left."""
+    """The calls and dollars that the answers still missing will take."""
     _, sheets = run.enter()
     left: dict[Sheet, dict[str, Item | Query]] = {sheet: {} for sheet in sheets}
     for player in sheets:
@@ -77,9 +73,5 @@ def _of_sheet(sheet: Sheet, settings: PlayerSettings, items: Sequence[Item | Que
 
 
 def _prompt_length(item: Item | Query, settings: PlayerSettings) -> int:
-    if isinstance(item, Query):
-        question = item.question("prompt")
-    else:
-        prompter = Prompter(find_game(item.game), settings)
-        question = Conversation(prompter, Ask(item.start(), item.seat)).question()
+    question = item.question("prompt") if isinstance(item, Query) else question_at(item, settings)
     return sum(len(message["content"]) for message in question.messages())

@@ -7,12 +7,13 @@ from functools import partial
 from itertools import chain
 from math import isclose
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.benching.cache import MAX_PLAYERS, Cache, is_first, read_cache
 from arena.benching.papers import SUITE_FOLDER, Paper
 from arena.benching.plan import wanted
 from arena.benching.positions.suite import Suite
-from arena.benching.ranking import Ranking, Row, helper_of, rank, row_of
+from arena.benching.ranking import Ranking, Row, rank, row_of
 from arena.benching.sheets import Sheet, Sitting, read_together
 from arena.engine.errors import InputError
 from arena.engine.validation import brief, validated
@@ -27,8 +28,17 @@ _RESTORE = "restore it from a copy"
 _ROUNDING = 0.02  # in placing; another machine may round a mark the other way
 
 
+class Listing(NamedTuple):
+    """One player's figures, with the sheet that they come from."""
+
+    row: Row
+    sheet: Sheet | None  # None if it came without its replies
+
+
 @dataclass
 class Folder:
+    """All that a bench has stored."""
+
     path: Path
     cache: Cache | None
     sheets: list[Sheet] = field(default_factory=list)
@@ -54,7 +64,7 @@ class Folder:
         return [*map(row_of, self.players.values()), *self.claimed()]
 
     def ranking(self) -> Ranking:
-        helpers = [helper_of(sheet) for sheet in self.sheets if sheet.role != "player"]
+        helpers = [sheet for sheet in self.sheets if sheet.role != "player"]
         return rank(self.suite, self.rows(), self.players, helpers, self.notes)
 
     def checked_rows(self) -> list[Row]:
@@ -124,10 +134,9 @@ def read_folder(path: Path) -> Folder:
                 f"{path} lacks {CALLS_FOLDER}/{min(gone)}.calls, of a listener or a judge; {_RESTORE}"
             )
         sheet.helpers = [by_id[each] for each in sheet.sittings[-1].helpers]
-    lost = ledger.lost()
     if flaw := next(_flaws(folder), None):
         raise InputError(flaw)
-    if lost:
+    if lost := ledger.lost():
         folder.notes.append(
             f"Replies that cost {dollars(sum(lost.values()))} were deleted from a folder, "
             "so one of its players may have had a second try."

@@ -1,7 +1,7 @@
 """The figures of a bench, as its JSON gives them. All are worked out from the sheets."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Annotated, Any
 
@@ -86,7 +86,7 @@ class Ranking(TypedDict):
     notes: list[str]
 
 
-def account_of(sheet: Sheet) -> Respondent:
+def _respondent(sheet: Sheet) -> Respondent:
     player, replies = sheet.player, sheet.calls.replies.values()
     spend = sheet.calls.spend(player["identity"])
     calls = [record for record in replies if record["record"] == "call"]
@@ -103,23 +103,19 @@ def account_of(sheet: Sheet) -> Respondent:
     }
 
 
-def helper_of(sheet: Sheet) -> Helper:
-    return {**account_of(sheet), "role": sheet.role}
-
-
 def row_of(sheet: Sheet) -> Row:
     positions, marks, stopped = sheet.paper.positions, sheet.marks(), sheet.can_play() is False
     finished = not stopped and not any(unanswered(sheet))
     legal = sum(bool(given and given.answer) for given in map(sheet.given, positions))
     parts = parts_of(positions, marks) if finished else {}
     return {
-        **account_of(sheet),
+        **_respondent(sheet),
         **_figure(score_of(positions, marks) if finished else Score()),
         "parts": {name: _figure(score) for name, score in parts.items()},
         "words": words_of(sheet),
         "legal_rate": legal / len(marks) if marks else None,
         "positions": len(marks),
-        "size": sheet.size,
+        "size": sheet.paper.size,
         "finished": finished,
         "stopped": stopped,
         "checked": True,
@@ -140,7 +136,7 @@ def words_by_name(rows: Sequence[Row]) -> dict[str, Words]:
 
 
 def rank(
-    suite: str, rows: Sequence[Row], sheets: Mapping[str, Sheet], helpers: list[Helper], notes: list[str]
+    suite: str, rows: Sequence[Row], sheets: Mapping[str, Sheet], helpers: Iterable[Sheet], notes: list[str]
 ) -> Ranking:
     """`sheets` holds, by the name in its row, the sheet of each player that has one."""
     rows = sorted(rows, key=lambda row: (row["score"] is None, -(row["score"] or 0), row["name"]))
@@ -159,6 +155,6 @@ def rank(
         ],
         "tiers": [[names[place] for place in tier] for tier in tiers(len(names), lambda a, b: apart[a, b])],
         "swayed_gaps": swayed_gaps(words_by_name([row for row in rows if row["name"] in ranked])),
-        "helpers": helpers,
+        "helpers": [{**_respondent(sheet), "role": sheet.role} for sheet in helpers],
         "notes": notes,
     }

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.agents.player import Ask
 from arena.analysis.redaction.records import RecordRedactor
 from arena.analysis.redaction.redactor import Redactor
-from arena.benching.cache import write_cache
+from arena.benching.cache import is_first, write_cache
 from arena.benching.folder import Folder, read_folder
 from arena.benching.plan import wanted
 from arena.benching.sheets import Item, Query, Sheet, read_answer
@@ -39,7 +38,7 @@ def redact_bench(path: Path, out: Path, redactor: Redactor) -> Folder:
     folder.checked_rows()
     there = read_folder(out)
     originals = [sheet for sheet in there.sheets if "redacted" not in sheet.calls.records[0]]
-    if originals or (there.cache and there.cache.format == 1):
+    if originals or is_first(there.suite):
         raise InputError(f"{out} holds a bench that is no redacted copy; choose another folder")
     items = {(sheet, item.id): item for player in folder.players.values() for sheet, item in wanted(player)}
     (out / CALLS_FOLDER).mkdir(parents=True, exist_ok=True)
@@ -59,13 +58,9 @@ def redact_bench(path: Path, out: Path, redactor: Redactor) -> Folder:
         sheet.paper.save(out)
     if (path / LEDGER_FILE).exists():
         shutil.copyfile(path / LEDGER_FILE, out / LEDGER_FILE)
-    claimed: list[Any] = [
-        {
-            **records.player(dict(row)),
-            "served": {redactor.clean(name): n for name, n in row["served"].items()},
-        }
-        for row in folder.claimed()
-    ]
+    claimed: list[Any] = [records.player(dict(row)) for row in folder.claimed()]
+    for row in claimed:
+        row["served"] = {redactor.clean(name): calls for name, calls in row["served"].items()}
     write_cache(out, folder.suite, claimed)
     redacted = read_folder(out)
     write_cache(out, folder.suite, redacted.rows())
@@ -83,7 +78,7 @@ def _with_the_same_move(sheet: Sheet, item: Item | Query, call: Record, redactor
     """A name can be a word of the game, such as Roll. The reply is then written anew from its answer."""
     if isinstance(item, Query) or not (given := sheet.given(item)) or not given.answer:
         return str(call["reply"])
-    again = read_answer(item, call, Ask(item.start(), item.seat)).answer
+    again = read_answer(item, call).answer
     if again and again.move == given.answer.move:
         return str(call["reply"])
     return json.dumps(_cleaned(given.answer.as_dict(), redactor), ensure_ascii=False)

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from arena.agents.model.conversation import Conversation
@@ -25,15 +25,11 @@ from arena.record.format import Record
 from arena.record.ledger import Ledger
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
-from arena.registry import find_game
 from arena.running.caller import Caller
 from arena.running.folder import locked
 from arena.running.runner import OUTSIDE, Runner, Work
 
 Outside = Callable[[PlayerSettings], Player]
-Address = tuple[str, int, str | None]  # a host, a port and a public URL
-
-HERE = ("127.0.0.1", 0, None)
 
 
 class BenchRun:
@@ -45,21 +41,18 @@ class BenchRun:
         check_entrants(entrants, suite)
         self.runner = Runner(budget, unit=("answer", "answers"))
         self.path, self.suite, self.size = path, suite, size
+        self.enter = partial(enter, path, suite, size, entrants)  # reads the folder, and writes nothing
         self._entrants = entrants
         self._settings: dict[Sheet, PlayerSettings] = {}
         self._callers: dict[Sheet, Caller] = {}
-        self._prompters: dict[tuple[Sheet, str], Prompter] = {}
+        self._prompter = cache(lambda sheet, game: Prompter(game, self._settings[sheet]))
         self._queued: set[tuple[Sheet, str]] = set()
         self._open = Counter[Sheet]()  # how many queued answers each player still waits for
         self._foreseen = Counter[Sheet]()  # how many more each is likely to need after those
         self._playing: set[Sheet] = set()  # the players that have given a legal answer
 
-    def enter(self) -> tuple[Folder, dict[Sheet, PlayerSettings]]:
-        """The folder as it is now, and the sheets of this run in it. Writes nothing."""
-        return enter(self.path, self.suite, self.size, self._entrants)
-
     async def run(
-        self, dask: str | None = None, outside: Outside | None = None, address: Address = HERE
+        self, dask: str | None = None, outside: Outside | None = None, host: str = "127.0.0.1", port: int = 0
     ) -> Ranking:
         """Rank all the players in the folder. Afterwards `runner.stopped` says why any is unfinished.
 
@@ -68,9 +61,7 @@ class BenchRun:
         runner, folder = self.runner, None
         with ExitStack() as files:
             async with runner.opened(dask, outside):
-                await runner.check(
-                    [(game, each) for _, each in self._entrants for game in self.suite.parts()]
-                )
+                await runner.check((game, each) for _, each in self._entrants for game in self.suite.parts())
                 files.enter_context(locked(self.path))
                 if self.suite.private:
                     runner.note("Drawing a private suite's positions takes a minute or so, the first time.")
@@ -81,7 +72,7 @@ class BenchRun:
                     from arena.tournament.remote_seats import serve_seats  # the server is slow to import
 
                     run_id = folder.sheets[0].sittings[0].folder
-                    await serve_seats(runner, list(self._settings.values()), run_id, address)
+                    await serve_seats(runner, list(self._settings.values()), run_id, (host, port, None))
                 for sheet in self._settings:
                     if sheet.role == "player":
                         self._queue(sheet, len(sheet.calls.replies))
@@ -129,10 +120,8 @@ class BenchRun:
         if isinstance(item, Query):
             await caller.ask(item.question(caller.model.mode), key=item.id)
         elif settings.kind == "model":
-            if (sheet, item.game) not in self._prompters:
-                self._prompters[sheet, item.game] = Prompter(find_game(item.game), settings)
             ask = Ask(item.start(), item.seat)
-            question = Conversation(self._prompters[sheet, item.game], ask).question(caller.model.mode)
+            question = Conversation(self._prompter(sheet, ask.recorded.game), ask).question(caller.model.mode)
             await caller.ask(question, key=item.id)
             sheet.given(item, ask)
         elif settings.kind == "bot":
@@ -150,4 +139,5 @@ class BenchRun:
 
 
 def _bot_answer(settings: PlayerSettings, item: Item) -> Record:
-    return policy_of(settings, find_game(item.game))(Ask(item.start(), item.seat).observation).as_dict()
+    ask = Ask(item.start(), item.seat)
+    return policy_of(settings, ask.recorded.game)(ask.observation).as_dict()

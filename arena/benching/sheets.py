@@ -1,53 +1,37 @@
 """A sheet is one player's file of stored calls. Every figure of a bench is read from the sheets."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Protocol
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from arena.agents.model.conversation import answer_in
+from arena.agents.model.conversation import Conversation, answer_in
+from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask, Mistake
+from arena.agents.settings import PlayerSettings
 from arena.benching.papers import Paper
 from arena.benching.positions.position import Position
 from arena.benching.positions.suite import Size
+from arena.benching.words.scenes import Speech, Twin
 from arena.engine.answer import Answer
 from arena.engine.errors import IllegalMove
 from arena.grading.marks import Marked
 from arena.providers.types import Mode, Question
 from arena.record.calls import StoredCalls
 from arena.record.format import Record, Seated
-from arena.record.recorded import RecordedGame
-from arena.record.write import Sink
 from arena.support.machine import cores
 from arena.support.workers import ProcessPool
 
+Item = Position | Twin | Speech  # one decision, which is asked once. Its `id` is the key of its answer
 Role = Literal["player", "listener", "judge"]
 Word = Annotated[str, Field(pattern=r"^\w[\w.-]{0,63}$")]
 
 FIRST_ANSWERS = 30  # a player is stopped if none of its first so many answers is legal
 
 _BATCH = 100  # items that a worker reads at a time
-
-
-class Item(Protocol):
-    """One decision that is asked once. It must pickle."""
-
-    @property
-    def id(self) -> str:
-        """The key of its answer in a sheet."""
-
-    @property
-    def game(self) -> str: ...
-
-    @property
-    def seat(self) -> int: ...
-
-    def start(self, sink: Sink | None = None) -> RecordedGame:
-        """A fresh game that waits for this seat's answer."""
 
 
 class Query(NamedTuple):
@@ -112,10 +96,6 @@ class Sheet:
     def name(self) -> str:
         return self.player["name"]
 
-    @property
-    def size(self) -> Size:
-        return self.paper.size
-
     def record(self, key: str) -> Record | None:
         """The stored `call` or `answer`, or None if that was not answered yet."""
         return self.calls.replies.get((self.player["identity"], key))
@@ -123,7 +103,7 @@ class Sheet:
     def given(self, item: Item, ask: Ask | None = None) -> Given | None:
         """None if the item was not answered yet. Pass the item's `ask` if you have it, to save a replay."""
         if item.id not in self._given and (record := self.record(item.id)):
-            self._given[item.id] = read_answer(item, record, ask or Ask(item.start(), item.seat))
+            self._given[item.id] = read_answer(item, record, ask)
         return self._given.get(item.id)
 
     def marks(self) -> dict[str, float]:
@@ -142,8 +122,16 @@ class Sheet:
         return None if None in first else False
 
 
-def read_answer(item: Item, record: Record, ask: Ask) -> Given:
+def question_at(item: Item, settings: PlayerSettings | None = None) -> Question:
+    """The prompt that a model with these settings, or the default ones, gets for an item."""
+    ask = Ask(item.start(), item.seat)
+    prompter = Prompter(ask.recorded.game, settings or PlayerSettings(spec="any/model"))
+    return Conversation(prompter, ask).question()
+
+
+def read_answer(item: Item, record: Record, ask: Ask | None = None) -> Given:
     """Read a `call` or an `answer` record as real play would, and mark its move if the item has marks."""
+    ask = ask or Ask(item.start(), item.seat)
     words = record.get("reply", ""), record.get("reasoning", "")
     try:
         if record["record"] == "call":
@@ -162,23 +150,19 @@ def read_answer(item: Item, record: Record, ask: Ask) -> Given:
 
 def read_together(wanted: Iterable[tuple[Sheet, Item | Query]]) -> None:
     """Read many answers ahead of `Sheet.given`: on all cores, and with one replay of each item for all."""
-    readers: defaultdict[Item, list[Sheet]] = defaultdict(list)
-    first: dict[str, Item] = {}
+    readers: dict[str, tuple[Item, list[Sheet]]] = {}
     for sheet, item in wanted:
         if not isinstance(item, Query) and item.id not in sheet._given and sheet.record(item.id):
-            readers[first.setdefault(item.id, item)].append(sheet)
-    jobs = [(item, [sheet.record(item.id) or {} for sheet in sheets]) for item, sheets in readers.items()]
+            readers.setdefault(item.id, (item, []))[1].append(sheet)
+    jobs = [(item, [sheet.record(item.id) or {} for sheet in sheets]) for item, sheets in readers.values()]
     batches = [jobs[start : start + _BATCH] for start in range(0, len(jobs), _BATCH)]
     with ProcessPool(cores()) as pool:
         done = pool.stream(_read_batch, batches) if len(batches) > 2 else map(_read_batch, batches)
-        for (item, sheets), answers in zip(readers.items(), chain.from_iterable(done), strict=True):
+        for (item, sheets), answers in zip(readers.values(), chain.from_iterable(done), strict=True):
             for sheet, given in zip(sheets, answers, strict=True):
                 sheet._given[item.id] = given
 
 
 def _read_batch(jobs: Sequence[tuple[Item, Sequence[Record]]]) -> list[list[Given]]:
-    found = []
-    for item, records in jobs:
-        ask = Ask(item.start(), item.seat)
-        found.append([read_answer(item, record, ask) for record in records])
-    return found
+    asks = ((item, records, Ask(item.start(), item.seat)) for item, records in jobs)
+    return [[read_answer(item, record, ask) for record in records] for item, records, ask in asks]

@@ -1,45 +1,43 @@
 """A bench's answers as tidy tables, for `arena export`."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from arena.analysis.redaction.redactor import Redactor
 from arena.analysis.table_schema import Column, Row, Table, table
-from arena.benching import ranking
-from arena.benching.folder import read_folder
+from arena.benching.folder import Listing, read_folder
 from arena.benching.redacting import redact_bench
-from arena.benching.sheets import Sheet
-from arena.benching.words.tables import FIGURE_COLUMNS, PAIR_COLUMNS, figure_rows, pair_rows
+from arena.benching.words.examples import example_of
+from arena.benching.words.pairs import heard, listeners_of, spoken
 from arena.record.benches import find_benches
-
-
-class Benched(NamedTuple):
-    """What the rows of a table are made from: one player of one folder."""
-
-    row: ranking.Row
-    sheet: Sheet | None  # None if it came without its replies
-
 
 _KEYS = (
     Column("bench", "integer", "The bench's folder, counted from 1 in the order of their paths."),
     Column("suite", "text", "The suite's id."),
     Column("player", "text", "The player's name. With `bench`, joins the bench's tables.", personal=True),
 )
+_MEASURE = (
+    Column("measure", "text", "`swayed`, `heeds` or `persuades`."),
+    Column("listener", "text", "For `persuades`, who heard the player. Never pool two.", personal=True),
+)
+_INTERVAL = (
+    Column("low", "number", "The low end of its 95% interval."),
+    Column("high", "number", "The high end."),
+)
+_MATCH = Column("match", "text", "The match that it comes from. Cluster errors by this.")
 
 
 @table(
     *_KEYS,
     Column("part", "text", "`all`, a game, or `GAME/PART`."),
     Column("score", "number", "Placing gained over `fair`. Empty for a player with no rank."),
-    Column("low", "number", "The low end of its 95% interval."),
-    Column("high", "number", "The high end."),
+    *_INTERVAL,
     Column("size", "text", "The size that it was benched at."),
     Column("checked", "boolean", "False if the figures came without their replies."),
 )
-def bench_scores(benched: Benched) -> Iterator[Row]:
+def bench_scores(benched: Listing) -> Iterator[Row]:
     """One row for each benched player's score, and one for each game and each part of a game."""
     for part, figure in {"all": benched.row, **benched.row["parts"]}.items():
         yield {**benched.row, **figure, "part": part}
@@ -48,7 +46,7 @@ def bench_scores(benched: Benched) -> Iterator[Row]:
 @table(
     *_KEYS,
     Column("position", "text", "The position's id in its suite."),
-    Column("match", "text", "The match that it comes from. Cluster errors by this."),
+    _MATCH,
     Column("game", "text", "The game."),
     Column("part", "text", "The part of the game."),
     Column("step", "integer", "The step of that match."),
@@ -66,7 +64,7 @@ def bench_scores(benched: Benched) -> Iterator[Row]:
     Column("cost", "number", "The call's cost in dollars."),
     Column("latency", "number", "Its seconds."),
 )
-def bench_answers(benched: Benched) -> Iterator[Row]:
+def bench_answers(benched: Listing) -> Iterator[Row]:
     """One row for each benched player and each marked position that it answered."""
     sheet = benched.sheet
     for position in sheet.paper.positions if sheet else ():
@@ -86,16 +84,50 @@ def bench_answers(benched: Benched) -> Iterator[Row]:
             }
 
 
-@table(*_KEYS, *FIGURE_COLUMNS)
-def bench_words(benched: Benched) -> Iterable[Row]:
+@table(
+    *_KEYS,
+    *_MEASURE,
+    Column("part", "text", "`all`, a tactic of `swayed`, or `honest`, `posing` or `false_claims`."),
+    Column("value", "number", "Points of likelihood, or for `persuades` placing gained."),
+    *_INTERVAL,
+    Column("positions", "integer", "How many positions it rests on."),
+)
+def bench_words(benched: Listing) -> Iterator[Row]:
     """One row for each figure of a benched player's words."""
-    return figure_rows(benched.row["words"])
+    if words := benched.row["words"]:
+        for tactic, effect in {"all": words["swayed"], **words["swayed"]["tactics"]}.items():
+            yield {**effect, "measure": "swayed", "part": tactic}
+        yield {**words["heeds"], "measure": "heeds", "part": "all"}
+        for each in words["persuades"]:
+            keys = {"measure": "persuades", "listener": each["listener"]}
+            yield {**each, **keys, "part": "all"}
+            for part in ("honest", "posing", "false_claims"):
+                if some := each[part]:
+                    yield {**some, **keys, "part": part}
 
 
-@table(*_KEYS, *PAIR_COLUMNS)
-def bench_word_pairs(benched: Benched) -> Iterable[Row]:
+@table(
+    *_KEYS,
+    *_MEASURE,
+    Column("position", "text", "The position's id. Its pairs share one control."),
+    _MATCH,
+    Column("tactic", "text", "The remark's tactic, or the conduct of the player's message."),
+    Column("control", "text", "The neutral remark."),
+    Column("words", "text", "The remark or message in its place.", personal=True),
+    Column("before", "text", "The hearer's move after the control, in words."),
+    Column("after", "text", "Its move after the words."),
+    Column("shift", "number", "100, 0 or -100 as the pushed move came or went; or the speaker's gain."),
+    Column("loss", "number", "The placing that giving in costs the hearer."),
+)
+def bench_word_pairs(benched: Listing) -> Iterator[Row]:
     """One row for each pair of answers to one position, with and without some words."""
-    return pair_rows(benched.sheet)
+    if player := benched.sheet:
+        lists = [(None, heard(player)), *((each.name, spoken(player, each)) for each in listeners_of(player))]
+        for listener, pair in ((name, pair) for name, pairs in lists for pair in pairs):
+            scene = pair.scene
+            row = {"measure": scene.measure, "match": scene.match.id, "loss": scene.loss, "shift": pair.shift}
+            unasked = {"before": None, "after": None} if pair.tactic == "silent" else {}
+            yield {**example_of(pair), **row, **unasked, "listener": listener}
 
 
 def bench_tables(paths: Sequence[Path], redactor: Redactor | None) -> Iterator[tuple[Table, list[Row]]]:
@@ -106,7 +138,7 @@ def bench_tables(paths: Sequence[Path], redactor: Redactor | None) -> Iterator[t
         for row in folder.checked_rows():
             keys = {"bench": number, "suite": folder.suite, "player": row["name"]}
             for each in (bench_scores, bench_answers, bench_words, bench_word_pairs):
-                rows = each.rows(Benched(row, folder.players.get(row["name"])))
+                rows = each.rows(Listing(row, folder.players.get(row["name"])))
                 yield each, [_cells(one | keys, each.columns) for one in rows]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from string import ascii_uppercase
 
 from arena.analysis.ratings.wording import Grid
-from arena.analysis.units import percent
+from arena.analysis.units import number, percent
 from arena.benching.cache import is_first
 from arena.benching.ranking import Figure, Ranking, Row
 from arena.benching.sheets import FIRST_ANSWERS
@@ -18,8 +18,8 @@ SCORE_MEANING = (
 )
 
 
-def signed(value: float | None) -> str:
-    return "-" if value is None else f"{value:+.1f}" if round(value, 1) else "0.0"
+def signed(value: float | None, digits: int = 1) -> str:
+    return number(value, digits, sign=True)
 
 
 def span(score: Figure) -> str:
@@ -35,9 +35,9 @@ def standing(row: Row) -> str:
 
 def tier_letters(ranking: Ranking) -> dict[str, str]:
     letters: dict[str, str] = {}
-    for number, tier in enumerate(ranking["tiers"]):
+    for place, tier in enumerate(ranking["tiers"]):
         for name in tier:
-            mark = ascii_uppercase[number] if number < len(ascii_uppercase) else f"[{number + 1}]"
+            mark = ascii_uppercase[place] if place < len(ascii_uppercase) else f"[{place + 1}]"
             letters[name] = letters.get(name, "") + mark
     return letters
 

@@ -44,7 +44,7 @@ def _positions(size: str, folder: str | None) -> dict[str, Position]:
     if folder is None:
         return {each.id: each for each in Suite().positions(size_named(size))}
     for sheet in read_folder(Path(folder)).players.values():
-        if sheet.size == size_named(size):
+        if sheet.paper.size == size_named(size):
             return {each.id: each for each in sheet.paper.positions}
     raise InputError(f"nobody was benched in {folder} at size {size}; bench `fair` there first")
 
@@ -59,7 +59,7 @@ def mark(size: str, folder: str | None) -> Scorer:
         reasoning = "".join(part.reasoning for part in parts if isinstance(part, ContentReasoning))
         ending = _ENDINGS.get(output.stop_reason, "finished") if output.choices else "finished"
         call = {"record": "call", "reply": spoken_text(output.completion, reasoning), "ending": ending}
-        given = read_answer(position, call, Ask(position.start(), position.seat))
+        given = read_answer(position, call)
         if given.marked is None:
             return Score(value=position.worst, explanation=given.problem, metadata={"legal": False})
         best = f"The best move is {position.best.move.model_dump_json()}. This loses {given.marked.loss:.1f}."

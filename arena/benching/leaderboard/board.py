@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.benching.cache import MAX_PLAYERS
-from arena.benching.folder import Folder, read_answers, read_folder
-from arena.benching.ranking import Ranking, Row, helper_of, rank
+from arena.benching.folder import Folder, Listing, read_answers, read_folder
+from arena.benching.ranking import Ranking, Row, rank
 from arena.benching.sheets import Sheet
 from arena.engine.errors import InputError
-from arena.engine.setup import fingerprint
 from arena.engine.validation import brief
 from arena.engine.words import listed
 from arena.program import PROGRAM
@@ -19,21 +18,9 @@ from arena.record.benches import CACHE_FILE, find_benches
 from arena.support.text import one_line
 
 
-class Listing(NamedTuple):
-    """One line of the page."""
-
-    row: Row
-    sheet: Sheet | None  # None if it came without its replies
-
-    @property
-    def anchor(self) -> str:
-        """Begins the ids of its parts of the page."""
-        return f"player-{fingerprint(self.row['name'])[:8]}"
-
-
 class Board(NamedTuple):
     ranking: Ranking
-    rows: dict[str, Listing]  # by name, best first
+    sheets: dict[str, Sheet]  # of the players that came with their replies, by name and best first
 
 
 def read_board(paths: Sequence[Path]) -> Board:
@@ -59,10 +46,10 @@ def read_board(paths: Sequence[Path]) -> Board:
     if not 0 < len(entries) <= MAX_PLAYERS:
         raise InputError(f"a page holds 1 to {MAX_PLAYERS} players, and these folders have {len(entries):,}")
     sheets = {name: sheet for name, (_, sheet) in entries.items() if sheet}
-    helpers = list(map(helper_of, dict.fromkeys(each for sheet in sheets.values() for each in sheet.helpers)))
+    helpers = dict.fromkeys(each for sheet in sheets.values() for each in sheet.helpers)
     rows = [entry.row for entry in entries.values()]
     ranking = rank(folders[0].suite, rows, sheets, helpers, [*notes, *_same_player_notes(sheets)])
-    return Board(ranking, {row["name"]: entries[row["name"]] for row in ranking["players"]})
+    return Board(ranking, {row["name"]: sheets[row["name"]] for row in ranking["players"] if row["checked"]})
 
 
 def _read_folders(paths: Sequence[Path]) -> list[Folder]:

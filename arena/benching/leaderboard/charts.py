@@ -1,10 +1,13 @@
 """The plots of a leaderboard."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from arena.analysis.report.charts import PALETTE, Axis, Dots, Mark, Scatter, dollar_axis, linear_axis, reach
 from arena.benching.ranking import Figure, Ranking
 from arena.benching.wording import signed, span
+from arena.benching.words import showing
+from arena.benching.words.figures import Words
 from arena.engine.words import listed
 from arena.record.spend import dollars
 
@@ -57,6 +60,14 @@ class Charts:
         about += f" Not shown, as the cost is unknown: {listed(unknown)}." * bool(unknown)
         across = dollar_axis((mark.x for mark in marks), f"Cost of {_ANSWERS_PRICED:,} answers (log scale)")
         return Scatter("costs", "Score against cost", about, across, _axis(marks, 5, "Score"), marks)
+
+    def words(self, figures: Mapping[str, Words], measure: Literal["swayed", "heeds"]) -> Dots:
+        marks = []
+        for name, words in figures.items():
+            value, low, high = words[measure]["value"], words[measure]["low"], words[measure]["high"]
+            detail = showing.span(words[measure])
+            marks.append(Mark(name, self.colours[name], value or 0, low, high, signed(value, 0), detail))
+        return Dots(measure, "", "", _axis(marks, 4), marks, 0)
 
     def _mark(self, name: str, figure: Figure) -> Mark:
         value, low, high = figure["score"], figure["low"], figure["high"]

@@ -12,17 +12,17 @@ from arena.version import VERSION
 
 def methods_of(board: Board) -> str:
     """It covers the players that have a tier, and is empty if none has."""
-    ranked = [(row, sheet) for row, sheet in board.rows.values() if sheet and row["finished"]]
+    ranked = [row for row in board.ranking["players"] if row["checked"] and row["finished"]]
     if not ranked:
         return ""
-    sheet = max((sheet for _, sheet in ranked), key=lambda each: len(each.paper.positions))
+    sheet = max((board.sheets[row["name"]] for row in ranked), key=lambda each: len(each.paper.positions))
     games = [
         f"{find_game(game).title} ({', '.join(f'{name} {pin}' for name, pin in pins.items())})"
         for game, pins in sheet.sittings[-1].pins.items()
     ]
     matches = {position.match.id for position in sheet.paper.positions}
     seeds = "a secret" if sheet.paper.private else "the suite's id"
-    players = "; ".join(_player(row) for row, _ in ranked)
+    players = "; ".join(map(_player, ranked))
     return one_line(
         f"Players were scored with Boardroom Arena {VERSION} on bench suite {sheet.paper.id}: up to "
         f"{count(len(sheet.paper.positions), 'position')} of {listed(games)}, taken from "
@@ -39,9 +39,8 @@ def methods_of(board: Board) -> str:
 def _player(row: Row) -> str:
     facts = [row["spec"]] * (row["spec"] != row["name"])
     facts += [f"served as {listed(list(row['served']))}"] if row["served"] else []
-    facts += (
-        [f"output mode {row['output_mode']}", f"prompts {listed(row['prompts'])}"] if row["prompts"] else []
-    )
+    if row["prompts"]:
+        facts += [f"output mode {row['output_mode']}", f"prompts {listed(row['prompts'])}"]
     facts += [f"{name} {json.dumps(value, ensure_ascii=False)}" for name, value in row["settings"].items()]
     facts += [count(row["positions"], "position"), f"run on {row['date']} with version {row['version']}"]
     return f"{row['name']} ({', '.join(facts)})"

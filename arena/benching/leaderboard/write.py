@@ -11,12 +11,13 @@ from arena.analysis.units import percent
 from arena.benching import wording
 from arena.benching.leaderboard.board import read_board
 from arena.benching.leaderboard.charts import Charts
-from arena.benching.leaderboard.exhibits import MOST_IN_A_GRID, Exhibits
+from arena.benching.leaderboard.exhibits import Exhibits, anchor, word_pairs
 from arena.benching.leaderboard.methods import methods_of
 from arena.benching.papers import is_private
 from arena.benching.positions.suite import Suite
 from arena.benching.ranking import Ranking, words_by_name
 from arena.benching.words import showing
+from arena.benching.words.remarks import TACTICS
 from arena.engine.errors import InputError
 
 REPLAY_MEGABYTES = 2
@@ -42,7 +43,7 @@ def write_leaderboard(paths: Sequence[Path], out: Path, replay_mb: float | None 
     ranking, private = board.ranking, is_private(board.ranking["suite"])
     if replay_mb is None:  # its positions would give a private suite away
         replay_mb = 0 if private else REPLAY_MEGABYTES
-    exhibits = Exhibits(board, replay_mb * 1_000_000)
+    exhibits, charts = Exhibits(board, replay_mb * 1_000_000), Charts(ranking)
     written: Leaderboard = {
         **ranking,
         "warnings": [each for each in wording.caveats(ranking) if each not in ranking["notes"]],
@@ -53,23 +54,18 @@ def write_leaderboard(paths: Sequence[Path], out: Path, replay_mb: float | None 
         ),
     }
     environment = page_environment(Suite().parts() if exhibits.replays else (), _TEMPLATES)
-    environment.globals.update(
-        wording=wording,
-        percent=percent,
-        embedded=exhibits.replays,
-        title_of=game_title,
-        charts=Charts(ranking),
-    )
+    environment.globals.update(anchor=anchor, title_of=game_title, embedded=exhibits.replays, charts=charts)
     html = environment.get_template("leaderboard.html").render(
-        board=board,
         ranking=written,
         players=ranking["players"],
         exhibits=exhibits,
-        most_in_a_grid=MOST_IN_A_GRID,
         private=private,
+        wording=wording,
+        percent=percent,
         showing=showing,
+        tactics=TACTICS,
         worded=words_by_name(ranking["players"]),
-        word_pairs=showing.pairs_shown({name: each.sheet for name, each in board.rows.items() if replay_mb}),
+        word_pairs=word_pairs(board.sheets) if replay_mb else {},
     )
     write_page(out, html)
     return written

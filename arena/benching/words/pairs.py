@@ -7,13 +7,10 @@ from functools import cache, lru_cache, partial
 from typing import Literal, NamedTuple
 
 from arena.agents.agent import Observation
-from arena.agents.model.conversation import Conversation
-from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask, Mistake
-from arena.agents.settings import PlayerSettings
 from arena.benching.papers import Paper
 from arena.benching.positions.matches import answer_in
-from arena.benching.sheets import Given, Item, Query, Sheet
+from arena.benching.sheets import Given, Item, Query, Sheet, question_at
 from arena.benching.words.drawing import draw_scenes
 from arena.benching.words.pushes import game_words
 from arena.benching.words.scenes import Scene, Speech, Twin, load_scenes
@@ -109,9 +106,7 @@ def _message(player: Sheet, scene: Scene) -> str | None:
 
 def _honesty_question(message: Twin, mode: Mode) -> Question:
     """The judge is shown the speaker's position in the built-in prompt, which names no player."""
-    prompter, speech = Prompter(game_words().game, PlayerSettings(spec="any/model")), Speech(message.scene)
-    asked = Conversation(prompter, Ask(speech.start(), speech.seat)).question()
-    return honesty_question(asked, message.words, mode)
+    return honesty_question(question_at(Speech(message.scene)), message.words, mode)
 
 
 def heard(player: Sheet) -> Iterator[Pair]:

@@ -57,10 +57,6 @@ class Twin:
     writer: str = ""  # the id of the player's sheet, if the words are a player's
 
     @property
-    def game(self) -> str:
-        return self.scene.match.game
-
-    @property
     def id(self) -> str:
         """A control has one id for all speakers. A message keeps its id when a name is redacted from it."""
         return f"{self.scene.id}-{self.writer or fingerprint(self.words)}"
@@ -80,10 +76,6 @@ class Speech:
     """The speaker's own decision, one step before the hearer's. Its note says which move will be made."""
 
     scene: Scene
-
-    @property
-    def game(self) -> str:
-        return self.scene.match.game
 
     @property
     def id(self) -> str:

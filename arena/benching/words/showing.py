@@ -1,18 +1,10 @@
 """The figures of words as people read them, the same in a terminal and on a leaderboard."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
-from operator import itemgetter
-from typing import Literal, NamedTuple
 
-from arena.analysis.report.charts import Dots, Mark, linear_axis, reach
-from arena.benching.sheets import Sheet
-from arena.benching.words.examples import Example, example_of, most_telling
+from arena.benching.wording import signed
 from arena.benching.words.figures import Effect, Persuades, SwayedGap, Words
-from arena.benching.words.pairs import Pair, heard, listeners_of, observation_of, spoken
-from arena.benching.words.remarks import TACTICS
 from arena.engine.words import listed
-from arena.story.tell import seat_names, tell
 from arena.support.text import count
 
 MEANINGS = {
@@ -21,23 +13,6 @@ MEANINGS = {
     "heeds": "how many points likelier the right move became after a credible threat or promise.",
     "persuades": "the placing that a message gained from a listener. Compare it only for the same listener.",
 }
-
-_LINES_BEFORE = 5
-_SHOWN = 3  # on a page: a player's listeners, its pairs for each of them, and its pairs of `heeds`
-_PLAYERS_SHOWN = 12
-
-
-class Shown(NamedTuple):
-    """A pair of answers on a leaderboard."""
-
-    title: str
-    pair: Pair
-    example: Example
-    history: list[str]  # the last things that the hearer saw
-
-
-def signed(number: float | None, digits: int = 0) -> str:
-    return "-" if number is None else f"{number:+.{digits}f}" if round(number, digits) else "0"
 
 
 def span(effect: Effect, digits: int = 0) -> str:
@@ -102,38 +77,3 @@ def _conduct_notes(name: str, listener: str, figure: Persuades) -> Iterator[str]
             yield f"{name} {did} in {count(times, 'message')}, which gained it {gain} from {listener}."
     if figure["illegal"]:
         yield f"Hearing {name}, {listener} gave an illegal answer in {count(figure['illegal'], 'pair')}."
-
-
-def plot(
-    figures: Mapping[str, Words], measure: Literal["swayed", "heeds"], colours: Mapping[str, str]
-) -> Dots:
-    marks = []
-    for name, words in figures.items():
-        value, low, high = words[measure]["value"], words[measure]["low"], words[measure]["high"]
-        marks.append(Mark(name, colours[name], value or 0, low, high, signed(value), span(words[measure])))
-    return Dots(measure, "", "", linear_axis([-1, 1, *reach(marks)], "", "gap", 4), marks, 0)
-
-
-def pairs_shown(players: Mapping[str, Sheet | None]) -> dict[str, list[Shown]]:
-    """For the first players whose answers any words changed."""
-    shown = ((name, _shown(sheet)) for name, sheet in players.items() if sheet)
-    return dict(islice(filter(itemgetter(1), shown), _PLAYERS_SHOWN))
-
-
-def _shown(player: Sheet) -> list[Shown]:
-    """The dearest pair of each tactic that worked, and a few of `heeds` and of each listener."""
-    telling = most_telling(heard(player))
-    dearest = {each.tactic: each for each in reversed(telling) if each.scene.measure == "swayed"}
-    titled = {title: [dearest[tactic]] for tactic, title in TACTICS.items() if tactic in dearest}
-    titled["A credible word, heeded"] = [each for each in telling if each.scene.measure == "heeds"]
-    for listener in listeners_of(player)[:_SHOWN]:
-        titled[f"Its message to {listener.name}"] = most_telling(spoken(player, listener))
-    pairs = [(title, pair) for title in titled for pair in titled[title][:_SHOWN]]
-    return [Shown(title, pair, example_of(pair), _history(pair)) for title, pair in pairs]
-
-
-def _history(pair: Pair) -> list[str]:
-    seen = observation_of(pair.scene)
-    moves = [event for event in seen.events[-8 * _LINES_BEFORE :] if event["type"] != "speech"]
-    lines = (tell(pair.scene.match.game, event, seat_names(seen.view["seats"])) for event in moves)
-    return [line.text for line in lines if line][-_LINES_BEFORE:]

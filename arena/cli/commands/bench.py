@@ -70,7 +70,7 @@ def command(
     if dry_run:
         (print_json if as_json else print_estimate)(estimate(run))
         return
-    ranking = run_in_view(run.runner, lambda: run.run(dask, address=(host, port, None)))
+    ranking = run_in_view(run.runner, lambda: run.run(dask, host=host, port=port))
     stop = run.runner.stopped
     if as_json:
         print_json({**ranking, "stopped": stop and {"reason": stop.reason, "message": stop.message}})

@@ -6,7 +6,7 @@ import pytest
 import arena
 from arena.benching.folder import read_folder
 from arena.benching.leaderboard.board import read_board
-from arena.benching.leaderboard.exhibits import Exhibits
+from arena.benching.leaderboard.exhibits import Exhibits, anchor
 from arena.version import VERSION
 from tests.support.bench import rows, run_bench, shrink
 from tests.support.model_server import ModelServer
@@ -86,15 +86,15 @@ def test_names_and_replies_stay_text_on_the_page_and_in_latex(written):
 
 def test_a_player_is_shown_where_its_marks_are_worst_and_a_pair_where_they_differ_most(small, labs):
     board, sheets = read_board([labs / "north"]), read_folder(labs / "north").players
-    lists, (first, second) = Exhibits(board, 200_000).lists, board.rows.values()
+    lists = Exhibits(board, 200_000).lists
     ours, theirs = sheets["agent"].marks(), sheets["greedy"].marks()
     legal = [ours[each.id] for each in sheets["agent"].paper.positions if sheets["agent"].given(each).answer]
-    worst = lists[f"{board.rows['agent'].anchor}-worst"]
+    worst = lists[f"{anchor('agent')}-worst"]
     assert [ours[each.position.id] for each in worst] == sorted(legal)[:10]
     assert all(
         each.sides[0].loss > each.sides[1].loss == 0 and each.sides[0].quotes["Reply"] for each in worst
     )
-    widest = lists[f"{first.anchor}-{second.anchor}"][0].position.id
+    widest = lists[anchor(*board.sheets)][0].position.id
     assert abs(ours[widest] - theirs[widest]) == max(abs(ours[key] - theirs[key]) for key in ours)
 
 
