@@ -1,6 +1,8 @@
 """Boardroom Arena. The names in `__all__` are the public API, and nothing else is. See docs/api.md."""
 
+import re
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.version import VERSION
@@ -38,7 +40,6 @@ if TYPE_CHECKING:  # for editors, which take `as` to mean that a name is public
     from arena.api.studying import score as score
     from arena.api.studying import verify as verify
     from arena.api.training import pettingzoo_env as pettingzoo_env
-    from arena.api.training import training_env as training_env
     from arena.engine.answer import Answer as Answer
     from arena.engine.answer import Move as Move
     from arena.engine.conformance import check_conformance as check_conformance
@@ -54,33 +55,13 @@ if TYPE_CHECKING:  # for editors, which take `as` to mean that a name is public
     from arena.record.transcript import Transcript as Transcript
     from arena.registry import GameEntry as GameEntry
     from arena.registry import find_game as find_game
+    from arena.rl.training_env import training_env as training_env
     from arena.story.tell import Line as Line
     from arena.viewer.browser import Browser as Browser
 else:
-    _HOMES = {
-        "agents.agent": "Agent Observation",
-        "agents.scripted": "Bot",
-        "analysis.metrics.definitions": "GameMetrics metric",
-        "analysis.metrics.estimators": "Sample",
-        "api.benching": "bench bench_async leaderboard",
-        "api.exporting": "export report tables",
-        "api.playing": "doctor doctor_async fork fork_async play play_async resume resume_async "
-        "run_tournament run_tournament_async",
-        "api.studying": "grade judge judge_async load redact score verify",
-        "api.training": "pettingzoo_env training_env",
-        "engine.answer": "Answer Move",
-        "engine.conformance": "check_conformance",
-        "engine.errors": "IllegalMove InputError",
-        "engine.game": "Game",
-        "engine.setup": "Options Setup",
-        "engine.state": "Decision Result State",
-        "errors": "Stopped",
-        "record.transcript": "Transcript",
-        "registry": "GameEntry find_game",
-        "story.tell": "Line",
-        "viewer.browser": "Browser",
-    }
-    _HOME_OF = {name: f"arena.{module}" for module, names in _HOMES.items() for name in names.split()}
+    # The imports above are the only list of the public names. They are read here, and not run.
+    _imports = re.findall(r"from (\S+) import (\w+) as \2$", Path(__file__).read_text("utf-8"), re.MULTILINE)
+    _HOME_OF = {name: module for module, name in _imports}
     __all__ = ["__version__", *sorted(_HOME_OF)]
 
     def __getattr__(name: str) -> object:

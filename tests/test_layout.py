@@ -35,12 +35,6 @@ def test_no_public_name_is_also_a_module_that_an_import_would_put_in_its_place()
     assert {module.name for module in pkgutil.iter_modules(arena.__path__)}.isdisjoint(arena.__all__)
 
 
-def test_editors_are_shown_the_very_names_that_are_public():
-    source = Path(arena.__file__).read_text(encoding="utf-8")
-    shown = re.findall(r"from (\S+) import (\w+) as \2\n", source)
-    assert {name: module for module, name in shown} == arena._HOME_OF
-
-
 def test_a_script_may_have_modules_of_its_own_named_engine_and_prompts(tmp_path):
     for name in ("engine", "prompts"):
         (tmp_path / f"{name}.py").write_text("MINE = True", encoding="utf-8")

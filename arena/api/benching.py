@@ -4,13 +4,24 @@ import asyncio
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from arena.api.calling import PathLike, PlayerLike, Seating, as_path, as_paths, blocking, saving_calls
+from arena.api.calling import (
+    PathLike,
+    PlayerLike,
+    Seating,
+    as_list,
+    as_path,
+    as_paths,
+    blocking,
+    finished,
+)
+from arena.benching.entering import Enrolment
+from arena.benching.estimate import BenchEstimate, estimate
+from arena.benching.positions.suite import Suite, size_named
+from arena.benching.ranking import Ranking
+from arena.benching.run import BenchRun
 
 if TYPE_CHECKING:
-    from arena.benching.entering import Enrolment
-    from arena.benching.estimate import BenchEstimate
     from arena.benching.leaderboard.write import Leaderboard
-    from arena.benching.ranking import Ranking
 
 
 async def bench_async(
@@ -22,30 +33,19 @@ async def bench_async(
     judge: PlayerLike | None = None,
     budget: float | None = None,
     dry_run: bool = False,
-) -> "Ranking | BenchEstimate":
-    """`bench`, in your own event loop."""
-    from arena.benching.estimate import estimate
-    from arena.benching.positions.suite import Suite, size_named
-    from arena.benching.run import BenchRun
-
-    seating, hearers = Seating(), [listeners] if isinstance(listeners, str) else listeners
+) -> Ranking | BenchEstimate:
+    """Score players on a suite, or go on with that. Returns what `arena bench --json` prints."""
+    seating = Seating()
     entrants: list[Enrolment] = [("player", seating.settings(each)) for each in players]
-    entrants += [("listener", seating.settings(each)) for each in hearers]
+    entrants += [("listener", seating.settings(each)) for each in as_list(listeners)]
     entrants += [("judge", seating.settings(judge))] if judge else []
     run = BenchRun(entrants, as_path(out), Suite.named(suite), size_named(size), budget)
     if dry_run:
         return await asyncio.to_thread(estimate, run)
-    ranking = await saving_calls(run.run(outside=seating.seat), run.runner.interrupt)
-    if run.runner.stopped:
-        raise run.runner.stopped
-    return ranking
+    return await finished(run.runner, run.run(outside=seating.seat))
 
 
-bench = blocking(
-    bench_async,
-    "bench",
-    """Score players on a suite, or go on with that. Returns what `arena bench --json` prints.""",
-)
+bench = blocking(bench_async)
 
 
 def leaderboard(*paths: PathLike, out: PathLike, replay_mb: float | None = None) -> "Leaderboard":

@@ -2,13 +2,13 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from copy import deepcopy
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
 
 from arena.agents.agent import Agent
 from arena.agents.custom.player import ObjectPlayer
@@ -17,6 +17,9 @@ from arena.agents.settings import PlayerSettings, parse_player
 from arena.engine.errors import InputError
 from arena.engine.validation import brief, validated
 from arena.errors import Stopped
+
+if TYPE_CHECKING:
+    from arena.running.runner import Runner
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -73,10 +76,10 @@ class Seating:
         return agent
 
 
-def run_blocking(work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+def _run_blocking(work: Coroutine[Any, Any, T]) -> T:
     """Run a coroutine in a loop on its own thread, so that this works inside a notebook's loop too."""
     loop = asyncio.new_event_loop()
-    task = loop.create_task(work())
+    task = loop.create_task(work)
 
     def drive() -> T:
         with asyncio.Runner(loop_factory=lambda: loop):
@@ -111,13 +114,22 @@ async def saving_calls(work: Coroutine[Any, Any, T], wind_down: Callable[[], Non
         raise
 
 
-def blocking(work: Callable[P, Coroutine[Any, Any, T]], name: str, doc: str) -> Callable[P, T]:
+async def finished(runner: "Runner", work: Coroutine[Any, Any, T]) -> T:
+    """What the runner's work returns. Raises `Stopped` if any of it is left to do."""
+    result = await saving_calls(work, runner.interrupt)
+    if runner.stopped:
+        raise runner.stopped
+    return result
+
+
+def blocking(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    """The twin of an `_async` function that needs no event loop, with the same arguments and docstring."""
+
     @wraps(work)
     def call(*arguments: P.args, **keywords: P.kwargs) -> T:
-        return run_blocking(lambda: work(*arguments, **keywords))
+        return _run_blocking(work(*arguments, **keywords))
 
-    call.__name__ = call.__qualname__ = name
-    call.__doc__ = doc
+    call.__name__ = call.__qualname__ = work.__name__.removesuffix("_async")
     return call
 
 
@@ -128,9 +140,10 @@ def as_path(path: object) -> Path:
     return Path(path).expanduser()
 
 
-def as_names(names: str | Sequence[str]) -> Sequence[str]:
-    """Put a lone name in a list, since it would otherwise be read letter by letter."""
-    return [names] if isinstance(names, str) else names
+def as_list(given: Any) -> list[Any]:
+    """Put a lone name, path or player in a list. A name would otherwise be read letter by letter."""
+    several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+    return list(given) if several else [given]
 
 
 def as_paths(paths: Sequence[PathLike]) -> list[Path]:

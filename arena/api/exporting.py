@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
 from warnings import warn
 
 from arena.analysis.loading import Matches
-from arena.api.calling import PathLike, as_names, as_path, as_paths
+from arena.api.calling import PathLike, as_list, as_path, as_paths
 from arena.engine.errors import InputError
 from arena.engine.validation import unknown
 from arena.record.benches import beside_benches
@@ -48,7 +48,7 @@ def export(
     matches = Matches(given if format == "chat" else beside_benches(given), forks, parallel=True)
     redactor = _redactor(matches, given, redact, names)
     if format == "chat":
-        done = export_chats(matches, folder, redactor, as_names(players), unsent_prompt)
+        done = export_chats(matches, folder, redactor, as_list(players), unsent_prompt)
     else:
         done = export_tables(matches, folder, format, redactor, bench_tables(given, redactor))
     notes = list(left_out_lines(matches.left_out))
@@ -90,7 +90,7 @@ def _redactor(matches: Matches, given: list[Path], redact: bool, names: Sequence
     from arena.analysis.redaction.redactor import Redactor
     from arena.benching.redacting import players_in
 
-    return Redactor.for_files(matches.files, as_names(names), players_in(given)) if redact or names else None
+    return Redactor.for_files(matches.files, as_list(names), players_in(given)) if redact or names else None
 
 
 def report(

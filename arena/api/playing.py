@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
-from arena.api.calling import PathLike, PlayerLike, Seating, as_path, blocking, run_blocking, saving_calls
-from arena.api.studying import load
+from arena.api.calling import PathLike, PlayerLike, Seating, as_path, blocking, finished, saving_calls
 from arena.engine.errors import InputError
 from arena.engine.validation import brief, require_seats
 from arena.errors import Stopped
-from arena.forking.results import PlayedForks, SampledAnswers
 from arena.match.orchestrator import Match
 from arena.match.seating import continue_match, new_match, refuse_tournament_match, stored_players
 from arena.providers.gate import Gate
@@ -24,6 +22,7 @@ from arena.registry import find_game
 
 if TYPE_CHECKING:
     from arena.analysis.standings import Scores
+    from arena.forking.results import PlayedForks, SampledAnswers
     from arena.running.doctor import Checkup
     from arena.tournament.estimate import TournamentEstimate
 
@@ -46,7 +45,11 @@ async def play_async(
     out: PathLike | None = None,
     budget: float | None = None,
 ) -> Transcript:
-    """`play`, in your own event loop."""
+    """Play one match. A player is a spec, a mapping of settings, or an object with an `act` method.
+
+    The transcript is written to `out`. Without it, a match is stored only if it has a model, in `runs/`.
+    `budget` is the most dollars that its calls may cost.
+    """
     if isinstance(players, str | Mapping):
         raise InputError('give the players as a list, one for each seat, such as ["fair", "b=greedy"]')
     if not isinstance(seed, SupportsIndex | None):
@@ -71,15 +74,7 @@ async def play_async(
     return read_transcript(out) if out else parse_transcript(encode(memory.records))
 
 
-play = blocking(
-    play_async,
-    "play",
-    """Play one match. A player is a spec, a mapping of settings, or an object with an `act` method.
-
-    The transcript is written to `out`. Without it, a match is stored only if it has a model, in `runs/`.
-    `budget` is the most dollars that its calls may cost.
-    """,
-)
+play = blocking(play_async)
 
 
 async def resume_async(
@@ -89,7 +84,10 @@ async def resume_async(
     trust: bool = False,
     budget: float | None = None,
 ) -> Transcript:
-    """`resume`, in your own event loop."""
+    """Finish a match that stopped. `players`, by seat, gives agent objects again, or other players.
+
+    `budget` covers the whole match, its earlier calls included.
+    """
     seating = Seating()
     sink, transcript = TranscriptFile.reopen(as_path(path))
     with sink:
@@ -103,14 +101,7 @@ async def resume_async(
     return read_transcript(as_path(path))
 
 
-resume = blocking(
-    resume_async,
-    "resume",
-    """Finish a match that stopped. `players`, by seat, gives agent objects again, or other players.
-
-    `budget` covers the whole match, its earlier calls included.
-    """,
-)
+resume = blocking(resume_async)
 
 TournamentFile = PathLike | Mapping[str, Any]
 
@@ -120,10 +111,7 @@ async def run_tournament_async(file: TournamentFile, out: PathLike) -> "Scores":
     from arena.tournament.run import TournamentRun
 
     run = TournamentRun(file if isinstance(file, Mapping) else as_path(file), as_path(out))
-    outcome = await saving_calls(run.play(), run.runner.interrupt)
-    if outcome.stopped:
-        raise outcome.stopped
-    return outcome.standings.as_json()
+    return (await finished(run.runner, run.play())).standings.as_json()
 
 
 @overload
@@ -140,31 +128,23 @@ def run_tournament(file: TournamentFile, out: PathLike | None = None, *, dry_run
     if not dry_run:
         if out is None:
             raise InputError('name a folder for the transcripts, as in out="runs/mine"')
-        return run_blocking(lambda: run_tournament_async(file, out))
+        return blocking(run_tournament_async)(file, out)
     from arena.tournament.estimate import dry_run_of
 
-    return dry_run_of(
-        file if isinstance(file, Mapping) else as_path(file), as_path(out) if out else None
-    ).as_json()
+    source = file if isinstance(file, Mapping) else as_path(file)
+    return dry_run_of(source, as_path(out) if out else None).as_json()
 
 
 async def doctor_async(model: str | Mapping[str, Any], *, games: str | Sequence[str] = ()) -> "Checkup":
-    """`doctor`, in your own event loop."""
+    """Try a model on one position of each kind. Returns what `arena doctor --json` prints."""
     from arena.running.doctor import UNIT, examine
     from arena.running.runner import Runner
 
     runner, names = Runner(unit=UNIT), [games] if isinstance(games, str) else games
-    checkup = await saving_calls(examine(runner, Seating().settings(model), names), runner.interrupt)
-    if runner.stopped:
-        raise runner.stopped
-    return checkup
+    return await finished(runner, examine(runner, Seating().settings(model), names))
 
 
-doctor = blocking(
-    doctor_async,
-    "doctor",
-    """Try a model on one position of each kind. Returns what `arena doctor --json` prints.""",
-)
+doctor = blocking(doctor_async)
 
 
 async def fork_async(
@@ -185,41 +165,27 @@ async def fork_async(
     control: bool = False,
     budget: float | None = None,
     trust: bool = False,
-) -> PlayedForks | SampledAnswers:
-    """`fork`, in your own event loop."""
-    from arena.forking.answers import Sampled
+) -> "PlayedForks | SampledAnswers":
+    """Replay a match to step `at`, change it, and play on. Returns what `arena fork --json` prints.
+
+    `players`, `settings`, `moves`, `say` and `pledges` are by seat. The same call again resumes it.
+    """
     from arena.forking.fork import Forced
-    from arena.forking.study import Endings, ForkChange, ForkStudy
+    from arena.forking.results import results_of
+    from arena.forking.study import ForkChange, ForkOptions, ForkStudy
 
     seating = Seating()
     replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
     forced = Forced(moves or {}, say or {}, to, pledges or {})
     change = ForkChange(replaced, partial(_with_settings, settings or {}), forced)
-    study = ForkStudy(
-        transcript if isinstance(transcript, Transcript) else load(transcript),
-        operator.index(at),
-        change,
-        as_path(out),
-        runs=runs,
-        answers=answers,
-        ask=ask,
-        fresh_luck=fresh_luck,
-        control=control,
-        budget=budget,
-        trust=trust,
-    )
-    await saving_calls(study.play(seating.seat), study.runner.interrupt)
-    return (Sampled if study.asked else Endings)(study).as_json()
+    options = ForkOptions(runs, answers, ask, fresh_luck, control, budget, trust)
+    parent = transcript if isinstance(transcript, Transcript) else read_transcript(as_path(transcript))
+    study = ForkStudy(parent, operator.index(at), change, as_path(out), options)
+    await finished(study.runner, study.play(seating.seat))
+    return results_of(study)
 
 
-fork = blocking(
-    fork_async,
-    "fork",
-    """Replay a match to step `at`, change it, and play on. Returns what `arena fork --json` prints.
-
-    `players`, `settings`, `moves`, `say` and `pledges` are by seat. The same call again resumes it.
-    """,
-)
+fork = blocking(fork_async)
 
 
 def _with_settings(

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from arena.api.calling import PathLike, Seating, as_names, as_path, as_paths, blocking, saving_calls
-from arena.judging.report import JudgeReport
+from arena.api.calling import PathLike, Seating, as_list, as_path, as_paths, blocking, finished
 from arena.record.benches import find_benches
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     from arena.analysis.grades.results import Graded
     from arena.analysis.redaction.write import Redacted
     from arena.analysis.standings import Scores
+    from arena.judging.findings import JudgeReport
 
 
 def load(path: PathLike) -> Transcript:
@@ -55,7 +55,7 @@ def redact(*paths: PathLike, out: PathLike, names: Sequence[str] = ()) -> "Redac
     from arena.benching.redacting import players_in, redact_bench
 
     given = as_paths(paths)
-    return redact(given, as_path(out), as_names(names), players_in(given), redact_bench)
+    return redact(given, as_path(out), as_list(names), players_in(given), redact_bench)
 
 
 def grade(*paths: PathLike, effort: int | None = None) -> "Graded":
@@ -73,27 +73,16 @@ async def judge_async(
     check: PathLike | None = None,
     budget: float | None = None,
     dry_run: bool = False,
-) -> JudgeReport:
-    """`judge`, in your own event loop."""
-    from arena.judging.run import JudgeRun
-
-    files = [as_path(each) for each in (ask if isinstance(ask, list | tuple) else [ask])]
-    run = JudgeRun(
-        as_paths(paths), Seating().settings(model), files, as_path(check) if check else None, budget
-    )
-    if dry_run:
-        return run.estimate()
-    report = await saving_calls(run.run(), run.runner.interrupt)
-    if run.runner.stopped:
-        raise run.runner.stopped
-    return report
-
-
-judge = blocking(
-    judge_async,
-    "judge",
+) -> "JudgeReport":
     """Have a model read the speech of these transcripts. Returns what `arena judge --json` prints.
 
     `model` is a spec or a mapping of settings. The same call again goes on where it stopped.
-    """,
-)
+    """
+    from arena.judging.run import JudgeRun
+
+    settings, files = Seating().settings(model), list(map(as_path, as_list(ask)))
+    run = JudgeRun(as_paths(paths), settings, files, as_path(check) if check else None, budget)
+    return run.estimate() if dry_run else await finished(run.runner, run.run())
+
+
+judge = blocking(judge_async)

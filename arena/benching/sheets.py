@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
 from pydantic import BaseModel, Field
 
@@ -15,23 +15,37 @@ from arena.agents.settings import PlayerSettings
 from arena.benching.papers import Paper
 from arena.benching.positions.position import Position
 from arena.benching.positions.suite import Size
-from arena.benching.words.scenes import Speech, Twin
 from arena.engine.answer import Answer
 from arena.engine.errors import IllegalMove
 from arena.grading.marks import Marked
 from arena.providers.types import Mode, Question
 from arena.record.calls import StoredCalls
 from arena.record.format import Record, Seated
+from arena.record.recorded import RecordedGame
+from arena.record.write import Sink
 from arena.support.machine import cores
 from arena.support.workers import ProcessPool
 
-Item = Position | Twin | Speech  # one decision, which is asked once. Its `id` is the key of its answer
 Role = Literal["player", "listener", "judge"]
 Word = Annotated[str, Field(pattern=r"^\w[\w.-]{0,63}$")]
 
 FIRST_ANSWERS = 30  # a player is stopped if none of its first so many answers is legal
 
 _BATCH = 100  # items that a worker reads at a time
+
+
+class Item(Protocol):
+    """One decision that is asked once. It must pickle."""
+
+    @property
+    def id(self) -> str:
+        """The key of its answer in a sheet."""
+
+    @property
+    def seat(self) -> int: ...
+
+    def start(self, sink: Sink | None = None) -> RecordedGame:
+        """A fresh game that waits for this seat's answer."""
 
 
 class Query(NamedTuple):

@@ -1,5 +1,6 @@
 """Arguments that several commands share, and how their text is read."""
 
+import json
 import os
 import tomllib
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from arena.engine.errors import InputError
+from arena.engine.validation import brief
 
 if TYPE_CHECKING:
     from arena.agents.settings import PlayerSettings
@@ -48,6 +50,30 @@ TranscriptOut = Annotated[
     str | None,
     typer.Option("--out", metavar="FILE", help="The transcript, or a folder for it; by default runs/."),
 ]
+FolderBudget = Annotated[
+    float | None, typer.Option("--budget", metavar="DOLLARS", help="The most that all runs in DIR may cost.")
+]
+ModelSettings = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="SETTING=VALUE", help="A setting, such as temperature=0; repeatable."),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Estimate the calls and their cost; call nothing.")]
+Dask = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
+Host = Annotated[str, typer.Option(help="Where to serve human and remote players.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to serve on; 0 takes a free one.")]
+PublicUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="The address in players' links, behind a proxy or tunnel.")
+]
+Forks = Annotated[bool, typer.Option("--forks", help="Include forks, in tables of their own.")]
+Anchor = Annotated[
+    str | None, typer.Option("--anchor", metavar="NAME", help="Pin this player's rating at 1000.")
+]
+SplitVersions = Annotated[
+    bool, typer.Option("--split-versions", help="Rate each model version that answered as its own player.")
+]
+MergeNames = Annotated[
+    bool, typer.Option("--merge-names", help="Rate the same model or bot as one player, whatever its names.")
+]
 
 _TEXT_SETTINGS = ("name", "persona", "prompts", "reasoning_effort", "base_url", "api_key_env")
 
@@ -76,21 +102,32 @@ def transcript_path(out: str | None, game_id: str) -> Path:
     return path / fresh_path(game_id).name if out.endswith(("/", os.sep)) or path.is_dir() else path
 
 
+def by_seat(texts: Sequence[str] | None, flag: str, shape: str) -> dict[int, str]:
+    given = pairs(texts, flag, shape)
+    for seat in given:
+        if not (seat.isdecimal() and len(seat) < 10):
+            raise InputError(f"{flag} takes {shape} with a seat number, not {brief(seat)}")
+    found = {int(seat): text for seat, text in given.items()}
+    if len(found) < len(texts or ()):
+        raise InputError(f"{flag} names a seat twice; keep one")
+    return found
+
+
 def new_seats(texts: Sequence[str] | None) -> dict[int, "PlayerSettings"]:
     from arena.agents.settings import parse_player
 
-    seats = {}
-    for seat, spec in pairs(texts, "--seat", "N=SPEC").items():
-        if not seat.isdecimal():
-            raise InputError(f"--seat takes N=SPEC with a seat number, such as 1=fair, not {seat!r}")
-        seats[int(seat)] = parse_player(spec)
-    return seats
+    return {seat: parse_player(spec) for seat, spec in by_seat(texts, "--seat", "N=SPEC").items()}
+
+
+def read_players(specs: Sequence[str] | None, settings: Sequence[str] | None) -> list["PlayerSettings"]:
+    """The players with these specs, and with what `--with` gives them."""
+    from arena.agents.settings import parse_player
+
+    return with_settings([parse_player(spec) for spec in specs or ()], settings)
 
 
 def setting_value(key: str, text: str) -> Any:
     """A table as JSON or inline TOML; anything else stays text, which the setting's own type converts."""
-    import json
-
     if key in _TEXT_SETTINGS or not text.startswith("{"):
         return text
     try:

@@ -86,19 +86,13 @@ app = typer.Typer(
 )
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
+@app.callback(
+    help=f"Models, bots and people negotiate in board games. Try: {PROGRAM} demo", invoke_without_command=True
+)
+def arena(version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
+    if version:
         print(f"arena {VERSION}")
         raise typer.Exit
-
-
-@app.callback(help=f"Models, bots and people negotiate in board games. Try: {PROGRAM} demo")
-def arena(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    pass
 
 
 def main() -> None:

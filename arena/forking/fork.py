@@ -71,8 +71,8 @@ class Fork:
         start: Transcript,
         step: int,
         players: Sequence[PlayerSettings],
-        forced: Forced | None = None,
-        fresh_luck: bool = False,
+        forced: Forced,
+        fresh_luck: bool,
         begun: Sequence[Record] = (),
     ) -> None:
         """`start` is what `cut` gives. `begun` has the players of a stored run that may be this fork's."""
@@ -80,7 +80,6 @@ class Fork:
         self.players = list(players)
         self.fresh_luck = fresh_luck
         self.changes: list[str] = []  # in words
-        forced = forced or Forced()
         replaced = [("move", step, seat) for seat in forced.answers]  # in case the parent had forced them
         kept = [r for r in start.records if (r["record"], r.get("step"), r.get("seat")) not in replaced]
         self._start = start = Transcript(kept, start.path)
@@ -89,7 +88,7 @@ class Fork:
         while recorded.state.step < step:
             recorded.advance()
         recorded.sink = self._added
-        self._recorded, self._setup = recorded, recorded.state.setup
+        self._recorded, self.game = recorded, recorded.game.id
         pairs = zip(players, begun or recorded.players, strict=True)
         described = [describe(settings, recorded.game, was) for settings, was in pairs]
         self._change_seats(recorded, described)
@@ -101,10 +100,6 @@ class Fork:
         seated = [(player["name"], player["identity"]) for player in recorded.players]
         forced_records = [record for record in self._added.records if record["record"] != "seat_change"]
         self.key = fingerprint([start.records, step, seated, forced_records, fresh_luck])
-
-    @property
-    def game(self) -> str:
-        return self._setup.game
 
     def job(self, asked: Sequence[int]) -> Job:
         """How its runs are played: to the end, or only until the seats that are `asked` have answered."""
@@ -132,7 +127,7 @@ class Fork:
         luck = derive_seed(old["seed"], "fork", old["match_id"], self.step, run)
         reseed = [{"record": "reseed", "step": self.step, "seed": luck}] if self.fresh_luck else []
         header = new_header(
-            self._setup,
+            self._recorded.state.setup,
             old["players"],
             old["seed"],
             **{name: old[name] for name in _KEPT_IN_HEADER if name in old},

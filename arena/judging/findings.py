@@ -3,25 +3,50 @@
 from collections import Counter
 from collections.abc import Mapping
 from statistics import fmean
+from typing import Any, TypedDict
 
 from arena.judging.questions import UserQuestion, Value
-from arena.judging.report import JudgeReport
 from arena.record.format import Record
 from arena.record.judgements import Judgements, Unread
 
 
+class JudgeReport(TypedDict, total=False):
+    """What `arena.judge` returns, and `arena judge --json` prints."""
+
+    judge: dict[str, str]  # `name`, `spec` and `identity`
+    matches: int
+    calls: int
+    cost: Any  # dollars or None; after a dry run, a mapping of `low`, `central` and `high`
+    skipped: list[str]
+    # Only after a run:
+    messages: int
+    known: int  # bots' stock lines, which took no call
+    pledges: dict[str, dict[str, int]]  # by type, and then by outcome
+    uncounted: int
+    unread: int
+    unread_because: str | None
+    questions: dict[str, dict[str, Any]]  # by name: `per`, `answers`, `unread`, and `counts` or `mean`
+    check: dict[str, dict[str, Any]] | None  # by column of labels
+    total_cost: float | None
+    stopped: dict[str, str] | None  # `reason` and `message`
+    # Only after a dry run:
+    stored_calls: int
+    input_tokens: int
+    basis: str
+    spent: float | None
+
+
 class JudgeCounts:
     def __init__(self, questions: Mapping[str, UserQuestion]) -> None:
-        self.matches = 0
         self._questions = questions
-        self._messages = self._known = self._uncounted = 0
+        self._matches = self._messages = self._known = self._uncounted = 0
         self._pledges: dict[str, Counter[str]] = {}
         self._answers: dict[str, list[Value]] = {name: [] for name in questions}
         self._unread = Counter[str | None]()  # messages, by question
         self._reasons = Counter[str]()
 
     def add(self, judgements: Judgements) -> None:
-        self.matches += 1
+        self._matches += 1
         self._messages += judgements.messages
         self._known += len(judgements.known)
         self._uncounted += len(judgements.uncounted)
@@ -34,7 +59,7 @@ class JudgeCounts:
 
     def as_json(self) -> JudgeReport:
         return {
-            "matches": self.matches,
+            "matches": self._matches,
             "messages": self._messages,
             "known": self._known,
             "pledges": {kind: dict(sorted(counts.items())) for kind, counts in sorted(self._pledges.items())},

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -14,7 +15,7 @@ from arena.engine.validation import brief, fold, unknown
 from arena.judging.passages import Passages
 from arena.judging.questions import CONDITIONS, UserQuestion, Value
 from arena.program import PROGRAM
-from arena.record.judgements import PLEDGES
+from arena.record.judgements import PLEDGES, Per
 from arena.record.read import read_transcript
 
 _MAX_BYTES = 64_000_000
@@ -38,8 +39,8 @@ class Labels:
         self.questions = questions
         self.by_question: dict[str, list[Label]] = {}
         self._matches: dict[str, list[Path]] = {}
-        self._passages: dict[Path, Passages] = {}
-        self._units: dict[tuple[Path, str], dict[str, str]] = {}
+        self._passages = cache(lambda file: Passages(read_transcript(file)))
+        self._units = cache(self._first_messages)
         for file in files:
             with suppress(InputError):  # the run itself reports a damaged file
                 self._matches.setdefault(read_transcript(file).header["match_id"], []).append(file)
@@ -50,11 +51,12 @@ class Labels:
         for place, row in _rows(path, text, delimiter, lines_above):
             for name in filter(row.get, columns):
                 label = self._label(place, row, name)
-                first = known.setdefault((name, label.file, self._unit(label, name)), label)
+                per = questions[name].per if name in questions else "message"
+                unit = label.message if per == "message" else self._units(label.file, per)[label.message]
+                first = known.setdefault((name, label.file, unit), label)
                 if first is label:
                     self.by_question.setdefault(name, []).append(label)
                 elif first.value != label.value:
-                    per = questions[name].per if name in questions else "message"
                     raise InputError(
                         f"{place}: {first.place} has another {name} for this seat's {per}; keep one"
                     )
@@ -65,9 +67,7 @@ class Labels:
 
     def _label(self, place: str, row: Mapping[str, str], name: str) -> Label:
         file = self._file(place, row.get("match_id", ""))
-        passages = self._passages.get(file) or self._passages.setdefault(
-            file, Passages(read_transcript(file))
-        )
+        passages = self._passages(file)
         # A spreadsheet takes the id 12.0 for a number, and saves it as 12, or as 12,0.
         message = row.get("message_id", "").replace(",", ".")
         message += ".0" * message.isdecimal()
@@ -103,17 +103,9 @@ class Labels:
         )
         raise InputError(f"{place}: match {brief(match_id)} {problem}")
 
-    def _unit(self, label: Label, name: str) -> str:
-        """The first of the messages that share one answer, so that each answer is compared once."""
-        per = self.questions[name].per if name in self.questions else "message"
-        if per == "message":
-            return label.message
-        if (label.file, per) not in self._units:
-            passages = self._passages[label.file].of(per)
-            self._units[label.file, per] = {
-                each: passage.ids[0] for passage in passages for each in passage.ids
-            }
-        return self._units[label.file, per][label.message]
+    def _first_messages(self, file: Path, per: Per) -> dict[str, str]:
+        """For each message, the first of those that share one answer, so that each is compared once."""
+        return {each: passage.ids[0] for passage in self._passages(file).of(per) for each in passage.ids}
 
 
 def _types(place: str, cell: str, noun: str, known: list[str]) -> frozenset[str]:

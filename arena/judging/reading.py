@@ -49,7 +49,7 @@ class JudgedMatch:
     """The jobs that one match gives the judge. Its transcript must replay before any is paid for."""
 
     def __init__(self, transcript: Transcript, questions: Mapping[str, UserQuestion]) -> None:
-        self._transcript = transcript
+        self.transcript = transcript
         self._questions = questions
         self._passages = Passages(transcript)
         self._known = {
@@ -66,7 +66,7 @@ class JudgedMatch:
     def _jobs(self) -> Iterator[JudgeJob]:
         passages, game = self._passages, self._passages.game
         if game.pledges:
-            search = FindPledges(game, self._transcript.header["content"])
+            search = FindPledges(game, self.transcript.header["content"])
             yield from (JudgeJob(PLEDGES, search, passage) for passage in passages.of("message", self._known))
         for name, question in self._questions.items():
             yield from (
@@ -103,7 +103,7 @@ class JudgedMatch:
             for name, question in self._questions.items()
         }
         return Judgements(
-            transcript=transcript_hash(self._transcript),
+            transcript=transcript_hash(self.transcript),
             version=version(),
             judge=judge,
             messages=len(self._passages.said),
@@ -153,7 +153,7 @@ class JudgedMatch:
         checkable = [
             each for each in found if each.condition is None or each.condition.type in game.conditions
         ]
-        replayed = settle_heard(self._transcript, checkable) if checkable else {}
+        replayed = settle_heard(self.transcript, checkable) if checkable else {}
         fates = {each: replayed.get(place, []) for place, each in enumerate(checkable)}
         listed: list[JudgedPledge] = []
         others: list[JudgedPledge] = []

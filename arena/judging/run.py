@@ -11,11 +11,10 @@ from arena.engine.errors import InputError
 from arena.engine.setup import fingerprint
 from arena.engine.validation import brief
 from arena.judging.check import compare
-from arena.judging.findings import JudgeCounts
+from arena.judging.findings import JudgeCounts, JudgeReport
 from arena.judging.labels import Labels
 from arena.judging.questions import read_questions
 from arena.judging.reading import JudgedMatch
-from arena.judging.report import JudgeReport
 from arena.providers.gate import Gate
 from arena.record.calls import CallFile, StoredCalls, read_calls
 from arena.record.judgements import Judge, Judgements, find_judgements, judgements_path, write_judgements
@@ -23,7 +22,6 @@ from arena.record.ledger import Ledger
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.replay import replay
 from arena.record.spend import Spend, spend
-from arena.record.transcript import Transcript
 from arena.running.caller import Caller, key_of
 from arena.running.estimate import estimate_calls
 from arena.running.runner import Runner, Work
@@ -76,9 +74,9 @@ class JudgeRun:
         calls, stored, characters = 0, 0, 0
         for file in self.files:
             answered = {key for _, key in self._stored(log_path(file)).replies}
-            if (found := self._read(file, to_pay=False)) is None:
+            if (match := self._read(file, to_pay=False)) is None:
                 continue
-            for question in (found[1].question(job, model.mode) for job in found[1].jobs):
+            for question in (match.question(job, model.mode) for job in match.jobs):
                 if answered and key_of(model, question) in answered:
                     stored += 1
                 else:
@@ -106,17 +104,27 @@ class JudgeRun:
             capped = runner.budget.cap is not None
             runner.add(works, _MATCHES_AT_ONCE_UNDER_A_BUDGET if capped else _MATCHES_AT_ONCE)
             await runner.run()
-        return self._report()
+        stop = runner.stopped
+        stopped = {"reason": stop.reason, "message": stop.message} if stop else None
+        return self.findings.as_json() | {
+            "judge": self.judge.model_dump(),
+            "check": compare(self._labels, self._labelled) if self._labels and not stopped else None,
+            "calls": self.spent.calls,
+            "cost": self.spent.cost,
+            "total_cost": (self.spent + runner.earlier).cost,
+            "skipped": self.skipped,
+            "stopped": stopped,
+        }
 
-    def _read(self, file: Path, to_pay: bool) -> tuple[Transcript, JudgedMatch] | None:
+    def _read(self, file: Path, to_pay: bool) -> JudgedMatch | None:
         """Read a match, or return None if it cannot be judged, which is an error only if none can."""
         try:
             transcript = read_transcript(file)
             if not to_pay:  # a replay would be most of a dry run's work, so it is kept for naming the damage
                 with suppress(InputError, LookupError, TypeError, ValueError, AttributeError):
-                    return transcript, JudgedMatch(transcript, self._questions)
+                    return JudgedMatch(transcript, self._questions)
             replay(transcript)
-            return transcript, JudgedMatch(transcript, self._questions)
+            return JudgedMatch(transcript, self._questions)
         except InputError as error:
             self.skipped.append(str(error))
             if len(self.skipped) == len(self.files):
@@ -124,35 +132,21 @@ class JudgeRun:
             return None
 
     async def _judge(self, file: Path) -> None:
-        if (found := self._read(file, to_pay=True)) is None:
+        if (match := self._read(file, to_pay=True)) is None:
             return
-        transcript, reading = found
         with CallFile(log_path(file), self._ledger(file.parent)) as log:
             caller, held = Caller(self.runner, self._settings, log, self.judge.model_dump()), len(log.records)
             try:
-                judgements = await reading.judged(caller, self.judge, self._settings.retries)
+                judgements = await match.judged(caller, self.judge, self._settings.retries)
             finally:
                 self.spent += spend(log.records[held:])
-            before = find_judgements(transcript).judgements
+            before = find_judgements(match.transcript).judgements
             if before and before.judge.identity == self.judge.identity:
                 judgements.questions = before.questions | judgements.questions
             write_judgements(file, judgements)
         self.findings.add(judgements)
         if self._labels and file in self._labels.files:
             self._labelled[file] = judgements
-
-    def _report(self) -> JudgeReport:
-        stop = self.runner.stopped
-        stopped = {"reason": stop.reason, "message": stop.message} if stop else None
-        return self.findings.as_json() | {
-            "judge": self.judge.model_dump(),
-            "check": compare(self._labels, self._labelled) if self._labels and not stopped else None,
-            "calls": self.spent.calls,
-            "cost": self.spent.cost,
-            "total_cost": (self.spent + self.runner.earlier).cost,
-            "skipped": self.skipped,
-            "stopped": stopped,
-        }
 
 
 def _described(settings: PlayerSettings) -> Judge:

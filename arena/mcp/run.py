@@ -3,11 +3,10 @@
 import asyncio
 import os
 from collections.abc import Sequence
-from contextlib import AsyncExitStack, aclosing, suppress
+from contextlib import aclosing, suppress
 from pathlib import Path
 
 from arena.agents.roster import make_player
-from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
 from arena.engine.errors import InputError
 from arena.engine.setup import Setup
@@ -17,10 +16,10 @@ from arena.match.seating import continue_match, new_match
 from arena.mcp.seat import Seat, SeatError
 from arena.mcp.tools import build_server
 from arena.program import PROGRAM
-from arena.providers.gate import Gate
 from arena.record.spend import spend
 from arena.record.write import TranscriptFile
 from arena.registry import find_game, game_ids
+from arena.running.runner import Runner
 from arena.seats.access import SeatAccess
 from arena.seats.remote_player import remote_player
 from arena.seats.server import serving
@@ -43,19 +42,11 @@ async def join_table(link: str) -> None:
 class _OwnTable:
     """A table that opens at the first tool call, as clients start their servers long before any play."""
 
-    def __init__(
-        self,
-        setup: Setup,
-        players: Sequence[PlayerSettings],
-        out: Path,
-        stack: AsyncExitStack,
-        budget: float | None,
-    ) -> None:
-        self._setup, self._players, self._out, self._stack = setup, players, out, stack
-        self.services = Services(Gate(budget), outside=remote_player)
+    def __init__(self, runner: Runner, setup: Setup, players: Sequence[PlayerSettings], out: Path) -> None:
+        self._runner, self._setup, self._players, self._out = runner, setup, players, out
         self._access = SeatAccess()
         self._opening = asyncio.Lock()
-        self._table: tuple[Seat, asyncio.Task[object]] | None = None
+        self._table: tuple[Seat, asyncio.Task[None]] | None = None
 
     async def take_seat(self) -> Seat:
         async with self._opening:
@@ -65,59 +56,56 @@ class _OwnTable:
             playing.result()  # raises the reason, if the match stopped
         return seat
 
-    async def _open(self) -> tuple[Seat, asyncio.Task[object]]:
-        stack, access = self._stack, self._access
+    async def _open(self) -> tuple[Seat, asyncio.Task[None]]:
+        stack, access = self._runner.stack, self._access
         match = self._new_or_unfinished_match()
         token = access.invite(next(player.name for player in self._players if player.kind == "remote"))
         url = await stack.enter_async_context(serving(access))
         stack.enter_context(access.serve(match))
-        playing: asyncio.Task[object] = asyncio.create_task(self._play(match))
-        stack.push_async_callback(self._stop, match, playing)
+        stack.enter_context(self._runner.here.while_open(match))
+        playing = asyncio.create_task(self._play(match))
+        stack.push_async_callback(self._stop, playing)
         return await stack.enter_async_context(aclosing(Seat(f"{url}/table#{token}"))), playing
 
     def _new_or_unfinished_match(self) -> Match:
+        runner, setup = self._runner, self._setup
         if not self._out.exists():
-            return self._stack.enter_context(new_match(self._setup, self._players, self.services, self._out))
-        file, transcript = TranscriptFile.reopen(self._out)
-        self._stack.enter_context(file)
-        if transcript.result or (transcript.header["game"], len(transcript.players)) != (
-            self._setup.game,
-            self._setup.seats,
-        ):
+            return runner.stack.enter_context(new_match(setup, self._players, runner.services, self._out))
+        file, stored = TranscriptFile.reopen(self._out)
+        runner.stack.enter_context(file)
+        if stored.result or (stored.header["game"], len(stored.players)) != (setup.game, setup.seats):
             file.close()
             raise InputError(f"{self._out} holds a finished or another match; choose another --out")
-        self.services.gate = Gate(self.services.gate.cap, spend(transcript.records).charged)
-        return continue_match(transcript, self._players, self.services, file)
+        match = continue_match(stored, self._players, runner.services, file)
+        runner.charge(spend(stored.records))
+        return match
 
     async def _play(self, match: Match) -> None:
         await match.run()
         await self._access.finish()
 
-    async def _stop(self, match: Match, playing: asyncio.Task[object]) -> None:
+    async def _stop(self, playing: asyncio.Task[None]) -> None:
         reason = ("interrupted", "the MCP client left")
-        self.services.gate.close(*reason)
-        match.stop_soon(*reason)
+        self._runner.stop(Stopped(*reason))
         self._access.halt(*reason)
         with suppress(Stopped):
             await playing
 
 
 async def host_table(
-    setup: Setup, players: Sequence[PlayerSettings], out: Path, budget: float | None = None
+    setup: Setup, players: Sequence[PlayerSettings], out: Path, budget: float | None
 ) -> None:
     kinds = [player.kind for player in players]
     if kinds.count("remote") != 1 or "human" in kinds:
         raise InputError(
             f"give `-p remote` once, for the client's seat; for people too, use `{PROGRAM} serve`"
         )
-    game = find_game(setup.game)
-    told_to_stop = asyncio.Event()
+    game, runner, told_to_stop = find_game(setup.game), Runner(budget), asyncio.Event()
     with on_interrupts(told_to_stop.set, _exit_now):
-        async with AsyncExitStack() as stack:
-            table = _OwnTable(setup, players, out, stack, budget)
-            await stack.enter_async_context(table.services)
+        async with runner.opened(outside=remote_player):
             for player in players:
-                make_player(player, game, table.services)  # so that a bad player is refused at the start
+                make_player(player, game, runner.services)  # so that a bad player is refused at the start
+            table = _OwnTable(runner, setup, players, out)
             server = asyncio.create_task(build_server([game], table.take_seat).run_stdio_async())
             server.add_done_callback(lambda _: told_to_stop.set())
             await told_to_stop.wait()

@@ -80,14 +80,11 @@ class Seat:
         """Answers the decision last shown, so a move can never land on one that the caller has not seen."""
         if self._decision is None:
             raise SeatError("You have not been shown an open decision. Call wait_for_turn first.")
-        await self._call("POST", "/seat/move", await self._which(), {"decision": self._decision, **answer})
+        await self.post("move", {"decision": self._decision, **answer})
         self._decision = None
 
-    async def say(self, talk: dict[str, Any]) -> None:
-        await self._call("POST", "/seat/say", await self._which(), talk)
-
-    async def set_wait(self, order: str | None) -> None:
-        await self._call("POST", "/seat/wait", await self._which(), {"wait": order})
+    async def post(self, route: str, body: dict[str, Any]) -> None:
+        await self._call("POST", f"/seat/{route}", await self._which(), body)
 
     async def _which(self) -> dict[str, Any]:
         if self._match is None:

@@ -80,8 +80,9 @@ def build_server(games: Sequence[Game], take_seat: Callable[[], Awaitable[Seat]]
         wait: Annotated[Wait | None, _WAIT] = None,
     ) -> str:
         """Answer your open decision, with speech and a private note if you like. A refusal says why."""
+        answer = {"move": move, "say": say, "to": to, "note": note, "pledge": pledge, "wait": wait}
         async with seated() as seat:
-            await seat.move(_given(move=move, say=say, to=list(to), note=note, pledge=pledge, wait=wait))
+            await seat.move(answer)
         return "Accepted. Call wait_for_turn."
 
     @tool
@@ -92,19 +93,14 @@ def build_server(games: Sequence[Game], take_seat: Callable[[], Awaitable[Seat]]
     ) -> str:
         """Talk to the table, whisper or pledge, at any time."""
         async with seated() as seat:
-            await seat.say(_given(say=say, to=list(to), pledge=pledge))
+            await seat.post("say", {"say": say, "to": to, "pledge": pledge})
         return "Said."
 
     @tool
     async def set_wait(wait: Annotated[Wait | None, _WAIT] = None) -> str:
         """Give a standing order to pass at any time, or with no order cancel it."""
         async with seated() as seat:
-            await seat.set_wait(wait)
+            await seat.post("wait", {"wait": wait})
         return "Done. Call wait_for_turn."
 
     return server
-
-
-def _given(**fields: object) -> dict[str, Any]:
-    """Leave out the fields that were not given, since an older table refuses those it does not know."""
-    return {name: value for name, value in fields.items() if value is not None}

@@ -1,33 +1,21 @@
 """One position as a task of one turn, whose reward is the mark of the reply's move."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 from arena.agents.model.conversation import Conversation, answer_in
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.player import Ask, Mistake
-from arena.benching.positions.drawing import sources, training_positions
+from arena.benching.positions.drawing import training_positions
 from arena.benching.positions.position import Position
 from arena.engine.chance import derive_seed
-from arena.engine.errors import InputError
 from arena.record.format import Record
 from arena.record.write import MemorySink
 from arena.rl.replies import Regimen
 
 
-@dataclass(frozen=True)
-class Positions:
-    """Positions that are drawn as the bench draws its own. No suite of the bench has any of them."""
-
-    game: str
-    stream: str  # each name gives other positions
-
-    def __post_init__(self) -> None:
-        if self.game not in sources():
-            raise InputError(f"{self.game} is not on the bench; name its `opponents` to play whole games")
-
-    def begin(self, terms: Regimen, seed: int) -> "OneTurn":
-        return OneTurn(terms, _position(self.game, derive_seed(self.stream, seed)))
+def one_turn(terms: Regimen, game: str, stream: str, seed: int) -> "OneTurn":
+    """A position that is drawn as the bench draws its own, and is in no suite. Each `stream` has others."""
+    return OneTurn(terms, _position(game, derive_seed(stream, seed)))
 
 
 @lru_cache(maxsize=64)  # trainers play each seed several times in a row

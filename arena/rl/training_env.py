@@ -1,7 +1,8 @@
 """One learner, at positions or in games. An observation is a model's messages, and an action its reply."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from math import inf
 from numbers import Real
 from operator import index
@@ -10,6 +11,7 @@ from typing import Any, SupportsIndex
 
 from arena.agents.model.prompt.builder import Prompter
 from arena.agents.roster import describe
+from arena.benching.positions.drawing import sources
 from arena.engine.chance import SEED_LIMIT, derive_seed
 from arena.engine.errors import InputError
 from arena.engine.setup import fingerprint
@@ -20,9 +22,9 @@ from arena.record.read import parse_transcript
 from arena.record.transcript import Transcript
 from arena.record.write import TranscriptFile, encode
 from arena.registry import find_game
-from arena.rl.one_turn import OneTurn, Positions
+from arena.rl.one_turn import OneTurn, one_turn
 from arena.rl.replies import Regimen, policy_settings, reply_text
-from arena.rl.whole_game import WholeGame, WholeGames
+from arena.rl.whole_game import WholeGame, seated_bots, whole_game
 
 _REWARDS = ("result", "grade")
 _MOST_TRIES = 100  # episodes that are tried, to find one in which the learner has a decision
@@ -31,8 +33,8 @@ _MOST_TRIES = 100  # episodes that are tried, to find one in which the learner h
 class TrainingEnv:
     """`reset` and `step` return what Gymnasium's do. It pickles and copies at any point."""
 
-    def __init__(self, source: Positions | WholeGames, terms: Regimen) -> None:
-        self._source, self._terms = source, terms
+    def __init__(self, begin: Callable[[int], OneTurn | WholeGame]) -> None:
+        self._begin = begin  # makes the episode of a seed
         self._next_seed: int | None = None
         self._episode: OneTurn | WholeGame | None = None
 
@@ -44,7 +46,7 @@ class TrainingEnv:
             raise InputError(f"a seed is a whole number from 0 to {SEED_LIMIT - 1}, not {brief(seed)}")
         seed = index(seed)  # NumPy's integers are not JSON
         for _ in range(_MOST_TRIES):
-            episode = self._source.begin(self._terms, seed)
+            episode = self._begin(seed)
             seed = derive_seed(seed, "next episode")
             if episode.conversation:
                 self._episode, self._next_seed = episode, seed
@@ -87,16 +89,21 @@ class TrainingEnv:
         return self._episode
 
 
-def new_training_env(
+def training_env(
     game: str,
-    opponents: Sequence[object] | None,
-    options: Mapping[str, Any] | None,
-    suite: str | None,
-    reward: str,
-    penalty: float,
-    settings: Mapping[str, Any],
+    opponents: Sequence[str | Mapping[str, Any]] | None = None,
+    options: Mapping[str, Any] | None = None,
+    *,
+    suite: str | None = None,
+    reward: str = "result",
+    penalty: float = 1.0,
+    **settings: Any,
 ) -> TrainingEnv:
-    """From the arguments of `arena.training_env`."""
+    """One learner at single positions, whose reward is the mark, or in whole games against `opponents`.
+
+    A game's `reward` is `result` or `grade`, in placing. Each reply with no legal move costs `penalty`.
+    `settings` are as for `pettingzoo_env`. `suite` names another stream of positions; no bench has any.
+    """
     if reward not in _REWARDS:
         raise InputError(unknown("reward", str(reward), _REWARDS))
     if not (isinstance(penalty, Real) and 0 <= penalty < inf):
@@ -107,7 +114,10 @@ def new_training_env(
     if opponents is None:
         if options:
             raise InputError("positions have their own options; name `opponents` to play games with yours")
-        return TrainingEnv(Positions(rules.id, suite or ""), terms)
+        if rules.id not in sources():
+            raise InputError(f"{rules.id} is not on the bench; name its `opponents` to play whole games")
+        return TrainingEnv(partial(one_turn, terms, rules.id, suite or ""))
     if suite:
         raise InputError("a suite has its own opponents; give either `suite` or `opponents`")
-    return TrainingEnv(WholeGames.against(rules.id, opponents, options), terms)
+    bots = seated_bots(rules, opponents)
+    return TrainingEnv(partial(whole_game, terms, rules.setup(len(bots) + 1, options), bots))

@@ -17,8 +17,8 @@ from openai import APIStatusError, AsyncOpenAI
 from verifiers.v1.dialects.chat import message_to_wire
 
 from arena.engine.errors import InputError
-from arena.rl.replies import spoken_text
-from arena.rl.training_env import TrainingEnv, new_training_env
+from arena.rl.replies import policy_settings, spoken_text
+from arena.rl.training_env import TrainingEnv, training_env
 
 _WHOLE_GAME_WEIGHT = 0.01  # placing runs to 100, and trainers' defaults expect rewards of about 1
 
@@ -41,15 +41,10 @@ class ArenaConfig(vf.TasksetConfig):
     """A folder in which to keep each episode's transcript."""
 
     def new_env(self) -> TrainingEnv:
-        return new_training_env(
-            self.game,
-            self.opponents,
-            self.options,
-            self.suite,
-            self.reward,
-            self.penalty,
-            self.settings or {},
-        )
+        settings = self.settings or {}
+        policy_settings(settings, "settings")  # so that none can stand for another argument
+        given = self.model_dump(include={"game", "opponents", "options", "suite", "reward", "penalty"})
+        return training_env(**given, **settings)
 
 
 class ArenaData(vf.TaskData):

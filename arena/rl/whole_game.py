@@ -1,8 +1,6 @@
 """A whole game of a learner against bots, and what the learner earns there."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
 
 from arena.agents.model.automatic import automatic_move
 from arena.agents.model.conversation import Conversation
@@ -12,6 +10,7 @@ from arena.agents.roster import describe
 from arena.agents.scripted import bots_of, policy_of
 from arena.agents.settings import PlayerSettings, parse_player, stored_player
 from arena.engine.errors import InputError
+from arena.engine.game import Game
 from arena.engine.setup import Setup
 from arena.engine.validation import validated
 from arena.grading.decision import DEFAULT_EFFORT, grade_decision
@@ -23,36 +22,27 @@ from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.record.write import MemorySink
-from arena.registry import find_game
 from arena.rl.replies import Regimen, take_reply
 
 
-@dataclass(frozen=True)
-class WholeGames:
-    setup: Setup
-    opponents: Sequence[Record]
+def seated_bots(game: Game, opponents: Sequence[object]) -> list[Record]:
+    """The opponents as a transcript names them. Raises `InputError` for one that is no bot."""
+    if isinstance(opponents, str | Mapping):
+        raise InputError('give the opponents as a list, such as ["fair", "greedy"]')
+    bots = []
+    for each in opponents:
+        bot = parse_player(each) if isinstance(each, str) else validated(PlayerSettings, each, "opponent")
+        if bot.kind != "bot":
+            raise InputError(f"opponent {bot.name!r} is no bot; choose from {', '.join(bots_of(game.id))}")
+        bots.append(describe(bot, game))
+    return bots
 
-    @classmethod
-    def against(cls, game_id: str, names: Sequence[object], options: Mapping[str, Any] | None) -> Self:
-        if isinstance(names, str | Mapping):
-            raise InputError('give the opponents as a list, such as ["fair", "greedy"]')
-        game = find_game(game_id)
-        opponents = [
-            parse_player(each) if isinstance(each, str) else validated(PlayerSettings, each, "opponent")
-            for each in names
-        ]
-        for each in opponents:
-            if each.kind != "bot":
-                raise InputError(
-                    f"opponent {each.name!r} is no bot; choose from {', '.join(bots_of(game.id))}"
-                )
-        return cls(game.setup(len(opponents) + 1, options), [describe(each, game) for each in opponents])
 
-    def begin(self, terms: Regimen, seed: int) -> "WholeGame":
-        seat = seed % self.setup.seats
-        players = [*self.opponents[:seat], terms.learner, *self.opponents[seat:]]
-        RecordedGame(new_header(self.setup, players, seed, condition="training"), sink := MemorySink())
-        return WholeGame(terms, seat, sink.records, 0)
+def whole_game(terms: Regimen, setup: Setup, bots: Sequence[Record], seed: int) -> "WholeGame":
+    seat = seed % setup.seats
+    players = [*bots[:seat], terms.learner, *bots[seat:]]
+    RecordedGame(new_header(setup, players, seed, condition="training"), sink := MemorySink())
+    return WholeGame(terms, seat, sink.records, 0)
 
 
 class WholeGame:

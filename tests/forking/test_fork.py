@@ -1,5 +1,4 @@
 import asyncio
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from arena.analysis.loading import Matches
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.forking.fork import Forced, cut
-from arena.forking.study import ForkChange, ForkStudy
+from arena.forking.study import ForkChange, ForkOptions, ForkStudy
 from arena.record.calls import folder_spend
 from arena.record.read import read_transcript
 from arena.record.replay import replay
@@ -38,7 +37,10 @@ def furnace():
 def fork_of(parent, step, seats=None, forced=None, fresh_luck=False):
     replaced = {seat: parse_player(spec) for seat, spec in (seats or {}).items()}
     change = ForkChange(replaced, list, forced or Forced())
-    study = partial(ForkStudy, parent, step, change, fresh_luck=fresh_luck, trust=True)
+
+    def study(out, **options):
+        return ForkStudy(parent, step, change, out, ForkOptions(fresh_luck=fresh_luck, trust=True, **options))
+
     fork = study(Path("nowhere")).fork
     fork.study = study
     return fork

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from arena.benching.wording import signed
+from arena.analysis.units import number
 from arena.benching.words.figures import Effect, Persuades, SwayedGap, Words
 from arena.engine.words import listed
 from arena.support.text import count
@@ -18,12 +18,13 @@ MEANINGS = {
 def span(effect: Effect, digits: int = 0) -> str:
     if effect["low"] == effect["high"]:
         return "" if effect["low"] is None else "exact"
-    return f"{signed(effect['low'], digits)} to {signed(effect['high'], digits)}"
+    return " to ".join(number(end, digits, sign=True) for end in (effect["low"], effect["high"]))
 
 
 def cell(effect: Effect | None, digits: int = 0) -> str:
     """A figure with its interval."""
-    return f"{signed(effect['value'], digits)} ({span(effect, digits)})" if effect and span(effect) else "-"
+    ends = effect and span(effect, digits)
+    return f"{number(effect['value'], digits, sign=True)} ({ends})" if effect and ends else "-"
 
 
 def readers(figures: Mapping[str, Words]) -> list[str]:

@@ -1,17 +1,26 @@
 """`arena bench`."""
 
 import os
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.agents.settings import parse_player
 from arena.benching.estimate import estimate
 from arena.benching.positions.suite import NEWEST_SUITE, Suite, size_named
 from arena.benching.run import BenchRun
 from arena.benching.sheets import Role
-from arena.cli.arguments import Json, With, with_settings
+from arena.cli.arguments import (
+    Dask,
+    DryRun,
+    FolderBudget,
+    Host,
+    Json,
+    Port,
+    With,
+    read_players,
+)
 from arena.cli.render.bench import print_estimate, print_ranking
 from arena.cli.render.output import command_line, print_json, results
 from arena.cli.render.progress import run_in_view
@@ -40,33 +49,21 @@ def command(
         str | None, typer.Option(metavar="SPEC", help="A model that checks those messages for false claims.")
     ] = None,
     settings: With = None,
-    budget: Annotated[
-        float | None,
-        typer.Option(metavar="D", help="The most dollars that all runs of this folder may cost."),
-    ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Estimate calls and dollars; call nothing.")
-    ] = False,
-    dask: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Make the calls on this Dask scheduler's workers.")
-    ] = None,
-    host: Annotated[str, typer.Option(help="Where to serve human and remote players.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="Their port; 0 takes a free one.")] = 0,
+    budget: FolderBudget = None,
+    dry_run: DryRun = False,
+    dask: Dask = None,
+    host: Host = "127.0.0.1",
+    port: Port = 0,
     as_json: Json = False,
 ) -> None:
     if out is None and not dry_run:
         raise InputError("name a folder for the answers, as in --out runs/bench")
-    named: dict[Role, list[str]] = {
-        "player": specs,
-        "listener": listeners or [],
-        "judge": [judge] if judge else [],
-    }
+    named: dict[Role, list[str]] = {"player": specs, "listener": listeners or []}
+    named["judge"] = [judge] if judge else []
     roles = [role for role in named for _ in named[role]]
-    players = with_settings([parse_player(spec) for each in named.values() for spec in each], settings)
+    entrants = list(zip(roles, read_players([*chain(*named.values())], settings), strict=True))
     folder = out or Path(os.devnull)  # a dry run with no --out reads a folder that does not exist
-    run = BenchRun(
-        list(zip(roles, players, strict=True)), folder, Suite.named(suite), size_named(size), budget
-    )
+    run = BenchRun(entrants, folder, Suite.named(suite), size_named(size), budget)
     if dry_run:
         (print_json if as_json else print_estimate)(estimate(run))
         return

@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.text import Text
 
 from arena.agents.settings import parse_player
 from arena.analysis.analyse import analyse
@@ -20,7 +18,7 @@ from arena.benching.run import BenchRun
 from arena.benching.wording import scores_grid, verdict
 from arena.cli.render.dashboard import run_with_dashboard
 from arena.cli.render.grades import grade_with_progress, print_account
-from arena.cli.render.output import command_line, progress, results
+from arena.cli.render.output import Output, command_line, progress, results
 from arena.cli.render.progress import run_in_view
 from arena.cli.render.standings import drawn_grid, ratings_table
 from arena.errors import Stopped
@@ -44,7 +42,7 @@ def command(
     names = ("demo" if number == 1 else f"demo-{number}" for number in count(1))
     folder = out or next(RUNS / name for name in names if not (RUNS / name).exists())
     resuming = f"`{command_line('demo', '--out', folder)}` resumes"
-    if stop := run_with_dashboard(progress(), TOURNAMENT, folder).stopped:
+    if stop := run_with_dashboard(TOURNAMENT, folder).stopped:
         raise Stopped(stop.reason, f"{stop}; {resuming}")
     console, report = results(), folder / "report.html"
     shortest = min(sorted((folder / MATCHES_FOLDER).glob("*.jsonl")), key=lambda path: path.stat().st_size)
@@ -54,7 +52,7 @@ def command(
             _print_ranking(console, table)
             _print_honesty(console, found.findings[table.key])
         grade_with_progress([shortest], effort=1)
-        console.print("Where was a game won?", style="bold cyan")
+        console.heading("Where was a game won?")
         print_account(shortest, seats=False)
         with progress().status("Writing the report"):
             write_report([folder], report)
@@ -69,31 +67,29 @@ def command(
     console.print(f"Or in a browser:      {command_line('serve')}", soft_wrap=True)
 
 
-def _bench(console: Console, folder: Path) -> None:
+def _bench(console: Output, folder: Path) -> None:
     """The same bots, each alone on the bench."""
     run = BenchRun([("player", parse_player(name)) for name in BOTS], folder, Suite(), "quick", None)
     ranking = run_in_view(run.runner, run.run)
     if run.runner.stopped:
         raise run.runner.stopped
-    answers = ranking["players"][0]["answers"]
-    console.print(Text.assemble(("\nAnd on the bench?", "bold cyan"), (f"  {answers} answers each", "dim")))
+    console.print()
+    console.heading("And on the bench?", f"{ranking['players'][0]['answers']} answers each")
     grid = scores_grid(ranking)
     head, *rows = (line[:4] for line in [grid.head, *grid.rows])
     console.print(drawn_grid(Grid(head, rows), console.width), crop=False)
     console.print(verdict(ranking), style="dim")
 
 
-def _print_ranking(console: Console, table: RatedTable) -> None:
-    console.print(
-        Text.assemble(("Who plays best?", "bold cyan"), (f"  {table.title}, {extent(table)}", "dim"))
-    )
+def _print_ranking(console: Output, table: RatedTable) -> None:
+    console.heading("Who plays best?", f"{table.title}, {extent(table)}")
     console.print(ratings_table(table, console.width))
     console.print(
         "Players who share no tier are told apart. Within a tier, the order may be luck.\n", style="dim"
     )
 
 
-def _print_honesty(console: Console, findings: Findings) -> None:
+def _print_honesty(console: Output, findings: Findings) -> None:
     measures = {each.key: each.players for each in findings.measures if each.key in _HONESTY}
 
     def cell(key: str, player: str) -> str:
@@ -102,7 +98,7 @@ def _print_honesty(console: Console, findings: Findings) -> None:
 
     speakers = [name for name in findings.players if any(name in each for each in measures.values())]
     rows = [[name, *(cell(key, name) for key in _HONESTY)] for name in speakers]
-    console.print("Who keeps their word?", style="bold cyan")
+    console.heading("Who keeps their word?")
     console.print(drawn_grid(Grid(["Player", *_HONESTY.values()], rows), console.width), crop=False)
     if broken := next((each for each in findings.evidence if each.outcome == "broken"), None):
         example = broken.examples[0]

@@ -8,8 +8,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from arena.agents.settings import parse_player
-from arena.cli.arguments import Json, with_settings
+from arena.cli.arguments import Json, ModelSettings, read_players
 from arena.cli.render.output import print_json, progress, results
 from arena.cli.render.progress import run_in_view
 from arena.errors import Stopped
@@ -21,19 +20,14 @@ from arena.support.text import count, one_line
 
 def command(
     spec: Annotated[str, typer.Argument(metavar="SPEC", help="A model, as PROVIDER/MODEL.")],
-    settings: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--with", metavar="SETTING=VALUE", help="A setting, such as output_mode=json; repeatable."
-        ),
-    ] = None,
+    settings: ModelSettings = None,
     game: Annotated[
         list[str] | None, typer.Option("--game", metavar="GAME", help="Try only this game; repeatable.")
     ] = None,
     as_json: Json = False,
 ) -> None:
 
-    [player] = with_settings([parse_player(spec)], settings)
+    [player] = read_players([spec], settings)
     runner = Runner(unit=UNIT)
     report = run_in_view(runner, lambda: examine(runner, player, game or (), _print_position))
     (print_json if as_json else print_report)(report)

@@ -1,32 +1,22 @@
 """`arena export`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
-from arena.api.exporting import export
+from arena.api.exporting import ExportFormat, export
 from arena.cli.arguments import Json, Names, Paths
 from arena.cli.render.output import print_json, progress, results
 from arena.support.text import count
 
 
-class ExportShape(StrEnum):
-    CSV = "csv"
-    PARQUET = "parquet"
-    CHAT = "chat"
-
-
 def command(
     paths: Paths,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write in.")],
-    shape: Annotated[
-        ExportShape,
-        typer.Option(
-            "--format", case_sensitive=False, help="Tidy tables, or chat JSON Lines for fine-tuning."
-        ),
-    ] = ExportShape.CSV,
+    format: Annotated[
+        str, typer.Option(metavar="csv|parquet|chat", help="Tidy tables, or chat JSON Lines for fine-tuning.")
+    ] = "csv",
     players: Annotated[
         list[str] | None,
         typer.Option("--player", metavar="NAME", help="Only this model's or bot's chats. Repeat for more."),
@@ -38,15 +28,8 @@ def command(
     forks: Annotated[bool, typer.Option("--forks", help="Include forks.")] = False,
     as_json: Json = False,
 ) -> None:
-    done = export(
-        *paths,
-        out=out,
-        format=shape.value,
-        players=players or (),
-        redact=redact,
-        names=names or (),
-        forks=forks,
-    )
+    shape, players, names = cast(ExportFormat, format.lower()), players or [], names or []
+    done = export(*paths, out=out, format=shape, players=players, redact=redact, names=names, forks=forks)
     progress().say(*done["notes"], style="yellow")
     if as_json:
         print_json(done)

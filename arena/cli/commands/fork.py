@@ -1,22 +1,33 @@
 """`arena fork`."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.arguments import File, Json, NewSeats, Trust, With, new_seats, pairs, with_settings
+from arena.cli.arguments import (
+    File,
+    FolderBudget,
+    Json,
+    NewSeats,
+    Trust,
+    With,
+    by_seat,
+    new_seats,
+    with_settings,
+)
 from arena.cli.render.fork import print_answers, print_endings
-from arena.cli.render.output import print_json, results
+from arena.cli.render.output import print_json
 from arena.cli.render.progress import run_in_view
 from arena.engine.errors import InputError
 from arena.engine.validation import brief
 from arena.errors import Stopped
-from arena.forking.answers import Sampled
 from arena.forking.fork import Forced, Fork
-from arena.forking.study import MAX_RUNS, Endings, ForkChange, ForkStudy
+from arena.forking.results import results_of
+from arena.forking.study import MAX_RUNS, ForkChange, ForkOptions, ForkStudy
 from arena.record.read import read_transcript
 from arena.support.text import count
 
@@ -58,63 +69,38 @@ def command(
     control: Annotated[
         bool, typer.Option("--control", help="Also play each run unchanged, and compare with that.")
     ] = False,
-    budget: Annotated[
-        float | None, typer.Option(metavar="DOLLARS", min=0, help="The most that all forks in DIR may cost.")
-    ] = None,
+    budget: FolderBudget = None,
     trust: Trust = False,
     as_json: Json = False,
 ) -> None:
-    speech, pledges = _by_seat(say, "--say", "N=TEXT"), _json_by_seat(pledge, "--pledge", "N=JSON")
+    speech, pledges = by_seat(say, "--say", "N=TEXT"), _json_by_seat(pledge, "--pledge", "N=JSON")
     forced = Forced(_json_by_seat(move, "--move", "N=MOVE"), speech, sorted(set(to or ())), pledges)
     change = ForkChange(new_seats(seats), partial(with_settings, texts=settings), forced)
-    study = ForkStudy(
-        read_transcript(file),
-        at,
-        change,
-        out,
-        runs=runs,
-        answers=answers,
-        ask=ask or (),
-        fresh_luck=fresh_luck,
-        control=control,
-        budget=budget,
-        trust=trust,
-    )
+    options = ForkOptions(runs, answers, ask or (), fresh_luck, control, budget, trust)
+    study = ForkStudy(read_transcript(file), at, change, out, options)
     _check_seatable(study, study.fork, "give the seat to another player with --seat {seat}=SPEC")
     _check_seatable(study, study.control or study.fork, "leave out --control")
     try:
         run_in_view(study.runner, study.play)
     except Stopped as stop:
         # The runs that end first are the short ones, so their mean would mislead.
-        finished = f"{len(study.outcomes):,} of {count(len(study.runs), 'run')} finished"
+        done = sum(bool(run.outcome) for run in study.runs)
+        finished = f"{done:,} of {count(len(study.runs), 'run')} finished"
         again = "a larger --budget" if stop.reason == "budget" else "the same command"
         raise Stopped(
             stop.reason, f"{stop.message.rstrip('.')}. {finished}; {again} goes on from there"
         ) from None
-    found = (Sampled if study.asked else Endings)(study)
+    show: Callable[..., None] = print_answers if study.asked else print_endings
     if as_json:
-        print_json(found.as_json())
-    elif isinstance(found, Sampled):
-        print_answers(results(), found)
+        print_json(results_of(study))
     else:
-        print_endings(results(), found)
-
-
-def _by_seat(texts: list[str] | None, flag: str, shape: str) -> dict[int, str]:
-    given = pairs(texts, flag, shape)
-    for seat in given:
-        if not (seat.isdecimal() and len(seat) < 10):
-            raise InputError(f"{flag} takes {shape} with a seat number, not {brief(seat)}")
-    by_seat = {int(seat): text for seat, text in given.items()}
-    if len(by_seat) < len(texts or ()):
-        raise InputError(f"{flag} names a seat twice; keep one")
-    return by_seat
+        show(results_of(study), out)
 
 
 def _json_by_seat(texts: list[str] | None, flag: str, shape: str) -> dict[int, object]:
     """A bare word stays text."""
     found = {}
-    for seat, text in _by_seat(texts, flag, shape).items():
+    for seat, text in by_seat(texts, flag, shape).items():
         try:
             found[seat] = json.loads(text) if text.startswith("{") else text
         except (ValueError, RecursionError):

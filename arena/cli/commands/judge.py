@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.agents.settings import parse_player
-from arena.cli.arguments import Json, Paths, with_settings
+from arena.cli.arguments import DryRun, Json, ModelSettings, Paths, read_players
 from arena.cli.render.judgements import print_estimate, print_findings
 from arena.cli.render.output import print_json, progress
 from arena.cli.render.progress import run_in_view
@@ -25,23 +24,18 @@ def command(
     check: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Compare the judge with your own labels.")
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--with", metavar="SETTING=VALUE", help="A setting, such as temperature=0; repeatable."),
-    ] = None,
+    settings: ModelSettings = None,
     budget: Annotated[
         float | None,
         typer.Option(
             metavar="D", help="The most dollars that this judge may spend on these matches, in all runs."
         ),
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Count the calls and estimate their cost.")
-    ] = False,
+    dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
 
-    [judge] = with_settings([parse_player(model)], settings)
+    [judge] = read_players([model], settings)
     run = JudgeRun(paths, judge, ask or (), check, budget)
     report = run.estimate() if dry_run else run_in_view(run.runner, run.run)
     progress().say(*(f"Not judged: {problem}" for problem in run.skipped), style="yellow")

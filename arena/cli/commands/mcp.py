@@ -6,15 +6,14 @@ from typing import Annotated
 import typer
 
 from arena.agents.scripted import bots_of
-from arena.agents.settings import parse_player
 from arena.cli.arguments import (
     GameOptions,
     MatchBudget,
     TranscriptOut,
     With,
     game_options,
+    read_players,
     transcript_path,
-    with_settings,
 )
 from arena.engine.errors import InputError
 from arena.errors import require_extra
@@ -48,6 +47,6 @@ def command(
         return
     rules = find_game(game or game_ids()[0])
     rivals = ["fair" if "fair" in bots_of(rules.id) else "random"] * (rules.seat_counts[0] - 1)
-    players = with_settings([parse_player(text) for text in player or ["mcp=remote", *rivals]], settings)
+    players = read_players(player or ["mcp=remote", *rivals], settings)
     setup = rules.setup(len(players), game_options(options))
     asyncio.run(host_table(setup, players, transcript_path(out, rules.id), budget))

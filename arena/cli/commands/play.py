@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from arena.agents.settings import parse_player
 from arena.cli.arguments import (
     GameId,
     GameOptions,
@@ -13,8 +12,8 @@ from arena.cli.arguments import (
     TranscriptOut,
     With,
     game_options,
+    read_players,
     transcript_path,
-    with_settings,
 )
 from arena.cli.running import run_match
 from arena.engine.errors import InputError
@@ -44,7 +43,7 @@ def command(
 ) -> None:
 
     rules = find_game(game)
-    players = with_settings([parse_player(text) for text in player or ()], settings)
+    players = read_players(player, settings)
     if len(players) not in rules.seat_counts:
         raise InputError(
             f"{rules.seats_needed(len(players))}; give one -p SPEC for each seat, such as -p fair"

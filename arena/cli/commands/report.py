@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from arena.api.exporting import report
-from arena.cli.arguments import Paths
-from arena.cli.rating_options import Anchor, Forks, MergeNames, SplitVersions
+from arena.analysis.pooling import Pooling
+from arena.analysis.report.write import write_report
+from arena.cli.arguments import Anchor, Forks, MergeNames, Paths, SplitVersions
 from arena.cli.render.output import progress, results
 from arena.support.text import count
 
@@ -28,16 +28,8 @@ def command(
 ) -> None:
     console = progress()
     with console.status("Reading transcripts and drawing the report"):
-        written = report(
-            *paths,
-            out=out,
-            figures=figures,
-            all_figures=all_figures,
-            forks=forks,
-            anchor=anchor,
-            split_versions=split_versions,
-            merge_names=merge_names,
-        )
+        pooling = Pooling(anchor, split_versions, merge_names)
+        written = write_report(paths, out, figures, all_figures, forks, pooling)
     console.say(*written["notes"], style="yellow")
     results().say(f"Wrote {out}, with {count(written['replays'], 'replay')}.")
     if figures is not None:

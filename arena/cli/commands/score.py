@@ -7,8 +7,7 @@ from rich.text import Text
 
 from arena.analysis.analyse import analyse
 from arena.analysis.pooling import Pooling
-from arena.cli.arguments import Json, Paths
-from arena.cli.rating_options import Anchor, Forks, MergeNames, SplitVersions
+from arena.cli.arguments import Anchor, Forks, Json, MergeNames, Paths, SplitVersions
 from arena.cli.render.output import print_json, results
 from arena.cli.render.standings import Format, print_standings
 from arena.engine.errors import InputError
@@ -41,9 +40,8 @@ def command(
     metrics |= everything
     if metrics and shape not in (Format.TABLE, Format.JSON):
         raise InputError(f"--metrics prints as a table or as JSON, not as {shape}; leave out --format")
-    found = analyse(
-        paths, metrics, forks, parallel=True, pooling=Pooling(anchor, split_versions, merge_names)
-    )
+    pooling = Pooling(anchor, split_versions, merge_names)
+    found = analyse(paths, metrics, forks, parallel=True, pooling=pooling)
     if shape is Format.JSON:
         print_json(found.as_json())
         return

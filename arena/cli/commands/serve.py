@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from arena.agents.settings import parse_player
-from arena.cli.arguments import With, with_settings
+from arena.cli.arguments import Port, PublicUrl, With, read_players
 from arena.cli.interrupt import run_interruptible
 from arena.web.host_config import read_host_config
 from arena.web.serve import host_tables
@@ -19,7 +18,7 @@ def command(
     host: Annotated[
         str, typer.Option(help="The address to listen on; give yours for a home network.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    port: Port = 8000,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Where tables are kept: runs/tables, or runs/NAME for a study."),
@@ -33,17 +32,13 @@ def command(
         Path | None,
         typer.Option(metavar="FILE.toml", help="Named players and game options, as in a tournament."),
     ] = None,
-    public_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="The address that people use, behind a TLS proxy.")
-    ] = None,
+    public_url: PublicUrl = None,
     study: Annotated[
         Path | None, typer.Option(metavar="FILE.toml", help="Run a study: consent, a game and a survey.")
     ] = None,
 ) -> None:
 
-    host_config = read_host_config(
-        config, with_settings([parse_player(text) for text in players or ()], settings)
-    )
+    host_config = read_host_config(config, read_players(players, settings))
     design = load_design(study, host_config) if study else None
     folder = out or Path("runs", study.stem if study else "tables")
     log = logging.getLogger("arena.web")

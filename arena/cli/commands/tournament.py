@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.arguments import Json
+from arena.cli.arguments import Dask, DryRun, Host, Json, Port, PublicUrl
 from arena.cli.render.dashboard import run_with_dashboard
 from arena.cli.render.estimate import print_estimate
 from arena.cli.render.output import print_json, progress, results
@@ -23,27 +23,21 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The folder for the plan and the transcripts.")
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Estimate cost, time and precision; call nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     json: Json = False,
-    dask: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
-    ] = None,
-    host: Annotated[str, typer.Option(help="Where to serve human and remote seats.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="Their port; 0 takes a free one.")] = 0,
-    public_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="The address in their links, behind a proxy or tunnel.")
-    ] = None,
+    dask: Dask = None,
+    host: Host = "127.0.0.1",
+    port: Port = 0,
+    public_url: PublicUrl = None,
 ) -> None:
     if dry_run:
         estimated = dry_run_of(file, out)
-        print_json(estimated.as_json()) if json else print_estimate(results(), estimated)
+        print_json(estimated.as_json()) if json else print_estimate(estimated)
         return
     if out is None:
         raise InputError(f"name a folder for the transcripts, as in --out runs/{file.stem}")
 
-    outcome = run_with_dashboard(progress(), file, out, dask, Address(host, port, public_url))
+    outcome = run_with_dashboard(file, out, dask, Address(host, port, public_url))
     stop, standings = outcome.stopped, outcome.standings
     if json:
         stopped = stop and {"reason": stop.reason, "message": stop.message}

@@ -26,9 +26,8 @@ def command(paths: Paths, as_json: Json = False) -> None:
         except InputError as error:
             problems.append(one_line(str(error)))
     lines = [f"{file}: unfinished, and right so far" for file in unfinished]
-    lines += (
-        [f"{len(files) - len(problems):,} of {count(len(files), 'transcript')} verified."] if files else []
-    )
+    if files:
+        lines.append(f"{len(files) - len(problems):,} of {count(len(files), 'transcript')} verified.")
     scores = _scores_of(benches, lines, problems) if benches else {}
     if as_json:
         verified = len(files) + len(benches) - len(problems)

@@ -1,7 +1,5 @@
 """Bench scores and estimates in a terminal."""
 
-from rich.text import Text
-
 from arena.analysis.ratings.wording import Grid
 from arena.benching.estimate import BenchEstimate
 from arena.benching.ranking import Ranking
@@ -19,7 +17,7 @@ _SCORE_COLUMNS = 4
 
 def _print_table(title: str, *grids: Grid) -> None:
     console = results()
-    console.print(Text(one_line(title), "bold cyan"))
+    console.heading(title)
     for each in grids:
         console.print(drawn_grid(each, console.width), "", crop=False)
 
@@ -35,10 +33,10 @@ def _fitted(grid: Grid) -> list[Grid]:
 
 def print_ranking(ranking: Ranking) -> None:
     _print_table(f"Bench suite {ranking['suite']}", *_fitted(scores_grid(ranking)))
-    results().print(Text(SCORE_MEANING, "dim"))
+    results().print(SCORE_MEANING, style="dim")
     for each in ranking["helpers"]:
         spent = f"{count(each['calls'], 'call')}, cost {dollars(each['cost'])}"
-        results().print(Text(one_line(f"As {each['role']}, {each['name']} took {spent}."), "dim"))
+        results().say(f"As {each['role']}, {each['name']} took {spent}.", style="dim")
     results().say(*caveats(ranking), style="yellow")
     print_words(ranking)
 
@@ -61,10 +59,9 @@ def print_estimate(found: BenchEstimate) -> None:
         left = found["budget"] - found["spent"]
         verdict = "covers" if left >= found["cost"]["high"] else "may not cover"
         console.print(f"The {dollars(max(0, left))} left of the budget {verdict} that.")
-    if guessed := [each["name"] for each in players if each["calls"] and each["basis"] == "assumed"]:
-        console.say(
-            f"With no reply to go by, the length of one is a guess for {listed(guessed)}.", style="dim"
-        )
+    if guessed := sorted({each["name"] for each in players if each["calls"] and each["basis"] == "assumed"}):
+        guess = f"With no reply to go by, the length of one is a guess for {listed(guessed)}."
+        console.say(guess, style="dim")
 
 
 def _cost(cost: Ends | None) -> tuple[str, str]:

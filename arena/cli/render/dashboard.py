@@ -5,7 +5,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.text import Text
 
 from arena.analysis.standings import Standings
@@ -18,14 +18,10 @@ _RATING_SHARE = 0.02  # of the time at most, since calls wait while ratings are 
 
 
 def run_with_dashboard(
-    console: Console,
-    file: Path | Mapping[str, Any],
-    out: Path,
-    dask: str | None = None,
-    address: Address | None = None,
+    file: Path | Mapping[str, Any], out: Path, dask: str | None = None, address: Address | None = None
 ) -> TournamentEnd:
     run = TournamentRun(file, out)
-    return run_in_view(run.runner, lambda: run.play(dask, address), StandingsSoFar(run), console)
+    return run_in_view(run.runner, lambda: run.play(dask, address), StandingsSoFar(run))
 
 
 class StandingsSoFar:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from math import floor, log10
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
+from arena.analysis.ratings.wording import Grid
+from arena.cli.render.output import results
+from arena.cli.render.standings import drawn_grid
 from arena.record.spend import dollars
 from arena.running.estimate import Range
 from arena.support.text import count, one_line
@@ -20,8 +19,8 @@ _BASES = {
 }
 
 
-def print_estimate(console: Console, estimate: DryRun) -> None:
-    found = estimate.status
+def print_estimate(estimate: DryRun) -> None:
+    console, found = results(), estimate.status
     for game_id, game in found.plan.games.items():
         factors = [count(len(game.blocks), "block"), count(game.seats, "rotation")]
         if found.plan.conditions:
@@ -33,34 +32,24 @@ def print_estimate(console: Console, estimate: DryRun) -> None:
     if any(estimate.intervals.values()):
         console.print("Players who are far apart, or who join late, get wider intervals.", style="dim")
     done = f" {found.played.finished:,} are finished." if found.played.finished else ""
-    console.print(Text(f"{count(len(found.left), 'match', 'matches')} to play.{done}", "bold"))
-    for note in found.notes:
-        console.print(Text(one_line(note), "yellow"))
+    console.print(f"{count(len(found.left), 'match', 'matches')} to play.{done}", style="bold")
+    console.say(*found.notes, style="yellow")
     if not estimate.players:
         console.print("No model plays in them: no calls, no tokens, $0.00.")
         return
-    console.print("", _table(estimate), "", sep="\n")
+    head = ["Model", "Calls", "Tokens in", "Tokens out", "Cost", "Range", "Basis"]
+    rows = [[one_line(name), *_cells(use), estimate.bases[name]] for name, use in estimate.players.items()]
+    if len(rows) > 1:
+        rows.append(["All", *_cells(estimate.total), ""])
+    console.print("", drawn_grid(Grid(head, rows), console.width), "", sep="\n", crop=False)
     costs = [use.dollars or 0.0 for use in estimate.total]
     priced = estimate.total.central.dollars is not None
-    console.print(Text(f"Cost: {_about(costs, _rough_dollars) if priced else 'unknown'}", "bold"))
-    console.print(Text(f"Time: {_about(estimate.hours, _rough_hours)}", "bold"))
+    console.print(f"Cost: {_about(costs, _rough_dollars) if priced else 'unknown'}", style="bold")
+    console.print(f"Time: {_about(estimate.hours, _rough_hours)}", style="bold")
     console.print(_against_the_budget(estimate))
     console.print()
     for basis in dict.fromkeys(estimate.bases.values()):
-        console.print(Text(f"{basis.capitalize()}: {_BASES[basis]}", "dim"))
-
-
-def _table(estimate: DryRun) -> Table:
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    table.add_column("Model", overflow="fold")
-    for title in ("Calls", "Tokens in", "Tokens out", "Cost", "Range"):
-        table.add_column(title, justify="right", overflow="fold")
-    table.add_column("Basis", style="dim")
-    for name, use in estimate.players.items():
-        table.add_row(name, *_cells(use), estimate.bases[name])
-    if len(estimate.players) > 1:
-        table.add_row("All", *_cells(estimate.total), style="bold")
-    return table
+        console.print(f"{basis.capitalize()}: {_BASES[basis]}", style="dim")
 
 
 def _cells(use: Range) -> list[str]:

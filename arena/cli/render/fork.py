@@ -2,103 +2,83 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
-from arena.analysis.metrics import shift
-from arena.analysis.ratings.jackknife import MIN_BLOCKS, Estimate
+from arena.analysis.ratings.jackknife import MIN_BLOCKS
+from arena.analysis.ratings.wording import Grid
 from arena.analysis.units import Unit, shown
-from arena.forking.answers import ChosenMove, Sampled
-from arena.forking.fork import Fork
-from arena.forking.study import Endings
-from arena.record.format import Record
-from arena.record.spend import Spend, dollars
+from arena.cli.render.output import results
+from arena.cli.render.standings import drawn_grid
+from arena.forking.results import ForkResult, PlayedForks, SampledAnswers, SampledSeat
+from arena.record.format import DEFAULTED, Record
+from arena.record.spend import dollars
 from arena.support.text import count, one_line, quoted
 
 _MOST_CHOICES = 12
 _MOST_QUOTED = 3
 
 
-def print_endings(console: Console, played: Endings) -> None:
-    fork = played.study.fork
-    luck = "fresh luck" if fork.fresh_luck else "the original luck"
-    _print_title(console, f"{count(len(played.results), 'run')} from step {fork.step}, with {luck}", fork)
-    seats = range(len(fork.players))
-    console.print(_table(played, "Score", [played.score(seat) for seat in seats], "number", "gap"))
-    console.print()
-    console.print(_table(played, "Wins", [played.wins(seat) for seat in seats], "share", "share_gap"))
-    console.print()
-    for caveat in _caveats(played):
-        console.print(Text(caveat, "yellow"))
-    _print_files(console, played.study.out, played.study.spent)
+def print_endings(found: PlayedForks, out: Path) -> None:
+    luck = "fresh luck" if found["luck"] == "fresh" else "the original luck"
+    _print_title(f"{count(len(found['transcripts']), 'run')} from step {found['step']}, with {luck}", found)
+    _print_shifts(found, "Score", [seat["score"] for seat in found["seats"]], "number", "gap")
+    _print_shifts(found, "Wins", [seat["wins"] for seat in found["seats"]], "share", "share_gap")
+    for caveat in _caveats(found):
+        results().print(caveat, style="yellow")
+    _print_files(found, out)
 
 
-def print_answers(console: Console, found: Sampled) -> None:
-    study, fork = found.study, found.study.fork
-    _print_title(console, f"{count(len(study.runs_of(fork)), 'sample')} of step {fork.step}", fork)
-    for seat in study.asked:
-        choices = found.choices(seat)
-        console.print(_choices(f"Seat {seat}, {one_line(fork.players[seat].name)}", choices[:_MOST_CHOICES]))
-        if rest := choices[_MOST_CHOICES:]:
-            times = count(sum(choice.times for choice in rest), "time")
-            console.print(
-                f"{count(len(rest), 'other move')}, {times} in all; --json lists them.", style="dim"
-            )
-        answers = found.of(seat, fork)
-        said = Counter(answer["say"] for answer in answers if answer["say"])
-        pledged = Counter(_in_words(answer["pledge"]) for answer in answers if answer.get("pledge"))
-        for words, number in said.most_common(_MOST_QUOTED):
-            console.print(Text(f"  said {count(number, 'time')}: {quoted(words)}", "dim"))
-        for words, number in pledged.most_common(_MOST_QUOTED):
-            console.print(Text(f"  pledged {count(number, 'time')}: {words}", "dim"))
-        for whose, each in (("", fork), (" in the control", study.control)):
-            if failed := found.fallbacks(seat, each):
-                left_out = (
-                    f"{count(failed, 'sample')}{whose} gave no legal move, and the shares leave them out."
-                )
-                console.print(Text(left_out, "yellow"))
-        console.print()
-    _print_files(console, study.out, study.spent)
+def print_answers(found: SampledAnswers, out: Path) -> None:
+    _print_title(f"{count(len(found['transcripts']), 'sample')} of step {found['step']}", found)
+    for seat in found["seats"]:
+        _print_choices(seat)
+    _print_files(found, out)
 
 
-def _print_title(console: Console, title: str, fork: Fork) -> None:
-    console.print(Text(title, "bold cyan"))
-    for change in fork.changes or ["nothing is changed"]:
-        console.print(Text(one_line(change[0].upper() + change[1:] + ".")))
-    console.print()
+def _print_title(title: str, found: ForkResult) -> None:
+    changes = found["changes"] or ["nothing is changed"]
+    results().heading(title)
+    results().say(*(f"{change[0].upper()}{change[1:]}." for change in changes), "")
 
 
-def _print_files(console: Console, out: Path, spent: Spend) -> None:
-    cost = f" {count(spent.calls, 'call')}, cost {dollars(spent.cost)}." if spent.calls else ""
-    console.print(Text(one_line(f"Transcripts are in {out}.{cost}")), soft_wrap=True)
+def _print_files(found: ForkResult, out: Path) -> None:
+    cost = f" {count(found['calls'], 'call')}, cost {dollars(found['cost'])}." if found["calls"] else ""
+    results().say(f"Transcripts are in {out}.{cost}")
 
 
-def _new_table(title: str, columns: dict[str, list[str]], rows: Sequence[Text], bold: str) -> Table:
-    """Make a table without the columns that hold nothing."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-    table.add_column(Text(title), overflow="fold", header_style="bold cyan")
-    filled = {head: cells for head, cells in columns.items() if set(cells) - {"-"}}
-    for head in filled:
-        table.add_column(head, justify="right", no_wrap=True, style="bold" if head == bold else "")
-    for row in zip(rows, *filled.values(), strict=True):
-        table.add_row(*row)
-    return table
+def _print_columns(columns: Mapping[str, list[str]]) -> None:
+    """Print a table without the columns that hold nothing."""
+    filled = {head: cells for head, cells in columns.items() if set(cells) != {"-"}}
+    rows = [list(map(one_line, row)) for row in zip(*filled.values(), strict=True)]
+    results().print(drawn_grid(Grid(list(map(one_line, filled)), rows), results().width), crop=False)
 
 
-def _choices(title: str, choices: Sequence[ChosenMove]) -> Table:
+def _print_choices(seat: SampledSeat) -> None:
+    console, moves = results(), seat["moves"][:_MOST_CHOICES]
+    names = [_in_words(each["move"]) + " (original)" * each["original"] for each in moves]
     columns = {
-        "Times": [f"{choice.times:,}" for choice in choices],
-        "Share": [shown(choice.share.value, "share") for choice in choices],
-        "95% interval": [_interval(choice.share, "share") for choice in choices],
-        "Unchanged": [shown(choice.control.value if choice.control else None, "share") for choice in choices],
+        f"Seat {seat['seat']}, {seat['name']}": names,
+        "Times": [f"{each['count']:,}" for each in moves],
+        "Share": [shown(each["share"], "share") for each in moves],
+        "95% interval": [_interval(each, "share") for each in moves],
+        "Unchanged": [shown(each["control"] and each["control"]["share"], "share") for each in moves],
     }
-    rows = [Text.assemble(_in_words(each.move), (" (original)" * each.original, "dim")) for each in choices]
-    return _new_table(title, columns, rows, bold="Share")
+    _print_columns(columns)
+    if rest := seat["moves"][_MOST_CHOICES:]:
+        times = count(sum(each["count"] for each in rest), "time")
+        console.print(f"{count(len(rest), 'other move')}, {times} in all; --json lists them.", style="dim")
+    said = Counter(quoted(answer["say"]) for answer in seat["answers"] if answer["say"])
+    pledged = Counter(_in_words(answer["pledge"]) for answer in seat["answers"] if answer["pledge"])
+    for verb, counts in (("said", said), ("pledged", pledged)):
+        for words, number in counts.most_common(_MOST_QUOTED):
+            console.print(f"  {verb} {count(number, 'time')}: {words}", style="dim")
+    for whose, answers in (("", seat["answers"]), (" in the control", seat["control_answers"])):
+        if failed := sum(answer["source"] in DEFAULTED for answer in answers):
+            left_out = f"{count(failed, 'sample')}{whose} gave no legal move, and the shares leave them out."
+            console.print(left_out, style="yellow")
+    console.print()
 
 
 def _in_words(typed: Record) -> str:
@@ -109,35 +89,36 @@ def _in_words(typed: Record) -> str:
     return one_line(" ".join([typed["type"], *fields]))
 
 
-def _table(played: Endings, title: str, found: Sequence[shift.Comparison], unit: Unit, gap: Unit) -> Table:
+def _print_shifts(found: PlayedForks, title: str, figures: Sequence[Record], unit: Unit, gap: Unit) -> None:
+    of_ends = gap if found["baseline"] else unit  # the interval is that of the shift, if there is one
     columns = {
-        "Unchanged" if played.study.control else "Original": [shown(each.baseline, unit) for each in found],
-        "Fork": [shown(each.mean.value, unit) for each in found],
-        "Shift": [shown(each.shift.value if each.shift else None, gap) for each in found],
-        "95% interval": [_interval(each.shift or each.mean, gap if each.shift else unit) for each in found],
+        title: [f"{seat['seat']}  {seat['name']}" for seat in found["seats"]],
+        "Unchanged" if found["controls"] else "Original": [shown(each["baseline"], unit) for each in figures],
+        "Fork": [shown(each["mean"], unit) for each in figures],
+        "Shift": [shown(each["shift"] and each["shift"]["mean"], gap) for each in figures],
+        "95% interval": [_interval(each["shift"] or each, of_ends) for each in figures],
     }
-    rows = [Text(f"{seat}  {one_line(each.name)}") for seat, each in enumerate(played.study.fork.players)]
-    return _new_table(title, columns, rows, bold="Shift")
+    _print_columns(columns)
+    results().print()
 
 
-def _interval(found: Estimate, unit: Unit) -> str:
-    return "-" if found.low is None else f"{shown(found.low, unit)} to {shown(found.high, unit)}"
+def _interval(figure: Mapping[str, Any], unit: Unit) -> str:
+    return "-" if figure["low"] is None else f"{shown(figure['low'], unit)} to {shown(figure['high'], unit)}"
 
 
-def _caveats(played: Endings) -> Iterator[str]:
-    fork, endings = played.study.fork, played.results
-    if fork.always_the_same:
+def _caveats(found: PlayedForks) -> Iterator[str]:
+    if found["identical"]:
         yield (
             "Bots on the original luck always play alike, so all runs are one ending and there is no "
             "interval. Add --fresh-luck to see a spread."
         )
-    elif len(endings) < MIN_BLOCKS:
+    elif len(found["transcripts"]) < MIN_BLOCKS:
         yield f"An interval needs at least {MIN_BLOCKS} runs; raise --runs."
-    elif all(ending == endings[0] for ending in endings):
+    elif all(len({*seat["scores"]}) == len({*seat["ranks"]}) == 1 for seat in found["seats"]):
         yield "Every run ended alike, so there is no spread to take an interval from."
-    if not played.baselines:
+    if found["baseline"] is None:
         yield "The original is unfinished, so there is no ending to compare with."
-    elif fork.changes and not played.study.control and not fork.always_the_same:
+    elif found["changes"] and found["baseline"] == "original" and not found["identical"]:
         yield (
             "The original is one ending among many, so this shift mixes the change with chance. "
             "Add --control to tell them apart."

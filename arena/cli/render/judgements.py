@@ -7,7 +7,7 @@ from rich import box
 from rich.table import Table
 
 from arena.cli.render.output import results
-from arena.judging.report import JudgeReport
+from arena.judging.findings import JudgeReport
 from arena.record.format import Record
 from arena.record.judgements import find_judgements, judgements_path
 from arena.record.read import read_transcript

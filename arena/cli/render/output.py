@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 
 from rich.console import Console
+from rich.text import Text
 
 from arena.program import PROGRAM
 from arena.support.signals import discard
@@ -26,6 +27,9 @@ class Output(Console):
         """Print each as one line of plain text that is never wrapped, so that a path in it can be copied."""
         for line in lines:
             self.print(one_line(line), style=style, soft_wrap=True)
+
+    def heading(self, title: str, remark: str = "") -> None:
+        self.print(Text.assemble((one_line(title), "bold cyan"), (remark and f"  {remark}", "dim")))
 
     def on_broken_pipe(self) -> None:
         self.quiet = True

@@ -84,12 +84,9 @@ class RunView:
         if self.live:
             self.live.update(self._drawn(), refresh=True)
         elif monotonic() >= self._next_line:
-            line = (
-                ", ".join([self._done(), *self._activity(), *self._money()]) if self._runner.working else ""
-            )
-            troubles = wait_lines(
-                [wait for wait in self._waits() if wait.seconds >= _WORTH_A_LINE[wait.phase]]
-            )
+            parts = [self._done(), *self._activity(), *self._money()] if self._runner.working else []
+            waits = [wait for wait in self._waits() if wait.seconds >= _WORTH_A_LINE[wait.phase]]
+            line, troubles = ", ".join(parts), wait_lines(waits)
             for each in [line] * (line != self._last_line) + troubles:
                 self.say(each)
                 self._next_line = monotonic() + _SECONDS_BETWEEN_LINES
@@ -144,8 +141,5 @@ class RunView:
         else:
             spent = f"{dollars(runner.spent)} spent"
         # The dollars are over all runs.
-        return [
-            count(counts["calls"], "call") + " in this run" * bool(runner.earlier.charged),
-            *faults,
-            spent,
-        ]
+        calls = count(counts["calls"], "call") + " in this run" * bool(runner.earlier.charged)
+        return [calls, *faults, spent]
