@@ -1,12 +1,15 @@
 """How the orchestrator and whoever holds a seat talk to each other."""
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 from arena.agents.agent import Observation
 from arena.engine.answer import Answer
 from arena.engine.errors import IllegalMove
-from arena.record.format import Source
-from arena.record.recorded import RecordedGame
+
+if TYPE_CHECKING:  # the worker of a user's agent imports this module, and should start quickly
+    from arena.record.format import Source
+    from arena.record.recorded import RecordedGame
 
 
 class Mistake(Exception):
@@ -16,6 +19,9 @@ class Mistake(Exception):
         super().__init__(kind, reason)
         self.kind = kind
         self.reason = reason
+
+    def as_dict(self) -> dict[str, str]:
+        return {"kind": self.kind, "reason": self.reason}
 
     @classmethod
     def of(cls, refusal: IllegalMove) -> "Mistake":
@@ -27,7 +33,7 @@ class Ask:
 
     __slots__ = ("answered", "observation", "recorded", "seat", "step")
 
-    def __init__(self, recorded: RecordedGame, seat: int) -> None:
+    def __init__(self, recorded: "RecordedGame", seat: int) -> None:
         state = recorded.state
         self.recorded = recorded
         self.seat = seat
@@ -47,7 +53,7 @@ class Ask:
         self.recorded.state.check(self.seat, answer)
         return answer
 
-    def accept(self, reply: object, source: Source = "agent", seconds: float | None = None) -> None:
+    def accept(self, reply: object, source: "Source" = "agent", seconds: float | None = None) -> None:
         """Write the answer to the transcript now, or raise `IllegalMove` and change nothing."""
         if self.answered:
             raise IllegalMove("already_answered", "You have answered this decision.")
@@ -55,11 +61,11 @@ class Ask:
         self.recorded.submit(self.seat, answer, source, seen.mistakes, seen.view["menu"], seconds)
         self.answered = True
 
-    def accept_default(self, source: Source) -> None:
+    def accept_default(self, source: "Source") -> None:
         self.accept(Answer(self.recorded.game.default_move(self.observation.view)), source)
 
     def note_mistake(self, mistake: Mistake) -> None:
-        self.observation.mistakes.append({"kind": mistake.kind, "reason": mistake.reason})
+        self.observation.mistakes.append(mistake.as_dict())
 
 
 class Player(ABC):

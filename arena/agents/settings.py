@@ -9,19 +9,11 @@ from urllib.parse import parse_qs, urlsplit
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from arena.engine.validation import AnyCase, UserModel, Whole, fold_keys, validated
+from arena.providers.prices import Price
 from arena.record.seated import Kind, kind_of
 from arena.support.text import one_line
 
 _REACH_OUTSIDE = ("base_url", "api_key_env", "prompts")
-
-
-class Price(UserModel):
-    """Dollars a million tokens. Cached input costs the same as other input unless it is given."""
-
-    input: float = Field(ge=0)
-    output: float = Field(ge=0)
-    cached: float | None = Field(None, ge=0)
-    cache_write: float | None = Field(None, ge=0)
 
 
 class PlayerSettings(UserModel):

@@ -9,8 +9,7 @@ from sys import intern
 from typing import Literal, NamedTuple
 
 from arena.engine.errors import InputError
-from arena.record.format import DEFAULTED, PAID, Record
-from arena.record.play import StoredMove
+from arena.record.format import DEFAULTED, PAID, Record, StoredMove
 from arena.record.seated import kind_of
 from arena.record.spend import spend
 from arena.record.transcript import Transcript

@@ -35,7 +35,7 @@ def export(
     forks: bool = False,
 ) -> Export:
     """Write tidy tables or chats into the folder `out`, and return what `arena export --json` prints."""
-    from arena.agents.model.prompt.unsent import unsent_prompt
+    from arena.agents.custom.chat import unsent_prompt
     from arena.analysis.export.write import export_chats, export_tables
     from arena.analysis.ratings.wording import left_out_lines
     from arena.benching.tables import bench_tables

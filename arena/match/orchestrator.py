@@ -22,15 +22,10 @@ class Match:
     `during_window` is awaited in each such window, once its seats have been asked.
     """
 
-    def __init__(
-        self,
-        recorded: RecordedGame,
-        players: Sequence[Player],
-        on_step: Callable[[list[Record]], None] | None = None,
-    ) -> None:
+    def __init__(self, recorded: RecordedGame, players: Sequence[Player]) -> None:
         self.recorded = recorded
         self.players = list(players)
-        self.on_step = on_step
+        self.on_step: Callable[[list[Record]], None] | None = None
         self.windows: Windows | None = None
         self.during_window: Callable[[], Awaitable[None]] | None = None
         self._stop: Stopped | None = None

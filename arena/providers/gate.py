@@ -7,13 +7,13 @@ from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.limits.admission import Admission, LocalAdmission, no_price
 from arena.providers.limits.budget import Budget
+from arena.providers.limits.health import Health
 from arena.providers.limits.limiters import Limits
 from arena.providers.limits.waiting import OpenCall, Wait
 from arena.providers.types import Journal, Question, Reply
 
 if TYPE_CHECKING:
     from arena.providers.habits import ServerHabits
-    from arena.providers.limits.health import Health
     from arena.providers.model import Model
     from arena.providers.transport.connections import Connections
 
@@ -36,7 +36,7 @@ class Gate:
         self._health: dict[tuple[str, str, str], Health] = {}
         self._habits: dict[tuple[str, str, str], ServerHabits] = {}
         self._connections: Connections | None = None
-        self._trunk: Gate | None = None
+        self._trunk = self  # the gate whose limits, habits and connections this one uses
 
     def branch(self, cap: float | None = None) -> "Gate":
         """A gate with its own cap and closing, which shares all else with this one."""
@@ -44,9 +44,8 @@ class Gate:
 
     def branch_on(self, budget: Budget) -> "Gate":
         """A branch whose calls are held to a budget that other branches can share."""
-        trunk = self._trunk or self
-        gate = Gate(budget.cap, budget.spent, admission=LocalAdmission(budget, trunk._limits))
-        gate._trunk = trunk
+        gate = Gate(budget.cap, budget.spent, admission=LocalAdmission(budget, self._trunk._limits))
+        gate._trunk = self._trunk
         return gate
 
     def check(self, model: "Model") -> None:
@@ -54,26 +53,18 @@ class Gate:
         if self.cap is not None and model.price is None:
             raise InputError(no_price(model.spec))
 
-    async def call(
-        self,
-        model: "Model",
-        question: Question,
-        journal: Journal | None = None,
-        who: str = "",
-        match: str = "",
-    ) -> Reply:
+    async def call(self, model: "Model", question: Question, journal: Journal, who: str = "") -> Reply:
         """The model's reply, after as many tries as its patience allows. Otherwise raises `Stopped`."""
         from arena.providers.habits import ServerHabits
-        from arena.providers.limits.health import Health
         from arena.providers.retry import Call
 
         if self.closed:
             raise Stopped(self.closed.reason, self.closed.message)
         _check_context(model, question)
-        route, habits_of = (model.url, model.name, model.key), (self._trunk or self)._habits
+        route, habits_of = (model.url, model.name, model.key), self._trunk._habits
         habits = habits_of.get(route) or habits_of.setdefault(route, ServerHabits())
-        request = habits.request(model, question, match)
-        health = self._health.get(route) or self._health.setdefault(route, Health(model.spec))
+        request = habits.request(model, question)
+        health = self._health.get(route) or self._health.setdefault(route, Health())
         opened = OpenCall(who or model.spec, request.claim)
         health.join(opened)
         self._open[opened] = None
@@ -88,10 +79,6 @@ class Gate:
         """Every open call, the oldest first."""
         return [opened.shown(self.admission.why) for opened in list(self._open)]
 
-    def down(self) -> dict[str, Stopped]:
-        """The specs of the models that were given up on and have not answered since, each with the reason."""
-        return {health.spec: health.down for health in list(self._health.values()) if health.down}
-
     def close(self, reason: str, message: str) -> None:
         """Let calls in flight finish, and raise `Stopped` for every call that has not been sent."""
         self.closed = self.closed or Stopped(reason, message)
@@ -105,12 +92,11 @@ class Gate:
             await connections.aclose()
 
     def _pool(self) -> "Connections":
-        owner = self._trunk or self
-        if owner._connections is None:
+        if self._trunk._connections is None:
             from arena.providers.transport.connections import Connections
 
-            owner._connections = Connections()
-        return owner._connections
+            self._trunk._connections = Connections()
+        return self._trunk._connections
 
 
 def _check_context(model: "Model", question: Question) -> None:

@@ -35,12 +35,11 @@ class ServerHabits:
         self._overrun = ""
         self._told: set[str] = set()
 
-    def request(self, model: Model, question: Question, match: str) -> Request:
+    def request(self, model: Model, question: Question) -> Request:
         model = model if self._streams else model.unstreamed
         body, tokens = model.body(question), max(model.max_tokens, 2 * self._longest)
         greatest = model.greatest_cost(body, tokens)
         claim: CallClaim = {
-            "match": match,
             "provider": model.provider,
             "model": model.spec,
             "dollars": greatest and greatest * self._markup,

@@ -11,10 +11,11 @@ import msgspec
 
 from arena.providers.address import is_private
 from arena.providers.presets import Preset
-from arena.providers.prices import FREE, ListPrice, Rates, list_price
+from arena.providers.prices import ListPrice, Price, list_price
 from arena.providers.settings import RequestSettings
-from arena.providers.types import Fault, Json, Mode, Question, Terms, Usage, text_at
+from arena.providers.types import Fault, Json, Mode, Question, Terms, text_at
 from arena.providers.wires.protocol import Wire
+from arena.record.format import Usage
 from arena.version import VERSION
 
 _MODES: tuple[Mode, ...] = ("narrowed", "schema", "json", "prompt")  # the most demanding first
@@ -35,7 +36,7 @@ class Model(RequestSettings):
     patience: float | None = None
     max_in_flight: int | None = None
     calls_per_minute: float | None = None
-    rates: Rates | None = None
+    rates: Price | None = None
 
     def __post_init__(self) -> None:
         self.spec = f"{self.preset.name}/{self.name}"
@@ -78,19 +79,19 @@ class Model(RequestSettings):
         return Terms(next(filter(None, tiers), ""), regional)
 
     @cached_property
-    def price(self) -> Rates | ListPrice | None:
+    def price(self) -> Price | ListPrice | None:
         return self.price_on(self.terms)
 
-    def price_on(self, terms: Terms) -> Rates | ListPrice | None:
+    def price_on(self, terms: Terms) -> Price | ListPrice | None:
         """The user's own price, or else the listed one for what a response says of how it was served."""
         if self.rates or not self.preset.price_list:
             return self.rates
         tier, regional = terms.tier or self.terms.tier, terms.regional or self.terms.regional
         return list_price(self.preset.price_list, self.name, tier.lower()[:20], regional)
 
-    def estimate(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float | None:
+    def estimate(self, input: int, output: int, cached: int = 0) -> float | None:
         """Dollars for one call of so many tokens."""
-        return self.price.cost(input, output, cached, cache_write) if self.price else None
+        return self.price.cost(input, output, cached) if self.price else None
 
     def greatest_cost(self, body: bytes, output_tokens: int | None = None) -> float | None:
         """Return the most that a request can cost, as no tokeniser makes more than one token a byte."""
@@ -104,7 +105,7 @@ class Model(RequestSettings):
 
     def cost(self, usage: Usage, reported: float | None = None, terms: Terms | None = None) -> float | None:
         """Price a call by the user's own rates, else as reported, else by the list, else as None."""
-        if self.rates == FREE:
+        if self.rates and not self.rates.ceiling(1, 1):  # a free model needs no counts of tokens
             return 0.0
         price = self.price_on(terms) if terms else self.price
         read, written = usage["input"], usage["output"]

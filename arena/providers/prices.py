@@ -1,9 +1,12 @@
 """What tokens cost: at the user's own rates, or by the list that genai-prices bundles."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from arena.engine.validation import UserModel
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelPrice
@@ -12,27 +15,24 @@ _DEARER_TIERS = ("priority", "fast", "ultrafast")
 _REGIONAL = 1.1  # times the listed price, for a call that is kept in one region
 
 
-@dataclass(frozen=True)
-class Rates:
-    """Dollars a million tokens."""
+class Price(UserModel):
+    """Dollars a million tokens. Cached input costs the same as other input unless it is given."""
 
-    input: float
-    output: float
-    cached: float
-    cache_write: float
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cached: float | None = Field(None, ge=0)
+    cache_write: float | None = Field(None, ge=0)
 
     def cost(self, input: int, output: int, cached: int = 0, cache_write: int = 0) -> float:
         """Dollars for one call. `input` includes `cached` and `cache_write`."""
-        fresh = max(0, input - cached - cache_write)
-        reading = fresh * self.input + cached * self.cached + cache_write * self.cache_write
+        reading = max(0, input - cached - cache_write) * self.input
+        for tokens, rate in ((cached, self.cached), (cache_write, self.cache_write)):
+            reading += tokens * (self.input if rate is None else rate)
         return (reading + output * self.output) / 1e6
 
     def ceiling(self, input: int, output: int) -> float:
         """The most that one call of this size can cost."""
-        return (input * max(self.input, self.cached, self.cache_write) + output * self.output) / 1e6
-
-
-FREE = Rates(0, 0, 0, 0)
+        return (input * max(self.input, self.cached or 0, self.cache_write or 0) + output * self.output) / 1e6
 
 
 class ListPrice:

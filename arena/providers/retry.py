@@ -31,7 +31,7 @@ class Call:
     habits: ServerHabits
     admission: Admission
     connections: Connections
-    journal: Journal | None
+    journal: Journal
 
     _outages: int = 0
     _first_outage: float = 0.0
@@ -56,11 +56,10 @@ class Call:
     async def _try_once(self) -> Reply:
         """Raises `Fault` if another try may do better, and `Stopped` if not."""
         ticket = await self._admitted()
-        reserved = self.request.claim["dollars"]
         cost: float | None = 0.0
         answered = False
         try:
-            await self._announce(ticket, reserved)
+            await self._announce(ticket)
             cost = None  # from here on it may be billed, whatever becomes of us
             try:
                 reply = await send(self.model, self.request.body, self.connections)
@@ -71,8 +70,7 @@ class Call:
             cost, answered = reply.cost, True
             self.health.answered()
             self.habits.learn_from(self.model, reply)
-            if self.journal is not None:
-                self.journal.answered(reply)
+            self.journal.answered(reply)
             return reply
         finally:
             await self.admission.settle(ticket, cost, answered)
@@ -81,26 +79,24 @@ class Call:
         """A ticket for a request that heeds all that is known by the time it is granted."""
         while True:
             if self.request.lessons != self.habits.lessons:
-                self.request = self.habits.request(self.model, self.question, self.request.claim["match"])
+                self.request = self.habits.request(self.model, self.question)
                 self.opened.claim = self.request.claim
             ticket = await self.opened.wait("queued", lambda: self.admission.reserve(self.request.claim))
             if self.request.lessons == self.habits.lessons:
                 return ticket
             await self.admission.settle(ticket, 0.0)
 
-    async def _announce(self, ticket: int, reserved: float | None) -> None:
+    async def _announce(self, ticket: int) -> None:
         if self.opened.stop:
             raise self.opened.stop
         self.opened.phase = "answering"
-        if self.journal is not None:
-            self.journal.sending(reserved, self.request.room)
+        self.journal.sending(self.request.claim["dollars"], self.request.room)
         await self.admission.stored(ticket)
 
     async def _note_fault(self, fault: Fault, ticket: int) -> None:
         self.opened.faults += 1
         self.opened.last_fault = fault.summary
-        if self.journal is not None:
-            self.journal.failed(fault)
+        self.journal.failed(fault)
         width = self.request.claim["max_in_flight"] or self.request.claim["usual_in_flight"]
         if fault.kind == "stream":
             self.habits.stop_streaming(self.model, str(fault))

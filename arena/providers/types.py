@@ -3,7 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol, TypedDict
+from typing import Any, Literal, NamedTuple, Protocol
+
+from arena.record.format import Usage
 
 Json = dict[str, Any]
 Mode = Literal["schema", "narrowed", "json", "prompt"]
@@ -27,16 +29,6 @@ class Question:
             {"role": "user", "content": self.steady + self.latest},
             *self.turns,
         ]
-
-
-class Usage(TypedDict):
-    """`input` includes `cached` and `cache_write`; `output` includes `reasoning`. None: not reported."""
-
-    input: int | None
-    cached: int | None
-    cache_write: int | None
-    output: int | None
-    reasoning: int | None
 
 
 def usage_of(

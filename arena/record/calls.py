@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 from hashlib import sha256
 from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import Any, Literal, NotRequired, Self
 
-from pydantic import TypeAdapter
+import msgspec
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
 from arena.engine.datafile import check_values, read_json
 from arena.engine.errors import InputError
 from arena.errors import Stopped
-from arena.record.format import Dollars, Index, Problem, Record, Seconds, TokenCounts
+from arena.record.format import Dollars, Index, Problem, Record, StoredReply, Usage
 from arena.record.ledger import MAX_BYTES, MAX_LINE_BYTES, Bookkeeper, Ledger, lines_of
 from arena.record.plan import MATCHES_FOLDER
 from arena.record.prompts import PromptPacker
@@ -41,22 +40,14 @@ class _Request(_Asked):
     reserved: Dollars | None
 
 
-class _Call(_Asked):
-    request: Index
-    reply: str
-    reasoning: str
+class _Call(_Asked, StoredReply):
     ending: Literal["finished", "cut_off", "refused", "blocked"]
-    model: str
-    mode: str
-    usage: TokenCounts
-    cost: Dollars | None
-    latency: Seconds
 
 
 class _Fault(_Asked):
     request: Index
     refused: bool
-    usage: NotRequired[TokenCounts]
+    usage: NotRequired[Usage]
     cost: NotRequired[Dollars | None]
 
 
@@ -82,18 +73,15 @@ class _Lost(TypedDict):
     dollars: Dollars
 
 
-@cache
-def _checkers() -> dict[str, TypeAdapter[Any]]:
-    kinds = (_Request, _Call, _Fault, _Answer, _Player, _Lost)
-    return {kind.__name__[1:].lower(): TypeAdapter(kind) for kind in kinds}
+_KINDS = {kind.__name__[1:].lower(): kind for kind in (_Request, _Call, _Fault, _Answer, _Player, _Lost)}
 
 
 def _checked(record: Record) -> Record:
     """Records of other kinds belong to whoever wrote them, and are kept as they are."""
     if "judge" in record:  # the judge of format 2 was named so
         record["player"] = record.pop("judge")
-    if checker := _checkers().get(record["record"]):
-        checker.validator.validate_python(record, strict=True)
+    if kind := _KINDS.get(record["record"]):
+        msgspec.convert(record, kind)
     return record
 
 
@@ -108,7 +96,7 @@ def _records_in(path: Path) -> Iterator[tuple[Record, int]]:
         try:
             if not line.isspace():
                 yield _checked(from_json(line)), size
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except (msgspec.ValidationError, ValueError, LookupError, TypeError, AttributeError):
             if line.endswith(b"\n") or not (size > len(line) or line.startswith(b'{"record"'[:size])):
                 raise InputError(
                     f"{path}, line {number} is damaged; restore the file, or delete that line, "
@@ -136,9 +124,7 @@ class StoredCalls:
         self.replies: dict[tuple[str, str], Record] = {}  # the first `call` or `answer`, by identity and key
         self.losses = 0  # how often records were deleted, so that later answers may be second tries
         self.lost = 0.0  # what those had cost
-        self.edited: int | None = (
-            None  # the number of the first record that `read_calls` found wrongly sealed
-        )
+        self.edited: int | None = None  # the number of the first record with a wrong seal
 
     def write(self, records: Sequence[Record]) -> None:
         for record in records:
@@ -159,11 +145,6 @@ class StoredCalls:
         own = (each for each in self.records if identity is None or each.get("player") == identity)
         return spend(own) + Spend(charged=self.lost)
 
-    def compare(self, path: Path, ledger: Ledger) -> None:
-        """Count what the ledger knows to be missing from this file."""
-        entry = ledger.compare(path, self.records)
-        self.losses, self.lost = max(self.losses, entry.losses), max(self.lost, entry.lost)
-
 
 def read_calls(path: Path, ledger: Ledger | None = None) -> StoredCalls:
     """A file that does not exist has no calls. With a `ledger`, records that were deleted are noticed."""
@@ -174,7 +155,8 @@ def read_calls(path: Path, ledger: Ledger | None = None) -> StoredCalls:
             stored.edited = number
         stored.write([record])
     if ledger:
-        stored.compare(path, ledger)
+        entry = ledger.compare(path, stored.records)
+        stored.losses, stored.lost = max(stored.losses, entry.losses), max(stored.lost, entry.lost)
     return stored
 
 

@@ -3,9 +3,11 @@
 These types check lines as they are read. Fields that they do not name are kept and ignored.
 """
 
-from typing import Annotated, Any, Literal, NotRequired
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, NotRequired, final
 
-from pydantic import ConfigDict, Field, with_config
+from msgspec import UNSET, Meta, Struct, UnsetType
+from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
 from arena.engine.answer import Wait
@@ -15,23 +17,22 @@ FORMAT = 2  # each format only adds to the one before, so older transcripts read
 Record = dict[str, Any]
 Source = Literal["agent", "fallback", "timeout", "forced", "standing", "automatic"]
 DEFAULTED: tuple[Source, ...] = ("fallback", "timeout")
+PAID = ("request", "call", "fault")
 
-Index = Annotated[int, Field(ge=0)]
+Index = Annotated[int, Meta(ge=0)]
 BEYOND_REAL = 1e15  # and low enough that no sum overflows
-Dollars = Annotated[float, Field(ge=0, le=BEYOND_REAL, allow_inf_nan=False)]
-Seconds = Annotated[float, Field(ge=0, le=BEYOND_REAL, allow_inf_nan=False)]
+Dollars = Annotated[float, Meta(ge=0, le=BEYOND_REAL)]
+Seconds = Annotated[float, Meta(ge=0, le=BEYOND_REAL)]
 
 
-@with_config(ConfigDict(extra="allow", strict=True))
-class Open(TypedDict):
-    pass
+class Typed(Struct, gc=False):
+    """A move, a pledge or an event without its terms."""
 
-
-class Typed(Open):
     type: str
 
 
-class Seated(Open):
+@with_config(ConfigDict(extra="allow", strict=True))  # for pydantic, which reads it in a plan
+class Seated(TypedDict):
     """A player, as the header and `seat_change` describe it."""
 
     name: str
@@ -40,13 +41,13 @@ class Seated(Open):
     settings: dict[str, Any]
 
 
-class Versions(Open):
+class Versions(TypedDict):
     package: str
     rules: int
     prompts: NotRequired[str]
 
 
-class Parent(Open):
+class Parent(TypedDict):
     match_id: str
     step: Index
     key: NotRequired[str]
@@ -54,14 +55,13 @@ class Parent(Open):
     forced_speech: NotRequired[list[str]]
 
 
-class Header(Open):
-    record: Literal["header"]
+class Header(TypedDict):
     format: int
     match_id: str
     game: str
     seed: int
     options: dict[str, Any]
-    players: Annotated[list[Seated], Field(min_length=1)]
+    players: Annotated[list[Seated], Meta(min_length=1)]
     content: dict[str, Any]
     content_hash: str
     versions: Versions
@@ -75,7 +75,7 @@ class Header(Open):
     parent: NotRequired[Parent]
 
 
-class AtStep(Open):
+class AtStep(TypedDict):
     step: Index
 
 
@@ -83,36 +83,40 @@ class BySeat(AtStep):
     seat: Index
 
 
-class Problem(Open):
+class Problem(TypedDict):
     """What was wrong with one attempt at an answer."""
 
     kind: str  # unreadable, illegal, cut_off or refused; for a custom agent also error or hung
     reason: str
 
 
-class MoveRecord(BySeat):
-    record: Literal["move"]
+@final
+class StoredMove(Struct, tag_field="record", tag="move", gc=False):
+    """Moves and events are most of a transcript, so they are objects, which are quicker than dicts."""
+
+    step: Index
+    seat: Index
     decision: str
     move: Typed
     say: str
-    to: list[int]
+    to: tuple[int, ...]
     note: str
-    pledge: NotRequired[Typed]
-    wait: NotRequired[Wait]
-    legal: list[str]
+    legal: tuple[str, ...]
     source: Source
-    mistakes: NotRequired[list[Problem]]
-    seconds: NotRequired[Seconds]  # how long a person thought
+    mistakes: Sequence[Problem] = ()
+    pledge: Typed | UnsetType = UNSET
+    wait: Wait | UnsetType = UNSET
+    seconds: Seconds | UnsetType = UNSET  # how long a person thought
 
 
-class EventRecord(AtStep):
-    record: Literal["event"]
-    event: Typed
-    audience: list[int] | None
+@final
+class StoredEvent(Struct, tag_field="record", tag="event", gc=False):
+    step: Index
+    event: Record
+    audience: tuple[int, ...] | None
 
 
 class RequestRecord(BySeat):
-    record: Literal["request"]
     id: Index
     attempt: Index
     player: NotRequired[str]
@@ -120,7 +124,7 @@ class RequestRecord(BySeat):
     reserved: Dollars | None
 
 
-class TokenCounts(Open):
+class Usage(TypedDict):
     """`input` includes `cached` and `cache_write`; `output` includes `reasoning`. None: not reported."""
 
     input: Index | None
@@ -130,18 +134,22 @@ class TokenCounts(Open):
     reasoning: Index | None
 
 
-class CallRecord(BySeat):
-    record: Literal["call"]
+class StoredReply(TypedDict):
+    """What a `call` holds, in a transcript and in a calls file alike."""
+
     request: Index
-    attempt: Index
     reply: str
     reasoning: str
-    ending: NotRequired[str]
     model: str
     mode: str
-    usage: TokenCounts
+    usage: Usage
     cost: Dollars | None
     latency: Seconds
+
+
+class CallRecord(BySeat, StoredReply):
+    attempt: Index
+    ending: NotRequired[str]
     problem: Problem | None
     late: NotRequired[bool]  # it came after its decision was made without it
 
@@ -149,18 +157,16 @@ class CallRecord(BySeat):
 class FaultRecord(BySeat):
     """A request that got no reply. `refused`: the provider turned it down, so it cost nothing."""
 
-    record: Literal["fault"]
     request: Index
     kind: NotRequired[str]
     reason: str
     refused: bool
-    usage: NotRequired[TokenCounts]
+    usage: NotRequired[Usage]
     cost: NotRequired[Dollars | None]
     late: NotRequired[bool]
 
 
 class ChatRecord(BySeat):
-    record: Literal["chat"]
     id: str
     say: str
     to: list[int]
@@ -170,55 +176,46 @@ class ChatRecord(BySeat):
 class WaitRecord(BySeat):
     """A standing order given, or with None cancelled, outside any move."""
 
-    record: Literal["wait"]
     wait: Wait | None
 
 
 class HintRecord(BySeat):
     """A move that a person was shown on asking for a hint."""
 
-    record: Literal["hint"]
     move: Typed
 
 
 class SeatChangeRecord(BySeat):
-    record: Literal["seat_change"]
     player: Seated
 
 
 class ReseedRecord(AtStep):
-    record: Literal["reseed"]
     seed: int
 
 
 class StoppedRecord(AtStep):
-    record: Literal["stopped"]
     reason: str
     message: str
 
 
-class ResultRecord(Open):
-    record: Literal["result"]
+class ResultRecord(TypedDict):
     scores: list[int]
     ranks: list[int]
     reason: str
 
 
-AnyRecord = Annotated[
-    Header
-    | MoveRecord
-    | EventRecord
-    | RequestRecord
-    | CallRecord
-    | FaultRecord
-    | ChatRecord
-    | WaitRecord
-    | HintRecord
-    | SeatChangeRecord
-    | ReseedRecord
-    | StoppedRecord
-    | ResultRecord,
-    Field(discriminator="record"),
-]
-
-PAID = ("request", "call", "fault")
+KINDS: dict[str, type] = {
+    "header": Header,
+    "move": StoredMove,
+    "event": StoredEvent,
+    "request": RequestRecord,
+    "call": CallRecord,
+    "fault": FaultRecord,
+    "chat": ChatRecord,
+    "wait": WaitRecord,
+    "hint": HintRecord,
+    "seat_change": SeatChangeRecord,
+    "reseed": ReseedRecord,
+    "stopped": StoppedRecord,
+    "result": ResultRecord,
+}

@@ -48,7 +48,7 @@ class LedgerLine(msgspec.Struct, array_like=True):
 
 
 class Ledger:
-    """Making one reads the folder's ledger. Only an `Bookkeeper` writes to it."""
+    """Making one reads the folder's ledger. Only a `Bookkeeper` writes to it."""
 
     def __init__(self, folder: Path, name: str = LEDGER_FILE) -> None:
         self._folder, self._path = folder, folder / name

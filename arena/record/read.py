@@ -4,28 +4,24 @@ import codecs
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import msgspec
-from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from arena.engine.datafile import check_values, decode
 from arena.engine.errors import InputError
-from arena.engine.validation import brief, explain
+from arena.engine.validation import brief
 from arena.record.beside import is_beside
-from arena.record.format import FORMAT, AnyRecord, Record
+from arena.record.format import FORMAT, KINDS, Record, StoredEvent, StoredMove, Typed
 from arena.record.ledger import MAX_BYTES, MAX_LINE_BYTES
-from arena.record.play import Play, StoredEvent, StoredMove
-from arena.record.transcript import Transcript
+from arena.record.transcript import Play, Transcript
 
 _MAX_LINES = 500_000
 _CHUNK = 2**20
 _SHORT_ROW = 400  # too short to be nested too deeply
-_NO_RECORD = ("union_tag_not_found", "dict_type", "model_attributes_type")
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _MEND = "restore the file from a copy"
 _decode_play = msgspec.json.Decoder(StoredMove | StoredEvent).decode
@@ -35,17 +31,12 @@ class NeverStarted(InputError):
     """The file holds no whole line: its writer died before the header was out, so nothing was played."""
 
 
-@cache
-def _checker() -> TypeAdapter[Any]:
-    return TypeAdapter(AnyRecord)
-
-
 def read_transcript(path: Path) -> Transcript:
     return read_with_last_line(path)[0]
 
 
-def parse_transcript(raw: bytes, path: Path | None = None) -> Transcript:
-    return _parse(BytesIO(raw), path)[0]
+def parse_transcript(raw: bytes) -> Transcript:
+    return _parse(BytesIO(raw), None)[0]
 
 
 def read_with_last_line(path: Path) -> tuple[Transcript, bytes]:
@@ -94,7 +85,7 @@ def _parse(file: BinaryIO, path: Path | None) -> tuple[Transcript, bytes]:
                     from_json(row)  # msgspec limits neither depth nor digits, and skips text unread
                 if type(each) is StoredEvent and type(kind := each.event["type"]) is str:
                     events[kind].append(each)
-                elif type(each) is StoredMove and not each.mistakes:
+                elif type(each) is StoredMove:
                     moves.append(each)
                 else:
                     raise LookupError
@@ -135,16 +126,15 @@ def _checked(row: bytes, earlier: list[Record | bytes], name: str, number: int) 
     """The record in a line, or None for a torn last line."""
     try:
         record: Record = from_json(row)
-        _checker().validator.validate_python(record)
     except ValueError as error:
         # Whole records that run together are no torn write, but a power cut can leave zeros.
-        goes_on = isinstance(error, ValidationError) or (
-            "trailing characters" in str(error) and b"\0" not in row
-        )
+        goes_on = "trailing characters" in str(error) and b"\0" not in row
         if not (goes_on or row.endswith((b"\n", b"\r"))) and _could_be_torn(row, earlier):
             return None
-        _refuse_newer_format(earlier[0] if earlier else _loose(row), name)
-        raise InputError(f"{name}, line {number}: {_damage(error, first=not earlier)}") from None
+        record = {}
+    if damage := _damage(record, first=not earlier):
+        _refuse_newer_format(earlier[0] if earlier else record, name)
+        raise InputError(f"{name}, line {number}: {damage}")
     return record
 
 
@@ -185,15 +175,24 @@ def _refuse_newer_format(header: object, name: str) -> None:
         raise InputError(f"{name} has format {version} and this version reads up to {FORMAT}; upgrade arena")
 
 
-def _damage(error: ValueError, first: bool) -> str:
-    if not isinstance(error, ValidationError) or error.errors()[0]["type"] in _NO_RECORD:
+def _damage(record: object, first: bool) -> str | None:
+    """What is wrong with the data of a line, and the mend. None if it is a record of the format."""
+    if not isinstance(record, dict) or "record" not in record:
         if first:
             return "this is not a transcript's header; give a .jsonl file that arena wrote"
         return f"this is not one whole JSON record in UTF-8; {_MEND}"
-    detail = error.errors()[0]
-    if detail["type"] == "union_tag_invalid":
-        return f"{brief(detail['ctx']['tag'])} is not a kind of record; {_MEND}"
-    return f"{explain(error).removesuffix('; add it')}; {_MEND}"
+    if (kind := str(record["record"])) not in KINDS:
+        return f"{brief(kind)} is not a kind of record; {_MEND}"
+    try:
+        msgspec.convert(record, KINDS[kind])
+        if kind == "event":
+            msgspec.convert(record["event"], Typed)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).replace("`", "").partition(" - at $")
+        if problem.startswith("Object missing"):
+            return f"{kind}{place}.{problem.split()[-1]} is missing; {_MEND}"
+        return f"{kind}{place}: {problem[:100]}; {_MEND}"
+    return None
 
 
 def _check_order_and_seats(transcript: Transcript, rows: list[Record | bytes]) -> None:

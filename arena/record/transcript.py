@@ -4,15 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from arena.engine.events import speech_event
-from arena.record.format import Record
-from arena.record.play import Play
+from arena.record.format import Record, StoredEvent, StoredMove
 
 _decode = msgspec.json.Decoder(float_hook=float).decode
+
+
+class Play(NamedTuple):
+    in_order: list[StoredMove | StoredEvent]
+    moves: list[StoredMove]
+    events: defaultdict[str, list[StoredEvent]]  # by type
+
+    def add(self, record: Record) -> None:
+        if record["record"] == "event":
+            self.in_order.append(event := msgspec.convert(record, StoredEvent))
+            self.events[event.event["type"]].append(event)
+        elif record["record"] == "move":
+            self.in_order.append(move := msgspec.convert(record, StoredMove))
+            self.moves.append(move)
 
 
 class Transcript:

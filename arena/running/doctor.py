@@ -17,8 +17,8 @@ from arena.engine.errors import InputError
 from arena.engine.game import Game
 from arena.engine.menu import move_types
 from arena.errors import Stopped
-from arena.providers.types import Usage
 from arena.record.calls import StoredCalls
+from arena.record.format import Usage
 from arena.record.spend import TOKENS
 from arena.registry import find_game, game_ids
 from arena.running.caller import Caller
@@ -110,9 +110,7 @@ class _Examination:
             {
                 "decision": ask.observation.view["decision"],
                 "move": None if isinstance(heard, Mistake) else heard.move.model_dump(mode="json"),
-                "problem": {"kind": heard.kind, "reason": heard.reason}
-                if isinstance(heard, Mistake)
-                else None,
+                "problem": heard.as_dict() if isinstance(heard, Mistake) else None,
                 "latency": reply.latency,
                 "usage": reply.usage,
                 "cost": reply.cost,
@@ -137,10 +135,9 @@ class _Examination:
         """A whole game's prompts may be longer or shorter than those tried. No cache is counted on."""
         if read is not None and written is not None:
             longer = fmean(self._lengths) * len(self.tried) / self._tried_length
-            if (
-                cost := priced(self._settings, Calls(calls, read * longer, 0, written, 0)).dollars
-            ) is not None:
-                return cost
+            use = priced(self._settings, Calls(calls, read * longer, 0, written, 0))
+            if use.dollars is not None:
+                return use.dollars
         costs = [tried["cost"] for tried in self.tried if tried["cost"] is not None]
         return fmean(costs) * calls if len(costs) == len(self.tried) else None
 

@@ -2,9 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypedDict
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from arena.agents.model.access import model_of
 from arena.agents.model.automatic import automatic_move
@@ -59,8 +58,7 @@ class Calls(NamedTuple):
     seconds: float
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     """What some calls take in all. `dollars` is None if a price is unknown."""
 
     calls: float = 0.0
@@ -70,14 +68,13 @@ class Use:
     dollars: float | None = 0.0
 
     def plus(self, other: "Use", times: float = 1) -> "Use":
-        unknown = self.dollars is None or other.dollars is None
-        return Use(
-            self.calls + other.calls * times,
-            self.input_tokens + other.input_tokens * times,
-            self.output_tokens + other.output_tokens * times,
-            self.seconds + other.seconds * times,
-            None if unknown else (self.dollars or 0.0) + (other.dollars or 0.0) * times,
-        )
+        return self.combined(other, lambda own, more: own + more * times)
+
+    def combined(self, other: "Use", combine: Callable[[float, float], float]) -> "Use":
+        """Combine the two, field by field. What is unknown in either stays unknown."""
+        pairs: Iterator[Any] = zip(self, other, strict=True)
+        values: list[Any] = [None if None in pair else combine(*pair) for pair in pairs]
+        return Use(*values)
 
 
 class Range(NamedTuple):
@@ -108,9 +105,7 @@ def assumed_calls(player: PlayerSettings, end: int, number: float, characters: f
     )
 
 
-def estimate_calls(
-    player: PlayerSettings, calls: int, characters: float, earlier: Spend | None = None
-) -> CallsEstimate:
+def estimate_calls(player: PlayerSettings, calls: int, characters: float, earlier: Spend) -> CallsEstimate:
     """Estimate questions whose prompts have so many `characters` in all. Makes no call and needs no key.
 
     `earlier` is what the player spent on similar questions, which is the better guide once there are some.
@@ -118,7 +113,6 @@ def estimate_calls(
     each = characters / (calls or 1)
     uses = [priced(player, assumed_calls(player, end, calls, each, 0.0)) for end in range(3)]
     costs = [use.dollars if calls else 0.0 for use in uses]
-    earlier = earlier or Spend()
     if measured := earlier.calls >= _CALLS_TO_MEASURE and earlier.cost is not None:
         costs = [(earlier.charged - earlier.assumed) / earlier.calls * calls * by for by in _MEASURED_MARGINS]
     return {
@@ -129,13 +123,10 @@ def estimate_calls(
     }
 
 
-def priced(player: PlayerSettings, calls: Calls, paid: float | None = None, games: int = 1) -> Use:
-    """What the calls take. `paid` is what so many `games` of such calls are known to have cost."""
+def priced(player: PlayerSettings, calls: Calls) -> Use:
     number, read, written = calls.number, round(calls.input_tokens), round(calls.output_tokens)
-    if paid is None:
-        each = model_of(player, need_key=False).estimate(read, written, round(read * calls.cached_share))
-        paid = None if each is None else each * number * games
-    dollars = None if paid is None else paid / games
+    each = model_of(player, need_key=False).estimate(read, written, round(read * calls.cached_share))
+    dollars = None if each is None else each * number
     return Use(number, number * read, number * written, number * calls.seconds, dollars)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from time import monotonic
 
 from arena.agents.settings import PlayerSettings
@@ -15,6 +16,7 @@ _FOREVER = float("inf")
 _SURE_TO_RECUR = ("outage", "key", "billing")
 
 
+@dataclass(eq=False, slots=True)
 class Work:
     """A match, or a question with whatever follows from its reply.
 
@@ -22,17 +24,14 @@ class Work:
     stored. The work waits while any of its `players` cannot play. `begun` says that an earlier run began it.
     """
 
-    __slots__ = ("begun", "do", "name", "names", "players")
+    name: str
+    players: Sequence[PlayerSettings]
+    do: Callable[[], Awaitable[object]]
+    begun: bool = False
+    names: tuple[str, ...] = field(init=False)  # of the players
 
-    def __init__(
-        self,
-        name: str,
-        players: Sequence[PlayerSettings],
-        do: Callable[[], Awaitable[object]],
-        begun: bool = False,
-    ) -> None:
-        self.name, self.players, self.do, self.begun = name, players, do, begun
-        self.names = tuple(player.name for player in players)
+    def __post_init__(self) -> None:
+        self.names = tuple(player.name for player in self.players)
 
 
 class PlayerCooldowns:

@@ -73,8 +73,8 @@ class Runner:
         self._calling: list[Executor] = []  # each executor that has open calls of its own to show
         self._lanes: list[Lane] = []
         self._files = 0
-        self._cooldowns = PlayerCooldowns()
-        self._given_up: list[Stopped] = []  # why work was never started
+        self.cooldowns = PlayerCooldowns()
+        self._out_of_money: Stopped | None = None
         self._restarts: Counter[str] = Counter()
         self._noted: set[object] = set()
         self._error: Exception | None = None
@@ -146,8 +146,8 @@ class Runner:
         if lane.capacity < wanted:
             allowed = count(lane.capacity, *self.unit)
             self.note(f"The limit of open files allows {allowed} at once; `ulimit -n` raises it.")
-        if self._out_of_money():
-            self._cooldowns.suspend(lane.models)
+        if self._out_of_money:
+            self.cooldowns.suspend(lane.models)
         self._lanes.append(lane)
         self._changed.set()
 
@@ -208,17 +208,6 @@ class Runner:
                 return digest(file.so_far()), stop
             return digest(file.so_far()), sink.refused
 
-    def count_calls(self, records: Sequence[Record], players: Sequence[PlayerSettings]) -> None:
-        """Learn from these stored records who answers and who fails. `players` are by seat."""
-        for record in records:
-            if (kind := record["record"]) == "call":
-                self.counts["calls"] += 1
-                self.counts["unpriced"] += record["cost"] is None
-                self._cooldowns.answered(players[record.get("seat", 0)].name)
-            elif kind == "fault":
-                self.counts["faults"] += 1
-                self._cooldowns.faulted(players[record.get("seat", 0)].name)
-
     @property
     def running(self) -> int:
         return sum(len(lane.running) for lane in self._lanes)
@@ -233,9 +222,7 @@ class Runner:
         """Why some work is unfinished, or None if none is."""
         if self.working and self.finished == self.total:
             return None
-        return (
-            self.halted or self._out_of_money() or next(iter([*self.stops.values(), *self._given_up]), None)
-        )
+        return self.halted or self._out_of_money or next(iter(self.stops.values()), None)
 
     def waits(self) -> list[Wait]:
         return [wait for executor in self._calling for wait in executor.waits()]
@@ -243,21 +230,17 @@ class Runner:
     def seconds_left(self) -> float | None:
         """None when there is no telling: before each lane has timed a piece, or while a player fails."""
         times = [lane.seconds_left() for lane in self._lanes]
-        if None in times or self.halted or self._cooldowns.failing() or self._cooldowns.out():
+        if None in times or self.halted or self.cooldowns.failing() or self.cooldowns.out():
             return None
         return max(filter(None, times), default=0.0)
-
-    def _out_of_money(self) -> Stopped | None:
-        return next((stop for stop in reversed(self._given_up) if stop.reason == "budget"), None)
 
     def _starts(self) -> Iterator[tuple[Lane, Work]]:
         pacer = self.pacer
         if pacer:
             pacer.look_again(work for lane in self._lanes for work in lane.running)
         for lane in self._lanes:
-            yield from (
-                (lane, work) for work in lane.starts(self._cooldowns, pacer.admits if pacer else bool)
-            )
+            for work in lane.starts(self.cooldowns, pacer.admits if pacer else bool):
+                yield lane, work
         if pacer and pacer.refusal:
             self._apply_stop(pacer.refusal)
             yield from self._starts()  # the work without a model
@@ -269,11 +252,11 @@ class Runner:
             await work.do()
             finished = True
             self.finished += 1
-            self._cooldowns.finished(work.names)
+            self.cooldowns.finished(work.names)
         except Stopped as stop:
             self.stops[work.name] = stop.with_traceback(None)
             if stop.player:
-                self._cooldowns.stopped(stop.player, stop, was_new)
+                self.cooldowns.stopped(stop.player, stop, was_new)
             if self._worth_another_try(work, stop):
                 lane.pending.appendleft(work)
             self._apply_stop(stop)
@@ -285,7 +268,7 @@ class Runner:
         self._changed.set()
 
     def _worth_another_try(self, work: Work, stop: Stopped) -> bool:
-        if stop.reason == "outage" and not self._cooldowns.failing().isdisjoint(work.names):
+        if stop.reason == "outage" and not self.cooldowns.failing().isdisjoint(work.names):
             return True  # after the cooldown, if other work keeps the run going for so long
         self._restarts[work.name] += 1
         return stop.reason in ("outage", "worker") and self._restarts[work.name] < _MAX_RESTARTS
@@ -296,8 +279,8 @@ class Runner:
             self.stop(stop)
         elif stop.reason == "budget":
             # Open work goes on while a call still fits, and work without a model costs nothing.
-            self._given_up.append(stop)
-            self._cooldowns.suspend({name for lane in self._lanes for name in lane.models})
+            self._out_of_money = stop
+            self.cooldowns.suspend({name for lane in self._lanes for name in lane.models})
 
     def _note_stop(self, work: Work, stop: Stopped) -> None:
         """Once for each cause, which may stop hundreds of pieces, and only if the run goes on."""
@@ -309,7 +292,7 @@ class Runner:
 
 
 class WatchedSink:
-    """Shows the runner each record once it is stored, and stops the run at once when the disk is full."""
+    """Tells the runner who answers and who fails, once that is stored. A full disk stops the run at once."""
 
     def __init__(
         self,
@@ -328,6 +311,14 @@ class WatchedSink:
             self.refused = full
             self._runner.stop(full)
             raise
-        self._runner.count_calls(records, self._players)
+        counts, cooldowns = self._runner.counts, self._runner.cooldowns
+        for record in records:
+            if record["record"] == "call":
+                counts["calls"] += 1
+                counts["unpriced"] += record["cost"] is None
+                cooldowns.answered(self._players[record.get("seat", 0)].name)
+            elif record["record"] == "fault":
+                counts["faults"] += 1
+                cooldowns.faulted(self._players[record.get("seat", 0)].name)
         if self._on_stored:
             self._on_stored(records)

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from statistics import median
 from typing import Any, TypedDict
@@ -63,10 +64,7 @@ class DryRun:
 
     @property
     def total(self) -> Range:
-        total = Range()
-        for use in self.players.values():
-            total = total.plus(use)
-        return total
+        return reduce(Range.plus, self.players.values(), Range())
 
     def as_json(self) -> TournamentEstimate:
         found = self.status
@@ -127,7 +125,7 @@ def _seconds(
     found: Status, forecast: Forecast, a_game: dict[Entrant, Range], games: dict[Entrant, float], end: int
 ) -> float:
     """Whichever takes longest: the matches, so many at once, or one provider's calls within its limits."""
-    one_by_one = {entrant: forecast.assumptions.of(entrant).one_by_one for entrant in a_game}
+    one_by_one = {entrant: forecast.assumed(entrant).one_by_one for entrant in a_game}
     lengths = []
     for match in found.left:
         if models := [entrant for entrant in entrants_of(match) if entrant in a_game]:

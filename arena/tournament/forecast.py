@@ -1,14 +1,13 @@
 """What one model will use in one game: from its finished matches, else from others', else as assumed."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import astuple
+from collections.abc import Sequence
 from statistics import mean
-from typing import Any, Literal
+from typing import Literal
 
 from arena.agents.settings import PlayerSettings
 from arena.running.estimate import Calls, Range, Use, priced, reply_tokens
-from arena.tournament.assumptions import Assumptions
+from arena.tournament.assumptions import Assumed, Sample, assumed, sample_games
 from arena.tournament.file import Tournament
 from arena.tournament.usage import Entrant, UsageSoFar, Used
 
@@ -19,9 +18,9 @@ _BLOCK_SPREAD = 0.2  # the standard deviation of the logarithm of a block's cost
 
 class Forecast:
     def __init__(self, tournament: Tournament, usage: UsageSoFar) -> None:
-        self.assumptions = Assumptions(tournament)
         self._tournament = tournament
         self._usage = usage
+        self._samples: dict[object, list[Sample]] = {}
 
     @property
     def _measured(self) -> dict[Entrant, Used]:
@@ -36,32 +35,41 @@ class Forecast:
     def player(self, entrant: Entrant) -> PlayerSettings:
         return self._tournament.tables[entrant.game][entrant.condition].players[entrant.name]
 
+    def assumed(self, entrant: Entrant) -> Assumed:
+        table, player = self._tournament.tables[entrant.game][entrant.condition], self.player(entrant)
+        alike = (entrant.game, entrant.condition, table.described[entrant.name]["prompts"], player.memory)
+        if alike not in self._samples:
+            self._samples[alike] = sample_games(table.setup, player)
+        return assumed(player, self._samples[alike])
+
     def basis(self, entrant: Entrant) -> Basis:
         return "measured" if entrant in self._measured else "borrowed" if self._measured else "assumed"
 
     def a_game(self, entrant: Entrant, blocks_left: int) -> Range:
         player = self.player(entrant)
         if used := self._measured.get(entrant):
-            central = priced(player, self._calls(entrant, used), used.spend.cost, used.games)
+            central = priced(player, self._calls(entrant, used))
+            if used.spend.cost is not None:
+                central = central._replace(dollars=used.spend.cost / used.games)
             factor = math.exp(2 * _BLOCK_SPREAD * math.sqrt(1 / len(used.blocks) + 1 / blocks_left))
             return Range(Use().plus(central, 1 / factor), central, Use().plus(central, factor))
-        low, _, high, _ = self.assumptions.of(entrant)
+        low, _, high, _ = self.assumed(entrant)
         central = priced(player, self._borrowed(entrant))
         return Range(
-            _either(min, priced(player, low), central), central, _either(max, priced(player, high), central)
+            priced(player, low).combined(central, min), central, priced(player, high).combined(central, max)
         )
 
     def _calls(self, entrant: Entrant, used: Used) -> Calls:
         spend, number, seconds = used.spend, used.spend.calls / used.games, used.seconds / used.spend.calls
         metered = spend.calls - spend.unmetered
         if metered <= 0 or not spend.input:
-            return self.assumptions.of(entrant).central._replace(number=number, seconds=seconds)
+            return self.assumed(entrant).central._replace(number=number, seconds=seconds)
         cached = (spend.cached or 0) / spend.input
         return Calls(number, spend.input / metered, cached, (spend.output or 0) / metered, seconds)
 
     def _borrowed(self, entrant: Entrant) -> Calls:
         """The assumptions, each corrected by as much as it was wrong for the most similar measured models."""
-        player, assumed = self.player(entrant), self.assumptions.of(entrant).central
+        player, guess = self.player(entrant), self.assumed(entrant).central
         same_game = [other for other in self._measured if other.game == entrant.game]
         same_table = [other for other in same_game if other.condition == entrant.condition]
         alike = [
@@ -73,9 +81,9 @@ class Forecast:
             ratios = [
                 getattr(self._calls(peer, self._usage.finished[peer]), field) / expected
                 for peer in peers
-                if (expected := getattr(self.assumptions.of(peer).central, field))
+                if (expected := getattr(self.assumed(peer).central, field))
             ]
-            return float(getattr(assumed, field) * mean(ratios or [1]))
+            return float(getattr(guess, field) * mean(ratios or [1]))
 
         return Calls(
             corrected("number", same_table or same_game),
@@ -84,9 +92,3 @@ class Forecast:
             corrected("output_tokens", same_model or alike),
             corrected("seconds", same_model or alike),
         )
-
-
-def _either(pick: Callable[[float, float], float], first: Use, second: Use) -> Use:
-    pairs = zip(astuple(first), astuple(second), strict=True)
-    values: list[Any] = [None if None in pair else pick(*pair) for pair in pairs]
-    return Use(*values)

@@ -124,7 +124,7 @@ class BlockPacer:
             dearer = [each.charged for each in under_way if each.charged > done.spend.charged / done.games]
             return _MARGIN * (done.spend.charged + sum(dearer)) / (done.games + len(dearer))
         if entrant not in self._assumed:
-            high = self._forecast.assumptions.of(entrant).high
+            high = self._forecast.assumed(entrant).high
             self._assumed[entrant] = high.number, priced(player, high).dollars or 0.0
         most_calls, most_dollars = self._assumed[entrant]
         seen = sum(under_way, done.spend)

@@ -35,9 +35,7 @@ class UsageSoFar:
     def __init__(self) -> None:
         self.finished: defaultdict[Entrant, Used] = defaultdict(Used)
         self.open: dict[str, defaultdict[int, Used]] = {}  # by the match's name, then by seat
-        self.served: defaultdict[tuple[str, str], Counter[str]] = defaultdict(
-            Counter
-        )  # by condition and name
+        self._served: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)  # by condition and name
         self.largest_reservation = 0.0
         self._reserved: dict[tuple[str, int], float | None] = {}
 
@@ -57,7 +55,7 @@ class UsageSoFar:
         return notices
 
     def _count_version(self, condition: str, name: str, version: str) -> list[str]:
-        served = self.served[condition, name]
+        served = self._served[condition, name]
         before = served.most_common(1) if version not in served else []
         served[version] += 1
         return [

@@ -11,7 +11,7 @@ from arena.providers.limits.budget import Budget
 
 def claim(**changes):
     limits = {"max_in_flight": None, "usual_in_flight": 256, "calls_per_minute": None}
-    return {"match": "", "provider": "p", "model": "m", "dollars": 1.0, **limits, **changes}
+    return {"provider": "p", "model": "m", "dollars": 1.0, **limits, **changes}
 
 
 async def breathe():

@@ -86,9 +86,9 @@ async def test_calls_that_overfill_a_shared_context_go_fewer_at_once(caplog, pro
     gate = Gate()
     with ModelServer(slots=slots, latency=0.02) as server:
         called = model(f"{provider}/m", base_url=server.base_url(), patience=0)
-        await asyncio.gather(*(gate.call(called, QUESTION) for _ in range(12)))
+        await asyncio.gather(*(gate.call(called, QUESTION, Notes()) for _ in range(12)))
         before = len(server.log())
-        await asyncio.gather(*(gate.call(called, QUESTION) for _ in range(12)))
+        await asyncio.gather(*(gate.call(called, QUESTION, Notes()) for _ in range(12)))
         await gate.aclose()
         assert [entry["fault"] for entry in server.log()[before:]] == [None] * 12
         assert max(entry["in_flight"] for entry in server.log()[before:]) > slots / 2
@@ -106,7 +106,7 @@ async def test_an_error_that_only_says_the_limit_was_reached_is_a_cut_off_reply(
     respx_mock.post().respond(400, json={"error": {"message": UNFINISHED, "type": "invalid_request_error"}})
     gate = Gate(1)
     player = PlayerSettings(spec="openai/gpt-6-luna", base_url=MOCKED, api_key_env="TEST_KEY")
-    reply = await gate.call(model_of(player), Question("", "", "Hello."))
+    reply = await gate.call(model_of(player), Question("", "", "Hello."), Notes())
     assert (reply.ending, reply.cost) == ("cut_off", None)
     assert gate.admission.budget.spent > 0
 

@@ -29,7 +29,7 @@ async def spend_all(respx_mock, called, cap, answer):
 
     async def keep_calling():
         while len(bills) < 400:
-            await gate.call(called, QUESTION)
+            await gate.call(called, QUESTION, Notes())
 
     respx_mock.post().mock(side_effect=serve)
     stops = await asyncio.gather(*(keep_calling() for _ in range(32)), return_exceptions=True)
@@ -149,7 +149,7 @@ async def test_several_new_models_together_pass_the_cap_by_one_call_at_most(resp
         return respond("chat", response_for(Request("chat", "m", []), "Hi.", tokens=(100, 600_000)), True)
 
     route, gate = respx_mock.post().mock(side_effect=serve), Gate(2)
-    calls = (gate.call(model(f"openai/{name}"), QUESTION) for name in "abc")
+    calls = (gate.call(model(f"openai/{name}"), QUESTION, Notes()) for name in "abc")
     _, *stops = await asyncio.gather(*calls, return_exceptions=True)
     assert route.call_count == 1
     assert all("one call of openai/a cost $2.40" in stop.message for stop in stops)
@@ -176,7 +176,7 @@ async def test_a_model_that_keeps_to_its_limits_soon_goes_as_wide_as_the_money_a
 
     respx_mock.post(url__startswith=MOCKED).mock(side_effect=serve)
     gate, called = Gate(1), model(max_tokens=100)
-    await asyncio.gather(*(gate.call(called, QUESTION) for _ in range(100)))
+    await asyncio.gather(*(gate.call(called, QUESTION, Notes()) for _ in range(100)))
     assert in_flight[:2] == [1, 1] and max(in_flight) > 50
 
 

@@ -199,7 +199,7 @@ def test_any_json_gives_a_reply_or_a_fault(data, events):
     status, body = error_in(data) or (400, data)
     assert blocked_prompt(status, body) or isinstance(fault_of(status, {}, body, "").detail, str)
     for wire in (chat, responses, anthropic, gemini, ollama):
-        stream = wire.stream()
+        stream = wire.Events()
         try:
             for event in events:
                 stream.add(event)

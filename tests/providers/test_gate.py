@@ -75,7 +75,7 @@ def test_a_cap_refuses_a_model_of_unknown_price():
 async def test_a_reply_with_no_usage_is_charged_its_reservation_and_shown_as_unknown(respx_mock):
     respx_mock.post().respond(json={**CHAT_REPLY, "usage": None})
     gate = Gate(1)
-    assert (await gate.call(model(), QUESTION)).cost is None
+    assert (await gate.call(model(), QUESTION, Notes())).cost is None
     assert gate.admission.budget.spent == reservation(model())
 
 
@@ -92,7 +92,7 @@ async def test_closing_lets_calls_in_flight_finish_and_stops_the_rest(release):
     assert [each.reason for each in outcomes[2:]] == ["interrupted"] * 3
     assert len(notes) == 4
     with pytest.raises(Stopped, match="Ctrl-C"):
-        await gate.call(model(), QUESTION)
+        await gate.call(model(), QUESTION, Notes())
 
 
 async def test_closing_from_another_thread_wakes_a_call_that_is_backing_off(respx_mock):
@@ -109,14 +109,14 @@ async def test_closing_from_another_thread_wakes_a_call_that_is_backing_off(resp
 async def test_a_cancelled_call_counts_as_spent_only_if_it_was_sent(release):
     called = model(max_in_flight=1)
     gate = Gate(1)
-    calls = [asyncio.create_task(gate.call(called, QUESTION)) for _ in range(3)]
+    calls = [asyncio.create_task(gate.call(called, QUESTION, Notes())) for _ in range(3)]
     await until(lambda: len(gate.waits()) == 3)
     for each in calls:
         each.cancel()
     await asyncio.wait(calls)
     assert (gate.admission.budget.spent, gate.admission.budget.reserved) == (reservation(called), 0)
     release.set()
-    assert (await gate.call(called, QUESTION)).text == "Hello."
+    assert (await gate.call(called, QUESTION, Notes())).text == "Hello."
 
 
 async def test_nothing_is_sent_or_charged_if_the_request_cannot_be_written(respx_mock):

@@ -148,7 +148,7 @@ async def test_a_lack_of_capacity_before_any_output_is_free(respx_mock, code, as
     good = respond("responses", response_for(Request("responses", "m", []), MOVE, tokens=(100, 9)), True)
     respx_mock.post().mock(side_effect=[*(events("responses", created, refusal) for _ in range(3)), good])
     gate = Gate(1)
-    await gate.call(wired("responses", patience=0.5), QUESTION)
+    await gate.call(wired("responses", patience=0.5), QUESTION, Notes())
     assert gate.admission.budget.spent == pytest.approx(136e-6)
 
 

@@ -63,34 +63,37 @@ async def test_hundreds_of_queued_calls_stop_with_the_first_and_another_provider
     respx_mock.post(host="models.invalid").respond(json=CHAT_REPLY)
     gate = Gate()
     failing = model(base_url="https://dead.invalid", patience=0.05, calls_per_minute=1200)
-    doomed = [asyncio.create_task(gate.call(failing, QUESTION)) for _ in range(300)]
-    assert (await gate.call(model(), QUESTION)).text == "Hello."
+    doomed = [asyncio.create_task(gate.call(failing, QUESTION, Notes())) for _ in range(300)]
+    assert (await gate.call(model(), QUESTION, Notes())).text == "Hello."
     stops = await asyncio.gather(*doomed, return_exceptions=True)
     assert {stop.reason for stop in stops} == {"outage"}
     assert dead.call_count < 10
-    assert list(gate.down()) == ["openai/m"]
-    assert (await gate.call(model(), QUESTION)).text == "Hello."
+    assert (await gate.call(model(), QUESTION, Notes())).text == "Hello."
 
 
 async def test_one_trial_at_a_time_finds_out_that_a_model_is_back(respx_mock):
     route = respx_mock.post().respond(402)
     gate, back = Gate(), asyncio.Event()
     with pytest.raises(Stopped):
-        await gate.call(model(), QUESTION)
+        await gate.call(model(), QUESTION, Notes())
 
     async def answer(request):
         await back.wait()
         return httpx.Response(200, json=CHAT_REPLY)
 
     route.mock(side_effect=answer)
-    trial = asyncio.create_task(gate.call(model(), QUESTION))
+    trial = asyncio.create_task(gate.call(model(), QUESTION, Notes()))
     await until(gate.waits)
     with pytest.raises(Stopped, match="add credit"):
-        await gate.call(model(), QUESTION)
+        await gate.call(model(), QUESTION, Notes())
     back.set()
     await trial
-    assert not gate.down()
-    assert len(await asyncio.gather(gate.call(model(), QUESTION), gate.call(model(), QUESTION))) == 2
+    assert (
+        len(
+            await asyncio.gather(gate.call(model(), QUESTION, Notes()), gate.call(model(), QUESTION, Notes()))
+        )
+        == 2
+    )
 
 
 async def test_a_request_that_always_fails_stops_alone(respx_mock):
@@ -98,13 +101,16 @@ async def test_a_request_that_always_fails_stops_alone(respx_mock):
         side_effect=lambda sent: httpx.Response(500 if b"Poison" in sent.content else 200, json=CHAT_REPLY)
     )
     gate, called = Gate(), model(patience=0.3)
-    poisoned = asyncio.create_task(gate.call(called, Question("Poison", "", "Now.")))
+    poisoned = asyncio.create_task(gate.call(called, Question("Poison", "", "Now."), Notes()))
     while not poisoned.done():
-        await gate.call(called, QUESTION)
+        await gate.call(called, QUESTION, Notes())
         await asyncio.sleep(0)
     with pytest.raises(Stopped, match="failed one request in"):
         await poisoned
-    assert not gate.down()
+    assert (
+        len(await asyncio.gather(gate.call(called, QUESTION, Notes()), gate.call(called, QUESTION, Notes())))
+        == 2
+    )
 
 
 async def test_two_slow_failures_are_not_yet_an_outage(respx_mock):

@@ -126,7 +126,7 @@ async def test_the_limit_of_size_counts_a_streams_text_and_not_its_framing(respx
 async def test_a_server_that_cannot_stream_well_is_asked_for_whole_replies(respx_mock, caplog, first):
     route = respx_mock.post().mock(side_effect=[first, *[respond("chat", CHAT_REPLY, False)] * 2])
     gate, called = Gate(), model(patience=0)
-    assert [(await gate.call(called, QUESTION)).text for _ in range(2)] == ["Hello."] * 2
+    assert [(await gate.call(called, QUESTION, Notes())).text for _ in range(2)] == ["Hello."] * 2
     asked = [json.loads(each.request.content).get("stream", False) for each in route.calls]
     assert asked[0] and not any(asked[1:])
     assert caplog.text.count("is now asked for whole replies") == 1
@@ -161,7 +161,7 @@ async def test_a_connection_is_kept_alive_and_serves_stream_after_stream():
     with ModelServer() as server:
         called, sockets = model(base_url=server.base_url()), set()
         for _ in range(2):
-            await gate.call(called, QUESTION)
+            await gate.call(called, QUESTION, Notes())
             with gate._pool().borrow(called) as transport:
                 [connection] = transport._pool.connections
                 opened = connection._connection._network_stream.get_extra_info("socket")

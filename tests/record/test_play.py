@@ -2,14 +2,13 @@ import gc
 import json
 from pathlib import Path
 
+import msgspec
 import pytest
-from pydantic import TypeAdapter, ValidationError
 
 from arena.analysis.metrics.measure import measure
 from arena.analysis.summary import summarise
 from arena.engine.errors import InputError
-from arena.record.format import AnyRecord, EventRecord, MoveRecord
-from arena.record.play import StoredEvent, StoredMove
+from arena.record.format import StoredEvent, StoredMove, Typed
 from arena.record.read import parse_transcript, read_transcript
 from arena.record.transcript import Transcript
 from tests.support.matches import play
@@ -63,20 +62,15 @@ def with_field(row, value):
     return row[:-2] + b',"x":' + value + b"}\n"
 
 
-def test_stored_moves_and_events_have_the_fields_of_the_format():
-    assert {"record", *StoredMove.__struct_fields__} == set(MoveRecord.__annotations__) == set(FULL_MOVE)
-    assert {"record", *StoredEvent.__struct_fields__} == set(EventRecord.__annotations__)
-
-
 @pytest.mark.parametrize("record", [FULL_MOVE, KINDS["move"], KINDS["event"]], ids=["full", "move", "event"])
 def test_moves_and_events_are_taken_just_when_the_format_allows_them(record):
-    checker = TypeAdapter(AnyRecord)
     for each in (record, *changed(record)):
         row = json.dumps(each).encode() + b"\n"
         try:
-            checker.validate_json(row)
+            if type(stored := msgspec.convert(each, StoredMove | StoredEvent)) is StoredEvent:
+                msgspec.convert(stored.event, Typed)
             assert each.get("seat", 0) < len(KINDS["header"]["players"])
-        except (ValidationError, AssertionError):
+        except (msgspec.ValidationError, AssertionError):
             with pytest.raises(InputError, match="line 2"):
                 parse_transcript(HEADER + row)
         else:

@@ -15,6 +15,7 @@ from arena.providers.types import Question
 from arena.record.calls import CallFile, folder_spend, read_calls
 from arena.record.ledger import MAX_BYTES, Ledger
 from arena.record.prompts import all_prompts
+from arena.record.spend import Spend
 from arena.record.write import TranscriptFile
 from arena.registry import find_game
 from arena.running.caller import Caller
@@ -219,10 +220,10 @@ async def test_a_player_that_is_no_model_answers_a_position_once(tmp_path, kind,
 
 def test_an_estimate_is_assumed_until_calls_have_been_made(tmp_path, server):
     player, characters = server.player(), 40 * len(RULES)
-    assumed = estimate_calls(player, 40, characters)
+    assumed = estimate_calls(player, 40, characters, Spend())
     real = ask_all(tmp_path, player, range(40))[0].spent
     measured = estimate_calls(player, 40, characters, folder_spend(tmp_path))
     assert (assumed["basis"], measured["basis"]) == ("assumed", "measured")
     assert assumed["cost"]["low"] < real < assumed["cost"]["high"]
     assert measured["cost"]["central"] == pytest.approx(real)
-    assert estimate_calls(parse_player("openai/no-such-model"), 1, 10)["cost"] is None
+    assert estimate_calls(parse_player("openai/no-such-model"), 1, 10, Spend())["cost"] is None

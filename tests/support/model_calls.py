@@ -57,7 +57,7 @@ def wired(wire, **settings):
 async def call(called, question=QUESTION, journal=None):
     gate = Gate()
     try:
-        return await gate.call(called, question, journal)
+        return await gate.call(called, question, Notes() if journal is None else journal)
     finally:
         await gate.aclose()
 

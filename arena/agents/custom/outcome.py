@@ -1,39 +1,36 @@
-"""What a user's agent did, as JSON data, whether it ran in a worker process or in this one."""
+"""What a user's agent did, as JSON data or a `Mistake`, whether it ran in a worker process or in this one."""
 
 import os
 import traceback
 from pathlib import Path
-from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from arena import engine
+from arena.agents.player import Mistake
 from arena.engine.answer import Answer
 from arena.engine.words import storable
 
 MAX_REPLY_BYTES = 100_000
-DEFAULT_TIMEOUT = 60.0
 _OURS = (Path(__file__).parents[2], Path(engine.__file__).parent)
 _NOT_THEIRS = ("<frozen", *(f"{folder}{os.sep}" for folder in _OURS))
 
-Attempt = dict[str, Any]  # {"reply": …}, or a mistake's {"kind": …, "reason": …}
 
-
-def of_reply(reply: object) -> Attempt:
+def as_data(reply: object) -> object:
     """Passing through JSON checks even an `Answer` whose fields hold the wrong things."""
     if isinstance(reply, Answer):
         reply = {"move": reply.move, "say": reply.say, "to": reply.to, "note": reply.note}
     try:
         encoded = to_json(reply)
         if len(encoded) <= MAX_REPLY_BYTES:
-            return {"reply": from_json(encoded)}
+            return from_json(encoded)
         problem = f"is over {MAX_REPLY_BYTES:,} bytes long"
     except ValueError:
         problem = "is not JSON data"
-    return {"kind": "unreadable", "reason": f'The answer {problem}. Return {{"move": {{"type": …}}}}.'}
+    raise Mistake("unreadable", f'The answer {problem}. Return {{"move": {{"type": …}}}}.')
 
 
-def of_error(error: BaseException) -> Attempt:
+def mistake_of(error: BaseException) -> Mistake:
     # The place to look is in the user's code, not in ours or in Python's importer.
     frames = [
         each
@@ -42,8 +39,4 @@ def of_error(error: BaseException) -> Attempt:
     ]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     message = storable(str(error)[:300])
-    return {"kind": "error", "reason": f"{type(error).__name__}: {message}{place}"}
-
-
-def of_hang(seconds: float) -> Attempt:
-    return {"kind": "hung", "reason": f"No answer came in {seconds:g} s, which is this player's `timeout`."}
+    return Mistake("error", f"{type(error).__name__}: {message}{place}")

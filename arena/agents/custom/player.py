@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 from abc import abstractmethod
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -15,7 +16,7 @@ from pydantic_core import from_json, to_json
 from arena.agents.agent import Agent, Observation
 from arena.agents.custom import worker
 from arena.agents.custom.chat import answer_in
-from arena.agents.custom.outcome import DEFAULT_TIMEOUT, Attempt, of_error, of_hang, of_reply
+from arena.agents.custom.outcome import as_data, mistake_of
 from arena.agents.player import Ask, Mistake, Player
 from arena.agents.services import Services
 from arena.agents.settings import PlayerSettings
@@ -26,6 +27,7 @@ from arena.engine.setup import fingerprint
 from arena.support.threads import in_daemon_thread
 from arena.support.workers import SETUP_SECONDS, ProcessPool, WorkerDied
 
+DEFAULT_TIMEOUT = 60.0
 DEFAULT_WORKERS = 4
 _SETTINGS = ("retries", "timeout", "max_in_flight")
 _seat_numbers = count()
@@ -37,20 +39,20 @@ class _CustomPlayer(Player):
         self._seconds = settings.timeout or DEFAULT_TIMEOUT
 
     @abstractmethod
-    async def _act(self, observation: Observation) -> Attempt: ...
+    async def _act(self, observation: Observation) -> object:
+        """The agent's reply as JSON data. Raises `Mistake`, or `TimeoutError` if none came in time."""
 
     async def attempt(self, ask: Ask) -> None:
         header = ask.recorded.header
         match_id = fingerprint([header["match_id"], header.get("started")])
-        outcome = await self._act(replace(ask.observation, match_id=match_id))
-        if "reply" not in outcome:
-            if outcome["kind"] == "hung":
-                ask.note_mistake(Mistake(**outcome))
-                ask.accept_default("fallback")  # asking again would only hold up the table as long again
-                return
-            raise Mistake(**outcome)
-        reply = outcome["reply"]
-        ask.accept(answer_in(reply, ask.observation) if isinstance(reply, str) else reply)
+        try:
+            reply = await self._act(replace(ask.observation, match_id=match_id))
+        except TimeoutError:
+            reason = f"No answer came in {self._seconds:g} s, which is this player's `timeout`."
+            ask.note_mistake(Mistake("hung", reason))
+            ask.accept_default("fallback")  # asking again would only hold up the table as long again
+        else:
+            ask.accept(answer_in(reply, ask.observation) if isinstance(reply, str) else reply)
 
 
 class _FilePlayer(_CustomPlayer):
@@ -61,19 +63,18 @@ class _FilePlayer(_CustomPlayer):
         self._workers, self._seat = workers, next(_seat_numbers)
         self._worker: ProcessPool | None = None
 
-    async def _act(self, observation: Observation) -> Attempt:
+    async def _act(self, observation: Observation) -> object:
         if self._worker is None:
             self._worker = min(self._workers, key=self._workers.__getitem__)
             self._workers[self._worker] += 1
         submit, act = self._worker.submit_timed, partial(worker.act, self._seat, _as_json(observation))
         try:
-            while (outcome := await asyncio.wrap_future(submit(act, self._seconds))) is None:
+            while True:
+                with suppress(worker.NotSeated):
+                    return await asyncio.wrap_future(submit(act, self._seconds))
                 await asyncio.wrap_future(submit(partial(worker.sit, self._seat), SETUP_SECONDS))
-        except TimeoutError:
-            return of_hang(self._seconds)
-        except (WorkerDied, worker.LoadFailed) as error:
-            return {"kind": "error", "reason": _reason(error)}
-        return outcome
+        except WorkerDied as error:
+            raise Mistake("error", _reason(error)) from None
 
     async def aclose(self) -> None:
         if self._worker:
@@ -89,15 +90,16 @@ class ObjectPlayer(_CustomPlayer):
         super().__init__(settings)
         self._agent = agent
 
-    async def _act(self, observation: Observation) -> Attempt:
+    async def _act(self, observation: Observation) -> object:
         own_copy = Observation(**_as_json(observation))
         clock = asyncio.timeout(self._seconds)
         try:
             async with clock:
                 reply = await in_daemon_thread(lambda: self._agent.act(own_copy))
-                return of_reply(await reply if inspect.isawaitable(reply) else reply)
+                reply = await reply if inspect.isawaitable(reply) else reply
         except (Exception, SystemExit) as error:
-            return of_hang(self._seconds) if clock.expired() else of_error(error)
+            raise (TimeoutError() if clock.expired() else mistake_of(error)) from None
+        return as_data(reply)
 
 
 def _as_json(observation: Observation) -> Any:
@@ -107,7 +109,7 @@ def _as_json(observation: Observation) -> Any:
 def _reason(error: Exception) -> str:
     if isinstance(error, WorkerDied):
         return f"The agent's process ended with code {error.exit_code}."
-    return str(error)
+    return error.reason if isinstance(error, Mistake) else str(error)
 
 
 def _locate(settings: PlayerSettings) -> tuple[Path, str]:
@@ -130,7 +132,7 @@ def make_player(settings: PlayerSettings, game: Game, services: Services) -> Pla
             seat = next(_seat_numbers)
             first.submit_timed(partial(worker.sit, seat), SETUP_SECONDS).result()  # shows that it loads
             first.submit(worker.leave, seat)
-        except (WorkerDied, worker.LoadFailed, TimeoutError) as error:
+        except (WorkerDied, Mistake, TimeoutError) as error:
             first.shutdown()
             raise InputError(f"cannot load {settings.spec}: {_reason(error)}") from None
         services.workers[settings.spec] = dict.fromkeys([first, *others], 0)

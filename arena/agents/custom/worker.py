@@ -10,15 +10,15 @@ from types import ModuleType
 from typing import Any
 
 from arena.agents.agent import Agent, Observation
-from arena.agents.custom.outcome import Attempt, of_error, of_reply
+from arena.agents.custom.outcome import as_data, mistake_of
 
 _new_agent: Callable[[], Agent]
 _agents: dict[int, Agent] = {}  # one for each seat that this worker serves
 _loop: asyncio.AbstractEventLoop
 
 
-class LoadFailed(Exception):
-    """Its text says why, and where in the user's file."""
+class NotSeated(Exception):
+    """The seat has no agent here, as at its first decision or after a worker was killed."""
 
 
 def load(path: Path, class_name: str) -> None:
@@ -26,7 +26,7 @@ def load(path: Path, class_name: str) -> None:
     try:
         _new_agent, _loop = _class_in(path, class_name), asyncio.new_event_loop()
     except BaseException as error:
-        raise LoadFailed(of_error(error)["reason"]) from None
+        raise mistake_of(error) from None
 
 
 def sit(seat: int) -> None:
@@ -35,22 +35,22 @@ def sit(seat: int) -> None:
         if not callable(getattr(agent, "act", None)):
             raise TypeError(f"{type(agent).__name__} needs a method act(self, observation)")
     except BaseException as error:
-        raise LoadFailed(of_error(error)["reason"]) from None
+        raise mistake_of(error) from None
 
 
 def leave(seat: int) -> None:
     _agents.pop(seat, None)
 
 
-def act(seat: int, observation: dict[str, Any]) -> Attempt | None:
-    """None if the seat has no agent here, as at its first decision or after a worker was killed."""
+def act(seat: int, observation: dict[str, Any]) -> object:
     if seat not in _agents:
-        return None
+        raise NotSeated
     try:
         reply = _agents[seat].act(Observation(**observation))
-        return of_reply(_loop.run_until_complete(reply) if inspect.isawaitable(reply) else reply)
+        reply = _loop.run_until_complete(reply) if inspect.isawaitable(reply) else reply
     except BaseException as error:
-        return of_error(error)
+        raise mistake_of(error) from None
+    return as_data(reply)
 
 
 def _class_in(path: Path, class_name: str) -> Callable[[], Agent]:

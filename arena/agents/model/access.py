@@ -2,14 +2,13 @@
 
 import re
 
-from arena.agents.settings import PlayerSettings, Price
+from arena.agents.settings import PlayerSettings
 from arena.engine.errors import InputError
 from arena.engine.validation import unknown
 from arena.providers.address import base_address, is_private
 from arena.providers.environment import variable
 from arena.providers.model import Model
 from arena.providers.presets import PRESETS, Preset
-from arena.providers.prices import Rates
 from arena.providers.types import Mode, Question, dig
 from arena.providers.wires import chat, responses
 from arena.providers.wires.protocol import Wire
@@ -47,9 +46,10 @@ def _model(settings: PlayerSettings, need_key: bool) -> Model:
     if settings.service_tier and not preset.has_tiers:
         raise InputError(f"{provider} has no service_tier; remove it")
     queued = _FLEX_SECONDS if settings.service_tier == "flex" else 0
+    effort = (settings.reasoning_effort or "").strip().lower()
     model = Model(
         preset=preset,
-        wire=_wire(settings, preset, name.strip(), address.path),
+        wire=_wire(settings, preset, f"{name.strip()} {effort}", address.path),
         quirks=preset.quirks,
         name=name.strip(),
         address=address,
@@ -57,7 +57,7 @@ def _model(settings: PlayerSettings, need_key: bool) -> Model:
         max_tokens=settings.max_tokens or preset.max_tokens,
         key=key,
         key_variable=key_variable,
-        reasoning_effort=(settings.reasoning_effort or "").strip().lower() or None,
+        reasoning_effort=effort or None,
         temperature=settings.temperature,
         extra_body=settings.extra_body,
         context=settings.context,
@@ -68,20 +68,20 @@ def _model(settings: PlayerSettings, need_key: bool) -> Model:
         patience=settings.patience,
         max_in_flight=settings.max_in_flight,
         calls_per_minute=settings.calls_per_minute,
-        rates=_rates(settings.price) if settings.price else None,
+        rates=settings.price,
     )
     _check_rejections(model)
     return model
 
 
-def _wire(settings: PlayerSettings, preset: Preset, name: str, path: str) -> Wire:
+def _wire(settings: PlayerSettings, preset: Preset, name_and_effort: str, path: str) -> Wire:
     if preset.wire is not chat:
         if settings.api:
             raise InputError(f"{preset.name} has only one API; remove api")
         return preset.wire
     if settings.api:
         return responses if settings.api == "responses" else chat
-    needed = re.match(preset.responses_only, f"{name} {(settings.reasoning_effort or '').strip().lower()}")
+    needed = re.match(preset.responses_only, name_and_effort)
     return responses if needed or path.endswith("/responses") else chat
 
 
@@ -119,9 +119,3 @@ def _mode(settings: PlayerSettings, preset: Preset, local: bool) -> Mode:
         raise InputError(f"{preset.name} has no output_mode {settings.output_mode}; use {others}")
     usual: Mode = "narrowed" if local else "schema"
     return settings.output_mode or ("json" if usual in preset.lacks else usual)
-
-
-def _rates(price: Price) -> Rates:
-    cached = price.input if price.cached is None else price.cached
-    written = price.input if price.cache_write is None else price.cache_write
-    return Rates(price.input, price.output, cached, written)

@@ -60,7 +60,7 @@ class ModelPlayer(Player):
             return None
         verdict = conversation.hear(call["reply"], call["ending"])
         if isinstance(verdict, Mistake):
-            call["problem"] = {"kind": verdict.kind, "reason": verdict.reason}
+            call["problem"] = verdict.as_dict()
             ask.recorded.sink.write([{"record": "problem", "problem": call["problem"]}])
         return verdict
 
@@ -76,7 +76,7 @@ class ModelPlayer(Player):
             self._model.mode,
             recorded.players[ask.seat]["identity"],
         )
-        await self._gate.call(self._model, question, journal, f"seat {ask.seat}", recorded.header["match_id"])
+        await self._gate.call(self._model, question, journal, f"seat {ask.seat}")
         return journal.call
 
 

@@ -14,9 +14,8 @@ from arena.analysis.metrics.definitions import (
     PairsOf,
     Samples,
 )
-from arena.record.format import DEFAULTED, PAID, Record
+from arena.record.format import DEFAULTED, PAID, Record, StoredMove
 from arena.record.holders import Holders, is_chosen
-from arena.record.play import StoredMove
 from arena.record.spend import spend_by_seat
 from arena.record.transcript import Transcript
 from arena.support.text import count

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from arena.analysis.metrics.estimators import MEAN, Dot, Estimator, Trial
 from arena.analysis.table_schema import Column, Table
 from arena.analysis.units import Unit
-from arena.record.play import StoredMove
+from arena.record.format import StoredMove
 from arena.record.transcript import Transcript
 
 Log = TypeVar("Log")

@@ -9,9 +9,8 @@ from arena.analysis.metrics.catalogue import QUESTIONS
 from arena.analysis.metrics.findings import Evidence, Example
 from arena.analysis.metrics.pledges import CLAIMED, Pledged
 from arena.analysis.metrics.promises import GROUP_OF
-from arena.record.format import Record
+from arena.record.format import Record, StoredEvent
 from arena.record.judgements import Judgements
-from arena.record.play import StoredEvent
 from arena.record.transcript import Transcript
 from arena.story.tell import player_names, pledge_in_words, tell
 from arena.support.text import count, one_line

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from arena.analysis.metrics.common import forced_speech
 from arena.analysis.metrics.definitions import Chapter
-from arena.record.format import DEFAULTED, Record
+from arena.record.format import DEFAULTED, Record, StoredMove
 from arena.record.judgements import Judgements
-from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 
 CHAPTERS_AFTER = 3

@@ -2,7 +2,7 @@
 
 import sys
 
-from arena.agents.model.prompt.unsent import unsent_prompt
+from arena.agents.custom.chat import unsent_prompt
 from arena.cli.render.output import progress
 from arena.engine.errors import InputError
 from arena.engine.words import listed

@@ -13,7 +13,6 @@ from arena.providers.limits.limiters import AdaptiveLimiter, Limits, ProviderLim
 
 
 class CallClaim(TypedDict):
-    match: str  # the match's id
     provider: str  # its name and host
     model: str
     dollars: float | None  # the most that the call can cost; None if the price is unknown

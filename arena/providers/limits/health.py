@@ -7,8 +7,7 @@ from arena.providers.limits.waiting import OpenCall
 
 
 class Health:
-    def __init__(self, spec: str) -> None:
-        self.spec = spec
+    def __init__(self) -> None:
         self.down: Stopped | None = None
         self.has_answered = False
         self.faults_in_a_row = 0

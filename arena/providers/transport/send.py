@@ -15,7 +15,8 @@ from arena.providers.transport.blame import vet
 from arena.providers.transport.connections import Connections
 from arena.providers.transport.faults import OVERLOADED, blocked_prompt, cut_off, error_in, fault_of
 from arena.providers.transport.receive import Receiver
-from arena.providers.types import Fault, Reply, Terms, Usage, dig, usage_of
+from arena.providers.types import Fault, Reply, Terms, dig, usage_of
+from arena.record.format import Usage
 from arena.support.text import one_line
 
 _CONNECT_SECONDS = 15.0
@@ -102,7 +103,7 @@ async def _exchange(model: Model, transport: httpx.AsyncHTTPTransport, request: 
             try:
                 receiver = Receiver(
                     response,
-                    model.wire.stream(),
+                    model.wire.Events(),
                     lambda done: deadline.reschedule(
                         clock() + _SECONDS_AFTER_THE_REPLY if done else last_moment
                     ),

@@ -3,8 +3,9 @@
 from typing import Any
 
 from arena.providers.settings import RequestSettings
-from arena.providers.types import Json, Question, Reply, Terms, Usage, dig, list_at, text_at, total, usage_of
+from arena.providers.types import Json, Question, Reply, Terms, dig, list_at, text_at, total, usage_of
 from arena.providers.wires.protocol import Endings, Stream, ended
+from arena.record.format import Usage
 
 _VERSION = "2026-10-21"
 _LAST_VERSION_WITH_SAMPLING = "2023-06-01"
@@ -59,7 +60,7 @@ def _cached(text: str) -> Json:
     return {"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}
 
 
-class _MessageEvents(Stream):
+class Events(Stream):
     def __init__(self) -> None:
         super().__init__()
         self._usage: Json = {}
@@ -91,9 +92,6 @@ class _MessageEvents(Stream):
     def whole(self) -> Json:
         content = [{"type": kind, kind: self.text(number)} for number, kind in enumerate(self._types, 1)]
         return {**self.response, "content": content, "usage": self._usage}
-
-
-stream = _MessageEvents
 
 
 def read(data: Json) -> Reply:

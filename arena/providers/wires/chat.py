@@ -41,7 +41,7 @@ def body(settings: RequestSettings, question: Question) -> Json:
     return request
 
 
-class _ChatChunks(Stream):
+class Events(Stream):
     _finish = None
 
     def add(self, event: Json) -> None:
@@ -64,9 +64,6 @@ class _ChatChunks(Stream):
     def whole(self) -> Json:
         message = {name: self.text(name) for name in _TEXTS}
         return {**self.response, "choices": [{"message": message, "finish_reason": self._finish}]}
-
-
-stream = _ChatChunks
 
 
 def read(data: Json) -> Reply:

@@ -5,20 +5,9 @@ from typing import Any
 from urllib.parse import quote
 
 from arena.providers.settings import RequestSettings
-from arena.providers.types import (
-    Fault,
-    Json,
-    Question,
-    Reply,
-    Terms,
-    Usage,
-    dig,
-    list_at,
-    text_at,
-    total,
-    usage_of,
-)
+from arena.providers.types import Fault, Json, Question, Reply, Terms, dig, list_at, text_at, total, usage_of
 from arena.providers.wires.protocol import Endings, Stream, ended
+from arena.record.format import Usage
 
 _FILTERS = (
     "SAFETY RECITATION BLOCKLIST PROHIBITED_CONTENT SPII ESCALATION LANGUAGE MODEL_ARMOR "
@@ -71,7 +60,7 @@ def body(settings: RequestSettings, question: Question) -> Json:
     }
 
 
-class _ContentChunks(Stream):
+class Events(Stream):
     """Each chunk has the shape of a whole response, with the next piece of the text."""
 
     _finish = None
@@ -88,9 +77,6 @@ class _ContentChunks(Stream):
     def whole(self) -> Json:
         parts = [{"text": self.text(thought), "thought": thought} for thought in (True, False)]
         return {**self.response, "candidates": [{"content": {"parts": parts}, "finishReason": self._finish}]}
-
-
-stream = _ContentChunks
 
 
 def read(data: Json) -> Reply:

@@ -2,6 +2,7 @@
 
 from arena.providers.settings import RequestSettings
 from arena.providers.types import Json, Question, Reply, dig, text_at, usage_of
+from arena.providers.wires import openai
 from arena.providers.wires.protocol import Endings, Stream, ended
 
 CONTEXT = 16_384  # tokens: room for the longest prompt of the ledger memory, and a reply
@@ -9,13 +10,11 @@ _REPEATS = 25  # Ollama ends a reply, without a word, a few repeats of one token
 _THINK = {"none": False, "off": False, "on": True}
 _ENDINGS: Endings = {"stop": "finished", "length": "cut_off", "repeats": "cut_off"}
 
+headers = openai.headers
+
 
 def path(base: str, settings: RequestSettings) -> str:
     return base.removesuffix("/chat").removesuffix("/api").removesuffix("/v1") + "/api/chat"
-
-
-def headers(settings: RequestSettings) -> dict[str, str]:
-    return {"authorization": f"Bearer {settings.key}"} if settings.key else {}
 
 
 def body(settings: RequestSettings, question: Question) -> Json:
@@ -37,7 +36,7 @@ def body(settings: RequestSettings, question: Question) -> Json:
     return request
 
 
-class _ChatLines(Stream):
+class Events(Stream):
     _piece, _repeats = "", 0
 
     def add(self, event: Json) -> None:
@@ -54,9 +53,6 @@ class _ChatLines(Stream):
 
     def broken_off(self) -> Json:
         return self.whole() if self._repeats >= _REPEATS else super().broken_off()
-
-
-stream = _ChatLines
 
 
 def read(data: Json) -> Reply:

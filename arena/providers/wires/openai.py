@@ -5,7 +5,8 @@ from hashlib import sha256
 from typing import Any
 
 from arena.providers.settings import RequestSettings
-from arena.providers.types import Json, Question, Usage, dig, total, usage_of
+from arena.providers.types import Json, Question, dig, total, usage_of
+from arena.record.format import Usage
 
 
 def root(base: str) -> str:

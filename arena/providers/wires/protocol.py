@@ -1,4 +1,4 @@
-"""What a wire format must give. Each module that speaks one has these five functions."""
+"""What a wire format must give. Each module that speaks one has the members of `Wire`."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -76,7 +76,8 @@ class Wire(Protocol):
 
     def body(self, settings: RequestSettings, question: Question) -> Json: ...
 
-    def stream(self) -> Stream: ...
+    @property
+    def Events(self) -> type[Stream]: ...
 
     def read(self, data: Json) -> Reply:
         """The reply in a successful response. Raises `Fault` if there is none."""

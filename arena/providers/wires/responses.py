@@ -39,7 +39,7 @@ def body(settings: RequestSettings, question: Question) -> Json:
     return request
 
 
-class _ResponseEvents(Stream):
+class Events(Stream):
     """The last event should repeat the whole response, but some servers leave its `output` empty."""
 
     def __init__(self) -> None:
@@ -65,9 +65,6 @@ class _ResponseEvents(Stream):
             part = {field: self.text((place, field)) for field in ("text", "refusal")}
             output.append(item | {"content": [part]} if any(part.values()) else item)
         return self.response | {"output": output}
-
-
-stream = _ResponseEvents
 
 
 def read(data: Json) -> Reply:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -46,17 +46,12 @@ async def cluster_at(
         )
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address} ({error}); check the address") from None
-    cluster = Cluster(client, admission, note)
-    logs = [logging.getLogger(name) for name in ("distributed.client", "distributed.batched")]
-    for log in logs:
-        log.addFilter(_is_no_traceback)
-    try:
-        yield cluster
-    finally:
-        await cluster.aclose()
-        await client.close()
-        for log in logs:
-            log.removeFilter(_is_no_traceback)
+    async with AsyncExitStack() as stack:
+        for log in map(logging.getLogger, ("distributed.client", "distributed.batched")):
+            log.addFilter(_is_no_traceback)
+            stack.callback(log.removeFilter, _is_no_traceback)
+        stack.push_async_callback(client.close)
+        yield await stack.enter_async_context(aclosing(Cluster(client, admission, note)))
 
 
 def _is_no_traceback(record: logging.LogRecord) -> bool:
@@ -72,7 +67,6 @@ class Cluster:
         self._link_tasks: dict[str, asyncio.Task[None]] = {}  # by the worker's address
         self._ready: dict[str, WorkerLink] = {}
         self._rejected: dict[str, str] = {}  # with the reason
-        self._waits: dict[str, list[Wait]] = {}
         self._checks: list[tuple[PlayerSettings, str]] = []  # which a worker that joins later must pass too
         self._stop: Stopped | None = None
         self._connecting_ends = monotonic() + _CONNECTING_SECONDS
@@ -121,7 +115,7 @@ class Cluster:
             link.channel.tell("stop", stop)
 
     def waits(self) -> list[Wait]:
-        return [wait for waits in self._waits.values() for wait in waits]
+        return [wait for link in self._ready.values() for wait in link.waits]
 
     async def aclose(self) -> None:
         self._polling.cancel()
@@ -146,7 +140,7 @@ class Cluster:
             raise Stopped("cluster", "the cluster has no workers; start some") from None
         if self._stop:
             raise Stopped(self._stop.reason, self._stop.message)
-        return min(self._links(), key=lambda link: link.load)
+        return min(self._links(), key=lambda link: len(link.sinks))
 
     def _links(self) -> list[WorkerLink]:
         """One that has just ended is the idlest of all, and would be handed its own matches again."""
@@ -189,7 +183,7 @@ class Cluster:
                     task.release()
 
     async def _run_link(self, address: str, link: WorkerLink, task: Any) -> None:
-        parts = [asyncio.create_task(part) for part in (link.run(), self._use(address, link), _awaited(task))]
+        parts = [asyncio.ensure_future(part) for part in (link.run(), self._use(address, link), task)]
         try:
             done, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
             for error in filter(None, (part.exception() for part in done)):
@@ -198,7 +192,6 @@ class Cluster:
                     self._leave_out(address, error)
         finally:
             self._ready.pop(address, None)
-            self._waits.pop(address, None)
             link.channel.say_goodbye()
             try:
                 await asyncio.wait(parts[:1], timeout=_GOODBYE_SECONDS)
@@ -221,9 +214,5 @@ class Cluster:
         if self._stop:
             link.channel.say_goodbye()
         while True:
-            self._waits[address] = await link.channel.call("waits")
+            link.waits = await link.channel.call("waits")
             await asyncio.sleep(_POLL_SECONDS)
-
-
-async def _awaited(task: Any) -> None:
-    await task

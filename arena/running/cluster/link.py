@@ -6,49 +6,44 @@ from typing import Any
 
 from arena.errors import Stopped
 from arena.providers.limits.admission import Admission, CallClaim
+from arena.providers.limits.waiting import Wait
 from arena.record.format import Record
 from arena.record.write import Sink
 from arena.running.cluster.channel import LEASE_SECONDS, Channel, Queue
 
 
 class WorkerLink:
-    """The coordinator's tie to one worker. When it ends, so do its leases, and nothing more is read."""
+    """The coordinator's tie to one worker. When it ends, so do its leases, and nothing more is read.
+
+    The worker calls the methods from `write` on.
+    """
 
     def __init__(self, down: Queue, up: Queue, admission: Admission, lease: float = LEASE_SECONDS) -> None:
-        self._calls = _WorkerCalls(admission)
+        self.channel = Channel(down, up, self, lease)
+        self.sinks: dict[int, Sink] = {}  # by lease
+        self.waits: list[Wait] = []  # as the worker last told them
         self._leases = count()
-        self.channel = Channel(down, up, self._calls, lease)
-
-    @property
-    def load(self) -> int:
-        return len(self._calls.sinks)
-
-    async def run(self) -> None:
-        try:
-            await self.channel.run()
-        finally:
-            await self._calls.close()
-
-    async def lend(self, sink: Sink, method: str, *arguments: object) -> Any:
-        """Call the worker, and let it write to `sink` until it answers."""
-        lease = next(self._leases)
-        self._calls.sinks[lease] = sink
-        try:
-            return await self.channel.call(method, lease, *arguments)
-        finally:
-            del self._calls.sinks[lease]
-
-
-class _WorkerCalls:
-    """What a worker can ask of the coordinator: every method but `close`."""
-
-    def __init__(self, admission: Admission) -> None:
-        self.sinks: dict[int, Sink] = {}
         self._admission = admission
         self._asking: dict[int, asyncio.Task[Any] | None] = {}
         self._granted: dict[int, int] = {}  # our tickets, by the worker's
         self._cleared: set[int] = set()  # those that it was told it may send
         self._full: Stopped | None = None
+
+    async def run(self) -> None:
+        try:
+            await self.channel.run()
+        finally:  # a call that may have been sent counts as spent, as it does in its transcript
+            for grant in list(self._granted):
+                await self.settle(grant, None if grant in self._cleared else 0.0, answered=False)
+
+    async def lend(self, sink: Sink, method: str, *arguments: object) -> None:
+        """Call the worker, and let it write to `sink` until it answers."""
+        lease = next(self._leases)
+        self.sinks[lease] = sink
+        try:
+            await self.channel.call("do", lease, method, *arguments)
+        finally:
+            del self.sinks[lease]
 
     def write(self, lease: int, records: list[Record]) -> None:
         try:
@@ -79,8 +74,3 @@ class _WorkerCalls:
 
     async def slow_down(self, grant: int, seconds: float) -> None:
         await self._admission.slow_down(self._granted[grant], seconds)
-
-    async def close(self) -> None:
-        """A call that may have been sent counts as spent, as it does in its transcript."""
-        for grant in list(self._granted):
-            await self.settle(grant, None if grant in self._cleared else 0.0, answered=False)

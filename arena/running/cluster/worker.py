@@ -10,12 +10,9 @@ from arena.errors import Stopped
 from arena.providers.gate import Gate
 from arena.providers.limits.admission import CallClaim
 from arena.providers.limits.waiting import Wait
-from arena.providers.types import Question
 from arena.record.format import Record
-from arena.record.transcript import Transcript
 from arena.running.cluster.channel import Channel, Queue, queues
 from arena.running.executors import InLoop
-from arena.running.job import Job
 from arena.support.workers import ProcessPool
 
 
@@ -53,11 +50,9 @@ class Worker:
         for player, game in players:
             await self._here.check(player, game)
 
-    async def ask(self, lease: int, player: PlayerSettings, question: Question, place: Record) -> None:
-        await self._here.ask(_Stream(self._channel, lease), player, question, place)
-
-    async def play(self, lease: int, job: Job, so_far: Transcript) -> None:
-        await self._here.play(_Stream(self._channel, lease), job, so_far)
+    async def do(self, lease: int, method: str, *arguments: object) -> None:
+        """Call `ask` or `play` of an executor here, and send the records that it writes to the lease."""
+        await getattr(self._here, method)(_Stream(self._channel, lease), *arguments)
 
     async def waits(self) -> list[Wait]:
         return self._here.waits()

@@ -11,6 +11,7 @@ from arena.providers.gate import Gate
 from arena.providers.types import Question
 from arena.record.replay import replay
 from tests.support.matches import play
+from tests.support.model_calls import Notes
 from tests.support.real_model import real_model
 from tests.support.tournaments import run, transcripts
 
@@ -83,7 +84,7 @@ async def test_the_other_wire_formats_that_ollama_speaks_complete_a_streamed_cal
     gate = Gate()
     try:
         reply = await gate.call(
-            model_of(model(provider, max_tokens=30, **more)), Question("Be brief.", "", "Hello.")
+            model_of(model(provider, max_tokens=30, **more)), Question("Be brief.", "", "Hello."), Notes()
         )
     finally:
         await gate.aclose()

@@ -12,7 +12,6 @@ from arena.record.write import MemorySink
 from arena.running.cluster.link import WorkerLink
 
 CLAIM = {
-    "match": "m",
     "provider": "p",
     "model": "m",
     "dollars": 1.0,

@@ -6,6 +6,7 @@ A value changes only where it can mean one thing. Anything else is passed on as 
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, get_args
 
 from arena.agents.model.reply.loose_json import table_of
@@ -92,8 +93,6 @@ def _choices_in(allowed: Mapping[str, Any]) -> Iterator[Any]:
 class Coercer:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._choices: set[Any] | None = None
-        self._components: set[str] | None = None
 
     def fit(self, value: Any, shape: Shape, label: str = "", in_millions: bool = False) -> Any:
         kind = shape.get("type")
@@ -149,16 +148,18 @@ class Coercer:
 
     def _name(self, word: str) -> str:
         """Text that the model leaves open may name something on the menu, or one of the components."""
-        if self._choices is None:
-            fields = [allowed for item in self._view.get("menu", ()) for allowed in item["fields"].values()]
-            self._choices = {
-                name for allowed in fields for name in _choices_in(allowed) if isinstance(name, str)
-            }
         if (on_menu := spelled(word, self._choices)) in self._choices:
             return str(on_menu)
-        if self._components is None:
-            self._components = set(_words_in(self._view.get("content")))
         return str(fold(word)) if fold(word) in self._components else word
+
+    @cached_property
+    def _choices(self) -> set[str]:
+        fields = [allowed for item in self._view.get("menu", ()) for allowed in item["fields"].values()]
+        return {name for allowed in fields for name in _choices_in(allowed) if isinstance(name, str)}
+
+    @cached_property
+    def _components(self) -> set[str]:
+        return set(_words_in(self._view.get("content")))
 
 
 def _branch(value: Any, choices: list[Shape]) -> Shape:

@@ -2,9 +2,8 @@
 
 from arena.analysis.metrics.definitions import feed
 from arena.games.boss.metrics.log import Acceptance, Attack, BossLog, Choice, Deal, Offer, Proposal
-from arena.record.format import Record
+from arena.record.format import Record, StoredMove
 from arena.record.holders import is_chosen
-from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 
 

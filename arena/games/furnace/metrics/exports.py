@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, table
 from arena.games.furnace.metrics.log import FurnaceLog, Round
-from arena.record.play import StoredMove
+from arena.record.format import StoredMove
 
 ROUND = Column("round", "integer", "In Furnace, the round, from 1.")
 _MOVE = (MATCH_ID, STEP, SEAT, PLAYER, ROUND)

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 
 from arena.analysis.metrics.definitions import feed
 from arena.engine.furnace.factory import DOLLARS_A_POINT, GOODS_A_POINT
-from arena.record.format import Record
+from arena.record.format import Record, StoredMove
 from arena.record.holders import is_chosen
-from arena.record.play import StoredMove
 from arena.record.transcript import Transcript
 
 
