@@ -37,7 +37,7 @@ def phases(gate):
 
 
 def start(gate, called, number=1, journal=None):
-    calls = [gate.call(called, QUESTION, journal) for _ in range(number)]
+    calls = [gate.call(called, QUESTION, Notes() if journal is None else journal) for _ in range(number)]
     return asyncio.gather(*calls, return_exceptions=True)
 
 

@@ -88,12 +88,7 @@ async def test_one_trial_at_a_time_finds_out_that_a_model_is_back(respx_mock):
         await gate.call(model(), QUESTION, Notes())
     back.set()
     await trial
-    assert (
-        len(
-            await asyncio.gather(gate.call(model(), QUESTION, Notes()), gate.call(model(), QUESTION, Notes()))
-        )
-        == 2
-    )
+    assert len(await asyncio.gather(*(gate.call(model(), QUESTION, Notes()) for _ in range(2)))) == 2
 
 
 async def test_a_request_that_always_fails_stops_alone(respx_mock):
@@ -107,10 +102,7 @@ async def test_a_request_that_always_fails_stops_alone(respx_mock):
         await asyncio.sleep(0)
     with pytest.raises(Stopped, match="failed one request in"):
         await poisoned
-    assert (
-        len(await asyncio.gather(gate.call(called, QUESTION, Notes()), gate.call(called, QUESTION, Notes())))
-        == 2
-    )
+    assert len(await asyncio.gather(*(gate.call(called, QUESTION, Notes()) for _ in range(2)))) == 2
 
 
 async def test_two_slow_failures_are_not_yet_an_outage(respx_mock):

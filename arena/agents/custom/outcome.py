@@ -8,7 +8,6 @@ from pydantic_core import from_json, to_json
 
 from arena import engine
 from arena.agents.player import Mistake
-from arena.engine.answer import Answer
 from arena.engine.words import storable
 
 MAX_REPLY_BYTES = 100_000
@@ -18,8 +17,6 @@ _NOT_THEIRS = ("<frozen", *(f"{folder}{os.sep}" for folder in _OURS))
 
 def as_data(reply: object) -> object:
     """Passing through JSON checks even an `Answer` whose fields hold the wrong things."""
-    if isinstance(reply, Answer):
-        reply = {"move": reply.move, "say": reply.say, "to": reply.to, "note": reply.note}
     try:
         encoded = to_json(reply)
         if len(encoded) <= MAX_REPLY_BYTES:

@@ -47,6 +47,13 @@ def test_an_agent_in_a_file_plays_and_may_print(tmp_path, prefix):
     assert ([move["source"] for move in moves], moves[0]["say"]) == (["agent"] * 3, "سلام")
 
 
+def test_an_answer_object_keeps_its_pledge_and_its_standing_order(tmp_path):
+    pledge = """{"type": "leave", "building": view["pledge_menu"][0]["fields"]["building"]["enum"][0]}"""
+    spec = agent_file(tmp_path, f'return arena.Answer({{"type": "pass"}}, pledge={pledge}, wait="never")')
+    first = own_moves(spec)[0]
+    assert (first["source"], first["pledge"]["type"], first["wait"]) == ("agent", "leave", "never")
+
+
 @pytest.mark.parametrize(
     ("fault", "kind", "reason"),
     [

@@ -128,7 +128,7 @@ def _checked(base: Templates, changed: tuple[tuple[str, Path, str], ...]) -> Tem
             raise InputError(f"{path}, line {error.lineno}: {error.message}; mend that line") from None
         except RecursionError:
             raise InputError(f"{path} nests too deeply; make it simpler") from None
-        known = sorted(base.variables_in(base.texts[name]) | _MORE_VARIABLES.get(path.name, set()))
+        known = sorted(base.variables_in(base.texts[name]) | _MORE_VARIABLES.get(fold(path.name), set()))
         for variable in sorted(used.difference(known)):
             if not known:
                 raise InputError(f"{path}: this template has no variables; remove {variable!r}")

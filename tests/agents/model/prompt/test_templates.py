@@ -40,6 +40,10 @@ def test_a_users_file_replaces_only_that_template(tmp_path):
     assert (own.system, own.now) == (usual.system, usual.now)
 
 
+def test_a_template_has_the_same_variables_whatever_the_case_of_its_name(tmp_path):
+    assert opening(write(tmp_path, "Now.J2", "Step {{ view.step }}.")).now.endswith("Step 0.")
+
+
 def test_the_version_follows_what_the_templates_in_use_say(tmp_path):
     shutil.copytree(BUILT_IN, tmp_path, dirs_exist_ok=True)
     assert prompter(tmp_path).version == prompter().version
