@@ -15,12 +15,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+from episodes import Episode, Turns
 from strength import count, in_processes
 
-from arena.grading.network import Array, Episode, Layers, Network, Turns, rivals_mean
+from arena.grading.network import Array, Layers, Network, rivals_mean
 
 _SHIPPED = {"boss": {"passes": 9, "trace": 0.6}, "furnace": {"passes": 7, "trace": 0.7}}
 _WIDTHS = 64, 48
@@ -181,11 +183,12 @@ def main() -> None:
     parser.add_argument("--out", type=Path)
     parser.set_defaults(**_SHIPPED[parser.parse_args().game])
     given = parser.parse_args()
-    self_play = import_module(f"arena.games.{given.game}.bots.value.self_play")
+    self_play = import_module(f"{given.game}_self_play")
     seeds = [f"training/{given.seed}/{number}" for number in range(given.games or self_play.GAMES)]
     episodes = list(in_processes(partial(_compact, self_play.training_game), seeds, given.processes))
     network = train(episodes, self_play.UNIT, given.passes, given.trace, given.seed)
-    np.savez(given.out or Path(self_play.__file__).with_name("weights.npz"), **network.weights)
+    shipped = files(f"arena.games.{given.game}.bots.value") / "weights.npz"
+    np.savez(given.out or str(shipped), **network.weights)
 
 
 if __name__ == "__main__":

@@ -13,10 +13,9 @@ from random import Random
 import numpy as np
 
 from arena.engine.boss.game import BOSS
-from arena.games.boss.bots.value.deal_policy import Policy
+from arena.games.boss.bots.value.deal_policy import Policy, later_turns
 from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner, traits_of
 from arena.games.boss.bots.value.reference import BossReference
-from arena.games.boss.bots.value.self_play import later_turns
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
 

@@ -12,24 +12,6 @@ from arena.grading.reference import Prospects
 Array = NDArray[np.float32]
 
 
-class Episode(NamedTuple):
-    """One game to learn from."""
-
-    features: Array  # by position, seat and feature
-    scores: Array  # by position and seat
-    final: Array  # by seat
-
-
-class Turns(NamedTuple):
-    """Positions that odd play led to, each with the one that a turn of the usual play leads to from there."""
-
-    features: Array
-    scores: Array
-    next_features: Array
-    next_scores: Array
-    over: Array  # by position: the chance that the game ends with that turn
-
-
 class Layers(NamedTuple):
     """What each layer made of some positions, by position and seat."""
 

@@ -3,7 +3,7 @@
 from arena.engine.boss.bargaining import drop_proposal, drop_proposal_if_unsupplied
 from arena.engine.boss.content import CLAN, INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL
 from arena.engine.boss.moves import Attack, PlayRecruit, PlayTravel
-from arena.engine.boss.position import Deal, PendingAttack, Position
+from arena.engine.boss.position import AttackView, Deal, Position
 from arena.engine.state import Decision
 
 
@@ -43,19 +43,22 @@ def can_attack(state: Position, deal: Deal, seat: int) -> bool:
 
 def launch(state: Position, seat: int, move: Attack) -> None:
     """The cards are spent whatever comes next, and a reaction opens before they take effect."""
-    victim: int | None
+    card = move.type.removeprefix("play_")
+    attack = AttackView(seat=seat, card=card, victim=None, investor=None, target=None)
     if isinstance(move, PlayTravel):
-        victim, cards = move.seat, [travel_card(state.hands[seat], move.investor) or WILD_TRAVEL]
+        attack.update({"victim": move.seat, "investor": move.investor, "target": move.target})
+        cards = [travel_card(state.hands[seat], move.investor) or WILD_TRAVEL]
     elif isinstance(move, PlayRecruit):
-        victim, cards = state.owner(move.investor), ["recruit"] * RECRUIT_SET
+        attack.update({"victim": state.owner(move.investor), "investor": move.investor})
+        cards = ["recruit"] * RECRUIT_SET
     else:
         assert state.deal is not None
-        victim, cards = state.deal.boss, ["boss"]
+        attack["victim"], cards = state.deal.boss, ["boss"]
     state.spend(seat, cards)
-    state.attack = PendingAttack(seat, move, victim)
+    state.attack = attack
     if state.deal:
         state.deal.disturbed = True
-    state.tell("attacked", {**attack_facts(state.attack), "cards": cards})
+    state.tell("attacked", {**attack, "cards": cards})
     state.pending = reaction_decision(state, seat)
 
 
@@ -65,52 +68,30 @@ def reaction_decision(state: Position, attacker: int) -> Decision:
     return Decision("reaction", tuple(able), hidden=True, opener=attacker)
 
 
-def attack_facts(attack: PendingAttack) -> dict[str, object]:
-    move = attack.move
-    return {
-        "seat": attack.seat,
-        "card": move.type.removeprefix("play_"),
-        "victim": attack.victim,
-        "investor": move.investor if isinstance(move, PlayTravel | PlayRecruit) else None,
-        "target": move.target if isinstance(move, PlayTravel) else None,
-    }
-
-
-def stop(state: Position, seat: int, attack: PendingAttack) -> None:
+def stop(state: Position, seat: int, attack: AttackView) -> None:
     """A stop opens no reaction of its own, so it cannot be stopped."""
     state.spend(seat, ["stop"])
-    state.tell("attack_stopped", {**attack_facts(attack), "seat": seat, "attacker": attack.seat})
+    state.tell("attack_stopped", {**attack, "seat": seat, "attacker": attack["seat"]})
 
 
-def take_effect(state: Position, attack: PendingAttack) -> None:
+def take_effect(state: Position, attack: AttackView) -> None:
     """Each attack that takes effect gives the deal one more round."""
-    deal, move = state.deal, attack.move
-    state.tell("attack_landed", attack_facts(attack))
-    if isinstance(move, PlayRecruit):
-        _recruit(state, attack, move)
+    deal, victim, investor = state.deal, attack["victim"], attack["investor"] or ""
+    state.tell("attack_landed", attack)
+    if attack["card"] == "recruit":  # a travelling board stays out for this turn under its new owner
+        state.boards = [held - {investor} for held in state.boards]
+        state.boards[attack["seat"]] |= {investor}
     if deal is None:
         return
     deal.rounds_left += 1
-    if isinstance(move, PlayTravel):
-        _travel(state, deal, move)
-    elif not isinstance(move, PlayRecruit):
-        _take_over(state, deal, attack.seat)
+    if attack["card"] == "boss":
+        _take_over(state, deal, attack["seat"])
+    elif attack["target"] == "board":
+        deal.away |= {investor}
+    elif attack["target"] == "clan" and victim is not None:
+        deal.laid[victim] -= {investor}
+        state.discards.append(CLAN[investor])
     drop_proposal_if_unsupplied(state, deal)
-
-
-def _recruit(state: Position, attack: PendingAttack, move: PlayRecruit) -> None:
-    """A travelling board stays out for this turn under its new owner."""
-    if attack.victim is not None:
-        state.boards[attack.victim] -= {move.investor}
-    state.boards[attack.seat] |= {move.investor}
-
-
-def _travel(state: Position, deal: Deal, move: PlayTravel) -> None:
-    if move.target == "board":
-        deal.away |= {move.investor}
-    else:
-        deal.laid[move.seat] -= {move.investor}
-        state.discards.append(CLAN[move.investor])
 
 
 def _take_over(state: Position, deal: Deal, seat: int) -> None:

@@ -133,6 +133,7 @@ class Pass(Move):
 
 
 Attack = PlayTravel | PlayRecruit | PlayBoss
+ATTACKS = frozenset({"play_travel", "play_recruit", "play_boss"})
 
 MOVES = (
     OpenDeal, Roll, Draw, Discard, Offer, Propose, Accept, Reject, Close, Invite, Abandon,

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypedDict, cast
 
 from arena.engine.answer import Answer
 from arena.engine.boss.content import CLAN, INVESTORS, BossContent, BossOptions
-from arena.engine.boss.moves import Attack, Propose
+from arena.engine.boss.moves import Propose
 from arena.engine.setup import Setup
 from arena.engine.state import Decision, Result, State
 
@@ -53,12 +53,14 @@ class Round(NamedTuple):
     step: int
 
 
-class PendingAttack(NamedTuple):
-    """An attack that waits to see whether it is stopped."""
+class AttackView(TypedDict):
+    """An attack that waits to see whether it is stopped. Events and views tell these same facts."""
 
     seat: int
-    move: Attack
+    card: str  # travel, recruit or boss
     victim: int | None
+    investor: str | None
+    target: str | None  # of a travel card: board or clan
 
 
 @dataclass(slots=True)
@@ -117,7 +119,7 @@ class Position(State):
         self.deals_opened = 0
         self.proposals_made = 0
         self.deal: Deal | None = None
-        self.attack: PendingAttack | None = None
+        self.attack: AttackView | None = None
         self.pending: Decision | None = None
         self.outcome: Result | None = None
 

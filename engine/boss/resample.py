@@ -6,9 +6,9 @@ from random import Random
 from arena.engine.answer import Answer
 from arena.engine.boss import moves
 from arena.engine.boss.content import CLAN
-from arena.engine.boss.position import Deal, PendingAttack, Proposal, Round, Sealed, StandingOffer
+from arena.engine.boss.position import Deal, Proposal, Round, Sealed, StandingOffer
 from arena.engine.boss.state import BossState
-from arena.engine.boss.view import AttackView, BossView, DealView
+from arena.engine.boss.view import BossView, DealView
 from arena.engine.chance import SEED_LIMIT, below, shuffled
 from arena.engine.setup import Setup
 from arena.engine.state import Result
@@ -22,10 +22,10 @@ def resample(setup: Setup, view: BossView, rng: Random) -> BossState:
     state.money, state.discards = list(view["money"]), list(view["discards"])
     state.boards = [frozenset(boards) for boards in view["boards"]]
     state.deal = _deal(view["deal"], view["step"]) if view["deal"] else None
-    state.attack = _attack(view["attack"]) if view["attack"] else None
+    state.attack = view["attack"].copy() if view["attack"] else None
     _deal_unseen_cards(state, view, rng)
     if state.deal and state.attack:
-        _invent_sealed_answers(state, state.deal, state.attack.seat, rng)
+        _invent_sealed_answers(state, state.deal, state.attack["seat"], rng)
     if view["decision"] is None:
         state.outcome = Result.highest_wins(state.money, "resampled")
     else:
@@ -63,16 +63,6 @@ def _deal(seen: DealView, step: int) -> Deal:
         deal.round = Round(interrupted["kind"], interrupted["opener"], step - 1)
         deal.disturbed = True
     return deal
-
-
-def _attack(seen: AttackView) -> PendingAttack:
-    move: moves.Attack = moves.PlayBoss()
-    if seen["card"] == "travel":
-        aim = {"investor": seen["investor"], "seat": seen["victim"], "target": seen["target"]}
-        move = moves.PlayTravel.model_validate(aim)
-    elif seen["card"] == "recruit":
-        move = moves.PlayRecruit.model_validate({"investor": seen["investor"]})
-    return PendingAttack(seen["seat"], move, seen["victim"])
 
 
 def _invent_sealed_answers(state: BossState, deal: Deal, attacker: int, rng: Random) -> None:

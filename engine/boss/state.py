@@ -56,7 +56,7 @@ class BossState(Position):
         if isinstance(pledge, pledges.Threat):
             able = pledges.can_carry_out_threat(self, made.seat)
             self.tell("threat_backing", {"id": made.id, "seat": made.seat, "able": able}, ())
-        attacked = attack.victim if attack and attack.seat == made.seat else None
+        attacked = attack["victim"] if attack and attack["seat"] == made.seat else None
         if isinstance(pledge, pledges.Spare) and pledge.seat == attacked and not made.condition:
             self.settle_pledge(made, "broken")  # it came with the very attack that it rules out
 
@@ -70,7 +70,7 @@ class BossState(Position):
     def ask(self, kind: str) -> None:
         """Open a decision, working out from the position who is asked."""
         if self.attack:
-            self.pending = reaction_decision(self, self.attack.seat)
+            self.pending = reaction_decision(self, self.attack["seat"])
         elif self.deal is None:
             self.pending = Decision(kind, (self.active,))
         elif kind == "boss":

@@ -150,7 +150,7 @@ def _react(state: Position, answers: Mapping[int, Answer]) -> None:
         attacks.take_effect(state, attack)
     deal = state.deal
     if deal is None:
-        turns.end_turn(state, attack.seat)
+        turns.end_turn(state, attack["seat"])
     elif deal.round:
         _unseal(state, deal, deal.round, after_attack=True)
     else:

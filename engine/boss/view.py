@@ -2,9 +2,8 @@
 
 from typing import Any, TypedDict
 
-from arena.engine.boss.attacks import attack_facts
 from arena.engine.boss.bargaining import terms_of
-from arena.engine.boss.position import Deal, Position, in_order
+from arena.engine.boss.position import AttackView, Deal, Position, in_order
 from arena.engine.state import CommonView
 
 
@@ -48,14 +47,6 @@ class DealView(TypedDict):
     interrupted: RoundView | None  # the round that goes on after this reaction
 
 
-class AttackView(TypedDict):
-    seat: int
-    card: str  # travel, recruit or boss
-    victim: int | None
-    investor: str | None
-    target: str | None
-
-
 class BossView(CommonView):
     turn: int
     active: int  # whose turn it is
@@ -92,7 +83,7 @@ def visible(state: Position, seat: int | None) -> dict[str, Any]:
         "discards": state.discards.copy(),
         "hand": None if seat is None else state.hands[seat].copy(),
         "deal": _deal(state, state.deal) if state.deal else None,
-        "attack": attack_facts(state.attack) if state.attack else None,
+        "attack": state.attack.copy() if state.attack else None,
     }
 
 

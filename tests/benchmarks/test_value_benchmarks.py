@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
-
-from arena.grading.network import Episode
 
 
 @pytest.fixture
@@ -21,8 +20,9 @@ def races(games, rng):
     """Three seats; each goes on to score its first feature, give or take a little."""
     features = rng.normal(size=(games, 1, 3, 2)).astype(np.float32).repeat(2, axis=1)
     finals = (features[:, 0, :, 0] + rng.normal(0, 0.3, (games, 3))).astype(np.float32)
+    episode = import_module("episodes").Episode
     return [
-        Episode(*each) for each in zip(features, np.zeros((games, 2, 3), np.float32), finals, strict=True)
+        episode(*each) for each in zip(features, np.zeros((games, 2, 3), np.float32), finals, strict=True)
     ]
 
 
@@ -50,11 +50,11 @@ def test_training_learns_who_will_finish_ahead(script):
 
 
 @pytest.mark.parametrize("game", ["boss", "furnace"])
-def test_a_training_game_follows_from_its_seed_and_fits_the_shipped_weights(game):
-    self_play = import_module(f"arena.games.{game}.bots.value.self_play")
+def test_a_training_game_follows_from_its_seed_and_fits_the_shipped_weights(script, game):
+    self_play = script(f"{game}_self_play")
     episode = self_play.training_game("a seed")
     assert all(map(np.array_equal, episode, self_play.training_game("a seed")))
-    with np.load(Path(self_play.__file__).with_name("weights.npz")) as weights:
+    with np.load(files(f"arena.games.{game}.bots.value") / "weights.npz") as weights:
         assert len(weights["alone"]) == episode.features.shape[-1]
 
 

@@ -6,7 +6,8 @@ from functools import cache
 from arena.engine.boss import moves
 from arena.engine.boss.attacks import travel_card
 from arena.engine.boss.content import INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL, usable
-from arena.engine.boss.view import AttackView, BossView, ProposalView
+from arena.engine.boss.position import AttackView
+from arena.engine.boss.view import BossView, ProposalView
 from arena.games.boss.bots.lineups import shortfall, with_clans
 from arena.games.boss.bots.open_deal import Choice, SeenDeal
 

@@ -14,6 +14,14 @@ _CLAN_WORTH = 0.7  # in late shares
 LONGEST_HAGGLE = 4  # rounds; however many the options allow, a bot has made its last concession by then
 
 
+def pressure(round_number: int, rounds_left: int) -> float:
+    """From 0 in the first round to 1 when this is the last chance to agree."""
+    gone = round_number - 1
+    if rounds_left <= 0 or gone >= LONGEST_HAGGLE:
+        return 1
+    return gone / min(gone + rounds_left, LONGEST_HAGGLE)
+
+
 class SeenDeal:
     """An open deal at one decision of one seat. What not every decision needs is worked out on first use."""
 
@@ -77,22 +85,12 @@ class SeenDeal:
         money = self.view["money"]
         return 1 + self.style.envy if money[self.seat] < money[seat] == max(money) else 1
 
-    def pressure(self, rounds_left: int) -> float:
-        """From 0 in the first round to 1 when this is the last chance to agree."""
-        if rounds_left <= 0:
-            return 1
-        gone = self.deal["round"] - 1
-        return min(1, gone / min(gone + rounds_left, LONGEST_HAGGLE))
-
     def ask_for(self, investors: int) -> int:
-        style = self.style
-        rate = style.first_ask + (style.last_ask - style.first_ask) * self.pressure(self.deal["rounds_left"])
-        rate *= self.envy_of(self.boss)
+        style, hurry = self.style, pressure(self.deal["round"], self.deal["rounds_left"])
+        rate = (style.first_ask + (style.last_ask - style.first_ask) * hurry) * self.envy_of(self.boss)
         return min(self.pot, max(1, int(rate * self.share * investors + 0.5)))
 
     def bid_rate(self) -> float:
         """The shares to offer for an investor, in a proposal that will itself use up a round."""
-        style = self.style
-        return style.first_bid + (style.last_bid - style.first_bid) * self.pressure(
-            self.deal["rounds_left"] - 1
-        )
+        style, hurry = self.style, pressure(self.deal["round"], self.deal["rounds_left"] - 1)
+        return style.first_bid + (style.last_bid - style.first_bid) * hurry

@@ -8,7 +8,7 @@ from arena.games.boss.bots.cards import PASS, attack, betray
 from arena.games.boss.bots.lineups import wanted_from
 from arena.games.boss.bots.open_deal import Choice, SeenDeal
 
-_INSULT = 0.5  # of its own ask; a bot refuses less than this outright, while there is time to ask again
+INSULT = 0.5  # of its own ask; a bot refuses less than this outright, while there is time to ask again
 
 
 @lru_cache(maxsize=4096)
@@ -82,7 +82,7 @@ def _answer(table: SeenDeal, proposal: ProposalView, part: PartnerView) -> Choic
     ask = table.ask_for(len(investors))
     if amount >= ask or (amount and not investors):
         return moves.Accept(proposal=proposal["number"]), "accept"
-    if not investors or (amount < _INSULT * ask and table.deal["rounds_left"] > 1):
+    if not investors or (amount < INSULT * ask and table.deal["rounds_left"] > 1):
         return moves.Reject(proposal=proposal["number"]), "reject"
     standing = table.offer_of(table.seat)
     gave_way = standing is not None and tuple(standing["investors"]) == investors and ask < standing["ask"]

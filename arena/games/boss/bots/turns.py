@@ -34,7 +34,7 @@ def _worth_opening(view: BossView, style: Style) -> bool:
         return False  # the die will probably find a better space
     if not (view["deck"] or view["discards"]) or view["idle_turns"] >= _longest_wait(view):
         return unseen <= 1
-    room = min(1, max(_FULL_HAND_GAIN, (HAND_LIMIT - len(hand)) / (HAND_LIMIT / 2)))
+    room = gain_of_drawing(len(hand))
     return bool(takings >= max(share, style.patience * room * late_share(view, share)))
 
 
@@ -47,5 +47,15 @@ def trim_hand(view: BossView) -> Choice:
     hand = view["hand"] or []
     if hand.count("recruit") >= RECRUIT_SET and (board := board_to_recruit(view)):
         return RECRUIT_MOVES[board], "recruit"
+    return moves.Discard.model_validate({"cards": worst_cards(hand)}), ""
+
+
+def worst_cards(hand: list[str]) -> list[str]:
+    """The cards to discard from a hand that is over the limit."""
     worst_first = sorted(hand, key=lambda card: _KEEP_FIRST.get(card, 1) - hand.count(card) / 2)
-    return moves.Discard.model_validate({"cards": worst_first[: len(hand) - HAND_LIMIT]}), ""
+    return worst_first[: len(hand) - HAND_LIMIT]
+
+
+def gain_of_drawing(cards_held: int) -> float:
+    """What a draw brings a hand of this size, as a share of what it brings an empty one."""
+    return min(1, max(_FULL_HAND_GAIN, (HAND_LIMIT - cards_held) / (HAND_LIMIT / 2)))

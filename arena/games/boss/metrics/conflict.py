@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from arena.analysis.metrics.definitions import Group, Meeting, Samples, shared
 from arena.analysis.metrics.estimators import CONTRAST, Trial
-from arena.games.boss.metrics.log import ATTACKS, Acceptance, BossLog, Choice, Deal
+from arena.engine.boss.moves import ATTACKS
+from arena.games.boss.metrics.log import Acceptance, BossLog, Choice, Deal
 
 Acts = dict[tuple[int, int], tuple[int, bool]]  # by seat and other seat: the step, and whether it did it
 

@@ -6,8 +6,6 @@ to what holds it, so that they are freed without the cycle collector.
 
 from msgspec import Struct, field
 
-ATTACKS = frozenset({"play_travel", "play_recruit", "play_boss"})
-
 
 class Choice(Struct, eq=False):
     """One move, with what the seat could see when it gave it."""

@@ -4,7 +4,6 @@ import pytest
 
 from arena.agents.agent import Observation
 from arena.engine.boss.game import BOSS
-from arena.games.boss.bots.value.packed import CLOSE
 from arena.games.boss.bots.value.reference import BossReference
 from arena.games.boss.bots.value.worlds import BossWorlds
 from tests.support.boss_bots import move_of
@@ -69,7 +68,7 @@ def test_a_threat_is_expected_to_be_carried_out_as_its_makers_record_says():
         observation, reference = threatened(record)
         worlds, attacks = BossWorlds(reference.rules, observation), 0
         for sim, policy in (worlds.invent(Random(seed)) for seed in range(100)):
-            sim.step([(0, (CLOSE,))])
+            sim.step([(0, ("close",))])
             attacks += 2 in dict(policy.answers(sim))
         return attacks
 

@@ -8,26 +8,7 @@ from arena.engine.boss.content import HAND_LIMIT
 from arena.games.boss.bots.value.deal_policy import Policy, shown, travels
 from arena.games.boss.bots.value.lead_policy import plans_of
 from arena.games.boss.bots.value.manners import OWN
-from arena.games.boss.bots.value.packed import (
-    ABANDON,
-    ACCEPT,
-    ANY_BOSS,
-    BOSS,
-    CARD,
-    CLOSE,
-    DISCARD,
-    DRAW,
-    EACH,
-    OFFER,
-    OPEN,
-    RECRUIT,
-    ROLL,
-    STOP,
-    Act,
-    card_names,
-    clans,
-    pack_cards,
-)
+from arena.games.boss.bots.value.packed import ANY_BOSS, CARD, EACH, Act, card_names, clans, pack_cards
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.turn_policy import holds_recruit_set, recruit, spare_cards
 from arena.games.boss.bots.value.worlds import BossWorlds
@@ -50,9 +31,9 @@ def candidates(worlds: BossWorlds) -> list[Act | None]:
 
 def _others(sim: Simulator, seat: int, policy: Policy) -> Iterator[Act | None]:
     if sim.phase in ("turn", "landed"):
-        yield from ((OPEN,), (ROLL if sim.phase == "turn" else DRAW,))
+        yield from (("open_deal",), ("roll" if sim.phase == "turn" else "draw",))
     elif sim.phase == "reaction":
-        yield from ((STOP,), None)
+        yield from (("play_stop",), None)
     elif sim.phase == "hand_limit":
         yield from _recruits(sim, seat)
         yield from _discards(sim.hands[seat])
@@ -66,7 +47,7 @@ def _others(sim: Simulator, seat: int, policy: Policy) -> Iterator[Act | None]:
         # The other attacks do most once the boss has shown its hand and counts on the deal.
         if sim.phase == "last_call":
             if sim.hands[seat] & ANY_BOSS:
-                yield (BOSS,)
+                yield ("play_boss",)
             yield from travels(sim, seat)[:_MOST_TRAVELS]
 
 
@@ -78,17 +59,17 @@ def _recruits(sim: Simulator, seat: int) -> Iterator[Act]:
         lacked = ~clans(sim.hands[seat]) & (sim.needs.usable if sim.boss >= 0 else -1)
         for owner, boards in enumerate(sim.boards):
             if owner != first[2] and boards & sim.recruitable(seat):
-                yield RECRUIT, EACH[boards & lacked or boards][0], owner
+                yield "play_recruit", EACH[boards & lacked or boards][0], owner
 
 
 def _discards(hand: int) -> Iterator[Act]:
-    yield DISCARD, spare_cards(hand)
+    yield "discard", spare_cards(hand)
     names = card_names(hand)
     for spare in ("travel", "recruit"):
         order = sorted(
             names, key=lambda name: (not name.startswith(spare), CARD[name] >= CARD["boss"], name < "d")
         )
-        yield DISCARD, pack_cards(order[: len(names) - HAND_LIMIT])
+        yield "discard", pack_cards(order[: len(names) - HAND_LIMIT])
 
 
 def _as_partner(sim: Simulator, seat: int) -> Iterator[Act]:
@@ -96,7 +77,7 @@ def _as_partner(sim: Simulator, seat: int) -> Iterator[Act]:
     if sim.parts and seat in sim.parts:
         if not sim.waiting >> seat & 1:
             return
-        yield (ACCEPT,)
+        yield ("accept",)
         lots, least = [sim.parts[seat][0]], sim.parts[seat][1] + 1
     else:
         able, boss = supply | clans(sim.hands[seat]), sim.supply[sim.boss]
@@ -105,7 +86,7 @@ def _as_partner(sim: Simulator, seat: int) -> Iterator[Act]:
         for rate in rates if investors else ():
             ask = min(sim.pot, int(rate * sim.share * investors.bit_count() + 0.5))
             if ask >= least:
-                yield OFFER, investors, ask, investors & ~supply
+                yield "offer", investors, ask, investors & ~supply
     if sim.parts is None and lots[0]:
         yield from _undercuts(sim, seat, lots[0])
 
@@ -114,13 +95,13 @@ def _undercuts(sim: Simulator, seat: int, investors: int) -> Iterator[Act]:
     """Just below each offer that these investors could replace."""
     for rival, (theirs, ask) in sim.offers.items():
         if rival != seat and theirs and ask > 1 and not sim.needs.shortfall[shown(sim, rival) | investors]:
-            yield OFFER, investors, ask - 1, investors & ~sim.supply[seat]
+            yield "offer", investors, ask - 1, investors & ~sim.supply[seat]
 
 
 def _as_boss(sim: Simulator, policy: Policy) -> Iterator[Act]:
     boss = sim.boss
     if sim.parts is not None and not sim.waiting:
-        yield (CLOSE,)
+        yield ("close",)
         return
     able, thrifty = sim.supply[boss] | clans(sim.hands[boss]), policy.able(sim, boss)
     # Meeting every ask, with and without its spare clan cards; then bidding.
@@ -130,7 +111,7 @@ def _as_boss(sim: Simulator, policy: Policy) -> Iterator[Act]:
         yield from [plan[3] for plan in plans_of(sim, OWN, able, rate, 0)[:1]]
     yield from _recruits(sim, boss)
     if not sim.rounds_left:
-        yield (ABANDON,)
+        yield ("abandon",)
 
 
 def _peace_offerings(worlds: BossWorlds, policy: Policy) -> Iterator[Act]:

@@ -1,22 +1,19 @@
 """How the seats in a play-out bargain and fight over a deal. Each reads only its own hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from random import Random
 
-from arena.games.boss.bots.value.lead_policy import keeps, lead, pressure
+from arena.engine.chance import below
+from arena.games.boss.bots.open_deal import pressure
+from arena.games.boss.bots.partner import INSULT
+from arena.games.boss.bots.value.lead_policy import keeps, lead
 from arena.games.boss.bots.value.manners import Manner
 from arena.games.boss.bots.value.packed import (
-    ACCEPT,
     ANY_BOSS,
     ANY_RECRUIT,
     ANY_STOP,
-    BOSS,
     EACH,
-    OFFER,
-    RECRUIT,
     RECRUIT_SET,
-    REJECT,
-    STOP,
-    TRAVEL,
     Act,
     Parts,
     clans,
@@ -25,9 +22,6 @@ from arena.games.boss.bots.value.packed import (
 from arena.games.boss.bots.value.position import Answers
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.turn_policy import holds_recruit_set, recruit, take_turn
-
-_ACCEPT, _REJECT, _BOSS, _STOP = (ACCEPT,), (REJECT,), (BOSS,), (STOP,)
-_INSULT = 0.5  # of its own ask
 
 
 class Policy:
@@ -55,7 +49,9 @@ class Policy:
             ]
         if sim.attack:
             others, hands = sim.rules.after[sim.attack[0]], sim.hands
-            return [(seat, _STOP) for seat in others if hands[seat] & ANY_STOP and self._stops(sim, seat)]
+            return [
+                (seat, ("play_stop",)) for seat in others if hands[seat] & ANY_STOP and self._stops(sim, seat)
+            ]
         return [(sim.active, take_turn(sim, self.manners[sim.active]))]
 
     def answer(self, sim: Simulator, seat: int) -> Act | None:
@@ -85,10 +81,10 @@ class Policy:
             return attack
         ask = self._ask(sim, seat, investors)
         if amount >= ask or (not investors and amount >= max(1, self.manners[seat].least_taken)):
-            return _ACCEPT
-        if not investors or (amount < _INSULT * ask and sim.rounds_left > 1):
-            return _REJECT
-        return OFFER, investors, ask, 0
+            return ("accept",)
+        if not investors or (amount < INSULT * ask and sim.rounds_left > 1):
+            return ("reject",)
+        return "offer", investors, ask, 0
 
     def at_last_call(self, sim: Simulator, seat: int) -> Act | None:
         part = sim.parts.get(seat) if sim.parts else None
@@ -102,13 +98,13 @@ class Policy:
         investors = able and sim.needs.wanted(sim.supply[sim.boss], able, able & ~shown(sim, seat))
         if attack := self._attack(sim, seat, sim.share * investors.bit_count()):
             # The last boss card counts, so let the others show theirs first.
-            return None if attack is _BOSS and sim.round == 1 else attack
+            return None if attack[0] == "play_boss" and sim.round == 1 else attack
         if not investors:
             return None
         ask, standing = self._ask(sim, seat, investors), sim.offers.get(seat)
         if standing and standing[0] == investors and standing[1] <= ask:
             return None
-        return OFFER, investors, ask, investors & ~sim.supply[seat]
+        return "offer", investors, ask, investors & ~sim.supply[seat]
 
     def _ask(self, sim: Simulator, seat: int, investors: int) -> int:
         manner = self.manners[seat]
@@ -124,7 +120,7 @@ class Policy:
                 ask, standing = min(amount - 1, self._ask(sim, seat, investors)), sim.offers.get(seat)
                 least = max(1, manner.least_taken, manner.last_ask * sim.share * investors.bit_count() / 2)
                 if ask >= least and (standing is None or ask < standing[1]):
-                    return OFFER, investors, ask, investors & ~sim.supply[seat]
+                    return "offer", investors, ask, investors & ~sim.supply[seat]
         return None
 
     def _attack(self, sim: Simulator, seat: int, expected: float) -> Act | None:
@@ -134,15 +130,15 @@ class Policy:
         if hand & ANY_RECRUIT >= RECRUIT_SET and holds_recruit_set(sim, seat):
             act = recruit(sim, seat)
         elif expected < manner.demand and sim.phase == "last_call":
-            act = _BOSS if hand & ANY_BOSS else next(iter(travels(sim, seat)), None)
+            act = ("play_boss",) if hand & ANY_BOSS else next(iter(travels(sim, seat)), None)
         elif hand & ANY_BOSS and (not manner.ambushes or sim.phase == "last_call"):
             least = expected + manner.thrift * self.late * sim.share
             if sim.pot > least and self._takings(sim, seat) > least:
-                act = _BOSS
+                act = ("play_boss",)
         if act is None and sim.parts is not None and seat not in sim.parts:
             act = self._travel(sim, seat)
         if act and manner.spares:
-            victim = sim.boss if act is _BOSS else act[2]
+            victim = sim.boss if act[0] == "play_boss" else act[2]
             return None if victim is not None and manner.spares >> victim & 1 else act
         return act
 
@@ -170,11 +166,11 @@ class Policy:
     def _stops(self, sim: Simulator, seat: int) -> bool:
         assert sim.attack is not None
         _, act, victim = sim.attack
-        if act[0] == RECRUIT:
+        if act[0] == "play_recruit":
             return victim == seat
         assert victim is not None
         amount = sim.parts[seat][1] if sim.parts and seat in sim.parts else 0
-        if act[0] == BOSS:
+        if act[0] == "play_boss":
             at_stake = self._takings(sim, seat) if seat == sim.boss else amount / 2
         elif sim.needs.shortfall[shown(sim, victim) | sim.supply[victim] & ~act[1] | clans(sim.hands[seat])]:
             at_stake = self._takings(sim, seat) if seat == sim.boss else amount
@@ -182,6 +178,14 @@ class Policy:
             at_stake = sim.share if seat == victim and act[1] & sim.needs.usable else 0
         manner = self.manners[seat]
         return at_stake > manner.stop_worth * self.late * sim.share
+
+
+def later_turns(sim: Simulator, manners: Sequence[Manner], luck: Random) -> Iterator[Simulator]:
+    """Plays on from the end of a turn to the end of the game, pausing as each turn begins."""
+    while below(luck, 6) >= sim.ends_on:
+        sim.phase, sim.ends_on, sim.die = "turn", 0, 1 + below(luck, 6)
+        yield sim
+        Policy(sim, manners).finish_turn(sim)
 
 
 def shown(sim: Simulator, but: int = -1, nor: int = -1) -> int:
@@ -199,7 +203,7 @@ def travels(sim: Simulator, seat: int) -> list[Act]:
     if not within or sim.parts is None:
         return []
     return [
-        (TRAVEL, investor, victim, bool(investor & sim.boards[victim] & ~sim.away))
+        ("play_travel", investor, victim, bool(investor & sim.boards[victim] & ~sim.away))
         for victim, (investors, _) in ((sim.boss, (sim.own, 0)), *sim.parts.items())
         if victim != seat
         for investor in EACH[investors & within]

@@ -1,24 +1,22 @@
 """The rivals' open pledges, each believed as often as its maker's record earns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 from random import Random
-from typing import Any
 
 from arena.engine.chance import pick
 from arena.games.boss.bots.bounds import Bounds
 from arena.games.boss.bots.value.manners import Manner
 from arena.games.boss.bots.value.packed import CARD, card_names, count
 from arena.games.boss.bots.value.simulator import Simulator
-
-Event = Mapping[str, Any]
+from arena.story.tell import Happened
 
 _CLAIMS_BELIEVED = 0.5  # of the trust in a promise: nobody ever sees a claim settled, so lying is free
 
 
 class Heard:
-    def __init__(self, events: Sequence[Event], seat: int, seats: int) -> None:
+    def __init__(self, events: Sequence[Happened], seat: int, seats: int) -> None:
         self._trust = trust = Bounds(events, seats)
         self._speakers = [other for other in range(seats) if other != seat and trust.records[other].open]
         self.demands = tuple(
@@ -28,15 +26,11 @@ class Heard:
         )
         this_turn = takewhile(lambda event: event["type"] != "turn_started", reversed(events))
         self._claims: list[tuple[int, str]] = []
-        spent: set[int] = set()  # seats that have played a card since
+        ignored = {seat}  # and each seat that has played a card since its claim
         for event in this_turn:
             if event["type"] in ("attacked", "attack_stopped"):
-                spent.add(event["seat"])
-            elif (
-                event["type"] == "pledged"
-                and "card" in event["pledge"]
-                and event["seat"] not in {seat, *spent}
-            ):
+                ignored.add(event["seat"])
+            elif event["type"] == "pledged" and "card" in event["pledge"] and event["seat"] not in ignored:
                 self._claims.append((event["seat"], event["pledge"]["card"]))
 
     def believe_intentions(self, manners: list[Manner], rng: Random) -> None:

@@ -1,16 +1,15 @@
 """Dealing the cards that a seat cannot see, in keeping with what it has watched the others do."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.engine.boss.content import RECRUIT_SET
 from arena.games.boss.bots.value.lacks import Lacked
-from arena.games.boss.bots.value.packed import CARD, INVESTOR, RECRUIT_CARD
+from arena.games.boss.bots.value.packed import CARD, INVESTOR, RECRUIT_CARD, size
 from arena.games.boss.bots.value.simulator import Simulator
-
-Event = Mapping[str, Any]
+from arena.story.tell import Happened
 
 _NEVER = 99
 _TRIES = 8  # to find another place for a card
@@ -22,47 +21,47 @@ class _Place(NamedTuple):
 
 
 class Sightings:
-    """What events have shown of where the cards are."""
+    """What events have shown of where the cards are. Each method is named after the event that it reads."""
 
-    def __init__(self, seats: int, events: Sequence[Event]) -> None:
+    def __init__(self, seats: int, events: Sequence[Happened]) -> None:
         self.clans: list[set[str]] = [set() for _ in range(seats)]  # laid once, and not seen to go since
         self.since_refill = [0] * seats  # cards drawn
         self.discards: list[str] = []
         self.refill: list[str] | None = None  # what the deck was last made of, less what this seat drew
         for event in events:
-            if reader := _READERS.get(event["type"]):
-                reader(self, event)
+            if read := getattr(self, event["type"], None):
+                read(event)
 
-    def offered(self, event: Event) -> None:
+    def offered(self, event: Happened) -> None:
         self.clans[event["seat"]].update(event["laid"])
 
     proposed = offered
 
-    def drew(self, event: Event) -> None:
+    def drew(self, event: Happened) -> None:
         self.since_refill[event["seat"]] += event["count"]
 
-    def cards_seen(self, event: Event) -> None:
+    def cards_seen(self, event: Happened) -> None:
         for name in event["cards"]:
             if self.refill and name in self.refill:
                 self.refill.remove(name)
 
-    def deck_refilled(self, event: Event) -> None:
+    def deck_refilled(self, event: Happened) -> None:
         self.refill, self.discards, self.since_refill = self.discards, [], [0] * len(self.clans)
 
-    def discarded(self, event: Event) -> None:
+    def discarded(self, event: Happened) -> None:
         self.discards += event["cards"]
         self.clans[event["seat"]].difference_update([name.removeprefix("clan_") for name in event["cards"]])
 
     attacked = discarded
 
-    def attack_stopped(self, event: Event) -> None:
+    def attack_stopped(self, event: Happened) -> None:
         self.discards.append("stop")
 
-    def attack_landed(self, event: Event) -> None:
+    def attack_landed(self, event: Happened) -> None:
         if event["target"] == "clan":
             self._spend(event["victim"], [event["investor"]])
 
-    def deal_done(self, event: Event) -> None:
+    def deal_done(self, event: Happened) -> None:
         for seat, investors in enumerate(event["clans_spent"]):
             if investors:
                 self._spend(seat, investors)
@@ -72,23 +71,20 @@ class Sightings:
         self.clans[seat].difference_update(investors)
 
 
-_READERS = {name: reader for name, reader in vars(Sightings).items() if not name.startswith("_")}
-
-
 class Dealer:
     """Deals afresh the deck and the other hands of one position."""
 
-    def __init__(self, sim: Simulator, seat: int, unseen: Counter[str], events: Sequence[Event]) -> None:
+    def __init__(self, sim: Simulator, seat: int, unseen: Counter[str], events: Sequence[Happened]) -> None:
         seen = Sightings(sim.rules.seats, events)
         left = Counter({CARD[name]: number for name, number in sorted(unseen.items())})
         self._hands, places = sim.hands[:], []
         for other in sim.rules.after[seat]:
             laid = sim.laid[other] if sim.boss >= 0 else 0
             known = [INVESTOR[name] for name in sorted(seen.clans[other])]
-            known = [card for card in known if left[card] and not card & laid][: sim.sizes[other]]
+            known = [card for card in known if left[card] and not card & laid][: size(sim.hands[other])]
             left.subtract(known)
             self._hands[other] = sum(known)
-            places += [_Place(other, age) for age in range(sim.sizes[other] - len(known))]
+            places += [_Place(other, age) for age in range(size(sim.hands[other]) - len(known))]
         # A refilled deck holds only former discards, so every other card is in a hand, among its oldest.
         in_deck = left if seen.refill is None else left & Counter([CARD[name] for name in seen.refill])
         self._in_hands, self._anywhere = list((left - in_deck).elements()), list(in_deck.elements())

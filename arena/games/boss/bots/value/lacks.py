@@ -6,17 +6,12 @@ from arena.games.boss.bots.value.chances import Chance
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.manners import Manner
 from arena.games.boss.bots.value.packed import (
-    BOSS,
     BOSS_CARD,
     EACH,
     EVERYONE,
-    OFFER,
-    PROPOSE,
     RECRUIT_CARD,
-    STOP,
     STOP_CARD,
     TO_TRAVEL,
-    TRAVEL,
     WILD_CARD,
     Act,
 )
@@ -62,7 +57,7 @@ class Lacks:
                 lacked.setdefault(RECRUIT_CARD, chance.drawn_since[seat])
                 for card in EACH[chance.sim.needs.usable & ~chance.sim.supply[seat] & ~chance.laid[seat]]:
                     act = None if card in lacked else self._answer(chance, policy, _USUAL, card)
-                    if act and act[0] in (OFFER, PROPOSE) and act[1] & card:
+                    if act and act[0] in ("offer", "propose") and act[1] & card:
                         lacked[card] = chance.drawn_since[seat]
         return lacked
 
@@ -70,9 +65,19 @@ class Lacks:
         """Boss, stop and travel cards: each that it would play is taken away, and it is asked again."""
         cards, lacked = BOSS_CARD + STOP_CARD + (EVERYONE << TO_TRAVEL), Lacked()
         for chance, policy in self._fights:
-            while (act := self._answer(chance, policy, manner, cards)) and act[0] in (BOSS, STOP, TRAVEL):
-                card = act[1] << TO_TRAVEL if act[0] == TRAVEL else BOSS_CARD if act[0] == BOSS else STOP_CARD
+            while (act := self._answer(chance, policy, manner, cards)) and act[0] in (
+                "play_boss",
+                "play_stop",
+                "play_travel",
+            ):
+                card = (
+                    act[1] << TO_TRAVEL
+                    if act[0] == "play_travel"
+                    else BOSS_CARD
+                    if act[0] == "play_boss"
+                    else STOP_CARD
+                )
                 cards, lacked[card] = cards - card, chance.drawn_since[self._seat]
-                if act[0] == TRAVEL:
+                if act[0] == "play_travel":
                     lacked.setdefault(WILD_CARD, lacked[card])
         return lacked

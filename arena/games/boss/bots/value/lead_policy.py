@@ -3,32 +3,21 @@
 from functools import lru_cache
 from itertools import product
 
-from arena.games.boss.bots.open_deal import LONGEST_HAGGLE
+from arena.games.boss.bots.open_deal import LONGEST_HAGGLE, pressure
 from arena.games.boss.bots.value.manners import Manner
-from arena.games.boss.bots.value.packed import (
-    ABANDON,
-    CLOSE,
-    EACH,
-    INVITE,
-    PROPOSE,
-    Act,
-    Needs,
-    Parts,
-)
+from arena.games.boss.bots.value.packed import EACH, Act, Needs, Parts
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.turn_policy import holds_recruit_set, recruit
 
 Team = tuple[tuple[int, int, int], ...]  # each partner's seat, its investors and their number
 Plan = tuple[float, int, bool, Act]  # its burden, its cost, whether offers accept it at once, and the move
 
-_CLOSE = (CLOSE,)
-
 
 def lead(sim: Simulator, manner: Manner, able: int) -> Act:
     """`able` is all that the boss would supply."""
     agreed = sim.parts is not None and not sim.waiting
     if agreed and manner.loyal:
-        return _CLOSE
+        return ("close",)
     if holds_recruit_set(sim, sim.boss):
         return recruit(sim, sim.boss)
     rate = manner.first_bid + (manner.last_bid - manner.first_bid) * pressure(sim.round, sim.rounds_left - 1)
@@ -36,11 +25,11 @@ def lead(sim: Simulator, manner: Manner, able: int) -> Act:
     out_of_time = sim.rounds_left <= 1 or sim.round > 2 * LONGEST_HAGGLE
     plans = plans_of(sim, manner, able, rate, manner.ceiling if out_of_time else 0)
     if agreed and not (plans and plans[0][2] and sim.pot - plans[0][1] > keeps(sim)):
-        return _CLOSE
+        return ("close",)
     if plans:
         return plans[0][3]
     hopeful = sim.rounds_left > bool(sim.offers) and sim.round <= 2 * LONGEST_HAGGLE
-    return (INVITE if hopeful else ABANDON,)
+    return ("invite" if hopeful else "abandon",)
 
 
 def plans_of(sim: Simulator, manner: Manner, able: int, rate: float, ceiling: float) -> list[Plan]:
@@ -83,7 +72,7 @@ def _priced(sim: Simulator, manner: Manner, own: int, team: Team, rate: float, c
         if sim.rounds_left or seat in parts or (seat in sim.offers and sim.offers[seat][1] <= least):
             investors, amount = parts.get(seat, (0, 0))
             parts[seat], cost = (investors, max(amount, least)), cost + max(0, least - amount)
-    return (burden, cost, settled, (PROPOSE, own, parts)) if cost < sim.pot else None
+    return (burden, cost, settled, ("propose", own, parts)) if cost < sim.pot else None
 
 
 @lru_cache(maxsize=4096)
@@ -101,11 +90,3 @@ def _teams(needs: Needs, able: int, boards: int, supply: tuple[int, ...]) -> lis
 
 def keeps(sim: Simulator) -> int:
     return sim.pot - sum([amount for _, amount in (sim.parts or {}).values()])
-
-
-def pressure(round_number: int, rounds_left: int) -> float:
-    """From 0 in the first round to 1 when this is the last chance to agree."""
-    gone = round_number - 1
-    if rounds_left <= 0 or gone >= LONGEST_HAGGLE:
-        return 1
-    return gone / min(gone + rounds_left, LONGEST_HAGGLE)

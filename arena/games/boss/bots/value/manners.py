@@ -1,7 +1,7 @@
 """Ways of playing that a seat in a play-out can have. Prices are in shares, as in `bots/style.py`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 from random import Random
 
 import numpy as np
@@ -11,19 +11,9 @@ from arena.grading.reference import Floats
 
 
 @dataclass(frozen=True, slots=True)
-class Manner:
-    """A style's numbers, and more that the scripted bots have fixed. The defaults play as `fair` does."""
+class Manner(style.Style):
+    """A style, with more numbers that the scripted bots have fixed. Play-outs have no bluffs or grudges."""
 
-    first_ask: float = 1.3
-    last_ask: float = 0.9
-    first_bid: float = 0.8
-    last_bid: float = 1.05
-    ceiling: float = 1.25
-    envy: float = 0.25
-    patience: float = 5.0
-    thrift: float = 5.0
-    loyal: bool = True
-    ambushes: bool = False
     good_space: float = 2.5  # the shares that it must expect, to open a deal without rolling
     clan_worth: float = 0.7  # in late shares
     travel_worth: float = 0.4
@@ -48,8 +38,8 @@ def traits_of(manners: Iterable[Manner]) -> Floats:
 
 
 def manner_of(bot: style.Style) -> Manner:
-    shared = {item.name: getattr(bot, item.name) for item in fields(Manner) if hasattr(bot, item.name)}
-    return Manner(**shared, travel_worth=0.08 * bot.thrift, stop_worth=0.5 * bot.thrift)
+    """The manner that bargains and fights as a bot of this style does."""
+    return Manner(**asdict(bot), travel_worth=0.08 * bot.thrift, stop_worth=0.5 * bot.thrift)
 
 
 def random_manner(rng: Random) -> Manner:

@@ -24,18 +24,16 @@ INVESTOR = {name: CARD[content.CLAN[name]] for name in INVESTORS}
 EVERYONE = sum(INVESTOR.values())
 NAMES = {
     sum(INVESTOR[name] for name in names): names
-    for size in range(7)
-    for names in combinations(INVESTORS, size)
+    for number in range(7)
+    for names in combinations(INVESTORS, number)
 }
 EACH = {investors: tuple(INVESTOR[name] for name in names) for investors, names in NAMES.items()}
 
-# A move is a tuple that begins with its type. Those that carry more:
-#   OFFER, investors, ask, the clan cards that it needs     PROPOSE, own, {seat: (investors, amount)}
-#   TRAVEL, investor, seat, whether it is the board         RECRUIT, investor, its owner or None
-#   DISCARD, cards
+# A move is a tuple that begins with its type, as the engine names it. Those that carry more:
+#   offer, investors, ask, the clan cards that it needs     propose, own, {seat: (investors, amount)}
+#   play_travel, investor, seat, whether it is the board    play_recruit, investor, its owner or None
+#   discard, cards
 Act = tuple[Any, ...]
-OPEN, ROLL, DRAW, DISCARD, OFFER, ACCEPT, REJECT, PROPOSE, CLOSE, INVITE, ABANDON, STOP = range(12)
-TRAVEL, RECRUIT, BOSS = range(12, 15)  # the attacks come last
 
 Parts = dict[int, tuple[int, int]]  # by seat: investors, and an amount or an ask
 
@@ -50,6 +48,11 @@ def pack_investors(names: Iterable[str]) -> int:
 
 def count(hand: int, card: int) -> int:
     return hand // card & 15
+
+
+def size(hand: int) -> int:
+    """The sum of a hand's digits in base 16, found by casting out fifteens. No hand has more cards."""
+    return hand and (hand - 1) % 15 + 1
 
 
 def card_names(hand: int) -> list[str]:

@@ -5,12 +5,7 @@ from typing import Self, cast
 from arena.engine.boss.content import BossContent, BossOptions
 from arena.engine.setup import Setup
 from arena.games.boss.bots.value import packed
-from arena.games.boss.bots.value.packed import (
-    CARD,
-    EVERYONE,
-    Act,
-    Parts,
-)
+from arena.games.boss.bots.value.packed import CARD, EVERYONE, Act, Parts
 
 Answers = list[tuple[int, Act]]  # clockwise, without the passes
 
@@ -46,47 +41,9 @@ class Position:
     """`phase` is the engine's decision. When the turn ends it is empty, and `ends_on` holds the chance,
     in sixths, that the game ends too. The attributes from `boss` on have meaning only during a deal."""
 
-    __slots__ = (
-        "active",
-        "attack",
-        "away",
-        "boards",
-        "boss",
-        "covered",
-        "deck",
-        "die",
-        "disturbed",
-        "ends_on",
-        "hands",
-        "idle",
-        "laid",
-        "left",
-        "marker",
-        "money",
-        "needs",
-        "offers",
-        "opener",
-        "own",
-        "parts",
-        "phase",
-        "placed",
-        "pot",
-        "round",
-        "rounds_left",
-        "rules",
-        "sealed",
-        "sealed_at",
-        "share",
-        "sizes",
-        "supply",
-        "turn",
-        "waiting",
-    )  # fmt: skip
-    sealed: Answers  # the next is last
-
     def __init__(self, rules: Rules) -> None:
         self.rules, self.phase, self.ends_on = rules, "turn", 0
-        self.hands, self.sizes, self.boards, self.money = ([0] * rules.seats for _ in range(4))
+        self.hands, self.boards, self.money = ([0] * rules.seats for _ in range(3))
         self.deck: list[int] = []  # never changed in place; the first `left` cards remain
         self.left = self.marker = self.covered = self.placed = self.idle = self.active = 0
         self.turn = self.die = 1
@@ -96,18 +53,11 @@ class Position:
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin.rules, twin.phase, twin.ends_on = self.rules, self.phase, self.ends_on
-        twin.hands, twin.sizes, twin.boards = self.hands[:], self.sizes[:], self.boards[:]
-        twin.money, twin.deck, twin.left, twin.die = self.money[:], self.deck, self.left, self.die
-        twin.marker, twin.covered, twin.placed = self.marker, self.covered, self.placed
-        twin.turn, twin.idle, twin.active = self.turn, self.idle, self.active
-        twin.attack, twin.boss = self.attack, self.boss
+        twin.__dict__ = self.__dict__.copy()
+        twin.hands, twin.boards, twin.money = self.hands[:], self.boards[:], self.money[:]
         if self.boss >= 0:
-            twin.needs, twin.pot, twin.share, twin.round = self.needs, self.pot, self.share, self.round
-            twin.rounds_left, twin.away, twin.laid = self.rounds_left, self.away, self.laid[:]
-            twin.supply, twin.offers, twin.own = self.supply[:], self.offers.copy(), self.own
-            twin.parts, twin.waiting, twin.sealed = self.parts, self.waiting, self.sealed[:]
-            twin.sealed_at, twin.opener, twin.disturbed = self.sealed_at, self.opener, self.disturbed
+            twin.laid, twin.supply = self.laid[:], self.supply[:]
+            twin.offers, twin.sealed = self.offers.copy(), self.sealed[:]
         return twin
 
     def owner(self, investor: int) -> int | None:
@@ -131,5 +81,5 @@ class Position:
         self.offers: Parts = {}
         self.parts: Parts | None = None  # of the standing proposal; never changed in place
         self.waiting = 0  # a bit for each partner that has yet to accept
-        self.sealed = []
+        self.sealed: Answers = []  # the next is last
         self.sealed_at, self.disturbed = "", False

@@ -15,11 +15,10 @@ from arena.engine.chance import below, pick, shuffled
 from arena.engine.setup import Setup
 from arena.engine.state import State, View
 from arena.games.boss.bots.value.candidates import candidates
-from arena.games.boss.bots.value.deal_policy import Policy
+from arena.games.boss.bots.value.deal_policy import Policy, later_turns
 from arena.games.boss.bots.value.features import features, snapshot
 from arena.games.boss.bots.value.manners import OWN, RIVALS, Manner, traits_of
 from arena.games.boss.bots.value.position import Rules
-from arena.games.boss.bots.value.self_play import later_turns
 from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import act_of, move_of, simulator_of
 from arena.games.boss.bots.value.worlds import BossWorlds

@@ -1,17 +1,16 @@
 """Which manners a rival may have, judged by how it has bargained and fought in this game."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from arena.games.boss.bots.lineups import investors_needed
-from arena.games.boss.bots.value.lead_policy import pressure
+from arena.games.boss.bots.open_deal import pressure
 from arena.games.boss.bots.value.manners import RIVALS
 from arena.games.boss.bots.value.position import Rules
 from arena.grading.reference import Floats
-
-Event = Mapping[str, Any]
+from arena.story.tell import Happened
 
 _TRAITS = ("first_ask", "last_ask", "first_bid", "last_bid", "envy", "thrift", "loyal", "ambushes")
 _FIRST_ASK, _LAST_ASK, _FIRST_BID, _LAST_BID, _ENVY, _THRIFT, _LOYAL, _AMBUSHES = (
@@ -40,58 +39,52 @@ class _Conduct:
         self.partners: set[int] | None = None
         self.agreed: set[int] = set()
 
-    def drew(self, event: Event) -> None:
+    def drew(self, event: Happened) -> None:
         self.idle += 1
         if self.idle <= 3 * self.rules.seats:  # after so long a wait any deal will do
             self.openings.append((event["seat"], self.late, event["type"] == "deal_opened"))
 
-    def deal_opened(self, event: Event) -> None:
+    def deal_opened(self, event: Happened) -> None:
         self.drew(event)
         self.played_boss = set()
         self.share, self.boss = event["pot"] / (investors_needed(event["needs"]) + 1), event["seat"]
 
-    def round_started(self, event: Event) -> None:
+    def round_started(self, event: Happened) -> None:
         self.rounds_left, self.at_last_call = event["rounds_left"], False
 
-    def last_call(self, event: Event) -> None:
+    def last_call(self, event: Happened) -> None:
         self.at_last_call = True
 
-    def offered(self, event: Event) -> None:
+    def offered(self, event: Happened) -> None:
         seat, money = event["seat"], self.money
         self.agreed.discard(seat)
         if event["investors"] and (self.partners is None or seat in self.partners):  # else it undercuts
             even, envies = self.share * len(event["investors"]), money[seat] < money[self.boss] == max(money)
             self.asks.append((seat, event["ask"], even, pressure(event["round"], self.rounds_left), envies))
 
-    def proposed(self, event: Event) -> None:
+    def proposed(self, event: Happened) -> None:
+        bound, hurry = self.agreed.union(event["accepted"]), pressure(event["round"], self.rounds_left - 1)
         for part in event["partners"]:
-            if (
-                part["investors"]
-                and part["seat"] not in event["accepted"]
-                and part["seat"] not in self.agreed
-            ):
-                even, hurry = (
-                    self.share * len(part["investors"]),
-                    pressure(event["round"], self.rounds_left - 1),
-                )
+            if part["investors"] and part["seat"] not in bound:
+                even = self.share * len(part["investors"])
                 self.bids.append((event["seat"], part["amount"], even, hurry, False))
         self.partners, self.agreed = {part["seat"] for part in event["partners"]}, set(event["accepted"])
 
-    def accepted(self, event: Event) -> None:
+    def accepted(self, event: Happened) -> None:
         self.agreed.add(event["seat"])
 
-    def attacked(self, event: Event) -> None:
+    def attacked(self, event: Happened) -> None:
         self.disloyal[event["seat"]] += _BETRAYAL * (event["seat"] in self.agreed)
         self.open_attacks[event["seat"]] += _OPEN_ATTACK * (event["card"] == "boss" and not self.at_last_call)
         if event["card"] == "boss":
             self.played_boss.add(event["seat"])
 
-    def attack_landed(self, event: Event) -> None:
+    def attack_landed(self, event: Happened) -> None:
         self.rounds_left += 1
         if event["card"] == "boss":
             self.boss = event["seat"]
 
-    def deal_done(self, event: Event) -> None:
+    def deal_done(self, event: Happened) -> None:
         self.takeovers += [
             (seat, self.late, seat in self.played_boss)
             for seat in range(self.rules.seats)
@@ -103,13 +96,10 @@ class _Conduct:
             self.disloyal[seat] -= _LOYALTY
         self.proposal_fell(event)
 
-    def proposal_fell(self, event: Event) -> None:
+    def proposal_fell(self, event: Happened) -> None:
         self.partners, self.agreed = None, set()
 
     deal_failed = proposal_fell
-
-
-_READERS = {name: reader for name, reader in vars(_Conduct).items() if not name.startswith("_")}
 
 
 def _misfit(prices: Sequence[tuple[float, ...]], first: Floats, last: Floats, seats: int) -> Floats:
@@ -141,11 +131,11 @@ class Reading(NamedTuple):
     patience: Floats  # what is expected; it plays no part within a turn, so it is judged by itself
 
 
-def read_rivals(rules: Rules, events: Sequence[Event]) -> Reading:
+def read_rivals(rules: Rules, events: Sequence[Happened]) -> Reading:
     conduct, seats = _Conduct(rules), rules.seats
     for event in events:
-        if reader := _READERS.get(event["type"]):
-            reader(conduct, event)
+        if read := getattr(conduct, event["type"], None):
+            read(event)
     misfit = _misfit(conduct.asks, _FIRST_ASK, _LAST_ASK, seats)
     misfit += _misfit(conduct.bids, _FIRST_BID, _LAST_BID, seats)
     misfit += np.outer(conduct.disloyal, _LOYAL) + np.outer(conduct.open_attacks, _AMBUSHES)

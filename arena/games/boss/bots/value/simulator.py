@@ -3,27 +3,15 @@
 from random import Random
 
 from arena.engine.boss.content import CARDS_DRAWN, HAND_LIMIT
+from arena.engine.boss.moves import ATTACKS
 from arena.games.boss.bots.value import packed
 from arena.games.boss.bots.value.packed import (
-    ABANDON,
-    ACCEPT,
     ANY_WILD,
-    BOSS,
     BOSS_CARD,
     CARD,
-    DISCARD,
-    DRAW,
-    INVITE,
-    OFFER,
-    OPEN,
-    PROPOSE,
-    RECRUIT,
     RECRUIT_SET,
-    REJECT,
-    ROLL,
     STOP_CARD,
     TO_TRAVEL,
-    TRAVEL,
     WILD_CARD,
     Act,
     Parts,
@@ -32,8 +20,6 @@ from arena.games.boss.bots.value.position import SURE_END, Answers, Position
 
 
 class Simulator(Position):
-    __slots__ = ()
-
     def step(self, answers: Answers) -> None:
         phase = self.phase
         if phase == "table" or phase == "last_call":
@@ -42,7 +28,7 @@ class Simulator(Position):
             self._unseal(after_attack=False)
         elif phase == "reaction":
             self._react(answers)
-        elif answers[0][1][0] >= TRAVEL:
+        elif answers[0][1][0] in ATTACKS:
             self._launch(*answers[0])
         elif phase == "boss":
             self._lead(answers[0][1])
@@ -50,17 +36,16 @@ class Simulator(Position):
             self._take_turn(*answers[0])
 
     def _take_turn(self, seat: int, act: Act) -> None:
-        if act[0] == OPEN:
+        if act[0] == "open_deal":
             self.seat_boss(seat)
             self._start_round()
-        elif act[0] == ROLL:
+        elif act[0] == "roll":
             self._move_marker(self.die)
             self.phase = "landed"
-        elif act[0] == DRAW:
+        elif act[0] == "draw":
             self._draw(seat)
-        elif act[0] == DISCARD:
+        elif act[0] == "discard":
             self.hands[seat] -= act[1]
-            self.sizes[seat] = HAND_LIMIT
             self._end_turn(seat, self.idle + 1)
 
     def _move_marker(self, open_spaces: int) -> None:
@@ -77,8 +62,7 @@ class Simulator(Position):
             if self.left:
                 self.left -= 1
                 self.hands[seat] += self.deck[self.left]
-                self.sizes[seat] += 1
-        if self.sizes[seat] > HAND_LIMIT:
+        if packed.size(self.hands[seat]) > HAND_LIMIT:
             self.phase = "hand_limit"
         else:
             self._end_turn(seat, self.idle + 1)
@@ -101,15 +85,14 @@ class Simulator(Position):
     def _lay(self, seat: int, investors: int) -> None:
         if needed := investors & ~self.supply[seat]:
             self.hands[seat] -= needed
-            self.sizes[seat] -= needed.bit_count()
             self.laid[seat] |= needed
             self.supply[seat] |= needed
 
     def _lead(self, act: Act) -> None:
-        if act[0] == ABANDON:
+        if act[0] == "abandon":
             self._clear_table(self.idle + 1)
             return
-        if act[0] == PROPOSE:
+        if act[0] == "propose":
             _, self.own, self.parts = act
             self._lay(self.boss, self.own)
             self.waiting = 0
@@ -117,7 +100,7 @@ class Simulator(Position):
                 offer = self.offers.get(seat)
                 if offer is None or amount < offer[1] or investors & ~offer[0]:
                     self.waiting |= 1 << seat
-        if act[0] == INVITE or self.waiting:
+        if act[0] == "invite" or self.waiting:
             self._start_round()
         else:
             self.phase = "last_call"
@@ -127,16 +110,16 @@ class Simulator(Position):
             seat, act = self.sealed.pop()
             kind = act[0]
             lapsed = after_attack and self._lapses(seat, act)
-            if kind in (OFFER, REJECT):
+            if kind in ("offer", "reject"):
                 self.withdraw(seat)
             if lapsed:
                 continue
-            if kind == OFFER:
+            if kind == "offer":
                 self._lay(seat, act[1])
                 self.offers[seat], self.disturbed = act[1:3], True
-            elif kind == ACCEPT:
+            elif kind == "accept":
                 self.waiting &= ~(1 << seat)
-            elif kind >= TRAVEL:
+            elif kind in ATTACKS:
                 self._launch(seat, act)
                 return
         self._end_round()
@@ -158,27 +141,25 @@ class Simulator(Position):
     def _lapses(self, seat: int, act: Act) -> bool:
         if self.boss != self.opener:
             return True
-        if act[0] == OFFER:
+        if act[0] == "offer":
             return bool(act[1] & ~self.supply[seat] & ~act[3])
-        if act[0] == RECRUIT:
+        if act[0] == "play_recruit":
             return self.owner(act[1]) != act[2] or not act[1] & self.recruitable(seat)
-        if act[0] == TRAVEL:
+        if act[0] == "play_travel":
             return not act[1] & (self.boards[act[2]] & ~self.away if act[3] else self.laid[act[2]])
-        return act[0] != BOSS and self.parts is None
+        return act[0] != "play_boss" and self.parts is None
 
     def _launch(self, seat: int, act: Act) -> None:
-        if act[0] == BOSS:
+        if act[0] == "play_boss":
             victim, cards = self.boss, BOSS_CARD
-        elif act[0] == RECRUIT:
+        elif act[0] == "play_recruit":
             victim, cards = act[2], RECRUIT_SET
-            self.sizes[seat] -= 2
         else:
             victim, cards = act[2], act[1] << TO_TRAVEL
             if not self.hands[seat] & 15 * cards:
                 assert self.hands[seat] & ANY_WILD
                 cards = WILD_CARD
         self.hands[seat] -= cards
-        self.sizes[seat] -= 1
         self.attack, self.disturbed, self.phase = (seat, act, victim), True, "reaction"
 
     def _react(self, stoppers: Answers) -> None:
@@ -186,7 +167,6 @@ class Simulator(Position):
         (seat, act, victim), self.attack = self.attack, None
         if stoppers:
             self.hands[stoppers[0][0]] -= STOP_CARD
-            self.sizes[stoppers[0][0]] -= 1
         else:
             self.land(seat, act, victim)
         if self.boss < 0:
@@ -198,7 +178,7 @@ class Simulator(Position):
 
     def land(self, seat: int, act: Act, victim: int | None) -> None:
         """An attack takes effect."""
-        if act[0] == RECRUIT:
+        if act[0] == "play_recruit":
             self.boards[seat] |= act[1]
             if victim is not None:
                 self.boards[victim] -= act[1]
@@ -207,12 +187,12 @@ class Simulator(Position):
 
     def _upset_deal(self, seat: int, act: Act) -> None:
         self.rounds_left += 1
-        if act[0] == BOSS:
+        if act[0] == "play_boss":
             self.boss, self.rounds_left, self.offers, self.parts = seat, max(self.rounds_left, 2), {}, None
             return
-        if act[0] == TRAVEL and act[3]:
+        if act[0] == "play_travel" and act[3]:
             self.away |= act[1]
-        elif act[0] == TRAVEL:
+        elif act[0] == "play_travel":
             self.laid[act[2]] -= act[1]
         home = ~self.away
         self.supply = supply = [held & home | laid for held, laid in zip(self.boards, self.laid, strict=True)]
@@ -239,7 +219,6 @@ class Simulator(Position):
         for seat, laid in enumerate(self.laid):
             if laid:
                 self.hands[seat] += laid
-                self.sizes[seat] += laid.bit_count()
         self._end_turn(self.boss, idle)
 
     def _end_turn(self, last: int, idle: int) -> None:

@@ -10,14 +10,7 @@ from arena.games.boss.bots.value import packed
 from arena.games.boss.bots.value.packed import CARD, INVESTOR, NAMES, Act, Parts, pack_cards, pack_investors
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.simulator import Simulator
-
-_TYPES = {
-    "open_deal": packed.OPEN, "roll": packed.ROLL, "draw": packed.DRAW, "discard": packed.DISCARD,
-    "offer": packed.OFFER, "accept": packed.ACCEPT, "reject": packed.REJECT, "propose": packed.PROPOSE,
-    "close": packed.CLOSE, "invite": packed.INVITE, "abandon": packed.ABANDON, "play_stop": packed.STOP,
-    "play_travel": packed.TRAVEL, "play_recruit": packed.RECRUIT, "play_boss": packed.BOSS,
-}  # fmt: skip
-_TYPE_NAMES = {kind: name for name, kind in _TYPES.items()}
+from arena.story.tell import Happened
 
 
 def simulator_of(rules: Rules, state: Position) -> Simulator:
@@ -26,15 +19,24 @@ def simulator_of(rules: Rules, state: Position) -> Simulator:
     sim = Simulator(rules)
     sim.phase, sim.marker, sim.placed = state.pending.kind, state.marker, len(state.covered)
     sim.turn, sim.idle, sim.active = state.turn, state.idle_turns, state.active
-    sim.hands, sim.sizes = list(map(pack_cards, state.hands)), list(map(len, state.hands))
+    sim.hands = list(map(pack_cards, state.hands))
     sim.boards, sim.money = list(map(pack_investors, state.boards)), state.money[:]
     sim.deck, sim.left = [CARD[name] for name in state.deck], len(state.deck)
     sim.covered = sum([1 << space for space in state.covered])
     if state.deal:
         _lay_out(sim, state, state.deal)
-    if state.attack and (act := act_of(sim, state.attack.seat, state.attack.move)):
-        sim.attack = state.attack.seat, act, state.attack.victim
+    sim.attack = state.attack and packed_attack(state.attack)
     return sim
+
+
+def packed_attack(attack: Happened) -> tuple[int, Act, int | None]:
+    """By whom, with what and on whom, from a state's attack or an event about one."""
+    seat, victim = attack["seat"], attack["victim"]
+    if attack["card"] == "boss":
+        return seat, ("play_boss",), victim
+    if attack["card"] == "recruit":
+        return seat, ("play_recruit", INVESTOR[attack["investor"]], victim), victim
+    return seat, ("play_travel", INVESTOR[attack["investor"]], victim, attack["target"] == "board"), victim
 
 
 def _lay_out(sim: Simulator, state: Position, deal: Deal) -> None:
@@ -54,9 +56,9 @@ def _lay_out(sim: Simulator, state: Position, deal: Deal) -> None:
 def _sealed_act(sim: Simulator, sealed: Sealed) -> Act | None:
     """As it was meant when it was given."""
     act = act_of(sim, sealed.seat, sealed.answer.move)
-    if act and act[0] == packed.OFFER:
+    if act and act[0] == "offer":
         return *act[:3], pack_investors(sealed.lays)
-    return (*act[:2], sealed.owner) if act and act[0] == packed.RECRUIT else act
+    return (*act[:2], sealed.owner) if act and act[0] == "play_recruit" else act
 
 
 def _parts(terms: moves.Propose) -> Parts:
@@ -67,16 +69,16 @@ def act_of(sim: Simulator, seat: int, move: Move) -> Act | None:
     """None is a pass."""
     if isinstance(move, moves.Offer):
         investors = pack_investors(move.investors)
-        return packed.OFFER, investors, move.ask, investors & ~sim.supply[seat]
+        return "offer", investors, move.ask, investors & ~sim.supply[seat]
     if isinstance(move, moves.Propose):
-        return packed.PROPOSE, pack_investors(move.own), _parts(move)
+        return "propose", pack_investors(move.own), _parts(move)
     if isinstance(move, moves.PlayTravel):
-        return packed.TRAVEL, INVESTOR[move.investor], move.seat, move.target == "board"
+        return "play_travel", INVESTOR[move.investor], move.seat, move.target == "board"
     if isinstance(move, moves.PlayRecruit):
-        return packed.RECRUIT, INVESTOR[move.investor], sim.owner(INVESTOR[move.investor])
+        return "play_recruit", INVESTOR[move.investor], sim.owner(INVESTOR[move.investor])
     if isinstance(move, moves.Discard):
-        return packed.DISCARD, pack_cards(move.cards)
-    return None if move.type == "pass" else (_TYPES[move.type],)
+        return "discard", pack_cards(move.cards)
+    return None if move.type == "pass" else (move.type,)
 
 
 def move_of(act: Act | None, proposal: int) -> Move:
@@ -85,20 +87,20 @@ def move_of(act: Act | None, proposal: int) -> Move:
         return moves.Pass()
     fields: dict[str, Any] = {}
     match act[0]:
-        case packed.OFFER:
+        case "offer":
             fields = {"investors": NAMES[act[1]], "ask": act[2]}
-        case packed.PROPOSE:
+        case "propose":
             parts = sorted(act[2].items())
             partners = [
                 {"seat": seat, "investors": NAMES[who], "amount": paid} for seat, (who, paid) in parts
             ]
             fields = {"own": NAMES[act[1]], "partners": partners}
-        case packed.ACCEPT | packed.REJECT:
+        case "accept" | "reject":
             fields = {"proposal": proposal}
-        case packed.TRAVEL:
+        case "play_travel":
             fields = {"investor": NAMES[act[1]][0], "seat": act[2], "target": "board" if act[3] else "clan"}
-        case packed.RECRUIT:
+        case "play_recruit":
             fields = {"investor": NAMES[act[1]][0]}
-        case packed.DISCARD:
+        case "discard":
             fields = {"cards": packed.card_names(act[1])}
-    return BOSS.read_move({"type": _TYPE_NAMES[act[0]], **fields})
+    return BOSS.read_move({"type": act[0], **fields})

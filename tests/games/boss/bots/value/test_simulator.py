@@ -10,12 +10,12 @@ from arena.games.boss.bots import style
 from arena.games.boss.bots.policy import choose
 from arena.games.boss.bots.value.deal_policy import Policy
 from arena.games.boss.bots.value.manners import manner_of
+from arena.games.boss.bots.value.packed import size
 from arena.games.boss.bots.value.position import Rules
 from arena.games.boss.bots.value.translate import act_of, simulator_of
 
 TABLES = [(3, {"boards_each": 2}), (4, {}), (5, {"max_rounds": 1}), (6, {"max_turns": 30}), (4, {"deals": 2})]
 ALWAYS = [
-    "sizes",
     "hands",
     "boards",
     "money",
@@ -59,6 +59,7 @@ def play_side_by_side(seats, options, seed):
             assert sim.ends_on == events.get("end_rolled", {"ends_on": 6})["ends_on"]
             return
         expected = simulator_of(rules, state)
+        assert list(map(size, sim.hands)) == list(map(len, state.hands))
         if "deck_refilled" in events:  # in another order
             assert sum(sim.hands) + sum(sim.deck[: sim.left]) == sum(expected.hands) + sum(expected.deck)
             sim.hands = expected.hands

@@ -1,21 +1,19 @@
-"""Whole games in the simulator: to learn from, and to value positions where nothing was learned."""
+"""Whole games in the simulator of I'm the Boss!, for train_value.py to learn from."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
 import numpy as np
+from episodes import Episode, Turns
 
 from arena.engine.boss.game import BOSS
 from arena.engine.chance import SEED_LIMIT, below, pick
 from arena.games.boss.bots import style
-from arena.games.boss.bots.value.deal_policy import Policy
+from arena.games.boss.bots.value.deal_policy import Policy, later_turns
 from arena.games.boss.bots.value.features import features, snapshot
 from arena.games.boss.bots.value.manners import OWN, Manner, manner_of, random_manner, traits_of
 from arena.games.boss.bots.value.position import Rules
-from arena.games.boss.bots.value.simulator import Simulator
 from arena.games.boss.bots.value.translate import simulator_of
-from arena.grading.network import Episode, Turns
 
 GAMES = 80_000
 UNIT = 10  # millions
@@ -30,14 +28,6 @@ _FAMILIAR = (
 )
 _STRANGERS = 0.25  # the share of seats with a manner of their own
 _WITH_HABITS = 0.4  # the share of games in which some seats play otherwise, to reach other positions
-
-
-def later_turns(sim: Simulator, manners: Sequence[Manner], luck: Random) -> Iterator[Simulator]:
-    """Plays on from the end of a turn to the end of the game, pausing as each turn begins."""
-    while below(luck, 6) >= sim.ends_on:
-        sim.phase, sim.ends_on, sim.die = "turn", 0, 1 + below(luck, 6)
-        yield sim
-        Policy(sim, manners).finish_turn(sim)
 
 
 def _table(rng: Random) -> tuple[int, dict[str, int]]:

@@ -1,9 +1,10 @@
-"""Whole games in the simulator, to learn from."""
+"""Whole games in the simulator of Furnace, for train_value.py to learn from."""
 
 from functools import cache
 from random import Random
 
 import numpy as np
+from episodes import Episode
 
 from arena.engine.chance import SEED_LIMIT, below, pick
 from arena.engine.furnace.game import FURNACE
@@ -12,7 +13,6 @@ from arena.games.furnace.bots.value.choosing import OWN, Manner
 from arena.games.furnace.bots.value.features import features
 from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.value.works import catalogue_for
-from arena.grading.network import Episode
 
 GAMES = 80_000
 UNIT = 2  # points
