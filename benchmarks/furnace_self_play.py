@@ -12,7 +12,7 @@ from arena.engine.setup import Setup
 from arena.games.furnace.bots.value.choosing import OWN, Manner
 from arena.games.furnace.bots.value.features import features
 from arena.games.furnace.bots.value.simulator import Simulator
-from arena.games.furnace.bots.value.works import catalogue_for
+from arena.games.furnace.bots.works import Catalogue
 
 GAMES = 80_000
 UNIT = 2  # points
@@ -30,7 +30,7 @@ def training_game(seed: str) -> Episode:
     rng = Random(seed)
     rounds = pick(rng, (*[4] * 24, 2, 3, 3, 5, 5, 6, 7 + below(rng, 14)))
     setup = _setup(pick(rng, (2, 3, 4, 4, 4)), rounds, 1 + below(rng, 12) if rng.random() < 0.08 else 6)
-    sim = Simulator(catalogue_for(setup), FURNACE.new_state(setup, below(rng, SEED_LIMIT)))
+    sim = Simulator(Catalogue.of(setup), FURNACE.new_state(setup, below(rng, SEED_LIMIT)))
     seen = []
     while not sim.over:
         for seat in range(setup.seats):

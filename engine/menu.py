@@ -54,6 +54,11 @@ def move_types(menu: Menu) -> list[str]:
     return list({item["type"]: None for item in menu})
 
 
+def listed_values(allowed: Allowed) -> list[str]:
+    """The names that a list may hold."""
+    return list(allowed.get("items", {}).get("enum", ()))
+
+
 def offers(menu: Menu, move: dict[str, Any]) -> bool:
     """Whether `move` stays within the allowed values of some entry."""
     return any(item["type"] == move["type"] and allows(object_of(**item["fields"]), move) for item in menu)

@@ -1,11 +1,10 @@
 """I'm the Boss! as a `Game`."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, cast
 
-from arena.engine.answer import Move, Wait
+from arena.engine.answer import Move
 from arena.engine.boss import sampling, waiting
 from arena.engine.boss.bargaining import bound_by_offer
 from arena.engine.boss.conditions import CONDITIONS
@@ -34,6 +33,7 @@ class Boss(Game):
     pledges = PLEDGES
     conditions = CONDITIONS
     pass_move = Pass()
+    ends_wait = staticmethod(waiting.ends_wait)
 
     def check_setup(self, setup: Setup) -> None:
         if cast(BossOptions, setup.options).boards_each == 2 and setup.seats != 3:
@@ -59,9 +59,6 @@ class Boss(Game):
         if deal is None or not isinstance(move, Propose):
             return None
         return {"accepted": [partner.seat for partner in move.partners if bound_by_offer(deal, partner)]}
-
-    def ends_wait(self, seat: int, order: Wait, seen: Sequence[Mapping[str, Any]]) -> bool:
-        return waiting.ends_wait(seat, order, seen)
 
 
 BOSS = Boss()

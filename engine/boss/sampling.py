@@ -8,7 +8,7 @@ from arena.engine.boss.content import HAND_LIMIT, lineups
 from arena.engine.boss.position import StandingOffer
 from arena.engine.boss.view import BossView, DealView
 from arena.engine.chance import below, pick, shuffled
-from arena.engine.menu import MenuEntry, move_types
+from arena.engine.menu import listed_values, move_types
 
 
 def default_move(view: BossView) -> dict[str, Any]:
@@ -32,15 +32,13 @@ def sample_move(view: BossView, rng: Random) -> dict[str, Any]:
     if kind == "discard":
         return {"type": kind, "cards": shuffled(rng, view["hand"] or [])[HAND_LIMIT:]}
     if kind == "offer" and deal:
-        investors = [investor for investor in listed_values(chosen, "investors") if rng.random() < 0.5]
+        investors = [
+            investor for investor in listed_values(chosen["fields"]["investors"]) if rng.random() < 0.5
+        ]
         return {"type": kind, "investors": investors, "ask": below(rng, deal["pot"] + 1)}
     if kind == "propose" and deal:
-        return _sample_proposal(deal, frozenset(listed_values(chosen, "own")), rng)
+        return _sample_proposal(deal, frozenset(listed_values(chosen["fields"]["own"])), rng)
     return {"type": kind, **{name: pick(rng, allowed["enum"]) for name, allowed in chosen["fields"].items()}}
-
-
-def listed_values(item: MenuEntry, name: str) -> list[str]:
-    return list(item["fields"][name].get("items", {}).get("enum", ()))
 
 
 def live_offers(deal: DealView) -> dict[int, StandingOffer]:

@@ -6,7 +6,7 @@ from arena.engine.errors import IllegalMove
 from arena.engine.furnace import moves
 from arena.engine.furnace.content import COLUMNS, Cards, Line
 from arena.engine.furnace.factory import Factory, exchanges, mined, price, production_lines, with_building
-from arena.engine.furnace.stock import Stock, in_words
+from arena.engine.furnace.stock import Stock, goods_in_words
 from arena.engine.validation import brief
 
 
@@ -47,8 +47,8 @@ def _run(lines: Mapping[str, Line], stock: Stock, steps: Sequence[str]) -> Stock
             mend = f"Stop after step {number - 1}" if number > 1 else "Send no steps"
             raise IllegalMove(
                 "cannot_pay",
-                f"Step {number} ({step}) needs {in_words(needs.goods())}, and by then you hold "
-                f"{in_words(stock.goods())}. {mend}, or choose others.",
+                f"Step {number} ({step}) needs {goods_in_words(needs.goods())}, and by then you hold "
+                f"{goods_in_words(stock.goods())}. {mend}, or choose others.",
             )
         stock = stock.minus(needs).plus(makes)
     return stock
@@ -94,8 +94,8 @@ def _buy(cards: Cards, factory: Factory, row: Sequence[str], wanted: Sequence[st
         if not factory.stock.covers(cost):
             raise IllegalMove(
                 "cannot_pay",
-                f"{name} costs you {in_words(cost.goods())}, and by then you hold "
-                f"{in_words(factory.stock.goods())}. Leave it out.",
+                f"{name} costs you {goods_in_words(cost.goods())}, and by then you hold "
+                f"{goods_in_words(factory.stock.goods())}. Leave it out.",
             )
         factory = with_building(cards, factory, name)
     return factory
@@ -110,11 +110,12 @@ def affordable(cards: Cards, factory: Factory, row: Sequence[str]) -> list[str]:
     ]
 
 
-def purchases(cards: Cards, factory: Factory, row: Sequence[str], workers: int) -> Iterator[Factory]:
-    """The factory after each legal `buy` of at least one building."""
+def purchases(cards: Cards, factory: Factory, row: Sequence[str], workers: int) -> Iterator[tuple[str, ...]]:
+    """The buildings of each legal `buy` of at least one, in order."""
     for name in affordable(cards, factory, row) if workers else ():
-        yield (larger := with_building(cards, factory, name))
-        yield from purchases(cards, larger, without(row, [name]), workers - 1)
+        yield (name,)
+        for rest in purchases(cards, with_building(cards, factory, name), without(row, [name]), workers - 1):
+            yield (name, *rest)
 
 
 def without(row: Sequence[str], bought: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from arena.engine.furnace import moves
 from arena.engine.furnace.actions import carry_out, check_in_row
 from arena.engine.furnace.content import COLUMNS, MOST_ASKED
 from arena.engine.furnace.position import Position
-from arena.engine.furnace.stock import in_words
+from arena.engine.furnace.stock import goods_in_words
 from arena.engine.menu import move_types
 
 
@@ -74,7 +74,7 @@ def _check_proposal(state: Position, seat: int, move: moves.ProposeTrade) -> Non
     if max(take) > MOST_ASKED:
         raise IllegalMove("too_much", f"Ask for at most {MOST_ASKED} of each good.")
     if not stock.covers(give):
-        raise IllegalMove("cannot_pay", f"You hold {in_words(stock.goods())}. Give no more than that.")
+        raise IllegalMove("cannot_pay", f"You hold {goods_in_words(stock.goods())}. Give no more than that.")
 
 
 def _check_response(state: Position, seat: int, number: int) -> None:

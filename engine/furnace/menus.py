@@ -85,10 +85,8 @@ def _steps(action: str, lines: tuple[tuple[str, Line], ...], stock: Stock, worke
 
 def _buy(state: Position, seat: int) -> Menu:
     """One entry for each number of buildings, with those that can be among so many."""
-    factory = state.factories[seat]
     by_count: dict[int, set[str]] = {}
-    for larger in purchases(state.cards, factory, state.row, state.options.max_workers):
-        bought = larger.buildings[len(factory.buildings) :]
+    for bought in purchases(state.cards, state.factories[seat], state.row, state.options.max_workers):
         by_count.setdefault(len(bought), set()).update(bought)
     return [
         entry("buy", buildings=_cards_of(state.row, names, 0 if number == 1 else number, number))

@@ -1,7 +1,7 @@
 """What is on the table. The rules that change it are in the modules beside this one."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypedDict, cast
 
 from arena.engine.furnace.content import STARTING_STOCK, FurnaceContent, FurnaceOptions
 from arena.engine.furnace.factory import Factory, score
@@ -10,10 +10,10 @@ from arena.engine.setup import Setup
 from arena.engine.state import Decision, Result, State
 
 
-class Announcement(NamedTuple):
+class Announcement(TypedDict):
     action: str
-    buildings: tuple[str, ...]
-    outcome: str | None = None  # kept, broken or void, once the plans are revealed
+    buildings: list[str]
+    outcome: str | None  # kept, broken or void, once the plans are revealed
 
 
 class Proposal(NamedTuple):
@@ -28,7 +28,7 @@ class Proposal(NamedTuple):
         return {"proposal": self.number, "seat": self.seat, "partner": self.partner, **sides}
 
 
-class Sale(NamedTuple):
+class Sale(TypedDict):
     seat: int
     building: str
 
@@ -87,7 +87,7 @@ class Position(State):
         self.factories[seat] = factory
         for name in bought:
             self.row.remove(name)
-            self.sold.append(Sale(seat, name))
+            self.sold.append(Sale(seat=seat, building=name))
         return bought
 
     def stocks(self) -> list[dict[str, int]]:

@@ -5,7 +5,7 @@ from itertools import chain
 from random import Random
 
 from arena.engine.chance import SEED_LIMIT, below, shuffled
-from arena.engine.furnace.position import Announcement, Proposal, Sale
+from arena.engine.furnace.position import Proposal
 from arena.engine.furnace.state import FurnaceState
 from arena.engine.furnace.stock import Stock
 from arena.engine.furnace.view import FurnaceView, factory_of
@@ -19,11 +19,7 @@ def resample(setup: Setup, view: FurnaceView, rng: Random) -> FurnaceState:
     state.factories = [factory_of(seen) for seen in view["factories"]]
     state.row, state.discards = list(view["row"]), list(view["discards"])
     state.plans = tuple(view["plans"] or ())
-    state.sold = [Sale(sale["seat"], sale["building"]) for sale in view["sold"]]
-    state.announcements = [
-        Announcement(word["action"], tuple(word["buildings"]), word["outcome"]) if word else None
-        for word in view["announcements"]
-    ]
+    state.sold, state.announcements = list(view["sold"]), list(view["announcements"])
     state.proposals_made = view["proposals_made"]
     for terms in view["proposals"]:
         number, give, take = terms["proposal"], Stock(**terms["give"]), Stock(**terms["take"])

@@ -92,9 +92,8 @@ def _work_done(move: moves.Execution) -> dict[str, Any]:
 
 def prepare(state: Position) -> None:
     last_round = state.round == state.options.rounds
-    before = len(state.row)
-    ran_out = not last_round and _refill_row(state)
-    added = state.row[before:]
+    added, state.decks, ran_out = refill(state.decks, state.round, 0 if last_round else len(state.sold))
+    state.row += added
     discarded = [] if ran_out else state.row[: -(state.seats + 1)]
     state.row = state.row[len(discarded) :]
     state.discards += discarded
@@ -110,18 +109,19 @@ def prepare(state: Position) -> None:
         _start_round(state)
 
 
-def _refill_row(state: Position) -> bool:
-    """Replace each bought card. True if that took the last Era II card, or found none."""
-    first, second = state.decks
-    for number in range(len(state.sold)):
-        if state.round == 1 and number % 2 == 1 and first:
-            state.row.append(first.pop())
+def refill(decks: list[list[str]], round_: int, sold: int) -> tuple[list[str], list[list[str]], bool]:
+    """The cards that replace those sold, the decks after that, and whether Era II's last card is gone."""
+    (first, second), added = decks, []
+    for number in range(sold):
+        if round_ == 1 and number % 2 == 1 and first:
+            added.append(first[-1])
+            first = first[:-1]
             continue
-        if second:
-            state.row.append(second.pop())
+        added += second[-1:]
+        second = second[:-1]
         if not second:
-            return True
-    return False
+            return added, [first, second], True
+    return added, [first, second], False
 
 
 def _pay_income(state: Position) -> None:

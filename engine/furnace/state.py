@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from itertools import chain
 from random import Random
-from typing import Any
 
 from arena.engine.answer import Answer, Move
 from arena.engine.chance import shuffled
@@ -17,6 +16,7 @@ from arena.engine.menu import Menu
 
 
 class FurnaceState(Position):
+    visible = visible
     pledge_menu = pledges.pledge_menu
     pledge_outcome = pledges.outcome
     decides_pledge = pledges.decides
@@ -24,9 +24,6 @@ class FurnaceState(Position):
     def menu(self, seat: int) -> Menu:
         assert self.pending is not None
         return menu_for(self, seat, self.pending.kind)
-
-    def visible(self, seat: int | None) -> Mapping[str, Any]:
-        return visible(self)
 
     def check_move(self, seat: int, move: Move) -> None:
         assert self.pending is not None

@@ -33,7 +33,7 @@ class Stock(NamedTuple):
 NOTHING = Stock()
 
 
-def in_words(amounts: Mapping[str, int]) -> str:
+def goods_in_words(amounts: Mapping[str, int]) -> str:
     """Put amounts in words, such as `2 iron, $3 and 1 score token`."""
     iron, coal, dollars, tokens = Stock(**amounts)
     named = (

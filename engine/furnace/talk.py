@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from arena.engine.answer import Answer, Move
 from arena.engine.furnace import moves
-from arena.engine.furnace.position import Announcement, Position, Proposal
+from arena.engine.furnace.position import Position, Proposal
 
 
 def hear_talk(state: Position, answers: Mapping[int, Answer]) -> None:
@@ -17,7 +17,11 @@ def hear_talk(state: Position, answers: Mapping[int, Answer]) -> None:
             continue
         state.speak(seat, answer)
         if isinstance(move, moves.Announce):
-            state.announcements[seat] = Announcement(move.action, tuple(move.buildings))
+            state.announcements[seat] = {
+                "action": move.action,
+                "buildings": list(move.buildings),
+                "outcome": None,
+            }
             state.tell("announced", {"seat": seat, "action": move.action, "buildings": list(move.buildings)})
         elif isinstance(move, moves.ProposeTrade):
             _propose(state, seat, move)
@@ -66,9 +70,9 @@ def settle_announcements(state: Position, defaulted: Collection[int]) -> None:
     for seat, word in enumerate(state.announcements):
         if word is not None:
             planned = state.plans[seat]
-            outcome = "void" if seat in defaulted else "kept" if planned == word.action else "broken"
-            state.announcements[seat] = word._replace(outcome=outcome)
-            said = {"action": word.action, "buildings": list(word.buildings)}
+            outcome = "void" if seat in defaulted else "kept" if planned == word["action"] else "broken"
+            state.announcements[seat] = {**word, "outcome": outcome}
+            said = {"action": word["action"], "buildings": list(word["buildings"])}
             state.tell("announcement_settled", {"seat": seat, **said, "planned": planned, "outcome": outcome})
 
 
@@ -78,11 +82,11 @@ def settle_named_buildings(state: Position, seat: int, bought: Sequence[str], de
     if word is None:
         return
     mine, left = list(bought), state.row.copy()
-    earlier = [sale for sale in state.sold if sale.seat != seat]
-    for name in word.buildings:
+    earlier = [sale for sale in state.sold if sale["seat"] != seat]
+    for name in word["buildings"]:
         blocker = None
-        if word.outcome != "kept":
-            outcome = word.outcome
+        if word["outcome"] != "kept":
+            outcome = word["outcome"]
         elif name in mine:
             mine.remove(name)
             outcome = "kept"
@@ -90,7 +94,7 @@ def settle_named_buildings(state: Position, seat: int, bought: Sequence[str], de
             left.remove(name)
             outcome = "void" if defaulted else "broken"
         else:
-            sale = next(sale for sale in reversed(earlier) if sale.building == name)
+            sale = next(sale for sale in reversed(earlier) if sale["building"] == name)
             earlier.remove(sale)
-            outcome, blocker = "blocked", sale.seat
+            outcome, blocker = "blocked", sale["seat"]
         state.tell("building_settled", {"seat": seat, "building": name, "outcome": outcome, "by": blocker})

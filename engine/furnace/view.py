@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 from arena.engine.furnace.content import Cards
 from arena.engine.furnace.factory import Factory, bonus, rates, score_parts
-from arena.engine.furnace.position import Position
+from arena.engine.furnace.position import Announcement, Position, Sale
 from arena.engine.furnace.stock import Stock
 from arena.engine.state import CommonView
 
@@ -18,23 +18,12 @@ class FactoryView(TypedDict):
     discount: int  # dollars off each building
 
 
-class AnnouncementView(TypedDict):
-    action: str
-    buildings: list[str]
-    outcome: str | None  # kept, broken or void, once the plans are revealed
-
-
 class ProposalView(TypedDict):
     proposal: int
     seat: int
     partner: int
     give: dict[str, int]  # iron, coal and dollars, from `seat` to `partner`
     take: dict[str, int]
-
-
-class SaleView(TypedDict):
-    seat: int
-    building: str
 
 
 class FurnaceView(CommonView):
@@ -45,11 +34,11 @@ class FurnaceView(CommonView):
     row: list[str]  # oldest first
     decks: list[int]  # cards left in Era I and Era II
     discards: list[str]
-    announcements: list[AnnouncementView | None]  # each seat's last of this round
+    announcements: list[Announcement | None]  # each seat's last of this round
     proposals: list[ProposalView]
     proposals_made: int
     plans: list[str] | None  # once revealed
-    sold: list[SaleView]  # in this round
+    sold: list[Sale]  # in this round
 
 
 def factory_view(cards: Cards, factory: Factory) -> FactoryView:
@@ -68,7 +57,7 @@ def factory_of(seen: FactoryView) -> Factory:
     return Factory(Stock(**seen["stock"]), tuple(seen["buildings"]))
 
 
-def visible(state: Position) -> dict[str, Any]:
+def visible(state: Position, seat: int | None) -> dict[str, Any]:
     factories = [factory_view(state.cards, factory) for factory in state.factories]
     return {
         "round": state.round,
@@ -79,11 +68,10 @@ def visible(state: Position) -> dict[str, Any]:
         "decks": list(map(len, state.decks)),
         "discards": state.discards.copy(),
         "announcements": [
-            word and {"action": word.action, "buildings": list(word.buildings), "outcome": word.outcome}
-            for word in state.announcements
+            word and {**word, "buildings": [*word["buildings"]]} for word in state.announcements
         ],
         "proposals": [proposal.terms() for proposal in state.proposals.values()],
         "proposals_made": state.proposals_made,
         "plans": list(state.plans) or None,
-        "sold": [{"seat": seat, "building": building} for seat, building in state.sold],
+        "sold": [sale.copy() for sale in state.sold],
     }

@@ -1,12 +1,14 @@
 """I'm the Boss! in review: moves in the table's words, where they lead, and where money came from."""
 
 from collections import Counter
-from random import Random
+from typing import cast
 
 from arena.engine.boss.game import BOSS
-from arena.engine.boss.turns import space_facts
+from arena.engine.boss.view import BossView
 from arena.engine.state import View
 from arena.engine.words import listed
+from arena.games.boss.bots.lineups import with_clans
+from arena.games.boss.seen import deal_on, payouts
 from arena.games.boss.story import attack_in_words, cards_in_words
 from arena.story.review import Events, Names, Review, ScorePart
 from arena.story.tell import Happened
@@ -78,10 +80,9 @@ def _leads_to(move: Happened, view: View, names: Names) -> str:
     me, boss, pot = names[seat], names[deal["boss"]], deal["pot"]
     match move["type"], view["decision"]:
         case "open_deal", _:
-            space = space_facts(BOSS.resample(view, Random(0)))
-            held = view["boards"][seat] + [card[-1] for card in view["hand"] if card.startswith("clan_")]
-            own = listed(sorted(set(held) & set(str(space["needs"])))) or "none of them"
-            return f"{me} leads a deal for ${space['pot']}M. It needs {space['needs']}, and {me} has {own}."
+            needs, pot = deal_on(cast(BossView, view), view["marker"])
+            own = listed(sorted(with_clans(frozenset(view["boards"][seat]), view["hand"]) & set(needs)))
+            return f"{me} leads a deal for ${pot}M. It needs {needs}, and {me} has {own or 'none of them'}."
         case "discard", _:
             kept: Counter[str] = Counter(view["hand"]) - Counter(move["cards"])
             return f"{me} keeps {cards_in_words(list(kept.elements()))}."
@@ -118,9 +119,7 @@ def _laying(investors: list[str], view: View) -> str:
 
 
 def _payouts(view: View, names: Names) -> str:
-    deal = view["deal"]
-    paid = {deal["boss"]: deal["proposal"]["keeps"]}
-    paid |= {partner["seat"]: partner["amount"] for partner in deal["proposal"]["partners"]}
+    paid = payouts(view["deal"]["proposal"], view["deal"]["boss"])
     shares = [f"{names[seat]} ${amount}M" for seat, amount in paid.items()]
     return f"the deal pays {listed(shares + [names[view['seat']] + ' nothing'] * (view['seat'] not in paid))}"
 

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from arena.engine.words import listed
+from arena.story.review import Names
 from arena.story.tell import Happened, Line, Teller
 from arena.support.text import count
-
-Names = Sequence[str]
 
 _ENDINGS = {
     "end_die": "the die ended it",

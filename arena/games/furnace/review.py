@@ -6,12 +6,12 @@ from itertools import takewhile
 
 from arena.engine.furnace.content import title_of
 from arena.engine.furnace.game import FURNACE
-from arena.engine.furnace.stock import Stock
+from arena.engine.furnace.stock import Stock, goods_in_words
 from arena.engine.furnace.view import factory_of
 from arena.engine.state import View
 from arena.engine.words import listed
-from arena.games.furnace.bots.planner import planner_for
-from arena.games.furnace.story import building_in_words, goods_in_words, intent_in_words
+from arena.games.furnace.bots.planner import Planner
+from arena.games.furnace.story import building_in_words, intent_in_words
 from arena.story.review import Events, Names, Review, ScorePart
 from arena.story.tell import Happened
 
@@ -53,7 +53,7 @@ def _leads_to(move: Happened, view: View, names: Names) -> str:
         own = own._replace(stock=own.stock.minus(Stock(**give)).plus(Stock(**take)))
         swap = f"With the trade, {me} has {goods_in_words(own.stock.as_dict())}. "
     left = view["options"]["rounds"] - view["round"]
-    options = planner_for(FURNACE.setup_of(view)).options(own, tuple(view["row"]), left)
+    options = Planner.of(FURNACE.setup_of(view)).options(own, tuple(view["row"]), left)
     way = next(each for each in options if move["type"] != "plan" or each.action == move["action"]).move()
     allows = f"{swap}As things stand, that allows: {_move(way.model_dump(), seat, (), names)}."
     later = {**view, "decision": "execute", "plans": [way.type] * view["seats"]}

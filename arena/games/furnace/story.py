@@ -5,14 +5,11 @@ from itertools import groupby
 from typing import Any
 
 from arena.engine.furnace.content import title_of
-from arena.engine.furnace.stock import in_words as goods_in_words
+from arena.engine.furnace.stock import goods_in_words
 from arena.engine.words import listed
+from arena.story.review import Names
 from arena.story.tell import Happened, Line, Teller
 from arena.support.text import count
-
-__all__ = ["TELLERS", "abilities_in_words", "building_in_words", "goods_in_words", "intent_in_words"]
-
-Names = Sequence[str]
 
 _ENDINGS = {"last_round": "the last round is played", "deck_empty": "the Era II deck ran out"}
 _LAPSES = {

@@ -17,6 +17,7 @@ from arena.games.boss.bots.value.manners import OWN
 from arena.games.boss.bots.value.packed import BOSS_CARD, STOP_CARD, count
 from arena.games.boss.bots.value.reference import EARLY, BossReference
 from arena.games.boss.bots.value.simulator import Simulator
+from arena.games.boss.seen import part_in
 from arena.grading.best_move import best_move
 from arena.grading.reference import Floats, Prospects
 
@@ -95,7 +96,5 @@ def _topic(view: BossView, move: Move) -> str:
     if isinstance(move, moves.Propose):
         return "propose" if move.partners else "alone"
     if isinstance(move, moves.Offer):
-        proposal = view["deal"] and view["deal"]["proposal"]
-        named = proposal and any(partner["seat"] == view["seat"] for partner in proposal["partners"])
-        return "counter" if named else "offer"
+        return "counter" if view["deal"] and part_in(view["deal"]["proposal"], view["seat"]) else "offer"
     return _TOPICS.get(move.type, "")

@@ -1,12 +1,8 @@
 """What a bot reads from the events that it has seen, since it keeps nothing between decisions."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
 from arena.games.boss.bots.lineups import investors_needed
 from arena.games.boss.bots.style import FAIR, GREEDY, HARDBALL, Style
-
-Events = Sequence[Mapping[str, Any]]
+from arena.story.review import Events
 
 
 def foes_of(seat: int, events: Events) -> list[int]:

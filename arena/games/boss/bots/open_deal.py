@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from arena.engine.answer import Move
-from arena.engine.boss.view import BossView, DealView, OfferView, PartnerView
+from arena.engine.boss.view import BossView, DealView, OfferView
 from arena.games.boss.bots.card_value import late_share
 from arena.games.boss.bots.lineups import investors_needed, shortfall, with_clans
 from arena.games.boss.bots.style import Style
+from arena.games.boss.seen import part_in
 
 Choice = tuple[Move, str]  # a move, and what to talk about while making it ("" is nothing)
 
@@ -39,11 +40,8 @@ class SeenDeal:
         self.pot = deal["pot"]
         # An even split gives one share for each investor, and one more to the boss.
         self.share = self.pot / (investors_needed(deal["needs"]) + 1)
-        self.proposal = proposal = deal["proposal"]
-        self.part: PartnerView | None = None  # this seat's, in the standing proposal
-        for partner in proposal["partners"] if proposal else ():
-            if partner["seat"] == seat:
-                self.part = partner
+        self.proposal = deal["proposal"]
+        self.part = part_in(self.proposal, seat)
 
     def late_share(self) -> float:
         if self._late_share is None:

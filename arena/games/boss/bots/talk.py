@@ -6,6 +6,7 @@ from arena.engine.answer import Answer, Move
 from arena.engine.boss import moves
 from arena.engine.boss.view import BossView
 from arena.engine.chance import pick
+from arena.engine.words import listed
 from arena.games.boss.bots.open_deal import Choice
 
 # {who} is the investors that the move names, and {ask} an offer's price.
@@ -84,7 +85,6 @@ def spoken(choice: Choice, view: BossView, voice: str, seed: int) -> Answer:
 
 def _blanks(move: Move) -> dict[str, object]:
     if isinstance(move, moves.Offer):
-        *first, last = move.investors
-        return {"who": f"{', '.join(first)} and {last}" if first else last, "ask": move.ask}
+        return {"who": listed(move.investors), "ask": move.ask}
     assert isinstance(move, moves.PlayTravel | moves.PlayRecruit)
     return {"who": move.investor}

@@ -8,6 +8,7 @@ from arena.games.boss.bots.cards import RECRUIT_MOVES, board_to_recruit
 from arena.games.boss.bots.lineups import investors_needed, shortfall, with_clans
 from arena.games.boss.bots.open_deal import Choice
 from arena.games.boss.bots.style import Style
+from arena.games.boss.seen import deal_on
 
 OPEN_DEAL, ROLL, DRAW = moves.OpenDeal(), moves.Roll(), moves.Draw()
 
@@ -23,9 +24,8 @@ def take_turn(view: BossView, style: Style) -> Choice:
 
 
 def _worth_opening(view: BossView, style: Style) -> bool:
-    hand, content = view["hand"] or [], view["content"]
-    space = content["spaces"][view["marker"]]
-    needs, pot = space["needs"], space["shares"] * content["tiles"][len(view["covered"])]["price"]
+    hand = view["hand"] or []
+    needs, pot = deal_on(view, view["marker"])
     share = pot / (investors_needed(needs) + 1)
     able = with_clans(frozenset(view["boards"][view["seat"] or 0]), hand)
     unseen = shortfall(needs, able.union(*view["boards"]))

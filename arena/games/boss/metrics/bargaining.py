@@ -191,19 +191,13 @@ def _stand_ins(needs: str, investors: tuple[str, ...]) -> frozenset[str]:
 
 def _dearest_rival(deal: Deal, offer: Offer) -> float | None:
     """The most that a seat that this offer could replace had asked, or been promised, for an investor."""
-    choice, dearest = offer.choice, None
-    promised = choice.proposal.amounts if choice.proposal else {}
-    replaced = _stand_ins(deal.needs, tuple(offer.investors))
-    for seat, other in choice.offers.items():
-        if seat != choice.seat and seat not in promised and not replaced.isdisjoint(other.investors):
-            price = other.ask / len(other.investors)
-            dearest = price if dearest is None or price > dearest else dearest
-    if choice.proposal:
-        for seat, investors in choice.proposal.investors.items():
-            if seat != choice.seat and not replaced.isdisjoint(investors):
-                price = promised[seat] / len(investors)
-                dearest = price if dearest is None or price > dearest else dearest
-    return dearest
+    choice, replaced = offer.choice, _stand_ins(deal.needs, tuple(offer.investors))
+    terms = {seat: (other.investors, other.ask) for seat, other in choice.offers.items()}
+    if proposal := choice.proposal:
+        terms |= {seat: (proposal.investors[seat], amount) for seat, amount in proposal.amounts.items()}
+    terms.pop(choice.seat, None)
+    prices = [amount / len(names) for names, amount in terms.values() if not replaced.isdisjoint(names)]
+    return max(prices, default=None)
 
 
 @BARGAINING.metric("Undercuts", "share", "offers against a rival")

@@ -1,14 +1,13 @@
 """The moments of a match that are worth replaying, its money over time, and its deals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
 
 from arena.analysis.metrics.definitions import Chapter, Notable
 from arena.games.boss.metrics.conflict import settled_words
 from arena.games.boss.metrics.log import BossLog
 from arena.games.boss.metrics.money import done_with_power
-
-Names = Sequence[str]
+from arena.story.review import Names
 
 _WAYS_OUT = {
     "reject": "rejects it",

@@ -1,8 +1,8 @@
 """I'm the Boss! as a model sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import cast
+from typing import Any, cast
 
 from arena.agents.model.prompt.layout import Layout, Render, any_of, how_a_seat_is_roused
 from arena.engine.answer import Answer, Move
@@ -18,6 +18,7 @@ from arena.games.boss.bots.talk import STOCK_PHRASES
 from arena.games.boss.prompt.ledger import deal_in_a_line
 from arena.games.boss.prompt.menu import tightened
 from arena.games.boss.prompt.position import chance_of_ending, letters, position, task
+from arena.games.boss.seen import part_in
 from arena.games.boss.story import LAPSES, cards_in_words
 from arena.story.tell import Happened, Line, Teller
 from arena.support.text import count
@@ -105,7 +106,7 @@ class BossLayout(Layout):
     def settled_move(self, view: View, last: Answer, seen: Sequence[Happened], new: int) -> Move | None:
         """A partner stands by terms that it has agreed to, unless the deal could decide the game."""
         proposal = view["decision"] == "table" and view["deal"]["proposal"]
-        now = proposal and _part_in(proposal, view["seat"])
+        now = part_in(proposal, view["seat"])
         if not now or chance_of_ending(cast(BossView, view)):
             return None
         if any(event["type"] in _CAUSE_TO_THINK for event in seen[new:]):
@@ -114,11 +115,9 @@ class BossLayout(Layout):
             return Pass()
         if not isinstance(last.move, Accept) or last.pledge:
             return None
-        made = (event for event in reversed(seen) if event["type"] == "proposed")
-        then = _part_in(next(each for each in made if each["proposal"] == last.move.proposal), view["seat"])
-        no_worse = (
-            then and now["amount"] >= then["amount"] and set(now["investors"]) <= set(then["investors"])
-        )
+        made: Iterator[Any] = (event for event in reversed(seen) if event["type"] == "proposed")
+        then = part_in(next(each for each in made if each["proposal"] == last.move.proposal), view["seat"])
+        no_worse = then and now["amount"] >= then["amount"] and {*now["investors"]} <= {*then["investors"]}
         return Accept(proposal=proposal["number"]) if no_worse else None
 
     def summary(self, events: Sequence[Happened], earlier: Sequence[Happened] = ()) -> str:
@@ -135,10 +134,6 @@ class BossLayout(Layout):
 
     def tightened(self, game: Game, view: View) -> Menu:
         return tightened(cast(BossView, view))
-
-
-def _part_in(proposal: Happened, seat: int) -> Happened | None:
-    return next((partner for partner in proposal["partners"] if partner["seat"] == seat), None)
 
 
 def _spaces(content: BossContent) -> str:

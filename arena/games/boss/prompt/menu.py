@@ -6,10 +6,20 @@ from itertools import combinations, islice, product
 from arena.agents.model.prompt.layout import spelled_out
 from arena.engine.boss.content import HAND_LIMIT, lineups
 from arena.engine.boss.view import BossView, DealView
-from arena.engine.menu import Allowed, Menu, MenuEntry, between, either, entry, object_of, one_of
+from arena.engine.menu import (
+    Allowed,
+    Menu,
+    MenuEntry,
+    between,
+    either,
+    entry,
+    listed_values,
+    object_of,
+    one_of,
+)
 
 _MOST_PROPOSALS = 64  # each takes up to a thousand characters of schema
-_IN_ANY_ORDER = 4  # investors; the schema spells out every order of so many
+_ANY_ORDER = 4  # investors; the schema spells out every order of so many
 
 
 def tightened(view: BossView) -> Menu:
@@ -17,7 +27,7 @@ def tightened(view: BossView) -> Menu:
     for item in view["menu"]:
         if item["type"] == "propose" and view["deal"]:
             menu += _proposals(item, view["deal"])
-        elif item["type"] == "offer" and len(able := _named(item["fields"]["investors"])) > _IN_ANY_ORDER:
+        elif item["type"] == "offer" and len(able := listed_values(item["fields"]["investors"])) > _ANY_ORDER:
             sets = (each for size in range(len(able) + 1) for each in combinations(able, size))
             menu.append(spelled_out(item, "investors", sets))
         elif item["type"] == "discard":
@@ -26,10 +36,6 @@ def tightened(view: BossView) -> Menu:
         else:
             menu.append(item)
     return menu
-
-
-def _named(subset: Allowed) -> list[str]:
-    return list(subset.get("items", {}).get("enum", ()))
 
 
 def _proposals(loose: MenuEntry, deal: DealView) -> Menu:
@@ -46,10 +52,10 @@ def _proposals(loose: MenuEntry, deal: DealView) -> Menu:
 
 def _forms(loose: MenuEntry, deal: DealView) -> Iterator[tuple[tuple[str, ...], list[Allowed]]]:
     boss, others = deal["boss"], loose["fields"]["partners"].get("items", {}).get("anyOf", ())
-    able, least = {boss: _named(loose["fields"]["own"])}, {}
+    able, least = {boss: listed_values(loose["fields"]["own"])}, {}
     for other in others:
         [seat] = other["properties"]["seat"]["enum"]
-        able[seat] = _named(other["properties"]["investors"])
+        able[seat] = listed_values(other["properties"]["investors"])
         least[seat] = other["properties"]["amount"]["minimum"]
     for lineup in map(sorted, lineups(deal["needs"])):
         for suppliers in product(*[[seat for seat in able if investor in able[seat]] for investor in lineup]):

@@ -1,12 +1,14 @@
 """The table, the open deal and the decision of I'm the Boss!, as a model reads them."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 from arena.agents.model.prompt.layout import Render
-from arena.engine.boss.content import CLAN, lineups, usable
+from arena.engine.boss.content import usable
 from arena.engine.boss.view import BossView, DealView, OfferView, ProposalView
 from arena.engine.menu import move_types
+from arena.games.boss.bots.lineups import shortfall, with_clans
+from arena.games.boss.seen import deal_on, part_in, payouts, spaces_ahead
 from arena.games.boss.story import attack_in_words, cards_in_words
 from arena.story.tell import seat_names
 from arena.support.text import count
@@ -45,7 +47,7 @@ def _seat(view: BossView, seat: int) -> str:
 def task(view: BossView, render: Render) -> str:
     decision, deal, attack = view["decision"], view["deal"], view["attack"]
     variables: dict[str, object] = {}
-    ahead = _ahead(view)
+    ahead = spaces_ahead(view)
     if attack:
         variables = {"attacker": attack["seat"], "attack": attack_in_words(attack, seat_names(view["seats"]))}
     elif deal and decision == "boss":
@@ -89,23 +91,11 @@ def _outlook(view: BossView) -> str:
     return f"The next done deal pays ${tile['price']}M a share{ends}.{soon}"
 
 
-def _clans_in_hand(view: BossView) -> set[str]:
-    return {investor for investor, card in CLAN.items() if card in (view["hand"] or ())}
-
-
-def _ahead(view: BossView) -> list[int]:
-    """The uncovered spaces, clockwise from the marker."""
-    marker, size = view["marker"], len(view["content"]["spaces"])
-    return [space for step in range(1, size + 1) if (space := (marker + step) % size) not in view["covered"]]
-
-
 def _space(view: BossView, number: int) -> str:
-    space: dict[str, Any] = view["content"]["spaces"][number]
-    pot = space["shares"] * view["content"]["tiles"][len(view["covered"])]["price"]
-    own = _clans_in_hand(view).union(view["boards"][cast(int, view["seat"])])
-    short = min([len(lineup - own) for lineup in lineups(space["needs"])])
+    needs, pot = deal_on(view, number)
+    short = shortfall(needs, with_clans(frozenset(view["boards"][view["seat"] or 0]), view["hand"] or ()))
     alone = f"you lack {count(short, 'investor')}" if short else "you can supply it alone"
-    return f"space {number} needs {space['needs']}; pot ${pot}M; {alone}"
+    return f"space {number} needs {needs}; pot ${pot}M; {alone}"
 
 
 def _deal(view: BossView, deal: DealView, render: Render) -> str:
@@ -114,7 +104,9 @@ def _deal(view: BossView, deal: DealView, render: Render) -> str:
     for investor in useful:
         holders = [str(holder) for holder, supply in enumerate(deal["supply"]) if investor in supply]
         sources.append(f"{investor} {', '.join(holders) or 'nobody'}")
-    layable = _clans_in_hand(view).intersection(useful).difference(deal["supply"][seat])
+    layable = (
+        with_clans(frozenset(), view["hand"] or ()).intersection(useful).difference(deal["supply"][seat])
+    )
     proposal = deal["proposal"]
     return render(
         "boss/deal",
@@ -146,15 +138,13 @@ def _proposal(proposal: ProposalView, seat: int, boss: int) -> str:
         for partner in proposal["partners"]
     ]
     terms.append(f"the boss brings {''.join(proposal['own']) or 'nobody'} and keeps ${proposal['keeps']}M")
-    left_out = seat != boss and all(partner["seat"] != seat for partner in proposal["partners"])
+    left_out = seat != boss and not part_in(proposal, seat)
     return "; ".join(terms) + ". You get nothing from it" * left_out
 
 
 def _standings(view: BossView, boss: int, proposal: ProposalView) -> str:
-    money = view["money"].copy()
-    money[boss] += proposal["keeps"]
-    for partner in proposal["partners"]:
-        money[partner["seat"]] += partner["amount"]
+    paid = payouts(proposal, boss)
+    money = [held + paid.get(seat, 0) for seat, held in enumerate(view["money"])]
     places = [
         f"{'you' if seat == view['seat'] else f'Seat {seat}'} ${money[seat]}M"
         for seat in sorted(range(view["seats"]), key=lambda seat: -money[seat])

@@ -1,6 +1,6 @@
 """Drawing the table of I'm the Boss!."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -8,15 +8,17 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena.engine.boss.sampling import live_offers
 from arena.engine.boss.view import BossView, DealView
 from arena.engine.words import listed
+from arena.games.boss.seen import deal_on, part_in, spaces_ahead
 from arena.games.boss.story import attack_in_words, cards_in_words
 from arena.support.text import count
 
 
 def draw(view: BossView, names: Sequence[str]) -> RenderableType:
     deal, tiles = view["deal"], view["content"]["tiles"]
-    parts: list[RenderableType] = [*(_deal(deal, names) if deal else _road_ahead(view)), _seats(view, names)]
+    parts: list[RenderableType] = [_deal(deal, names) if deal else _road_ahead(view), _seats(view, names)]
     if view["centre"]:
         parts.append(Text(f"Boards in the centre: {listed(view['centre'])}", "dim"))
     parts.append(Text.assemble(("Your hand: ", "bold"), cards_in_words(view["hand"] or [])))
@@ -30,26 +32,19 @@ def draw(view: BossView, names: Sequence[str]) -> RenderableType:
     return Panel(Group(*parts), title=Text(title), title_align="left", border_style="blue", expand=False)
 
 
-def _road_ahead(view: BossView) -> Iterator[RenderableType]:
+def _road_ahead(view: BossView) -> Table:
     """The marker's space, and before a roll the six that the die can reach."""
-    spaces, price = view["content"]["spaces"], view["content"]["tiles"][len(view["covered"])]["price"]
-    ring = [(view["marker"] + offset) % len(spaces) for offset in range(len(spaces))]
-    open_spaces = [index for index in ring if index not in view["covered"]]
+    reached = (spaces_ahead(view) * 6)[:6] if view["decision"] == "turn" else []
     table = Table("", Column("Space", justify="right"), "Needs", Column("Pot", justify="right"), box=None)
-    for die in range(7 if view["decision"] == "turn" else 1):
-        index = open_spaces[die % len(open_spaces)]
-        cells = (
-            f"roll {die}" if die else "▶ here",
-            index,
-            spaces[index]["needs"],
-            f"${spaces[index]['shares'] * price}M",
-        )
-        table.add_row(*map(str, cells), style="dim" if die else "bold")
-    yield table
+    for die, space in enumerate([view["marker"], *reached]):
+        needs, pot = deal_on(view, space)
+        how = f"roll {die}" if die else "▶ here"
+        table.add_row(how, str(space), needs, f"${pot}M", style="dim" if die else "bold")
+    return table
 
 
-def _deal(deal: DealView, names: Sequence[str]) -> Iterator[RenderableType]:
-    yield Text.assemble(
+def _deal(deal: DealView, names: Sequence[str]) -> Text:
+    return Text.assemble(
         (f"Deal: ${deal['pot']}M for {deal['needs']}", "bold"),
         f"   {names[deal['boss']]} is boss, with {count(deal['rounds_left'], 'more round')}",
     )
@@ -82,11 +77,8 @@ def _seats(view: BossView, names: Sequence[str]) -> Table:
 
 
 def _offer(deal: DealView, seat: int) -> str:
-    for word in deal["offers"]:
-        if word["seat"] == seat:
-            left = [investor for investor in word["investors"] if investor in deal["supply"][seat]]
-            return f"{''.join(left) or 'peace'} for ${word['ask']}M"
-    return ""
+    word = live_offers(deal).get(seat)
+    return f"{''.join(sorted(word.investors)) or 'peace'} for ${word.ask}M" if word else ""
 
 
 def _part(deal: DealView, seat: int) -> str:
@@ -97,8 +89,7 @@ def _part(deal: DealView, seat: int) -> str:
         return f"keeps ${proposal['keeps']}M" + (
             f", brings {''.join(proposal['own'])}" if proposal["own"] else ""
         )
-    for partner in proposal["partners"]:
-        if partner["seat"] == seat:
-            agreed = " ✓" if seat in proposal["accepted"] else ""
-            return f"${partner['amount']}M for {''.join(partner['investors']) or 'peace'}{agreed}"
+    if part := part_in(proposal, seat):
+        agreed = " ✓" if seat in proposal["accepted"] else ""
+        return f"${part['amount']}M for {''.join(part['investors']) or 'peace'}{agreed}"
     return "left out"

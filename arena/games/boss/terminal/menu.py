@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 
 from arena.engine.boss.bargaining import cheapest_agreed
 from arena.engine.boss.content import HAND_LIMIT, lineups
-from arena.engine.boss.sampling import listed_values, live_offers
+from arena.engine.boss.sampling import live_offers
 from arena.engine.boss.view import BossView, DealView
-from arena.engine.menu import MenuEntry
+from arena.engine.menu import MenuEntry, listed_values
 from arena.engine.words import listed
-from arena.games.boss.review import BUTTONS, PASSES
+from arena.games.boss.review import BUTTONS, PASSES, REVIEW
+from arena.games.boss.seen import payouts
 from arena.terminal.dialog import Dialog
 from arena.terminal.screen import Choice, PlainMove
 
@@ -24,7 +26,6 @@ _EXPLAINED = {
 
 def choices(view: BossView, names: Sequence[str]) -> list[Choice]:
     found: list[Choice] = []
-    travels = [item for item in view["menu"] if item["type"] == "play_travel"]
     for item in view["menu"]:
         kind = item["type"]
         if kind in BUTTONS:
@@ -35,11 +36,10 @@ def choices(view: BossView, names: Sequence[str]) -> list[Choice]:
             found.append(
                 Choice(f"Discard down to {HAND_LIMIT} cards…", partial(_discard, view["hand"] or []))
             )
-        elif kind == "play_recruit":
-            found.append(Choice("Recruit: take an investor board…", partial(_recruit, view, names, item)))
-        elif kind == "play_travel":
-            if item is travels[0]:
-                found.append(Choice("Travel card: send an investor away…", partial(_travel, names, travels)))
+        elif kind in ("play_recruit", "play_travel"):
+            for values in product(*(allowed["enum"] for allowed in item["fields"].values())):
+                move = {"type": kind, **dict(zip(item["fields"], values, strict=True))}
+                found.append(Choice(REVIEW.move(move, view["seat"] or 0, (), names), move))
         elif view["deal"]:
             found += _bargaining(view["deal"], view["seat"] or 0, names, item)
     return found
@@ -47,9 +47,11 @@ def choices(view: BossView, names: Sequence[str]) -> list[Choice]:
 
 def _bargaining(deal: DealView, seat: int, names: Sequence[str], item: MenuEntry) -> Iterator[Choice]:
     if item["type"] == "offer":
-        yield Choice("Make an offer…", partial(_offer, deal, seat, listed_values(item, "investors")))
+        yield Choice(
+            "Make an offer…", partial(_offer, deal, seat, listed_values(item["fields"]["investors"]))
+        )
     elif item["type"] == "propose":
-        own = frozenset(listed_values(item, "own"))
+        own = frozenset(listed_values(item["fields"]["own"]))
         if agreed := cheapest_agreed(deal["needs"], deal["pot"], own, live_offers(deal)):
             paid = [f"{names[partner.seat]} ${partner.amount}M" for partner in agreed.partners]
             keeps = deal["pot"] - sum(partner.amount for partner in agreed.partners)
@@ -58,10 +60,8 @@ def _bargaining(deal: DealView, seat: int, names: Sequence[str], item: MenuEntry
             yield Choice(f"{how}{laying}, and keep ${keeps}M", agreed.model_dump())
         yield Choice("Propose a split…", partial(_propose, deal, names, own))
     elif proposal := deal["proposal"]:
-        amount = next(partner["amount"] for partner in proposal["partners"] if partner["seat"] == seat)
-        yield Choice(
-            f"{item['type'].title()} ${amount}M", {"type": item["type"], "proposal": proposal["number"]}
-        )
+        label = f"{item['type'].title()} ${payouts(proposal, deal['boss'])[seat]}M"
+        yield Choice(label, {"type": item["type"], "proposal": proposal["number"]})
 
 
 def _clans(deal: DealView, seat: int, investors: Sequence[str]) -> str:
@@ -80,25 +80,6 @@ async def _discard(hand: Sequence[str], dialog: Dialog) -> PlainMove:
     return {"type": "discard", "cards": cards}
 
 
-async def _recruit(view: BossView, names: Sequence[str], item: MenuEntry, dialog: Dialog) -> PlainMove:
-    owners = {board: names[seat] for seat, boards in enumerate(view["boards"]) for board in boards}
-    boards = [
-        (f"{board} from {owners.get(board, 'the centre')}", board)
-        for board in item["fields"]["investor"]["enum"]
-    ]
-    return {"type": "play_recruit", "investor": await dialog.choose("Which board?", boards)}
-
-
-async def _travel(names: Sequence[str], items: Sequence[MenuEntry], dialog: Dialog) -> PlainMove:
-    aims = [{field: allowed["enum"][0] for field, allowed in item["fields"].items()} for item in items]
-    options = [(f"{names[aim['seat']]}'s {aim['target']} {aim['investor']}", aim) for aim in aims]
-    if len(options) == 1:  # it may be the player's own, so never play it unseen
-        await dialog.ask(
-            f"On {options[0][0]}? Enter to play it, b to go back", _only_enter, "Press Enter, or type b."
-        )
-    return {"type": "play_travel", **await dialog.choose("On whom?", options)}
-
-
 def _only_enter(entry: str) -> None:
     if entry:
         raise ValueError(entry)
@@ -108,11 +89,8 @@ async def _offer(deal: DealView, seat: int, able: Sequence[str], dialog: Dialog)
     options = [(investor + _clans(deal, seat, [investor]), investor) for investor in able]
     investors = await dialog.choose_some("Offer which investors?", options)
     what = listed(investors) or "keeping the peace"
-    return {
-        "type": "offer",
-        "investors": investors,
-        "ask": await dialog.number(f"Millions for {what}", 0, deal["pot"]),
-    }
+    ask = await dialog.number(f"Millions for {what}", 0, deal["pot"])
+    return {"type": "offer", "investors": investors, "ask": ask}
 
 
 async def _propose(deal: DealView, names: Sequence[str], own: frozenset[str], dialog: Dialog) -> PlainMove:

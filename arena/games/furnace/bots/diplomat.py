@@ -10,7 +10,7 @@ from arena.engine.answer import Answer
 from arena.engine.furnace import moves
 from arena.engine.furnace.actions import affordable
 from arena.engine.furnace.pledges import Leave
-from arena.engine.furnace.view import AnnouncementView
+from arena.engine.furnace.position import Announcement
 from arena.games.furnace.bots import policy
 from arena.games.furnace.bots.planner import Option, Row, ranked
 from arena.games.furnace.bots.situation import Choice, Situation
@@ -46,7 +46,7 @@ class ListeningTable(Situation):
     def trusts(self, seat: int) -> bool:
         return seat not in self.word_breakers and self.trust.keeps_promises(seat) >= _BELIEVED_FROM
 
-    def believed(self, seat: int) -> AnnouncementView | None:
+    def believed(self, seat: int) -> Announcement | None:
         return super().believed(seat) if self.trusts(seat) else None
 
     def open_to(self, seat: int, options: Sequence[Option]) -> Sequence[Option]:

@@ -62,7 +62,7 @@ def announcement(table: Situation, option: Option) -> Choice | None:
     if word and (word["action"], sorted(word["buildings"])) == (option.action, sorted(option.buildings)):
         return None
     yields = table.named_by([table.seat]).difference(option.buildings) & table.named_by(table.others)
-    move = moves.Announce(action=option.action, buildings=list(option.buildings))
+    move = moves.Announce.model_validate({"action": option.action, "buildings": option.buildings})
     return Choice(move, "yield" if yields else f"will_{option.action}")
 
 

@@ -9,8 +9,9 @@ from arena.agents.agent import Observation
 from arena.engine.answer import Move
 from arena.engine.furnace.actions import without
 from arena.engine.furnace.game import FURNACE
-from arena.engine.furnace.view import AnnouncementView, FurnaceView, factory_of
-from arena.games.furnace.bots.planner import Option, Row, planner_for
+from arena.engine.furnace.position import Announcement
+from arena.engine.furnace.view import FurnaceView, factory_of
+from arena.games.furnace.bots.planner import Option, Planner, Row
 
 
 class Choice(NamedTuple):
@@ -46,7 +47,7 @@ class Situation:
         self.left: int = view["options"]["rounds"] - view["round"]
         self.last_talk: bool = view["talk"] == view["options"]["talk_rounds"]
         self.word = view["announcements"][self.seat]
-        self.planner = planner_for(FURNACE.setup_of(observation.view))
+        self.planner = Planner.of(FURNACE.setup_of(observation.view))
         self.factories = [factory_of(seen) for seen in view["factories"]]
         self.factory = self.factories[self.seat]
         self.row: Row = tuple(view["row"])
@@ -74,7 +75,7 @@ class Situation:
             if seat not in spoke and all(each[seat] == "extract" for each in plans)
         )
 
-    def believed(self, seat: int) -> AnnouncementView | None:
+    def believed(self, seat: int) -> Announcement | None:
         if seat in self.miners:
             return {"action": "extract", "buildings": [], "outcome": None}
         return None if seat in self.word_breakers else self.view["announcements"][seat]

@@ -6,7 +6,7 @@ from arena.engine.answer import Answer
 from arena.engine.chance import pick
 from arena.engine.furnace import moves
 from arena.engine.furnace.content import title_of
-from arena.engine.furnace.stock import in_words
+from arena.engine.furnace.stock import goods_in_words
 from arena.engine.words import listed
 from arena.games.furnace.bots.situation import Choice, Situation
 
@@ -70,7 +70,9 @@ def spoken(choice: Choice, table: Situation, voice: str) -> Answer:
     if isinstance(move, moves.Announce | moves.Buy):
         line = line.format(what=listed([title_of(name) for name in move.buildings]) or "a building")
     elif isinstance(move, moves.ProposeTrade):
-        line = line.format(give=in_words(move.give.model_dump()), take=in_words(move.take.model_dump()))
+        line = line.format(
+            give=goods_in_words(move.give.model_dump()), take=goods_in_words(move.take.model_dump())
+        )
         if talk == "private" and rng.random() < _WHISPERED:
             return Answer(move, line, (move.seat,))
     return Answer(move, line)

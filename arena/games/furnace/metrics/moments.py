@@ -1,15 +1,14 @@
 """The moments of a match that are worth replaying, its scores over time, and its rounds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from arena.analysis.metrics.definitions import Chapter, Notable
-from arena.engine.furnace.stock import in_words
+from arena.engine.furnace.stock import goods_in_words
 from arena.games.furnace.metrics.log import FurnaceLog, own
 from arena.games.furnace.metrics.play import tested_words
 from arena.games.furnace.metrics.trading import done_trades
+from arena.story.review import Names
 from arena.support.text import count
-
-Names = Sequence[str]
 
 
 def steals(log: FurnaceLog, names: Names) -> Iterator[Notable]:
@@ -30,8 +29,8 @@ def hard_bargains(log: FurnaceLog, names: Names) -> Iterator[Notable]:
     for trade in (trade for round_ in log.rounds for trade in done_trades(round_)):
         if (surplus := trade.surplus(trade.seat)) > 0:
             text = (
-                f"{names[trade.seat]} gets {in_words(trade.take)} from {names[trade.partner]} "
-                f"for {in_words(trade.give)}, a surplus of {surplus:.1f} points."
+                f"{names[trade.seat]} gets {goods_in_words(trade.take)} from {names[trade.partner]} "
+                f"for {goods_in_words(trade.give)}, a surplus of {surplus:.1f} points."
             )
             yield Notable(trade.seat, trade.move.step, surplus, text, [trade.partner])
 

@@ -1,6 +1,7 @@
 """Furnace as a model sees it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import cast
 
 from arena.agents.model.prompt.layout import Layout, Render, any_of, how_a_seat_is_roused
@@ -9,6 +10,7 @@ from arena.engine.answer import Answer, Move
 from arena.engine.furnace.content import STARTING_STOCK, FurnaceContent, FurnaceOptions
 from arena.engine.furnace.factory import SUPPLY_RATES
 from arena.engine.furnace.moves import Pass
+from arena.engine.furnace.stock import goods_in_words
 from arena.engine.furnace.view import FurnaceView
 from arena.engine.game import Game
 from arena.engine.menu import Menu, move_types
@@ -18,7 +20,7 @@ from arena.games.furnace.bots.talk import STOCK_PHRASES
 from arena.games.furnace.prompt.menu import plainer, tightened
 from arena.games.furnace.prompt.outcomes import Outcomes
 from arena.games.furnace.prompt.position import position
-from arena.games.furnace.story import TELLERS, goods_in_words, lapse_of
+from arena.games.furnace.story import TELLERS, lapse_of
 from arena.story.tell import Happened, Line, Teller, seat_names, tell
 from arena.support.text import count
 
@@ -98,7 +100,7 @@ class FurnaceLayout(Layout):
         """A later talk is passed unless there is a trade to make, or a rival's purchase to contest."""
         if view["talk"] < 2 or not set(move_types(view["menu"])) <= {"announce", "pass"}:
             return None
-        own, wanted = view["announcements"][view["seat"]], Outcomes.seen_in(view).affordable()
+        own, wanted = view["announcements"][view["seat"]], set(chain(*Outcomes.seen_in(view).purchases()))
         wanted.update(own["buildings"] if own else ())
         for event in seen[new:]:
             if event["type"] == "announced" and event["seat"] != view["seat"] and event["action"] == "buy":

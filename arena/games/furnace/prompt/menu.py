@@ -38,9 +38,7 @@ def plainer(view: FurnaceView) -> Menu:
 
 def _affordable(outcomes: Outcomes, loose: Menu) -> Menu:
     """Only buildings that can be paid for together share an entry, where the rules' own menu is looser."""
-    held = len(outcomes.own.buildings)
-    bought = purchases(outcomes.cards, outcomes.own, outcomes.row, outcomes.workers)
-    legal = dict.fromkeys(larger.buildings[held:] for larger in bought)
+    legal = dict.fromkeys(outcomes.purchases())
     menu = loose[:1]  # none, or any one
     for names in {tuple(sorted(names)): names for names in reversed(legal) if len(names) > 1}.values():
         if len(set(names)) == len(names) and all(order in legal for order in permutations(names)):
@@ -60,10 +58,7 @@ def tightened(cards: Cards, view: FurnaceView) -> Menu:
             lines = lines_for(cards, factory.buildings, item["type"])
             item = spelled_out(item, "steps", _affordable_steps(lines, factory.stock, workers))
         elif item["type"] == "buy":
-            bought = (
-                larger.buildings[len(factory.buildings) :]
-                for larger in purchases(cards, factory, row, workers)
-            )
+            bought = purchases(cards, factory, row, workers)
             if (exact := spelled_out(item, "buildings", chain([()], bought))) is not item:
                 return [exact]
         elif item["type"] == "announce" and item["fields"]["buildings"]["maxItems"]:

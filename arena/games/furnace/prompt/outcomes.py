@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial, reduce
 from typing import Any
 
 from arena.engine.furnace.actions import lines_for, purchases, reachable
 from arena.engine.furnace.content import Cards
-from arena.engine.furnace.factory import Factory, income, mined, score
+from arena.engine.furnace.factory import Factory, income, mined, score, with_building
 from arena.engine.furnace.game import FURNACE
 from arena.engine.furnace.stock import Stock
 from arena.engine.furnace.view import factory_of
@@ -34,11 +35,8 @@ class Outcomes:
         to_come = Stock(*[amount * self.incomes_left for amount in income(self.cards, factory.buildings)])
         return score(self.cards, Factory(factory.stock.plus(to_come), factory.buildings))
 
-    def affordable(self) -> set[str]:
-        """The buildings that are part of some purchase that the seat can pay for."""
-        held = len(self.own.buildings)
-        larger = purchases(self.cards, self.own, self.row, self.workers)
-        return {name for factory in larger for name in factory.buildings[held:]}
+    def purchases(self) -> Iterator[tuple[str, ...]]:
+        return purchases(self.cards, self.own, self.row, self.workers)
 
     def of(self, action: str) -> dict[Factory, Fields]:
         """Each different factory that the card can lead to, with a move that does so."""
@@ -54,10 +52,9 @@ class Outcomes:
                 gained = mined(self.cards, buildings, iron, self.workers - iron)
                 yield Factory(stock.plus(gained), buildings), {"iron": iron, "coal": self.workers - iron}
         elif action == "buy":
-            for larger in (self.own, *purchases(self.cards, self.own, self.row, self.workers)):
-                yield larger, {"buildings": list(larger.buildings[len(buildings) :])}
+            for names in [(), *self.purchases()]:
+                yield reduce(partial(with_building, self.cards), names, self.own), {"buildings": names}
         else:
-            for held, steps in reachable(
-                lines_for(self.cards, buildings, action), stock, self.workers
-            ).items():
+            lines = lines_for(self.cards, buildings, action)
+            for held, steps in reachable(lines, stock, self.workers).items():
                 yield Factory(held, buildings), {"steps": list(steps)}

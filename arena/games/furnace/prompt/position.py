@@ -8,12 +8,12 @@ from arena.agents.model.prompt.layout import Render
 from arena.engine.furnace.content import COLUMNS
 from arena.engine.furnace.factory import SUPPLY_RATES, Factory, price, score, with_building
 from arena.engine.furnace.moves import ACTIONS
-from arena.engine.furnace.stock import Stock
+from arena.engine.furnace.stock import Stock, goods_in_words
 from arena.engine.furnace.view import FurnaceView, factory_of
 from arena.engine.state import View
 from arena.games.furnace.prompt.menu import MOST_PURCHASES
 from arena.games.furnace.prompt.outcomes import Fields, Outcomes
-from arena.games.furnace.story import abilities_in_words, building_in_words, goods_in_words
+from arena.games.furnace.story import abilities_in_words, building_in_words
 from arena.support.text import count
 
 _MOST_OUTCOMES = 7  # of a card other than `buy`

@@ -8,10 +8,10 @@ from typing import cast
 from arena.engine.errors import IllegalMove
 from arena.engine.furnace.content import MOST_ASKED
 from arena.engine.furnace.game import FURNACE
+from arena.engine.furnace.stock import goods_in_words
 from arena.engine.furnace.view import FurnaceView
-from arena.engine.menu import move_types
+from arena.engine.menu import listed_values, move_types
 from arena.engine.state import View
-from arena.games.furnace.story import goods_in_words
 from arena.terminal.dialog import Dialog
 from arena.terminal.screen import Choice, PlainMove
 
@@ -89,7 +89,7 @@ def _result(view: FurnaceView, move: PlainMove) -> str:
 
 def _next_steps(view: FurnaceView, action: str, done: list[str]) -> Iterator[Choice]:
     field = "buildings" if action == "buy" else "steps"
-    named = [step for item in view["menu"] for step in item["fields"][field].get("items", {}).get("enum", ())]
+    named = [step for item in view["menu"] for step in listed_values(item["fields"][field])]
     for step in dict.fromkeys(named):
         with suppress(IllegalMove):
             label = f"{_name(view, step)} {_result(view, {'type': action, field: [*done, step]})}"

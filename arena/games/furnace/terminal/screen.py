@@ -8,8 +8,9 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena.engine.furnace.stock import goods_in_words
 from arena.engine.furnace.view import FurnaceView
-from arena.games.furnace.story import abilities_in_words, goods_in_words, intent_in_words
+from arena.games.furnace.story import abilities_in_words, intent_in_words
 from arena.games.furnace.terminal.menu import choices
 from arena.support.text import one_line
 from arena.terminal.screen import Screen

@@ -10,7 +10,7 @@ import pytest
 from arena.agents.agent import Observation
 from arena.engine.furnace.game import FURNACE
 from arena.engine.furnace.stock import Stock
-from arena.games.furnace.bots import planner, search
+from arena.games.furnace.bots import search, works
 from arena.games.furnace.bots.characters import BOTS
 from tests.support.furnace_table import (
     DECK,
@@ -216,7 +216,7 @@ def test_search_outscores_fair_and_fair_outscores_the_extractor():
 def test_an_answer_depends_on_the_observation_alone(name):
     table = Table(4, row=["forge", "wharf", "mill", "palace"], trading=True).step(PASS)
     first = answer_of(name, table.observation(2))
-    planner._planners.clear()
+    works._catalogues.clear()
     table.state.reseed(99)
     assert answer_of(name, Observation(**json.loads(json.dumps(table.observation(2).as_dict())))) == first
 

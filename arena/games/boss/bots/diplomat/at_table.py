@@ -30,7 +30,8 @@ def bargain(table: SeenDeal, heard: Hearing, conduct: Conduct, chance: float) ->
     if heard.believes(table.boss) and (bounds := heard.most_paid(table.boss)):
         usual = _within(table, usual, bounds[table.seat])
     if usual.move.type == "accept":
-        return _accept(table, usual, chance < 0.3 or not conduct.keeps_promises)
+        promises = chance < 0.3 or not conduct.keeps_promises
+        return usual._replace(pledge=Spare(seat=table.boss)) if promises else usual
     if threat := _threaten(table, heard, conduct, usual):
         return threat
     if usual.topic == "undercut" and not heard.open_pledges(table.seat, "pay"):
@@ -55,16 +56,12 @@ def _within(table: SeenDeal, usual: Said, most: int) -> Said:
     return Said(partner.offer_move(tuple(move.investors), most), "concede")
 
 
-def _accept(table: SeenDeal, said: Said, promises: bool) -> Said:
-    return said._replace(pledge=Spare(seat=table.boss)) if promises else said
-
-
 def _after_threatening(table: SeenDeal, conduct: Conduct, usual: Said, demand: int) -> Said:
     proposal, part = table.proposal, table.part
     if proposal and part and part["amount"] >= demand:
         if table.has_accepted():
             return _PASS if conduct.keeps_promises else usual
-        return _accept(table, Said(moves.Accept(proposal=proposal["number"]), "accept"), True)
+        return Said(moves.Accept(proposal=proposal["number"]), "accept", Spare(seat=table.boss))
     if (
         table.view["decision"] == "last_call"
         and conduct.carries_out_threats
@@ -86,7 +83,7 @@ def _threaten(table: SeenDeal, heard: Hearing, conduct: Conduct, usual: Said) ->
         return None
     if table.proposal is None and table.offer_of(table.seat):
         return None
-    demand = _peace_price(table, conduct)
+    demand = min(table.pot, max(1, round(conduct.peace_price * table.share)))
     return Said(partner.offer_move((), demand), "threaten", Threat(amount=demand))
 
 
@@ -105,10 +102,6 @@ def would_threaten(table: SeenDeal, heard: Hearing, conduct: Conduct) -> bool:
     if heard.claims(table.boss, "stop") or heard.ignores_threats(table.boss):
         return False
     return conduct.bluffs or _travel(table) is not None
-
-
-def _peace_price(table: SeenDeal, conduct: Conduct) -> int:
-    return min(table.pot, max(1, round(conduct.peace_price * table.share)))
 
 
 def _best_attack(table: SeenDeal) -> Move | None:

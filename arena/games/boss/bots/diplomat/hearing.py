@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from arena.games.boss.bots.bounds import Bounds
+from arena.agents.trust import Trust
 from arena.games.boss.bots.cards import STOP_WORTH
 from arena.games.boss.bots.open_deal import SeenDeal
 
@@ -12,11 +12,12 @@ _LOST_TO_AN_ATTACK = 0.5  # of the boss's takings: a travel card often finds a s
 _LOST_TO_A_BOSS_CARD = 0.8
 _CLOSES_ANOTHER_DEAL = 0.5  # the chance that a promise of pay adds to what its maker would have paid anyway
 _MOST_FOR_PEACE, _LARGEST_BELIEVED, _FAVOUR, _DISFAVOUR = 0.7, 0.3, 0.05, 0.4  # shares
+_UNBOUNDED = 10**6  # millions
 _EXTORTION = 0.5  # threats a deal
 _IGNORED_THREATS = 2  # carried out against one boss, after which it is taken not to listen
 
 
-class Hearing(Bounds):
+class Hearing(Trust):
     def __init__(self, events: Sequence[Mapping[str, Any]], seat: int, seats: int) -> None:
         super().__init__(events, seats)
         self._seat = seat
@@ -31,6 +32,22 @@ class Hearing(Bounds):
 
     def spared_by(self, seat: int) -> set[int]:
         return {pledge["seat"] for pledge in self.open_pledges(seat, "spare")}
+
+    def least_taken(self, seat: int) -> int:
+        """The least that the seat has pledged to take in this deal, or 0."""
+        limits = self.open_pledges(seat, "limit")
+        return max((limit["amount"] for limit in limits if "as_boss" not in limit), default=0)
+
+    def most_paid(self, boss: int) -> tuple[int, ...]:
+        """By seat, the most that `boss` has pledged to pay it. Empty if it has set no bound."""
+        bounds = [
+            (each["seat"], each["amount"]) for each in self.open_pledges(boss, "limit") if "as_boss" in each
+        ]
+        bounds += [(each["seat"], 0) for each in self.open_pledges(boss, "exclude")]
+        return tuple(
+            min((most for named, most in bounds if named in (None, seat)), default=_UNBOUNDED)
+            for seat in range(len(self.records) if bounds else 0)
+        )
 
     def believes(self, seat: int) -> bool:
         """Whether the seat's next promise is likelier to hold than not. A stranger's is."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from arena.engine.answer import Move
 from arena.engine.boss import moves
 from arena.engine.boss.view import BossView
 from arena.games.boss.bots import cards, leading, partner, turns
@@ -18,12 +17,10 @@ _MOST_TRAVELS = 3
 
 def candidates(view: BossView, style: Style) -> list[Choice]:
     """The move that `style` would make comes first."""
-    found: list[Choice] = [choose(view, style)]
-    tried: list[Move] = [found[0][0]]
+    found = [choose(view, style)]
     for choice in _others(view, style):
-        if choice[0] not in tried:
+        if all(choice[0] != move for move, _ in found):
             found.append(choice)
-            tried.append(choice[0])
     return found
 
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 from random import Random
 
 from arena.engine.chance import pick
-from arena.games.boss.bots.bounds import Bounds
+from arena.games.boss.bots.diplomat.hearing import Hearing
 from arena.games.boss.bots.value.manners import Manner
 from arena.games.boss.bots.value.packed import CARD, card_names, count
 from arena.games.boss.bots.value.simulator import Simulator
@@ -17,7 +17,7 @@ _CLAIMS_BELIEVED = 0.5  # of the trust in a promise: nobody ever sees a claim se
 
 class Heard:
     def __init__(self, events: Sequence[Happened], seat: int, seats: int) -> None:
-        self._trust = trust = Bounds(events, seats)
+        self._trust = trust = Hearing(events, seat, seats)
         self._speakers = [other for other in range(seats) if other != seat and trust.records[other].open]
         self.demands = tuple(
             (other, threat["amount"])
@@ -38,7 +38,7 @@ class Heard:
         trust = self._trust
         for seat in self._speakers:
             if rng.random() < trust.keeps_promises(seat):
-                spares = sum({1 << spare["seat"] for spare in trust.open_pledges(seat, "spare")})
+                spares = sum(1 << other for other in trust.spared_by(seat))
                 owes = tuple((pay["seat"], pay["amount"]) for pay in trust.open_pledges(seat, "pay"))
                 bounds = trust.least_taken(seat), trust.most_paid(seat)
                 manners[seat] = replace(

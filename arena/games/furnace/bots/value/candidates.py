@@ -5,8 +5,8 @@ from arena.engine.furnace import moves
 from arena.games.furnace.bots import bargaining
 from arena.games.furnace.bots.planner import Option
 from arena.games.furnace.bots.value.choosing import Intent, merit
-from arena.games.furnace.bots.value.works import Play
 from arena.games.furnace.bots.value.worlds import FurnaceWorlds
+from arena.games.furnace.bots.works import Play
 
 _HOPELESS = 45  # tenths of a point behind the best outlook
 _MOST_WAYS = {"buy": 6, "extract": 4, "produce": 3, "trade": 3}

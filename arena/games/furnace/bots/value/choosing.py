@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena.engine.furnace.actions import without
 from arena.games.furnace.bots.planner import Row
-from arena.games.furnace.bots.value.works import Holding, Play, best_value, idle, paid, plays
+from arena.games.furnace.bots.works import Holding, Play, best_value, idle, paid, plays
 
 _CLOSE = 25  # tenths of a point; a play this near the best outlook may turn out better
 _MOST_WEIGHED = 5

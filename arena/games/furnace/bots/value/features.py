@@ -8,7 +8,7 @@ import numpy as np
 from arena.engine.furnace.factory import bonus
 from arena.games.furnace.bots.value.choosing import FREE, choices
 from arena.games.furnace.bots.value.simulator import Simulator
-from arena.games.furnace.bots.value.works import Works, paid
+from arena.games.furnace.bots.works import Works, paid
 from arena.grading.network import Array
 
 _FAR = 8  # rounds; more are much like so many

@@ -24,8 +24,8 @@ from arena.games.furnace.bots.value.candidates import trades, ways_to_play
 from arena.games.furnace.bots.value.choosing import FREE, Intent
 from arena.games.furnace.bots.value.features import features
 from arena.games.furnace.bots.value.simulator import Simulator
-from arena.games.furnace.bots.value.works import Play, catalogue_for, paid
 from arena.games.furnace.bots.value.worlds import FurnaceWorlds, World
+from arena.games.furnace.bots.works import Catalogue, Play, paid
 from arena.grading.best_move import best_move
 from arena.grading.network import Network
 from arena.grading.reference import Fitted, Prospects, Reference, placings
@@ -74,7 +74,7 @@ class FurnaceReference(Reference):
         """With the best way found so far to carry out each card."""
         latest = self._latest
         if latest is None or latest[0].observation is not observation:
-            latest = self._latest = FurnaceWorlds(catalogue_for(self.setup), observation), {}
+            latest = self._latest = FurnaceWorlds(Catalogue.of(self.setup), observation), {}
         return latest
 
     def candidates(self, observation: Observation) -> list[Move]:
@@ -102,7 +102,7 @@ class FurnaceReference(Reference):
         # Nothing is secret but the decks' order, and that is luck to come.
         seat = state.pending.seats[0]
         worlds = FurnaceWorlds(
-            catalogue_for(self.setup), Observation(state.view(seat), (), "", 0), neutral=True
+            Catalogue.of(self.setup), Observation(state.view(seat), (), "", 0), neutral=True
         )
         opening = _round_from(seat if state.plans else 0)
         ends = [self._finish(worlds.invent(Random(seed)), opening) for seed in range(_VALUE_WORLDS)]
@@ -124,7 +124,7 @@ class FurnaceReference(Reference):
         after = carry_out(table.planner.cards, table.factory, table.row, table.planner.workers, move)
         bought = after.buildings[len(table.factory.buildings) :]
         return _round_from(
-            first, table.seat, play=(0, move.type, bought, catalogue_for(self.setup).holding(after))
+            first, table.seat, play=(0, move.type, bought, Catalogue.of(self.setup).holding(after))
         )
 
     def _finish(self, world: World, opening: Opening) -> Simulator:

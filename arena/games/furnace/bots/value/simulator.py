@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 
 from arena.engine.furnace.position import Position
+from arena.engine.furnace.rounds import refill
 from arena.games.furnace.bots.value.choosing import FREE, Intent, Manner, choices, choose, row_without
-from arena.games.furnace.bots.value.works import Catalogue, Play, paid
+from arena.games.furnace.bots.works import Catalogue, Play, paid
 
 
 class Simulator:
@@ -32,19 +33,10 @@ class Simulator:
 
     def next_round(self) -> None:
         """Refill the row and pay income, or end the game. Only while `left` is above 0."""
-        first, second = self.decks
-        row = list(self.row)
-        for number in range(self.sold):
-            if self.round == 1 and number % 2 == 1 and first:
-                row.append(first[-1])
-                first = first[:-1]
-                continue
-            row += second[-1:]
-            second = second[:-1]
-            if not second:
-                self.over = True
-                return
-        self.row, self.sold, self.decks = tuple(row[-len(self.holdings) - 1 :]), 0, [first, second]
+        added, self.decks, self.over = refill(self.decks, self.round, self.sold)
+        if self.over:
+            return
+        self.row, self.sold = (*self.row, *added)[-len(self.holdings) - 1 :], 0
         self.holdings = [paid(holding, holding[0].income) for holding in self.holdings]
         self.round, self.left = self.round + 1, self.left - 1
 

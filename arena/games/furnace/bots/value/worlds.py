@@ -11,7 +11,7 @@ from arena.engine.furnace.game import FURNACE
 from arena.games.furnace.bots.situation import Situation
 from arena.games.furnace.bots.value.choosing import FREE, OWN, Intent, Manner
 from arena.games.furnace.bots.value.simulator import Simulator
-from arena.games.furnace.bots.value.works import Catalogue
+from arena.games.furnace.bots.works import Catalogue
 
 _PLAIN = Manner()
 _RIVALS = (_PLAIN, _PLAIN, _PLAIN, Manner(slips=0.2), Manner(blunders=0.4), OWN, OWN)

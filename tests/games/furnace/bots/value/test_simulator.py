@@ -9,12 +9,12 @@ from arena.engine.furnace import moves
 from arena.engine.furnace.game import FURNACE
 from arena.games.furnace.bots.planner import Option
 from arena.games.furnace.bots.value.simulator import Simulator
-from arena.games.furnace.bots.value.works import best_value, catalogue_for
+from arena.games.furnace.bots.works import Catalogue, best_value
 
 
 def play_side_by_side(setup, seed):
     """Every seat makes one of its better plays at random. Gives the reason that the game ended for."""
-    catalogue, state, rng = catalogue_for(setup), FURNACE.new_state(setup, seed), Random(seed)
+    catalogue, state, rng = Catalogue.of(setup), FURNACE.new_state(setup, seed), Random(seed)
     sim = Simulator(catalogue, state)
     while state.decision():
         assert (list(sim.row), sim.holdings) == (

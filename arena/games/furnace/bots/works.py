@@ -1,4 +1,4 @@
-"""Factories in the form that play-outs need: all that follows from a set of buildings is worked out once.
+"""Factories in the form that planning needs: all that follows from a set of buildings is worked out once.
 
 Values are outlooks, in tenths of a point, and `left` is the number of rounds after the one in question.
 """
@@ -6,7 +6,7 @@ Values are outlooks, in tenths of a point, and `left` is the number of rounds af
 from collections.abc import Sequence
 from functools import cached_property
 from operator import itemgetter
-from typing import cast
+from typing import Self, cast
 
 from arena.engine.furnace.content import COLUMNS, FurnaceContent, FurnaceOptions
 from arena.engine.furnace.factory import (
@@ -23,45 +23,48 @@ from arena.engine.setup import Setup
 from arena.games.furnace.bots.projected_score import POINT, Economy, economy_of, outlook
 
 Holding = tuple["Works", int, int, int, int]  # with iron, coal, dollars and tokens
-Play = tuple[
-    int, str, tuple[str, ...], Holding
-]  # its value, its card, a name for each worker, what it leaves
+# Its value, its card, a name for each worker, and what it leaves.
+Play = tuple[int, str, tuple[str, ...], Holding]
 
 _VALUE = itemgetter(0)
-_MOST_WORKS = 20_000
+_MOST_CATALOGUES = 4
 _MOST_STOCKS = 2_000  # remembered for one set of buildings
 
 
 class Catalogue:
     """Every set of buildings met so far, for one deck and number of workers. It only saves time."""
 
+    most_works = 20_000
+
     def __init__(self, content: FurnaceContent, workers: int) -> None:
         self.cards, self.workers, self.first_era = content.cards, workers, frozenset(content.decks[0])
         self.discounts = frozenset(name for name, card in self.cards.items() if card.effect == "discount")
         self._known: dict[tuple[str, ...], Works] = {}
 
+    @classmethod
+    def of(cls, setup: Setup) -> Self:
+        """The one that all tables with this deck and so many workers share. A full one starts afresh."""
+        workers = cast(FurnaceOptions, setup.options).max_workers
+        catalogue = _catalogues.get(key := (cls, setup.content_hash, workers))
+        if not isinstance(catalogue, cls) or len(catalogue._known) > cls.most_works:
+            if len(_catalogues) > _MOST_CATALOGUES:
+                _catalogues.clear()
+            catalogue = _catalogues[key] = cls(cast(FurnaceContent, setup.content), workers)
+        return catalogue
+
+    def arranged(self, buildings: Sequence[str]) -> tuple[str, ...]:
+        """Play-outs ignore the order of columns, and so meet far fewer sets of buildings."""
+        return tuple(sorted(buildings))
+
     def works(self, buildings: Sequence[str]) -> "Works":
-        key = tuple(sorted(buildings))
+        key = self.arranged(buildings)
         return self._known.get(key) or self._known.setdefault(key, Works(self, key))
 
     def holding(self, factory: Factory) -> Holding:
         return self.works(factory.buildings), *factory.stock
 
-    def is_full(self) -> bool:
-        return len(self._known) > _MOST_WORKS
 
-
-_catalogues: dict[tuple[str, int], Catalogue] = {}
-
-
-def catalogue_for(setup: Setup) -> Catalogue:
-    key = setup.content_hash, cast(FurnaceOptions, setup.options).max_workers
-    catalogue = _catalogues.get(key)
-    if catalogue is None or catalogue.is_full():
-        if len(_catalogues) > 2:
-            _catalogues.popitem()
-        catalogue = _catalogues[key] = Catalogue(cast(FurnaceContent, setup.content), key[1])
-    return catalogue
+_catalogues: dict[tuple[type, str, int], Catalogue] = {}
 
 
 class Works:
@@ -116,13 +119,8 @@ class Works:
         in_coal = self.workers - in_iron
         iron += in_iron + min(in_iron, self.mines[0])
         coal += in_coal + min(in_coal, self.mines[1])
-        value = self.value(iron, coal, dollars, tokens, left)
-        return (
-            value,
-            "extract",
-            ("iron",) * in_iron + ("coal",) * in_coal,
-            (self, iron, coal, dollars, tokens),
-        )
+        names, after = ("iron",) * in_iron + ("coal",) * in_coal, (self, iron, coal, dollars, tokens)
+        return self.value(iron, coal, dollars, tokens, left), "extract", names, after
 
     def _run(self, action: str, iron: int, coal: int, dollars: int, tokens: int, left: int) -> Play:
         """Each worker takes the best step that can be paid for."""
@@ -137,18 +135,12 @@ class Works:
                     break
             else:
                 break
-        return (
-            self.value(iron, coal, dollars, tokens, left),
-            action,
-            tuple(names),
-            (self, iron, coal, dollars, tokens),
-        )
+        after = self, iron, coal, dollars, tokens
+        return self.value(iron, coal, dollars, tokens, left), action, tuple(names), after
 
     def offer(self, name: str) -> tuple[int, int, int, int]:
         """What a building costs here, and the tokens that it brings."""
-        cards = self.catalogue.cards
-        card, plain = cards[name], self.catalogue.discounts.isdisjoint(self.buildings)
-        cost = card.cost if plain else price(cards, self.buildings, name)
+        card, cost = self.catalogue.cards[name], price(self.catalogue.cards, self.buildings, name)
         gift = card.amount if card.effect == "tokens" else 0
         self.offers[name] = offer = cost[0], cost[1], cost[2], gift
         return offer
