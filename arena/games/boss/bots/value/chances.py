@@ -24,7 +24,7 @@ class _Onlooker:
     """Follows the table through events. Each public method reads the type of event that it is named after."""
 
     def __init__(self, rules: Rules) -> None:
-        self.sim = Simulator(rules)
+        self.sim = Simulator(rules, [0] * rules.seats, [0] * rules.seats, [0] * rules.seats)
         self.chances: list[Chance] = []
         self._round: dict[int, int] = {}  # the `laid` of the latest table round or last call
         self._may_lapse = False  # a pass may now stand for an answer that lapsed

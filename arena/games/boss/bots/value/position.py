@@ -2,10 +2,12 @@
 
 from typing import Self, cast
 
+from msgspec import Struct
+
 from arena.engine.boss.content import BossContent, BossOptions
 from arena.engine.setup import Setup
 from arena.games.boss.bots.value import packed
-from arena.games.boss.bots.value.packed import CARD, EVERYONE, Act, Parts
+from arena.games.boss.bots.value.packed import CARD, EVERYONE, Act, Needs, Parts
 
 Answers = list[tuple[int, Act]]  # clockwise, without the passes
 
@@ -37,23 +39,46 @@ class Rules:
         return self.prices[-1] / self.prices[placed] * to_come / _LONG_WAY_OFF
 
 
-class Position:
-    """`phase` is the engine's decision. When the turn ends it is empty, and `ends_on` holds the chance,
-    in sixths, that the game ends too. The attributes from `boss` on have meaning only during a deal."""
+class Position(Struct, eq=False, gc=False):
+    """A struct, since play-outs copy one for each move that they try."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.phase, self.ends_on = rules, "turn", 0
-        self.hands, self.boards, self.money = ([0] * rules.seats for _ in range(3))
-        self.deck: list[int] = []  # never changed in place; the first `left` cards remain
-        self.left = self.marker = self.covered = self.placed = self.idle = self.active = 0
-        self.turn = self.die = 1
-        self.attack: tuple[int, Act, int | None] | None = None  # by whom, with what, on whom
-        self.seat_boss(0)
-        self.boss = -1
+    rules: Rules
+    hands: list[int]
+    boards: list[int]
+    money: list[int]
+    phase: str = "turn"  # the engine's decision; empty once the turn has ended
+    ends_on: int = 0  # once it has: the chance, in sixths, that the game ends too
+    deck: list[int] = []  # never changed in place
+    left: int = 0  # the cards of `deck` that remain, from its start
+    marker: int = 0
+    covered: int = 0  # a bit for each space
+    placed: int = 0  # tiles
+    turn: int = 1
+    idle: int = 0  # turns since a deal was done
+    active: int = 0
+    die: int = 1  # what a roll in this turn shows
+    attack: tuple[int, Act, int | None] | None = None  # by whom, with what, on whom
+    boss: int = -1  # between deals, when the fields below mean nothing
+
+    needs: Needs = packed.needs_of("A")
+    pot: int = 0
+    share: float = 0
+    round: int = 0
+    rounds_left: int = 0
+    away: int = 0
+    laid: list[int] = []
+    supply: list[int] = []
+    offers: Parts = {}
+    parts: Parts | None = None  # of the standing proposal; never changed in place
+    own: int = 0  # the investors that the boss brings to it
+    waiting: int = 0  # a bit for each partner that has yet to accept
+    sealed: Answers = []  # the next is last
+    sealed_at: str = ""  # the decision that they answer
+    opener: int = 0  # the boss at that decision
+    disturbed: bool = False
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
+        twin = self.__copy__()
         twin.hands, twin.boards, twin.money = self.hands[:], self.boards[:], self.money[:]
         if self.boss >= 0:
             twin.laid, twin.supply = self.laid[:], self.supply[:]
@@ -78,8 +103,5 @@ class Position:
         self.rounds_left = self.rules.options.max_rounds
         self.round = self.away = self.own = 0
         self.laid, self.supply = [0] * self.rules.seats, self.boards[:]
-        self.offers: Parts = {}
-        self.parts: Parts | None = None  # of the standing proposal; never changed in place
-        self.waiting = 0  # a bit for each partner that has yet to accept
-        self.sealed: Answers = []  # the next is last
-        self.sealed_at, self.disturbed = "", False
+        self.offers, self.parts, self.waiting = {}, None, 0
+        self.sealed, self.sealed_at, self.disturbed = [], "", False

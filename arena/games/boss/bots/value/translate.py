@@ -16,11 +16,10 @@ from arena.story.tell import Happened
 def simulator_of(rules: Rules, state: Position) -> Simulator:
     """Of a game that is not over."""
     assert state.pending is not None
-    sim = Simulator(rules)
+    hands, boards = list(map(pack_cards, state.hands)), list(map(pack_investors, state.boards))
+    sim = Simulator(rules, hands, boards, state.money[:])
     sim.phase, sim.marker, sim.placed = state.pending.kind, state.marker, len(state.covered)
     sim.turn, sim.idle, sim.active = state.turn, state.idle_turns, state.active
-    sim.hands = list(map(pack_cards, state.hands))
-    sim.boards, sim.money = list(map(pack_investors, state.boards)), state.money[:]
     sim.deck, sim.left = [CARD[name] for name in state.deck], len(state.deck)
     sim.covered = sum([1 << space for space in state.covered])
     if state.deal:
