@@ -9,7 +9,7 @@ from arena.engine.furnace.actions import lines_for, reachable
 from arena.engine.furnace.content import FurnaceContent
 from arena.engine.furnace.factory import Factory
 from arena.engine.furnace.stock import Stock
-from arena.games.furnace.bots.works import Catalogue, idle, plays
+from arena.games.furnace.bots.works import Catalogue, Play, idle, plays
 
 Row = tuple[str, ...]
 
@@ -36,6 +36,11 @@ class Option(NamedTuple):
         )
 
 
+def _option(play: Play) -> Option:
+    value, action, names, (works, iron, coal, dollars, tokens) = play
+    return Option(value, action, names, Factory(Stock(iron, coal, dollars, tokens), works.buildings))
+
+
 def ranked(options: Iterable[Option]) -> tuple[Option, ...]:
     return tuple(sorted(options, key=lambda option: -option.value))
 
@@ -48,6 +53,7 @@ class Planner(Catalogue):
     def __init__(self, content: FurnaceContent, workers: int) -> None:
         super().__init__(content, workers)
         self.options = lru_cache(maxsize=_REMEMBERED)(self._options)
+        self._without_row = lru_cache(maxsize=_REMEMBERED)(self._work)
 
     def arranged(self, buildings: Sequence[str]) -> tuple[str, ...]:
         """Of two production lines that gain as much, a bot runs the one that it bought first."""
@@ -58,13 +64,12 @@ class Planner(Catalogue):
 
     def _options(self, factory: Factory, row: Row, left: int) -> tuple[Option, ...]:
         """Best first, with at least one for each card."""
+        purchases = [play for play in plays(self.holding(factory), row, left) if play[1] == "buy"]
+        return ranked([*self._without_row(factory, left), *map(_option, purchases)])
+
+    def _work(self, factory: Factory, left: int) -> list[Option]:
         holding = self.holding(factory)
-        purchases = [play for play in plays(holding, row, left) if play[1] == "buy"]
-        found = [*holding[0].work(*factory.stock, left), idle(holding, "buy", left), *purchases]
-        return ranked(
-            Option(value, action, names, Factory(Stock._make(after[1:]), after[0].buildings))
-            for value, action, names, after in found
-        )
+        return list(map(_option, [*holding[0].work(*factory.stock, left), idle(holding, "buy", left)]))
 
     def every_way(self, factory: Factory, action: str, left: int) -> tuple[Option, ...]:
         """Each stock that `produce` or `trade` can leave. Worth it when rounding decides the score."""

@@ -140,7 +140,9 @@ class Works:
 
     def offer(self, name: str) -> tuple[int, int, int, int]:
         """What a building costs here, and the tokens that it brings."""
-        card, cost = self.catalogue.cards[name], price(self.catalogue.cards, self.buildings, name)
+        cards = self.catalogue.cards
+        card, plain = cards[name], self.catalogue.discounts.isdisjoint(self.buildings)
+        cost = card.cost if plain else price(cards, self.buildings, name)
         gift = card.amount if card.effect == "tokens" else 0
         self.offers[name] = offer = cost[0], cost[1], cost[2], gift
         return offer
