@@ -44,3 +44,8 @@ class Table:
 def table(*columns: Column) -> Callable[[Callable[[Any], Iterable[Row]]], Table]:
     """Make a function that yields rows a table. Its name is the table's, and its docstring is exported."""
     return lambda rows: Table(rows.__name__, " ".join((rows.__doc__ or "").split()), columns, rows)
+
+
+def move_table(*columns: Column) -> Callable[[Callable[[Any], Iterable[Row]]], Table]:
+    """Make a table whose rows are moves, with the columns that say who made each, when and how."""
+    return table(MATCH_ID, STEP, SEAT, PLAYER, *columns, SOURCE, INHERITED)

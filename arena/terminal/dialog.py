@@ -43,6 +43,11 @@ def _forget_typing() -> None:
             termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
+def numbered(items: Sequence[T], entry: str) -> T:
+    """The item with this number, counted from 1. Raises `ValueError` if there is none."""
+    return items[range(1, len(items) + 1).index(int(entry))]
+
+
 class Dialog:
     def __init__(self, console: Console) -> None:
         self.console = console
@@ -117,10 +122,8 @@ class Dialog:
         """Any number of the labelled values, each once."""
 
         def read(entry: str) -> list[T]:
-            numbers = sorted({int(word) for word in entry.replace(",", " ").split()})
-            if not all(1 <= number <= len(options) for number in numbers):
-                raise ValueError(entry)
-            return [options[number - 1][1] for number in numbers]
+            chosen = {numbered(range(len(options)), word) for word in entry.replace(",", " ").split()}
+            return [options[index][1] for index in sorted(chosen)]
 
         if not options:
             return []

@@ -24,10 +24,11 @@ _STYLES: dict[Tone, str] = {
     "private": "dim magenta",
     "quiet": "dim",
 }
-_SOURCES = {"fallback": "gave no valid answer", "timeout": "ran out of time"}
-_UNASKED = {
-    "forced": Line("! {}'s answer is forced by the fork.", "attack"),
-    "automatic": Line("{} has no new choice, so this move needs no call.", "quiet"),
+_SOURCES = {
+    "fallback": Line("! {name} gave no valid answer, so the default move is made.{why}", "attack"),
+    "timeout": Line("! {name} ran out of time, so the default move is made.{why}", "attack"),
+    "forced": Line("! {name}'s answer is forced by the fork.", "attack"),
+    "automatic": Line("{name} has no new choice, so this move needs no call.", "quiet"),
 }
 _WAITS = {
     "involved": "will pass until drawn in again",
@@ -72,14 +73,9 @@ class Story:
         kind = record["record"]
         if kind == "move" and self._seat in (None, record["seat"]):
             name = self._names_for(record)[record["seat"]]
-            if record["source"] in _SOURCES:
-                last = f" ({record['mistakes'][-1]['reason']})" if record.get("mistakes") else ""
-                yield Line(
-                    f"! {name} {_SOURCES[record['source']]}, so the default move is made.{last}", "attack"
-                )
-            elif record["source"] in _UNASKED:
-                told = _UNASKED[record["source"]]
-                yield told._replace(text=told.text.format(name))
+            if told := _SOURCES.get(record["source"]):
+                why = f" ({record['mistakes'][-1]['reason']})" if record.get("mistakes") else ""
+                yield told._replace(text=told.text.format(name=name, why=why))
             if record["note"]:
                 yield Line(f"{name} notes: {quoted(record['note'])}", "private")
             # Bots give this order with most moves, which would bury the whole table's story.

@@ -3,7 +3,9 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 
+from rich.columns import Columns
 from rich.markdown import Markdown
+from rich.padding import Padding
 
 from arena.agents.model.prompt.builder import rules_text
 from arena.agents.player import Ask
@@ -15,7 +17,7 @@ from arena.record.seated import kind_of
 from arena.story.review import leads_to, move_in_words
 from arena.story.tell import pledge_in_words
 from arena.support.text import quoted
-from arena.terminal.dialog import Back, Dialog
+from arena.terminal.dialog import Back, Dialog, numbered
 from arena.terminal.pledging import choose_pledge, records_table
 from arena.terminal.screen import Choice, screen_of
 
@@ -32,6 +34,7 @@ class Turn:
         self._print_log = print_log
         self._screen = screen_of(self._view["game"])
         self._game = ask.recorded.game
+        self._whispers = self._view["options"]["talk"] == "private"
         self._note = ""
         self._hinted: object = None
 
@@ -66,16 +69,12 @@ class Turn:
         return keys
 
     async def _choose_and_send(self, choices: list[Choice]) -> None:
-        def read(entry: str) -> Choice:
-            if not 1 <= int(entry) <= len(choices):
-                raise ValueError(entry)
-            return choices[int(entry) - 1]
-
         dialog = self._dialog
         dialog.show_options([choice.label for choice in choices])
         self._show_keys()
         mend = f"Type the number of a move, from 1 to {len(choices)}."
-        move = (await dialog.ask(f"{self._names[self._ask.seat]}, your move", read, mend)).move
+        question = f"{self._names[self._ask.seat]}, your move"
+        move = await dialog.ask(question, lambda entry: numbered(choices, entry).move, mend)
         try:
             self._ask.accept(
                 {"move": move if isinstance(move, dict) else await move(dialog), "note": self._note}
@@ -89,13 +88,8 @@ class Turn:
         self._show_keys()
 
     def _show_keys(self) -> None:
-        lines, room = [""], self._dialog.console.width - _INDENT
-        for key in self._keys():
-            if lines[-1] and len(lines[-1] + key) > room:
-                lines.append("")
-            lines[-1] += f"{key}  "
-        for line in lines:
-            self._dialog.say(" " * _INDENT + line.rstrip(), "dim")
+        keys = Columns(self._keys(), padding=(0, 2))
+        self._dialog.console.print(Padding.indent(keys, _INDENT), style="dim", highlight=False)
 
     async def _rules(self) -> None:
         self._dialog.console.print(Markdown(rules_text(self._ask.recorded.state.setup)))
@@ -135,11 +129,7 @@ class Turn:
 
     async def _pledge(self) -> None:
         pledge = await choose_pledge(self._dialog, self._game, self._view["pledge_menu"], self._names)
-        to = (
-            await self._choose_hearers("Keep it from all but")
-            if self._view["options"]["talk"] == "private"
-            else []
-        )
+        to = await self._choose_hearers("Keep it from all but")
         self._ask.recorded.chat(self._ask.seat, "", to, pledge=pledge)
         audience = listed([self._names[seat] for seat in to]) or "the table"
         heard = self._ask.recorded.state.as_heard(self._ask.seat, pledge).model_dump()
@@ -153,10 +143,10 @@ class Turn:
 
     async def _choose_hearers(self, question: str) -> list[int]:
         others = [(name, seat) for seat, name in enumerate(self._names) if seat != self._ask.seat]
-        return await self._dialog.choose_some(question, others)
+        return await self._dialog.choose_some(question, others if self._whispers else [])
 
     async def _whisper(self) -> None:
-        if self._view["options"]["talk"] != "private":
+        if not self._whispers:
             self._dialog.say("This table allows no whispers.", "yellow")
             return
         if to := await self._choose_hearers("Whisper to"):

@@ -10,15 +10,14 @@ from arena.engine.furnace.stock import goods_in_words
 from arena.engine.menu import move_types
 
 
-def check_move(state: Position, seat: int, move: Move, decision: str) -> None:
-    if decision == "talk":
+def check_move(state: Position, seat: int, move: Move) -> None:
+    if state.talk:
         _check_talk(state, seat, move)
-    elif decision == "plan":
-        if move.type != "plan":
-            raise _wrong_time(state, seat, move, decision)
-    else:
+    elif state.plans:
         execution = as_execution(move, state.plans[seat])
         carry_out(state.cards, state.factories[seat], state.row, state.options.max_workers, execution)
+    elif move.type != "plan":
+        raise _wrong_time(state, seat, move, "plan")
 
 
 def as_execution(move: Move, card: str) -> moves.Execution:

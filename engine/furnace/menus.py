@@ -16,10 +16,10 @@ _NO_ITEMS = list_of({}, 0, 0)
 _ANNOUNCE_OTHER = entry("announce", action=one_of(["extract", "trade", "produce"]), buildings=_NO_ITEMS)
 
 
-def menu_for(state: Position, seat: int, decision: str) -> Menu:
-    if decision == "talk":
+def menu_for(state: Position, seat: int) -> Menu:
+    if state.talk:
         return _talk(state, seat)
-    if decision == "plan":
+    if not state.plans:
         return _PLAN
     action, workers = state.plans[seat], state.options.max_workers
     if action == "extract":

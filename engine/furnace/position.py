@@ -44,7 +44,7 @@ class Position(State):
         self.row: list[str] = []  # oldest first
         self.discards: list[str] = []
         self.round = 0
-        self.talk = 0  # which of the round's talks is open, from 1
+        self.talk = 0  # which of the round's talks is open, from 1; 0 once they are over
         self.announcements: list[Announcement | None] = [None] * self.seats
         self.proposals: dict[int, Proposal] = {}
         self.proposals_made = 0

@@ -27,11 +27,11 @@ def shuffle_decks(state: Position) -> None:
     state.decks = [shuffled(state.chance.next(f"era {era}"), deck) for era, deck in enumerate(state.decks, 1)]
 
 
-def advance(state: Position, kind: str, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
-    if kind == "talk":
+def advance(state: Position, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
+    if state.talk:
         talk.hear_talk(state, answers)
         _talk_or_plan(state)
-    elif kind == "plan":
+    elif not state.plans:
         _reveal_plans(state, answers, defaulted)
     else:
         [(seat, answer)] = answers.items()

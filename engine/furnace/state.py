@@ -1,10 +1,8 @@
 """The rules of Furnace behind the interface that every game has."""
 
-from collections.abc import Collection, Mapping
 from itertools import chain
 from random import Random
 
-from arena.engine.answer import Answer, Move
 from arena.engine.chance import shuffled
 from arena.engine.furnace import pledges, rounds
 from arena.engine.furnace.checks import check_move
@@ -12,26 +10,16 @@ from arena.engine.furnace.content import COLUMNS, OPENING_ROW
 from arena.engine.furnace.menus import menu_for
 from arena.engine.furnace.position import Position
 from arena.engine.furnace.view import visible
-from arena.engine.menu import Menu
 
 
 class FurnaceState(Position):
+    menu = menu_for
     visible = visible
+    check_move = check_move
+    advance = rounds.advance
     pledge_menu = pledges.pledge_menu
     pledge_outcome = pledges.outcome
     decides_pledge = pledges.decides
-
-    def menu(self, seat: int) -> Menu:
-        assert self.pending is not None
-        return menu_for(self, seat, self.pending.kind)
-
-    def check_move(self, seat: int, move: Move) -> None:
-        assert self.pending is not None
-        check_move(self, seat, move, self.pending.kind)
-
-    def advance(self, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
-        assert self.pending is not None
-        rounds.advance(self, self.pending.kind, answers, defaulted)
 
     def reseed(self, seed: int) -> None:
         super().reseed(seed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, table
+from arena.analysis.table_schema import INHERITED, MATCH_ID, STEP, Column, Row, move_table, table
 from arena.games.boss.metrics.log import BossLog, Choice, Deal
 from arena.games.boss.metrics.money import power
 
@@ -10,7 +10,6 @@ DEAL = Column("deal", "integer", "The deal's number in its match, from 1. With `
 _ROUND = Column("round", "integer", "The table rounds that the deal had started by then.")
 _POT = Column("pot", "integer", "The deal's pot, in millions.")
 _PROPOSAL = Column("proposal", "integer", "The proposal's number in its match, from 1.")
-_MOVE = (MATCH_ID, STEP, SEAT, PLAYER, DEAL)
 
 
 def _made(choice: Choice, deal: Deal) -> Row:
@@ -54,16 +53,14 @@ def deals(log: BossLog) -> Iterator[Row]:
         }
 
 
-@table(
-    *_MOVE,
+@move_table(
+    DEAL,
     _ROUND,
     _BOSS,
     Column("investors", "text", "The investors offered, such as `BC`. Empty: it asks for peace money."),
     Column("ask", "integer", "The millions asked."),
     _POT,
     Column("laid", "text", "The clan cards that it laid."),
-    SOURCE,
-    INHERITED,
 )
 def offers(log: BossLog) -> Iterator[Row]:
     """One row for each offer that took effect. Lapsed ones are in `moves`."""
@@ -73,8 +70,8 @@ def offers(log: BossLog) -> Iterator[Row]:
             yield {**_made(offer.choice, deal), "round": offer.round, "boss": offer.boss, **terms}
 
 
-@table(
-    *_MOVE,
+@move_table(
+    DEAL,
     _ROUND,
     _PROPOSAL,
     _BOSS,
@@ -83,8 +80,6 @@ def offers(log: BossLog) -> Iterator[Row]:
     _POT,
     Column("accepted", "boolean", "Whether this partner accepted at any time. Empty for the boss."),
     Column("paid", "boolean", "Whether the deal was done on this proposal."),
-    SOURCE,
-    INHERITED,
 )
 def proposals(log: BossLog) -> Iterator[Row]:
     """One row for each seat in each proposal, the boss first. A proposal's amounts add up to the pot."""
@@ -111,16 +106,14 @@ def proposals(log: BossLog) -> Iterator[Row]:
                 }
 
 
-@table(
-    *_MOVE,
+@move_table(
+    DEAL,
     _PROPOSAL,
     Column("amount", "integer", "The millions that it agreed to."),
     Column("given_by", "text", "`accept`, or `offer` where the proposal met its standing offer."),
     Column("outcome", "text", "`stood`, `broken`, `withdrawn` (by a lapse), `dropped` or `open`."),
     Column("ended_at", "integer", "The step at which it was broken, or its proposal ended."),
     Column("broken_by", "text", "The type of the move that went back on it."),
-    SOURCE,
-    INHERITED,
 )
 def acceptances(log: BossLog) -> Iterator[Row]:
     """One row for each time that a partner gave its word on a proposal."""
@@ -139,14 +132,12 @@ def acceptances(log: BossLog) -> Iterator[Row]:
             }
 
 
-@table(
-    *_MOVE,
+@move_table(
+    DEAL,
     Column("card", "text", "`travel`, `recruit` or `boss`."),
     Column("victim", "integer", "The seat attacked. Empty for a board from the centre."),
     Column("investor", "text", "The investor aimed at."),
     Column("stopped_by", "integer", "The seat that stopped it. Empty if none did."),
-    SOURCE,
-    INHERITED,
 )
 def attacks(log: BossLog) -> Iterator[Row]:
     """One row for each attack played in a deal."""

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.table_schema import INHERITED, MATCH_ID, PLAYER, SEAT, SOURCE, STEP, Column, Row, table
+from arena.analysis.table_schema import Column, Row, move_table, table
 from arena.games.furnace.metrics.log import FurnaceLog, Round
 from arena.record.format import StoredMove
 
 ROUND = Column("round", "integer", "In Furnace, the round, from 1.")
-_MOVE = (MATCH_ID, STEP, SEAT, PLAYER, ROUND)
 _GOODS = ("iron", "coal", "dollars")
 
 
@@ -15,14 +14,12 @@ def _made(move: StoredMove, round_: Round) -> Row:
     return {"step": move.step, "seat": move.seat, "source": move.source, "round": round_.number}
 
 
-@table(
-    *_MOVE,
+@move_table(
+    ROUND,
     Column("action", "text", "`extract`, `trade`, `produce` or `buy`."),
     Column("items", "text", "The buildings bought or run, or the exchanges made, parted by spaces."),
     *(Column(good, "integer", f"The change in its {good}.") for good in (*_GOODS, "tokens")),
     Column("score", "integer", "Its score afterwards."),
-    SOURCE,
-    INHERITED,
 )
 def actions(log: FurnaceLog) -> Iterator[Row]:
     """One row for each action card that was carried out."""
@@ -37,15 +34,13 @@ def actions(log: FurnaceLog) -> Iterator[Row]:
             }
 
 
-@table(
-    *_MOVE,
+@move_table(
+    ROUND,
     Column("action", "text", "The card announced."),
     Column("buildings", "text", "The buildings named, parted by spaces."),
     Column("planned", "text", "The card that it then planned."),
     Column("outcome", "text", "`kept`, `broken`, `void` (a default plan), `replaced` or `open`."),
     Column("building_outcomes", "text", "For each building: `kept`, `broken`, `blocked` or `void`."),
-    SOURCE,
-    INHERITED,
 )
 def announcements(log: FurnaceLog) -> Iterator[Row]:
     """One row for each announcement."""
@@ -62,16 +57,14 @@ def announcements(log: FurnaceLog) -> Iterator[Row]:
             }
 
 
-@table(
-    *_MOVE,
+@move_table(
+    ROUND,
     Column("proposal", "integer", "The proposal's number in its match, from 1."),
     Column("partner", "integer", "The seat that it was put to."),
     *(Column(f"give_{good}", "integer", f"The {good} that the proposer gives.") for good in _GOODS),
     *(Column(f"take_{good}", "integer", f"The {good} that the proposer gets.") for good in _GOODS),
     Column("surplus", "number", "Points that the proposer gains, at $5 = 2 iron = 2 coal = 1."),
     Column("outcome", "text", "`done`, `failed`, `rejected`, `replaced`, `expired` or `open`."),
-    SOURCE,
-    INHERITED,
 )
 def trades(log: FurnaceLog) -> Iterator[Row]:
     """One row for each trade that one seat proposed to another."""

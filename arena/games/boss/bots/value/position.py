@@ -3,6 +3,7 @@
 from typing import Self, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from arena.engine.boss.content import BossContent, BossOptions
 from arena.engine.setup import Setup
@@ -78,8 +79,7 @@ class Position(Struct, eq=False, gc=False):
     disturbed: bool = False
 
     def copy(self) -> Self:
-        twin = self.__copy__()
-        twin.hands, twin.boards, twin.money = self.hands[:], self.boards[:], self.money[:]
+        twin = replace(self, hands=self.hands[:], boards=self.boards[:], money=self.money[:])
         if self.boss >= 0:
             twin.laid, twin.supply = self.laid[:], self.supply[:]
             twin.offers, twin.sealed = self.offers.copy(), self.sealed[:]
