@@ -22,7 +22,7 @@ function seatPanel(scene, seat) {
   const cards = view.hand_sizes[seat];
   const hand = scene.views?.[seat].hand;
   return h(
-    "section.seat",
+    "section.seat.slim",
     { class: leads && "leads", vars: seatColour(seat), "aria-label": scene.names[seat] },
     h("header", seatTitle(scene, seat), thinking(scene, seat)),
     h(
