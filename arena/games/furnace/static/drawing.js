@@ -109,7 +109,7 @@ function factory(scene, seat) {
       ? building(scene, buildings[place], { key: `built ${place}`, owned: true })
       : h("div.empty-column", { role: "img", "aria-label": "An empty column" }, icon("works"));
   return h(
-    "section.seat.factory",
+    "section.seat.slim.factory",
     {
       class: [view.decision === "execute" && view.asked[0] === seat && "leads", seat === view.seat && "own"],
       vars: seatColour(seat),
