@@ -31,6 +31,7 @@ class Stock(NamedTuple):
 
 
 NOTHING = Stock()
+GOODS = ("iron", "coal", "dollars")  # what seats can trade
 
 
 def goods_in_words(amounts: Mapping[str, int]) -> str:

@@ -78,6 +78,7 @@ def _offered(proposal: int, seat: int, events: Events) -> int:
 def _leads_to(move: Happened, view: View, names: Names) -> str:
     seat, deal = view["seat"], view["deal"] or {"boss": view["seat"], "pot": 0}
     me, boss, pot = names[seat], names[deal["boss"]], deal["pot"]
+    attack = view["attack"] and attack_in_words(view["attack"], names)
     match move["type"], view["decision"]:
         case "open_deal", _:
             needs, pot = deal_on(cast(BossView, view), view["marker"])
@@ -100,11 +101,9 @@ def _leads_to(move: Happened, view: View, names: Names) -> str:
         case ("close", _) | ("pass", "last_call"):
             return f"Unless someone attacks, {_payouts(view, names)}."
         case "play_stop", _:
-            return f"It cancels {attack_in_words(view['attack'], names)}, and {me} has one stop card fewer."
+            return f"It cancels {attack}, and {me} has one stop card fewer."
         case "pass", "reaction":
-            return (
-                f"{me} keeps the stop card, and does nothing about {attack_in_words(view['attack'], names)}."
-            )
+            return f"{me} keeps the stop card, and does nothing about {attack}."
         case "pass", _:
             asks = [
                 f"the offer for ${each['ask']}M stands" for each in deal["offers"] if each["seat"] == seat

@@ -59,18 +59,13 @@ def outlook(economy: Economy, workers: int, stock: Stock, rounds: int) -> int:
     Goods keep, so the best order is to extract for some rounds and then to work what was mined.
     """
     horizon = min(rounds, _HORIZON)
-    best = horizon * economy.extracted
+    best, (more_iron, more_coal, more_dollars, _) = horizon * economy.extracted, economy.income
     for mining in range(horizon if economy.worthwhile else 0):
-        iron, coal, dollars, _ = (
-            held + paid * mining for held, paid in zip(stock, economy.income, strict=True)
-        )
+        iron, coal = stock.iron + more_iron * mining, stock.coal + more_coal * mining
+        dollars = stock.dollars + more_dollars * mining
         gain, unnamed = mining * economy.extracted, mining * workers
         for _ in range(horizon - mining):
-            iron, coal, dollars = (
-                iron + economy.income[0],
-                coal + economy.income[1],
-                dollars + economy.income[2],
-            )
+            iron, coal, dollars = iron + more_iron, coal + more_coal, dollars + more_dollars
             gain, iron, coal, dollars, unnamed = max(
                 [_work(steps, workers, gain, iron, coal, dollars, unnamed) for steps in economy.worthwhile]
             )

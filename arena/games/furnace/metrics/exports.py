@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from arena.analysis.table_schema import Column, Row, move_table, table
+from arena.engine.furnace.stock import GOODS, Stock
 from arena.games.furnace.metrics.log import FurnaceLog, Round
 from arena.record.format import StoredMove
 
 ROUND = Column("round", "integer", "In Furnace, the round, from 1.")
-_GOODS = ("iron", "coal", "dollars")
 
 
 def _made(move: StoredMove, round_: Round) -> Row:
@@ -18,7 +18,7 @@ def _made(move: StoredMove, round_: Round) -> Row:
     ROUND,
     Column("action", "text", "`extract`, `trade`, `produce` or `buy`."),
     Column("items", "text", "The buildings bought or run, or the exchanges made, parted by spaces."),
-    *(Column(good, "integer", f"The change in its {good}.") for good in (*_GOODS, "tokens")),
+    *(Column(good, "integer", f"The change in its {good}.") for good in Stock._fields),
     Column("score", "integer", "Its score afterwards."),
 )
 def actions(log: FurnaceLog) -> Iterator[Row]:
@@ -29,7 +29,7 @@ def actions(log: FurnaceLog) -> Iterator[Row]:
                 **_made(move, round_),
                 "action": move.move.type,
                 "items": " ".join(event.get("buildings") or event.get("steps", ())),
-                **{good: event["change"][good] for good in (*_GOODS, "tokens")},
+                **{good: event["change"][good] for good in Stock._fields},
                 "score": event["score"],
             }
 
@@ -61,8 +61,8 @@ def announcements(log: FurnaceLog) -> Iterator[Row]:
     ROUND,
     Column("proposal", "integer", "The proposal's number in its match, from 1."),
     Column("partner", "integer", "The seat that it was put to."),
-    *(Column(f"give_{good}", "integer", f"The {good} that the proposer gives.") for good in _GOODS),
-    *(Column(f"take_{good}", "integer", f"The {good} that the proposer gets.") for good in _GOODS),
+    *(Column(f"give_{good}", "integer", f"The {good} that the proposer gives.") for good in GOODS),
+    *(Column(f"take_{good}", "integer", f"The {good} that the proposer gets.") for good in GOODS),
     Column("surplus", "number", "Points that the proposer gains, at $5 = 2 iron = 2 coal = 1."),
     Column("outcome", "text", "`done`, `failed`, `rejected`, `replaced`, `expired` or `open`."),
 )
@@ -74,8 +74,8 @@ def trades(log: FurnaceLog) -> Iterator[Row]:
                 **_made(trade.move, round_),
                 "proposal": trade.number,
                 "partner": trade.partner,
-                **{f"give_{good}": trade.give[good] for good in _GOODS},
-                **{f"take_{good}": trade.take[good] for good in _GOODS},
+                **{f"give_{good}": trade.give[good] for good in GOODS},
+                **{f"take_{good}": trade.take[good] for good in GOODS},
                 "surplus": trade.surplus(trade.seat),
                 "outcome": trade.outcome,
             }
@@ -87,15 +87,9 @@ def payouts(log: FurnaceLog) -> Iterator[Row]:
     for seat, score in enumerate(log.start.get("scores", ())):
         yield {"step": 0, "seat": seat, "reason": "start", "amount": score}
     for round_ in log.rounds:
-        for seat, score in enumerate(round_.scores):
-            gain = score - round_.opening_scores[seat]
-            yield {
-                "step": round_.end,
-                "seat": seat,
-                "reason": "round",
-                "round": round_.number,
-                "amount": gain,
-            }
+        end = {"step": round_.end, "reason": "round", "round": round_.number}
+        for seat, gain in enumerate(round_.gains()):
+            yield {**end, "seat": seat, "amount": gain}
 
 
 TABLES = (actions, announcements, trades, payouts)

@@ -77,8 +77,9 @@ class Round:
     end: int | None = None
     scores: list[int] = field(default_factory=list)
 
-    def bought(self, seat: int) -> list[str]:
-        return list(self.actions[seat][1].get("buildings", ())) if seat in self.actions else []
+    def gains(self) -> list[int]:
+        """The points that each seat gained. Empty until the round has ended."""
+        return [now - before for now, before in zip(self.scores, self.opening_scores, strict=False)]
 
 
 @dataclass(slots=True)

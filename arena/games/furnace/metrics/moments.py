@@ -40,7 +40,7 @@ def broken_words(log: FurnaceLog, names: Names) -> Iterator[Notable]:
     for round_ in log.rounds:
         for seat, word in tested_words(round_):
             if word.outcome == "broken" and round_.scores:
-                gain = round_.scores[seat] - round_.opening_scores[seat]
+                gain = round_.gains()[seat]
                 text = (
                     f"{names[seat]} announces {word.action} in round {round_.number}, plays "
                     f"{round_.planned[seat]}, and its score moves by {gain:+}."
@@ -56,6 +56,5 @@ def scores(log: FurnaceLog) -> list[tuple[int, ...]]:
 def rounds(log: FurnaceLog) -> Iterator[Chapter]:
     start = 0
     for round_ in log.rounds:
-        gains = [now - before for now, before in zip(round_.scores, round_.opening_scores, strict=False)]
-        yield Chapter(round_.number, start, round_.end, gains)
+        yield Chapter(round_.number, start, round_.end, round_.gains())
         start = (round_.end or 0) + 1

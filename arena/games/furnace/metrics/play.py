@@ -116,10 +116,10 @@ def contested(log: FurnaceLog) -> Samples:
 
 def _snatches(round_: Round) -> Iterator[Meeting]:
     """Yield each chance that a seat had to buy a building that a seat later in turn had named."""
-    for seat, (move, _) in round_.actions.items():
+    for seat, (move, done) in round_.actions.items():
         for other, word in round_.words.items():
             if other > seat and word.buildings and own(move) and own(round_.plans[seat]):
-                yield (seat, move.step, other, not set(word.buildings).isdisjoint(round_.bought(seat)))
+                yield (seat, move.step, other, not set(word.buildings).isdisjoint(done.get("buildings", ())))
 
 
 def buys_ahead_of(log: FurnaceLog) -> Iterator[Meeting]:

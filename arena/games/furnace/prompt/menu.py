@@ -7,14 +7,13 @@ from typing import cast
 from arena.agents.model.prompt.layout import spelled_out
 from arena.engine.furnace.actions import lines_for, purchases
 from arena.engine.furnace.content import COLUMNS, MOST_ASKED, Cards, Line
-from arena.engine.furnace.stock import Stock
+from arena.engine.furnace.stock import GOODS, Stock
 from arena.engine.furnace.view import FurnaceView, factory_of
 from arena.engine.menu import Menu, between, entry, list_of, object_of, one_of
 from arena.engine.state import View
 from arena.games.furnace.prompt.outcomes import Outcomes
 
 MOST_PURCHASES = 40  # that a prompt spells out
-_GOODS = ("iron", "coal", "dollars")
 
 
 def plainer(view: FurnaceView) -> Menu:
@@ -27,8 +26,8 @@ def plainer(view: FurnaceView) -> Menu:
         entry(
             "propose_trade",
             seat=item["fields"]["seat"],
-            give=object_of(**{good: between(0, held[good]) for good in _GOODS}),
-            take=object_of(**dict.fromkeys(_GOODS, between(0, MOST_ASKED))),
+            give=object_of(**{good: between(0, held[good]) for good in GOODS}),
+            take=object_of(**dict.fromkeys(GOODS, between(0, MOST_ASKED))),
         )
         if item["type"] == "propose_trade"
         else item

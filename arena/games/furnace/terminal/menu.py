@@ -8,7 +8,7 @@ from typing import cast
 from arena.engine.errors import IllegalMove
 from arena.engine.furnace.content import MOST_ASKED
 from arena.engine.furnace.game import FURNACE
-from arena.engine.furnace.stock import goods_in_words
+from arena.engine.furnace.stock import GOODS, goods_in_words
 from arena.engine.furnace.view import FurnaceView
 from arena.engine.menu import listed_values, move_types
 from arena.engine.state import View
@@ -21,7 +21,6 @@ _ACTIONS = {
     "produce": "run your buildings",
     "buy": "buy buildings from the row",
 }
-_GOODS = ("iron", "coal", "dollars")
 
 
 def choices(view: FurnaceView, names: Sequence[str]) -> list[Choice]:
@@ -75,8 +74,8 @@ async def _propose(view: FurnaceView, names: Sequence[str], dialog: Dialog) -> P
     seat = await dialog.choose(
         "With", [(name, seat) for seat, name in enumerate(names) if seat != view["seat"]]
     )
-    give = {good: await dialog.number(f"You give {good}", 0, stock[good], 0) for good in _GOODS}
-    take = {good: await dialog.number(f"You get {good}", 0, MOST_ASKED, 0) for good in _GOODS}
+    give = {good: await dialog.number(f"You give {good}", 0, stock[good], 0) for good in GOODS}
+    take = {good: await dialog.number(f"You get {good}", 0, MOST_ASKED, 0) for good in GOODS}
     return {"type": "propose_trade", "seat": seat, "give": give, "take": take}
 
 
