@@ -9,6 +9,7 @@ from arena.analysis.export.rows import filled
 from arena.analysis.metrics.catalogue import events_of
 from arena.analysis.metrics.common import is_reply
 from arena.analysis.redaction.redactor import Redactor
+from arena.analysis.summary import summarise
 from arena.analysis.table_schema import MATCH_ID, PLAYER, SEAT, STEP, Column, Row, Table
 from arena.engine.validation import fold
 from arena.record.format import Record
@@ -50,7 +51,7 @@ def chats_of(
 
     With no `players`, everyone's are wanted. Without `bot_prompts`, bots are left out.
     """
-    holders, result = Holders(transcript), transcript.result
+    holders, match = Holders(transcript), summarise(transcript)
 
     def wanted(player: Record) -> bool:
         return not players or fold(player["name"]) in map(fold, players)
@@ -64,7 +65,7 @@ def chats_of(
             chats.append(
                 [{**said, "content": redactor.clean(said["content"])} for said in chat] if redactor else chat
             )
-            outcome = {"score": result["scores"][seat], "rank": result["ranks"][seat]} if result else {}
+            outcome = {"score": match.scores[seat], "rank": match.ranks[seat]} if match.finished else {}
             rows.append({**about, **outcome})
     with events_of(transcript):
         return list(zip(chats, filled(rows, INDEX, transcript, redactor), names, strict=True))

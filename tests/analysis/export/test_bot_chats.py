@@ -62,3 +62,15 @@ def test_a_misspelt_player_is_named_and_nothing_is_written(tmp_path):
     with pytest.raises(InputError, match="'gredy'"):
         export(tmp_path, "--player", "fair", "--player", "gredy")
     assert not list((tmp_path / "out").iterdir())
+
+
+def test_the_index_ranks_a_seat_that_forfeited_last_as_the_standings_do(tmp_path):
+    path = tmp_path / "m.jsonl"
+    played = arena.play("furnace", ["fair", "extractor", "random"], seed=3, out=path)
+    records = [json.loads(line) for line in path.read_bytes().splitlines()]
+    winner = records[-1]["ranks"].index(1)
+    last = [each for each in records if each["record"] == "move" and each["seat"] == winner][-1]
+    last["mistakes"] = [{"kind": "forfeit", "reason": "It was too slow."}]
+    path.write_text("".join(json.dumps(each) + "\n" for each in records), encoding="utf-8")
+    rows = [row for _, row in exported(tmp_path) if row["player"] == played.players[winner]["name"]]
+    assert {row["rank"] for row in rows} == {"3"}
