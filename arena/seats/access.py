@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
 from arena.errors import Stopped
 from arena.match.orchestrator import Match
@@ -19,13 +20,15 @@ _WINDOW_FOR_PROGRAMS = 0.05
 _FINISHED_KEPT = 256  # for each token, so that a client can still read a result
 _LAST_WORD_SECONDS = 3.0
 
+Seat = TypeVar("Seat", bound=int | None)
+
 
 @dataclass
-class Place:
+class Place(Generic[Seat]):
     """One seat of one match, or with no seat the spectators' place."""
 
     live: LiveMatch
-    seat: int | None
+    seat: Seat
     requests: RateLimit = field(default_factory=lambda: RateLimit(SEAT_RATE))
     talk: RateLimit = field(default_factory=lambda: RateLimit(TALK_RATE))
 
@@ -36,7 +39,7 @@ class Grant:
     def __init__(self, lasting: bool) -> None:
         self.lasting = lasting
         self.expects_more = lasting
-        self.places: dict[str, Place] = {}
+        self.places: dict[str, Place[int | None]] = {}
         self.requests = RateLimit(SEAT_RATE)
         self.poll = LongPoll()
         self.used = False
@@ -64,17 +67,18 @@ class SeatAccess:
     def __init__(self) -> None:
         self.closing = False  # the server is going down, so no request is held
         self.poll = LongPoll()
-        self.on_unknown: Callable[[str], None] | None = None  # may admit a hash that is not yet known
+        self.times = AnswerTimes()  # of the whole server, so that a new match knows how long its players take
+        self.locate: Callable[[str], Place[int | None] | None] = lambda _: None  # a table's token, by hash
         self._grants: dict[str, Grant] = {}
         self._invited: dict[str, Grant] = {}
         self._running: set[LiveMatch] = set()
-        self._times = AnswerTimes()
         self._stop: Stopped | None = None
 
     def grant(self, token: str) -> Grant | None:
         key = digest(token)
-        if key not in self._grants and self.on_unknown:
-            self.on_unknown(key)
+        if key not in self._grants and (place := self.locate(key)):
+            located = self._grants[key] = Grant(lasting=False)
+            located.places[place.live.id], located.poll = place, place.live.poll
         if grant := self._grants.get(key):
             grant.used = True
         return grant
@@ -83,13 +87,8 @@ class SeatAccess:
         """Whether an invited player has used its token."""
         return self._invited[name].used
 
-    def admit(self, token_hash: str, live: LiveMatch, seat: int | None) -> None:
-        """Let a token open one seat of one match."""
-        grant = self._grants[token_hash] = Grant(lasting=False)
-        grant.places[live.id] = Place(live, seat)
-        grant.poll = live.poll
-
-    def revoke(self, token_hash: str) -> None:
+    def forget(self, token_hash: str) -> None:
+        """End a token's waits. At its next request, `locate` says what it opens by then."""
         if grant := self._grants.pop(token_hash, None):
             _release(grant)
 
@@ -110,7 +109,7 @@ class SeatAccess:
         people = any(player["spec"] == "human" for player in players)
         rules = LiveSettings(_WINDOW_FOR_PEOPLE if people else _WINDOW_FOR_PROGRAMS, seat_clocks=clocks or {})
         # A tournament's own id for a match could tell which others are dealt the same cards.
-        live = LiveMatch(new_token()[:12], match.recorded, rules, self._times)
+        live = LiveMatch(new_token()[:12], match.recorded, rules, self.times)
 
         def announce() -> None:
             for grant in grants.values():

@@ -3,10 +3,8 @@
 import mimetypes
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
@@ -32,14 +30,15 @@ _ABOUT = (
 
 def build_app(access: SeatAccess, is_host: Callable[[str], bool] = lambda _: False) -> FastAPI:
     """Serves the seats that `access` opens. A server of tables adds its own routes and pages."""
-    app = FastAPI(title="Boardroom Arena", version=VERSION, description=_ABOUT, docs_url=None, redoc_url=None)
+    app = FastAPI(title="Boardroom Arena", version=VERSION, description=_ABOUT, openapi_url=None)
     app.state.access = access
     app.state.names = set()  # the host names to answer to
     app.include_router(routes.router)
     add_page(app, "/table", "/seats/static/table/main.js", "/seats/static/table/table.css")
     add_page(app, "/docs", "/seats/static/docs.js", "/seats/static/docs.css", "Seat API")
-    app.add_api_route("/favicon.ico", lambda: FileResponse(STATIC / "icon.svg"), include_in_schema=False)
-    app.add_api_route("/docs.json", lambda: json_response(with_trees(app.openapi())), include_in_schema=False)
+    app.add_route("/favicon.ico", lambda _: FileResponse(STATIC / "icon.svg"))
+    app.add_route("/openapi.json", lambda _: json_response(_described(app)))
+    app.add_route("/docs.json", lambda _: json_response(with_trees(app.openapi())))
     # The Windows registry often calls scripts text/plain, and browsers refuse such modules.
     mimetypes.add_type("text/javascript", ".js")
     # These mirror the folders, so that a relative import means the same on disk and on the wire.
@@ -51,21 +50,22 @@ def build_app(access: SeatAccess, is_host: Callable[[str], bool] = lambda _: Fal
         return bool(token) and (access.grant(token) is not None or is_host(token))
 
     app.add_middleware(Guard, names=app.state.names, knows=knows)
-    for kind in (Refusal, IllegalMove, InputError, RequestValidationError, HTTPException):
+    for kind in (Refusal, IllegalMove, InputError, HTTPException):
         app.add_exception_handler(kind, _refuse)
-    _declare_bearer(app)
     return app
+
+
+def _described(app: FastAPI) -> object:
+    schema = app.openapi()
+    schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    return {**schema, "security": [{"token": []}]}
 
 
 def add_page(app: FastAPI, path: str, script: str, styles: str, title: str = "") -> None:
     """Serve an empty page at `path`, which the script at that address fills."""
     shell = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
     page = shell.format(script=script, styles=styles, title=title and f"{title} · ")
-
-    async def serve() -> Response:
-        return HTMLResponse(page)
-
-    app.add_api_route(path, serve, include_in_schema=False)
+    app.add_route(path, lambda _: HTMLResponse(page))
 
 
 async def _game_file(request: Request, game: str, path: str) -> Response:
@@ -86,19 +86,4 @@ async def _refuse(_request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         detail = f"{error.detail}. /docs lists the routes."
         return Refusal(error.status_code, "no_such_route", detail).response()
-    if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        return Refusal(422, "malformed", f"`{first['loc'][-1]}`: {first['msg']}.").response()
     return Refusal(422, "bad_input", one_line(str(error))).response()
-
-
-def _declare_bearer(app: FastAPI) -> None:
-    plain = app.openapi
-
-    def openapi() -> dict[str, Any]:
-        schema = plain()
-        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-        schema["security"] = [{"token": []}]
-        return schema
-
-    app.openapi = openapi  # type: ignore[method-assign]

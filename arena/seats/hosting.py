@@ -19,12 +19,12 @@ _SHOWN = ("coach", "replay_url", "last_game_url", "whispers_shown", "closed_for"
 @dataclass
 class Hosting:
     coach: bool = False
+    whispers_shown: bool = False
+    next_url: str | None = None
     notices: dict[int, str] = field(default_factory=dict)  # by seat: what holds it up, as all may know
     replay_url: str | None = None
     last_game_url: str | None = None
-    whispers_shown: bool = False
     closed_for: str | None = None
-    next_url: str | None = None
     again: dict[str, Any] | None = None
     talk_after: list[Record] | None = None  # speech after the end, which is no part of the transcript
 

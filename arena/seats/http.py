@@ -1,9 +1,12 @@
-"""Reading requests and writing answers. A query or a body is read only after its token is checked."""
+"""Declaring a route once: its handler's parameters say what is read, and `/docs` is made from the same."""
 
 import json
+import re
+from collections.abc import Awaitable, Callable
+from inspect import cleandoc, get_annotations
 from typing import Any, TypeVar
 
-from fastapi import Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
@@ -12,10 +15,58 @@ from arena.engine.validation import explain
 from arena.seats.limits import MAX_BODY_BYTES
 from arena.seats.refusal import Refusal
 
-Body = TypeVar("Body", bound=BaseModel)
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
 
 
-async def read_body(request: Request, model: type[Body]) -> Body:
+class Routes(APIRouter):
+    """Routes whose handlers take their arguments from the request, in order, and return plain data.
+
+    A parameter `Annotated[TYPE, find]` gets `find(request)`. The first one checks the token, so a stranger's
+    `body` or `query`, each typed with its model, is never read. FastAPI's `Depends` would read it first.
+    """
+
+    def __init__(self, tag: str) -> None:
+        super().__init__(prefix="/api", tags=[tag])
+
+    def serve(
+        self, line: str, answer: type[BaseModel], *refusals: int, query: type[BaseModel] | None = None
+    ) -> Callable[[Handler], Handler]:
+        """`line` is like `GET /seat`. `query` describes one that a finder reads. None answers `accepted`."""
+        method, path = line.split()
+
+        def add(handler: Handler) -> Handler:
+            takes = {name: kind for name, kind in get_annotations(handler).items() if name != "return"}
+
+            async def endpoint(request: Request) -> Response:
+                data = await handler(*[await _argument(request, *each) for each in takes.items()])
+                return json_response({"accepted": True} if data is None else data)
+
+            refused = {code: {"model": Refused, "description": _REFUSALS[code]} for code in (401, *refusals)}
+            self.add_api_route(
+                path,
+                endpoint,
+                methods=[method],
+                name=handler.__name__,
+                description=cleandoc(handler.__doc__ or ""),
+                responses={200: {"model": answer, "description": "Done."}, **refused},
+                openapi_extra=_inputs(path, takes.get("query", query), takes.get("body")),
+            )
+            return handler
+
+        return add
+
+
+async def _argument(request: Request, name: str, kind: Any) -> object:
+    if name not in ("body", "query"):
+        return request if kind is Request else kind.__metadata__[0](request)
+    data = await _read_json(request) if name == "body" else dict(request.query_params)
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        raise Refusal(422, "malformed", f"In the {name}, {explain(error)}") from None
+
+
+async def _read_json(request: Request) -> object:
     too_large = Refusal(413, "too_large", f"A body may have {MAX_BODY_BYTES:,} bytes at most.")
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
         raise too_large
@@ -33,38 +84,22 @@ async def read_body(request: Request, model: type[Body]) -> Body:
         raise Refusal(422, "malformed", f"The body is not JSON: {error}.") from None
     if too_deep(data):
         raise too_nested
-    return _checked(model, data, "body")
+    return data
 
 
-def read_query(request: Request, model: type[Body]) -> Body:
-    return _checked(model, dict(request.query_params), "query")
-
-
-def _checked(model: type[Body], data: object, part: str) -> Body:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        raise Refusal(422, "malformed", f"In the {part}, {explain(error)}") from None
-
-
-def documented(
-    answer: type[BaseModel],
-    *refusals: int,
-    body: type[BaseModel] | None = None,
-    query: type[BaseModel] | None = None,
-) -> dict[str, Any]:
-    """A route's arguments that describe its answers, and what it reads with `read_body` and `read_query`."""
-    listed = {status: {"model": Refused, "description": _REFUSALS[status]} for status in (401, *refusals)}
-    reads: dict[str, Any] = {}
-    if body:
-        content = {"application/json": {"schema": body.model_json_schema()}}
-        reads["requestBody"] = {"required": True, "content": content}
-    if query:
-        reads["parameters"] = [
-            {"name": name, "in": "query", "description": schema["description"], "schema": schema}
-            for name, schema in query.model_json_schema()["properties"].items()
-        ]
-    return {"responses": {200: {"model": answer, "description": "Done."}, **listed}, "openapi_extra": reads}
+def _inputs(path: str, query: type[BaseModel] | None, body: type[BaseModel] | None) -> dict[str, Any]:
+    """What a route reads, in OpenAPI's terms."""
+    parameters = [
+        {"name": name, "in": "path", "required": True, "schema": {"type": _PATH_TYPES[name]}}
+        for name in re.findall(r"{(\w+)}", path)
+    ] + [
+        {"name": name, "in": "query", "description": schema["description"], "schema": schema}
+        for name, schema in (query.model_json_schema()["properties"] if query else {}).items()
+    ]
+    if body is None:
+        return {"parameters": parameters}
+    content = {"application/json": {"schema": body.model_json_schema()}}
+    return {"parameters": parameters, "requestBody": {"required": True, "content": content}}
 
 
 def json_response(data: object) -> Response:
@@ -78,6 +113,7 @@ class Refused(BaseModel):
     detail: str
 
 
+_PATH_TYPES = {"table_id": "string", "seat": "integer"}
 _REFUSALS = {
     401: "The token is missing or not known.",
     403: "The token is not of the kind that this needs, or the table does not allow it.",

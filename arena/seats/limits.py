@@ -24,8 +24,6 @@ REQUESTS_EARNED_BY_A_MOVE = 20  # so that a program that plays quickly is never 
 class RateLimit:
     """A token bucket."""
 
-    __slots__ = ("_at", "_burst", "_left", "_rate")
-
     def __init__(self, limit: tuple[int, float]) -> None:
         self._burst, self._rate = limit
         self._left = float(self._burst)

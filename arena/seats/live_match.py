@@ -47,7 +47,7 @@ class LiveMatch:
         self.windows = Windows(rules.window_seconds, self._is_watched, times)
         self.hosting = Hosting()
         self.seat_names = SeatNames(recorded.players)
-        self.on_change: Callable[[], None] | None = None
+        self.on_change: Callable[[], None] = lambda: None
         self.stop: Stopped | None = None  # why play is paused, if it is
         self.missed: dict[int, Record] = {}  # by seat: the move that its clock made, until it moves itself
         self.untimed_step: int | None = None  # it spanned a pause or a restart, so its thinking time is lost
@@ -279,8 +279,7 @@ class LiveMatch:
         """Wake whoever waits for news."""
         self._set_clocks()
         self.poll.announce()
-        if self.on_change:
-            self.on_change()
+        self.on_change()
 
     def _set_clocks(self) -> None:
         ticking = self.paused is None and not self._unwritable

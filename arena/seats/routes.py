@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Annotated, cast
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request
 
 from arena.agents.player import Ask
 from arena.engine.errors import IllegalMove
@@ -11,17 +12,16 @@ from arena.grading.hints import hinted_move
 from arena.seats import schemas
 from arena.seats.access import Grant, Place, SeatAccess
 from arena.seats.guard import bearer
-from arena.seats.http import documented, json_response, read_body, read_query
+from arena.seats.http import Routes
 from arena.seats.limits import MAX_HELD_REQUESTS, MAX_WAIT_SECONDS, REQUESTS_EARNED_BY_A_MOVE
 from arena.seats.long_poll import LongPoll
 from arena.seats.markdown import markdown_tree
 from arena.seats.refusal import Refusal
+from arena.seats.schemas import Accepted, Data
 from arena.seats.snapshot import in_words, news_for, snapshot
 
-router = APIRouter(prefix="/api", tags=["Seats"])
-
-_ACCEPTED = {"accepted": True}
-_of_match = partial(documented, query=schemas.MatchQuery)
+router = Routes("Seats")
+_of_match = partial(router.serve, query=schemas.MatchQuery)
 
 
 def _grant(request: Request) -> Grant:
@@ -32,7 +32,12 @@ def _grant(request: Request) -> Grant:
     return grant
 
 
-def find_place(request: Request) -> Place:
+def _find_grant(request: Request) -> Grant:
+    (grant := _grant(request)).requests.take()
+    return grant
+
+
+def find_place(request: Request) -> Place[int | None]:
     grant, match = _grant(request), request.query_params.get("match")
     place = grant.places.get(match or ("" if grant.lasting else next(iter(grant.places))))
     (place or grant).requests.take()
@@ -41,10 +46,15 @@ def find_place(request: Request) -> Place:
     return place
 
 
-def _seat_of(place: Place) -> int:
-    if place.seat is None:
+def _find_seat(request: Request) -> Place[int]:
+    if (place := find_place(request)).seat is None:
         raise Refusal(403, "spectator", "A spectator can only watch.")
-    return place.seat
+    return cast(Place[int], place)
+
+
+AnyGrant = Annotated[Grant, _find_grant]
+AnyPlace = Annotated[Place[int | None], find_place]
+OwnSeat = Annotated[Place[int], _find_seat]
 
 
 async def _hold(request: Request, news: LongPoll, ready: Callable[[], bool], seconds: float) -> bool:
@@ -63,73 +73,54 @@ async def _hold(request: Request, news: LongPoll, ready: Callable[[], bool], sec
     return ready()
 
 
-@router.get("/seat", **documented(schemas.Seat, 404, 422, query=schemas.SeatQuery))
-async def read_seat(request: Request) -> Response:
+@router.serve("GET /seat", schemas.Seat, 404, 422)
+async def read_seat(place: AnyPlace, request: Request, query: schemas.SeatQuery) -> Data:
     """The view, new events, the open decision and the result. For a seat or a spectator.
 
     With `wait`, holds until there are new events, an open decision or a result.
     With `since` too, it holds until anything that this seat is shown changes, as a page needs.
     """
-    place = find_place(request)
     live, seat = place.live, place.seat
-    query = read_query(request, schemas.SeatQuery)
     live.arrive(seat, query.ready)
     if await _hold(request, live.poll, news_for(live, seat, query.after, query.since), query.wait):
         place.requests.give(1)
-    return json_response(snapshot(live, seat, query.after, watching=query.since is not None))
+    return snapshot(live, seat, query.after, watching=query.since is not None)
 
 
-@router.post("/seat/move", **_of_match(schemas.Accepted, 403, 409, 422, body=schemas.MoveBody))
-async def make_move(request: Request) -> Response:
+@_of_match("POST /seat/move", Accepted, 403, 409, 422)
+async def make_move(place: OwnSeat, request: Request, body: schemas.MoveBody) -> None:
     """Answer the open decision. The same request twice counts once."""
-    place = find_place(request)
-    seat = _seat_of(place)
-    body = await read_body(request, schemas.MoveBody)
     reply = {key: value for key, value in body if key != "decision" and value is not None}
-    if place.live.move(seat, body.decision, reply):
+    if place.live.move(place.seat, body.decision, reply):
         place.requests.give(REQUESTS_EARNED_BY_A_MOVE)
         _grant(request).requests.give(REQUESTS_EARNED_BY_A_MOVE)
-    return json_response(_ACCEPTED)
 
 
-@router.post("/seat/say", **_of_match(schemas.Accepted, 403, 422, body=schemas.SayBody))
-async def talk(request: Request) -> Response:
+@_of_match("POST /seat/say", Accepted, 403, 422)
+async def talk(place: OwnSeat, body: schemas.SayBody) -> None:
     """Talk, whisper or pledge at any time, as the option `talk` allows. Agents hear it when next asked."""
-    place = find_place(request)
-    seat = _seat_of(place)
-    body = await read_body(request, schemas.SayBody)
     place.talk.take()
-    place.live.say(seat, body.say, body.to or (), body.pledge)
-    return json_response(_ACCEPTED)
+    place.live.say(place.seat, body.say, body.to or (), body.pledge)
 
 
-@router.post("/seat/wait", **_of_match(schemas.Accepted, 403, 409, 422, body=schemas.WaitBody))
-async def set_standing_order(request: Request) -> Response:
+@_of_match("POST /seat/wait", Accepted, 403, 409, 422)
+async def set_standing_order(place: OwnSeat, body: schemas.WaitBody) -> None:
     """Give or cancel a standing order to pass. It does not answer a decision that is already open."""
-    place = find_place(request)
-    seat = _seat_of(place)
-    body = await read_body(request, schemas.WaitBody)
     place.talk.take()  # each order is a record in the transcript, as talk is
-    place.live.set_wait(seat, body.wait)
-    return json_response(_ACCEPTED)
+    place.live.set_wait(place.seat, body.wait)
 
 
-@router.post("/seat/hold", **_of_match(schemas.Accepted, 403, 409))
-async def hold_window(request: Request) -> Response:
+@_of_match("POST /seat/hold", Accepted, 403, 409)
+async def hold_window(place: OwnSeat) -> None:
     """Keep a reaction or a last call open for 5 seconds more, up to a minute. Nobody is told who did."""
-    place = find_place(request)
-    place.live.hold_window(_seat_of(place))
-    return json_response(_ACCEPTED)
+    place.live.hold_window(place.seat)
 
 
-@router.get("/seats", **documented(schemas.Matches, 422, query=schemas.WaitQuery))
-async def list_matches(request: Request) -> Response:
+@router.serve("GET /seats", schemas.Matches, 422)
+async def list_matches(grant: AnyGrant, request: Request, query: schemas.WaitQuery) -> Data:
     """Every match of this token. With `wait`, holds until one has an open decision, or all are over."""
-    grant = _grant(request)
-    grant.requests.take()
-    wait = read_query(request, schemas.WaitQuery).wait
     grant.heard_done = False
-    if await _hold(request, grant.poll, lambda: grant.done or grant.has_decision(), wait):
+    if await _hold(request, grant.poll, lambda: grant.done or grant.has_decision(), query.wait):
         grant.requests.give(1)
     matches = [
         {
@@ -144,54 +135,47 @@ async def list_matches(request: Request) -> Response:
     if grant.done:
         grant.heard_done = True
         request.app.state.access.poll.announce()
-    return json_response({"matches": matches, "done": grant.done})
+    return {"matches": matches, "done": grant.done}
 
 
-@router.get("/seat/rules", **_of_match(schemas.Rules))
-async def read_rules(request: Request) -> Response:
+@_of_match("GET /seat/rules", schemas.Rules)
+async def read_rules(place: AnyPlace) -> Data:
     """The rules that the models read, and the schema of each move and pledge."""
     from arena.agents.model.prompt.builder import rules_text  # Jinja is slow to import, and bots need none
 
-    recorded = find_place(request).live.recorded
+    recorded = place.live.recorded
     moves = {name: model.model_json_schema() for name, model in recorded.game.move_models.items()}
     offered = recorded.game.pledge_models if recorded.state.setup.pledges else {}
     pledges = {name: model.model_json_schema() for name, model in offered.items()}
     text = rules_text(recorded.state.setup)
-    return json_response({"text": text, "tree": markdown_tree(text), "moves": moves, "pledges": pledges})
+    return {"text": text, "tree": markdown_tree(text), "moves": moves, "pledges": pledges}
 
 
-@router.post("/seat/name", **_of_match(schemas.Accepted, 403, 409, 422, body=schemas.NameBody))
-async def give_name(request: Request) -> Response:
+@_of_match("POST /seat/name", Accepted, 403, 409, 422)
+async def give_name(place: OwnSeat, body: schemas.NameBody) -> None:
     """A person's name, where the host gave none."""
-    place = find_place(request)
-    seat = _seat_of(place)
-    body = await read_body(request, schemas.NameBody)
-    place.live.give_name(seat, body.name, body.key)
-    return json_response(_ACCEPTED)
+    place.live.give_name(place.seat, body.name, body.key)
 
 
-@router.post("/seat/preview", **_of_match(schemas.Preview, 403, 422, body=schemas.PreviewBody))
-async def preview_move(request: Request) -> Response:
+@_of_match("POST /seat/preview", schemas.Preview, 403, 422)
+async def preview_move(place: OwnSeat, body: schemas.PreviewBody) -> Data:
     """Whether a move is legal and, where the game can tell, what it would lead to. Changes nothing."""
-    place = find_place(request)
-    body = await read_body(request, schemas.PreviewBody)
-    ask = Ask(place.live.recorded, _seat_of(place))
+    ask = Ask(place.live.recorded, place.seat)
     try:
         preview = ask.recorded.game.preview(ask.observation.view, ask.check({"move": body.move}).move)
     except IllegalMove as refusal:
-        return json_response({"preview": None, "refusal": refusal.message, "code": refusal.code})
-    return json_response({"preview": preview, "refusal": None})
+        return {"preview": None, "refusal": refusal.message, "code": refusal.code}
+    return {"preview": preview, "refusal": None}
 
 
-@router.get("/seat/hint", **_of_match(schemas.Hint, 403, 409))
-async def ask_for_hint(request: Request) -> Response:
+@_of_match("GET /seat/hint", schemas.Hint, 403, 409)
+async def ask_for_hint(place: OwnSeat) -> Data:
     """The best move found from this seat's view. Not in tournaments, and the host can turn it off."""
-    place = find_place(request)
     if not place.live.rules.hints:
         raise Refusal(403, "no_hints", "This table gives no hints.")
-    if not place.live.asks(_seat_of(place)):
+    if not place.live.asks(place.seat):
         raise Refusal(409, "not_asked", "You have no decision to make now.")
-    ask = Ask(place.live.recorded, _seat_of(place))
+    ask = Ask(place.live.recorded, place.seat)
     move = (await hinted_move(ask.observation)).model_dump(mode="json")
     place.live.note_hint(ask.seat, ask.step, move)
-    return json_response({"move": move, "words": in_words(place.live, ask.seat, move)})
+    return {"move": move, "words": in_words(place.live, ask.seat, move)}

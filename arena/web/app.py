@@ -5,7 +5,6 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from arena.seats.access import SeatAccess
 from arena.seats.app import add_page, build_app
 from arena.web import guest_routes, replay_routes, routes
 from arena.web.study import routes as study_routes
@@ -15,8 +14,8 @@ from arena.web.table_store import TableStore
 STATIC = Path(__file__).with_name("static")
 
 
-def build_lobby_app(access: SeatAccess, tables: TableStore, study: Study | None = None) -> FastAPI:
-    app = build_app(access, tables.is_host)
+def build_lobby_app(tables: TableStore, study: Study | None = None) -> FastAPI:
+    app = build_app(tables.access, tables.is_host)
     app.state.tables = tables
     app.include_router(routes.router)
     app.include_router(guest_routes.router)

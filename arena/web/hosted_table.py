@@ -44,7 +44,7 @@ class TableTerms:
     """What a table gets from the server. A study gives its tables more than a config."""
 
     config: HostConfig
-    times: AnswerTimes  # of the whole server, so that a new table knows how long its players take
+    times: AnswerTimes
     budget: Budget | None = None  # shared with other tables, in place of its own
     next_url: str | None = None
     on_stall: Callable[["HostedTable", Stopped], None] | None = None
@@ -77,8 +77,7 @@ class HostedTable:
             names_at_end=settings.reveal,
         )
         self.live = LiveMatch(self.id, recorded, rules, terms.times)
-        self.live.hosting = Hosting(settings.coach, next_url=terms.next_url)
-        self.live.hosting.whispers_shown = settings.whispers_shown
+        self.live.hosting = Hosting(settings.coach, settings.whispers_shown, terms.next_url)
         if stored.status == "closed":
             self.live.hosting.closed_for = (transcript.of("stopped") or [{}])[-1].get("reason")
         self.live.reload(recorded, transcript)

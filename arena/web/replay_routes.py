@@ -2,25 +2,25 @@
 
 import asyncio
 import secrets
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request
 from pydantic import Field
 
 from arena.grading import reviews
 from arena.record.read import read_transcript
 from arena.seats.guard import bearer
-from arena.seats.http import documented, json_response
+from arena.seats.http import Routes
 from arena.seats.refusal import Refusal
 from arena.seats.routes import find_place
-from arena.seats.schemas import Exact
+from arena.seats.schemas import Data, Exact
 from arena.seats.tokens import digest
 from arena.viewer.data import pack, replay_data
 from arena.web.hosted_table import HostedTable
 from arena.web.requests import as_host, tables_of
 from arena.web.whispers import withhold_whispers
 
-router = APIRouter(prefix="/api", tags=["Seats"])
+router = Routes("Seats")
 
 _REQUESTS_A_REPLAY_COSTS = 20
 
@@ -38,37 +38,10 @@ class Grading(Exact):
     status: Literal["grading", "graded", "failed"]
 
 
-@router.get("/tables/{table_id}/replay", **documented(Replay, 403, 404, 409))
-async def replay_of_table(request: Request, table_id: str) -> Response:
-    """An ended match, for the replay viewer: every hand, but not the seed, nor others' private whispers.
-
-    Takes the key in its `replay_url`, the host's token, or a token that played or watched this very game.
-    """
-    return await _replay(*_named_table(request, table_id))
-
-
-@router.get("/seat/replay", **documented(Replay, 403, 409))
-async def replay_for_seat(request: Request) -> Response:
-    """The same for the game that a seat's or a spectator's token opens now."""
-    return await _replay(*_named_table(request, find_place(request).live.id))
-
-
-@router.post("/tables/{table_id}/grades", **documented(Grading, 403, 404, 409))
-async def grade_table(request: Request, table_id: str) -> Response:
-    """Have a match graded, for its replay. Waits up to 20 seconds."""
-    table, _ = _named_table(request, table_id)
-    return json_response({"status": await reviews.status(table.transcript_path)})
-
-
-@router.post("/seat/grades", **documented(Grading, 403, 409))
-async def grade_for_seat(request: Request) -> Response:
-    """The same for the game that a seat's or a spectator's token opens now."""
-    return await grade_table(request, find_place(request).live.id)
-
-
-def _named_table(request: Request, table_id: str) -> tuple[HostedTable, int | None]:
+def _table_to_replay(request: Request) -> tuple[HostedTable, int | None]:
     """The table, if this request may see its replay, and the seat that the request holds there."""
     tables, token = tables_of(request), bearer(request.headers)
+    table_id = request.path_params.get("table_id") or find_place(request).live.id
     stored, seat, may_be_closed = tables.stored.get(table_id), None, False
     if stored and stored.replay_key and secrets.compare_digest(digest(token), digest(stored.replay_key)):
         tables.find(table_id).replays.take(_REQUESTS_A_REPLAY_COSTS)
@@ -86,8 +59,18 @@ def _named_table(request: Request, table_id: str) -> tuple[HostedTable, int | No
     return table, seat
 
 
-async def _replay(table: HostedTable, seat: int | None) -> Response:
-    """The host is one more who did not hear a whisper, since the host may have played."""
+Viewing = Annotated[tuple[HostedTable, int | None], _table_to_replay]
+
+
+@router.serve("GET /seat/replay", Replay, 403, 409)
+@router.serve("GET /tables/{table_id}/replay", Replay, 403, 404, 409)
+async def read_replay(viewing: Viewing) -> Data:
+    """An ended match, for the replay viewer: every hand, but not the seed, nor others' private whispers.
+
+    A table's route takes the key in its `replay_url`, the host's token, or a token that played or watched
+    this very game. The seat's route is for the game that a seat's or a spectator's token opens now.
+    """
+    table, seat = viewing  # the host is one more who did not hear a whisper, since the host may have played
     holders = enumerate(map(table.live.seat_names.holders, range(table.live.recorded.state.seats)))
     people = [place for place, players in holders if any(each["spec"] == "human" for each in players)]
 
@@ -97,4 +80,12 @@ async def _replay(table: HostedTable, seat: int | None) -> Response:
             withhold_whispers(replay, people, seat)
         return pack(replay)
 
-    return json_response({"packed": await asyncio.to_thread(packed), "url": table.replay_url})
+    return {"packed": await asyncio.to_thread(packed), "url": table.replay_url}
+
+
+@router.serve("POST /seat/grades", Grading, 403, 409)
+@router.serve("POST /tables/{table_id}/grades", Grading, 403, 404, 409)
+async def grade_table(viewing: Viewing) -> Data:
+    """Have a match graded, for its replay, with any token that opens that. Waits up to 20 seconds."""
+    table, _ = viewing
+    return {"status": await reviews.status(table.transcript_path)}

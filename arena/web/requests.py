@@ -1,6 +1,6 @@
 """What the routes of a server of tables share: who is asking, and the links that they are given."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import Request
 
@@ -28,6 +28,11 @@ def as_host(request: Request) -> TableStore:
 
 def base_url(request: Request) -> str:
     return tables_of(request).public_url or f"{request.url.scheme}://{request.headers['host']}"
+
+
+Host = Annotated[TableStore, as_host]
+HostsTable = Annotated[HostedTable, lambda request: as_host(request).find(request.path_params["table_id"])]
+BaseUrl = Annotated[str, base_url]
 
 
 def link_to(request: Request, seat: int | None, token: str, page: str = "/table") -> dict[str, Any]:

@@ -1,24 +1,23 @@
 """The host's routes."""
 
-from typing import Any
-
 import segno
-from fastapi import APIRouter, Request, Response
+from fastapi import Request
 
 from arena.agents.scripted import bots_of
 from arena.engine.errors import InputError
 from arena.registry import find_game, game_ids
-from arena.seats.http import documented, json_response, read_body, read_query
+from arena.seats.http import Routes
 from arena.seats.refusal import Refusal
+from arena.seats.schemas import Data
 from arena.seats.tokens import digest, new_token
 from arena.web import schemas as shapes
 from arena.web.hosted_table import HostedTable
-from arena.web.requests import as_host, base_url, link_to, renewed_link
+from arena.web.requests import BaseUrl, Host, HostsTable, link_to, renewed_link, tables_of
 from arena.web.table_file import StoredTable, TableSettings
 from arena.web.table_row import table_row
 from arena.web.table_store import ENDED_LISTED, new_table_id, timestamp
 
-router = APIRouter(prefix="/api", tags=["Host"])
+router = Routes("Host")
 
 
 def _must_be_open(table: HostedTable) -> None:
@@ -26,16 +25,16 @@ def _must_be_open(table: HostedTable) -> None:
         raise Refusal(409, "table_ended", f"This table is {table.stored.status}.")
 
 
-def _must_have_seat(table: HostedTable, seat: int) -> None:
-    if not 0 <= seat < table.live.recorded.state.seats:
-        raise Refusal(404, "no_such_seat", f"The seats are 0 to {table.live.recorded.state.seats - 1}.")
+def _seat_named(table: HostedTable, seat: str | int) -> int:
+    seats = table.live.recorded.state.seats
+    if str(seat) not in map(str, range(seats)):
+        raise Refusal(404, "no_such_seat", f"The seats are 0 to {seats - 1}.")
+    return int(seat)
 
 
-@router.post("/tables", **documented(shapes.MadeTable, 403, 422, body=shapes.NewTable))
-async def make_table(request: Request) -> Response:
+@router.serve("POST /tables", shapes.MadeTable, 403, 422)
+async def make_table(tables: Host, request: Request, body: shapes.NewTable) -> Data:
     """Make a table. Play starts at once."""
-    tables = as_host(request)
-    body = await read_body(request, shapes.NewTable)
     setup = tables.config.setup(body.game, len(body.players), body.options or {})
     players = [tables.config.requested_player(text) for text in body.players]
     settings = TableSettings(**body.model_dump(include=set(TableSettings.model_fields)))
@@ -48,34 +47,30 @@ async def make_table(request: Request) -> Response:
         watch_hash=digest(watch),
         join_hash=digest(join),
     )
-    shown: dict[str, Any] = {"names_shown": True} if body.names_shown else {}
-    table = tables.create(new_table_id(setup.game), stored, setup, players, body.seed, **shown)
-    return json_response(
-        {
-            "id": table.id,
-            "seats": [link_to(request, seat, token) for seat, token in tokens.items()],
-            "watch_url": link_to(request, None, watch)["url"],
-            "watch_token": watch,
-            "join_url": link_to(request, None, join, "/join")["url"],
-        }
+    table = tables.create(
+        new_table_id(setup.game), stored, setup, players, body.seed, names_shown=body.names_shown
     )
+    return {
+        "id": table.id,
+        "seats": [link_to(request, seat, token) for seat, token in tokens.items()],
+        "watch_url": link_to(request, None, watch)["url"],
+        "watch_token": watch,
+        "join_url": link_to(request, None, join, "/join")["url"],
+    }
 
 
-@router.get("/tables", **documented(shapes.TableList, 403, query=shapes.ListQuery))
-async def list_tables(request: Request) -> Response:
+@router.serve("GET /tables", shapes.TableList, 403)
+async def list_tables(tables: Host, base_url: BaseUrl, query: shapes.ListQuery) -> Data:
     """The tables, with who is waited for, the spend, and what holds any of them up."""
-    tables = as_host(request)
-    skip = read_query(request, shapes.ListQuery).skip
-    rows = [table_row(table, base_url(request)) for table in tables.listed(skip)]
+    rows = [table_row(table, base_url) for table in tables.listed(query.skip)]
     ended = sum(stored.status != "open" for stored in tables.stored.values())
-    return json_response({"tables": rows, "ended": ended, "page_size": ENDED_LISTED})
+    return {"tables": rows, "ended": ended, "page_size": ENDED_LISTED}
 
 
-@router.get("/games", **documented(shapes.Offer, 403))
-async def list_games(request: Request) -> Response:
+@router.serve("GET /games", shapes.Offer, 403)
+async def list_games(tables: Host, request: Request) -> Data:
     """The games, their bots and options, and the host's named players."""
-    config = as_host(request).config
-    games = []
+    config, games = tables.config, []
     for game_id in game_ids():
         try:
             game = find_game(game_id)
@@ -94,29 +89,22 @@ async def list_games(request: Request) -> Response:
             }
         )
     players = [{"name": player.name, "spec": player.spec} for player in config.players.values()]
-    return json_response({"games": games, "players": players, "study": bool(request.app.state.study)})
+    return {"games": games, "players": players, "study": bool(request.app.state.study)}
 
 
-@router.post(
-    "/tables/{table_id}/seats/{seat}",
-    **documented(shapes.TableRow, 403, 404, 409, 422, body=shapes.NewPlayer),
-)
-async def hand_over(request: Request, table_id: str, seat: int) -> Response:
+@router.serve("POST /tables/{table_id}/seats/{seat}", shapes.TableRow, 403, 404, 409, 422)
+async def hand_over(table: HostsTable, request: Request, base_url: BaseUrl, body: shapes.NewPlayer) -> Data:
     """Hand a seat to another player, at once. A person's old link can still watch it."""
-    table = as_host(request).find(table_id)
-    body = await read_body(request, shapes.NewPlayer)
-    _must_have_seat(table, seat)
+    seat = _seat_named(table, request.path_params["seat"])
     async with table.busy:
         _must_be_open(table)
         await table.hand_over(seat, body.player)
-    return json_response(table_row(table, base_url(request)))
+    return table_row(table, base_url)
 
 
-@router.post("/tables/{table_id}/resume", **documented(shapes.TableRow, 403, 404, 409, body=shapes.GoOn))
-async def go_on(request: Request, table_id: str) -> Response:
+@router.serve("POST /tables/{table_id}/resume", shapes.TableRow, 403, 404, 409)
+async def go_on(table: HostsTable, base_url: BaseUrl, body: shapes.GoOn) -> Data:
     """Go on after a pause, with a new spend cap if one is given."""
-    table = as_host(request).find(table_id)
-    body = await read_body(request, shapes.GoOn)
     async with table.busy:
         _must_be_open(table)
         if "budget" in body.model_fields_set:
@@ -124,60 +112,49 @@ async def go_on(request: Request, table_id: str) -> Response:
                 raise Refusal(409, "in_study", "A study's budget is set in its file.")
             table.set_budget(body.budget)
         await table.go_on()
-    return json_response(table_row(table, base_url(request)))
+    return table_row(table, base_url)
 
 
-@router.post("/tables/{table_id}/links", **documented(shapes.Link, 403, 404, 409, body=shapes.LinkWanted))
-async def replace_link(request: Request, table_id: str) -> Response:
+@router.serve("POST /tables/{table_id}/links", shapes.Link, 403, 404, 409)
+async def replace_link(table: HostsTable, request: Request, body: shapes.LinkWanted) -> Data:
     """A new link for a seat or for the spectators. The old one ends, and so does a name typed with it."""
-    tables = as_host(request)
-    seat = (await read_body(request, shapes.LinkWanted)).seat
-    table = tables.find(table_id)
-    if seat is not None:
-        _must_have_seat(table, seat)
-        if not table.live.holds(seat):
-            raise Refusal(409, "not_outside", "A bot or a model holds that seat, so it has no link.")
-    return json_response(renewed_link(request, table, "watch" if seat is None else seat))
+    if body.seat is not None and not table.live.holds(_seat_named(table, body.seat)):
+        raise Refusal(409, "not_outside", "A bot or a model holds that seat, so it has no link.")
+    return renewed_link(request, table, "watch" if body.seat is None else body.seat)
 
 
-@router.post("/tables/{table_id}/invitation", **documented(shapes.Link, 403, 404, 409))
-async def replace_invitation(request: Request, table_id: str) -> Response:
+@router.serve("POST /tables/{table_id}/invitation", shapes.Link, 403, 404, 409)
+async def replace_invitation(table: HostsTable, request: Request) -> Data:
     """A new link with which friends take the free seats. The old one stops working."""
-    table = as_host(request).find(table_id)
     _must_be_open(table)
-    return json_response(renewed_link(request, table, "join"))
+    return renewed_link(request, table, "join")
 
 
-@router.delete("/tables/{table_id}/replay_link", **documented(shapes.TableRow, 403, 404))
-@router.post("/tables/{table_id}/replay_link", **documented(shapes.TableRow, 403, 404))
-async def change_replay_link(request: Request, table_id: str) -> Response:
+@router.serve("DELETE /tables/{table_id}/replay_link", shapes.TableRow, 403, 404)
+@router.serve("POST /tables/{table_id}/replay_link", shapes.TableRow, 403, 404)
+async def change_replay_link(table: HostsTable, request: Request, base_url: BaseUrl) -> Data:
     """End the replay's link. POST makes a new one, and after DELETE only the seats can see the replay."""
-    table = as_host(request).find(table_id)
     table.stored.count_renewal("replay")
     table.stored.replay_withdrawn = request.method == "DELETE"
     table.publish()
-    return json_response(table_row(table, base_url(request)))
+    return table_row(table, base_url)
 
 
-@router.post("/tables/{table_id}/again", **documented(shapes.TableRow, 403, 404, 409, 422))
-async def play_again(request: Request, table_id: str) -> Response:
+@router.serve("POST /tables/{table_id}/again", shapes.TableRow, 403, 404, 409, 422)
+async def play_again(table: HostsTable, request: Request, base_url: BaseUrl) -> Data:
     """A new game after a finished one, with its players and rules. Its links now open the new game."""
-    tables = as_host(request)
-    return json_response(table_row(tables.play_again(tables.find(table_id)), base_url(request)))
+    return table_row(tables_of(request).play_again(table), base_url)
 
 
-@router.delete("/tables/{table_id}", **documented(shapes.TableRow, 403, 404))
-async def close_table(request: Request, table_id: str) -> Response:
+@router.serve("DELETE /tables/{table_id}", shapes.TableRow, 403, 404)
+async def close_table(table: HostsTable, base_url: BaseUrl) -> Data:
     """End play at a table. Its transcript stays, unfinished."""
-    table = as_host(request).find(table_id)
     async with table.busy:
         table.close()
-    return json_response(table_row(table, base_url(request)))
+    return table_row(table, base_url)
 
 
-@router.post("/qr", **documented(shapes.QrCode, 403, 422, body=shapes.QrWanted))
-async def draw_qr_code(request: Request) -> Response:
+@router.serve("POST /qr", shapes.QrCode, 403, 422)
+async def draw_qr_code(_: Host, body: shapes.QrWanted) -> Data:
     """A link as a QR code."""
-    as_host(request)
-    code = segno.make_qr((await read_body(request, shapes.QrWanted)).url, error="m")
-    return json_response({"rows": ["".join(map(str, row)) for row in code.matrix]})
+    return {"rows": ["".join(map(str, row)) for row in segno.make_qr(body.url, error="m").matrix]}

@@ -38,7 +38,7 @@ async def host_tables(
     tables = TableStore(folder, access, token, config)
     tables.public_url = public_url and checked_public_url(public_url)
     study = Study(design, tables) if design else None
-    async with serving(access, host, port, tables.public_url, build_lobby_app(access, tables, study)) as url:
+    async with serving(access, host, port, tables.public_url, build_lobby_app(tables, study)) as url:
         try:
             restored = tables.restore()
             # A token that the host chose is not printed: output often ends in a log.

@@ -15,8 +15,7 @@ from arena.engine.errors import InputError
 from arena.engine.setup import Setup
 from arena.errors import Stopped
 from arena.match.seating import new_match
-from arena.match.windows import AnswerTimes
-from arena.seats.access import SeatAccess
+from arena.seats.access import Place, SeatAccess
 from arena.seats.limits import HOST_RATE, MAX_OPEN_TABLES, RateLimit
 from arena.seats.refusal import Refusal
 from arena.seats.remote_player import remote_player
@@ -50,15 +49,14 @@ class TableStore:
         self.config = config or HostConfig()
         self.public_url: str | None = None
         self.study_terms: TableTerms | None = None
-        self.times = AnswerTimes()
         self.requests = RateLimit(HOST_RATE)
         self.services = Services(outside=remote_player)
         self.stored: dict[str, StoredTable] = {}
-        self._access = access
+        self.access = access
         self._host_hash = digest(host_token)
         self._loaded: dict[str, HostedTable] = {}
         self._by_hash: dict[str, str] = {}
-        access.on_unknown = self._load_for
+        access.locate = self._place_of
 
     def is_host(self, token: str) -> bool:
         return secrets.compare_digest(digest(token), self._host_hash)
@@ -73,14 +71,14 @@ class TableStore:
             try:
                 self.stored[path.name.removesuffix(SUFFIX)] = load_table(path)
             except InputError as error:
-                self._forget(path.name.removesuffix(SUFFIX), error)
+                self._leave_out(path.name.removesuffix(SUFFIX), error)
         for table_id in reversed(self._newest_first()):  # so that a link opens the last game played with it
             self._remember(table_id, self.stored[table_id])
         for table_id in [each for each, stored in self.stored.items() if stored.status == "open"]:
             try:
                 self.find(table_id).start()
             except (InputError, Stopped) as error:
-                self._forget(table_id, error)
+                self._leave_out(table_id, error)
         return self._count_open()
 
     def create(
@@ -92,12 +90,13 @@ class TableStore:
         seed: int | None = None,
         **header_fields: Any,
     ) -> HostedTable:
-        """Make a table and start its play."""
+        """Make a table and start its play. Its transcript gets those `header_fields` that are set."""
         if self._count_open() >= MAX_OPEN_TABLES:
             raise Refusal(409, "too_many_tables", f"{MAX_OPEN_TABLES} tables are open. Close one first.")
         services = replace(self.services, gate=self.services.gate.branch(stored.settings.budget))
+        fields = {name: value for name, value in header_fields.items() if value}
         # Only the opening is written here. Play starts from the file, just as it does after a restart.
-        with new_match(setup, players, services, self.folder / f"{table_id}.jsonl", seed, **header_fields):
+        with new_match(setup, players, services, self.folder / f"{table_id}.jsonl", seed, **fields):
             save_model(self.folder / f"{table_id}{SUFFIX}", stored)
         self._remember(table_id, stored)
         table = self.find(table_id)
@@ -118,10 +117,8 @@ class TableStore:
             if person := table.person_away(seat):
                 stored.people_away[seat] = person
         players = [self.config.seated_again(seated) for seated in recorded.players]
-        shown: dict[str, Any] = {"names_shown": True} if recorded.header.get("names_shown") else {}
-        following = self.create(
-            new_table_id(recorded.game.id), stored, recorded.state.setup, players, **shown
-        )
+        table_id, shown = new_table_id(recorded.game.id), recorded.header.get("names_shown")
+        following = self.create(table_id, stored, recorded.state.setup, players, names_shown=shown)
         for seat, seated in enumerate(recorded.players):
             if "person" in seated:
                 following.live.change_seat(seat, seated)
@@ -135,16 +132,12 @@ class TableStore:
         if table_id not in self._loaded:
             self._unload_ended()
             stored = self.stored[table_id]
-            table = HostedTable(
-                self.folder / f"{table_id}{SUFFIX}", stored, self._terms(stored), self.services
-            )
-            self._loaded[table_id] = table
+            path = self.folder / f"{table_id}{SUFFIX}"
+            table = self._loaded[table_id] = HostedTable(path, stored, self._terms(stored), self.services)
             if stored.settings.reveal and (last := self.stored.get(stored.last_table or "")):
                 table.live.hosting.last_game_url = (
                     f"/replay#table={stored.last_table}&key={last.replay_key or ''}"
                 )
-            for token_hash, seat in self._own_hashes(table).items():
-                self._access.admit(token_hash, table.live, seat)
         return self._loaded[table_id]
 
     def inviting(self, token: str) -> HostedTable:
@@ -176,10 +169,9 @@ class TableStore:
         stored.count_renewal(str(link))
         if self._by_hash.get(old) == table.id:
             del self._by_hash[old]
-            self._access.revoke(old)
-        self._remember(table.id, stored)
-        if digest(token) in (opened := self._own_hashes(table)):
-            self._access.admit(digest(token), table.live, opened[digest(token)])
+            self.access.forget(old)
+        if not stored.next_table:
+            self._by_hash[digest(token)] = table.id
         table.publish()
         return token
 
@@ -189,7 +181,7 @@ class TableStore:
 
     def _terms(self, stored: StoredTable) -> TableTerms:
         if stored.participant is None:
-            return TableTerms(self.config, self.times)
+            return TableTerms(self.config, self.access.times)
         if self.study_terms is None:  # it would play on outside the study's cap
             raise InputError("it belongs to a study; start the server with --study")
         return self.study_terms
@@ -203,14 +195,11 @@ class TableStore:
     def _remember(self, table_id: str, stored: StoredTable) -> None:
         self.stored[table_id] = stored
         if not stored.next_table:
-            self._by_hash |= dict.fromkeys(filter(None, [*stored.hashes(), stored.join_hash]), table_id)
+            for token_hash in filter(None, [*stored.hashes(), stored.join_hash]):
+                self._by_hash[token_hash] = table_id
+                self.access.forget(token_hash)  # it may have opened the game before this one
 
-    def _own_hashes(self, table: HostedTable) -> dict[str, int | None]:
-        return {
-            key: seat for key, seat in table.stored.hashes().items() if self._by_hash.get(key) == table.id
-        }
-
-    def _forget(self, table_id: str, why: Exception) -> None:
+    def _leave_out(self, table_id: str, why: Exception) -> None:
         log.warning("table %s is left out: %s", one_line(table_id), one_line(str(why)))
         self.stored.pop(table_id, None)
 
@@ -218,12 +207,14 @@ class TableStore:
         try:
             return self.find(table_id)
         except InputError as error:
-            self._forget(table_id, error)
+            self._leave_out(table_id, error)
             return None
 
-    def _load_for(self, token_hash: str) -> None:
-        if (table_id := self._by_hash.get(token_hash, "")) in self.stored:
-            self._try_to_find(table_id)
+    def _place_of(self, token_hash: str) -> Place[int | None] | None:
+        table_id = self._by_hash.get(token_hash, "")
+        seats = self.stored[table_id].hashes() if table_id in self.stored else {}
+        table = self._try_to_find(table_id) if token_hash in seats else None
+        return table and Place(table.live, seats[token_hash])
 
     def _unload_ended(self) -> None:
         ended = [
@@ -231,5 +222,5 @@ class TableStore:
         ]
         for table in ended[:-_ENDED_KEPT]:
             del self._loaded[table.id]
-            for token_hash in self._own_hashes(table):
-                self._access.revoke(token_hash)
+            for token_hash in table.stored.hashes():
+                self.access.forget(token_hash)

@@ -172,7 +172,7 @@ async def open_hall(folder, config=None, design=None):
     study = design and Study(design, tables)
     tables.restore()
     try:
-        async with client_of(build_lobby_app(access, tables, study)) as http:
+        async with client_of(build_lobby_app(tables, study)) as http:
             yield Hall(http, tables)
     finally:
         await tables.aclose()

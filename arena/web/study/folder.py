@@ -29,7 +29,7 @@ class StudyState(BaseModel):
 class StudyFolder:
     """A study's files. One server holds them at a time, or each would admit and spend to the limits."""
 
-    def __init__(self, path: Path, design: str) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = FileLock(path / "study.lock", blocking=False)
         try:
@@ -38,13 +38,9 @@ class StudyFolder:
             raise InputError(f"another server runs the study in {path}; stop it first") from None
         except OSError as error:
             raise InputError(f"cannot write in {path}: {error.strerror}; choose another --out") from None
-        try:
-            self._read(design)
-        except BaseException:
-            self.close()
-            raise
 
-    def _read(self, design: str) -> None:
+    def read(self, design: str) -> None:
+        """Load what is stored. Anyone who has come must have played the `design` with this fingerprint."""
         files = sorted(self.path.glob(f"[!.]*{SUFFIX}"))
         self.participants = {file.name.removesuffix(SUFFIX): load_participant(file) for file in files}
         file = self.path / "study.json"

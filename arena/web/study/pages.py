@@ -8,12 +8,11 @@ from arena.record.spend import dollars
 from arena.seats.markdown import markdown_tree
 from arena.seats.tokens import digest
 from arena.web.study.study import Study
-from arena.web.table_store import TableStore
 
 
-def visitor_page(study: Study, tables: TableStore, token: str | None) -> dict[str, Any]:
+def visitor_page(study: Study, token: str) -> dict[str, Any]:
     """A visitor is never told their condition, or who the opponents are."""
-    keys, table_id = study.design.keys, token and study.table_of(token)
+    keys, table_id = study.design.keys, study.table_of(token)
     page: dict[str, Any] = {"title": keys.title, "has_survey": bool(keys.survey)}
     page["visitor"] = digest(f"visitor {token}")[:16]
     if not table_id:
@@ -31,7 +30,7 @@ def visitor_page(study: Study, tables: TableStore, token: str | None) -> dict[st
     page["known_by_browser"] = participant.external_id is None
     if stage == "game":
         instructions = study.design.conditions[participant.condition].instructions
-        page |= {"begun": bool(tables.stored[table_id].taken), "idle_minutes": keys.idle_minutes}
+        page |= {"begun": bool(study.tables.stored[table_id].taken), "idle_minutes": keys.idle_minutes}
         return {**page, "text": markdown_tree(instructions), "token": token, "cut_short": False}
     outcome = study.outcome(table_id)
     page |= {"outcome": outcome, "cut_short": outcome == "cut_short"}
@@ -45,7 +44,7 @@ def visitor_page(study: Study, tables: TableStore, token: str | None) -> dict[st
     return {**page, "text": markdown_tree(keys.debrief), "code": participant.code, "completion_url": url}
 
 
-def progress(study: Study, tables: TableStore, base_url: str) -> dict[str, Any]:
+def progress(study: Study, base_url: str) -> dict[str, Any]:
     keys, closure = study.design.keys, study.closure()
     counts: dict[str, Counter[str]] = {name: Counter() for name in study.design.conditions}
     for table_id, participant in study.folder.participants.items():

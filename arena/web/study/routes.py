@@ -2,21 +2,21 @@
 
 import re
 import secrets
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request
 from pydantic import Field, StrictBool
 
 from arena.seats.guard import bearer
-from arena.seats.http import documented, json_response, read_body
+from arena.seats.http import Routes
 from arena.seats.refusal import Refusal
 from arena.seats.schemas import Data, Exact
 from arena.seats.tokens import digest
-from arena.web.requests import as_host, base_url, tables_of
+from arena.web.requests import BaseUrl, Host
 from arena.web.study.pages import progress, visitor_page
 from arena.web.study.study import Study
 
-router = APIRouter(prefix="/api", tags=["Study"])
+router = Routes("Study")
 
 _EXTERNAL_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 _MOST_IDS, _LONGEST_ID = 20, 200  # of the link's other parameters
@@ -85,16 +85,14 @@ class Progress(Exact):
     failure: str | None
 
 
-def _study(request: Request) -> Study:
-    study: Study = request.app.state.study
-    return study
-
-
 def _as_visitor(request: Request) -> Study:
-    study = _study(request)
+    study: Study = request.app.state.study
     if not secrets.compare_digest(digest(bearer(request.headers)), digest(study.folder.state.key)):
         raise Refusal(401, "unknown_token", "This link does not open a study. It may be cut short.")
     return study
+
+
+Visited = Annotated[Study, _as_visitor]
 
 
 def _identify(study: Study, visit: Visit) -> tuple[str, str | None]:
@@ -112,50 +110,44 @@ def _identify(study: Study, visit: Visit) -> tuple[str, str | None]:
     return digest(f"{study.folder.state.key} {who}")[:40], external_id
 
 
-@router.post("/visit", **documented(Page, 422, body=Visit))
-async def visit(request: Request) -> Response:
+@router.serve("POST /visit", Page, 422)
+async def visit(study: Visited, body: Visit) -> Data:
     """Where this visitor is in the study. A newcomer is not recorded."""
-    study = _as_visitor(request)
-    token, _ = _identify(study, await read_body(request, Visit))
-    return json_response(visitor_page(study, tables_of(request), token))
+    token, _ = _identify(study, body)
+    return visitor_page(study, token)
 
 
-@router.post("/visit/consent", **documented(Page, 409, 422, body=Reply))
-async def consent(request: Request) -> Response:
+@router.serve("POST /visit/consent", Page, 409, 422)
+async def consent(study: Visited, body: Reply) -> Data:
     """Agree to the consent text, and get a table. The same visitor twice counts once."""
-    study = _as_visitor(request)
-    body = await read_body(request, Reply)
     token, external_id = _identify(study, body)
     others = [
         pair for pair in body.link.items() if pair[0].casefold() != study.design.keys.id_parameter.casefold()
     ]
     link_ids = {name[:_LONGEST_ID]: value[:_LONGEST_ID] for name, value in others[:_MOST_IDS]}
     study.admit(token, external_id, link_ids, body.version)
-    return json_response(visitor_page(study, tables_of(request), token))
+    return visitor_page(study, token)
 
 
-@router.post("/visit/survey", **documented(Page, 409, 422, body=Answers))
-async def answer_survey(request: Request) -> Response:
+@router.serve("POST /visit/survey", Page, 409, 422)
+async def answer_survey(study: Visited, body: Answers) -> Data:
     """Answer the survey after the game, and get the completion code."""
-    study = _as_visitor(request)
-    body = await read_body(request, Answers)
     token, _ = _identify(study, body)
     table_id = study.table_of(token)
     if table_id is None or study.stage(table_id) == "game":
         raise Refusal(409, "not_finished", "The survey comes after the game.")
     study.complete(table_id, body.answers, body.version)
-    return json_response(visitor_page(study, tables_of(request), token))
+    return visitor_page(study, token)
 
 
-@router.get("/study", **documented(Progress, 403))
-async def read_progress(request: Request) -> Response:
+@router.serve("GET /study", Progress, 403)
+async def read_progress(_: Host, request: Request, base_url: BaseUrl) -> Data:
     """For the host: the link, the counts and the spend."""
-    return json_response(progress(_study(request), as_host(request), base_url(request)))
+    return progress(request.app.state.study, base_url)
 
 
-@router.post("/study", **documented(Progress, 403, 422, body=Admitting))
-async def set_admitting(request: Request) -> Response:
+@router.serve("POST /study", Progress, 403, 422)
+async def set_admitting(_: Host, request: Request, base_url: BaseUrl, body: Admitting) -> Data:
     """For the host: stop admitting newcomers, or admit them again."""
-    as_host(request)
-    _study(request).set_admitting((await read_body(request, Admitting)).admitting)
-    return await read_progress(request)
+    request.app.state.study.set_admitting(body.admitting)
+    return progress(request.app.state.study, base_url)

@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from arena.agents.settings import PlayerSettings
 from arena.engine.chance import derive_seed
-from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.providers.limits.budget import Budget
 from arena.record.participant import GROUP, Completion, Participant
@@ -38,11 +37,12 @@ class Study:
         design.check_opponents(tables.services)
         self.design = design
         self.failure: str | None = None  # why a game was last cut short, until the host has seen to it
-        self._tables = tables
-        self.folder = folder = StudyFolder(tables.folder, design.fingerprint())
+        self.tables = tables
+        self.folder = folder = StudyFolder(tables.folder)
         try:
+            folder.read(design.fingerprint())
             self.places = Places(folder, tables, 60 * design.keys.idle_minutes)
-        except InputError:
+        except BaseException:
             folder.close()
             raise
         self.places.on_fallback = lambda: self._stop_admitting("an opponent made mostly default moves")
@@ -52,7 +52,9 @@ class Study:
         self.survey_version = digest(repr(design.keys.survey))[:12]
         folder.state.consents[self.consent_version] = design.keys.consent
         folder.save_state()
-        tables.study_terms = TableTerms(design.config, tables.times, self.budget, self.path, self._cut_short)
+        tables.study_terms = TableTerms(
+            design.config, tables.access.times, self.budget, self.path, self._cut_short
+        )
 
     @property
     def path(self) -> str:
@@ -72,9 +74,7 @@ class Study:
 
     def _to_come(self) -> float:
         """What the games in play and one more may cost, going by those that have finished."""
-        in_play = sum(
-            stored.status == "open" for stored in self._tables.stored.values() if stored.participant
-        )
+        in_play = sum(stored.status == "open" for stored in self.tables.stored.values() if stored.participant)
         return fmean(self.places.finished_costs or [0.0]) * (in_play + 1)
 
     def set_admitting(self, admitting: bool) -> None:
@@ -82,13 +82,13 @@ class Study:
         self.failure, self.folder.state.held_by_host = None, not admitting
         self.folder.save_state()
 
-    def admit(self, token: str, external_id: str | None, link_ids: dict[str, str], shown: str | None) -> str:
+    def admit(self, token: str, external_id: str | None, link_ids: dict[str, str], shown: str | None) -> None:
         """Record a visitor's consent and give them a table. Nothing is kept of anyone before this.
 
         `shown` is the version of the text that they read. It can be left out until the text first changes.
         """
-        if table_id := self.table_of(token):
-            return table_id
+        if self.table_of(token):
+            return
         if self.closure():
             raise Refusal(409, "study_closed", "This study takes no more participants now.")
         if shown != self.consent_version and (shown or len(self.folder.state.consents) > 1):
@@ -114,16 +114,14 @@ class Study:
         )
         table_id = new_table_id(self.design.conditions[condition].setup.game)
         self.folder.save(table_id, participant)
+        self._by_hash[participant.token_hash] = table_id
         self.places.note_visit(table_id)
         try:
             self._make_table(table_id)
         except Refusal:  # too many tables are open
             self.folder.remove(table_id)
+            del self._by_hash[participant.token_hash]
             raise Refusal(409, "study_closed", "This study has no room now. Try again later.") from None
-        finally:
-            if table_id in self.folder.participants:
-                self._by_hash[participant.token_hash] = table_id
-        return table_id
 
     def _unused_seed(self, used: set[int | None]) -> int | None:
         """A replacement gets the luck of the one who left."""
@@ -148,10 +146,9 @@ class Study:
             participant=participant.id,
             condition=participant.condition,
         )
-        fields: dict[str, Any] = {"condition": participant.condition, "names_shown": condition.names_shown}
+        fields = {"condition": participant.condition, "names_shown": condition.names_shown}
         fields |= {"study": self.folder.state.id, "participant": participant.id}
-        given = {key: value for key, value in fields.items() if value}
-        self._tables.create(table_id, stored, condition.setup, players, participant.seed, **given)
+        self.tables.create(table_id, stored, condition.setup, players, participant.seed, **fields)
 
     def stage(self, table_id: str) -> Stage:
         """Where a participant is. Whatever a crash left undone for them is done first."""
@@ -159,7 +156,7 @@ class Study:
             self._make_table(table_id)
         self.places.note_visit(table_id)
         self.places.update()
-        if (stored := self._tables.stored.get(table_id)) and stored.status == "open":
+        if (stored := self.tables.stored.get(table_id)) and stored.status == "open":
             return "game"
         if not self.design.keys.survey or self.outcome(table_id) == "abandoned":
             self.complete(table_id, None)
