@@ -6,21 +6,11 @@ import { forGood } from "./storage.js";
 
 const root = document.documentElement;
 root.style.colorScheme = forGood.get("theme") ?? "";
+addEventListener("hashchange", () => location.reload()); // a link's token is there, so it is another page
 
 export function setTheme(theme) {
   root.style.colorScheme = theme;
   forGood.set("theme", theme);
-}
-
-/** Whether it is on the clipboard. A page without TLS has none, so there the text is shown to be copied. */
-export async function copyText(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    prompt("Copy this", text);
-    return false;
-  }
 }
 
 function switchTheme() {
@@ -29,8 +19,8 @@ function switchTheme() {
   setTheme(next === system ? "" : next);
 }
 
-export function barButton(label, emblem, onclick, ...more) {
-  return h("button.quiet", { onclick, title: label }, icon(emblem), h("span.wide-only", label), more);
+export function barButton(label, emblem, onclick) {
+  return h("button.quiet", { onclick, title: label }, icon(emblem), h("span.wide-only", label));
 }
 
 export function topBar(title, ...tools) {
@@ -51,9 +41,3 @@ export function showMessage(title, ...content) {
 export function field(label, control, help) {
   return h("label.field", h("span", label), control, help && h("small.soft", help));
 }
-
-export function select(value, choose, options, props = {}) {
-  return h("select", { ...props, value, onchange: (event) => choose(event.target.value) }, options);
-}
-
-export const option = (value, title = value) => h("option", { value }, title);

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { seatBadge, seatColour } from "./pieces.js";
+import { seatColour, seatLabel } from "./pieces.js";
 import { listed } from "./words.js";
 
 const MARKS = { attack: "bolt", money: "star", pledge: "ribbon", private: "lock" };
@@ -31,8 +31,7 @@ function line({ event, line: { text, tone, speaker } }, names, present) {
     { class: [...classes, whisper && "whisper"], vars: seatColour(event.seat) },
     h(
       "span.speaker",
-      seatBadge(event.seat),
-      h("bdi.name", speaker ?? names[event.seat]),
+      seatLabel(event.seat, speaker ?? names[event.seat]),
       whisper && h("span.to", icon("lock"), ` whispers to ${listeners}`),
     ),
     h("span.said", { dir: "auto" }, event.say),

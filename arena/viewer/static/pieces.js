@@ -18,9 +18,11 @@ export function seatBadge(seat) {
   return h("span.seat-badge", { vars: seatColour(seat), title: `Seat ${seat}`, "aria-hidden": true }, seat);
 }
 
+export const seatLabel = (seat, name) => [seatBadge(seat), h("bdi.name", name)];
+
 export function seatTitle(scene, seat) {
   const own = seat === scene.view.seat && h("span.you", "you");
-  return h("h3.seat-title", seatBadge(seat), named(scene.names, seat), own);
+  return h("h3.seat-title", seatLabel(seat, scene.names[seat]), own);
 }
 
 export function thinking(scene, seat) {
@@ -59,8 +61,7 @@ export function standings(result, names, scoreInWords) {
       "li",
       { vars: { ...seatColour(seat), part: Math.max(0, result.scores[seat]) / best } },
       h("span.rank", result.ranks[seat] === 1 ? [icon("crown"), hidden("1")] : result.ranks[seat]),
-      seatBadge(seat),
-      named(names, seat),
+      seatLabel(seat, names[seat]),
       h("b", scoreInWords(result.scores[seat])),
     );
   return h("ol.standings", { "aria-label": "Final standings" }, seats.map(row));

@@ -90,5 +90,4 @@ async function refresh() {
   return true;
 }
 
-addEventListener("hashchange", () => location.reload());
 while (await refresh()) await pause(REFRESH_SECONDS);

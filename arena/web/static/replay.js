@@ -53,7 +53,6 @@ async function watchForRematch(viewer) {
   }
 }
 
-addEventListener("hashchange", () => location.reload());
 try {
   const { packed, url } = await request("GET", "replay");
   show(topBar("Replay"), h("main.viewer"));

@@ -41,8 +41,8 @@ export const attacksWith = (turn, name) =>
   );
 
 /** @type {(turn: Turn, attacks: Attack[]) => unknown} */
-export const attackButtons = (turn, attacks) => {
-  return attacks.map((attack) =>
+export const attackButtons = (turn, attacks) =>
+  attacks.map((attack) =>
     moveButton(
       turn,
       attack.move,
@@ -52,7 +52,6 @@ export const attackButtons = (turn, attacks) => {
       attack.investor && token(attack.investor),
     ),
   );
-};
 
 /** @param {Turn} turn */
 export function playCard(turn) {

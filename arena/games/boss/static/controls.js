@@ -1,6 +1,6 @@
 // The moves of I'm the Boss!.
 
-import { backButton, opener, sitOutButton } from "../../../seats/static/controls/sheets.js";
+import { opener, sheet, sitOutButton } from "../../../seats/static/controls/sheets.js";
 import { explained, moveButton, plainMove, stepper } from "../../../seats/static/controls/widgets.js";
 import { h } from "../../../viewer/static/dom.js";
 import { count, listed, sum, tally } from "../../../viewer/static/words.js";
@@ -22,6 +22,10 @@ const TITLES = {
   reaction: "Stop it?",
 };
 
+/** A large button for a move with no fields, and what comes of it. */
+const bigMove = (turn, type, emblem, title, text, primary = true) =>
+  plainMove(turn, type, primary ? "big primary" : "big", icon(emblem), explained(title, text));
+
 function openDeal(turn) {
   const { view } = turn;
   const { needs, pot } = spaceOnOffer(view);
@@ -30,13 +34,7 @@ function openDeal(turn) {
     .filter((each) => needs.includes(each))
     .sort();
   const text = `It needs ${needs}. You have ${listed(own) || "none of them"}.`;
-  return plainMove(
-    turn,
-    "open_deal",
-    "big primary",
-    icon("hat"),
-    explained(`Open the deal for ${millions(pot)}`, text),
-  );
+  return bigMove(turn, "open_deal", "hat", `Open the deal for ${millions(pot)}`, text);
 }
 
 function discardForm(turn) {
@@ -116,11 +114,9 @@ function leading(turn) {
     opener(turn, "abandon", ["abandon"], "danger", "Abandon"),
   );
   if (turn.entries("close").length) {
-    const close = explained("Close the deal", `All agree. You keep ${millions(proposal.keeps)}.`);
+    const close = bigMove(turn, "close", "check", "Close the deal", `All agree. You keep ${millions(proposal.keeps)}.`);
     const revise = canPropose && opener(turn, "propose", ["propose"], "", "Change it");
-    return {
-      buttons: [h("div.pair", plainMove(turn, "close", "big primary", icon("check"), close), revise), others],
-    };
+    return { buttons: [h("div.pair", close, revise), others] };
   }
   if (canPropose) {
     const { form, button } = proposalBuilder(turn);
@@ -139,11 +135,8 @@ function lastCall(turn) {
   const wrecks = ({ card, victim, investor }) =>
     card === "boss" || needed.some((each) => each.seat === victim && each.investors.includes(investor));
   const attacks = attackList(turn).toSorted((one, other) => wrecks(other) - wrecks(one));
-  const close = explained("Let it close", share ? `You get ${millions(share)}.` : "You get nothing.");
-  return {
-    form: attackButtons(turn, attacks),
-    buttons: plainMove(turn, "pass", "big primary", icon("check"), close),
-  };
+  const close = bigMove(turn, "pass", "check", "Let it close", `You get ${share ? millions(share) : "nothing"}.`);
+  return { form: attackButtons(turn, attacks), buttons: close };
 }
 
 function reaction(turn) {
@@ -159,25 +152,13 @@ function reaction(turn) {
   };
 }
 
+const openOr = (type, emblem, title, text) => (turn) => ({
+  buttons: [openDeal(turn), bigMove(turn, type, emblem, title, text, false)],
+});
+
 const MOVES = {
-  turn: (turn) => ({
-    buttons: [
-      openDeal(turn),
-      plainMove(
-        turn,
-        "roll",
-        "big",
-        icon("arrow"),
-        explained("Roll the die", "Move the hat, then open that deal or draw 3 cards."),
-      ),
-    ],
-  }),
-  landed: (turn) => ({
-    buttons: [
-      openDeal(turn),
-      plainMove(turn, "draw", "big", icon("cards"), explained("Draw 3 cards", "That ends your turn.")),
-    ],
-  }),
+  turn: openOr("roll", "arrow", "Roll the die", "Move the hat, then open that deal or draw 3 cards."),
+  landed: openOr("draw", "cards", "Draw 3 cards", "That ends your turn."),
   hand_limit: discardForm,
   table: atTable,
   boss: leading,
@@ -185,25 +166,21 @@ const MOVES = {
   reaction,
 };
 
-const withBack = (turn, { form, button }) => ({ form, buttons: h("div.pair", backButton(turn), button) });
-
 const SHEETS = {
-  cards: (turn) => withBack(turn, { form: attackButtons(turn, attackList(turn)) }),
-  offer: (turn) => withBack(turn, offerForm(turn)),
-  propose: (turn) => withBack(turn, proposalBuilder(turn)),
-  abandon: (turn) =>
-    withBack(turn, {
-      form: h("p", h("b", "Abandon this deal? "), "Nobody is paid, and your turn ends."),
-      button: plainMove(turn, "abandon", "danger", "Yes, abandon it"),
-    }),
+  cards: (turn) => ({ form: attackButtons(turn, attackList(turn)) }),
+  offer: offerForm,
+  propose: proposalBuilder,
+  abandon: (turn) => ({
+    form: h("p", h("b", "Abandon this deal? "), "Nobody is paid, and your turn ends."),
+    button: plainMove(turn, "abandon", "danger", "Yes, abandon it"),
+  }),
 };
 
 /** What is open is a sheet, or else a card of the hand. */
 function moves(turn) {
   const { opened, view } = turn;
   if (!opened) return MOVES[view.decision](turn);
-  if (SHEETS[opened]) return SHEETS[opened](turn);
-  return withBack(turn, { form: attackButtons(turn, attacksWith(turn, opened)) });
+  return sheet(turn, SHEETS[opened]?.(turn) ?? { form: attackButtons(turn, attacksWith(turn, opened)) });
 }
 
 function onCard(turn, name) {

@@ -65,40 +65,24 @@ export function investorPiece(investor, { away = false, clan = false } = {}) {
 }
 
 export function cardFacts(name) {
-  const [kind, investor] = name.split("_");
-  if (kind === "clan") {
-    const text = `Stands in for ${investor} in a deal`;
-    return { kind, investor, title: `Clan ${investor}`, emblem: INVESTORS[investor][1], text };
-  }
-  if (investor === "wild")
-    return { kind, title: "Travel: any", emblem: "suitcase", text: "Sends anyone away" };
-  return {
-    travel: {
-      kind,
-      investor,
-      title: `Travel ${investor}`,
-      emblem: "suitcase",
-      text: `Sends ${investor} away`,
-    },
-    recruit: { kind, title: "Recruit", emblem: "recruit", text: "Three take a board" },
-    boss: { kind, title: "Boss", emblem: "hat", text: "Take over the deal" },
-    stop: { kind, title: "Stop", emblem: "stop", text: "Cancels an attack" },
+  const [kind, letter] = name.split("_");
+  const investor = letter in INVESTORS ? letter : null;
+  const [title, emblem, text] = {
+    clan: [`Clan ${investor}`, INVESTORS[investor]?.[1], `Stands in for ${investor} in a deal`],
+    travel: [investor ? `Travel ${investor}` : "Travel: any", "suitcase", `Sends ${investor ?? "anyone"} away`],
+    recruit: ["Recruit", "recruit", "Three take a board"],
+    boss: ["Boss", "hat", "Take over the deal"],
+    stop: ["Stop", "stop", "Cancels an attack"],
   }[kind];
+  const props = { vars: investor && inkOf(investor), title: `${title}: ${CARD_RULES[kind]}` };
+  return { kind, title, emblem, text, props };
 }
 
 export function card(name, copies, onclick, picked) {
-  const { kind, investor, title, emblem, text } = cardFacts(name);
-  const rule = CARD_RULES[kind];
+  const { kind, title, emblem, text, props } = cardFacts(name);
   return h(
-    onclick ? "button.card" : "div.card",
-    {
-      key: name,
-      class: [`card-${kind}`, copies > 1 && "stacked"],
-      vars: investor && inkOf(investor),
-      onclick,
-      "aria-pressed": onclick && picked,
-      title: `${title}: ${rule}`,
-    },
+    `${onclick ? "button" : "div"}.card.card-${kind}`,
+    { ...props, key: name, class: copies > 1 && "stacked", onclick, "aria-pressed": onclick && picked },
     h("b", title),
     h("span.art", icon(emblem)),
     h("small", text),
@@ -106,15 +90,9 @@ export function card(name, copies, onclick, picked) {
   );
 }
 
-export function cardChip(name, copies = 1) {
-  const { kind, investor, title, emblem } = cardFacts(name);
-  return h(
-    "span.card-chip",
-    { class: `card-${kind}`, vars: investor && inkOf(investor), title: `${title}: ${CARD_RULES[kind]}` },
-    icon(emblem),
-    title,
-    copies > 1 && ` ×${copies}`,
-  );
+export function cardChip(name, copies) {
+  const { kind, title, emblem, props } = cardFacts(name);
+  return h(`span.card-chip.card-${kind}`, props, icon(emblem), title, copies > 1 && ` ×${copies}`);
 }
 
 export function die(face, key) {

@@ -2,7 +2,7 @@
 
 import { clamp, stepper } from "../../../seats/static/controls/widgets.js";
 import { h } from "../../../viewer/static/dom.js";
-import { named, seatBadge } from "../../../viewer/static/pieces.js";
+import { seatLabel } from "../../../viewer/static/pieces.js";
 import { cardFacts, millions } from "./parts.js";
 
 /** The number in a pledge, and the stepper that sets it. @type {(turn: Turn, label: string, allowed: View, usual: number) => [number, unknown]} */
@@ -16,7 +16,7 @@ const number = (turn, label, { minimum, maximum }, usual) => {
 
 /** @type {(turn: Turn, seats: number[], pledge: Move) => PledgeChoices["choices"]} */
 const toEach = ({ names }, seats, pledge) =>
-  seats.map((seat) => ({ label: [seatBadge(seat), named(names, seat)], pledge: { ...pledge, seat } }));
+  seats.map((seat) => ({ label: seatLabel(seat, names[seat]), pledge: { ...pledge, seat } }));
 
 /** @type {Record<string, (turn: Turn, fields: View) => PledgeChoices>} */
 const LINES = {

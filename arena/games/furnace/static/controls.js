@@ -1,6 +1,6 @@
 // The moves of Furnace before the cards are revealed: talk, and the secret pick.
 
-import { backButton, opener, sitOutButton } from "../../../seats/static/controls/sheets.js";
+import { opener, sheet, sitOutButton } from "../../../seats/static/controls/sheets.js";
 import { moveButton, plainMove } from "../../../seats/static/controls/widgets.js";
 import { h } from "../../../viewer/static/dom.js";
 import { spelled } from "../../../viewer/static/words.js";
@@ -96,13 +96,8 @@ function plan(turn) {
   };
 }
 
-const SHEETS = {
-  trade: tradeForm,
-  announce(turn) {
-    const { form, button } = announcement(turn);
-    return { form, buttons: h("div.pair", backButton(turn), button) };
-  },
-};
+const MOVES = { talk, plan, execute: execution };
+const SHEETS = { trade: tradeForm, announce: announcement };
 
 const planned = ({ view }) => view.plans[view.seat];
 
@@ -134,7 +129,7 @@ export const CONTROLS = {
   primer: PRIMER,
   draftKey: (view) => `round ${view.round}, ${view.plans ? "acting" : "planning"}`,
   title,
-  moves: (turn) => (SHEETS[turn.opened] ?? { talk, plan, execute: execution }[turn.view.decision])(turn),
+  moves: (turn) => (turn.opened ? sheet(turn, SHEETS[turn.opened](turn)) : MOVES[turn.view.decision](turn)),
   inSight: ({ view }) => [
     view.decision === "execute" && view.plans[view.seat] === "buy" ? ".market" : ".factories",
     ".factory.own",

@@ -3,14 +3,7 @@
 import { h } from "../../../viewer/static/dom.js";
 import { explainOnTap } from "../../../viewer/static/explain.js";
 import { icon } from "./icons.js";
-import {
-  lastSpeech,
-  named,
-  seatBadge,
-  seatColour,
-  seatTitle,
-  thinking,
-} from "../../../viewer/static/pieces.js";
+import { lastSpeech, seatColour, seatLabel, seatTitle, thinking } from "../../../viewer/static/pieces.js";
 import { recordTag } from "../../../viewer/static/pledge_record.js";
 import { count, range } from "../../../viewer/static/words.js";
 import { actionFace, building, goods, stockOf, titlesOf } from "./parts.js";
@@ -56,7 +49,7 @@ function market(scene) {
 }
 
 function tradeTerms({ seat, partner, give, take }, names) {
-  const side = (who, what) => h("span.side", seatBadge(who), named(names, who), " gives ", goods(what));
+  const side = (who, what) => h("span.side", seatLabel(who, names[who]), " gives ", goods(what));
   return h("span.terms", side(seat, give), icon("swap"), side(partner, take));
 }
 

@@ -14,7 +14,8 @@ const REFUSALS = {
 };
 const whyNot = (outcome) => outcome?.refusal && (REFUSALS[outcome.code] ?? "That is not possible");
 
-function extraction(turn, workers) {
+function extraction(turn) {
+  const workers = turn.view.options.max_workers;
   const { iron = Math.ceil(workers / 2), coal = Math.floor(workers / 2) } = turn.draft;
   const mine = (name, value, change) =>
     h(
@@ -79,35 +80,25 @@ function trading(turn, { rates }) {
   return sequence(turn, "trade", "steps", choices, "");
 }
 
-function producing(turn, { buildings }, entries) {
+function producing(turn, { buildings }) {
+  const entries = turn.view.content.buildings;
   const producers = [...new Set(buildings)].filter((id) => Object.keys(entries[id].output).length);
   const choices = producers.map((id) => [id, entries[id].name, productionLine(entries[id])]);
   return sequence(turn, "produce", "steps", choices, "You have no building to run.");
 }
 
-function buying(turn, entries) {
-  const choices = [...new Set(turn.view.row)].map((id) => [
-    id,
-    entries[id].name,
-    h("span.line", goods(entries[id].cost)),
-  ]);
-  return sequence(turn, "buy", "buildings", choices, "The row is empty.");
+function buying(turn) {
+  const entries = turn.view.content.buildings;
+  const choice = (id) => [id, entries[id].name, h("span.line", goods(entries[id].cost))];
+  return sequence(turn, "buy", "buildings", [...new Set(turn.view.row)].map(choice), "The row is empty.");
 }
+
+const CARDS = { extract: extraction, trade: trading, produce: producing, buy: buying };
 
 export function execution(turn) {
   const { view } = turn;
-  const [own, workers, entries] = [
-    view.factories[view.seat],
-    view.options.max_workers,
-    view.content.buildings,
-  ];
-  const action = view.plans[view.seat];
-  const { move, used, form } = {
-    extract: () => extraction(turn, workers),
-    trade: () => trading(turn, own),
-    produce: () => producing(turn, own, entries),
-    buy: () => buying(turn, entries),
-  }[action]();
+  const [own, action, workers] = [view.factories[view.seat], view.plans[view.seat], view.options.max_workers];
+  const { move, used, form } = CARDS[action](turn, own);
   const [preview, refusal] = [turn.preview(move)?.preview, whyNot(turn.preview(move))];
   const crew = range(workers).map((worker) => h("span", { class: worker < used && "busy" }, icon("person")));
   const crewAndForm = [

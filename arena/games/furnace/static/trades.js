@@ -1,9 +1,8 @@
 // Trades between seats in Furnace: proposing one, and answering one.
 
-import { backButton } from "../../../seats/static/controls/sheets.js";
 import { moveButton, stepper } from "../../../seats/static/controls/widgets.js";
-import { option, select } from "../../../seats/static/frame.js";
 import { h } from "../../../viewer/static/dom.js";
+import { option, select } from "../../../viewer/static/inputs.js";
 import { named } from "../../../viewer/static/pieces.js";
 import { spelled } from "../../../viewer/static/words.js";
 import { good, goods } from "./parts.js";
@@ -44,9 +43,7 @@ export function tradeForm(turn) {
   const words = standing(turn, seat, view.seat) ? "Send this counter" : "Propose this trade";
   return {
     form: [
-      select(seat, (/** @type {string} */ other) => turn.edit({ partner: Number(other) }), partners, {
-        "aria-label": "Trade with",
-      }),
+      select("Trade with", seat, partners, (other) => turn.edit({ partner: Number(other) })),
       h(
         "div.swap",
         h("small.soft", "You have"),
@@ -59,10 +56,11 @@ export function tradeForm(turn) {
         ]),
       ),
     ],
-    buttons: h(
-      "div.pair",
-      backButton(turn),
-      moveButton(turn, ready ? move : move.type, "primary", ready ? words : "Put something on each side"),
+    button: moveButton(
+      turn,
+      ready ? move : move.type,
+      "primary",
+      ready ? words : "Put something on each side",
     ),
   };
 }

@@ -2,8 +2,8 @@
 
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
+import { option, select } from "../../../viewer/static/inputs.js";
 import { range, spelled } from "../../../viewer/static/words.js";
-import { option, select } from "../frame.js";
 import { moveButton, stepper } from "./widgets.js";
 
 const mapped = (table, change) =>
@@ -24,10 +24,10 @@ const itemsOf = (allowed, entered) => entered ?? range(allowed.minItems ?? 0).ma
 function input(label, allowed, entered, set) {
   const choose = (value, titles, pick) =>
     select(
+      label,
       value,
-      (index) => pick(Number(index)),
       titles.map((title, index) => option(index, title)),
-      { "aria-label": label },
+      (index) => pick(Number(index)),
     );
   if (allowed.anyOf) {
     const choice = entered?.choice ?? 0;

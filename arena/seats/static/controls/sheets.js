@@ -10,9 +10,11 @@ import { icon } from "../../../viewer/static/icons.js";
 export const opener = (turn, name, types, classes, ...content) =>
   h("button", { class: classes, "data-leads-to": types.join(" "), onclick: () => turn.open(name) }, content);
 
-/** @param {Turn} turn */
-export const backButton = (turn) =>
-  h("button.back", { onclick: () => turn.open(null) }, icon("back"), "Back");
+/** A form and its one button, with the way back. @type {(turn: Turn, parts: { form: unknown, button?: unknown }) => object} */
+export const sheet = (turn, { form, button }) => {
+  const back = h("button.back", { onclick: () => turn.open(null) }, icon("back"), "Back");
+  return { form, buttons: h("div.pair", back, button) };
+};
 
 /**
  * Pass now, and until something concerns this seat. An order that nothing ends is not offered, as it would

@@ -5,7 +5,6 @@ import { icon } from "../../../viewer/static/icons.js";
 import { field } from "../frame.js";
 import { idsAsWords, prose } from "../prose.js";
 import { forGood, forThisTab } from "../storage.js";
-import { inWords } from "./session.js";
 
 const MAX_NAME = 24;
 const COACHED = [
@@ -39,24 +38,19 @@ export class Guide {
 
   async openRules() {
     this.set({ showing: "rules", problem: "" });
-    try {
-      this.set({ rules: this.rules ?? (await this.session.request("GET", "seat/rules")).tree });
-    } catch (error) {
-      this.set({ problem: inWords(error) });
-    }
+    if (this.rules) return;
+    const { answer, problem } = await this.session.attempt("GET", "seat/rules");
+    this.set({ rules: answer?.tree, problem });
   }
 
   async sitDown(event) {
     event.preventDefault();
-    try {
-      if (this.session.seen.table.needs_name) {
-        await this.session.request("POST", "seat/name", { name: this.name, key: personalKey() });
-        forGood.set("name", this.name);
-      }
-      this.close();
-    } catch (error) {
-      this.set({ problem: inWords(error) });
+    if (this.session.seen.table.needs_name) {
+      const { problem } = await this.session.attempt("POST", "seat/name", { name: this.name, key: personalKey() });
+      if (problem) return this.set({ problem });
+      forGood.set("name", this.name);
     }
+    this.close();
   }
 
   /** Where it is kept that the welcome was read. Each participant of a study gets their own. */
@@ -124,14 +118,6 @@ export class Guide {
       table.needs_name && field("Your name", name),
       h("button.primary", "Take my seat"),
     );
-  }
-
-  /** Opening a dialog is an act, which no description of the page can do. */
-  settle() {
-    const dialog = document.querySelector("dialog.guide");
-    if (this.showing && !dialog.open) dialog.showModal();
-    if (!this.showing && dialog.open) dialog.close();
-    if (this.showing !== "welcome") this.session.beReady();
   }
 }
 

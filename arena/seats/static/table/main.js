@@ -44,7 +44,6 @@ async function lookAround() {
   return done || page?.isOnlyMatch();
 }
 
-addEventListener("hashchange", () => location.reload());
 for (;;) {
   try {
     if (await lookAround()) break;

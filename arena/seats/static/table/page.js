@@ -14,16 +14,23 @@ import { Talk } from "./talk.js";
 
 const find = (selector) => document.querySelector(selector);
 
+/** Opening a dialog is an act, which no description of the page can do. One that has content is to be open. */
+function settleDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) {
+    if (!dialog.hasChildNodes()) dialog.close();
+    else if (!dialog.open) dialog.showModal();
+  }
+}
+
 export class TablePage {
   constructor(token, match, openMatch) {
-    const draw = () => this.draw();
-    this.session = new Session(token, match, draw);
+    this.session = new Session(token, match, () => this.draw());
     this.talk = new Talk(this.session);
     this.pledges = new PledgeDialog(this.talk);
     this.notices = new Notices(this.session);
     this.session.onMove = () => this.notices.moved();
     this.guide = new Guide(this.session);
-    Object.assign(this, { openMatch, others: [], moreToCome: false, folded: false, shownDecision: null });
+    Object.assign(this, { openMatch, others: [], moreToCome: false, shownDecision: null });
     this.ticking = setInterval(() => (this.session.deadline || this.session.stalled) && this.draw(), 500);
     document.onkeydown = (event) => this.onKey(event);
   }
@@ -70,15 +77,9 @@ export class TablePage {
       windowSeconds: table.window_seconds,
       draft,
       entries: (type) => view.menu.filter((entry) => entry.type === type),
-      edit: (changes) => {
-        this.folded = false;
-        session.edit({ ...draft, ...changes });
-      },
+      edit: (changes) => session.edit({ ...draft, ...changes }),
       opened: session.opened,
-      open: (opened) => {
-        this.folded = false;
-        session.change({ opened });
-      },
+      open: (opened) => session.change({ opened, folded: false }),
       send: (move, beside) => session.send(move, beside),
       preview: (move) => session.preview(move),
     };
@@ -91,7 +92,7 @@ export class TablePage {
     const { drawing, controls } = partsOf(view.game);
     const turn = this.turn(controls);
     const isNew = session.decision && session.decision.id !== this.shownDecision;
-    if (isNew) Object.assign(this, { shownDecision: session.decision.id, folded: false });
+    if (isNew) this.shownDecision = session.decision.id;
     const scene = { ...turn, ...(session.decision && controls.onTable?.(turn)) };
     document.title = `${session.decision ? "● Your move · " : ""}${table.title}`;
     show(
@@ -109,8 +110,8 @@ export class TablePage {
       this.guide.dialog(controls),
       this.pledges.draw(turn, controls.pledges),
     );
-    this.guide.settle();
-    this.pledges.settle();
+    settleDialogs();
+    if (this.guide.showing !== "welcome") session.beReady();
     if (isNew) for (const part of controls.inSight(turn)) find(part)?.scrollIntoView({ block: "nearest" });
     settleCues();
     // Someone who is typing or reading keeps the focus.

@@ -24,7 +24,8 @@ const STALLED = "This is taking a while. Someone may be thinking, or the host’
 const ANY_PAUSE = "A player cannot be reached. The host can try again, or hand its seat to a bot.";
 
 export function movePanel(page, turn, controls, drawing) {
-  const { session, folded, notices } = page;
+  const { session, notices } = page;
+  const { folded } = session;
   const { table, result } = session.seen;
   const deciding = Boolean(session.decision);
   const [title, { form, buttons }] = result
@@ -33,10 +34,7 @@ export function movePanel(page, turn, controls, drawing) {
       ? [controls.title(turn), controls.moves(turn)]
       : [whoseMove(session.seen, controls, turn), aside(session)];
   const missed = !result && table.missed;
-  const fold = () => {
-    page.folded = !folded;
-    page.draw();
-  };
+  const fold = () => session.change({ folded: !folded });
   return h(
     "section.panel.move-panel",
     {
@@ -110,7 +108,7 @@ function aside(session) {
   }
   const answer = table.sealed_words;
   const canBluff = table.playing && table.waiting === null && !answer && !table.coach;
-  const onclick = () => session.request("POST", "seat/hold", {}).catch(() => {}); // it may just have closed
+  const onclick = () => session.attempt("POST", "seat/hold", {}); // it may just have closed
   return {
     form: answer && h("p.soft", icon("lock"), ` Your answer is in: ${answer}`),
     buttons: canBluff && h("button", { onclick }, icon("clock"), "Hold it open, as if you had a card"),

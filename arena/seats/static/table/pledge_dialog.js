@@ -2,7 +2,7 @@
 
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
-import { named, seatBadge } from "../../../viewer/static/pieces.js";
+import { seatLabel } from "../../../viewer/static/pieces.js";
 import { outcomesInWords, recordOf } from "../../../viewer/static/pledge_record.js";
 import { capital } from "../../../viewer/static/words.js";
 
@@ -15,31 +15,24 @@ export class PledgeDialog {
     this.to = ""; // it starts as the talk's, but must not readdress a half-written whisper
   }
 
-  /** @param {boolean} showing */
-  show(showing) {
-    Object.assign(this, { showing, problem: "" });
-    if (showing) this.to = this.talk.to;
+  /** @param {{ showing?: boolean, problem?: string, to?: string }} changes */
+  set(changes) {
+    Object.assign(this, changes);
     this.talk.session.change();
   }
 
   button() {
     const { view, table, result } = this.talk.session.seen;
     if (!table.playing || !table.talk_open || result || !view.pledge_menu) return null;
-    return h(
-      "button.to-pledge",
-      { type: "button", onclick: () => this.show(true) },
-      icon("ribbon"),
-      "Pledge",
-    );
+    const onclick = () => this.set({ showing: true, problem: "", to: this.talk.to });
+    return h("button.to-pledge", { type: "button", onclick }, icon("ribbon"), "Pledge");
   }
 
   /** @param {Move} pledge */
   async give(pledge) {
-    this.show(false);
-    const problem = await this.talk.say({ pledge }, this.to);
-    if (!problem) return;
-    Object.assign(this, { showing: true, problem });
-    this.talk.session.change();
+    this.set({ showing: false });
+    const { problem } = await this.talk.say({ pledge }, this.to);
+    if (problem) this.set({ showing: true, problem });
   }
 
   /** @param {PledgeChoices} line */
@@ -63,7 +56,7 @@ export class PledgeDialog {
       const standing = entries.filter(({ event }) => open.includes(event) || claims.includes(event));
       return h(
         "li",
-        h("b", seatBadge(seat), named(names, seat)),
+        h("b", seatLabel(seat, names[seat])),
         h(
           "span",
           { class: !outcomes.size && "soft" },
@@ -80,20 +73,23 @@ export class PledgeDialog {
     const lines = this.showing ? choicesOf(turn) : [];
     return h(
       "dialog.panel.pledges",
-      { onclose: () => this.showing && this.show(false), "aria-label": "Pledges" },
+      { onclose: () => this.showing && this.set({ showing: false }), "aria-label": "Pledges" },
       this.showing &&
         h(
           "div.stack",
           h(
             "header.row",
             h("h2.grow", "Give your word"),
-            h("button.quiet", { onclick: () => this.show(false), "aria-label": "Close" }, icon("cross")),
+            h(
+              "button.quiet",
+              { onclick: () => this.set({ showing: false }), "aria-label": "Close" },
+              icon("cross"),
+            ),
           ),
           h("p.soft", "A pledge binds nobody, but all who hear it see whether you keep it."),
-          this.talk.listenerPicker("Who hears the pledge", this.to, (/** @type {string} */ to) => {
-            this.to = to;
-            this.talk.session.change();
-          }),
+          this.talk.listenerPicker("Who hears the pledge", this.to, (/** @type {string} */ to) =>
+            this.set({ to }),
+          ),
           this.problem && h("p.notice.bad", { role: "alert" }, this.problem),
           lines.length
             ? lines.map((line) => this.line(line))
@@ -101,12 +97,5 @@ export class PledgeDialog {
           this.records(turn),
         ),
     );
-  }
-
-  /** Call this after drawing. */
-  settle() {
-    const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("dialog.pledges"));
-    if (this.showing && !dialog.open) dialog.showModal();
-    if (!this.showing && dialog.open) dialog.close();
   }
 }

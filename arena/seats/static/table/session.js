@@ -9,8 +9,7 @@ const TRIES = 4;
 const STALLED_AFTER_SECONDS = 20;
 
 /** It must still be true when the server is back, since it stays until the next try. */
-export const inWords = (error) =>
-  error.status === 0 ? "That did not get through. Try again." : error.message;
+const inWords = (error) => (error.status === 0 ? "That did not get through. Try again." : error.message);
 
 export class Session {
   constructor(token, match, onChange) {
@@ -25,6 +24,7 @@ export class Session {
     this.deadline = null;
     this.sent = null; // the id of the decision that is answered, while the news of that is on its way
     this.opened = null;
+    this.folded = false;
     this.ready = false; // the clock waits until the welcome is closed
     this.onMove = () => {};
     this.previews = new Map();
@@ -35,6 +35,14 @@ export class Session {
   request(method, path, body, query = {}) {
     const options = { body, query: { ...query, match: this.match }, signal: this.leaving.signal };
     return call(this.token, method, path, options);
+  }
+
+  /** A request that may be refused. Gives `{ answer, problem }`, with the problem in words, or empty. */
+  attempt(method, path, body) {
+    return this.request(method, path, body).then(
+      (answer) => ({ answer, problem: "" }),
+      (error) => ({ answer: null, problem: inWords(error) }),
+    );
   }
 
   get decision() {
@@ -82,7 +90,7 @@ export class Session {
     this.glossary ??= seen.table.glossary;
     const news = seen.events.map((event, index) => ({ event, line: seen.lines[index] }));
     if (seen.decision?.id !== before?.decision?.id)
-      Object.assign(this, { problem: "", hint: null, opened: null, previews: new Map() });
+      Object.assign(this, { problem: "", hint: null, opened: null, folded: false, previews: new Map() });
     if (seen.view.step !== before?.view.step) this.stepBegan = performance.now();
     const left = seen.decision?.seconds_left ?? null;
     const deadline = left === null ? null : performance.now() + left * 1000;
@@ -108,7 +116,7 @@ export class Session {
 
   edit(draft) {
     forThisTab.set(`draft ${this.match}`, draft);
-    this.change({ draft, problem: "" });
+    this.change({ draft, folded: false, problem: "" });
   }
 
   /** The server counts the same request once, so a move is safe to send again. */
@@ -132,21 +140,14 @@ export class Session {
 
   async askForHint() {
     const { id } = this.decision;
-    try {
-      const hint = await this.request("GET", "seat/hint");
-      if (this.decision?.id === id) this.change({ hint });
-    } catch (error) {
-      this.change({ problem: inWords(error) });
-    }
+    const { answer: hint, problem } = await this.attempt("GET", "seat/hint");
+    if (this.decision?.id === id) this.change({ hint, problem });
   }
 
   /** Any other request of this seat, whose refusal is shown in the panel. */
   async post(path, body) {
-    try {
-      await this.request("POST", path, body);
-    } catch (error) {
-      this.change({ problem: inWords(error) });
-    }
+    const { problem } = await this.attempt("POST", path, body);
+    this.change({ problem });
   }
 
   /** `{ preview, refusal }`, or null until the server has said. */

@@ -2,11 +2,10 @@
 
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
+import { option, select } from "../../../viewer/static/inputs.js";
 import { drawLog } from "../../../viewer/static/log.js";
 import { seatBadge } from "../../../viewer/static/pieces.js";
-import { option, select } from "../frame.js";
 import { forThisTab } from "../storage.js";
-import { inWords } from "./session.js";
 
 const MAX_SPEECH = 600;
 
@@ -66,17 +65,8 @@ export class Talk {
     );
   }
 
-  /** Gives the problem in words, if there is one. */
-  async say(body, to) {
-    try {
-      await this.session.request("POST", "seat/say", {
-        ...body,
-        to: to === "" ? [] : [Number(to)],
-      });
-      return "";
-    } catch (error) {
-      return inWords(error);
-    }
+  say(body, to) {
+    return this.session.attempt("POST", "seat/say", { ...body, to: to === "" ? [] : [Number(to)] });
   }
 
   async send(event) {
@@ -85,7 +75,7 @@ export class Talk {
     if (!text.trim() || this.sending) return;
     this.keep({ text: "", problem: "", sending: true });
     document.querySelector(".log").scrollTop = 0;
-    const problem = await this.say({ say: text }, to);
+    const { problem } = await this.say({ say: text }, to);
     // Words that were meant for one seat come back addressed to it, whatever was picked meanwhile.
     const unsent = problem && { text: text + this.text, to: to || this.to };
     this.keep({ ...unsent, problem, sending: false });
@@ -97,10 +87,7 @@ export class Talk {
     const listeners = table.names.map(
       (name, seat) => seat !== view.seat && option(seat, `Whisper to ${name}`),
     );
-    return select(to, choose, [option("", "Say to everyone"), listeners], {
-      "aria-label": label,
-      class: to !== "" && "whispering",
-    });
+    return select(label, to, [option("", "Say to everyone"), listeners], choose, to !== "" && "whispering");
   }
 
   form(pledgeButton) {

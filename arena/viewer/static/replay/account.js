@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { named, seatBadge, seatColour } from "../pieces.js";
+import { seatColour, seatLabel } from "../pieces.js";
 import { gradeMark } from "./grades.js";
 import { defaultMovesOf, maySee } from "./match.js";
 
@@ -50,8 +50,7 @@ function swing(viewer, point) {
   const changes = point.changes.map(({ seat, name, before, after }) =>
     h(
       "span.chance",
-      seatBadge(seat),
-      h("bdi.name", name),
+      seatLabel(seat, name),
       h("b", { class: after > before ? "rose" : "danger" }, `${before}% → ${after}%`),
     ),
   );
@@ -74,7 +73,7 @@ function seatAccount(viewer, own) {
     { key: seat, class: seat === viewer.seat && "viewers", vars: seatColour(seat) },
     h(
       "header",
-      h("h3.seat-title", seatBadge(seat), named(match.names, seat), own.rank === 1 && icon("crown")),
+      h("h3.seat-title", seatLabel(seat, match.names[seat]), own.rank === 1 && icon("crown")),
       h("b.final-score", own.score),
     ),
     sources.length > 0 && [

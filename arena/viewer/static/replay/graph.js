@@ -1,7 +1,7 @@
 // Each seat's chances through the match, with a mark on each costly move.
 
 import { h } from "../dom.js";
-import { named, seatBadge, seatColour } from "../pieces.js";
+import { seatColour, seatLabel } from "../pieces.js";
 import { gradeMark } from "./grades.js";
 import { mistakesOf } from "./match.js";
 
@@ -54,7 +54,7 @@ export function drawGraph(viewer) {
       "figcaption",
       h("b", { title: ABOUT }, "Chances"),
       chances[after(viewer.before ? step - 1 : step)].map((chance, seat) =>
-        h("span.chance", seatBadge(seat), named(names, seat), h("b", `${Math.round(chance)}%`)),
+        h("span.chance", seatLabel(seat, names[seat]), h("b", `${Math.round(chance)}%`)),
       ),
     ),
     h(

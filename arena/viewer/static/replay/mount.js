@@ -39,7 +39,7 @@ export async function mount(root, packed, loadGame, options = {}) {
 
 class Viewer {
   constructor(root, match, drawing, { step = START, seat, move, ...options }) {
-    Object.assign(this, { root, match, timer: null, copied: false, enlarged: null }, options);
+    Object.assign(this, { root, match, timer: null, enlarged: null }, options);
     Object.assign(this, { alwaysBefore: false, printing: false, leaving: new AbortController() });
     this.drawing = match.frames.length ? drawing : PLAIN;
     this.chapters = match.events
@@ -73,7 +73,7 @@ class Viewer {
     const [step, seen] = [this.within(asked), this.viewerNamed(viewer)];
     const mistakes = mistakesOf(this.match, seen.seat).filter((grade) => grade.step === step);
     const mover = move === undefined ? (mistakes.sort((one, other) => other.loss - one.loss)[0]?.seat ?? null) : move;
-    return { step, ...seen, move: mover, before: mover !== null || this.alwaysBefore, copied: false };
+    return { step, ...seen, move: mover, before: mover !== null || this.alwaysBefore };
   }
 
   get address() {
@@ -139,16 +139,6 @@ class Viewer {
     this.stop();
     this.leaving.abort();
     render(this.root);
-  }
-
-  async copyLink() {
-    const link = this.linkTo(this.address);
-    try {
-      await navigator.clipboard.writeText(link);
-      this.show({ copied: true });
-    } catch {
-      prompt("The link to this step", link); // a page without TLS has no clipboard
-    }
   }
 
   onKey(event) {

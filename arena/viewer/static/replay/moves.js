@@ -1,7 +1,7 @@
 // One seat's answer at one step: the move, what became of it, its grade, and its model's requests.
 
 import { h } from "../dom.js";
-import { seatBadge } from "../pieces.js";
+import { seatLabel } from "../pieces.js";
 import { listed } from "../words.js";
 import { drawVerdict } from "./grades.js";
 import { drawRequests } from "./requests.js";
@@ -26,7 +26,7 @@ export function drawMove(viewer, move) {
     { key: `${move.step}.${move.seat}` },
     h(
       "header.row",
-      h("h3.seat-title", seatBadge(move.seat), h("bdi.name", move.player ?? names[move.seat])),
+      h("h3.seat-title", seatLabel(move.seat, move.player ?? names[move.seat])),
       move.lapse ? h("s", move.text) : h("b", move.text ?? "No move yet"),
     ),
     move.source === "standing" && h("small.soft", "By a standing order, without being asked."),

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { copyButton, option, select } from "../inputs.js";
 import { gradeMark } from "./grades.js";
 import { defaultMovesOf, mistakesOf, START } from "./match.js";
 
@@ -9,19 +10,11 @@ import { defaultMovesOf, mistakesOf, START } from "./match.js";
 const button = (label, emblem, onclick, classes) =>
   h("button", { "aria-label": label, title: label, onclick, class: classes }, icon(emblem));
 
-/** @param {string} label @param {unknown} value @param {unknown} options @param {(value: string) => void} choose */
-function select(label, value, options, choose) {
-  const onchange = (/** @type {{ target: HTMLSelectElement }} */ event) => choose(event.target.value);
-  return h("select", { "aria-label": label, value, onchange }, options);
-}
-
-/** @param {unknown} value @param {string} title */
-const option = (value, title) => h("option", { value }, title);
-
 /** @param {ReplayViewer} viewer */
 export function drawTransport(viewer) {
   const { match, step, chapters, back, notice } = viewer;
   const noun = chapters[0]?.title.split(" ")[0].toLowerCase() ?? "part";
+  const link = viewer.linkTo?.(viewer.address);
   const viewers = [
     option("all", "See all"),
     option("public", "As a spectator"),
@@ -71,8 +64,7 @@ export function drawTransport(viewer) {
       ),
     jumpTo(viewer),
     select("Seen by", viewer.seat, viewers, (seat) => viewer.go(step, seat)),
-    viewer.linkTo &&
-      h("button.copy", { onclick: () => viewer.copyLink() }, viewer.copied ? "Copied" : "Copy link"),
+    link && copyButton(link, "Copy link", () => viewer.draw(), { class: "copy" }),
   );
 }
 

@@ -87,13 +87,13 @@ interface ReplayViewer {
   before: boolean;
   chapters: { step: number; seat?: number; title: string }[];
   timer: number | null;
-  copied: boolean;
+  address: { step: number; seat: SeenBy; move?: number };
   /** What the page says in place of the graph, while it has the match graded. */
   grading: string | null;
   /** The request that fills the screen. */
   enlarged: SentRequest | null;
   /** The address that "Copy link" copies. The page supplies it, since its own may open a seat. */
-  linkTo?: (at: { step: number; seat: SeenBy; move?: number }) => string;
+  linkTo?: (at: ReplayViewer["address"]) => string;
   /** The way back to the page that led here, and that page's news. Both stay in view. */
   back?: { label: string; href: string };
   notice?: unknown;
@@ -103,6 +103,6 @@ interface ReplayViewer {
   jump(direction: number): void;
   jumpToMistake(direction: number): void;
   playOrPause(): void;
-  copyLink(): void;
+  draw(): void;
   enlarge(request: SentRequest | null): void;
 }

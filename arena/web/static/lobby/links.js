@@ -2,10 +2,9 @@
 // The server keeps only hashes, so this browser is the one place where a link can be found again.
 
 import { call } from "../../../seats/static/api.js";
-import { copyText } from "../../../seats/static/frame.js";
 import { forGood } from "../../../seats/static/storage.js";
 import { h } from "../../../viewer/static/dom.js";
-import { icon } from "../../../viewer/static/icons.js";
+import { copyButton } from "../../../viewer/static/inputs.js";
 
 /** @typedef {number | "watch" | "join"} LinkName */
 /** @typedef {{ first_table: string, renewals: Record<string, number> }} LinkedTable */
@@ -19,7 +18,6 @@ const keyOf = (name, renewals) => (renewals ? `${name}/${renewals}` : String(nam
 export class Links {
   /** @type {Map<string, string[] | null>} */
   #codes = new Map();
-  #copied = "";
 
   /** @param {string} token The host's. @param {() => void} draw */
   constructor(token, draw) {
@@ -46,19 +44,9 @@ export class Links {
     return forGood.get("links")?.[table.first_table]?.[keyOf(name, table.renewals[name])];
   }
 
-  /** @param {string} url */
-  async #copy(url) {
-    this.#copied = (await copyText(url)) ? url : "";
-    this.draw();
-  }
-
   /** @param {string} url @param {string} whose */
   copyButton(url, whose, label = "Copy link") {
-    return h(
-      "button",
-      { onclick: () => this.#copy(url), "aria-label": `Copy the link of ${whose}` },
-      this.#copied === url ? [icon("check"), "Copied"] : label,
-    );
+    return copyButton(url, label, this.draw, { "aria-label": `Copy the link of ${whose}` });
   }
 
   /** @param {string} url @param {string} whose */

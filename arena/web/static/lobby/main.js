@@ -108,7 +108,6 @@ function askForToken(problem) {
   });
 }
 
-addEventListener("hashchange", () => location.reload());
 let token = location.hash.slice(1) || forGood.get("host");
 history.replaceState(null, "", "/"); // the lobby is often on a screen that guests can see
 for (let problem = ""; ; token = null) {

@@ -2,25 +2,32 @@
 
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
+import { option, select } from "../../../viewer/static/inputs.js";
 import { seatBadge } from "../../../viewer/static/pieces.js";
 import { spelled } from "../../../viewer/static/words.js";
 import { partsOf } from "../../../seats/static/games.js";
-import { field, option, select } from "../../../seats/static/frame.js";
+import { field } from "../../../seats/static/frame.js";
 
 const ANY_MODEL = "/";
 const USUAL_SEATS = 4;
 // Slower than a program wants, so that people can see each move and hear "going once, going twice".
 export const FOR_PEOPLE = { window_seconds: 3, pace_seconds: 1 };
 const CLOCKS = [
-  ["", "No clock"],
-  [30, "30 seconds"],
-  [60, "1 minute"],
-  [120, "2 minutes"],
-  [300, "5 minutes"],
+  option("", "No clock"),
+  option(30, "30 seconds"),
+  option(60, "1 minute"),
+  option(120, "2 minutes"),
+  option(300, "5 minutes"),
 ];
 
 export const botOptions = (game) => Object.keys(game.bots).map((name) => option(name, `Bot: ${name}`));
-const numberOrNull = (text) => (text === "" ? null : Number(text));
+export const numberOrNull = (text) => (text === "" ? null : Number(text));
+
+export function capField(value, set) {
+  const oninput = (event) => set(event.target.value);
+  const input = h("input", { type: "number", min: 0, step: "any", placeholder: "None", value, oninput });
+  return field("Spend cap, in dollars", input);
+}
 
 export class NewTable {
   constructor(lobby) {
@@ -37,17 +44,22 @@ export class NewTable {
     if (game === this.game) return;
     const usual = this.game?.usual_bot;
     Object.assign(this, { game, options: {} });
-    const known = [
-      "human",
-      "remote",
-      ANY_MODEL,
-      ...Object.keys(game.bots),
-      ...this.lobby.offer.players.map((each) => each.name),
-    ];
+    const known = this.kinds().map((each) => each.props.value);
     const size = Math.min(game.seats.at(-1), Math.max(game.seats[0], USUAL_SEATS));
     this.seats = Array.from({ length: size }, (_, seat) =>
       known.includes(this.seats[seat]?.spec) && this.seats[seat].spec !== usual ? this.seats[seat] : this.bot(),
     );
+  }
+
+  /** Who can take a seat, as options. */
+  kinds() {
+    return [
+      option("human", "A person"),
+      ...this.lobby.offer.players.map(({ name, spec }) => option(name, name === spec ? name : `${name} (${spec})`)),
+      option(ANY_MODEL, "A model…"),
+      ...botOptions(this.game),
+      option("remote", "A remote program"),
+    ];
   }
 
   bot() {
@@ -56,25 +68,22 @@ export class NewTable {
 
   /** A handler that makes a change and draws it. */
   doing(change) {
-    return (event) => {
-      change(event?.target?.type === "checkbox" ? event.target.checked : (event?.target?.value ?? event));
+    return (value) => {
+      change(value);
       this.lobby.draw();
     };
   }
 
   async deal(event) {
     event.preventDefault();
-    const player = ({ spec, text }) =>
-      spec === ANY_MODEL
-        ? text.trim()
-        : spec === "human" && text.trim()
-          ? `${text.replaceAll("=", " ")}=human`
-          : spec;
+    const player = ({ spec, text }) => {
+      if (spec === ANY_MODEL) return text.trim();
+      return spec === "human" && text.trim() ? `${text.replaceAll("=", " ")}=human` : spec;
+    };
+    const specs = this.seats.map(({ spec }) => spec);
     const body = {
       ...this.settings,
-      ...(this.seats.some(({ spec }) => spec === "remote") && !this.seats.some(({ spec }) => spec === "human")
-        ? {}
-        : FOR_PEOPLE),
+      ...((specs.includes("human") || !specs.includes("remote")) && FOR_PEOPLE),
       game: this.game.id,
       players: this.seats.map(player),
       options: Object.fromEntries(Object.entries(this.options).filter(([, value]) => value !== "")),
@@ -88,8 +97,10 @@ export class NewTable {
   draw() {
     const { game, seats, settings, lobby } = this;
     const set = (name) => this.doing((value) => (settings[name] = value));
-    const tick = (name, label) =>
-      h("label.row", h("input", { type: "checkbox", checked: settings[name], onchange: set(name) }), label);
+    const tick = (name, label) => {
+      const onchange = (event) => set(name)(event.target.checked);
+      return h("label.row", h("input", { type: "checkbox", checked: settings[name], onchange }), label);
+    };
     return h(
       "form.panel.stack.new-table",
       { onsubmit: (event) => this.deal(event) },
@@ -109,25 +120,8 @@ export class NewTable {
         ),
       h(
         "div.fields",
-        field(
-          "Move clock",
-          select(
-            settings.clock_seconds,
-            set("clock_seconds"),
-            CLOCKS.map((each) => option(...each)),
-          ),
-        ),
-        field(
-          "Spend cap, in dollars",
-          h("input", {
-            type: "number",
-            min: 0,
-            step: "any",
-            placeholder: "None",
-            value: settings.budget,
-            oninput: set("budget"),
-          }),
-        ),
+        field("Move clock", select(null, settings.clock_seconds, CLOCKS, set("clock_seconds"))),
+        capField(settings.budget, set("budget")),
       ),
       h(
         "details",
@@ -167,14 +161,7 @@ export class NewTable {
   }
 
   seatRow(seat, index) {
-    const { game, seats, lobby } = this;
-    const kinds = [
-      option("human", "A person"),
-      lobby.offer.players.map(({ name, spec }) => option(name, name === spec ? name : `${name} (${spec})`)),
-      option(ANY_MODEL, "A model…"),
-      botOptions(game),
-      option("remote", "A remote program"),
-    ];
+    const { game, seats } = this;
     const text = (label, placeholder, required) =>
       h("input.grow", {
         key: label,
@@ -184,6 +171,7 @@ export class NewTable {
         value: seat.text,
         oninput: (event) => (seat.text = event.target.value),
       });
+    const change = this.doing((spec) => Object.assign(seat, { spec, text: "" }));
     const detail = {
       human: text("Name", "Name"),
       [ANY_MODEL]: text("Model", "provider/model", true),
@@ -191,12 +179,7 @@ export class NewTable {
     return h(
       "div.seat-row",
       seatBadge(index),
-      select(
-        seat.spec,
-        this.doing((spec) => Object.assign(seat, { spec, text: "" })),
-        kinds,
-        { "aria-label": `Seat ${index}` },
-      ),
+      select(`Seat ${index}`, seat.spec, this.kinds(), change),
       detail ?? h("small.soft.grow", game.bots[seat.spec]),
       h(
         "button.quiet",
@@ -220,8 +203,8 @@ export class NewTable {
         ? [option("false", "no"), option("true", "yes")]
         : schema.enum?.map((each) => option(each));
     const control = choices
-      ? select(options[name] ?? usual, set, choices)
-      : h("input", { placeholder: usual, value: options[name] ?? "", oninput: set });
+      ? select(null, options[name] ?? usual, choices, set)
+      : h("input", { placeholder: usual, value: options[name] ?? "", oninput: (event) => set(event.target.value) });
     return field(spelled(name), control, schema.description?.replaceAll("`", ""));
   }
 }

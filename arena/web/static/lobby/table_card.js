@@ -5,9 +5,9 @@ import { partsOf } from "../../../seats/static/games.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { seatBadge, standings } from "../../../viewer/static/pieces.js";
 import { capital, listed } from "../../../viewer/static/words.js";
-import { field, option, select } from "../../../seats/static/frame.js";
+import { option, select } from "../../../viewer/static/inputs.js";
 import { localOnly } from "./links.js";
-import { botOptions } from "./new_table.js";
+import { botOptions, capField, numberOrNull } from "./new_table.js";
 
 const STATES = {
   open: ["good", "play", "In play"],
@@ -32,11 +32,15 @@ export function tableCard(lobby, table) {
     : h("article.panel.stack.table-card", { key: table.id }, h("header.row", header), body);
 }
 
+/** A request about this table. With a `question`, that is asked first. */
+function act(lobby, table, method, route, { question, body, then } = {}) {
+  if (question && !confirm(question)) return lobby.draw();
+  return lobby.act(table.id, method, `tables/${table.id}${route}`, body, then);
+}
+
 function cardBody(lobby, table) {
   const playing = ["open", "paused"].includes(table.status);
-  const close = () =>
-    confirm("Close this table? Its game stays unfinished.") &&
-    lobby.act(table.id, "DELETE", `tables/${table.id}`);
+  const close = () => act(lobby, table, "DELETE", "", { question: "Close this table? Its game stays unfinished." });
   return [
     table.status === "paused" && pauseNotice(lobby, table),
     table.notice && h("p.notice.bad", { role: "status" }, table.notice),
@@ -91,14 +95,12 @@ function invitation(lobby, table) {
 function afterTheGame(lobby, table) {
   const wanted = table.again?.wanted.map((seat) => nameOf(table.players[seat])) ?? [];
   const again = async () => {
-    await lobby.act(table.id, "POST", `tables/${table.id}/again`);
+    await act(lobby, table, "POST", "/again");
     document.querySelector(".table-card h3")?.focus();
   };
   const url = table.replay_url;
   const changeLink = (question, method) => ({
-    onclick: () =>
-      (!question || confirm(`${question} The old one stops working.`)) &&
-      lobby.act(table.id, method, `tables/${table.id}/replay_link`),
+    onclick: () => act(lobby, table, method, "/replay_link", { question: question && `${question} The old one stops working.` }),
   });
   return [
     wanted.length > 0 && h("p.notice", `${listed(wanted)} would like another game.`),
@@ -114,46 +116,28 @@ function afterTheGame(lobby, table) {
 }
 
 function pauseNotice(lobby, table) {
-  const cap = lobby.caps[table.id] ?? table.budget ?? "";
   const onsubmit = (event) => {
     event.preventDefault();
-    const { value } = event.target.elements.cap ?? {};
-    lobby.act(
-      table.id,
-      "POST",
-      `tables/${table.id}/resume`,
-      value === undefined ? {} : { budget: value === "" ? null : Number(value) },
-    );
+    const typed = lobby.caps[table.id];
+    act(lobby, table, "POST", "/resume", { body: typed === undefined ? {} : { budget: numberOrNull(typed) } });
   };
-  const capInput = h("input", {
-    name: "cap",
-    type: "number",
-    min: 0,
-    step: "any",
-    placeholder: "None",
-    value: cap,
-    oninput: (event) => (lobby.caps[table.id] = event.target.value),
-  });
   return h(
     "form.notice.bad.stack",
     { onsubmit },
     h("p", { role: "alert" }, h("b", `Paused (${table.reason}). `), `${capital(table.problem)}.`),
     h(
       "div.row.going-on",
-      table.budget !== null && field("Spend cap, in dollars", capInput),
+      table.budget !== null && capField(lobby.caps[table.id] ?? table.budget, (cap) => (lobby.caps[table.id] = cap)),
       h("button.primary", "Go on"),
       h("small.soft", "or hand a seat to a bot below"),
     ),
   );
 }
 
-/** With a `question`, it is asked first. */
 function renewLink(lobby, table, name, question) {
-  if (question && !confirm(question)) return lobby.draw();
-  const [path, body] = name === "join" ? ["invitation"] : ["links", { seat: name === "watch" ? null : name }];
-  return lobby.act(table.id, "POST", `tables/${table.id}/${path}`, body, (link) =>
-    lobby.links.keep(table.first_table, name, link),
-  );
+  const [route, body] = name === "join" ? ["/invitation"] : ["/links", { seat: name === "watch" ? null : name }];
+  const then = (link) => lobby.links.keep(table.first_table, name, link);
+  return act(lobby, table, "POST", route, { question, body, then });
 }
 
 function handOverChoices(lobby, table, player) {
@@ -199,7 +183,7 @@ function seatRow(lobby, table, player, seat) {
     seatBadge(seat),
     h("div.who", h("b.name", nameOf(player)), h("small.soft", state.filter(Boolean).join(" · "))),
     hasLink && (url ? lobby.links.buttons(url, `seat ${seat}`) : h("button", { onclick: replaceLink }, "New link")),
-    select("", change, choices, { "aria-label": `Hand over seat ${seat}` }),
+    select(`Hand over seat ${seat}`, "", choices, change),
     trouble && h("p.notice.bad.trouble", trouble),
   );
 }

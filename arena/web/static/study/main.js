@@ -1,18 +1,19 @@
 // A study as a participant meets it: consent, the way to the game, the survey, and the code.
 
 import { call, pause, tokenInLink } from "../../../seats/static/api.js";
-import { copyText, setTheme, show, showMessage, topBar } from "../../../seats/static/frame.js";
+import { setTheme, show, showMessage, topBar } from "../../../seats/static/frame.js";
 import { prose } from "../../../seats/static/prose.js";
 import { forGood, forThisTab } from "../../../seats/static/storage.js";
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
+import { copyButton } from "../../../viewer/static/inputs.js";
 import { count } from "../../../viewer/static/words.js";
 import { surveyForm } from "./survey.js";
 
 /**
  * @typedef {object} Page
  * @property {string} title
- * @property {keyof typeof STAGES} stage
+ * @property {"consent" | "game" | "survey" | "done" | "declined" | "full" | "paused"} stage
  * @property {boolean} has_survey
  * @property {any[]} text
  * @property {string} token
@@ -45,7 +46,7 @@ const visitor = {
 };
 /** @type {Page | null} */
 let page = null;
-let state = { busy: false, problem: "", copied: false };
+let state = { busy: false, problem: "" };
 
 /** @param {Partial<typeof state>} changes */
 function change(changes) {
@@ -115,9 +116,8 @@ const footer = (...buttons) => [
 /** @param {Page} now */
 const earlyEnd = ({ outcome }) => outcome !== "finished" && h("p.notice", EARLY_ENDS[outcome]);
 
-/** @satisfies {Record<string, (now: Page) => unknown[]>} */
+/** @type {Record<Page["stage"], (now: Page) => unknown[]>} */
 const STAGES = {
-  /** @returns {unknown[]} */
   consent: (now) => [
     heading("Before you begin"),
     state.problem && h("p.notice.bad", { role: "alert" }, state.problem),
@@ -128,7 +128,6 @@ const STAGES = {
       h("button.quiet", { onclick: () => decline(now) }, "No, thank you"),
     ),
   ],
-  /** @returns {unknown[]} */
   game: (now) => [
     heading(now.begun ? "Your game is waiting" : "Your table is ready"),
     prose(now.text),
@@ -145,7 +144,6 @@ const STAGES = {
       ),
     ),
   ],
-  /** @returns {unknown[]} */
   survey: (now) => [
     heading("A few questions"),
     earlyEnd(now),
@@ -155,7 +153,6 @@ const STAGES = {
       footer(h("button.primary.big", { disabled: state.busy }, "Send and get my code")),
     ),
   ],
-  /** @returns {unknown[]} */
   done: (now) => [
     heading("Thank you"),
     earlyEnd(now),
@@ -163,11 +160,7 @@ const STAGES = {
       "div.code",
       h("small", now.outcome === "finished" ? "Your completion code" : "Your code"),
       h("output", now.code),
-      h(
-        "button",
-        { onclick: async () => change({ copied: await copyText(now.code) }) },
-        state.copied ? [icon("check"), "Copied"] : "Copy",
-      ),
+      copyButton(now.code, "Copy", () => change({})),
     ),
     prose(now.text),
     now.completion_url && footer(h("a.button.primary.big", { href: now.completion_url }, "Send my code")),
