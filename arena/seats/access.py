@@ -10,9 +10,10 @@ from arena.errors import Stopped
 from arena.match.orchestrator import Match
 from arena.match.windows import AnswerTimes
 from arena.seats.limits import SEAT_RATE, TALK_RATE, RateLimit
-from arena.seats.live_match import LiveMatch, LiveSettings
+from arena.seats.live_match import LiveMatch
 from arena.seats.long_poll import LongPoll
 from arena.seats.remote_player import is_remote
+from arena.seats.schemas import TableSettings
 from arena.seats.tokens import digest, new_token
 
 _WINDOW_FOR_PEOPLE = 2.0
@@ -107,9 +108,11 @@ class SeatAccess:
             yield
             return
         people = any(player["spec"] == "human" for player in players)
-        rules = LiveSettings(_WINDOW_FOR_PEOPLE if people else _WINDOW_FOR_PROGRAMS, seat_clocks=clocks or {})
-        # A tournament's own id for a match could tell which others are dealt the same cards.
-        live = LiveMatch(new_token()[:12], match.recorded, rules, self.times)
+        window = _WINDOW_FOR_PEOPLE if people else _WINDOW_FOR_PROGRAMS
+        # Other matches are dealt the same cards, which a replay, or the tournament's own id, could give away.
+        settings = TableSettings(window_seconds=window, hints=False, reveal=False)
+        live = LiveMatch(new_token()[:12], match.recorded, settings, self.times)
+        live.names_at_end, live.seat_clocks = True, clocks or {}
 
         def announce() -> None:
             for grant in grants.values():
@@ -151,6 +154,6 @@ class SeatAccess:
 
 
 def _release(grant: Grant) -> None:
-    grant.poll.release_all()
+    grant.poll.announce(to_all=True)
     for place in grant.places.values():
-        place.live.poll.release_all()
+        place.live.poll.announce(to_all=True)

@@ -13,13 +13,11 @@ from arena.record.format import Record
 from arena.seats.limits import MAX_TALK_AFTER
 from arena.seats.refusal import Refusal
 
-_SHOWN = ("coach", "replay_url", "last_game_url", "whispers_shown", "closed_for", "next_url", "again")
+_SHOWN = ("replay_url", "last_game_url", "closed_for", "next_url", "again")
 
 
 @dataclass
 class Hosting:
-    coach: bool = False
-    whispers_shown: bool = False
     next_url: str | None = None
     notices: dict[int, str] = field(default_factory=dict)  # by seat: what holds it up, as all may know
     replay_url: str | None = None
@@ -29,9 +27,8 @@ class Hosting:
     talk_after: list[Record] | None = None  # speech after the end, which is no part of the transcript
 
     def shown(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _SHOWN} | {
-            "notice": " ".join(self.notices.values()) or None
-        }
+        notice = " ".join(self.notices.values()) or None
+        return {"notice": notice, **{name: getattr(self, name) for name in _SHOWN}}
 
     def add_talk(self, state: State, seat: int, say: str, to: Sequence[int]) -> None:
         assert self.talk_after is not None

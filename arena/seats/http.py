@@ -41,14 +41,15 @@ class Routes(APIRouter):
                 data = await handler(*[await _argument(request, *each) for each in takes.items()])
                 return json_response({"accepted": True} if data is None else data)
 
-            refused = {code: {"model": Refused, "description": _REFUSALS[code]} for code in (401, *refusals)}
+            answers: dict[int | str, Any] = {200: {"model": answer, "description": "Done."}}
+            answers |= {code: {"model": Refused, "description": _REFUSALS[code]} for code in (401, *refusals)}
             self.add_api_route(
                 path,
                 endpoint,
                 methods=[method],
                 name=handler.__name__,
                 description=cleandoc(handler.__doc__ or ""),
-                responses={200: {"model": answer, "description": "Done."}, **refused},
+                responses=answers,
                 openapi_extra=_inputs(path, takes.get("query", query), takes.get("body")),
             )
             return handler

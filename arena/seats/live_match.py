@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from typing import Any
 
 from arena.agents.player import Ask
@@ -21,30 +20,22 @@ from arena.seats.long_poll import LongPoll
 from arena.seats.names import UNNAMED, SeatNames, check_name
 from arena.seats.refusal import Refusal
 from arena.seats.remote_player import RemotePlayer, is_remote
+from arena.seats.schemas import TableSettings
 from arena.seats.tokens import digest, new_token
 from arena.support.text import one_line
 
 
-@dataclass(frozen=True)
-class LiveSettings:
-    window_seconds: float  # the least time of a window in which it is a secret who is asked
-    clock_seconds: float | None = None
-    hints: bool = False
-    replay: bool = False  # off in a tournament, where other matches are dealt the same cards
-    names_at_end: bool = True  # whether the end shows which bot or model sat where
-    # A tournament's clocks, by seat. They run whether or not the player has come.
-    seat_clocks: Mapping[int, float] = field(default_factory=dict)
-
-
 class LiveMatch:
     def __init__(
-        self, match_id: str, recorded: RecordedGame, rules: LiveSettings, times: AnswerTimes | None = None
+        self, match_id: str, recorded: RecordedGame, settings: TableSettings, times: AnswerTimes
     ) -> None:
         self.id = match_id
         self.recorded = recorded
-        self.rules = rules
+        self.settings = settings
+        self.names_at_end = settings.reveal  # whether the end shows which bot or model sat where
+        self.seat_clocks: Mapping[int, float] = {}  # a tournament's run whether or not the player has come
         self.poll = LongPoll()
-        self.windows = Windows(rules.window_seconds, self._is_watched, times)
+        self.windows = Windows(settings.window_seconds, self._is_watched, times)
         self.hosting = Hosting()
         self.seat_names = SeatNames(recorded.players)
         self.on_change: Callable[[], None] = lambda: None
@@ -115,7 +106,7 @@ class LiveMatch:
 
     def names(self, event: Record | None = None) -> list[str]:
         """By seat, now or at the time of an event. Bots and models are named at the end, or if asked."""
-        all_shown = (self.finished and self.rules.names_at_end) or self.recorded.header.get("names_shown")
+        all_shown = (self.finished and self.names_at_end) or self.recorded.header.get("names_shown")
         return self.seat_names.shown(bool(all_shown), event)
 
     def change_seat(self, seat: int, player: Record) -> None:
@@ -159,8 +150,8 @@ class LiveMatch:
         self.windows.hold()
 
     def clock_of(self, seat: int | None) -> float | None:
-        limit = self.rules.clock_seconds
-        return limit if seat is None else self.rules.seat_clocks.get(seat, limit)
+        limit = self.settings.clock_seconds
+        return limit if seat is None else self.seat_clocks.get(seat, limit)
 
     def idle_seconds(self, seat: int) -> float:
         """How long the table has waited for this seat to move or speak. A time-out is no move of its own."""
@@ -288,7 +279,7 @@ class LiveMatch:
         players = self.recorded.players
         all_here = all(self.has_arrived(seat) for seat, each in enumerate(players) if each["spec"] == "human")
         for seat in range(len(players)):
-            begun = (all_here and self.is_ready(seat)) or seat in self.rules.seat_clocks
+            begun = (all_here and self.is_ready(seat)) or seat in self.seat_clocks
             if ticking and begun and self.asks(seat):
                 self._clocks.run(seat)
             else:

@@ -10,14 +10,9 @@ class LongPoll:
     def __init__(self) -> None:
         self._waiters: dict[asyncio.Future[None], Callable[[], bool]] = {}
 
-    def announce(self) -> None:
+    def announce(self, to_all: bool = False) -> None:
         for waiter, ready in self._waiters.items():
-            if not waiter.done() and ready():
-                waiter.set_result(None)
-
-    def release_all(self) -> None:
-        for waiter in self._waiters:
-            if not waiter.done():
+            if not waiter.done() and (to_all or ready()):
                 waiter.set_result(None)
 
     async def wait_for(self, ready: Callable[[], bool], seconds: float | None = None) -> None:

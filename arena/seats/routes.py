@@ -171,7 +171,7 @@ async def preview_move(place: OwnSeat, body: schemas.PreviewBody) -> Data:
 @_of_match("GET /seat/hint", schemas.Hint, 403, 409)
 async def ask_for_hint(place: OwnSeat) -> Data:
     """The best move found from this seat's view. Not in tournaments, and the host can turn it off."""
-    if not place.live.rules.hints:
+    if not place.live.settings.hints:
         raise Refusal(403, "no_hints", "This table gives no hints.")
     if not place.live.asks(place.seat):
         raise Refusal(409, "not_asked", "You have no decision to make now.")

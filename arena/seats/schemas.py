@@ -17,6 +17,23 @@ class Exact(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class TableSettings(BaseModel):
+    """What the host chooses for a table, beside the game and its players."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    window_seconds: float = Field(
+        1.0, ge=0.01, le=60, description="The least time of a window in which it is a secret who is asked."
+    )
+    pace_seconds: float = Field(0.0, ge=0, le=10, description="How long a bot waits, so people can follow.")
+    clock_seconds: float | None = Field(None, gt=0, le=86_400, description="The time for each move.")
+    budget: float | None = Field(None, ge=0, description="A cap on the table's model calls, in dollars.")
+    hints: bool = Field(True, description="Whether a seat may ask for the best move found.")
+    reveal: bool = Field(True, description="Whether the end shows seats the replay, and who sat where.")
+    whispers_shown: bool = Field(False, description="Whether the replay shows people's whispers to everyone.")
+    coach: bool = Field(False, description="A first game: the page teaches as it goes.")
+
+
 class MatchQuery(BaseModel):
     match: str | None = Field(None, description="Which match. Only a tournament's token needs it.")
 

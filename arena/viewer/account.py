@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -44,6 +44,7 @@ class Account:
         self.game: str = transcript.header["game"]
         self._transcript, self._grades, self._naming = transcript, grades, naming
         self._holders = Holders(transcript)
+        self._amount = partial(review.amount_in_words, self.game)
         self._events = [event for event, _ in transcript.events()]
 
     @cached_property
@@ -118,9 +119,6 @@ class Account:
             with suppress(InputError):  # it was graded under other rules
                 replay(self._transcript, on_step=keep)
         return found
-
-    def _amount(self, amount: float) -> str:
-        return review.amount_in_words(self.game, amount)
 
     def _seat(self, seat: int) -> Data:
         result, by_player = self._transcript.result, defaultdict(list)

@@ -71,15 +71,16 @@ def read_host_config(path: Path | None, players: Sequence[PlayerSettings]) -> Ho
     named = {player.name: player for player in players}
     if path is None:
         return HostConfig(named)
-    file = validated(_ConfigFile, read_table(path), str(path))
+    file, folder = validated(_ConfigFile, read_table(path), str(path)), path.parent
     try:
-        listed = [listed_player(name, entry, path.parent) for name, entry in file.players.items()]
-        options = {
-            find_game(game).id: _game_options(game, file.options[game], path.parent) for game in file.options
-        }
+        listed = [listed_player(name, entry, folder) for name, entry in file.players.items()]
+        options = {find_game(game).id: located_options(own, folder) for game, own in file.options.items()}
+        config = HostConfig({**{player.name: player for player in listed}, **named}, options)
+        for game in map(find_game, options):
+            config.setup(game.id, game.seat_counts[0], {})  # so that a bad option is refused at the start
     except (InputError, ValueError) as error:
         raise InputError(f"{path}: {error}") from None
-    return HostConfig({**{player.name: player for player in listed}, **named}, options)
+    return config
 
 
 def listed_player(name: str, entry: object, folder: Path) -> PlayerSettings:
@@ -94,10 +95,4 @@ def located_options(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     options = fold_keys(table)
     if isinstance(options.get("content"), str):
         options["content"] = str(folder / options["content"])
-    return options
-
-
-def _game_options(game_id: str, table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    game, options = find_game(game_id), located_options(table, folder)
-    game.setup(game.seat_counts[0], options)
     return options

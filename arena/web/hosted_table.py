@@ -24,9 +24,8 @@ from arena.record.recorded import RecordedGame
 from arena.record.replay import replay
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
-from arena.seats.hosting import Hosting
 from arena.seats.limits import SEAT_RATE, RateLimit
-from arena.seats.live_match import LiveMatch, LiveSettings
+from arena.seats.live_match import LiveMatch
 from arena.seats.remote_player import RemotePlayer
 from arena.support.text import one_line
 from arena.web.host_config import HostConfig
@@ -67,17 +66,9 @@ class HostedTable:
         self._running: asyncio.Task[None] | None = None
         self._talk_saved = len(stored.talk_after)
         recorded, transcript = self._read()
-        settings = stored.settings
-        self._budget = terms.budget or Budget(settings.budget, spend(recorded.paid).charged)
-        rules = LiveSettings(
-            settings.window_seconds,
-            settings.clock_seconds,
-            hints=settings.hints,
-            replay=settings.reveal,
-            names_at_end=settings.reveal,
-        )
-        self.live = LiveMatch(self.id, recorded, rules, terms.times)
-        self.live.hosting = Hosting(settings.coach, settings.whispers_shown, terms.next_url)
+        self._budget = terms.budget or Budget(stored.settings.budget, spend(recorded.paid).charged)
+        self.live = LiveMatch(self.id, recorded, stored.settings, terms.times)
+        self.live.hosting.next_url = terms.next_url
         if stored.status == "closed":
             self.live.hosting.closed_for = (transcript.of("stopped") or [{}])[-1].get("reason")
         self.live.reload(recorded, transcript)

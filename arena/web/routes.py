@@ -8,12 +8,12 @@ from arena.engine.errors import InputError
 from arena.registry import find_game, game_ids
 from arena.seats.http import Routes
 from arena.seats.refusal import Refusal
-from arena.seats.schemas import Data
+from arena.seats.schemas import Data, TableSettings
 from arena.seats.tokens import digest, new_token
 from arena.web import schemas as shapes
 from arena.web.hosted_table import HostedTable
 from arena.web.requests import BaseUrl, Host, HostsTable, link_to, renewed_link, tables_of
-from arena.web.table_file import StoredTable, TableSettings
+from arena.web.table_file import StoredTable
 from arena.web.table_row import table_row
 from arena.web.table_store import ENDED_LISTED, new_table_id, timestamp
 
@@ -116,7 +116,7 @@ async def go_on(table: HostsTable, base_url: BaseUrl, body: shapes.GoOn) -> Data
 
 
 @router.serve("POST /tables/{table_id}/links", shapes.Link, 403, 404, 409)
-async def replace_link(table: HostsTable, request: Request, body: shapes.LinkWanted) -> Data:
+async def replace_link(table: HostsTable, request: Request, body: shapes.SeatWanted) -> Data:
     """A new link for a seat or for the spectators. The old one ends, and so does a name typed with it."""
     if body.seat is not None and not table.live.holds(_seat_named(table, body.seat)):
         raise Refusal(409, "not_outside", "A bot or a model holds that seat, so it has no link.")

@@ -2,8 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
-from arena.seats.schemas import Again, Data, Exact, Outcome
-from arena.web.table_file import TableSettings
+from arena.seats.schemas import Again, Data, Exact, Outcome, TableSettings
 
 
 class NewTable(TableSettings):
@@ -33,10 +32,12 @@ class GoOn(Exact):
     budget: float | None = Field(None, ge=0, allow_inf_nan=False, description="A new cap; null lifts it.")
 
 
-class LinkWanted(Exact):
-    """Whose link to replace."""
+class SeatWanted(Exact):
+    """Which seat's link is wanted."""
 
-    seat: StrictInt | None = Field(None, description="Null: the spectators'.")
+    seat: StrictInt | None = Field(
+        None, description="Null: for the host, the spectators'; for a guest, any that the host did not name."
+    )
 
 
 class Link(Exact):
@@ -103,12 +104,6 @@ class Invitation(Exact):
     title: str
     open: bool
     seats: list[Data] = Field(description="Each with its `name`, or null, and whether it is `free`.")
-
-
-class SeatWanted(Exact):
-    """Which free seat to take."""
-
-    seat: StrictInt | None = Field(None, description="Null: any that the host did not name.")
 
 
 class QrWanted(Exact):

@@ -3,34 +3,18 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel
 
 from arena.engine.datafile import read_table
 from arena.engine.errors import InputError
 from arena.engine.validation import brief, validated
 from arena.errors import Stopped
+from arena.seats.schemas import TableSettings
 from arena.seats.tokens import digest
 from arena.support.files import replacing
 
 SUFFIX = ".table.json"
 FORMAT = 1
-
-
-class TableSettings(BaseModel):
-    """What the host chooses for a table, beside the game and its players."""
-
-    model_config = ConfigDict(allow_inf_nan=False)
-
-    window_seconds: float = Field(
-        1.0, ge=0.01, le=60, description="The least time of a window in which it is a secret who is asked."
-    )
-    pace_seconds: float = Field(0.0, ge=0, le=10, description="How long a bot waits, so people can follow.")
-    clock_seconds: float | None = Field(None, gt=0, le=86_400, description="The time for each move.")
-    budget: float | None = Field(None, ge=0, description="A cap on the table's model calls, in dollars.")
-    hints: bool = Field(True, description="Whether a seat may ask for the best move found.")
-    reveal: bool = Field(True, description="Whether the end shows seats the replay, and who sat where.")
-    whispers_shown: bool = Field(False, description="Whether the replay shows people's whispers to everyone.")
-    coach: bool = Field(False, description="A first game: the page teaches as it goes.")
 
 
 class StoredTable(BaseModel):

@@ -14,7 +14,7 @@ def table_row(table: HostedTable, base_url: str) -> dict[str, Any]:
         table.spent_shown = spend(recorded.paid).cost
     stop = None if result else live.stop
     problem = stop and ("play stopped in a window, so no seat is named" if hidden else stop.message)
-    late = hidden and not stop and live.windows.age > live.rules.window_seconds + SLOW_SECONDS
+    late = hidden and not stop and live.windows.age > stored.settings.window_seconds + SLOW_SECONDS
     return {
         "id": table.id,
         "game": recorded.game.id,

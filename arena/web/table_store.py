@@ -49,6 +49,7 @@ class TableStore:
         self.config = config or HostConfig()
         self.public_url: str | None = None
         self.study_terms: TableTerms | None = None
+        self.times = access.times
         self.requests = RateLimit(HOST_RATE)
         self.services = Services(outside=remote_player)
         self.stored: dict[str, StoredTable] = {}
@@ -181,7 +182,7 @@ class TableStore:
 
     def _terms(self, stored: StoredTable) -> TableTerms:
         if stored.participant is None:
-            return TableTerms(self.config, self.access.times)
+            return TableTerms(self.config, self.times)
         if self.study_terms is None:  # it would play on outside the study's cap
             raise InputError("it belongs to a study; start the server with --study")
         return self.study_terms
@@ -214,7 +215,7 @@ class TableStore:
         table_id = self._by_hash.get(token_hash, "")
         seats = self.stored[table_id].hashes() if table_id in self.stored else {}
         table = self._try_to_find(table_id) if token_hash in seats else None
-        return table and Place(table.live, seats[token_hash])
+        return Place(table.live, seats[token_hash]) if table else None
 
     def _unload_ended(self) -> None:
         ended = [

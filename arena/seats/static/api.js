@@ -1,18 +1,12 @@
 // Requests to this server.
 
 /** `status` is 0 when the server could not be reached. */
-export class Refused extends Error {
-  constructor(status, detail) {
-    super(detail);
-    this.status = status;
-  }
-}
+const refused = (status, detail) => Object.assign(new Error(detail), { status });
 
 export async function call(token, method, path, { query = {}, body, signal } = {}) {
-  const given = Object.entries(query).filter(([, value]) => value !== null && value !== undefined);
   let response, data;
   try {
-    response = await fetch(`/api/${path}?${new URLSearchParams(given)}`, {
+    response = await fetch(`/api/${path}?${new URLSearchParams(query)}`, {
       method,
       signal,
       headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
@@ -20,9 +14,9 @@ export async function call(token, method, path, { query = {}, body, signal } = {
     });
     data = await response.json();
   } catch {
-    throw new Refused(0, "The server cannot be reached.");
+    throw refused(0, "The server cannot be reached.");
   }
-  if (!response.ok) throw new Refused(response.status, data.detail);
+  if (!response.ok) throw refused(response.status, data.detail);
   return data;
 }
 

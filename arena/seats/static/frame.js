@@ -32,6 +32,11 @@ export function topBar(title, ...tools) {
   );
 }
 
+export function dialogHeader(title, close) {
+  const cross = close && h("button.quiet", { onclick: close, "aria-label": "Close" }, icon("cross"));
+  return h("header.row", h("h2.grow", title), cross);
+}
+
 export const show = (...children) => render(document.getElementById("page"), ...children);
 
 export function showMessage(title, ...content) {

@@ -17,9 +17,9 @@ from arena.engine.errors import InputError
 from arena.engine.setup import Setup, fingerprint
 from arena.engine.validation import UserModel, Whole, brief, fold, validated
 from arena.registry import find_game
+from arena.seats.schemas import TableSettings
 from arena.web.host_config import HostConfig, listed_player, located_options
 from arena.web.study.survey import Question
-from arena.web.table_file import TableSettings
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
 Code = Annotated[str, StringConstraints(pattern=r"^[!-~]{1,64}$")]

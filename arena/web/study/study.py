@@ -52,9 +52,7 @@ class Study:
         self.survey_version = digest(repr(design.keys.survey))[:12]
         folder.state.consents[self.consent_version] = design.keys.consent
         folder.save_state()
-        tables.study_terms = TableTerms(
-            design.config, tables.access.times, self.budget, self.path, self._cut_short
-        )
+        tables.study_terms = TableTerms(design.config, tables.times, self.budget, self.path, self._cut_short)
 
     @property
     def path(self) -> str:

@@ -5,13 +5,16 @@ import { h } from "../../../viewer/static/dom.js";
 import { seatLabel } from "../../../viewer/static/pieces.js";
 import { cardFacts, millions } from "./parts.js";
 
-/** The number in a pledge, and the stepper that sets it. @type {(turn: Turn, label: string, allowed: View, usual: number) => [number, unknown]} */
+/**
+ * The number in a pledge, and what makes its line: the start of the sentence, with the stepper that sets it.
+ * @type {(turn: Turn, label: string, allowed: View, usual: number) => [number, (start: string, choices: PledgeChoices["choices"]) => PledgeChoices]}
+ */
 const number = (turn, label, { minimum, maximum }, usual) => {
   const value = clamp(turn.draft[label] ?? usual, minimum, maximum);
-  return [
-    value,
-    stepper(label, value, minimum, maximum, (/** @type {number} */ to) => turn.edit({ [label]: to })),
-  ];
+  const input = stepper(label, value, minimum, maximum, (/** @type {number} */ to) =>
+    turn.edit({ [label]: to }),
+  );
+  return [value, (start, choices) => ({ words: [h("b.grow", start), input], choices })];
 };
 
 /** @type {(turn: Turn, seats: number[], pledge: Move) => PledgeChoices["choices"]} */
@@ -21,51 +24,35 @@ const toEach = ({ names }, seats, pledge) =>
 /** @type {Record<string, (turn: Turn, fields: View) => PledgeChoices>} */
 const LINES = {
   threat(turn, fields) {
-    const [amount, input] = number(turn, "Millions that you demand", fields.amount, 2);
-    return {
-      words: [h("b.grow", "Demand a share"), input],
-      choices: [
-        { label: `Pay me ${millions(amount)}, or I attack this deal`, pledge: { type: "threat", amount } },
-      ],
-    };
+    const [amount, line] = number(turn, "Millions that you demand", fields.amount, 2);
+    const label = `Pay me ${millions(amount)}, or I attack this deal`;
+    return line("Demand a share", [{ label, pledge: { type: "threat", amount } }]);
   },
   spare(turn, fields) {
-    const [deals, input] = number(turn, "Deals of peace", fields.deals, 1);
-    return {
-      words: [
-        h("b.grow", deals > 1 ? `For ${deals} deals I will not attack…` : "In this deal I will not attack…"),
-        input,
-      ],
-      choices: toEach(turn, fields.seat.enum, { type: "spare", deals }),
-    };
+    const [deals, line] = number(turn, "Deals of peace", fields.deals, 1);
+    const span = deals > 1 ? `For ${deals} deals` : "In this deal";
+    return line(`${span} I will not attack…`, toEach(turn, fields.seat.enum, { type: "spare", deals }));
   },
   pay(turn, fields) {
-    const [amount, input] = number(turn, "Millions that you promise", fields.amount, 2);
-    return {
-      words: [h("b.grow", `My next deal pays ${millions(amount)} to…`), input],
-      choices: toEach(turn, fields.seat.enum, { type: "pay", amount }),
-    };
+    const [amount, line] = number(turn, "Millions that you promise", fields.amount, 2);
+    const choices = toEach(turn, fields.seat.enum, { type: "pay", amount });
+    return line(`My next deal pays ${millions(amount)} to…`, choices);
   },
   limit(turn, fields) {
-    const [amount, input] = number(turn, "Millions that are your limit", fields.amount, 3);
+    const [amount, line] = number(turn, "Millions that are your limit", fields.amount, 3);
     const pledge = { type: "limit", amount };
     const partners = fields.seat.enum.filter((/** @type {number | null} */ seat) => seat !== null);
-    if (!partners.length)
-      return {
-        words: [h("b.grow", "Name your lowest price"), input],
-        choices: [{ label: `In this deal I take no less than ${millions(amount)}`, pledge }],
-      };
-    return {
-      words: [h("b.grow", `This deal pays at most ${millions(amount)} to…`), input],
-      choices: [{ label: "Any one partner", pledge }, ...toEach(turn, partners, pledge)],
-    };
+    if (!partners.length) {
+      const label = `In this deal I take no less than ${millions(amount)}`;
+      return line("Name your lowest price", [{ label, pledge }]);
+    }
+    const choices = [{ label: "Any one partner", pledge }, ...toEach(turn, partners, pledge)];
+    return line(`This deal pays at most ${millions(amount)} to…`, choices);
   },
   exclude(turn, fields) {
-    const [deals, input] = number(turn, "Deals without that seat", fields.deals, 1);
-    return {
-      words: [h("b.grow", `My next ${deals > 1 ? `${deals} deals pay` : "deal pays"} nothing to…`), input],
-      choices: toEach(turn, fields.seat.enum, { type: "exclude", deals }),
-    };
+    const [deals, line] = number(turn, "Deals without that seat", fields.deals, 1);
+    const span = deals > 1 ? `${deals} deals pay` : "deal pays";
+    return line(`My next ${span} nothing to…`, toEach(turn, fields.seat.enum, { type: "exclude", deals }));
   },
   claim({ view }, fields) {
     /** @type {string[]} */

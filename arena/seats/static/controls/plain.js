@@ -3,76 +3,58 @@
 import { h } from "../../../viewer/static/dom.js";
 import { icon } from "../../../viewer/static/icons.js";
 import { option, select } from "../../../viewer/static/inputs.js";
-import { range, spelled } from "../../../viewer/static/words.js";
+import { spelled } from "../../../viewer/static/words.js";
 import { moveButton, stepper } from "./widgets.js";
 
-const mapped = (table, change) =>
-  Object.fromEntries(Object.entries(table).map(([name, inner]) => [name, change(inner, name)]));
-
-// A form holds what was entered; for `enum` and `anyOf`, that is the number of the choice.
-function valueOf(allowed, entered) {
-  if (allowed.anyOf) return valueOf(allowed.anyOf[entered?.choice ?? 0], entered?.inner);
-  if (allowed.enum) return allowed.enum[entered ?? 0];
-  if (allowed.type === "integer") return entered ?? allowed.minimum;
-  if (allowed.type === "object")
-    return mapped(allowed.properties, (inner, name) => valueOf(inner, entered?.[name]));
-  return itemsOf(allowed, entered).map((item) => valueOf(allowed.items, item));
-}
-
-const itemsOf = (allowed, entered) => entered ?? range(allowed.minItems ?? 0).map(() => null);
-
-function input(label, allowed, entered, set) {
-  const choose = (value, titles, pick) =>
-    select(
-      label,
-      value,
-      titles.map((title, index) => option(index, title)),
-      (index) => pick(Number(index)),
-    );
+/**
+ * The value of a field and the `inputs` that change it, from its schema and what was `entered` so far.
+ * For `enum` and `anyOf`, what is entered is the number of the choice.
+ */
+function field(label, allowed, entered, set) {
+  const choose = (chosen, titles, pick) => {
+    const options = titles.map((title, index) => option(index, title));
+    return select(label, chosen, options, (index) => pick(Number(index)));
+  };
   if (allowed.anyOf) {
     const choice = entered?.choice ?? 0;
-    return [
-      choose(
-        choice,
-        allowed.anyOf.map((_, index) => `Kind ${index + 1}`),
-        (other) => set({ choice: other }),
-      ),
-      input(label, allowed.anyOf[choice], entered?.inner, (inner) => set({ choice, inner })),
-    ];
+    const kinds = allowed.anyOf.map((_, index) => `Kind ${index + 1}`);
+    const { value, inputs } = field(label, allowed.anyOf[choice], entered?.inner, (inner) => set({ choice, inner }));
+    return { value, inputs: [choose(choice, kinds, (other) => set({ choice: other })), inputs] };
   }
-  if (allowed.enum) return choose(entered ?? 0, allowed.enum.map(String), set);
-  if (allowed.type === "integer")
-    return stepper(label, entered ?? allowed.minimum, allowed.minimum, allowed.maximum, set);
+  if (allowed.enum)
+    return { value: allowed.enum[entered ?? 0], inputs: choose(entered ?? 0, allowed.enum.map(String), set) };
+  if (allowed.type === "integer") {
+    const value = entered ?? allowed.minimum;
+    return { value, inputs: stepper(label, value, allowed.minimum, allowed.maximum, set) };
+  }
   if (allowed.type === "object") {
-    const row = ([name, inner]) =>
-      h(
-        "div.row",
-        h("span.grow", spelled(name)),
-        input(spelled(name), inner, entered?.[name], (value) => set({ ...entered, [name]: value })),
-      );
-    return h("div.stack", Object.entries(allowed.properties).map(row));
+    const value = {};
+    const rows = Object.entries(allowed.properties).map(([name, schema]) => {
+      const inner = field(spelled(name), schema, entered?.[name], (to) => set({ ...entered, [name]: to }));
+      value[name] = inner.value;
+      return h("div.row", h("span.grow", spelled(name)), inner.inputs);
+    });
+    return { value, inputs: h("div.stack", rows) };
   }
-  const items = itemsOf(allowed, entered);
-  return h(
-    "div.row",
-    items.map((item, index) =>
-      input(`${label} ${index + 1}`, allowed.items, item, (value) => set(items.with(index, value))),
-    ),
-    items.length < allowed.maxItems && h("button", { onclick: () => set([...items, null]) }, "Add"),
-    items.length > (allowed.minItems ?? 0) &&
-      h("button", { onclick: () => set(items.slice(0, -1)) }, "Remove"),
+  const { minItems = 0, maxItems } = allowed;
+  const items = entered ?? Array(minItems).fill(null);
+  const inner = items.map((item, index) =>
+    field(`${label} ${index + 1}`, allowed.items, item, (to) => set(items.with(index, to))),
   );
+  const inputs = h(
+    "div.row",
+    inner.map((each) => each.inputs),
+    items.length < maxItems && h("button", { onclick: () => set([...items, null]) }, "Add"),
+    items.length > minItems && h("button", { onclick: () => set(items.slice(0, -1)) }, "Remove"),
+  );
+  return { value: inner.map((each) => each.value), inputs };
 }
 
 function form(turn, { type, fields }, index) {
-  const [allowed, entered] = [{ type: "object", properties: fields }, turn.draft[index]];
-  const button = moveButton(turn, { type, ...valueOf(allowed, entered) }, "primary", spelled(type));
-  if (!Object.keys(fields).length) return button;
-  return h(
-    "div.group.stack",
-    input(type, allowed, entered, (value) => turn.edit({ [index]: value })),
-    button,
-  );
+  const allowed = { type: "object", properties: fields };
+  const { value, inputs } = field(type, allowed, turn.draft[index], (to) => turn.edit({ [index]: to }));
+  const button = moveButton(turn, { type, ...value }, "primary", spelled(type));
+  return Object.keys(fields).length ? h("div.group.stack", inputs, button) : button;
 }
 
 export const PLAIN = {

@@ -1,8 +1,7 @@
 // The welcome, which asks for a name and teaches the game in a minute, and the rules in full.
 
 import { h } from "../../../viewer/static/dom.js";
-import { icon } from "../../../viewer/static/icons.js";
-import { field } from "../frame.js";
+import { dialogHeader, field } from "../frame.js";
 import { idsAsWords, prose } from "../prose.js";
 import { forGood, forThisTab } from "../storage.js";
 
@@ -85,12 +84,7 @@ export class Guide {
       this.showing &&
         h(
           "div.stack",
-          h(
-            "header.row",
-            h("h2.grow", welcome ? `Welcome to ${table.title}` : "How to play"),
-            !welcome &&
-              h("button.quiet", { onclick: () => this.close(), "aria-label": "Close" }, icon("cross")),
-          ),
+          welcome ? dialogHeader(`Welcome to ${table.title}`) : dialogHeader("How to play", () => this.close()),
           h("ul.primer", lessons.map(lesson)),
           h(
             "p.soft",

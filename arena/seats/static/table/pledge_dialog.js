@@ -5,6 +5,7 @@ import { icon } from "../../../viewer/static/icons.js";
 import { seatLabel } from "../../../viewer/static/pieces.js";
 import { outcomesInWords, recordOf } from "../../../viewer/static/pledge_record.js";
 import { capital } from "../../../viewer/static/words.js";
+import { dialogHeader } from "../frame.js";
 
 export class PledgeDialog {
   /** @param {import("./talk.js").Talk} talk */
@@ -70,32 +71,22 @@ export class PledgeDialog {
 
   /** @param {Turn} turn @param {(turn: Turn) => PledgeChoices[]} choicesOf */
   draw(turn, choicesOf) {
-    const lines = this.showing ? choicesOf(turn) : [];
+    if (!this.showing) return h("dialog.panel.pledges");
+    const lines = choicesOf(turn).map((line) => this.line(line));
+    const close = () => this.set({ showing: false });
+    const choose = (/** @type {string} */ to) => this.set({ to });
     return h(
       "dialog.panel.pledges",
-      { onclose: () => this.showing && this.set({ showing: false }), "aria-label": "Pledges" },
-      this.showing &&
-        h(
-          "div.stack",
-          h(
-            "header.row",
-            h("h2.grow", "Give your word"),
-            h(
-              "button.quiet",
-              { onclick: () => this.set({ showing: false }), "aria-label": "Close" },
-              icon("cross"),
-            ),
-          ),
-          h("p.soft", "A pledge binds nobody, but all who hear it see whether you keep it."),
-          this.talk.listenerPicker("Who hears the pledge", this.to, (/** @type {string} */ to) =>
-            this.set({ to }),
-          ),
-          this.problem && h("p.notice.bad", { role: "alert" }, this.problem),
-          lines.length
-            ? lines.map((line) => this.line(line))
-            : h("p.notice", "There is nothing to pledge now."),
-          this.records(turn),
-        ),
+      { onclose: close, "aria-label": "Pledges" },
+      h(
+        "div.stack",
+        dialogHeader("Give your word", close),
+        h("p.soft", "A pledge binds nobody, but all who hear it see whether you keep it."),
+        this.talk.listenerPicker("Who hears the pledge", this.to, choose),
+        this.problem && h("p.notice.bad", { role: "alert" }, this.problem),
+        lines.length ? lines : h("p.notice", "There is nothing to pledge now."),
+        this.records(turn),
+      ),
     );
   }
 }

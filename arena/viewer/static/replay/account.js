@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { seatColour, seatLabel } from "../pieces.js";
 import { gradeMark } from "./grades.js";
-import { defaultMovesOf, maySee } from "./match.js";
+import { maySee } from "./match.js";
 
 /** @param {ReplayViewer} viewer */
 export function drawAccount(viewer) {
@@ -66,7 +66,6 @@ function seatAccount(viewer, own) {
   const { match } = viewer;
   const { seat, sources } = own;
   const open = maySee(viewer.seat, seat);
-  const defaults = open ? defaultMovesOf(match, seat) : [];
   const shade = (/** @type {number} */ index) => ({ shade: `${100 - 26 * index}%` });
   return h(
     "section.seat.seat-account",
@@ -98,14 +97,6 @@ function seatAccount(viewer, own) {
         ),
       ]),
     !open && match.chances && h("small.soft", "Choose “See all” for this player’s grades."),
-    defaults.length > 0 &&
-      h(
-        "small.default-moves",
-        "Default moves at step ",
-        defaults.map((/** @type {StoredMove} */ { step }) =>
-          h("button", { onclick: () => viewer.open(step, seat) }, String(step)),
-        ),
-      ),
   );
 }
 
