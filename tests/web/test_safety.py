@@ -38,7 +38,23 @@ async def test_every_host_route_refuses_a_seat_and_a_stranger(hall):
         for token, status in ((clients[0].token, 403), ("guess", 401), ("", 401)):
             url = path.format(table_id=(other if path.endswith(("replay", "grades")) else table).id, seat=0)
             headers = bearing(token) if token else {}
-            assert (await hall.http.request(method, url, headers=headers)).status_code == status, url
+            answer = await hall.http.request(method, f"{url}?skip=x", headers=headers, content="not JSON")
+            assert answer.status_code == status, url
+
+
+async def test_every_refusal_is_described_with_the_shape_that_it_has(hall):
+    described = await hall.read("/openapi.json")
+    routes = [route for methods in described["paths"].values() for route in methods.values()]
+    refusals = [each for route in routes for status, each in route["responses"].items() if status != "200"]
+    shapes = {each["content"]["application/json"]["schema"]["$ref"] for each in refusals}
+    assert shapes == {"#/components/schemas/Refused"} and described["security"] == [{"token": []}]
+
+
+@pytest.mark.parametrize("seat", ["3", "-1", "x"])
+async def test_a_seat_that_does_not_exist_cannot_be_handed_over(hall, seat):
+    table, _ = await hall.create("boss", PEOPLE)
+    refused = await hall.post(f"/api/tables/{table.id}/seats/{seat}", {"player": "fair"})
+    assert refused.json() == {"code": "no_such_seat", "detail": "The seats are 0 to 2."}
 
 
 @pytest.mark.parametrize(
