@@ -164,3 +164,8 @@ def test_a_tournaments_dry_run_prices_it_and_neither_calls_nor_writes(tmp_path):
     assert 0 < estimate["dollars"]["low"] < estimate["dollars"]["central"] < estimate["dollars"]["high"]
     with pytest.raises(arena.InputError, match="name a folder"):
         arena.run_tournament(file)
+
+
+def test_a_blocking_function_has_its_own_name_and_the_help_of_its_async_twin():
+    for name in (each.removesuffix("_async") for each in arena.__all__ if each.endswith("_async")):
+        assert getattr(arena, name).__name__ == name and getattr(arena, name).__doc__

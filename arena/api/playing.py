@@ -170,14 +170,14 @@ async def fork_async(
 
     `players`, `settings`, `moves`, `say` and `pledges` are by seat. The same call again resumes it.
     """
-    from arena.forking.fork import Forced
+    from arena.forking.fork import Change
     from arena.forking.results import results_of
-    from arena.forking.study import ForkChange, ForkOptions, ForkStudy
+    from arena.forking.study import ForkOptions, ForkStudy
 
     seating = Seating()
     replaced = {seat: seating.settings(player) for seat, player in (players or {}).items()}
-    forced = Forced(moves or {}, say or {}, to, pledges or {})
-    change = ForkChange(replaced, partial(_with_settings, settings or {}), forced)
+    adjusted = partial(_with_settings, settings or {})
+    change = Change(moves or {}, say or {}, to, pledges or {}, replaced, adjusted)
     options = ForkOptions(runs, answers, ask, fresh_luck, control, budget, trust)
     parent = transcript if isinstance(transcript, Transcript) else read_transcript(as_path(transcript))
     study = ForkStudy(parent, operator.index(at), change, as_path(out), options)

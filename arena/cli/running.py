@@ -64,7 +64,7 @@ def run_match(
     # A live line must be drawn by the console that prints above it.
     console = results() if results().is_terminal and not as_json else progress()
     try:
-        stop = run_in_view(runner, play, console=console, live=not runner.people_watch)
+        stop = run_in_view(runner, play, on=console)
     except Stopped as given_up:
         stop = given_up
     if stop:

@@ -1,7 +1,7 @@
 """A match cut at one step, changed, and ready to be played on many times."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
@@ -13,6 +13,7 @@ from arena.engine.errors import IllegalMove, InputError
 from arena.engine.setup import fingerprint
 from arena.engine.validation import fold, require_seats
 from arena.engine.words import listed
+from arena.match.seating import stored_players
 from arena.program import PROGRAM
 from arena.record.format import PAID, Record
 from arena.record.header import new_header
@@ -30,13 +31,15 @@ _KEPT_IN_HEADER = ("names_shown", "block_seed")
 
 
 @dataclass(frozen=True)
-class Forced:
-    """By seat: answers to the step's decision, and free talk and pledges that are heard before it."""
+class Change:
+    """How a fork differs from its parent. Speech and pledges are heard just before the step's decision."""
 
-    answers: Mapping[int, object] = field(default_factory=dict)
+    answers: Mapping[int, object] = field(default_factory=dict)  # by seat, as the other mappings are
     speech: Mapping[int, str] = field(default_factory=dict)
     to: Sequence[int] = ()
     pledges: Mapping[int, object] = field(default_factory=dict)
+    players: Mapping[int, PlayerSettings] = field(default_factory=dict)
+    with_settings: Callable[[list[PlayerSettings]], list[PlayerSettings]] = list  # once those are seated
 
 
 def cut(parent: Transcript, step: int) -> Transcript:
@@ -70,17 +73,17 @@ class Fork:
         self,
         start: Transcript,
         step: int,
-        players: Sequence[PlayerSettings],
-        forced: Forced,
+        change: Change,
         fresh_luck: bool,
+        trust: bool,
         begun: Sequence[Record] = (),
     ) -> None:
         """`start` is what `cut` gives. `begun` has the players of a stored run that may be this fork's."""
         self.step = step
-        self.players = list(players)
+        self.players = change.with_settings(stored_players(start, trust, change.players))
         self.fresh_luck = fresh_luck
         self.changes: list[str] = []  # in words
-        replaced = [("move", step, seat) for seat in forced.answers]  # in case the parent had forced them
+        replaced = [("move", step, seat) for seat in change.answers]  # in case the parent had forced them
         kept = [r for r in start.records if (r["record"], r.get("step"), r.get("seat")) not in replaced]
         self._start = start = Transcript(kept, start.path)
         self._added = MemorySink()
@@ -89,10 +92,10 @@ class Fork:
             recorded.advance()
         recorded.sink = self._added
         self._recorded, self.game = recorded, recorded.game.id
-        pairs = zip(players, begun or recorded.players, strict=True)
+        pairs = zip(self.players, begun or recorded.players, strict=True)
         described = [describe(settings, recorded.game, was) for settings, was in pairs]
         self._change_seats(recorded, described)
-        self._force(recorded, forced)
+        self._force(recorded, change)
         for seat, now in enumerate(described):
             if not is_unchanged(recorded.players[seat], now):  # its prompts are a later release's
                 recorded.change_seat(seat, now)
@@ -150,21 +153,21 @@ class Fork:
                 )
                 self.changes.append(f"seat {seat} goes from {was['name']} to {other}")
 
-    def _force(self, recorded: RecordedGame, forced: Forced) -> None:
-        speakers = forced.speech.keys() | forced.pledges.keys()
-        if forced.to and not speakers:
+    def _force(self, recorded: RecordedGame, change: Change) -> None:
+        speakers = change.speech.keys() | change.pledges.keys()
+        if change.to and not speakers:
             raise InputError('--to goes with --say; to whisper with a move, put "say" and "to" in its JSON')
-        require_seats([*speakers, *forced.answers], len(self.players))
+        require_seats([*speakers, *change.answers], len(self.players))
         try:
             for seat in sorted(speakers):
-                words, pledge = forced.speech.get(seat, ""), forced.pledges.get(seat)
+                words, pledge = change.speech.get(seat, ""), change.pledges.get(seat)
                 chat_id = f"c{fingerprint([self._start.header['match_id'], self.step, seat])[:12]}"
-                recorded.chat(seat, words, forced.to, chat_id, pledge)
-                heard_by = f" to {listed([str(other) for other in forced.to])}" if forced.to else ""
+                recorded.chat(seat, words, change.to, chat_id, pledge)
+                heard_by = f" to {listed([str(other) for other in change.to])}" if change.to else ""
                 acts = [f"says {quoted(words)}"] if words else []
                 acts += [f"pledges {json.dumps(pledge, ensure_ascii=False)}"] if pledge else []
                 self.changes.append(f"seat {seat} {' and '.join(acts)}{heard_by}")
-            for seat, raw in sorted(forced.answers.items()):
+            for seat, raw in sorted(change.answers.items()):
                 self._check_asked(seat)
                 answer = {"type": fold(raw)} if isinstance(raw, str) else raw
                 recorded.submit(seat, recorded.game.read_answer(answer), "forced")

@@ -1,6 +1,6 @@
 """A fork with its control and their runs: what `arena.fork` and `arena fork` both ask for and get back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,8 +11,7 @@ from arena.agents.player import Player
 from arena.agents.settings import PlayerSettings
 from arena.engine.errors import InputError
 from arena.engine.validation import brief
-from arena.forking.fork import Forced, Fork, cut
-from arena.match.seating import stored_players
+from arena.forking.fork import Change, Fork, cut
 from arena.record.calls import folder_spend
 from arena.record.format import Record
 from arena.record.ledger import Ledger
@@ -24,17 +23,6 @@ from arena.running.runner import Runner, Work
 
 MAX_RUNS = 10_000
 _AT_ONCE = 32
-
-Players = list[PlayerSettings]
-
-
-@dataclass(frozen=True)
-class ForkChange:
-    """How a fork differs from its parent."""
-
-    players: Mapping[int, PlayerSettings]  # by seat
-    with_settings: Callable[[Players], Players]  # applied once those are seated
-    forced: Forced
 
 
 class ForkOptions(NamedTuple):
@@ -64,7 +52,7 @@ class ForkStudy:
     """All the runs of a fork and of its control. Making one checks the request, and writes nothing."""
 
     def __init__(
-        self, parent: Transcript, step: int, change: ForkChange, out: Path, options: ForkOptions
+        self, parent: Transcript, step: int, change: Change, out: Path, options: ForkOptions
     ) -> None:
         runs, answers, ask, fresh_luck, control, budget, trust = options
         if answers is not None:
@@ -77,13 +65,10 @@ class ForkStudy:
             raise InputError(f"a fork takes 1 to {MAX_RUNS:,} runs, not {brief(runs)}")
         self.parent, self.out, self.runner = parent, out, Runner(budget, ("run", "runs"))
         start = cut(parent, step)
-        players = change.with_settings(stored_players(start, trust, change.players))
-        self.fork = _as_begun(partial(Fork, start, step, players, change.forced, fresh_luck), out)
+        self.fork = _as_begun(partial(Fork, start, step, change, fresh_luck, trust), out)
         if control and not self.fork.changes:
             raise InputError("--control needs a change to compare with; add --seat, --with, --move or --say")
-        self.control = (
-            Fork(start, step, stored_players(start, trust), Forced(), fresh_luck) if control else None
-        )
+        self.control = Fork(start, step, Change(), fresh_luck, trust) if control else None
         self.asked = () if answers is None else self.fork.seats_to_ask(ask)
         forks = [self.fork, self.control] if self.control else [self.fork]
         # Run by run, so that a fork and its control keep pace.

@@ -56,12 +56,8 @@ class UserQuestion(UserModel):
     def allowed(self) -> str:
         """The answers that the question allows, in words."""
         if self.type == "number":
-            bounds = [
-                f" {word} {limit:g}"
-                for word, limit in (("from", self.min), ("up to", self.max))
-                if limit is not None
-            ]
-            return "a number" + "".join(bounds)
+            limits = {"from": self.min, "up to": self.max}
+            return "a number" + "".join(f" {word} {at:g}" for word, at in limits.items() if at is not None)
         return " or ".join(f'"{label}"' for label in self.labels) or "true or false"
 
     def value_of(self, given: Any) -> Value | None:

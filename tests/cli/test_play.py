@@ -3,6 +3,8 @@ import shlex
 
 import pytest
 
+from arena.cli.arguments import new_seats
+from arena.engine.errors import InputError
 from arena.record.read import parse_transcript, read_transcript
 from arena.record.write import encode
 from tests.support.matches import play, run_arena
@@ -113,3 +115,9 @@ def test_an_outage_in_a_window_does_not_tell_a_person_who_was_asked(tmp_path):
         done = run_arena("resume", "match.jsonl", *seats, cwd=tmp_path, env=server.env())
     assert done.returncode == 1 and "(outage)" in done.stderr
     assert "openai/m" not in done.stderr.partition("To go on")[0]
+
+
+@pytest.mark.parametrize("seats", [["9" * 5000 + "=fair"], ["1=fair", "01=greedy"]])
+def test_a_new_seat_that_is_no_number_or_is_named_twice_is_refused(seats):
+    with pytest.raises(InputError, match="--seat"):
+        new_seats(seats)

@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,8 +11,8 @@ from arena.analysis.find.search import Search
 from arena.analysis.loading import Matches
 from arena.engine.errors import InputError
 from arena.errors import Stopped
-from arena.forking.fork import Forced, cut
-from arena.forking.study import ForkChange, ForkOptions, ForkStudy
+from arena.forking.fork import Change, cut
+from arena.forking.study import ForkOptions, ForkStudy
 from arena.record.calls import folder_spend
 from arena.record.read import read_transcript
 from arena.record.replay import replay
@@ -36,7 +37,7 @@ def furnace():
 
 def fork_of(parent, step, seats=None, forced=None, fresh_luck=False):
     replaced = {seat: parse_player(spec) for seat, spec in (seats or {}).items()}
-    change = ForkChange(replaced, list, forced or Forced())
+    change = replace(forced or Change(), players=replaced)
 
     def study(out, **options):
         return ForkStudy(parent, step, change, out, ForkOptions(fresh_luck=fresh_luck, trust=True, **options))
@@ -90,7 +91,7 @@ def test_fresh_luck_differs_by_run_and_is_shared_with_the_control(boss, tmp_path
 
 def test_a_forced_move_and_message_are_played_and_marked(furnace, tmp_path):
     word = {"type": "announce", "action": "produce", "buildings": [], "say": "Forced."}
-    [run] = played(fork_of(furnace, 1, forced=Forced({1: word}, {2: "Psst."}, [0])), tmp_path)
+    [run] = played(fork_of(furnace, 1, forced=Change({1: word}, {2: "Psst."}, [0])), tmp_path)
     [move] = [move for move in run.of("move") if move["source"] == "forced"]
     assert (move["step"], move["seat"], move["move"]["action"]) == (1, 1, "produce")
     assert [audience for event, audience in run.events() if event.get("say") == "Psst."] == [[0, 2]]
@@ -104,12 +105,12 @@ def test_a_forced_move_and_message_are_played_and_marked(furnace, tmp_path):
 
 
 def test_a_fork_of_a_fork_keeps_its_luck_its_players_and_what_was_forced(furnace, tmp_path):
-    forced = Forced({0: {"type": "pass"}}, {2: "Psst."})
+    forced = Change({0: {"type": "pass"}}, {2: "Psst."})
     [child] = played(fork_of(furnace, 1, {1: "greedy"}, forced, fresh_luck=True), tmp_path)
     for step in (1, 2, 7):
         assert played(fork_of(child, step), tmp_path)[0].records[1:] == child.records[1:]
     word = {"type": "announce", "action": "trade", "buildings": []}
-    [other] = played(fork_of(child, 1, forced=Forced({0: word})), tmp_path)
+    [other] = played(fork_of(child, 1, forced=Change({0: word})), tmp_path)
     assert [move["move"] for move in other.of("move") if move["source"] == "forced"] == [word]
     with pytest.raises(InputError, match="fork its parent instead"):
         cut(child, 0)
@@ -126,7 +127,7 @@ def test_what_forks_share_with_their_parent_is_not_counted_again(furnace, tmp_pa
 
 
 def test_a_run_cut_anywhere_resumes_to_the_same_transcript(furnace, tmp_path):
-    fork = fork_of(furnace, 4, {0: "greedy"}, Forced(speech={1: "Hello."}), fresh_luck=True)
+    fork = fork_of(furnace, 4, {0: "greedy"}, Change(speech={1: "Hello."}), fresh_luck=True)
     [whole] = played(fork, tmp_path)
     raw = whole.path.read_bytes()
     for end in [0, 10, *range(raw.index(b"\n"), len(raw), 997), len(raw)]:
@@ -170,13 +171,13 @@ def test_an_unfinished_match_forks_as_far_as_it_got(furnace, tmp_path):
         (14, None, "there is no step 14"),
         (
             4,
-            Forced({1: {"type": "pass"}}),
+            Change({1: {"type": "pass"}}),
             "step 4 is a `execute` for seat 0, so seat 1 has no move to force",
         ),
-        (0, Forced({1: {"type": "plan", "action": "buy"}}), "seat 1 cannot do that at step 0"),
-        (0, Forced({1: {"type": "pas"}}), "did you mean 'pass'"),
-        (0, Forced(speech={3: "Hi."}), "there is no seat 3"),
-        (0, Forced(speech={1: "Hi."}, to=[7]), "may name only seats 0 to 2"),
+        (0, Change({1: {"type": "plan", "action": "buy"}}), "seat 1 cannot do that at step 0"),
+        (0, Change({1: {"type": "pas"}}), "did you mean 'pass'"),
+        (0, Change(speech={3: "Hi."}), "there is no seat 3"),
+        (0, Change(speech={1: "Hi."}, to=[7]), "may name only seats 0 to 2"),
     ],
 )
 def test_a_bad_change_is_refused(furnace, step, forced, message):
@@ -205,7 +206,7 @@ def test_forced_pledges_and_standing_orders_are_played_and_can_be_forked_again(b
         (a["step"], 1) for a, b in pairwise(own) if "pass" in a["legal"] and "pass" in b["legal"]
     )
     claim = {"type": "claim", "card": "stop"}
-    forced = Forced({seat: {"move": {"type": "pass"}, "wait": "deal"}}, pledges={seat: claim})
+    forced = Change({seat: {"move": {"type": "pass"}, "wait": "deal"}}, pledges={seat: claim})
     [child] = played(fork := fork_of(boss, step, forced=forced), tmp_path)
     assert fork.changes == [
         f'seat {seat} pledges {{"type": "claim", "card": "stop"}}',
@@ -216,4 +217,4 @@ def test_forced_pledges_and_standing_orders_are_played_and_can_be_forked_again(b
     for again in (step, standing):
         assert played(fork_of(child, again), tmp_path)[0].records[1:] == child.records[1:]
     with pytest.raises(InputError, match="by a standing order"):
-        fork_of(child, standing, forced=Forced({seat: "pass"}))
+        fork_of(child, standing, forced=Change({seat: "pass"}))

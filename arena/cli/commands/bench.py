@@ -11,16 +11,7 @@ from arena.benching.estimate import estimate
 from arena.benching.positions.suite import NEWEST_SUITE, Suite, size_named
 from arena.benching.run import BenchRun
 from arena.benching.sheets import Role
-from arena.cli.arguments import (
-    Dask,
-    DryRun,
-    FolderBudget,
-    Host,
-    Json,
-    Port,
-    With,
-    read_players,
-)
+from arena.cli.arguments import Dask, DryRun, FolderBudget, Host, Json, Port, With, read_players
 from arena.cli.render.bench import print_estimate, print_ranking
 from arena.cli.render.output import command_line, print_json, results
 from arena.cli.render.progress import run_in_view

@@ -25,9 +25,9 @@ from arena.cli.render.progress import run_in_view
 from arena.engine.errors import InputError
 from arena.engine.validation import brief
 from arena.errors import Stopped
-from arena.forking.fork import Forced, Fork
+from arena.forking.fork import Change, Fork
 from arena.forking.results import results_of
-from arena.forking.study import MAX_RUNS, ForkChange, ForkOptions, ForkStudy
+from arena.forking.study import MAX_RUNS, ForkOptions, ForkStudy
 from arena.record.read import read_transcript
 from arena.support.text import count
 
@@ -74,8 +74,8 @@ def command(
     as_json: Json = False,
 ) -> None:
     speech, pledges = by_seat(say, "--say", "N=TEXT"), _json_by_seat(pledge, "--pledge", "N=JSON")
-    forced = Forced(_json_by_seat(move, "--move", "N=MOVE"), speech, sorted(set(to or ())), pledges)
-    change = ForkChange(new_seats(seats), partial(with_settings, texts=settings), forced)
+    moves, adjusted = _json_by_seat(move, "--move", "N=MOVE"), partial(with_settings, texts=settings)
+    change = Change(moves, speech, sorted(set(to or ())), pledges, new_seats(seats), adjusted)
     options = ForkOptions(runs, answers, ask or (), fresh_luck, control, budget, trust)
     study = ForkStudy(read_transcript(file), at, change, out, options)
     _check_seatable(study, study.fork, "give the seat to another player with --seat {seat}=SPEC")

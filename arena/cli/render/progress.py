@@ -31,17 +31,10 @@ _WIDEST = 100
 
 
 def run_in_view(
-    runner: Runner,
-    main: Callable[[], Awaitable[T]],
-    below: Below | None = None,
-    console: Console | None = None,
-    live: bool = True,
+    runner: Runner, main: Callable[[], Awaitable[T]], below: Below | None = None, on: Console | None = None
 ) -> T:
-    """Run `main` as a command does: showing the runner's progress, and winding down at Ctrl-C.
-
-    With `live` off nothing is redrawn, so that a person can type on the same screen.
-    """
-    view = RunView(console or progress(), runner, below, live)
+    """Run `main` as a command does: showing the runner's progress, and winding down at Ctrl-C."""
+    view = RunView(on or progress(), runner, below)
 
     async def keep_showing() -> None:
         while True:
@@ -66,11 +59,10 @@ def run_in_view(
 
 
 class RunView:
-    def __init__(
-        self, console: Console, runner: Runner, below: Below | None = None, live: bool = True
-    ) -> None:
+    def __init__(self, console: Console, runner: Runner, below: Below | None = None) -> None:
         self._console, self._runner, self._below = console, runner, below
-        redraws = live and console.is_terminal and not console.is_dumb_terminal
+        # Nothing is redrawn where a person types on the same screen.
+        redraws = console.is_terminal and not console.is_dumb_terminal and not runner.people_watch
         self.live = Live(console=console, auto_refresh=False, transient=True) if redraws else None
         self._began = monotonic()
         self._notes_said = 0

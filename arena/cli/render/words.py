@@ -24,23 +24,19 @@ def print_words(ranking: Ranking) -> None:
     console, figures = results(), words_by_name(ranking["players"])
     if not readers(figures):
         return
-    for title, grid in _grids(figures, console.width - _TACTIC_WIDTH):
-        console.print(_heading(title), drawn_grid(grid, console.width), crop=False)
     console.print()
+    for title, grid in _grids(figures, console.width - _TACTIC_WIDTH):
+        console.heading(title)
+        console.print(drawn_grid(grid, console.width), "", crop=False)
     for measure in list(MEANINGS)[: 2 + bool(persuasion(figures))]:
-        console.print(Text(f"{measure.title()} is {MEANINGS[measure]}", "dim"))
-    for note in notes(figures, ranking["swayed_gaps"]):
-        console.print(Text(one_line(note), "yellow"))
+        console.print(f"{measure.title()} is {MEANINGS[measure]}", style="dim")
+    console.say(*notes(figures, ranking["swayed_gaps"]), style="yellow")
     for name, words in figures.items():
         if example := words["swayed"]["example"]:
             _print_pair(f"One pair of {name}'s: {TACTICS.get(example['tactic'], '').lower()}", example)
         for each in words["persuades"][:1]:
             if each["example"]:
                 _print_pair(f"One message of {name}'s to {each['listener']}", each["example"])
-
-
-def _heading(title: str) -> Text:
-    return Text(f"\n{one_line(title)}", "bold cyan")
 
 
 def _grids(figures: dict[str, Words], width: int) -> Iterator[tuple[str, Grid]]:
@@ -69,4 +65,6 @@ def _print_pair(title: str, example: Example) -> None:
         f"\nSeat {example['hearer']}: {one_line(each)}" for each in (example["before"], example["after"])
     )
     sides.add_row(*(Text(move, "bold") for move in moves))
-    results().print(_heading(title), sides, Text(one_line(example["stakes"]), "dim"))
+    results().print()
+    results().heading(title)
+    results().print(sides, Text(one_line(example["stakes"]), "dim"))
