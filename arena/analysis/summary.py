@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from arena.engine.errors import InputError
 from arena.record.format import DEFAULTED, PAID, Record, StoredMove
+from arena.record.holders import same_player
 from arena.record.seated import kind_of
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
@@ -188,14 +189,14 @@ def who_of(seated: Record) -> Who:
 
 def _holder(first: Record, records: Sequence[Record]) -> Who:
     """Work out who played a seat. One who was replaced before acting, or came after the last act, did not."""
-    now = who_of(first)
+    seated, now = first, who_of(first)
     acted: dict[Who, None] = {}
     for record in records:
         if record["record"] == "seat_change":
             was, now = now, who_of(record["player"])
-            same_person = was.identity == now.identity and was.variant in ("", now.variant)
-            if same_person and was in acted:  # it only gave a name
+            if same_player(seated, record["player"]):  # it only gave a name
                 acted = {now if who == was else who: None for who in acted}
+            seated = record["player"]
         elif (record["record"] == "call" and not record.get("late")) or record.get("source") in _ASKED:
             acted[now] = None
     if len(acted) < 2:

@@ -9,8 +9,13 @@ def is_chosen(source: str) -> bool:
     return source != "forced" and source not in DEFAULTED
 
 
-def _same_player(was: Record, now: Record) -> bool:
-    return bool(was["identity"] == now["identity"] and was.get("person") in (None, now.get("person")))
+def same_player(was: Record, now: Record) -> bool:
+    """Whether a `seat_change` leaves a seat with its player, as when a person gives their name."""
+    if was["identity"] != now["identity"]:
+        return False
+    # All people share one identity, as do all remote programs, so only their names tell them apart.
+    named = was["spec"] in ("human", "remote") and was["name"] != "human"
+    return not named or all(was.get(key) == now.get(key) for key in ("name", "person"))
 
 
 class Holders:
@@ -30,7 +35,7 @@ class Holders:
                 unanswered[seat] = record["step"] + 1
             elif record["record"] == "chat":
                 self._chatted[record["id"]] = len(spells) - 1
-            elif _same_player(spells[-1][1], record["player"]):  # only a new name
+            elif same_player(spells[-1][1], record["player"]):  # only a new name
                 spells[-1] = spells[-1][0], record["player"]
             else:
                 spells.append((max(record["step"], unanswered[seat]), record["player"]))

@@ -3,6 +3,7 @@ import pytest
 from arena.analysis.ratings.notes import notes
 from arena.analysis.standings import standings
 from arena.analysis.summary import summarise
+from arena.record.holders import Holders
 from arena.record.transcript import Transcript
 from tests.support.results import in_blocks, match, move, outage, records, seat_change
 
@@ -147,6 +148,20 @@ def test_a_seat_that_changed_hands_is_credited_to_neither_player():
     assert rows["ann → bot"].rating.value is None
     assert set(table.head_to_head) == {("b", "c"), ("c", "b")}
     assert "changed hands" in said
+
+
+@pytest.mark.parametrize(
+    ("spec", "first", "credited"),
+    [("human", "ann", "ann → bob"), ("remote", "ann", "ann → bob"), ("human", "human", "bob")],
+)
+def test_a_hand_over_between_two_people_is_no_change_of_name(spec, first, credited):
+    change = seat_change(0, "bob", 1)
+    header, *rest = records([first, "b", "c"], [9, 2, 1], [move(0), change, move(0, 1)])
+    for player in (header["players"][0], change["player"]):
+        player.update(spec=spec, identity=spec)
+    transcript = Transcript([header, *rest])
+    assert summarise(transcript).players[0].name == credited
+    assert Holders(transcript).at(0, 0)["name"] == credited.split()[0]
 
 
 def test_the_finished_matches_of_an_incomplete_block_count_and_are_flagged():
