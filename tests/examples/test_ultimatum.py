@@ -104,5 +104,6 @@ def test_the_examples_own_board_is_drawn_at_a_table_in_its_replay_and_in_a_repor
 
         assert run_arena("report", "tables", "--out", "r.html", cwd=tmp_path, env=installed).returncode == 0
         page.goto(f"{(tmp_path / 'r.html').as_uri()}#replay=1&step=0")
-        expect(page.locator(".coins")).to_contain_text("Ada offers 5", timeout=60_000)
+        page.get_by_label("Board before it").uncheck(timeout=60_000)  # a mistake opens on the board before
+        expect(page.locator(".coins")).to_contain_text("Ada offers 5")
         expect(page.locator(".coins")).to_have_css("background-color", "rgb(34, 54, 79)")
