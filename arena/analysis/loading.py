@@ -1,7 +1,6 @@
 """Reading many transcripts: each match once, a few in memory at a time, and nothing hidden."""
 
 import codecs
-import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ from arena.engine.errors import InputError
 from arena.record.read import find_transcripts, read_transcript
 from arena.record.transcript import Transcript
 from arena.support.machine import cores
-from arena.support.workers import ProcessPool
+from arena.support.workers import spread
 
 T = TypeVar("T")
 
@@ -101,9 +100,8 @@ class Matches:
             yield from map(read, matches)
             return
         batches = (matches[start : start + _BATCH] for start in range(0, len(matches), _BATCH))
-        with ProcessPool(workers, partial(gc.set_threshold, *gc.get_threshold())) as pool:
-            for batch in pool.stream(partial(_read_batch, read), batches):
-                yield from batch
+        for batch in spread(partial(_read_batch, read), batches, workers):
+            yield from batch
 
 
 def _nothing(transcript: Transcript) -> None:

@@ -24,7 +24,7 @@ from arena.record.format import Record, Seated
 from arena.record.recorded import RecordedGame
 from arena.record.write import Sink
 from arena.support.machine import cores
-from arena.support.workers import ProcessPool
+from arena.support.workers import spread
 
 Role = Literal["player", "listener", "judge"]
 Word = Annotated[str, Field(pattern=r"^\w[\w.-]{0,63}$")]
@@ -170,11 +170,10 @@ def read_together(wanted: Iterable[tuple[Sheet, Item | Query]]) -> None:
             readers.setdefault(item.id, (item, []))[1].append(sheet)
     jobs = [(item, [sheet.record(item.id) or {} for sheet in sheets]) for item, sheets in readers.values()]
     batches = [jobs[start : start + _BATCH] for start in range(0, len(jobs), _BATCH)]
-    with ProcessPool(cores()) as pool:
-        done = pool.stream(_read_batch, batches) if len(batches) > 2 else map(_read_batch, batches)
-        for (item, sheets), answers in zip(readers.values(), chain.from_iterable(done), strict=True):
-            for sheet, given in zip(sheets, answers, strict=True):
-                sheet._given[item.id] = given
+    done = spread(_read_batch, batches, cores() if len(batches) > 2 else 1)
+    for (item, sheets), answers in zip(readers.values(), chain.from_iterable(done), strict=True):
+        for sheet, given in zip(sheets, answers, strict=True):
+            sheet._given[item.id] = given
 
 
 def _read_batch(jobs: Sequence[tuple[Item, Sequence[Record]]]) -> list[list[Given]]:

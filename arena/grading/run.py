@@ -1,6 +1,5 @@
 """Grading many transcripts on all cores. Each match is saved when it is done, so a second run goes on."""
 
-import gc
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,7 +13,7 @@ from arena.record.beside import transcript_hash
 from arena.record.grades import MAX_EFFORT, Grades, find_grades, write_grades
 from arena.record.read import read_transcript
 from arena.support.machine import cores
-from arena.support.workers import ProcessPool
+from arena.support.workers import spread
 
 _MOST_AHEAD = 100  # matches, since people leave some unfinished
 
@@ -42,10 +41,9 @@ def grade_files(
     results: list[bool | str] = []
     size = min(workers or cores(), len(files))
     job = partial(_grade_file, effort, None if size > 1 else lambda share: on_progress(len(results) + share))
-    with ProcessPool(max(size, 1), partial(gc.set_threshold, *gc.get_threshold())) as pool:
-        for result in (pool.stream if size > 1 else map)(job, files):
-            results.append(result)
-            on_progress(len(results))
+    for result in spread(job, files, size):
+        results.append(result)
+        on_progress(len(results))
     problems = [result for result in results if isinstance(result, str)]
     done = [path for path, result in zip(files, results, strict=True) if not isinstance(result, str)]
     if problems and not done:

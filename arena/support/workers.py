@@ -4,6 +4,7 @@ The standard pool does neither: after SIGKILL its workers live on with their tra
 user's script without a main guard would start the tournament again in each of them.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -163,6 +164,15 @@ class ProcessPool(ThreadPoolExecutor):
         if self._stop_requested:
             worker.send(_STOP)
         return worker
+
+
+def spread(function: Callable[[Any], T], items: Iterable[Any], processes: int) -> Iterator[T]:
+    """Like `map`, on that many processes. With fewer than two, it all happens in this one."""
+    if processes < 2:
+        yield from map(function, items)
+        return
+    with ProcessPool(processes, partial(gc.set_threshold, *gc.get_threshold())) as pool:
+        yield from pool.stream(function, items)
 
 
 class InlineExecutor(Executor):

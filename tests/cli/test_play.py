@@ -80,6 +80,18 @@ def test_verify_exits_1_and_names_the_line(tmp_path):
     assert done.returncode == 1 and f"line {len(records)}: scores" in done.stdout
 
 
+def test_verify_tells_each_file_apart_when_it_reads_them_on_several_cores(tmp_path):
+    records = play("furnace", ["fair"] * 2).records
+    for number in range(60):
+        (tmp_path / f"{number:02}.jsonl").write_bytes(encode(records))
+    records[-1]["scores"][0] += 1
+    (tmp_path / "41.jsonl").write_bytes(encode(records))
+    (tmp_path / "07.jsonl").write_bytes(encode(records[:5]))
+    found = json.loads(run_arena("verify", tmp_path, "--json").stdout)
+    assert (found["verified"], found["unfinished"]) == (59, [str(tmp_path / "07.jsonl")])
+    assert ["41.jsonl" in each for each in found["problems"]] == [True]
+
+
 def test_version_and_completion_are_offered():
     assert run_arena("--version").stdout.startswith("arena 0.")
     assert "--install-completion" in run_arena("--help").stdout

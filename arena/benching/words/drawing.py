@@ -22,7 +22,7 @@ from arena.engine.pledges import pledge_records
 from arena.story.review import move_in_words
 from arena.story.tell import seat_names
 from arena.support.machine import cores
-from arena.support.workers import ProcessPool
+from arena.support.workers import spread
 
 # A batch has so many scenes of each measure. Those of `swayed` have two remarks each, the others one.
 _SWAYED_ROUNDS, _HEEDS, _PERSUADES = 2, 6, 12
@@ -48,9 +48,7 @@ class _Slot(NamedTuple):
 
 def draw_scenes(suite: Suite, batches: int) -> bytes:
     """The file of a suite's first batches of scenes. No batch depends on another."""
-    with ProcessPool(cores()) as pool:
-        each = pool.stream if batches > 1 else map
-        return dump_scenes(each(partial(draw_batch, suite), range(batches)))
+    return dump_scenes(spread(partial(draw_batch, suite), range(batches), min(cores(), batches)))
 
 
 def draw_batch(suite: Suite, batch: int) -> list[Scene]:

@@ -11,20 +11,18 @@ from arena.engine.errors import InputError
 from arena.match.verify import verify
 from arena.record.benches import beside_benches, find_benches
 from arena.record.read import find_transcripts, read_transcript
+from arena.support.machine import cores
 from arena.support.text import count, one_line
+from arena.support.workers import spread
+
+_FILES_A_PROCESS = 30  # fewer would not repay its start
 
 
 def command(paths: Paths, as_json: Json = False) -> None:
     benches, files = find_benches(paths), find_transcripts(beside_benches(paths))
-    problems, unfinished = [], []
-    for file in files:
-        try:
-            transcript = read_transcript(file)
-            verify(transcript)
-            if transcript.result is None:
-                unfinished.append(str(file))
-        except InputError as error:
-            problems.append(one_line(str(error)))
+    found = list(spread(_finished_or_problem, files, min(cores(), len(files) // _FILES_A_PROCESS)))
+    problems = [each for each in found if isinstance(each, str)]
+    unfinished = [str(file) for file, finished in zip(files, found, strict=True) if finished is False]
     lines = [f"{file}: unfinished, and right so far" for file in unfinished]
     if files:
         lines.append(f"{len(files) - len(problems):,} of {count(len(files), 'transcript')} verified.")
@@ -36,6 +34,15 @@ def command(paths: Paths, as_json: Json = False) -> None:
         print("\n".join(map(one_line, [*problems, *lines])))
     if problems:
         raise typer.Exit(1)
+
+
+def _finished_or_problem(file: Path) -> bool | str:
+    try:
+        transcript = read_transcript(file)
+        verify(transcript)
+    except InputError as error:
+        return one_line(str(error))
+    return transcript.result is not None
 
 
 def _scores_of(benches: Sequence[Path], lines: list[str], problems: list[str]) -> dict[str, object]:
