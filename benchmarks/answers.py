@@ -54,6 +54,9 @@ class Sheets:
             sensible += [place < len(position.options) for place in range(len(moves))]
         self._unpriced, self._sensible = np.array(unpriced), np.array(sensible)
         self._kinds, self._kind = np.unique(kinds, return_inverse=True)
+        self.types, self._type = np.unique(
+            [move.type for row in rows for move in row.moves], return_inverse=True
+        )
         self.parts, self._part = np.unique([each.part for each in self.positions], return_inverse=True)
 
     def misses(self, prices: Mapping[str, float]) -> np.ndarray:
@@ -64,6 +67,6 @@ class Sheets:
 
     def marks(self, fitted: Fitted) -> np.ndarray:
         """By player and position, before any is raised to its position's worst."""
-        return -np.array([fitted.weights[part] for part in self.parts])[self._part] * self.misses(
-            fitted.prices
-        )
+        weights = np.array([fitted.weights[part] for part in self.parts])[self._part]
+        factors = np.array([fitted.factors.get(each, 1) for each in self.types])[self._type[self._chosen]]
+        return -weights * factors * self.misses(fitted.prices)

@@ -3,8 +3,8 @@
     python benchmarks/bench.py try --processes 2 --keep DIR
     python benchmarks/bench.py write --processes 2
 
-`try` has the trial players, whom the marks were not fitted on, play a long tournament and answer the public
-suite at `large`. It prints how well the two agree, and exits 1 if a target is missed. `write` draws the
+`try` has players whom the marks were not fitted on play a long tournament, and answer the public suite
+at `large`. It prints how well the two agree, and exits 1 if a target is missed. `write` draws the
 public suite again, after a change to the marks or to the way that positions are drawn.
 """
 
@@ -30,7 +30,7 @@ from mixed_tables import (
     table_of,
     tournament,
 )
-from players import STRONG, TRICKS, Policy, bot, field, trial
+from players import FAMILIES, STRONG, TRICKS, Group, Policy, bot, field, trial
 from strength import in_processes
 
 from arena.agents.agent import Observation
@@ -46,6 +46,7 @@ from arena.grading.marks import fitted_for
 from arena.registry import find_game
 
 FEWER = {"boss": 15, "furnace": 8}
+HELD_OUT: dict[str, Group] = {"boss": "fresh", "furnace": "trial"}
 LEAST_CORRELATION, MOST_FAMILY_ERROR, MOST_GAP, COVERAGE = 0.9, 7, 12, (0.93, 0.97)
 
 _Z_TO_RESOLVE = 1.96 + 0.84  # a gap is found 80% of the time
@@ -66,7 +67,7 @@ def always(wanted: str, seen: Observation) -> Answer:
 
 def players_of(game_id: str) -> dict[str, Policy]:
     rules = {f"rule: {wanted}": partial(always, wanted) for wanted in find_game(game_id).move_models}
-    return field(game_id) | {"expert": bot(game_id, "expert")} | rules
+    return field(game_id) | field(game_id, HELD_OUT[game_id]) | {"expert": bot(game_id, "expert")} | rules
 
 
 def _answers(folder: Path | None, game_id: str, first: int) -> list[Answered]:
@@ -101,7 +102,7 @@ def best_rule(sheets: Sheets, marks: Field) -> Marks:
 def calls_a_game(game_id: str) -> float:
     """The decisions of a seat that a model would be called for, at tables of the quick trial players."""
     slow = {name for family in STRONG for name in trial(game_id).get(family, ())}
-    tables = {seed: table_of(game_id, False, seed) for seed in range(_COUNTED_GAMES)}
+    tables = {seed: table_of(game_id, "trial", seed) for seed in range(_COUNTED_GAMES)}
     calls = []
     for seed, names in tables.items():
         if slow.isdisjoint(names):
@@ -171,7 +172,7 @@ def report_game(game_id: str, sheets: Sheets, marks: Field, truth: Truth) -> lis
         print(f"  {name:30} whole games {true[name]:+6.1f} ± {margin:.1f}, bench {shown(scores[name])}")
     order = rank_correlation(list(true.values()), [scores[name].score for name in true])
     met = [checked(order >= LEAST_CORRELATION, f"{len(true)} players: rank correlation {order:.3f}")]
-    for family, names in trial(game_id).items():
+    for family, names in FAMILIES[HELD_OUT[game_id]](game_id).items():
         error = fmean(scores[name].score - true[name] for name in names)
         met.append(
             checked(abs(error) <= MOST_FAMILY_ERROR, f"Mean error of the family {family}: {error:+.1f}")
@@ -236,8 +237,10 @@ def main() -> int:
         answers = in_processes(partial(_answers, given.keep, game_id), lots, given.processes)
         sheets = Sheets([row for lot in answers for row in lot])
         games[game_id] = marks_of(game_id, sheets)
-        met += report_game(game_id, sheets, games[game_id], tournament(game_id, given))
-    return int(not all(met + report_whole(games, {game: list(field(game)) for game in games})))
+        met += report_game(game_id, sheets, games[game_id], tournament(game_id, given, HELD_OUT[game_id]))
+    return int(
+        not all(met + report_whole(games, {game: list(field(game, HELD_OUT[game])) for game in games}))
+    )
 
 
 if __name__ == "__main__":

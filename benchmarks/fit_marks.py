@@ -4,6 +4,7 @@
 
 The pool plays a long tournament, and answers positions that no suite has. A weight for each part of the game
 and a price for a few kinds of move are chosen so that scores come near the true placings, with little noise.
+The factors by type of move are kept as they are: fitting one for each type did worse on new players.
 New numbers make a new suite: write it with `python benchmarks/bench.py write`.
 """
 
@@ -21,6 +22,7 @@ from strength import in_processes
 from arena.benching.positions.drawing import Source, chance_to_stay, positions_of, sources
 from arena.benching.positions.suite import POSITIONS
 from arena.engine.chance import derive_seed
+from arena.grading.marks import fitted_for
 from arena.grading.reference import Fitted
 
 PRICED = {"boss": ("open_deal", "play_boss", "play_recruit", "play_stop", "play_travel"), "furnace": ()}
@@ -43,7 +45,7 @@ def _lot(folder: Path | None, job: tuple[Source, int]) -> list[Answered]:
         drawn = [
             positions_of(source, derive_seed("fit", source.name, n), f"{source.name}-{n:04}") for n in numbers
         ]
-        return [answered(each, field(source.game, fitted=True)) for match in drawn for each in match]
+        return [answered(each, field(source.game, "pool")) for match in drawn for each in match]
 
     return kept(folder, f"fit-{source.name}-{lot}", answer)
 
@@ -114,11 +116,12 @@ def main() -> None:
     sheets = Sheets(
         [row for lot in in_processes(partial(_lot, given.keep), jobs, given.processes) for row in lot]
     )
-    truth = tournament(given.game, given, fitted=True)
+    truth = tournament(given.game, given, "pool")
     fitted, placing, _ = fit_with_panel(given.game, sheets, truth)
     true = [placing_of(truth[name]) for name in sheets.names]
     print(f"{len(true)} players, {len(sheets.positions)} positions: rank correlation", end=" ")
     print(f"{rank_correlation(true, placing):.3f}, typical error {np.std(placing - true):.1f}")
+    fitted = fitted._replace(factors=fitted_for(given.game).factors)
     rounded = json.loads(json.dumps(fitted._asdict()), parse_float=lambda text: round(float(text), 1))
     path = Path(__file__).parents[1] / "arena/games" / given.game / "bots/value/marks.json"
     path.write_text(json.dumps(rounded, indent=2) + "\n", encoding="utf-8")

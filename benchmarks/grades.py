@@ -85,7 +85,7 @@ def shown(estimate: Estimate, form: str) -> str:
 def _net_losses(game_id: str, effort: int, seed: int) -> list[tuple[str, int, float]]:
     """Each seat's in one game. A hinted move's search ends after one round, which is all that this needs."""
     setup = setup_of(game_id, seed)
-    reference, table = reference_for(setup), table_of(game_id, False, seed)
+    reference, table = reference_for(setup), table_of(game_id, "trial", seed)
     sums = dict.fromkeys(table, 0.0)
     for _, name, seen, move in decisions(setup, table, seed):
         moves = reference.candidates(seen)

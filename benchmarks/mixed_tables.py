@@ -14,7 +14,7 @@ from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 import numpy as np
-from players import STRONG, Policy, field, pool, trial
+from players import FAMILIES, STRONG, Group, Policy, field
 from strength import count, in_processes
 
 from arena.agents.agent import Observation
@@ -25,11 +25,14 @@ from arena.engine.state import State
 from arena.grading.reference import placings
 from arena.registry import find_game
 
-FIRST_SEED = {True: 6_000_000, False: 7_000_000}  # of the pool's tournament, and of the trial players'
 SEATS = 4
-GAMES = {"boss": 9_600, "furnace": 8_000}
-_GAMES_OF_THE_POOL = {"boss": 8_800, "furnace": 4_800}
-_SEATS_STRONG = 0.5  # as often as any other player, since one costs as much as twenty tables of them
+_FIRST_SEED = {"pool": 6_000_000, "trial": 7_000_000, "fresh": 9_000_000}
+_GAMES = {
+    "boss": {"pool": 8_800, "trial": 9_600, "fresh": 4_800},
+    "furnace": {"pool": 4_800, "trial": 8_000},
+}
+# How often a strong player is seated, against any other. One costs as much as twenty tables of them.
+_SEATS_STRONG = {"pool": 0.5, "trial": 0.5, "fresh": 0.25}
 _LOT = 100  # seeds that are played, and kept, together
 _SWEEPS = 8
 
@@ -67,9 +70,9 @@ def steps_of(setup: Setup, seed: int, players: Sequence[Policy]) -> Iterator[Ste
     yield state, []
 
 
-def table_of(game_id: str, fitted: bool, seed: int) -> list[str]:
-    rng, families = Random(f"table {seed}"), (pool if fitted else trial)(game_id)
-    seated = [kind for kind in families if kind not in STRONG or rng.random() < _SEATS_STRONG]
+def table_of(game_id: str, group: Group, seed: int) -> list[str]:
+    rng, families = Random(f"table {seed}"), FAMILIES[group](game_id)
+    seated = [kind for kind in families if kind not in STRONG or rng.random() < _SEATS_STRONG[group]]
     return rng.sample([name for kind in seated for name in families[kind]], SEATS)
 
 
@@ -78,11 +81,11 @@ def setup_of(game_id: str, seed: int) -> Setup:
     return find_game(game_id).setup(SEATS, {"trading": True} if game_id == "furnace" and seed % 2 else {})
 
 
-def _blocks(game_id: str, fitted: bool, first_seed: int) -> list[dict[str, float]]:
+def _blocks(game_id: str, group: Group, first_seed: int) -> list[dict[str, float]]:
     """For each seed of a lot, each player's mean placing over the game's four rotations."""
-    players, found = field(game_id, fitted), []
+    players, found = field(game_id, group), []
     for seed in range(first_seed, first_seed + _LOT):
-        table, setup = table_of(game_id, fitted, seed), setup_of(game_id, seed)
+        table, setup = table_of(game_id, group, seed), setup_of(game_id, seed)
         found.append(means := dict.fromkeys(table, 0.0))
         for turn in range(SEATS):
             seated = table[turn:] + table[:turn]
@@ -100,15 +103,15 @@ def kept(folder: Path | None, name: str, measure: Callable[[], Any]) -> Any:
     return pickle.loads(path.read_bytes())
 
 
-def _kept_blocks(folder: Path | None, game_id: str, fitted: bool, first_seed: int) -> list[dict[str, float]]:
-    return kept(folder, f"{game_id}-blocks-{first_seed}", partial(_blocks, game_id, fitted, first_seed))
+def _kept_blocks(folder: Path | None, game_id: str, group: Group, first_seed: int) -> list[dict[str, float]]:
+    return kept(folder, f"{game_id}-{group}-{first_seed}", partial(_blocks, game_id, group, first_seed))
 
 
-def tournament(game_id: str, given: argparse.Namespace, fitted: bool = False) -> Truth:
+def tournament(game_id: str, given: argparse.Namespace, group: Group = "trial") -> Truth:
     """Each player's blocks, best player first. A block is corrected for the strength of its rivals."""
-    first, games = FIRST_SEED[fitted], given.tournament or (_GAMES_OF_THE_POOL if fitted else GAMES)[game_id]
+    first, games = _FIRST_SEED[group], given.tournament or _GAMES[game_id][group]
     lots = range(first, first + games // SEATS, _LOT)
-    played = in_processes(partial(_kept_blocks, given.keep, game_id, fitted), lots, given.processes)
+    played = in_processes(partial(_kept_blocks, given.keep, game_id, group), lots, given.processes)
     blocks, strength = [block for lot in played for block in lot], defaultdict(float)
     for _ in range(_SWEEPS):
         truth = defaultdict(list)
@@ -153,7 +156,7 @@ def agreement(
 
 def parser_with_tournament(about: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=about, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--tournament", type=count, metavar="GAMES", help=f"its length (default {GAMES})")
+    parser.add_argument("--tournament", type=count, metavar="GAMES", help="its length, if not the usual one")
     parser.add_argument("--processes", type=count, default=1)
     parser.add_argument("--keep", type=Path, help="a folder in which long results are kept and found again")
     return parser
@@ -161,10 +164,10 @@ def parser_with_tournament(about: str | None) -> argparse.ArgumentParser:
 
 def main() -> None:
     parser = parser_with_tournament(__doc__)
-    parser.add_argument("game", choices=GAMES)
-    parser.add_argument("--pool", action="store_true", help="seat the players that the marks are fitted on")
+    parser.add_argument("game", choices=_GAMES)
+    parser.add_argument("--group", choices=FAMILIES, default="trial", help="which players to seat")
     given = parser.parse_args()
-    for name, blocks in tournament(given.game, given, given.pool).items():
+    for name, blocks in tournament(given.game, given, given.group).items():
         margin = margin_of([each.placing for each in blocks])
         print(f"{name:30} placing {placing_of(blocks):.1f} ± {margin:.1f} in {SEATS * len(blocks)} games")
 

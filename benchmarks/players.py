@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from random import Random
+from typing import Literal
 
 import exploits
+import fresh_players
 import furnace_exploits
 from accountant import accountant
 
@@ -22,6 +24,7 @@ from arena.grading.play_outs import reference_for
 from arena.registry import find_game
 
 Policy = Callable[[Observation], Answer]
+Group = Literal["pool", "trial", "fresh"]
 
 _BOTS = ["fair", "greedy", "hardball", "conceder", "grudge", "bluffer", "diplomat", "liar"]
 _OWN_BOT = {"boss": "hasty", "furnace": "extractor"}
@@ -157,7 +160,7 @@ def pool(game_id: str) -> dict[str, dict[str, Policy]]:
 
 @cache
 def trial(game_id: str) -> dict[str, dict[str, Policy]]:
-    """By family, the players that the marks are tried on. Only `fair`, the zero, is in the pool too."""
+    """By family, the players that grades and Furnace's marks are tried on. `fair` is in the pool too."""
     fair, at_random = bot(game_id, "fair"), bot(game_id, "random")
     return {
         "bots": {name: bot(game_id, name) for name in (*_BOTS, _OWN_BOT[game_id])},
@@ -177,7 +180,24 @@ STRONG = ("strong", "search", "accountant")  # the families that look ahead, and
 
 
 @cache
-def field(game_id: str, fitted: bool = False) -> dict[str, Policy]:
-    """By name, the trial players, or with `fitted` the pool."""
-    families = (pool if fitted else trial)(game_id)
+def fresh(game_id: str) -> dict[str, dict[str, Policy]]:
+    """The players that the marks of I'm the Boss! are tried on, as its factors were chosen on others."""
+    sharp, at_random = HABITS[game_id]["sharp"], bot(game_id, "random")
+    return {
+        "bots": {"fair": bot(game_id, "fair")},
+        "habits": {name: _boss_habit(habit) for name, habit in fresh_players.HABITS.items()},
+        "random": {f"sharp, {n}% random": partial(sometimes, n / 100, at_random, sharp) for n in (6, 16, 25)},
+        "drawn": _drawn(game_id, "new", _DRAWN_TO_TRY),
+        "search": {"search": bot(game_id, "search")},
+        "accountant": trial(game_id)["accountant"],
+    }
+
+
+FAMILIES = {"pool": pool, "trial": trial, "fresh": fresh}
+
+
+@cache
+def field(game_id: str, group: Group = "trial") -> dict[str, Policy]:
+    """A group's players by name."""
+    families = FAMILIES[group](game_id)
     return {name: player for family in families.values() for name, player in family.items()}

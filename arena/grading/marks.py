@@ -2,7 +2,9 @@
 
 A move's *worth* is the placing that its play-outs lead to, plus a price for its kind, which stands for what
 a short play-out cannot see. Its *mark* is what it loses against the best move, as a share of the decision's
-stakes, times the weight of that part of the game. No bot's move has a say in it.
+stakes, times a weight for that part of the game and a factor for its type. The factors are there because a
+play-out takes a seat to use later the chance that it now lets go, which a player with that habit never does.
+No bot's move has a say in a mark.
 """
 
 import math
@@ -61,9 +63,11 @@ def miss(loss: ArrayLike, stakes: ArrayLike) -> Floats:
     return np.asarray(np.clip(loss / np.add(stakes, _LEAST_STAKES), 0, _GREATEST_MISS))
 
 
-def mark_of(game_id: str, part: str, loss: float, stakes: float) -> float:
+def mark_of(game_id: str, part: str, move: Move, loss: float, stakes: float) -> float:
     """The mark of a move that gives up `loss` against the best one, in that part of the game."""
-    return round(-fitted_for(game_id).weights.get(part, 1.0) * float(miss(loss, stakes)), 3) + 0.0
+    fitted = fitted_for(game_id)
+    weight = fitted.weights.get(part, 1.0) * fitted.factors.get(move.type, 1.0)
+    return round(-weight * float(miss(loss, stakes)), 3) + 0.0
 
 
 def placing_gained(game_id: str, gain: float) -> float:
@@ -117,7 +121,7 @@ class Opinion:
         losses = (worth[top] - worth).clip(0, 100)
         rows = np.stack([losses, placing[:, view["seat"]], scores[:, view["seat"]]], axis=1).round(2).tolist()
         return [
-            Marked(move, mark_of(view["game"], self.part, row[0], stakes), *row)
+            Marked(move, mark_of(view["game"], self.part, move, row[0], stakes), *row)
             for move, row in zip(moves, rows, strict=False)
         ]
 

@@ -35,11 +35,12 @@ def placings(scores: ArrayLike) -> Floats:
 
 
 class Fitted(NamedTuple):
-    """The numbers of a game's marks, which benchmarks/bench.py fits to how players do in long tournaments."""
+    """The numbers of a game's marks, which benchmarks/fit_marks.py fits to long tournaments."""
 
     weights: Mapping[str, float] = {}  # by part of the game
     prices: Mapping[str, float] = {}  # in placing, by kind of move
     fair: float = 50.0  # the placing of `fair` at mixed tables
+    factors: Mapping[str, float] = {}  # by type of move, how much more a loss by it counts
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -35,7 +35,7 @@ def test_the_trial_marks_a_move_as_the_bench_does(script, game):
 
 
 def test_the_fit_finds_placings_that_were_made_from_other_weights(script):
-    players = dict(list(script("players").field("furnace", fitted=True).items())[92:101])
+    players = dict(list(script("players").field("furnace", "pool").items())[92:101])
     sheets, fitted = (
         script("answers").Sheets(answers_of(script, "furnace", players, 16)),
         fitted_for("furnace"),

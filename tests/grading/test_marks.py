@@ -18,8 +18,8 @@ def position_with(move, part):
 
 
 def test_a_greater_loss_gets_a_lower_mark_until_it_is_twice_the_stakes():
-    marks = [mark_of("boss", "asking", loss, stakes=5) for loss in (-3, 0, 1, 10, 20, 90)]
-    weight = fitted_for("boss").weights["asking"]
+    marks = [mark_of("boss", "asking", moves.Pass(), loss, stakes=5) for loss in (-3, 0, 1, 10, 20, 90)]
+    weight = fitted_for("boss").weights["asking"] * fitted_for("boss").factors["pass"]
     assert marks == pytest.approx([0, 0, -weight / 10, -weight, -2 * weight, -2 * weight])
 
 
