@@ -9,13 +9,15 @@ from pytest import approx
 
 from arena.record.read import read_transcript
 from arena.record.write import encode
-from tests.support.matches import ARENA, play, run_arena
+from tests.support.matches import ARENA, FIXED_ID, play, run_arena
 from tests.support.model_server import ModelServer
 
 
 @pytest.fixture(scope="module")
 def parent(tmp_path_factory):
-    return play("furnace", ["random", "fair"], 1, path=tmp_path_factory.mktemp("parent") / "match.jsonl")
+    return play(
+        "furnace", ["random", "fair"], 1, path=tmp_path_factory.mktemp("parent") / "match.jsonl", **FIXED_ID
+    )
 
 
 def test_the_shift_is_paired_with_the_control_on_the_same_luck(parent, tmp_path):

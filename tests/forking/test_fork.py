@@ -18,7 +18,7 @@ from arena.record.read import read_transcript
 from arena.record.replay import replay
 from arena.record.spend import spend
 from arena.record.transcript import Transcript
-from tests.support.matches import play
+from tests.support.matches import FIXED_ID, play
 from tests.support.model_server import ModelServer
 from tests.support.scripts import by_key, findings_of
 
@@ -27,12 +27,14 @@ BLOCK = {"tournament": "t", "block": 3, "rotation": 1, "baseline": True}
 
 @pytest.fixture(scope="module")
 def boss():
-    return play("boss", ["random", "fair", "grudge", "bluffer"], 2, {"deals": 2, "max_turns": 14}, **BLOCK)
+    return play(
+        "boss", ["random", "fair", "grudge", "bluffer"], 2, {"deals": 2, "max_turns": 14}, **BLOCK, **FIXED_ID
+    )
 
 
 @pytest.fixture(scope="module")
 def furnace():
-    return play("furnace", ["random", "fair", "bluffer"], 2, {"trading": True, "rounds": 2})
+    return play("furnace", ["random", "fair", "bluffer"], 2, {"trading": True, "rounds": 2}, **FIXED_ID)
 
 
 def fork_of(parent, step, seats=None, forced=None, fresh_luck=False):

@@ -2,13 +2,13 @@ import pytest
 
 import arena
 from arena.engine.errors import InputError
-from tests.support.matches import play
+from tests.support.matches import FIXED_ID, play
 from tests.support.model_server import ModelServer
 
 
 @pytest.fixture(scope="module")
 def parent():
-    return play("furnace", ["random", "fair", "greedy"], 2, {"rounds": 1})
+    return play("furnace", ["random", "fair", "greedy"], 2, {"rounds": 1}, **FIXED_ID)
 
 
 def seat_of(server, **settings):

@@ -13,6 +13,8 @@ from arena.record.write import MemorySink, encode
 from arena.registry import find_game
 
 ARENA = [sys.executable, "-m", "arena"]
+# A fork's fresh luck comes from its parent's id, which is otherwise random.
+FIXED_ID = {"match_id": "0123456789abcdef"}
 
 
 async def play_async(game, players, seed=1, options=None, path=None, **header_fields):
