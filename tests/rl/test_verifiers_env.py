@@ -62,8 +62,8 @@ def test_a_model_is_sent_what_real_play_sends_and_earns_its_placing(evaluate, tm
 
 def test_positions_take_one_call_each_earn_their_marks_and_leave_transcripts_that_verify(evaluate, tmp_path):
     with ModelServer(keep_bodies=True) as server:
-        traces = evaluate(server, {}, "-n", "3")
-        assert len(server.log()) == 3
+        traces = evaluate(server, {}, "-n", "8")
+        assert len(server.log()) == 8
     for seed, trace in traces.items():
         env, played = arena.training_env("boss"), arena.load(tmp_path / "games" / f"{trace['id']}.jsonl")
         env.reset(seed)
