@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 import arena
 from arena.cli.commands import demo
 from arena.cli.main import app
+from arena.cli.render.output import results
 from tests.support.bench import shrink
 
 
@@ -38,3 +39,8 @@ def test_the_demo_shows_a_ranking_a_betrayal_and_a_turning_point(tmp_path):
 def test_each_demo_gets_a_folder_of_its_own(short):
     Path("runs", "demo").mkdir(parents=True)
     assert str(Path("runs", "demo-2", "report.html")) in run_demo()
+
+
+def test_a_narrow_terminal_cuts_no_figure_of_the_ranking(short, monkeypatch):
+    monkeypatch.setattr(results(), "_width", 50)
+    assert re.search(r"Wins +Score +Share\n", run_demo())

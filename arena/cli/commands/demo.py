@@ -83,7 +83,7 @@ def _bench(console: Output, folder: Path) -> None:
 
 def _print_ranking(console: Output, table: RatedTable) -> None:
     console.heading("Who plays best?", f"{table.title}, {extent(table)}")
-    console.print(ratings_table(table, console.width))
+    console.print(ratings_table(table, console.width), crop=False)
     console.print(
         "Players who share no tier are told apart. Within a tier, the order may be luck.\n", style="dim"
     )
