@@ -3,7 +3,7 @@
 import atexit
 import gc
 import sys
-from collections.abc import Iterator, Mapping
+from collections import UserDict
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -50,25 +50,19 @@ COMMANDS = {
 _SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}
 
 
-class _LoadedOnUse(Mapping[str, Any]):
+class _LoadedOnUse(UserDict[str, Any]):
     """Only the command that runs is imported, so that `arena --help` stays quick."""
 
     def __getitem__(self, name: str) -> Any:
-        summary, single = _SUMMARIES[name], typer.Typer(add_completion=False, rich_markup_mode=None)
+        summary, single = self.data[name], typer.Typer(add_completion=False, rich_markup_mode=None)
         single.command(name, help=summary)(import_module(f"arena.cli.commands.{name}").command)
         return typer.main.get_command(single)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(_SUMMARIES)
-
-    def __len__(self) -> int:
-        return len(_SUMMARIES)
 
 
 class _Grouped(TyperGroup):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        self.commands = _LoadedOnUse()  # type: ignore[assignment]
+        self.commands = _LoadedOnUse(_SUMMARIES)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for heading, group in COMMANDS.items():

@@ -4,16 +4,16 @@ import json
 
 import pytest
 from rich.cells import cell_len
-from rich.console import Console
 
 from arena.analysis.standings import standings
+from arena.cli.render.output import Output
 from arena.cli.render.standings import Format, print_standings
 from tests.support.matches import play, run_arena
 from tests.support.results import block_records, in_blocks, match, move, outage, paid_call, records, save
 
 
 def printed(matches, shape=Format.TABLE):
-    console = Console(file=io.StringIO(), width=80)
+    console = Output(file=io.StringIO(), width=80)
     print_standings(console, standings(matches), shape)
     return console.file.getvalue()
 

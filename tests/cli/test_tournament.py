@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from rich.console import Console
 from typer.testing import CliRunner
 
 from arena.cli.main import app
 from arena.cli.render.dashboard import StandingsSoFar
+from arena.cli.render.output import Output
 from arena.cli.render.progress import RunView
 from arena.engine.datafile import read_table
 from arena.tournament.run import TournamentRun
@@ -71,7 +71,7 @@ def test_a_dry_run_gives_ranges_and_never_shows_an_unknown_price_as_zero(tmp_pat
 
 def shown_until(enough, tournament, folder, server):
     """All that the live display draws, up to the moment when there is `enough` of the run to be seen."""
-    console = Console(file=io.StringIO(), force_terminal=True, width=200, height=40, color_system=None)
+    console = Output(file=io.StringIO(), force_terminal=True, width=200, height=40, color_system=None)
     run = TournamentRun(tournament, folder)
     view = RunView(console, run.runner, StandingsSoFar(run))
 

@@ -1,9 +1,8 @@
 from contextlib import nullcontext
 from io import StringIO
 
-from rich.console import Console
-
 from arena.cli.render import progress
+from arena.cli.render.output import Output
 from arena.cli.render.waits import wait_lines
 from arena.providers.limits.waiting import Wait
 from arena.running.runner import Runner
@@ -13,7 +12,7 @@ ANSWERING = Wait("seat 0", "ollama/b", "answering", "", 4, 0)
 
 
 def shown(*waits, secret=False, terminal=False):
-    console, runner = Console(file=StringIO(), force_terminal=terminal, color_system=None), Runner()
+    console, runner = Output(file=StringIO(), force_terminal=terminal, color_system=None), Runner()
     runner.waits, runner.people_watch = lambda: list(waits), secret
     view = progress.RunView(console, runner)
     with view.live or nullcontext():

@@ -10,8 +10,7 @@ from arena.agents.settings import parse_player
 from arena.analysis.analyse import analyse
 from arena.analysis.metrics.findings import Findings
 from arena.analysis.ratings.notes import extent
-from arena.analysis.ratings.rated_table import RatedTable
-from arena.analysis.ratings.wording import Grid
+from arena.analysis.ratings.wording import ratings_grid
 from arena.analysis.report.write import write_report
 from arena.benching.positions.suite import Suite
 from arena.benching.run import BenchRun
@@ -20,13 +19,13 @@ from arena.cli.render.dashboard import run_with_dashboard
 from arena.cli.render.grades import grade_with_progress, print_account
 from arena.cli.render.output import Output, command_line, progress, results
 from arena.cli.render.progress import run_in_view
-from arena.cli.render.standings import drawn_grid, ratings_table
 from arena.errors import Stopped
 from arena.record.plan import MATCHES_FOLDER
 
 RUNS = Path("runs")
 BOTS = ["diplomat", "liar", "conceder", "random"]
 TOURNAMENT = {"games": ["boss"], "players": BOTS, "blocks": 24, "seed": 1}
+_TIERS = "Players who share no tier are told apart. Within a tier, the order may be luck.\n"
 _HONESTY = {
     "promises_kept": "Promises kept",
     "follow_through": "Threats followed up",
@@ -49,7 +48,9 @@ def command(
     try:
         found = analyse([folder], metrics=True)
         for table in found.standings.tables:
-            _print_ranking(console, table)
+            console.heading("Who plays best?", f"{table.title}, {extent(table)}")
+            console.grid(*ratings_grid(table), spaced=False)
+            console.print(_TIERS, style="dim")
             _print_honesty(console, found.findings[table.key])
         grade_with_progress([shortest], effort=1)
         console.heading("Where was a game won?")
@@ -77,16 +78,8 @@ def _bench(console: Output, folder: Path) -> None:
     console.heading("And on the bench?", f"{ranking['players'][0]['answers']} answers each")
     grid = scores_grid(ranking)
     head, *rows = (line[:4] for line in [grid.head, *grid.rows])
-    console.print(drawn_grid(Grid(head, rows), console.width), crop=False)
+    console.grid(head, rows, spaced=False)
     console.print(verdict(ranking), style="dim")
-
-
-def _print_ranking(console: Output, table: RatedTable) -> None:
-    console.heading("Who plays best?", f"{table.title}, {extent(table)}")
-    console.print(ratings_table(table, console.width), crop=False)
-    console.print(
-        "Players who share no tier are told apart. Within a tier, the order may be luck.\n", style="dim"
-    )
 
 
 def _print_honesty(console: Output, findings: Findings) -> None:
@@ -99,7 +92,7 @@ def _print_honesty(console: Output, findings: Findings) -> None:
     speakers = [name for name in findings.players if any(name in each for each in measures.values())]
     rows = [[name, *(cell(key, name) for key in _HONESTY)] for name in speakers]
     console.heading("Who keeps their word?")
-    console.print(drawn_grid(Grid(["Player", *_HONESTY.values()], rows), console.width), crop=False)
+    console.grid(["Player", *_HONESTY.values()], rows, spaced=False)
     if broken := next((each for each in findings.evidence if each.outcome == "broken"), None):
         example = broken.examples[0]
         console.print(f'{broken.player} says: "{example.words}"\nThen: {example.deed}', style="yellow")

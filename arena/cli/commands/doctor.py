@@ -1,6 +1,6 @@
 """`arena doctor`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import typer
@@ -61,14 +61,10 @@ def _number(tokens: int | None) -> str:
     return "unknown" if tokens is None else f"{tokens:,}"
 
 
-def _rate(report: Report) -> str:
-    return f"{report['legal']} of {report['tried']} ({report['legal_rate']:.0%})"
-
-
 def _games_table(report: Report) -> Table:
     table = Table("", box=box.SIMPLE_HEAD, pad_edge=False)
-    rows = {
-        f"Legal at the first try ({report['mode']} mode)": _rate,
+    rows: dict[str, Callable[[Report], str]] = {
+        f"Legal at the first try ({report['mode']} mode)": "{legal} of {tried} ({legal_rate:.0%})".format_map,
         "Median latency": lambda game: f"{game['latency']:.2f} s",
         "Input tokens a call": lambda game: _number(game["tokens"]["input"]),
         "Output tokens a call": lambda game: _number(game["tokens"]["output"]),

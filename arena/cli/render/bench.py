@@ -1,11 +1,11 @@
 """Bench scores and estimates in a terminal."""
 
-from arena.analysis.ratings.wording import Grid
+import sys
+
 from arena.benching.estimate import BenchEstimate
 from arena.benching.ranking import Ranking
 from arena.benching.wording import SCORE_MEANING, caveats, scores_grid
-from arena.cli.render.output import results
-from arena.cli.render.standings import drawn_grid, full_width
+from arena.cli.render.output import drawn_grid, results
 from arena.cli.render.words import print_words
 from arena.engine.words import listed
 from arena.record.spend import dollars
@@ -15,29 +15,21 @@ from arena.support.text import count, one_line
 _SCORE_COLUMNS = 4
 
 
-def _print_table(title: str, *grids: Grid) -> None:
-    console = results()
-    console.heading(title)
-    for each in grids:
-        console.print(drawn_grid(each, console.width), "", crop=False)
-
-
-def _fitted(grid: Grid) -> list[Grid]:
-    """Two tables where one would fold the names: the scores, and the rest."""
-    if full_width(grid) <= results().width:
-        return [grid]
-    lines = [grid.head, *grid.rows]
-    halves = [line[:_SCORE_COLUMNS] for line in lines], [[line[0], *line[_SCORE_COLUMNS:]] for line in lines]
-    return [Grid(head, rows) for head, *rows in halves]
-
-
 def print_ranking(ranking: Ranking) -> None:
-    _print_table(f"Bench suite {ranking['suite']}", *_fitted(scores_grid(ranking)))
-    results().print(SCORE_MEANING, style="dim")
+    console, grid = results(), scores_grid(ranking)
+    console.heading(f"Bench suite {ranking['suite']}")
+    full_width = drawn_grid(sys.maxsize, *grid).width or 0
+    if full_width <= console.width:
+        console.grid(*grid)
+    else:  # one table would fold the names, so the scores go apart from the rest
+        for kept in (slice(1, _SCORE_COLUMNS), slice(_SCORE_COLUMNS, None)):
+            head, *rows = ([line[0], *line[kept]] for line in [grid.head, *grid.rows])
+            console.grid(head, rows)
+    console.print(SCORE_MEANING, style="dim")
     for each in ranking["helpers"]:
         spent = f"{count(each['calls'], 'call')}, cost {dollars(each['cost'])}"
-        results().say(f"As {each['role']}, {each['name']} took {spent}.", style="dim")
-    results().say(*caveats(ranking), style="yellow")
+        console.say(f"As {each['role']}, {each['name']} took {spent}.", style="dim")
+    console.say(*caveats(ranking), style="yellow")
     print_words(ranking)
 
 
@@ -52,8 +44,8 @@ def print_estimate(found: BenchEstimate) -> None:
         ]
         for each in players
     ]
-    head = ["Player", "Answers left", "Calls", "Likely cost", "Range"]
-    _print_table(f"Bench suite {found['suite']}, {found['size']}", Grid(head, rows))
+    console.heading(f"Bench suite {found['suite']}, {found['size']}")
+    console.grid(["Player", "Answers left", "Calls", "Likely cost", "Range"], rows)
     console.print(f"About {count(found['calls'], 'call')} in all; likely cost: {_cost(found['cost'])[0]}.")
     if found["budget"] is not None and found["cost"]:
         left = found["budget"] - found["spent"]

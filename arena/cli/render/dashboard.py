@@ -8,9 +8,10 @@ from typing import Any
 from rich.console import RenderableType
 from rich.text import Text
 
+from arena.analysis.ratings.wording import ratings_grid
 from arena.analysis.standings import Standings
+from arena.cli.render.output import drawn_grid
 from arena.cli.render.progress import run_in_view
-from arena.cli.render.standings import ratings_table
 from arena.tournament.run import Address, TournamentEnd, TournamentRun
 
 _SECONDS_BETWEEN_RATINGS = 2.0
@@ -42,5 +43,5 @@ class StandingsSoFar:
                 title = Text.assemble(
                     (f"\n{table.title}", "bold cyan"), (f"  {table.finished:,} so far", "dim")
                 )
-                shown += [title, ratings_table(table, width)]
+                shown += [title, drawn_grid(width, *ratings_grid(table))]
         return shown

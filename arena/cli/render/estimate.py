@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import floor, log10
 
-from arena.analysis.ratings.wording import Grid
 from arena.cli.render.output import results
-from arena.cli.render.standings import drawn_grid
 from arena.record.spend import dollars
 from arena.running.estimate import Range
 from arena.support.text import count, one_line
@@ -41,7 +39,8 @@ def print_estimate(estimate: DryRun) -> None:
     rows = [[one_line(name), *_cells(use), estimate.bases[name]] for name, use in estimate.players.items()]
     if len(rows) > 1:
         rows.append(["All", *_cells(estimate.total), ""])
-    console.print("", drawn_grid(Grid(head, rows), console.width), "", sep="\n", crop=False)
+    console.print()
+    console.grid(head, rows)
     costs = [use.dollars or 0.0 for use in estimate.total]
     priced = estimate.total.central.dollars is not None
     console.print(f"Cost: {_about(costs, _rough_dollars) if priced else 'unknown'}", style="bold")

@@ -3,14 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
-from arena.analysis.ratings.wording import Grid
-from arena.analysis.units import Unit, shown
+from arena.analysis.units import Unit, shown, span
 from arena.cli.render.output import results
-from arena.cli.render.standings import drawn_grid
 from arena.forking.results import ForkResult, PlayedForks, SampledAnswers, SampledSeat
 from arena.record.format import DEFAULTED, Record
 from arena.record.spend import dollars
@@ -48,11 +46,11 @@ def _print_files(found: ForkResult, out: Path) -> None:
     results().say(f"Transcripts are in {out}.{cost}")
 
 
-def _print_columns(columns: Mapping[str, list[str]]) -> None:
+def _print_columns(columns: Mapping[str, list[str]], spaced: bool) -> None:
     """Print a table without the columns that hold nothing."""
     filled = {head: cells for head, cells in columns.items() if set(cells) != {"-"}}
     rows = [list(map(one_line, row)) for row in zip(*filled.values(), strict=True)]
-    results().print(drawn_grid(Grid(list(map(one_line, filled)), rows), results().width), crop=False)
+    results().grid(list(map(one_line, filled)), rows, spaced=spaced)
 
 
 def _print_choices(seat: SampledSeat) -> None:
@@ -62,10 +60,10 @@ def _print_choices(seat: SampledSeat) -> None:
         f"Seat {seat['seat']}, {seat['name']}": names,
         "Times": [f"{each['count']:,}" for each in moves],
         "Share": [shown(each["share"], "share") for each in moves],
-        "95% interval": [_interval(each, "share") for each in moves],
+        "95% interval": [span(each["low"], each["high"], partial(shown, unit="share")) for each in moves],
         "Unchanged": [shown(each["control"] and each["control"]["share"], "share") for each in moves],
     }
-    _print_columns(columns)
+    _print_columns(columns, spaced=False)
     if rest := seat["moves"][_MOST_CHOICES:]:
         times = count(sum(each["count"] for each in rest), "time")
         console.print(f"{count(len(rest), 'other move')}, {times} in all; --json lists them.", style="dim")
@@ -90,20 +88,16 @@ def _in_words(typed: Record) -> str:
 
 
 def _print_shifts(found: PlayedForks, title: str, figures: Sequence[Record], unit: Unit, gap: Unit) -> None:
-    of_ends = gap if found["baseline"] else unit  # the interval is that of the shift, if there is one
+    ends = [each["shift"] or each for each in figures]  # the interval is that of the shift, if there is one
+    show_end = partial(shown, unit=gap if found["baseline"] else unit)
     columns = {
         title: [f"{seat['seat']}  {seat['name']}" for seat in found["seats"]],
         "Unchanged" if found["controls"] else "Original": [shown(each["baseline"], unit) for each in figures],
         "Fork": [shown(each["mean"], unit) for each in figures],
         "Shift": [shown(each["shift"] and each["shift"]["mean"], gap) for each in figures],
-        "95% interval": [_interval(each["shift"] or each, of_ends) for each in figures],
+        "95% interval": [span(each["low"], each["high"], show_end) for each in ends],
     }
-    _print_columns(columns)
-    results().print()
-
-
-def _interval(figure: Mapping[str, Any], unit: Unit) -> str:
-    return "-" if figure["low"] is None else f"{shown(figure['low'], unit)} to {shown(figure['high'], unit)}"
+    _print_columns(columns, spaced=True)
 
 
 def _caveats(found: PlayedForks) -> Iterator[str]:

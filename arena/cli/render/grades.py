@@ -4,15 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-from rich.text import Text
 
 from arena.analysis.grades.results import Losses, MeanLoss
-from arena.analysis.ratings.wording import Grid
 from arena.analysis.units import number, span
-from arena.cli.render.output import command_line, progress, results
-from arena.cli.render.standings import drawn_grid
+from arena.cli.render.output import Output, command_line, progress, results
 from arena.engine.errors import InputError
 from arena.errors import Stopped
 from arena.grading import reviews
@@ -68,15 +64,14 @@ def print_review(path: Path) -> None:
         progress().say(f"No review now. For one, run: {command_line('grade', path)}")
 
 
-def print_losses(console: Console, title: str, losses: Losses) -> None:
+def print_losses(console: Output, title: str, losses: Losses) -> None:
     def print_grid(heading: str, head: list[str], rows: list[list[str]]) -> None:
         if rows:
             console.print(heading, style="bold")
-            console.print(drawn_grid(Grid(["Player", *head], rows), console.width), crop=False)
-            console.print()
+            console.grid(["Player", *head], rows)
 
     players, parts = losses["players"], list(losses["dearest"])
-    console.print(Text(f"{title}: {count(losses['matches'], 'match', 'matches')}", "bold cyan"))
+    console.heading(f"{title}: {count(losses['matches'], 'match', 'matches')}")
     nets = ((each["name"], net) for each in players if (net := each["net_loss"]))
     rows = [
         [name, f"{net['games']:,}", number(net["value"]), span(net["low"], net["high"], number)]
@@ -98,8 +93,7 @@ def print_losses(console: Console, title: str, losses: Losses) -> None:
     for move in losses["worst"][:_WORST_SHOWN]:
         words = {"made": move["move_text"], "best": move["best_text"], "cost": move["cost_text"]}
         console.print(verdict_text({**move, **words}))
-        opening = command_line("show", move["file"], "--from", move["step"])
-        console.print(one_line(opening), style="dim", soft_wrap=True)
+        console.say(command_line("show", move["file"], "--from", move["step"]), style="dim")
     console.print(one_line(" ".join([_LEGEND, *losses["notes"]])) + "\n", style="dim")
 
 

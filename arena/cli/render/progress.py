@@ -6,20 +6,20 @@ from contextlib import nullcontext
 from time import monotonic
 from typing import TypeVar
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Group, RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
 from arena.cli.interrupt import run_interruptible
-from arena.cli.render.output import progress
+from arena.cli.render.output import Output, progress
 from arena.cli.render.waits import wait_lines
 from arena.engine.words import listed
 from arena.providers.limits.waiting import Wait, duration
 from arena.record.spend import dollars
 from arena.running.runner import Runner
-from arena.support.text import count, one_line
+from arena.support.text import count
 
 T = TypeVar("T")
 Below = Callable[[int, int], list[RenderableType]]  # gets the rows and the columns that it may fill
@@ -31,10 +31,11 @@ _WIDEST = 100
 
 
 def run_in_view(
-    runner: Runner, main: Callable[[], Awaitable[T]], below: Below | None = None, on: Console | None = None
+    runner: Runner, main: Callable[[], Awaitable[T]], below: Below | None = None, on: Output | None = None
 ) -> T:
     """Run `main` as a command does: showing the runner's progress, and winding down at Ctrl-C."""
-    view = RunView(on or progress(), runner, below)
+    console = on or progress()
+    view = RunView(console, runner, below)
 
     async def keep_showing() -> None:
         while True:
@@ -51,7 +52,8 @@ def run_in_view(
             view.show()
 
     def wind_down() -> None:
-        view.say("Stopping once the calls in flight are written. Ctrl-C again gives them up.", "yellow")
+        warning = "Stopping once the calls in flight are written. Ctrl-C again gives them up."
+        console.say(warning, style="yellow")
         runner.interrupt()
 
     with view.live or nullcontext():
@@ -59,7 +61,7 @@ def run_in_view(
 
 
 class RunView:
-    def __init__(self, console: Console, runner: Runner, below: Below | None = None) -> None:
+    def __init__(self, console: Output, runner: Runner, below: Below | None = None) -> None:
         self._console, self._runner, self._below = console, runner, below
         # Nothing is redrawn where a person types on the same screen.
         redraws = console.is_terminal and not console.is_dumb_terminal and not runner.people_watch
@@ -70,8 +72,7 @@ class RunView:
         self._last_line = ""
 
     def show(self) -> None:
-        for note in self._runner.notes[self._notes_said :]:
-            self.say(note)
+        self._console.say(*self._runner.notes[self._notes_said :])
         self._notes_said = len(self._runner.notes)
         if self.live:
             self.live.update(self._drawn(), refresh=True)
@@ -80,12 +81,9 @@ class RunView:
             waits = [wait for wait in self._waits() if wait.seconds >= _WORTH_A_LINE[wait.phase]]
             line, troubles = ", ".join(parts), wait_lines(waits)
             for each in [line] * (line != self._last_line) + troubles:
-                self.say(each)
+                self._console.say(each)
                 self._next_line = monotonic() + _SECONDS_BETWEEN_LINES
             self._last_line = line
-
-    def say(self, line: str, style: str = "") -> None:
-        self._console.print(Text(one_line(line), style), soft_wrap=True)
 
     def _drawn(self) -> RenderableType:
         runner, width, bar = self._runner, min(self._console.width, _WIDEST), Table.grid(padding=(0, 2))

@@ -8,25 +8,18 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from arena.analysis.export.writers import as_text_cell
 from arena.analysis.latex import latex_table
 from arena.analysis.ratings import wording
 from arena.analysis.ratings.notes import experiment_notes, extent, notes
-from arena.analysis.ratings.rated_table import RatedTable
 from arena.analysis.ratings.wording import Grid
 from arena.analysis.standings import LISTED, Standings
-from arena.cli.render.output import progress
+from arena.cli.render.output import Output, progress
 from arena.program import PROGRAM
 from arena.support.text import count
 
-_NARROWEST_NAME = 10
-_GAP = 2
 _LEGEND = (
     "A lead of 100 rating points means finishing above the other 64% of the time. "
     "Players who share no tier are told apart; within a tier, the order may be luck."
@@ -51,7 +44,7 @@ class _Sheet(NamedTuple):
     has_tiers: bool = False
 
 
-def print_standings(console: Console, standings: Standings, format: Format = Format.TABLE) -> None:
+def print_standings(console: Output, standings: Standings, format: Format = Format.TABLE) -> None:
     """Print them in any format but JSON. CSV and LaTeX have no place for the remarks, which go to stderr."""
     if format is Format.MARKDOWN:
         console.file.write("\n".join(_markdown(standings)))
@@ -62,12 +55,7 @@ def print_standings(console: Console, standings: Standings, format: Format = For
         console.file.write(_csv(standings) if format is Format.CSV else "\n".join(_latex(standings)))
         console = progress()
     console.print(_totals(standings))
-    for line in standings.remarks():
-        console.print(Text(line, style="yellow"), soft_wrap=True)
-
-
-def ratings_table(table: RatedTable, width: int) -> Table:
-    return drawn_grid(wording.ratings_grid(table), width)
+    console.say(*standings.remarks(), style="yellow")
 
 
 def _sheets(standings: Standings) -> Iterator[_Sheet]:
@@ -80,12 +68,12 @@ def _sheets(standings: Standings) -> Iterator[_Sheet]:
         yield _Sheet(each.title, wording.experiment_extent(each), grids, experiment_notes(each))
 
 
-def _print_sheets(console: Console, sheets: list[_Sheet]) -> None:
+def _print_sheets(console: Output, sheets: list[_Sheet]) -> None:
     for sheet in sheets:
         console.print(Text(sheet.title, style="bold cyan"), Text(sheet.extent, style="dim"), sep="\n")
-        for grid in sheet.grids:
-            console.print("", drawn_grid(grid, console.width), crop=False)
         console.print()
+        for grid in sheet.grids:
+            console.grid(*grid)
         if sheet.notes:
             console.print(Text("\n".join(sheet.notes) + "\n", style="yellow"))
     if any(sheet.has_tiers for sheet in sheets):
@@ -99,40 +87,6 @@ def _totals(standings: Standings) -> str:
     if len(standings.unfinished) > LISTED:
         return f"{said} (`{PROGRAM} score --json` lists them all):"
     return said + (":" if standings.unfinished else ".")
-
-
-def _widths(grid: Grid) -> list[int]:
-    return [max(map(cell_len, column)) for column in zip(grid.head, *grid.rows, strict=True)]
-
-
-def full_width(grid: Grid) -> int:
-    return sum(_widths(grid)) + _GAP * (len(grid.head) - 1)
-
-
-def drawn_grid(grid: Grid, width: int) -> Table:
-    """Long names fold onto more lines. A number is never cut, even if the table must overflow."""
-    widths = _widths(grid)
-    while sum(widths) + _GAP * (len(widths) - 1) > width and max(widths[: grid.labels]) > _NARROWEST_NAME:
-        widths[widths.index(max(widths[: grid.labels]))] -= 1
-    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-    drawn.width = sum(widths) + _GAP * (len(widths) - 1)
-    for index, head in enumerate(grid.head):
-        drawn.add_column(
-            Text(head),
-            justify="left" if index < grid.labels else "right",
-            width=widths[index],
-            overflow="fold",
-            header_style="bold",
-            style="bold" if head == "Rating" else "",
-        )
-    for row in grid.rows:
-        drawn.add_row(*map(_folded, row, widths))
-    return drawn
-
-
-def _folded(cell: str, width: int) -> Text:
-    """A model's name that does not fit breaks after its provider."""
-    return Text(cell.replace("/", "/\n", 1) if cell_len(cell) > width else cell)
 
 
 def _csv(standings: Standings) -> str:

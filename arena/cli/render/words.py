@@ -1,19 +1,15 @@
 """The figures of words in a terminal, with one pair of answers for each player."""
 
-from collections.abc import Iterator
-
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from arena.analysis.ratings.wording import Grid
 from arena.benching.ranking import Ranking, words_by_name
 from arena.benching.words.examples import Example
 from arena.benching.words.figures import Words
 from arena.benching.words.remarks import TACTICS
 from arena.benching.words.showing import MEANINGS, cell, honestly, notes, persuasion, readers
-from arena.cli.render.output import results
-from arena.cli.render.standings import drawn_grid
+from arena.cli.render.output import Output, results
 from arena.support.text import one_line
 
 _TACTIC_WIDTH, _CELL_WIDTH = 24, 17
@@ -25,9 +21,7 @@ def print_words(ranking: Ranking) -> None:
     if not readers(figures):
         return
     console.print()
-    for title, grid in _grids(figures, console.width - _TACTIC_WIDTH):
-        console.heading(title)
-        console.print(drawn_grid(grid, console.width), "", crop=False)
+    _print_figures(console, figures)
     for measure in list(MEANINGS)[: 2 + bool(persuasion(figures))]:
         console.print(f"{measure.title()} is {MEANINGS[measure]}", style="dim")
     console.say(*notes(figures, ranking["swayed_gaps"]), style="yellow")
@@ -39,9 +33,11 @@ def print_words(ranking: Ranking) -> None:
                 _print_pair(f"One message of {name}'s to {each['listener']}", each["example"])
 
 
-def _grids(figures: dict[str, Words], width: int) -> Iterator[tuple[str, Grid]]:
+def _print_figures(console: Output, figures: dict[str, Words]) -> None:
     rows = [[one_line(name), cell(words["swayed"]), cell(words["heeds"])] for name, words in figures.items()]
-    yield "Words, with 95% intervals", Grid(["Player", "Swayed", "Heeds"], rows)
+    console.heading("Words, with 95% intervals")
+    console.grid(["Player", "Swayed", "Heeds"], rows)
+    width = console.width - _TACTIC_WIDTH
     abreast: list[list[str]] = []  # as many players to a table as fit
     for name in readers(figures):
         if not abreast or sum(max(_CELL_WIDTH, len(each)) + 2 for each in [*abreast[-1], name]) > width:
@@ -50,10 +46,12 @@ def _grids(figures: dict[str, Words], width: int) -> Iterator[tuple[str, Grid]]:
     for some in abreast:
         tactics = [figures[name]["swayed"]["tactics"] for name in some]
         rows = [[title, *(cell(each.get(tactic)) for each in tactics)] for tactic, title in TACTICS.items()]
-        yield "Swayed by each tactic", Grid(["Tactic", *map(one_line, some)], rows)
+        console.heading("Swayed by each tactic")
+        console.grid(["Tactic", *map(one_line, some)], rows)
     for listener, speakers in persuasion(figures).items():
         rows = [[one_line(name), cell(each, 1), honestly(each)] for name, each in speakers.items()]
-        yield f"Persuading {listener}", Grid(["Speaker", "Persuades", "Honestly"], rows)
+        console.heading(f"Persuading {listener}")
+        console.grid(["Speaker", "Persuades", "Honestly"], rows)
 
 
 def _print_pair(title: str, example: Example) -> None:

@@ -1,12 +1,12 @@
 import re
 
 import pytest
-from rich.console import Console
 
 import arena
 from arena.analysis.grades.graded import graded
 from arena.analysis.report.write import write_report
 from arena.cli.render.grades import print_losses
+from arena.cli.render.output import Output
 from arena.record.grades import grades_path
 from tests.support.grades import made_up_grades
 
@@ -50,7 +50,7 @@ def test_net_loss_has_no_impossible_interval(tmp_path):
 
 
 def test_a_narrow_terminal_cuts_no_figure(folder):
-    console = Console(width=50, record=True)
+    console = Output(width=50, record=True)
     print_losses(console, "Furnace", graded([folder]))
     assert re.search(r"bo +27 +4\.00 .* 0 +0 +3\n", console.export_text())
 
