@@ -21,7 +21,6 @@ MAX_BYTES = 6_000_000
 
 @dataclass(frozen=True)
 class EmbeddedReplay:
-    number: int
     match: Summary
     packed: str
 
@@ -45,7 +44,7 @@ def choose_replays(analysis: Analysis) -> dict[str, EmbeddedReplay]:
             continue
         if len(packed) <= room:
             room -= len(packed)
-            chosen[path] = EmbeddedReplay(len(chosen) + 1, by_path[path], packed)
+            chosen[path] = EmbeddedReplay(by_path[path], packed)
     return chosen
 
 

@@ -46,11 +46,6 @@ class Exhibit(NamedTuple):
     sides: list[Side]  # the best move is the last
 
 
-class PackedReplay(NamedTuple):
-    number: int
-    packed: str
-
-
 def anchor(*names: str) -> str:
     """What begins the ids of the parts of the page about this player, or this pair."""
     return "-".join(f"player-{fingerprint(name)[:8]}" for name in names)
@@ -66,20 +61,20 @@ class Exhibits:
         self.grid = ranked[:_MOST_IN_A_GRID]
         self.pairs = list(dict.fromkeys([*pairwise(ranked), *combinations(self.grid, 2)]))
         self.lists: dict[str, list[Exhibit]] = {}  # by the id that each list has on the page
-        self.replays: dict[str, PackedReplay] = {}  # by the position's id
+        self.replays: dict[str, str] = {}  # packed, by the position's id
         lists = [*chain.from_iterable(map(self._of_player, self._sheets)), *map(self._of_pair, self.pairs)]
-        shown = []
+        shown = {}
         for key, position, names in filter(None, chain.from_iterable(zip_longest(*lists))):
             exhibit = self._exhibit(position, names)
             if (room := room - _MARKUP - len(str(exhibit[1:]).encode())) < 0:
                 return
             self.lists.setdefault(key, []).append(exhibit)
-            shown.append(position)
-        for number, position in enumerate({each.id: each for each in shown}.values(), 1):
+            shown[position.id] = position
+        for position in shown.values():
             packed = _packed(position)
             if (room := room - len(packed)) < 0:
                 return
-            self.replays[position.id] = PackedReplay(number, packed)
+            self.replays[position.id] = packed
 
     def _of_player(self, name: str) -> Iterator[list[Pick]]:
         """Its worst legal moves, the worst of each part, and some replies that gave no legal move."""
