@@ -46,7 +46,7 @@ class Terminal(Player):
         self._recap()
 
     def _after_step(self, _records: object) -> None:
-        self._tell_news()
+        self._tell_from(self._told[self._viewer])
         if isinstance(sink := self._recorded.sink, TranscriptFile):
             reviews.follow(sink.path, self._recorded.state)
 
@@ -57,7 +57,7 @@ class Terminal(Player):
             return
         async with self._keyboard:
             await self._hand_over(ask.seat)
-            await Turn(self.dialog, ask, self._names, self._print_log).take()
+            await Turn(self.dialog, ask, self._names, self._tell_from).take()
 
     async def _hold_window(self) -> None:
         if self._window is None or self._window.done():
@@ -86,7 +86,7 @@ class Terminal(Player):
         await self._hand_over(seat)
         ask = self._in_window.get(seat)
         if ask and not ask.answered:
-            await Turn(self.dialog, ask, self._names, self._print_log).take()
+            await Turn(self.dialog, ask, self._names, self._tell_from).take()
         else:
             await self.dialog.line("You have nothing to play now. Enter to go on")
 
@@ -114,20 +114,12 @@ class Terminal(Player):
 
     def _recap(self) -> None:
         """All that the viewer has yet to see, after enough of the past to find its place."""
-        seen = len(self._recorded.seen_by(self._viewer))
-        recent = max(0, seen - _EVENTS_RECAPPED)
-        self._told[self._viewer] = (
-            recent if self._viewer is None else min(recent, self._told.get(self._viewer, 0))
-        )
-        self._tell_news()
+        recent = max(0, len(self._recorded.seen_by(self._viewer)) - _EVENTS_RECAPPED)
+        self._tell_from(recent if self._viewer is None else min(recent, self._told.get(self._viewer, 0)))
 
-    def _print_log(self) -> None:
-        self._told[self._viewer] = 0
-        self._tell_news()
-
-    def _tell_news(self) -> None:
+    def _tell_from(self, first: int) -> None:
         story = Story(self.dialog.console, self._recorded.game.id, lambda _: self._names)
         seen = self._recorded.seen_by(self._viewer)
-        for event in seen[self._told[self._viewer] :]:
+        for event in seen[first:]:
             story.print_event(event, event["step"])
         self._told[self._viewer] = len(seen)

@@ -26,12 +26,12 @@ _WAITS = [("Pass until something concerns me", "involved"), ("Pass until this de
 
 
 class Turn:
-    def __init__(self, dialog: Dialog, ask: Ask, names: Sequence[str], print_log: Callable[[], None]) -> None:
+    def __init__(self, dialog: Dialog, ask: Ask, names: Sequence[str], retell: Callable[[int], None]) -> None:
         self._dialog = dialog
         self._ask = ask
         self._view = ask.observation.view
         self._names = names
-        self._print_log = print_log
+        self._retell = retell
         self._screen = screen_of(self._view["game"])
         self._game = ask.recorded.game
         self._whispers = self._view["options"]["talk"] == "private"
@@ -108,7 +108,7 @@ class Turn:
         self._dialog.say(leads_to(move, self._view, names) or "It is the best move found.", "green")
 
     async def _log(self) -> None:
-        self._print_log()
+        self._retell(0)
         raise Back
 
     async def _say(self, to: Sequence[int] = ()) -> None:

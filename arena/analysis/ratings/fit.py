@@ -1,7 +1,7 @@
 """One Bradley-Terry fit to all the matches of a table, and the same fit without each block."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -47,10 +47,8 @@ def fit(wins: Floats, start: Floats | None = None, ridge: float = RIDGE) -> Floa
 
 def fit_without_each(blocks: Sequence[Wins], wins: Floats, strength: Floats, ridge: float = RIDGE) -> Floats:
     """A row for each block. Each refit starts from the totals, so the work grows in step with the blocks."""
-    return np.concatenate([fit(rest, strength, ridge) for rest in _totals_without_each(blocks, wins)])
-
-
-def _totals_without_each(blocks: Sequence[Wins], wins: Floats) -> Iterator[Floats]:
-    at_once = max(1, _CELLS_AT_ONCE // wins.size)
+    at_once, fits = max(1, _CELLS_AT_ONCE // wins.size), []
     for start in range(0, len(blocks), at_once):
-        yield np.stack([wins - win_matrix([block], len(wins)) for block in blocks[start : start + at_once]])
+        rest = [wins - win_matrix([block], len(wins)) for block in blocks[start : start + at_once]]
+        fits.append(fit(np.stack(rest), strength, ridge))
+    return np.concatenate(fits)

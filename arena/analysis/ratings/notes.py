@@ -6,7 +6,6 @@ from arena.analysis.ratings.experiments import Experiment
 from arena.analysis.ratings.jackknife import MIN_BLOCKS
 from arena.analysis.ratings.rate import CENTRE
 from arena.analysis.ratings.rated_table import RatedTable
-from arena.analysis.ratings.rows import Standing
 from arena.engine.words import listed
 from arena.program import PROGRAM
 from arena.support.text import count
@@ -91,7 +90,8 @@ def _about_players(table: RatedTable) -> Iterator[str]:
             yield f"{said}: such a rating gives the order, not the size of the gap."
     if enough and (names := [row.name for row in table.rows if row.extreme == "one_sided"]):
         yield f"Against the rest, results went all one way for {listed(names)}: the gap has no known size."
-    if enough and (names := [row.name for row in table.rows if _lacks_interval(row)]):
+    estimated = [row for row in table.rows if row.group and not row.pinned and row.extreme is None]
+    if enough and (names := [row.name for row in estimated if row.rating.low is None]):
         yield f"No interval for {listed(names)}: under {MIN_BLOCKS} {table.unit}s, or one result in all."
     if names := [label for who, label in table.labels.items() if who.mixed]:
         yield f"A seat that changed hands in a match counts for nobody, and is not rated: {listed(names)}."
@@ -101,10 +101,6 @@ def _about_players(table: RatedTable) -> Iterator[str]:
         yield f"These players took hints from a bot, so the play is not all their own: {listed(names)}."
     if names := sorted({who.name for who, label in table.labels.items() if label != who.name}):
         yield f"Different players, settings or versions share the name {listed(names)}; they are kept apart."
-
-
-def _lacks_interval(row: Standing) -> bool:
-    return row.group is not None and not row.pinned and row.extreme is None and row.rating.low is None
 
 
 def _about_failures(table: RatedTable) -> Iterator[str]:

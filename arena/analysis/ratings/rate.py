@@ -87,13 +87,10 @@ def rate(outcomes: Iterable[MatchWins], anchor: str | None = None) -> list["Rate
 
 def connected(pairs: Iterable[Pair]) -> list[list[str]]:
     """The groups of players that these meetings join, the largest first."""
-    group_of: dict[str, set[str]] = {}
-    for one, other in pairs:
-        ours, theirs = group_of.setdefault(one, {one}), group_of.setdefault(other, {other})
-        if ours is not theirs:
-            ours |= theirs
-            group_of.update(dict.fromkeys(theirs, ours))
-    groups = {id(group): group for group in group_of.values()}.values()
+    groups: list[set[str]] = []
+    for pair in pairs:
+        joined = set(pair).union(*(group for group in groups if not group.isdisjoint(pair)))
+        groups = [joined, *(group for group in groups if group.isdisjoint(pair))]
     return sorted(map(sorted, groups), key=lambda group: (-len(group), group))
 
 

@@ -12,6 +12,7 @@ from arena.story.tell import Happened, Line, Teller
 from arena.support.text import count
 
 _ENDINGS = {"last_round": "the last round is played", "deck_empty": "the Era II deck ran out"}
+_MOVES = {"propose_trade": "proposal", "accept": "acceptance", "reject": "refusal"}
 _LAPSES = {
     "proposal_replaced": "that proposal was replaced first",
     "cannot_pay": "an earlier trade left too little to pay with",
@@ -153,11 +154,6 @@ def _round_ended(event: Happened, names: Names) -> Line:
     return Line(f"Points after round {event['round']}: {', '.join(scores)}.", "money")
 
 
-def _lapsed(event: Happened, names: Names) -> Line:
-    move = {"propose_trade": "proposal", "accept": "acceptance", "reject": "refusal"}[event["move"]]
-    return lapse_of(move, event, names)
-
-
 def lapse_of(move: str, event: Happened, names: Names) -> Line:
     return Line(f"{names[event['seat']]}'s {move} lapses: {_LAPSES[event['reason']]}.", "private")
 
@@ -174,7 +170,7 @@ TELLERS: Mapping[str, Teller] = {
     "trade_failed": _failed,
     "trade_rejected": lambda e, n: Line(f"{n[e['partner']]} rejects proposal {e['proposal']}."),
     "trade_expired": lambda e, n: Line(f"Proposal {e['proposal']} expires unanswered.", "quiet"),
-    "lapsed": _lapsed,
+    "lapsed": lambda e, n: lapse_of(_MOVES[e["move"]], e, n),
     "plans_revealed": _revealed,
     "announcement_settled": _announcement_settled,
     "extracted": lambda e, n: Line(f"{n[e['seat']]} extracts {_gained(e)}."),

@@ -1,6 +1,5 @@
 """I'm the Boss! for a person at a terminal."""
 
-from arena.engine.boss.view import BossView
 from arena.games.boss.terminal.board import draw
 from arena.games.boss.terminal.menu import choices
 from arena.terminal.screen import Screen
@@ -26,9 +25,4 @@ _DECISIONS = {
     "reaction": "Someone has attacked. A **stop** card cancels the attack, and cannot itself be stopped.",
 }
 
-
-def _help(view: BossView) -> str:
-    return f"{_GOAL}\n\n{_DECISIONS[view['decision'] or 'turn']}"
-
-
-SCREEN = Screen(draw, choices, _help)
+SCREEN = Screen(draw, choices, lambda view: f"{_GOAL}\n\n{_DECISIONS[view['decision'] or 'turn']}")

@@ -68,11 +68,6 @@ def _to_buy(outcomes: Outcomes, name: str) -> str:
     return f"Buying it: score {_scores(outcomes, with_building(outcomes.cards, own, name))}."
 
 
-def _best_first(outcomes: Outcomes, action: str) -> list[tuple[Factory, Fields]]:
-    found = outcomes.of(action).items()
-    return sorted(found, key=lambda pair: (outcomes.final_score(pair[0]), sum(pair[0].stock)), reverse=True)
-
-
 @lru_cache(maxsize=1024)  # a factory stays the same through a round's talks and its plan
 def _of_each_card(outcomes: Outcomes) -> str:
     best = [f"{action} {max(map(outcomes.final_score, outcomes.of(action)))}" for action in ACTIONS]
@@ -81,16 +76,18 @@ def _of_each_card(outcomes: Outcomes) -> str:
 
 def _of_the_card(outcomes: Outcomes, action: str) -> str:
     """Every purchase; and of other moves those that score most, unless another gives as much of all."""
-    shown: list[tuple[Factory, Fields]] = []
-    for factory, fields in _best_first(outcomes, action):
-        if action == "buy" or not any(min(other.stock.minus(factory.stock)) >= 0 for other, _ in shown):
-            shown.append((factory, fields))
+    found = outcomes.of(action)
+    best_first = sorted(found, key=lambda each: (outcomes.final_score(each), sum(each.stock)), reverse=True)
+    shown: list[Factory] = []
+    for factory in best_first:
+        if action == "buy" or not any(min(other.stock.minus(factory.stock)) >= 0 for other in shown):
+            shown.append(factory)
         if len(shown) == (MOST_PURCHASES if action == "buy" else _MOST_OUTCOMES):
             break
     lines = [
-        f"- {_steps(fields)}: you hold {goods_in_words(after.stock.as_dict())}; "
+        f"- {_steps(found[after])}: you hold {goods_in_words(after.stock.as_dict())}; "
         f"score {_scores(outcomes, after)}"
-        for after, fields in shown
+        for after in shown
     ]
     return "\n".join([f"Where some `{action}` moves lead:", *lines])
 

@@ -98,6 +98,6 @@ def _next_steps(view: FurnaceView, action: str, done: list[str]) -> Iterator[Cho
 
 
 async def _go_on(view: FurnaceView, action: str, done: list[str], dialog: Dialog) -> PlainMove:
-    options = [(choice.label, choice.move) for choice in _next_steps(view, action, done)]
+    options = list(_next_steps(view, action, done))
     move = await dialog.choose(f"Worker {len(done) + 1} (b starts again)", options)
     return move if isinstance(move, dict) else await move(dialog)
