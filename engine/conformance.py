@@ -75,7 +75,9 @@ def _check_one_game(game: Game, setup: Setup, seed: int) -> None:
             _check_resample(game, state, rng)
             _check_secrecy(game, state, decision, answers, rng)
             for seat in decision.seats:
-                _check_standing_pass(game, state, seat)
+                # Wherever the menu has the move that a standing order plays, it must be legal.
+                if passing := StandingOrders(game).move_for(state.menu(seat)):
+                    state.check(seat, Answer(passing))
         events += state.apply(answers)
         state.check_invariants()
     _check_pledges(game, events)
@@ -129,12 +131,6 @@ def _check_pledges(game: Game, events: Sequence[Event]) -> None:
             assert event.audience == audience, "the wrong seats see a pledge settled"
             assert data["outcome"] in game.pledge_models[data["pledge"]["type"]].outcomes, "unknown outcome"
     assert not heard, "a pledge is still open at the end"
-
-
-def _check_standing_pass(game: Game, state: State, seat: int) -> None:
-    """Wherever the menu has the move that a standing order plays, it is legal."""
-    if move := StandingOrders(game).move_for(state.menu(seat)):
-        state.check(seat, Answer(move))
 
 
 def _picture(state: State, viewers: Iterable[int | None] | None = None, events: Iterable[Event] = ()) -> str:

@@ -1,10 +1,9 @@
 """Travel cards, recruit sets and boss cards, and the stop that cancels them."""
 
 from arena.engine.boss.bargaining import drop_proposal, drop_proposal_if_unsupplied
-from arena.engine.boss.content import CLAN, INVESTORS, RECRUIT_SET, TRAVEL, WILD_TRAVEL
+from arena.engine.boss.content import CLAN, RECRUIT_SET, TRAVEL, WILD_TRAVEL
 from arena.engine.boss.moves import Attack, PlayRecruit, PlayTravel
 from arena.engine.boss.position import AttackView, Deal, Position
-from arena.engine.state import Decision
 
 
 def travel_card(hand: list[str], investor: str) -> str | None:
@@ -12,33 +11,6 @@ def travel_card(hand: list[str], investor: str) -> str | None:
     if TRAVEL[investor] in hand:
         return TRAVEL[investor]
     return WILD_TRAVEL if WILD_TRAVEL in hand else None
-
-
-def travel_targets(state: Position, deal: Deal, seat: int) -> list[tuple[str, int, str]]:
-    """Each investor, holder and `board` or `clan` that this seat has a card for. Its own count too."""
-    hand = state.hands[seat]
-    reach = INVESTORS if WILD_TRAVEL in hand else [name for name, card in TRAVEL.items() if card in hand]
-    targets = []
-    for investor in reach:
-        for holder in range(state.seats):
-            if investor in state.boards[holder] and investor not in deal.away:
-                targets.append((investor, holder, "board"))
-            if investor in deal.laid[holder]:
-                targets.append((investor, holder, "clan"))
-    return targets
-
-
-def recruit_targets(state: Position, seat: int) -> list[str]:
-    """List the boards that a seat could recruit: the centre's while any lies there, else a rival's."""
-    if state.hands[seat].count("recruit") < RECRUIT_SET:
-        return []
-    return state.centre() or [investor for investor in INVESTORS if investor not in state.boards[seat]]
-
-
-def can_attack(state: Position, deal: Deal, seat: int) -> bool:
-    return "boss" in state.hands[seat] or bool(
-        recruit_targets(state, seat) or travel_targets(state, deal, seat)
-    )
 
 
 def launch(state: Position, seat: int, move: Attack) -> None:
@@ -59,13 +31,7 @@ def launch(state: Position, seat: int, move: Attack) -> None:
     if state.deal:
         state.deal.disturbed = True
     state.tell("attacked", {**attack, "cards": cards})
-    state.pending = reaction_decision(state, seat)
-
-
-def reaction_decision(state: Position, attacker: int) -> Decision:
-    """A seat without a stop could only pass, so it is not asked."""
-    able = [seat for seat in state.after(attacker) if "stop" in state.hands[seat]]
-    return Decision("reaction", tuple(able), hidden=True, opener=attacker)
+    state.ask("reaction")
 
 
 def stop(state: Position, seat: int, attack: AttackView) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from arena.engine.answer import Move
 from arena.engine.boss import moves
-from arena.engine.boss.attacks import recruit_targets, travel_card
+from arena.engine.boss.attacks import travel_card
 from arena.engine.boss.bargaining import bound_by_offer, clans_needed
 from arena.engine.boss.content import CLAN, HAND_LIMIT, RECRUIT_SET, lineups, usable
 from arena.engine.boss.position import Deal, Position
@@ -147,7 +147,7 @@ def _check_travel(state: Position, deal: Deal, seat: int, move: moves.PlayTravel
 def _check_recruit(state: Position, seat: int, move: moves.PlayRecruit) -> None:
     if state.hands[seat].count("recruit") < RECRUIT_SET:
         raise IllegalMove("no_card", f"Recruiting takes {RECRUIT_SET} recruit cards. Choose another move.")
-    targets = recruit_targets(state, seat)
+    targets = state.recruit_targets(seat)
     if move.investor not in targets:
         why = "Boards in the centre go first" if state.centre() else "That board is yours already"
         raise IllegalMove("no_target", f"{why}. You can recruit {_names(targets)}.")

@@ -1,11 +1,9 @@
 """How a deal opens, goes from round to round, and ends."""
 
 from arena.engine.answer import Answer
-from arena.engine.boss.attacks import can_attack
 from arena.engine.boss.content import CLAN
 from arena.engine.boss.position import NONE, Deal, Position, Proposal
 from arena.engine.boss.turns import end_game, end_turn, ending_after_deal, move_marker, space_facts
-from arena.engine.state import Decision
 
 
 def open_deal(state: Position, seat: int, answer: Answer) -> None:
@@ -31,39 +29,20 @@ def start_table_round(state: Position, deal: Deal) -> None:
     deal.rounds_left -= 1
     deal.rounds_used += 1
     state.tell("round_started", {"rounds_left": deal.rounds_left})
-    state.pending = table_decision(state, deal)
+    state.ask("table")
 
 
 def start_last_call(state: Position, deal: Deal, proposal: Proposal) -> None:
     state.tell("last_call", {"seat": deal.boss, "proposal": proposal.number})
-    state.pending = last_call_decision(state, deal)
+    state.ask("last_call")
 
 
-def table_decision(state: Position, deal: Deal) -> Decision:
-    return Decision("table", tuple(state.after(deal.boss)))
-
-
-def last_call_decision(state: Position, deal: Deal) -> Decision:
-    """A seat that could only pass is not asked."""
-    able = [seat for seat in state.after(deal.boss) if can_attack(state, deal, seat)]
-    return Decision("last_call", tuple(able), hidden=True, opener=deal.boss)
-
-
-def ask_boss(state: Position, deal: Deal) -> None:
-    state.pending = Decision("boss", (deal.boss,))
-
-
-def after_table_round(state: Position, deal: Deal) -> None:
-    if deal.proposal and deal.proposal.agreed and not deal.disturbed:
-        start_last_call(state, deal, deal.proposal)
-    else:
-        ask_boss(state, deal)
-
-
-def after_last_call(state: Position, deal: Deal) -> None:
-    if deal.proposal is None:
-        ask_boss(state, deal)
-    elif deal.disturbed:
+def end_round(state: Position, deal: Deal, kind: str) -> None:
+    """After a `table` round or a `last_call`. An agreed proposal moves on only if nothing disturbed it."""
+    deal.round, at_table = None, kind == "table"
+    if not (deal.proposal and deal.proposal.agreed) or (at_table and deal.disturbed):
+        state.ask("boss")
+    elif at_table or deal.disturbed:
         start_last_call(state, deal, deal.proposal)
     else:
         _complete(state, deal, deal.proposal)

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from arena.engine.boss.attacks import recruit_targets, travel_targets
 from arena.engine.boss.bargaining import cheapest_agreed
 from arena.engine.boss.content import HAND_LIMIT, lineups, usable
 from arena.engine.boss.position import Deal, Position, StandingOffer
@@ -17,8 +16,9 @@ _PASS, _PLAY_BOSS = entry("pass"), entry("play_boss")
 _CLOSE, _INVITE, _ABANDON = entry("close"), entry("invite"), entry("abandon")
 
 
-def menu_for(state: Position, seat: int, decision: str) -> Menu:
-    if decision in _FIXED:
+def menu_for(state: Position, seat: int) -> Menu:
+    assert state.pending is not None
+    if (decision := state.pending.kind) in _FIXED:
         return _FIXED[decision]
     deal, hand = state.deal, state.hands[seat]
     if deal is None:
@@ -27,7 +27,7 @@ def menu_for(state: Position, seat: int, decision: str) -> Menu:
             entry("discard", cards=list_of(one_of(sorted(set(hand))), excess, excess)),
             *_recruit(state, seat),
         ]
-    attacks = [_travel(*target) for target in travel_targets(state, deal, seat)] + _recruit(state, seat)
+    attacks = [_travel(*target) for target in state.travel_targets(deal, seat)] + _recruit(state, seat)
     if decision == "boss":
         return [*_leading(state, deal), *attacks, _ABANDON]
     if "boss" in hand:
@@ -46,7 +46,7 @@ def _could_supply(state: Position, deal: Deal, seat: int) -> frozenset[str]:
 
 
 def _recruit(state: Position, seat: int) -> Menu:
-    targets = recruit_targets(state, seat)
+    targets = state.recruit_targets(seat)
     return [entry("play_recruit", investor=one_of(targets))] if targets else []
 
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from arena.engine.boss.attacks import recruit_targets, travel_targets
 from arena.engine.boss.content import CLAN
 from arena.engine.boss.moves import Card, Number
 from arena.engine.boss.position import Position
@@ -111,8 +110,8 @@ def is_true(state: Position, seat: int, claim: Claim) -> bool:
 def can_carry_out_threat(state: Position, seat: int) -> bool:
     """Recruiting from the centre harms nobody, so it does not count."""
     assert state.deal is not None
-    takes_a_board = recruit_targets(state, seat) and not state.centre()
-    return "boss" in state.hands[seat] or bool(takes_a_board or travel_targets(state, state.deal, seat))
+    takes_a_board = state.recruit_targets(seat) and not state.centre()
+    return "boss" in state.hands[seat] or bool(takes_a_board or state.travel_targets(state.deal, seat))
 
 
 def outcome(state: Position, made: OpenPledge, event: Happened) -> str | OpenPledge | None:

@@ -6,7 +6,15 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypedDict, cast
 
 from arena.engine.answer import Answer
-from arena.engine.boss.content import CLAN, INVESTORS, BossContent, BossOptions
+from arena.engine.boss.content import (
+    CLAN,
+    INVESTORS,
+    RECRUIT_SET,
+    TRAVEL,
+    WILD_TRAVEL,
+    BossContent,
+    BossOptions,
+)
 from arena.engine.boss.moves import Propose
 from arena.engine.setup import Setup
 from arena.engine.state import Decision, Result, State
@@ -164,6 +172,44 @@ class Position(State):
     def clans_in_hand(self, seat: int) -> list[str]:
         hand = self.hands[seat]
         return [investor for investor, card in CLAN.items() if card in hand]
+
+    def travel_targets(self, deal: Deal, seat: int) -> list[tuple[str, int, str]]:
+        """Each investor, holder and `board` or `clan` that this seat has a card for. Its own count too."""
+        hand = self.hands[seat]
+        reach = INVESTORS if WILD_TRAVEL in hand else [name for name, card in TRAVEL.items() if card in hand]
+        targets = []
+        for investor in reach:
+            for holder in range(self.seats):
+                if investor in self.boards[holder] and investor not in deal.away:
+                    targets.append((investor, holder, "board"))
+                if investor in deal.laid[holder]:
+                    targets.append((investor, holder, "clan"))
+        return targets
+
+    def recruit_targets(self, seat: int) -> list[str]:
+        """List the boards that a seat could recruit: the centre's while any lies there, else a rival's."""
+        if self.hands[seat].count("recruit") < RECRUIT_SET:
+            return []
+        return self.centre() or [investor for investor in INVESTORS if investor not in self.boards[seat]]
+
+    def can_attack(self, deal: Deal, seat: int) -> bool:
+        return bool(
+            "boss" in self.hands[seat] or self.recruit_targets(seat) or self.travel_targets(deal, seat)
+        )
+
+    def ask(self, kind: str) -> None:
+        """Open a decision. In a reaction or a last call, a seat that could only pass is not asked."""
+        deal = self.deal
+        if self.attack:
+            able = [seat for seat in self.after(self.attack["seat"]) if "stop" in self.hands[seat]]
+            self.pending = Decision(kind, tuple(able), hidden=True, opener=self.attack["seat"])
+        elif deal is None:
+            self.pending = Decision(kind, (self.active,))
+        elif kind == "last_call":
+            able = [seat for seat in self.after(deal.boss) if self.can_attack(deal, seat)]
+            self.pending = Decision(kind, tuple(able), hidden=True, opener=deal.boss)
+        else:
+            self.pending = Decision(kind, (deal.boss,) if kind == "boss" else tuple(self.after(deal.boss)))
 
     def spend(self, seat: int, cards: list[str]) -> None:
         for card in cards:

@@ -1,39 +1,29 @@
 """The rules of I'm the Boss! behind the interface that every game has."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
-from arena.engine.answer import Answer, Move
+from arena.engine.answer import Move
 from arena.engine.boss import conditions, pledges, steps
-from arena.engine.boss.attacks import reaction_decision
 from arena.engine.boss.checks import check_move
 from arena.engine.boss.content import CARDS_DRAWN, CLAN, HAND_LIMIT
-from arena.engine.boss.deals import last_call_decision, table_decision
 from arena.engine.boss.menus import menu_for
 from arena.engine.boss.position import NONE, Position
 from arena.engine.boss.view import visible
 from arena.engine.chance import shuffled
-from arena.engine.menu import Menu
 from arena.engine.pledges import OpenPledge, Pledge
-from arena.engine.state import Decision
 
 
 class BossState(Position):
+    menu = menu_for
     visible = visible
+    advance = steps.advance
     pledge_menu = pledges.pledge_menu
-
-    def menu(self, seat: int) -> Menu:
-        assert self.pending is not None
-        return menu_for(self, seat, self.pending.kind)
 
     def check_move(self, seat: int, move: Move) -> None:
         assert self.pending is not None
         check_move(self, seat, move, self.pending.kind)
-
-    def advance(self, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
-        assert self.pending is not None
-        steps.advance(self, self.pending.kind, answers)
 
     def as_heard(self, seat: int, pledge: Pledge) -> Pledge:
         if not isinstance(pledge, pledges.Limit):
@@ -66,17 +56,6 @@ class BossState(Position):
     def reseed(self, seed: int) -> None:
         super().reseed(seed)
         self.deck = shuffled(self.chance.next("deck"), self.deck)
-
-    def ask(self, kind: str) -> None:
-        """Open a decision, working out from the position who is asked."""
-        if self.attack:
-            self.pending = reaction_decision(self, self.attack["seat"])
-        elif self.deal is None:
-            self.pending = Decision(kind, (self.active,))
-        elif kind == "boss":
-            self.pending = Decision(kind, (self.deal.boss,))
-        else:
-            self.pending = (table_decision if kind == "table" else last_call_decision)(self, self.deal)
 
     def check_invariants(self) -> None:
         laid = [CLAN[investor] for clans in (self.deal.laid if self.deal else ()) for investor in clans]

@@ -1,6 +1,6 @@
 """What each decision's answers set in motion, and the order in which sealed answers apply."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from arena.engine.answer import Answer
 from arena.engine.boss import attacks, bargaining, deals, moves, turns
@@ -9,9 +9,10 @@ from arena.engine.boss.position import Deal, Position, Round, Sealed
 from arena.engine.errors import IllegalMove
 
 
-def advance(state: Position, decision: str, answers: Mapping[int, Answer]) -> None:
+def advance(state: Position, answers: Mapping[int, Answer], defaulted: Collection[int]) -> None:
     """Carry out a decision's answers. They come in the order in which seats were asked: clockwise."""
-    deal = state.deal
+    assert state.pending is not None
+    deal, decision = state.deal, state.pending.kind
     if decision == "reaction":
         _react(state, answers)
     elif deal is None:
@@ -87,11 +88,7 @@ def _unseal(state: Position, deal: Deal, current: Round, after_attack: bool = Fa
         state.speak(sealed.seat, sealed.answer, current.step)
         if state.attack:
             return
-    deal.round = None
-    if current.kind == "table":
-        deals.after_table_round(state, deal)
-    else:
-        deals.after_last_call(state, deal)
+    deals.end_round(state, deal, current.kind)
 
 
 def _carry_out(state: Position, deal: Deal, seat: int, answer: Answer) -> None:
@@ -154,4 +151,4 @@ def _react(state: Position, answers: Mapping[int, Answer]) -> None:
     elif deal.round:
         _unseal(state, deal, deal.round, after_attack=True)
     else:
-        deals.ask_boss(state, deal)
+        state.ask("boss")

@@ -4,7 +4,7 @@ from arena.engine.answer import Answer
 from arena.engine.boss.content import CARDS_DRAWN, HAND_LIMIT, INVESTORS, OPENING_HAND
 from arena.engine.boss.position import Position
 from arena.engine.chance import below, shuffled
-from arena.engine.state import Decision, Result
+from arena.engine.state import Result
 
 
 def set_up(state: Position) -> None:
@@ -25,7 +25,7 @@ def roll(state: Position, seat: int, answer: Answer) -> None:
     move_marker(state, die)
     state.tell("rolled", {"seat": seat, "die": die, **space_facts(state)})
     state.speak(seat, answer)
-    state.pending = Decision("landed", (seat,))
+    state.ask("landed")
 
 
 def move_marker(state: Position, open_spaces: int) -> None:
@@ -48,7 +48,7 @@ def draw(state: Position, seat: int, answer: Answer) -> None:
     state.tell("cards_seen", {"seat": seat, "cards": cards}, (seat,))
     state.speak(seat, answer)
     if len(state.hands[seat]) > HAND_LIMIT:
-        state.pending = Decision("hand_limit", (seat,))
+        state.ask("hand_limit")
     else:
         end_turn(state, seat)
 
@@ -87,7 +87,7 @@ def _start_turn(state: Position, seat: int) -> None:
     state.turn += 1
     state.active = seat
     state.tell("turn_started", {"turn": state.turn, "seat": seat, **space_facts(state)})
-    state.pending = Decision("turn", (seat,))
+    state.ask("turn")
 
 
 def ending_after_deal(state: Position, boss: int) -> str | None:

@@ -1,7 +1,7 @@
 """One seat's factory: what its buildings do, and what it scores."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from arena.engine.furnace.content import Cards, Line
@@ -74,10 +74,7 @@ def with_building(cards: Cards, factory: Factory, wanted: str) -> Factory:
 
 
 def income(cards: Cards, buildings: tuple[str, ...]) -> Stock:
-    total = NOTHING
-    for name in buildings:
-        total = total.plus(cards[name].income)
-    return total
+    return reduce(Stock.plus, [cards[name].income for name in buildings], NOTHING)
 
 
 def building_points(cards: Cards, buildings: tuple[str, ...]) -> int:
