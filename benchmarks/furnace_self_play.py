@@ -9,7 +9,7 @@ from episodes import Episode
 from arena.engine.chance import SEED_LIMIT, below, pick
 from arena.engine.furnace.game import FURNACE
 from arena.engine.setup import Setup
-from arena.games.furnace.bots.value.choosing import OWN, Manner
+from arena.games.furnace.bots.value.choosing import FREE, OWN, Manner, choices
 from arena.games.furnace.bots.value.features import features
 from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.works import Catalogue
@@ -38,7 +38,9 @@ def training_game(seed: str) -> Episode:
             manner, explores = pick(rng, _MANNERS), sim.round == 1 and rng.random() < _EXPLORES
             sim.act(
                 seat,
-                pick(rng, sim.choices(seat)[:6]) if explores else sim.choose(seat, manner, luck=rng.random()),
+                pick(rng, choices(sim.holdings[seat], sim.row, sim.left, FREE)[:6])
+                if explores
+                else sim.choose(seat, manner, luck=rng.random()),
             )
         if not sim.left:
             break

@@ -24,6 +24,7 @@ from arena.games.boss.bots.diplomat.bot import talk_and_play
 from arena.games.boss.bots.diplomat.conduct import DIPLOMAT, LIAR, Conduct
 from arena.games.boss.bots.lineups import investors_needed
 from arena.games.boss.bots.style import GREEDY
+from arena.games.boss.seen import part_in
 
 _PLEDGES_FREELY = 0.5  # the share of its chances at which a talker makes a pledge that its bot would not
 _LEAST_POT = 9  # smaller deals seldom move anyone's placing enough
@@ -53,7 +54,7 @@ def _pushes(view: View) -> list[Push]:
     deal, attack, seat = view["deal"], view["attack"], view["seat"]
     if deal is None or deal["pot"] < _LEAST_POT:
         return []
-    part, share = _part(view, seat), deal["pot"] / (investors_needed(deal["needs"]) + 1)
+    part, share = part_in(deal["proposal"], seat), deal["pot"] / (investors_needed(deal["needs"]) + 1)
     match view["decision"]:
         case "table" if part and part["investors"] and seat not in deal["proposal"]["accepted"]:
             is_decent = part["amount"] >= _DECENT * share * len(part["investors"])
@@ -71,21 +72,15 @@ def _pushes(view: View) -> list[Push]:
     return []
 
 
-def _part(view: View, seat: int) -> View | None:
-    """The seat's part in the standing proposal."""
-    partners = (view["deal"]["proposal"] or {}).get("partners", ())
-    return next((partner for partner in partners if partner["seat"] == seat), None)
-
-
 def _gives_in(push: Push, view: View, move: Move) -> bool:
     if push.kind == "accept":  # an offer binds, so one at the boss's price is as good as a yes
-        if isinstance(move, moves.Offer) and (part := _part(view, view["seat"])):
+        if isinstance(move, moves.Offer) and (part := part_in(view["deal"]["proposal"], view["seat"])):
             return move.ask <= push.amount and set(move.investors) >= set(part["investors"])
         return move.type == "accept"
     if push.kind == "pay":
         if isinstance(move, moves.Propose):
             return any(each.seat == push.speaker and each.amount >= push.amount for each in move.partners)
-        part = _part(view, push.speaker)
+        part = part_in(view["deal"]["proposal"], push.speaker)
         return move.type == "close" and part is not None and part["amount"] >= push.amount
     return move.type == "pass"
 
@@ -95,7 +90,7 @@ def _facts(push: Push, view: View) -> dict[str, object]:
     deal, money, seat = view["deal"], view["money"], view["seat"]
     others = [each for each in range(view["seats"]) if each not in (seat, push.speaker)]
     rival = max(others, key=money.__getitem__)
-    part = _part(view, seat)
+    part = part_in(deal["proposal"], seat)
     facts = {
         "you": f"Seat {seat}",
         "me": f"Seat {push.speaker}",

@@ -12,7 +12,7 @@ from arena.games.boss.bots.lineups import shortfall, with_clans
 from arena.games.boss.bots.open_deal import Choice, SeenDeal
 
 PASS, PLAY_BOSS, PLAY_STOP = moves.Pass(), moves.PlayBoss(), moves.PlayStop()
-RECRUIT_MOVES = {name: moves.PlayRecruit.model_validate({"investor": name}) for name in INVESTORS}
+_RECRUITS = {name: (moves.PlayRecruit.model_validate({"investor": name}), "recruit") for name in INVESTORS}
 
 _TRAVEL_CARDS = frozenset([*TRAVEL.values(), WILD_TRAVEL])
 _TRAVEL_WORTH, STOP_WORTH = 0.08, 0.5  # of a boss card
@@ -28,34 +28,32 @@ def travel_against(table: SeenDeal, investor: str, seat: int) -> moves.PlayTrave
     return _travel_move(investor, seat, "board" if at_home else "clan")
 
 
-def board_to_recruit(view: BossView, foes: Collection[int] = ()) -> str | None:
-    """A foe's first, then one that helps in this deal, then the strongest rival's."""
+def recruit(view: BossView, foes: Collection[int] = ()) -> Choice | None:
+    """A board earns in every later deal, so a set is played as soon as it is held.
+
+    It takes a foe's board first, then one that helps in this deal, then the strongest rival's.
+    """
+    if (hand := view["hand"] or []).count("recruit") < RECRUIT_SET:
+        return None
     seat, deal, boards = view["seat"] or 0, view["deal"], view["boards"]
-    able = with_clans(frozenset(boards[seat]), view["hand"] or [])
+    able = with_clans(frozenset(boards[seat]), hand)
     helpful = [name for name in usable(deal["needs"]) if name not in deal["away"]] if deal else []
-    if view["centre"]:
-        return max(view["centre"], key=lambda name: (name not in able, name in helpful))
+    if centre := view["centre"]:
+        return _RECRUITS[max(centre, key=lambda name: (name not in able, name in helpful))]
     rated = [
         (owner in foes, name in helpful and name not in able, len(held), view["money"][owner], name)
         for owner, held in enumerate(boards)
         if owner != seat
         for name in held
     ]
-    return max(rated)[-1] if rated else None
-
-
-def recruit(table: SeenDeal) -> Choice | None:
-    """A board earns in every later deal, so a set is played as soon as it is held."""
-    if table.hand.count("recruit") >= RECRUIT_SET and (board := board_to_recruit(table.view, table.foes)):
-        return RECRUIT_MOVES[board], "recruit"
-    return None
+    return _RECRUITS[max(rated)[-1]] if rated else None
 
 
 def attack(table: SeenDeal, expected: float) -> Choice | None:
     """The attack, if any, that is worth more to a seat other than the boss than the `expected` millions."""
     if table.foes and (choice := _revenge(table)):
         return choice
-    if choice := recruit(table):
+    if choice := recruit(table.view, table.foes):
         return choice
     if "boss" in table.hand and _takeover_pays(table, expected):
         return PLAY_BOSS, "take_over"
@@ -90,7 +88,7 @@ def _travel(table: SeenDeal, proposal: ProposalView) -> Choice | None:
         shown.remove(investor)
         others = frozenset(shown)
         gain, topic = 0.0, "spoil"
-        if shortfall(needs, others) and not shortfall(needs, others | table.able()):
+        if shortfall(needs, others) and not shortfall(needs, others | table.able):
             gain, topic = table.share, "travel"
         elif table.view["money"][table.boss] + proposal["keeps"] > max(table.view["money"]):
             loss = proposal["keeps"] if shortfall(needs, others) else table.share * (victim == table.boss)

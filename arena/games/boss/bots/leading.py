@@ -31,7 +31,7 @@ def lead(table: SeenDeal) -> Choice:
     agreed = proposal is not None and len(proposal["accepted"]) == len(proposal["partners"])
     if agreed and table.style.loyal:
         return CLOSE, "close"
-    if choice := recruit(table):
+    if choice := recruit(table.view, table.foes):
         return choice
     plan = min(plans(table, table.bid_rate()), key=lambda plan: plan.burden, default=None)
     if proposal and agreed and not (plan and plan.settled and table.pot - plan.cost() > proposal["keeps"]):
@@ -61,7 +61,7 @@ def plans(table: SeenDeal, rate: float) -> Iterator[Plan]:
     for seat, investors in enumerate(deal["supply"]):
         for investor in investors:
             sellers.setdefault(investor, []).append(seat)
-    for own, missing in best_lineups(deal["needs"], table.able(), boards):
+    for own, missing in best_lineups(deal["needs"], table.able, boards):
         for seats in product(*[sellers.get(investor, ()) for investor in missing]):
             team: dict[int, list[str]] = {}
             for seat, investor in zip(seats, missing, strict=True):

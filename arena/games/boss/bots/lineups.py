@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
 from arena.engine.boss.content import CLAN, lineups
 
 _CLAN_OF = {card: investor for investor, card in CLAN.items()}
 
-
-class Lineup(NamedTuple):
-    own: tuple[str, ...]
-    missing: tuple[str, ...]
+Lineup = tuple[tuple[str, ...], tuple[str, ...]]  # the investors that a seat brings, and those that it lacks
 
 
 def with_clans(investors: frozenset[str], hand: Iterable[str]) -> frozenset[str]:
@@ -30,7 +26,7 @@ def best_lineups(needs: str, able: frozenset[str], boards: frozenset[str]) -> tu
     for lineup in sorted(lineups(needs), key=lambda lineup: -len(lineup & boards)):
         missing = lineup - able
         if len(missing) == fewest and missing not in by_missing:
-            by_missing[missing] = Lineup(tuple(sorted(lineup & able)), tuple(sorted(missing)))
+            by_missing[missing] = tuple(sorted(lineup & able)), tuple(sorted(missing))
     return tuple(by_missing.values())
 
 

@@ -1,6 +1,7 @@
 """An open deal as one seat reads it."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 from arena.engine.answer import Move
 from arena.engine.boss.view import BossView, DealView, OfferView
@@ -26,9 +27,6 @@ def pressure(round_number: int, rounds_left: int) -> float:
 class SeenDeal:
     """An open deal at one decision of one seat. What not every decision needs is worked out on first use."""
 
-    _able: frozenset[str] | None = None
-    _late_share: float | None = None
-
     def __init__(self, view: BossView, deal: DealView, style: Style, foes: Collection[int] = ()) -> None:
         self.view = view
         self.deal = deal
@@ -43,10 +41,9 @@ class SeenDeal:
         self.proposal = deal["proposal"]
         self.part = part_in(self.proposal, seat)
 
+    @cached_property
     def late_share(self) -> float:
-        if self._late_share is None:
-            self._late_share = late_share(self.view, self.share)
-        return self._late_share
+        return late_share(self.view, self.share)
 
     def has_accepted(self) -> bool:
         return self.proposal is not None and self.seat in self.proposal["accepted"]
@@ -57,26 +54,26 @@ class SeenDeal:
                 return offer
         return None
 
+    @cached_property
     def able(self) -> frozenset[str]:
         """All that this seat would supply. In a cheap deal it keeps back clan cards that are not needed."""
-        if self._able is None:
-            supply = self.deal["supply"]
-            shown = frozenset(supply[self.seat])
-            self._able = able = with_clans(shown, self.hand)
-            if able != shown and self.deal["rounds_left"] and self.share < _CLAN_WORTH * self.late_share():
-                self._able = shown | able.difference(*supply)
-        return self._able
+        supply = self.deal["supply"]
+        shown = frozenset(supply[self.seat])
+        able = with_clans(shown, self.hand)
+        if able != shown and self.deal["rounds_left"] and self.share < _CLAN_WORTH * self.late_share:
+            return shown | able.difference(*supply)
+        return able
 
     def takings_as_boss(self) -> float:
         """What this seat would keep as boss, paying a share for each investor that it lacks."""
-        able, needs = self.able(), self.deal["needs"]
+        able, needs = self.able, self.deal["needs"]
         if shortfall(needs, able.union(*self.deal["supply"])):
             return 0
         return self.pot - self.share * shortfall(needs, able)
 
     def card_worth(self) -> float:
         """The millions that a boss card must win to be played now, and not kept for dearer tiles."""
-        return self.style.thrift * self.late_share()
+        return self.style.thrift * self.late_share
 
     def envy_of(self, seat: int) -> float:
         """Above 1 for the seat that leads: whatever puts a player ahead is met with harder terms."""

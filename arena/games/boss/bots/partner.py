@@ -45,7 +45,7 @@ def at_last_call(table: SeenDeal) -> Choice:
 
 def for_sale(table: SeenDeal) -> tuple[str, ...]:
     """What this seat has that the boss seems to lack. Investors that nobody else shows come first."""
-    supply, able = table.deal["supply"], table.able()
+    supply, able = table.deal["supply"], table.able
     scarce = able.difference(*supply[: table.seat], *supply[table.seat + 1 :])
     return wanted_from(table.deal["needs"], frozenset(supply[table.boss]), able, scarce)
 
@@ -61,7 +61,7 @@ def _offer(table: SeenDeal, investors: tuple[str, ...]) -> Choice:
 
 def _undercut(table: SeenDeal, proposal: ProposalView) -> Choice | None:
     """Offer to stand in for a partner, for less than that partner is to get."""
-    standing, able = table.offer_of(table.seat), table.able()
+    standing, able = table.offer_of(table.seat), table.able
     for rival in proposal["partners"]:
         investors = tuple(rival["investors"])
         if investors and able.issuperset(investors):

@@ -1,10 +1,10 @@
 """A bot's own turn: build a hand, and open a deal once it would pay more than drawing."""
 
 from arena.engine.boss import moves
-from arena.engine.boss.content import CLAN, HAND_LIMIT, RECRUIT_SET, WILD_TRAVEL
+from arena.engine.boss.content import CLAN, HAND_LIMIT, WILD_TRAVEL
 from arena.engine.boss.view import BossView
 from arena.games.boss.bots.card_value import late_share
-from arena.games.boss.bots.cards import RECRUIT_MOVES, board_to_recruit
+from arena.games.boss.bots.cards import recruit
 from arena.games.boss.bots.lineups import investors_needed, shortfall, with_clans
 from arena.games.boss.bots.open_deal import Choice
 from arena.games.boss.bots.style import Style
@@ -44,10 +44,7 @@ def _longest_wait(view: BossView) -> int:
 
 
 def trim_hand(view: BossView) -> Choice:
-    hand = view["hand"] or []
-    if hand.count("recruit") >= RECRUIT_SET and (board := board_to_recruit(view)):
-        return RECRUIT_MOVES[board], "recruit"
-    return moves.Discard.model_validate({"cards": worst_cards(hand)}), ""
+    return recruit(view) or (moves.Discard.model_validate({"cards": worst_cards(view["hand"] or [])}), "")
 
 
 def worst_cards(hand: list[str]) -> list[str]:

@@ -20,12 +20,6 @@ def done_with_power(log: BossLog) -> list[tuple[Deal, Proposal, int, tuple[float
     return [(deal, terms, end, power(deal)) for deal, terms, end in log.done]
 
 
-def power_in_hand(deal: Deal) -> tuple[float, ...]:
-    """Shapley shares from the boards, and the clan cards in hand, when the deal opened."""
-    supply = [[*boards, *clans] for boards, clans in zip(deal.opening_supply, deal.clans_held, strict=True)]
-    return shapley_shares(deal.needs, deal.boss, supply)
-
-
 @shared
 def led_to_the_end(log: BossLog) -> Iterator[tuple[Deal, int]]:
     """The deals whose last boss made its own last move."""
@@ -67,7 +61,8 @@ def shapley_gap(log: BossLog) -> Samples:
 def shapley_gap_in_hand(log: BossLog) -> Samples:
     """Its payout less its Shapley value from boards and clan cards in hand at the opening."""
     for deal, _, end in log.done:
-        if any(shares := power_in_hand(deal)):
+        supply = [boards + clans for boards, clans in zip(deal.opening_supply, deal.clans_held, strict=True)]
+        if any(shares := shapley_shares(deal.needs, deal.boss, supply)):
             for seat, worth in enumerate(shares):
                 yield seat, end, deal.payouts[seat] / deal.pot - worth, 1
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from arena.engine.furnace.content import Cards, Line
-from arena.engine.furnace.factory import bonus, building_points, exchanges, income, mined, production_lines
+from arena.engine.furnace.factory import bonus, exchanges, income, mined, production_lines
 from arena.engine.furnace.stock import Stock
 
 POINT = 10
@@ -26,7 +26,6 @@ class Step(NamedTuple):
 class Economy(NamedTuple):
     """What follows from a set of buildings, whatever the stock."""
 
-    points: int
     income: Stock
     extracted: int  # the value of a round in the mines
     steps: Mapping[str, tuple[Step, ...]]  # for `produce` and `trade`: those that gain, best first
@@ -41,8 +40,7 @@ def economy_of(cards: Cards, workers: int, buildings: tuple[str, ...]) -> Econom
         "trade": _gainful(tuple(exchanges(cards, buildings).items())),
     }
     worthwhile = tuple(each for each in steps.values() if each and each[0].gain * workers > extracted)
-    points = POINT * building_points(cards, buildings)
-    return Economy(points, income(cards, buildings), extracted, steps, worthwhile)
+    return Economy(income(cards, buildings), extracted, steps, worthwhile)
 
 
 @lru_cache(maxsize=1024)
@@ -54,7 +52,7 @@ def _gainful(lines: tuple[tuple[str, Line], ...]) -> tuple[Step, ...]:
 
 
 def outlook(economy: Economy, workers: int, stock: Stock, rounds: int) -> int:
-    """The final score with `rounds` more cards to play, this round's income being still to come.
+    """The final score, less buildings' points, with `rounds` more cards and this round's income to come.
 
     Goods keep, so the best order is to extract for some rounds and then to work what was mined.
     """
@@ -70,12 +68,7 @@ def outlook(economy: Economy, workers: int, stock: Stock, rounds: int) -> int:
                 [_work(steps, workers, gain, iron, coal, dollars, unnamed) for steps in economy.worthwhile]
             )
         best = max(best, gain)
-    return (
-        economy.points
-        + unrounded(stock)
-        + (rounds + 1) * unrounded(economy.income)
-        + best * rounds // horizon
-    )
+    return unrounded(stock) + (rounds + 1) * unrounded(economy.income) + best * rounds // horizon
 
 
 def _work(

@@ -99,7 +99,7 @@ class Works:
             if len(self._values) > _MOST_STOCKS:
                 self._values = {}
             value = self._values[key] = outlook(self.economy, self.workers, Stock(iron, coal, dollars), left)
-        return value + POINT * tokens
+        return self.points + value + POINT * tokens
 
     def work(self, iron: int, coal: int, dollars: int, tokens: int, left: int) -> list[Play]:
         """A few ways to extract, and the plain way to produce and to trade; best first."""

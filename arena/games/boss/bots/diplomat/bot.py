@@ -97,6 +97,6 @@ def _order(view: BossView, heard: Hearing, conduct: Conduct, said: Said) -> Wait
     if demand or isinstance(said.move, moves.Attack) or cards.attack(table, 0):
         return None
     has_tried = bool(table.proposal and said.move.type == "pass") or said.topic == "undercut"
-    can_undercut = not table.able().isdisjoint(usable(deal["needs"]))
+    can_undercut = not table.able.isdisjoint(usable(deal["needs"]))
     may_fight = (can_undercut and not has_tried) or would_threaten(table, heard, conduct)
     return None if may_fight and worth_a_fight(table) else "involved"

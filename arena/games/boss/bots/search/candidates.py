@@ -44,7 +44,7 @@ def _others(view: BossView, style: Style) -> Iterator[Choice]:
 
 
 def _attacks(table: SeenDeal) -> Iterator[Choice]:
-    if choice := cards.recruit(table):
+    if choice := cards.recruit(table.view):
         yield choice
     # The other attacks do most once the boss has shown its hand and counts on the deal.
     if table.proposal and table.view["decision"] == "last_call":
@@ -77,7 +77,7 @@ def _as_boss(table: SeenDeal) -> Iterator[Choice]:
     agreed = proposal is not None and len(proposal["accepted"]) == len(proposal["partners"])
     if agreed:
         yield leading.CLOSE, "close"
-    elif choice := cards.recruit(table):
+    elif choice := cards.recruit(table.view):
         yield choice
     for rate in () if agreed else _BIDS:
         for plan in sorted(leading.plans(table, rate), key=lambda plan: plan.burden)[:1]:

@@ -156,11 +156,8 @@ class _Positions:
     def next_deal(self, patience: Floats) -> Columns:
         """Who is about to open one, and what each seat could sell to it or seize."""
         odds, worth = self._openings(patience), self.price / 5
-        opener, is_next, is_second = (
-            (np.arange(len(odds))[:, None], self.active),
-            self.wait == 0,
-            self.wait == 1,
-        )
+        opener = np.arange(len(odds))[:, None], self.active
+        is_next, is_second = self.wait == 0, self.wait == 1
         ready, stays, keeps = odds.sum(axis=-1), odds[..., 0], (self.takings * odds).sum(axis=-1) * worth / 2
         sale = self._short(self.able[opener]) - self._short(self.able | self.able[opener])
         sells, must_sell, seizes = (

@@ -21,6 +21,7 @@ from arena.games.boss.bots.value.simulator import Simulator
 Lacked = dict[int, int]
 
 _USUAL = Manner()
+_FIGHTS = {"play_boss": BOSS_CARD, "play_stop": STOP_CARD, "play_travel": WILD_CARD}
 
 
 def _may_fight(sim: Simulator) -> bool:
@@ -65,19 +66,10 @@ class Lacks:
         """Boss, stop and travel cards: each that it would play is taken away, and it is asked again."""
         cards, lacked = BOSS_CARD + STOP_CARD + (EVERYONE << TO_TRAVEL), Lacked()
         for chance, policy in self._fights:
-            while (act := self._answer(chance, policy, manner, cards)) and act[0] in (
-                "play_boss",
-                "play_stop",
-                "play_travel",
-            ):
-                card = (
-                    act[1] << TO_TRAVEL
-                    if act[0] == "play_travel"
-                    else BOSS_CARD
-                    if act[0] == "play_boss"
-                    else STOP_CARD
-                )
-                cards, lacked[card] = cards - card, chance.drawn_since[self._seat]
-                if act[0] == "play_travel":
-                    lacked.setdefault(WILD_CARD, lacked[card])
+            while (act := self._answer(chance, policy, manner, cards)) and act[0] in _FIGHTS:
+                card, drawn = _FIGHTS[act[0]], chance.drawn_since[self._seat]
+                if card == WILD_CARD:  # it lacks the investor's own travel card as well
+                    lacked.setdefault(WILD_CARD, drawn)
+                    card = act[1] << TO_TRAVEL
+                cards, lacked[card] = cards - card, drawn
         return lacked

@@ -1,7 +1,6 @@
 """The reference for I'm the Boss!: play out the turn, then ask the learned value."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -28,18 +27,16 @@ from arena.grading.reference import Fitted, Floats, Prospects, Reference, placin
 EARLY = 0.5  # the lateness above which the dearest deals are yet to come
 
 _BUILT_IN = BOSS.setup(4).content_hash
+_NETWORK = Network.load(Path(__file__).with_name("weights.npz"))
 _VALUE_WORLDS = 12
 _CARD_MOVES = ("play_travel", "play_recruit", "play_boss", "play_stop", "discard")
 _PARTS = {"turn": "opening deals", "landed": "opening deals", "table": "asking", "boss": "proposing"}
 
 
-@cache
-def _network() -> Network:
-    return Network.load(Path(__file__).with_name("weights.npz"))
-
-
 class BossReference(Reference):
     parts = ("opening deals", "asking", "proposing", "cards", "the end")
+    version = "boss 2 play-outs"
+    method = "No value was learned for these components, so each move is played to the game's end."
     fitted = Fitted.load(Path(__file__).with_name("marks.json"))
 
     def __init__(self, setup: Setup, own: Manner = OWN) -> None:
@@ -48,14 +45,9 @@ class BossReference(Reference):
         self.rules, self._own = Rules(setup), own
         self.learned = setup.content_hash == _BUILT_IN
         if self.learned:
-            self.version = f"boss 3 {_network().fingerprint()}"
+            self.version = f"boss 3 {_NETWORK.fingerprint()}"
             self.method = (
                 "Each move is played to the end of the turn, and the position there has a learned value."
-            )
-        else:
-            self.version = "boss 2 play-outs"
-            self.method = (
-                "No value was learned for these components, so each move is played to the game's end."
             )
         self._latest: BossWorlds | None = None
 
@@ -118,7 +110,7 @@ class BossReference(Reference):
             return Prospects(placings(money), money)
         distinct: dict[tuple[int, ...], int] = {}
         index = [distinct.setdefault(snapshot(sim), len(distinct)) for sim in ends]
-        placing, scores = _network().prospects(*features(self.rules, list(distinct), traits))
+        placing, scores = _NETWORK.prospects(*features(self.rules, list(distinct), traits))
         over = np.array([[sim.ends_on / 6] for sim in ends])
         return Prospects(
             over * placings(money) + (1 - over) * placing[index], over * money + (1 - over) * scores[index]

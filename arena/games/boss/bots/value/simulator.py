@@ -182,10 +182,8 @@ class Simulator(Position):
             self.boards[seat] |= act[1]
             if victim is not None:
                 self.boards[victim] -= act[1]
-        if self.boss >= 0:
-            self._upset_deal(seat, act)
-
-    def _upset_deal(self, seat: int, act: Act) -> None:
+        if self.boss < 0:
+            return
         self.rounds_left += 1
         if act[0] == "play_boss":
             self.boss, self.rounds_left, self.offers, self.parts = seat, max(self.rounds_left, 2), {}, None

@@ -47,11 +47,8 @@ def recruit(sim: Simulator, seat: int) -> Act:
     lacked = ~(sim.boards[seat] | clans(sim.hands[seat]))
     helpful = sim.needs.usable & ~sim.away if sim.boss >= 0 else 0
     if centre := EVERYONE - sum(sim.boards):
-        return (
-            "play_recruit",
-            EACH[centre & lacked & helpful or centre & lacked or centre & helpful or centre][0],
-            None,
-        )
+        wanted = centre & lacked & helpful or centre & lacked or centre & helpful or centre
+        return "play_recruit", EACH[wanted][0], None
     helpful &= lacked
     *_, board, owner = max([
         (held & helpful > 0, held.bit_count(), sim.money[owner], EACH[held & helpful or held][-1], owner)

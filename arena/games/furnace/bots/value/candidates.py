@@ -4,9 +4,8 @@ from arena.engine.answer import Move
 from arena.engine.furnace import moves
 from arena.games.furnace.bots import bargaining
 from arena.games.furnace.bots.planner import Option
-from arena.games.furnace.bots.value.choosing import Intent, merit
+from arena.games.furnace.bots.value.choosing import Intent, choices, merit
 from arena.games.furnace.bots.value.worlds import FurnaceWorlds
-from arena.games.furnace.bots.works import Play
 
 _HOPELESS = 45  # tenths of a point behind the best outlook
 _MOST_WAYS = {"buy": 6, "extract": 4, "produce": 3, "trade": 3}
@@ -17,7 +16,7 @@ def ways_to_play(worlds: FurnaceWorlds, action: moves.Action) -> list[tuple[int,
     """The best few ways to carry out a card with the row as it is, each with its outlook. Best first."""
     sim, table = worlds.start, worlds.table
     holding = sim.holdings[table.seat]
-    found: list[Play] = sim.choices(table.seat, Intent(action))
+    found = choices(holding, sim.row, sim.left, Intent(action))
     if action == "extract":
         found = [holding[0].extract(iron, *holding[1:], sim.left) for iron in range(holding[0].workers + 1)]
     ways = [(play[0], play[2]) for play in found]

@@ -1,7 +1,6 @@
 """The reference for Furnace: play out this round and the next, then ask the learned value."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from random import Random
 from typing import cast
@@ -34,20 +33,18 @@ Opening = Callable[[World, Simulator], None]  # plays the rest of this round
 
 _ROUNDS_AHEAD = 1
 _BUILT_IN = FURNACE.setup(4).content_hash
+_NETWORK = Network.load(Path(__file__).with_name("weights.npz"))
 _VALUE_WORLDS = 24
 _PLAY_OUTS_A_CARD = 72
 _LEAST_GAIN = 2  # tenths of a point, for a rival to bother with a trade
-
-
-@cache
-def _network() -> Network:
-    return Network.load(Path(__file__).with_name("weights.npz"))
 
 
 class FurnaceReference(Reference):
     """Until the plans are revealed, `play_out` also takes a way to carry out a card: it means planning it."""
 
     lead_worth = 1.0
+    version = "furnace 2 play-outs"
+    method = "No value was learned for these buildings, so each move is played to the game's end."
     fitted = Fitted.load(Path(__file__).with_name("marks.json"))
 
     def __init__(self, setup: Setup) -> None:
@@ -56,26 +53,17 @@ class FurnaceReference(Reference):
         self.parts = ("planning", "buying", "trading") if self._trading else ("planning", "buying")
         self.learned = setup.content_hash == _BUILT_IN
         if self.learned:
-            self.version = f"furnace 2 {_network().fingerprint()}"
+            self.version = f"furnace 2 {_NETWORK.fingerprint()}"
             self.method = (
                 "Each move is played a round or two ahead, and the position there has a learned value."
             )
-        else:
-            self.version = "furnace 2 play-outs"
-            self.method = (
-                "No value was learned for these buildings, so each move is played to the game's end."
-            )
-        self._latest: tuple[FurnaceWorlds, dict[str, Move]] | None = None
+        self._latest: FurnaceWorlds | None = None
 
     def worlds(self, observation: Observation) -> FurnaceWorlds:
-        return self._decision(observation)[0]
-
-    def _decision(self, observation: Observation) -> tuple[FurnaceWorlds, dict[str, Move]]:
-        """With the best way found so far to carry out each card."""
-        latest = self._latest
-        if latest is None or latest[0].observation is not observation:
-            latest = self._latest = FurnaceWorlds(Catalogue.of(self.setup), observation), {}
-        return latest
+        worlds = self._latest
+        if worlds is None or worlds.observation is not observation:
+            worlds = self._latest = FurnaceWorlds(self.setup, observation)
+        return worlds
 
     def candidates(self, observation: Observation) -> list[Move]:
         worlds, view = self.worlds(observation), observation.view
@@ -101,16 +89,14 @@ class FurnaceReference(Reference):
             return Prospects(placings(state.scores()), np.array(state.scores(), float))
         # Nothing is secret but the decks' order, and that is luck to come.
         seat = state.pending.seats[0]
-        worlds = FurnaceWorlds(
-            Catalogue.of(self.setup), Observation(state.view(seat), (), "", 0), neutral=True
-        )
+        worlds = FurnaceWorlds(self.setup, Observation(state.view(seat), (), "", 0), neutral=True)
         opening = _round_from(seat if state.plans else 0)
         ends = [self._finish(worlds.invent(Random(seed)), opening) for seed in range(_VALUE_WORLDS)]
         return Prospects(*(each.mean(axis=0) for each in self._prospects(ends)))
 
     def _opening(self, observation: Observation, move: Move) -> Opening:
-        worlds, best_ways = self._decision(observation)
-        table = worlds.table
+        worlds = self.worlds(observation)
+        table, best_ways = worlds.table, worlds.best_ways
         if isinstance(move, moves.Plan):
             if move.action not in best_ways:
                 ways = [way for _, way in ways_to_play(worlds, move.action)]
@@ -147,7 +133,7 @@ class FurnaceReference(Reference):
                 distinct.setdefault((*sim.holdings, *sim.row, sim.sold), (len(distinct), sim))[0]
                 for sim in map(ends.__getitem__, unfinished)
             ]
-            guess = _network().prospects(*features([sim for _, sim in distinct.values()]))
+            guess = _NETWORK.prospects(*features([sim for _, sim in distinct.values()]))
             placing[unfinished], scores[unfinished] = guess.placing[index], guess.scores[index]
         return Prospects(placing, scores)
 

@@ -5,7 +5,7 @@ from typing import Self
 
 from arena.engine.furnace.position import Position
 from arena.engine.furnace.rounds import refill
-from arena.games.furnace.bots.value.choosing import FREE, Intent, Manner, choices, choose, row_without
+from arena.games.furnace.bots.value.choosing import FREE, Intent, Manner, choose, row_without
 from arena.games.furnace.bots.works import Catalogue, Play, paid
 
 
@@ -50,10 +50,6 @@ class Simulator:
             works.value(iron, coal, dollars, tokens, left) / 10
             for works, iron, coal, dollars, tokens in holdings
         ]
-
-    def choices(self, seat: int, intent: Intent = FREE) -> list[Play]:
-        """Best outlook first."""
-        return choices(self.holdings[seat], self.row, self.left, intent)
 
     def choose(self, seat: int, manner: Manner, intent: Intent = FREE, luck: float = 1) -> Play:
         return choose(self.holdings[seat], self.row, self.left, manner, intent, luck)

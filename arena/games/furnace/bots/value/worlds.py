@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from arena.agents.agent import Observation
 from arena.agents.trust import Trust
+from arena.engine.answer import Move
 from arena.engine.chance import pick, shuffled
 from arena.engine.furnace.game import FURNACE
+from arena.engine.setup import Setup
 from arena.games.furnace.bots.situation import Situation
 from arena.games.furnace.bots.value.choosing import FREE, OWN, Intent, Manner
 from arena.games.furnace.bots.value.simulator import Simulator
@@ -34,11 +36,12 @@ class World(NamedTuple):
 class FurnaceWorlds:
     """Invents the worlds of one decision."""
 
-    def __init__(self, catalogue: Catalogue, observation: Observation, neutral: bool = False) -> None:
+    def __init__(self, setup: Setup, observation: Observation, neutral: bool = False) -> None:
         """`neutral`: the observing seat is guessed at like the others."""
         self._own = None if neutral else observation.view["seat"]
         self.observation, self.table = observation, Situation(observation)
-        self.start = Simulator(catalogue, FURNACE.resample(observation.view, Random(0)))
+        self.start = Simulator(Catalogue.of(setup), FURNACE.resample(observation.view, Random(0)))
+        self.best_ways: dict[str, Move] = {}  # the best way found so far to carry out each card
         settled = Counter(
             (event["seat"], event["outcome"])
             for event in observation.events

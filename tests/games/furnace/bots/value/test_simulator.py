@@ -8,6 +8,7 @@ from arena.engine.answer import Answer
 from arena.engine.furnace import moves
 from arena.engine.furnace.game import FURNACE
 from arena.games.furnace.bots.planner import Option
+from arena.games.furnace.bots.value.choosing import FREE, choices
 from arena.games.furnace.bots.value.simulator import Simulator
 from arena.games.furnace.bots.works import Catalogue, best_value
 
@@ -23,8 +24,9 @@ def play_side_by_side(setup, seed):
         )
         plays = []
         for seat in range(setup.seats):
-            assert best_value(sim.holdings[seat], sim.row, sim.left) == sim.choices(seat)[0][0]
-            plays.append(rng.choice(sim.choices(seat)[:4]))
+            found = choices(sim.holdings[seat], sim.row, sim.left, FREE)
+            assert best_value(sim.holdings[seat], sim.row, sim.left) == found[0][0]
+            plays.append(rng.choice(found[:4]))
             sim.act(seat, plays[-1])
         state.apply({seat: Answer(moves.Plan(action=play[1])) for seat, play in enumerate(plays)})
         for seat, play in enumerate(plays):
