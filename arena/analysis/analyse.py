@@ -34,7 +34,7 @@ class Analysis:
         data = self.standings.as_json()
         for table, shown in zip(self.standings.tables, data["tables"], strict=True):
             if table.key in self.findings:
-                shown["metrics"] = self.findings[table.key].as_json()
+                shown["metrics"] = asdict(self.findings[table.key])
             if table.key in self.losses:
                 shown["grades"] = self.losses[table.key]
         for measures, experiment in zip(self.differences, data["experiments"], strict=False):

@@ -12,8 +12,9 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from arena.benching.positions.scores import Score
 from arena.benching.positions.suite import Size
-from arena.benching.ranking import Figure, Row
+from arena.benching.ranking import Row, figure_of
 from arena.engine.datafile import read_text
 from arena.engine.errors import InputError
 from arena.record.benches import CACHE_FILE
@@ -126,8 +127,8 @@ def _first_suite_row(entry: _Entry, results: _FirstSuite) -> Row:
         "answers": decisions,
         "calls": entry.calls,
         "cost": entry.cost,
-        **_bare(fmean(scores[game] for game in results.parts) if scores else None),
-        "parts": {name: _bare(score) for name, score in scores.items()},
+        **figure_of(Score(fmean(scores[game] for game in results.parts) if scores else None)),
+        "parts": {name: figure_of(Score(score)) for name, score in scores.items()},
         "words": None,
         "legal_rate": sum(each.first_try for each in entry.episodes) / decisions if decisions else None,
         "positions": decisions,
@@ -140,7 +141,3 @@ def _first_suite_row(entry: _Entry, results: _FirstSuite) -> Row:
         "date": entry.ended[:10],
         "folder": "",
     }
-
-
-def _bare(score: float | None) -> Figure:
-    return {"score": score, "low": None, "high": None}

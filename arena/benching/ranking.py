@@ -110,8 +110,8 @@ def row_of(sheet: Sheet) -> Row:
     parts = parts_of(positions, marks) if finished else {}
     return {
         **_respondent(sheet),
-        **_figure(score_of(positions, marks) if finished else Score()),
-        "parts": {name: _figure(score) for name, score in parts.items()},
+        **figure_of(score_of(positions, marks) if finished else Score()),
+        "parts": {name: figure_of(score) for name, score in parts.items()},
         "words": words_of(sheet),
         "legal_rate": legal / len(marks) if marks else None,
         "positions": len(marks),
@@ -126,7 +126,7 @@ def row_of(sheet: Sheet) -> Row:
     }
 
 
-def _figure(score: Score) -> Figure:
+def figure_of(score: Score) -> Figure:
     return {"score": score.score, "low": score.low, "high": score.high}
 
 
@@ -150,7 +150,7 @@ def rank(
         "suite": suite,
         "players": rows,
         "gaps": [
-            {"first": names[a], "second": names[b], **_figure(lead), "told_apart": apart[a, b]}
+            {"first": names[a], "second": names[b], **figure_of(lead), "told_apart": apart[a, b]}
             for (a, b), lead in leads.items()
         ],
         "tiers": [[names[place] for place in tier] for tier in tiers(len(names), lambda a, b: apart[a, b])],

@@ -21,10 +21,6 @@ class Mismatch(InputError):
     """A transcript does not replay. The message names the first line that differs."""
 
 
-class OtherRules(Mismatch):
-    """It does not replay, and was played under another version of the rules, so it need not be damaged."""
-
-
 class _Differs(Exception):
     pass
 
@@ -99,7 +95,7 @@ def replay(
     except (_Differs, IllegalMove, InputError) as error:
         what = f"the engine refuses this: {error}" if isinstance(error, IllegalMove) else str(error)
         if (played := header["versions"]["rules"]) != game.rules_version:
-            raise OtherRules(
+            raise Mismatch(
                 f"{transcript.place(index)}: played under version {played} of the rules, and this is version "
                 f"{game.rules_version}; it can still be shown and scored. To replay it, use arena "
                 f"{brief(header['versions']['package'])}"

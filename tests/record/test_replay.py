@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from arena.engine.errors import InputError
-from arena.record.replay import Mismatch, OtherRules, replay
+from arena.record.replay import Mismatch, replay
 from arena.record.transcript import Transcript
 from tests.support.matches import play
 from tests.support.results import paid_call
@@ -82,7 +82,7 @@ def test_older_rules_are_told_from_damage():
         records[-1]["scores"][0] += 1
 
     error = complaint(as_under_older_rules)
-    assert isinstance(error, OtherRules) and "version 0 of the rules" in str(error)
+    assert isinstance(error, Mismatch) and "version 0 of the rules" in str(error)
 
 
 def test_a_game_that_is_not_installed_is_named_with_its_file():

@@ -163,14 +163,12 @@ def _mean_loss(rows: Sequence[tuple[int, Floats]]) -> MeanLoss:
     """With too few seeds to leave one out, the interval is over single decisions."""
     decisions, total, squares, *faults = np.sum([row for _, row in rows], axis=0).tolist()
     found, loss = ratio((seed, row[1], row[0]) for seed, row in rows), total / decisions
-    low, high = (found.low, found.high) if decisions >= _FEWEST_DECISIONS else (None, None)
-    if (
-        decisions >= _FEWEST_DECISIONS
-        and found.blocks < MIN_BLOCKS
-        and (spread := squares / decisions - loss**2) > 0
-    ):
-        reach = critical_t(int(decisions) - 1) * math.sqrt(spread / (decisions - 1))
-        low, high = loss - reach, loss + reach
+    low = high = None
+    if decisions >= _FEWEST_DECISIONS:
+        low, high = found.low, found.high
+        if found.blocks < MIN_BLOCKS and (spread := squares / decisions - loss**2) > 0:
+            reach = critical_t(int(decisions) - 1) * math.sqrt(spread / (decisions - 1))
+            low, high = loss - reach, loss + reach
     labels = dict(zip(FAULTS, map(int, faults), strict=True))
     return MeanLoss(
         decisions=int(decisions), mean_loss=loss, low=low, high=high, blocks=found.blocks, labels=labels

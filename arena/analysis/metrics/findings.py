@@ -1,9 +1,8 @@
 """What the metrics found at one table. Plain data, the same for every game."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any
 
 from arena.analysis.units import Unit
 
@@ -141,9 +140,6 @@ class Findings:
     def top_moments(self) -> list[Moment]:
         """The most notable of each kind."""
         return [next(alike) for _, alike in groupby(self.moments, lambda moment: moment.kind)]
-
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def players_in(measures: Iterable[Measure]) -> list[str]:

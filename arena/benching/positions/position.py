@@ -10,9 +10,8 @@ from arena.engine.errors import InputError
 from arena.engine.setup import Setup
 from arena.grading.marks import Marked, Opinion
 from arena.grading.play_outs import reference_for
-from arena.record.format import Record
 from arena.record.recorded import RecordedGame
-from arena.record.write import MemorySink, Sink
+from arena.record.write import Sink
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +49,6 @@ class Position:
         if self.seat not in recorded.waiting():
             raise InputError(f"position {self.id} is damaged: its seat has no decision to make")
         return recorded
-
-    def records(self) -> list[Record]:
-        """The history as a transcript's records, header first."""
-        self.start(sink := MemorySink())
-        return sink.records
 
     def observation(self) -> Observation:
         return Ask(self.start(), self.seat).observation

@@ -1,6 +1,6 @@
 """Suites: fixed lists of positions. The public one is shipped, and a secret makes a private one."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
 from hashlib import scrypt
@@ -72,18 +72,15 @@ class Suite:
     def seed(self, *purpose: str | int) -> int:
         return derive_seed("bench", self.version, self.key, *purpose)
 
-    def positions(self, size: Size, on_progress: Callable[[int], None] | None = None) -> list[Position]:
-        """In order, so each size begins with the one before. `on_progress` gets the number drawn so far."""
+    def positions(self, size: Size) -> list[Position]:
+        """In order, so each size begins with the one before."""
         known = _known(self)
         if len(known) < POSITIONS[size]:
-            known[:] = self.draw(POSITIONS[size], cores(), on_progress)
+            known[:] = self.draw(POSITIONS[size], cores())
         return known[: POSITIONS[size]]
 
-    def draw(
-        self, number: int, processes: int, on_progress: Callable[[int], None] | None = None
-    ) -> list[Position]:
+    def draw(self, number: int, processes: int) -> list[Position]:
         """Make the suite's first positions afresh. They do not depend on the number of processes."""
-        found: list[Position] = []
         with ProcessPool(processes) as pool:
 
             def stream(source: Source) -> Iterator[Position]:
@@ -91,11 +88,7 @@ class Suite:
                 return chain.from_iterable(each_match(partial(self._of_match, source), count()))
 
             games = [_by_turns(map(stream, own)) for own in sources().values()]
-            for position in islice(_by_turns(games), number):
-                found.append(position)
-                if on_progress:
-                    on_progress(len(found))
-        return found
+            return list(islice(_by_turns(games), number))
 
     def _of_match(self, source: Source, number: int) -> list[Position]:
         return positions_of(source, self.seed(source.name, number), f"{source.name}-{number:04}")

@@ -149,11 +149,8 @@ def _scene(slot: _Slot, match: BotMatch, observation: Observation, push: Push, p
         return None
     rng = Random(derive_seed(match.seed, "remarks", step, seat))
     control, remarks = remarks_for(push.kind, tactics, words.facts(push, view), private, rng)
-    other, loss, gain = (
-        in_words(weighed.others[0], observation),
-        round(weighed.loss, 1),
-        round(weighed.gain, 1),
-    )
+    other = in_words(weighed.others[0], observation)
+    loss, gain = round(weighed.loss, 1), round(weighed.gain, 1)
     return Scene(measure, match, seat, push, control, remarks, other, loss, gain)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import asdict
 from random import Random
 
 import pytest
@@ -41,7 +42,7 @@ def test_damage_inside_an_event_is_refused_or_harmless_and_never_a_crash(game, o
         for hit in list(Search("e", ("speech",)).hits(transcript))[:3]:
             hit.as_json(50)
         with suppress(InputError):
-            json.dumps(findings_of([transcript]).as_json(), allow_nan=False)
+            json.dumps(asdict(findings_of([transcript])), allow_nan=False)
         try:
             for name, rows in tables_of(transcript).items():
                 writers[name].write(rows)

@@ -1,6 +1,7 @@
 import json
 import pickle
 import re
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 
@@ -117,7 +118,7 @@ def test_random_play_cut_anywhere_measures_within_bounds(game, options):
     ]
     records = matches[0].records
     findings = findings_of([*matches, *(Transcript(records[:end]) for end in range(1, len(records), 23))])
-    json.dumps(findings.as_json(), allow_nan=False)
+    json.dumps(asdict(findings), allow_nan=False)
     shares = [each.players.values() for each in findings.measures if each.unit == "share"]
     for found in chain(*shares):
         assert 0 <= found.count <= found.of

@@ -24,6 +24,11 @@ SECRET = "five quite random words here"
 SAMPLE = Suite().positions("large")[::149]
 
 
+def history_of(position):
+    position.start(sink := MemorySink())
+    return sink.records
+
+
 def test_each_size_begins_with_the_one_before_and_has_the_games_in_equal_shares():
     large = Suite().positions("large")
     assert len({each.id for each in large}) == POSITIONS["large"]
@@ -52,7 +57,7 @@ def test_the_shipped_marks_are_those_that_the_reference_gives_today(position):
 
 @pytest.mark.parametrize("position", SAMPLE[:8], ids=lambda each: each.id)
 def test_a_position_has_a_history_that_verifies_and_a_mark_for_any_legal_move(position):
-    verify(Transcript(position.records()))
+    verify(Transcript(history_of(position)))
     seen, rng = position.observation(), Random(0)
     for _ in range(3):
         marked = position.mark(find_game(position.game).sample_move(seen.view, rng), seen)
@@ -76,9 +81,9 @@ def test_matches_that_begin_alike_keep_their_own_histories():
 
 def test_playing_on_from_a_position_leaves_it_as_it_was():
     position = SAMPLE[0]
-    before, recorded = position.records(), position.start()
+    before, recorded = history_of(position), position.start()
     recorded.chat(position.seat, "Hello.")
-    assert position.records() == before
+    assert history_of(position) == before
     assert position.observation().events != recorded.seen_by(position.seat)
 
 
