@@ -1,6 +1,7 @@
 """How the orchestrator and whoever holds a seat talk to each other."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from arena.agents.agent import Observation
@@ -87,8 +88,8 @@ class Player(ABC):
 class InstantPlayer(Player):
     """Answers in microseconds, so the orchestrator calls it directly and makes no task for it."""
 
-    @abstractmethod
-    def answer(self, observation: Observation) -> Answer: ...
+    def __init__(self, answer: Callable[[Observation], Answer]) -> None:
+        self.answer = answer
 
     async def attempt(self, ask: Ask) -> None:
         ask.accept(self.answer(ask.observation))

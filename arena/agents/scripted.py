@@ -73,14 +73,6 @@ def policy_of(settings: PlayerSettings, game: Game) -> Policy:
     return lambda observation: bot.act(observation, *effort)
 
 
-class _QuickBot(InstantPlayer):
-    def __init__(self, bot: Bot) -> None:
-        self._act = bot.act
-
-    def answer(self, observation: Observation) -> Answer:
-        return self._act(observation)
-
-
 class _ThinkingBot(Player):
     """Thinks off the event loop, where it would hold up other seats' calls."""
 
@@ -97,7 +89,7 @@ class _ThinkingBot(Player):
 def make_player(settings: PlayerSettings, game: Game, services: Services) -> Player:
     bot = _find_bot(settings, game)
     if bot.simulations is None:
-        return _QuickBot(bot)
+        return InstantPlayer(bot.act)
     return _ThinkingBot(bot, settings.simulations or bot.simulations, services.executor)
 
 

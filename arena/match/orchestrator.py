@@ -72,10 +72,9 @@ class Match:
             await self.windows.open(decision)
             seats = [seat for seat in seats if seat not in self.recorded.answers]
         for seat in seats:
-            ask, player = Ask(self.recorded, seat), self.players[seat]
-            if isinstance(player, InstantPlayer):
-                _ask_at_once(player, ask)
-                self._note_answer(seat)
+            ask = Ask(self.recorded, seat)
+            if isinstance(self.players[seat], InstantPlayer):
+                await self._ask_until_answered(ask)
             else:
                 slow.append(ask)
         waits: list[Awaitable[None]] = [self._ask_until_answered(ask) for ask in slow]
@@ -91,10 +90,6 @@ class Match:
         if self.windows:
             await self.windows.close(self.recorded, decision)
 
-    def _note_answer(self, seat: int) -> None:
-        if self.windows:
-            self.windows.note_answer(self.recorded, seat)
-
     async def _ask_until_answered(self, ask: Ask) -> None:
         while not ask.answered:
             player = self.players[ask.seat]  # looked up each time, as a seat can change hands
@@ -107,16 +102,9 @@ class Match:
                 ask.note_mistake(Mistake.of(refusal))
             except Mistake as mistake:
                 ask.note_mistake(mistake)
-        self._note_answer(ask.seat)
+        if self.windows:
+            self.windows.note_answer(self.recorded, ask.seat)
 
     def _mark_stopped(self, reason: str, message: str) -> None:
         with suppress(Stopped):  # a full disk has no room for the reason either
             self.recorded.mark_stopped(reason, message)
-
-
-def _ask_at_once(player: InstantPlayer, ask: Ask) -> None:
-    try:
-        ask.accept(player.answer(ask.observation))
-    except IllegalMove as refusal:
-        ask.note_mistake(Mistake.of(refusal))
-        ask.accept_default("fallback")
