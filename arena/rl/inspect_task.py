@@ -10,17 +10,13 @@ from inspect_ai.model import ChatMessageSystem, ChatMessageUser, ContentReasonin
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import TaskState
 
-from arena.agents.model.conversation import Conversation
-from arena.agents.model.prompt.builder import Prompter
-from arena.agents.player import Ask
-from arena.agents.settings import PlayerSettings
+from arena.agents.custom.chat import unsent_prompt
 from arena.benching.folder import read_folder
 from arena.benching.positions.position import Position
 from arena.benching.positions.scores import score_of
 from arena.benching.positions.suite import Suite, size_named
 from arena.benching.sheets import read_answer
 from arena.engine.errors import InputError
-from arena.registry import find_game
 from arena.rl.replies import spoken_text
 from arena.version import VERSION
 
@@ -29,11 +25,9 @@ _ENDINGS = {"max_tokens": "cut_off", "model_length": "cut_off", "content_filter"
 
 def bench_task(size: str, folder: str | None) -> Task:
     """A private suite comes from a `folder` that was benched on it, as Inspect would log its secret."""
-    positions, settings = _positions(size, folder).values(), PlayerSettings(spec="any/model")
-    prompters = {game: Prompter(find_game(game), settings) for game in {each.game for each in positions}}
     samples = []
-    for each in positions:
-        system, user = Conversation(prompters[each.game], Ask(each.start(), each.seat)).question().messages()
+    for each in _positions(size, folder).values():
+        system, user = unsent_prompt(each.start(), each.seat)
         messages = [ChatMessageSystem(content=system["content"]), ChatMessageUser(content=user["content"])]
         samples.append(Sample(messages, id=each.id, metadata={"game": each.game, "part": each.part}))
     return Task(samples, scorer=mark(size, folder), metrics=[bench_score(size, folder)], version=VERSION)

@@ -4,9 +4,7 @@ A task is a seed, and a trace is one episode, with a branch for each decision.
 """
 
 import asyncio
-import ssl
 from collections.abc import Iterator
-from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -17,6 +15,7 @@ from openai import APIStatusError, AsyncOpenAI
 from verifiers.v1.dialects.chat import message_to_wire
 
 from arena.engine.errors import InputError
+from arena.providers.transport.connections import ssl_context
 from arena.rl.replies import policy_settings, spoken_text
 from arena.rl.training_env import TrainingEnv, training_env
 
@@ -66,12 +65,6 @@ class ArenaTaskset(vf.Taskset[ArenaTask, ArenaConfig]):
             yield ArenaTask(ArenaData(name=f"{self.config.game}#{seed}", seed=seed), self.config.task)
 
 
-@cache
-def _ssl_context() -> ssl.SSLContext:
-    """Making one takes far longer than the rest of a call."""
-    return httpx.create_ssl_context()
-
-
 class ArenaHarness(vf.Harness[vf.HarnessConfig]):
     """Sends each turn's messages and no others. The built-in harnesses would add the earlier decisions."""
 
@@ -93,7 +86,7 @@ class ArenaHarness(vf.Harness[vf.HarnessConfig]):
         messages: vf.Messages,
         tool_interception_url: str | None = None,
     ) -> vf.ProgramResult:
-        http = httpx.AsyncClient(verify=_ssl_context(), trust_env=False)
+        http = httpx.AsyncClient(verify=ssl_context(), trust_env=False)
         async with AsyncOpenAI(base_url=endpoint, api_key=secret, timeout=None, http_client=http) as client:
             try:
                 await client.chat.completions.create(

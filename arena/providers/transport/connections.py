@@ -26,7 +26,7 @@ _KEEP_ALIVE = [
 
 
 @cache
-def _ssl_context() -> ssl.SSLContext:
+def ssl_context() -> ssl.SSLContext:
     return httpx.create_ssl_context()  # reading the certificates takes as long as 40 connections do
 
 
@@ -52,7 +52,7 @@ class Connections:
             transport = idle.pop()
         else:
             transport = httpx.AsyncHTTPTransport(
-                _ssl_context(), limits=_ONE_CONNECTION, proxy=proxy_for(model), socket_options=_KEEP_ALIVE
+                ssl_context(), limits=_ONE_CONNECTION, proxy=proxy_for(model), socket_options=_KEEP_ALIVE
             )
             self._all.append(transport)
         try:
