@@ -84,14 +84,17 @@ class Memory:
         return ledger, "\n\n".join(filter(None, sections)), speech
 
     def _told(self, event: Happened) -> Told | None:
-        told = self._line(event)
-        if told is None:
+        line = tell(self._game_id, event, self._names, self._layout.tellers)
+        if line is None:
             return None
+        told = Told(line.text, self.measure(line.text) + 1, "move", event.get("step", 0))
+        kind = "whisper" if event.get("to") else "speech"
         if event["type"] == "lapsed":
             text = f"{told.text} Any speech or pledge that came with it was not delivered."
             return Told(text, len(text) + 1, "whisper", told.step)  # so it outlasts the turn
         if event["type"] == "speech":
-            return told._replace(stock=self._layout.is_stock(event["say"]))
+            stock = self._layout.is_stock(event["say"])
+            return told._replace(kind=kind, speaker=event["seat"], id=event["id"], stock=stock)
         if event["type"] == "pledged":
             self._note_stock_pledge(event)
         if event["type"] in _PLEDGE_EVENTS:
@@ -99,7 +102,7 @@ class Memory:
             self.pledge_events.append({**event, "when": when})
             # Free chat can bring any number of pledges, so they give way as speech does. The record
             # of pledges outlasts them, but holds no claims.
-            kind, is_claim = "whisper" if event.get("to") else "speech", "unchecked" in event
+            is_claim = "unchecked" in event
             return told._replace(kind=kind, speaker=event["seat"], id=event["id"], lasting=is_claim)
         return told
 
@@ -111,15 +114,6 @@ class Memory:
             rest = before["say"].removesuffix(words).strip()
             if not rest or self._layout.is_stock(rest):
                 self._current[-1] = self._current[-1]._replace(stock=True)
-
-    def _line(self, event: Happened) -> Told | None:
-        line = tell(self._game_id, event, self._names, self._layout.tellers)
-        if line is None:
-            return None
-        size, step = self.measure(line.text) + 1, event.get("step", 0)
-        if event["type"] != "speech":
-            return Told(line.text, size, "move", step)
-        return Told(line.text, size, "whisper" if event["to"] else "speech", step, event["seat"], event["id"])
 
     def _close_chapter(self) -> None:
         if self._full:
