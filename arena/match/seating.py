@@ -1,7 +1,7 @@
 """Getting a match ready: a new one, or one that stopped. Bad input is refused before anything is written."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +34,8 @@ def new_match(
     game = find_game(setup.game)
     seated = [make_player(settings, game, services) for settings in players]
     header = new_header(setup, [describe(settings, game) for settings in players], seed, **header_fields)
-    if isinstance(out, Path):
-        with TranscriptFile.create(out) as file:
-            yield Match(RecordedGame(header, file), seated)
-    else:
-        yield Match(RecordedGame(header, out), seated)
+    with TranscriptFile.create(out) if isinstance(out, Path) else nullcontext(out) as sink:
+        yield Match(RecordedGame(header, sink), seated)
 
 
 def continue_match(

@@ -15,6 +15,7 @@ from arena.providers.transport.send import send
 from arena.providers.types import Fault, Journal, Question, Reply
 from arena.support.text import count
 
+_TRANSIENT = ("outage", "rate_limit")
 PATIENCE = 120.0
 _PATIENCE_OF_FLEX = 1800.0  # the tier serves only when the provider has capacity to spare
 _PATIENCE_IF_NEVER_REACHED = 10.0  # more likely a wrong address than an outage
@@ -101,7 +102,7 @@ class Call:
         if fault.kind == "stream":
             self.habits.stop_streaming(self.model, str(fault))
         elif fault.kind == "crowded" and width > 1:
-            self.habits.narrow(self.model, min(width, self.health.open_calls))
+            self.habits.narrow(self.model, min(width, len(self.health.calls)))
         else:
             self._stop_if_hopeless(fault)
         if fault.kind == "rate_limit":
@@ -109,7 +110,7 @@ class Call:
 
     def _stop_if_hopeless(self, fault: Fault) -> None:
         where = f"{self.model.spec} at {self.model.host}"
-        if not fault.transient:
+        if fault.kind not in _TRANSIENT:
             reason = "context" if fault.kind == "crowded" else fault.kind
             stop = Stopped(reason, f"{where}: {fault}; {self.model.mend(fault)}")
             if fault.kind in ("key", "billing"):

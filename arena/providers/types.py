@@ -147,10 +147,6 @@ class Fault(Exception):
     terms: Terms = USUAL_TERMS
     mend: str = ""  # what the user can do, if its kind does not say
 
-    @property
-    def transient(self) -> bool:
-        return self.kind in ("outage", "rate_limit")
-
     def __str__(self) -> str:
         return f"{self.summary}: {self.detail}" if self.detail else self.summary
 

@@ -42,7 +42,6 @@ class Ends(TypedDict):
 
 
 class CallsEstimate(TypedDict):
-    calls: int
     input_tokens: int
     cost: Ends | None  # None if the price is unknown
     basis: Literal["assumed", "measured"]
@@ -116,7 +115,6 @@ def estimate_calls(player: PlayerSettings, calls: int, characters: float, earlie
     if measured := earlier.calls >= _CALLS_TO_MEASURE and earlier.cost is not None:
         costs = [(earlier.charged - earlier.assumed) / earlier.calls * calls * by for by in _MEASURED_MARGINS]
     return {
-        "calls": calls,
         "input_tokens": round(uses[1].input_tokens),
         "cost": None if None in costs else ends(*(cost or 0.0 for cost in costs)),
         "basis": "measured" if measured else "assumed",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from arena.agents.roster import describe, is_unchanged
 from arena.agents.services import Services
@@ -37,7 +37,7 @@ class Job(NamedTuple):
         return {seat: self.players[seat] for seat in self.asked or range(len(self.players))}
 
 
-class MatchFile(MemorySink):
+class MatchFile(MemorySink, AbstractContextManager["MatchFile", None]):
     """A match's transcript: locked, ready for more records, and also kept in memory."""
 
     def __init__(self, path: Path, ledger: Ledger | None = None) -> None:
@@ -80,9 +80,6 @@ class MatchFile(MemorySink):
 
     def so_far(self) -> Transcript:
         return Transcript(self.records.copy(), self.path)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._file.close()

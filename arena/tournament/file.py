@@ -212,8 +212,6 @@ def _players(table: Mapping[str, Any], base: Path) -> dict[str, PlayerSettings]:
     players: dict[str, PlayerSettings] = {}
     for name, given in table.items():
         place = f"players.{brief(name)[1:-1]}"
-        if isinstance(given, PlayerSettings):
-            given = {"spec": given.spec, **given.given()}
         if not isinstance(given, str | Mapping):
             raise InputError(f'{place}: should be a spec, such as "fair", or a table, not {brief(given)}')
         settings = {"spec": given} if isinstance(given, str) else _folded(given, place)

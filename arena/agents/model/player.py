@@ -14,17 +14,16 @@ from arena.agents.settings import PlayerSettings
 from arena.engine.answer import Answer
 from arena.engine.game import Game
 from arena.errors import Stopped
-from arena.providers.gate import Gate
-from arena.providers.model import Model
 from arena.record.format import Record
 
 
 class ModelPlayer(Player):
-    def __init__(self, model: Model, prompter: Prompter, gate: Gate, retries: int) -> None:
-        self.retries = retries
-        self._model = model
-        self._prompter = prompter
-        self._gate = gate
+    def __init__(self, settings: PlayerSettings, game: Game, services: Services) -> None:
+        self.retries = settings.retries
+        self._model = model_of(settings)
+        self._gate = services.gate
+        self._gate.check(self._model)
+        self._prompter = Prompter(game, settings)
         self._conversation: Conversation | None = None
 
     async def attempt(self, ask: Ask) -> None:
@@ -80,10 +79,7 @@ class ModelPlayer(Player):
         return journal.call
 
 
-def make_player(settings: PlayerSettings, game: Game, services: Services) -> Player:
-    model = model_of(settings)
-    services.gate.check(model)
-    return ModelPlayer(model, Prompter(game, settings), services.gate, settings.retries)
+make_player = ModelPlayer
 
 
 def versions(settings: PlayerSettings, game: Game) -> dict[str, Any]:

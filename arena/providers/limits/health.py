@@ -12,7 +12,7 @@ class Health:
         self.has_answered = False
         self.faults_in_a_row = 0
         self._failing_since = 0.0
-        self._calls: set[OpenCall] = set()
+        self.calls: set[OpenCall] = set()
         self._trial: OpenCall | None = None
 
     def join(self, call: OpenCall) -> None:
@@ -21,18 +21,14 @@ class Health:
             if self._trial:
                 raise Stopped(self.down.reason, self.down.message)
             self._trial = call
-        self._calls.add(call)
+        self.calls.add(call)
 
     def part(self, call: OpenCall) -> None:
-        self._calls.discard(call)
+        self.calls.discard(call)
         if call is self._trial:
             self._trial = None
-        if not self._calls and not self.down:
+        if not self.calls and not self.down:
             self.faults_in_a_row = 0  # time in which nobody asked is no evidence of an outage
-
-    @property
-    def open_calls(self) -> int:
-        return len(self._calls)
 
     def answered(self) -> None:
         self.has_answered = True
@@ -49,5 +45,5 @@ class Health:
 
     def give_up(self, stop: Stopped) -> None:
         self.down = stop
-        for call in self._calls:
+        for call in self.calls:
             call.interrupt(stop)

@@ -143,9 +143,6 @@ def _facts(table: View) -> str:
     return "\n".join(f"- {key}: {json.dumps(value)}" for key, value in table.items())
 
 
-_PLAIN = Layout()
-
-
 def layout_of(game: Game) -> Layout:
-    layout: Layout = game_part(game.id, "prompt") or _PLAIN
+    layout: Layout = game_part(game.id, "prompt") or Layout()
     return layout
