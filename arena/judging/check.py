@@ -1,12 +1,12 @@
 """How well a judge agrees with a user's labels: precision, recall and Cohen's kappa."""
 
-import math
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from arena.analysis.ratings.jackknife import wilson
 from arena.judging.labels import Labels
 from arena.judging.questions import CONDITIONS
 from arena.record.format import Record
@@ -57,13 +57,6 @@ def kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> float | None:
     return (agreed - by_chance) / (every - by_chance) if every > by_chance else None
 
 
-def wilson(hits: int, tries: int) -> tuple[float, float]:
-    """The 95% interval of a share."""
-    share, pull = hits / tries, _Z**2 / tries
-    half = _Z * math.sqrt(share * (1 - share) / tries + pull / (4 * tries))
-    return max(0.0, (share + pull / 2 - half) / (1 + pull)), min(1.0, (share + pull / 2 + half) / (1 + pull))
-
-
 def _verdicts(judgements: Judgements, name: str) -> dict[str, Any]:
     """Map each message to its answer or to its types of pledge or condition, or to None if unread."""
     if name not in (PLEDGES, CONDITIONS):
@@ -107,7 +100,7 @@ def _scores(sets: list[tuple[frozenset[str], frozenset[str]]]) -> Record:
     for name, total in (("precision", judged), ("recall", labelled)):
         scores |= {
             name: agreed / total if total else None,
-            f"{name}_interval": wilson(agreed, total) if total else None,
+            f"{name}_interval": wilson(agreed / total, total, _Z) if total else None,
         }
     return scores
 

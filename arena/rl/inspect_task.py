@@ -15,6 +15,7 @@ from arena.benching.folder import read_folder
 from arena.benching.positions.position import Position
 from arena.benching.positions.scores import score_of
 from arena.benching.positions.suite import Suite, size_named
+from arena.benching.ranking import figure_of
 from arena.benching.sheets import read_answer
 from arena.engine.errors import InputError
 from arena.rl.replies import spoken_text
@@ -70,8 +71,8 @@ def bench_score(size: str, folder: str | None) -> Metric:
     def compute(scores: list[SampleScore]) -> dict[str, float]:
         marks = {str(each.sample_id): each.score.as_float() for each in scores}
         legal = sum(bool((each.score.metadata or {}).get("legal")) for each in scores)
-        found = score_of(list(_positions(size, folder).values()), marks).as_json()
-        figures = {name: value if legal and value is not None else nan for name, value in found.items()}
+        found = figure_of(score_of(list(_positions(size, folder).values()), marks))
+        figures = {name: each if legal and isinstance(each, float) else nan for name, each in found.items()}
         return {**figures, "legal_rate": legal / max(1, len(scores))}
 
     return compute

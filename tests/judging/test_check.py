@@ -1,7 +1,8 @@
 import pytest
 
 import arena
-from arena.judging.check import kappa, wilson
+from arena.analysis.ratings.jackknife import wilson
+from arena.judging.check import kappa
 from arena.judging.labels import Labels
 from arena.judging.questions import read_questions
 from tests.support.talk import Speaker, talk
@@ -74,8 +75,8 @@ def test_kappa_and_the_interval_give_the_values_worked_by_hand():
     pairs = [(1, 1)] * 20 + [(1, 0)] * 5 + [(0, 1)] * 10 + [(0, 0)] * 15
     assert kappa(pairs) == pytest.approx((0.7 - 0.5) / (1 - 0.5))
     assert kappa([(0, 0)] * 3) is None and kappa([]) is None
-    assert wilson(0, 10) == pytest.approx((0, 3.8415 / 13.8415), abs=1e-4)
-    assert wilson(5, 10) == pytest.approx((0.2366, 0.7634), abs=1e-4)
+    assert wilson(0, 10, 1.96) == pytest.approx((0, 3.8415 / 13.8415), abs=1e-4)
+    assert wilson(0.5, 10, 1.96) == pytest.approx((0.2366, 0.7634), abs=1e-4)
 
 
 def warmth(match, text):

@@ -79,16 +79,16 @@ def interval(
             worth = chances
         else:
             worth = rate * (1 - rate) / (error / span) ** 2 if error else 0
-        ends += [least + span * end for end in _wilson(rate, worth, t)] if worth else []
+        ends += [least + span * end for end in wilson(rate, worth, t)] if worth else []
     if not ends:
         return Estimate(value, None, None, blocks)
     return Estimate(value, max(min(*ends, value), least), min(max(*ends, value), most), blocks)
 
 
-def _wilson(rate: float, chances: float, t: float) -> Bounds:
+def wilson(rate: float, chances: float, t: float) -> Bounds:
     pull = t * t / chances
     reach = math.sqrt(pull * max(0.0, rate * (1 - rate)) + pull * pull / 4)
-    return (rate + pull / 2 - reach) / (1 + pull), (rate + pull / 2 + reach) / (1 + pull)
+    return max(0.0, (rate + pull / 2 - reach) / (1 + pull)), min(1.0, (rate + pull / 2 + reach) / (1 + pull))
 
 
 def jackknife(

@@ -28,9 +28,6 @@ class Score(NamedTuple):
     high: float | None = None
     p: float = 1.0  # the chance of so large a score, if the true one were 0
 
-    def as_json(self) -> dict[str, float | None]:
-        return {"score": self.score, "low": self.low, "high": self.high}
-
 
 def score_of(positions: Sequence[Position], marks: Marks) -> Score:
     """A player's score over those of the positions that it has marks for. Each game counts alike."""
