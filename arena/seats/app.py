@@ -18,7 +18,7 @@ from arena.seats.markdown import with_trees
 from arena.seats.refusal import Refusal
 from arena.support.text import one_line
 from arena.version import VERSION
-from arena.viewer.browser import entry_files, game_folder
+from arena.viewer.browser import entry_files, game_folders
 from arena.viewer.bundle import STATIC as VIEWER_STATIC
 
 STATIC = Path(__file__).with_name("static")
@@ -72,7 +72,7 @@ async def _game_file(request: Request, game: str, path: str) -> Response:
     """A file of a game's browser part. The folder itself lists the files that a page should load."""
     if not path:
         return json_response(entry_files(game))
-    folder = game_folder(game)
+    folder = game_folders().get(game)
     if folder is None:
         raise HTTPException(404)
     return await StaticFiles(directory=folder).get_response(path, request.scope)

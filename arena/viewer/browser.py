@@ -23,18 +23,14 @@ class Browser:
 
 
 @cache
-def _folders() -> dict[str, Path]:
+def game_folders() -> dict[str, Path]:
     """Found once, since a page asks for dozens of files and may name any game."""
     return {game_id: part.folder for game_id in game_ids() if (part := game_part(game_id, "browser"))}
 
 
-def game_folder(game_id: str) -> Path | None:
-    return _folders().get(game_id)
-
-
 def entry_files(game_id: str) -> list[str]:
     """The files of a game that a page loads. They import the others."""
-    folder = game_folder(game_id)
+    folder = game_folders().get(game_id)
     return [name for name in _ENTRY_FILES if folder and (folder / name).is_file()]
 
 

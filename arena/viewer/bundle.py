@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arena.engine.errors import InputError
-from arena.viewer.browser import entry_files, game_folder
+from arena.viewer.browser import entry_files, game_folders
 
 STATIC = Path(__file__).with_name("static")
 
@@ -46,7 +46,7 @@ def _game_parts(game_id: str, modules: dict[str, str]) -> str:
 def _read(address: str) -> str:
     """The file that the server has at this address."""
     owner, _, name = address.partition("/static/")
-    folder = STATIC if owner == "/viewer" else game_folder(owner.removeprefix("/games/"))
+    folder = STATIC if owner == "/viewer" else game_folders().get(owner.removeprefix("/games/"))
     if folder is None or not (folder / name).is_file():
         raise InputError(f"a game's drawing imports {address}, which is not in its folder or /viewer/static")
     return (folder / name).read_text(encoding="utf-8")

@@ -14,17 +14,15 @@ from arena.record.replay import replay
 from arena.record.transcript import Transcript
 from arena.registry import installed_game
 from arena.story.tell import Line, player_names, pledge_in_words, tell
-from arena.viewer.account import Account
+from arena.viewer.account import Account, Data
 from arena.viewer.browser import glossary
 from arena.viewer.requests import requests_data
-
-Data = dict[str, Any]
 
 _MOVE_FIELDS = ("step", "seat", "move", "say", "to", "note", "source", "mistakes", "wait")
 
 
-def packed_replay(transcript: Transcript, prompts: bool = True) -> str:
-    return pack(replay_data(transcript, prompts))
+def packed_replay(transcript: Transcript) -> str:
+    return pack(replay_data(transcript))
 
 
 def pack(data: Data) -> str:
@@ -32,7 +30,7 @@ def pack(data: Data) -> str:
     return base64.b64encode(zlib.compress(json.dumps(data, separators=(",", ":")).encode())).decode()
 
 
-def replay_data(transcript: Transcript, prompts: bool = True) -> Data:
+def replay_data(transcript: Transcript) -> Data:
     """`frames[n]` changes the views to what they were before step n; the last is the end."""
     header = transcript.header
     frames, problem = _frames(transcript)
@@ -52,7 +50,7 @@ def replay_data(transcript: Transcript, prompts: bool = True) -> Data:
             for event, audience in transcript.events()
         ],
         "moves": list(_moves(transcript, grades, account)),
-        **requests_data(transcript, prompts),
+        **requests_data(transcript),
         "chances": grades and grades.chances,
         "stale_grades": bool(unusable),
         "account": account.as_data(),

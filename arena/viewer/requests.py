@@ -9,11 +9,10 @@ from arena.record.format import PAID, Record
 from arena.record.prompts import all_prompts
 from arena.record.spend import Spend, dollars, spend
 from arena.record.transcript import Transcript
+from arena.viewer.account import Data
 
-Data = dict[str, Any]
 
-
-def requests_data(transcript: Transcript, prompts: bool) -> Data:
+def requests_data(transcript: Transcript) -> Data:
     """A prompt is a list of numbers in `paragraphs`, since prompts repeat most of each other."""
     paragraphs: dict[str, int] = {}
 
@@ -22,7 +21,7 @@ def requests_data(transcript: Transcript, prompts: bool) -> Data:
 
     sent: dict[int, list[Any]] = {}
     with suppress(InputError):  # a damaged prompt must not hide the replies
-        for request, messages in all_prompts(transcript.records if prompts else ()):
+        for request, messages in all_prompts(transcript.records):
             sent[request["id"]] = [[message["role"], numbered(message["content"])] for message in messages]
     by_request, by_answer = defaultdict(list), defaultdict(list)
     for record in transcript.of(*PAID):

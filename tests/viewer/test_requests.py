@@ -13,7 +13,7 @@ def test_every_request_is_shown_and_a_moves_cost_is_what_the_report_counts():
         *paid_call(0, 3, 0.0033),
         *paid_call(1, 4, None),
     ]
-    data = requests_data(Transcript(records), prompts=False)
+    data = requests_data(Transcript(records))
     assert [(each["facts"], each["problem"] and each["problem"]["title"]) for each in data["requests"]] == [
         ("$0.1000 assumed", "Failed (timeout)"),
         ("$0.00", "Turned down"),
