@@ -130,7 +130,7 @@ def test_furnace_is_played_to_its_end(server, pages):
         if kind == "talk":
             return click_move(page, "pass")
         if kind == "plan":
-            page.locator(f".action-card.does-{plans[page].pop(0)}").click()
+            page.locator(".action-card b", has_text=plans[page].pop(0)).click()
             return click_move(page, "plan")
         if (steps := page.locator(".add-step")).count():
             page.locator('.add-step[aria-busy="true"]').first.wait_for(state="detached")

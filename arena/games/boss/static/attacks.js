@@ -5,7 +5,7 @@ import { moveButton } from "../../../seats/static/controls/widgets.js";
 import { h } from "../../../viewer/static/dom.js";
 import { capital } from "../../../viewer/static/words.js";
 import { icon } from "./icons.js";
-import { ATTACK_EMBLEMS, attackInWords, token } from "./parts.js";
+import { attackInWords, cardFacts, token } from "./parts.js";
 
 /** @typedef {{ move: Move, card: "travel" | "recruit" | "boss", victim: number | null, investor?: string, target?: string }} Attack */
 
@@ -47,7 +47,7 @@ export const attackButtons = (turn, attacks) =>
       turn,
       attack.move,
       "attack",
-      icon(ATTACK_EMBLEMS[attack.card]),
+      icon(cardFacts(attack.card).emblem),
       h("span.grow", capital(attackInWords(/** @type {any} */ (attack), turn.names, turn.view.seat))),
       attack.investor && token(attack.investor),
     ),

@@ -4,7 +4,7 @@ import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
 import { hidden, named, seatBadge, seatColour } from "../../../viewer/static/pieces.js";
 import { capital, count, listed, range } from "../../../viewer/static/words.js";
-import { ATTACK_EMBLEMS, attackInWords, die, investorPiece, millions, needTokens, token } from "./parts.js";
+import { attackInWords, cardFacts, die, investorPiece, millions, needTokens, token } from "./parts.js";
 
 const MOST_SPEECHES = 5;
 
@@ -177,7 +177,7 @@ function attackCall({ view: { attack, step }, names }) {
   return h(
     "div.call.attack",
     { key: step },
-    icon(ATTACK_EMBLEMS[attack.card]),
+    icon(cardFacts(attack.card).emblem),
     h(
       "span",
       h("b", `${capital(attack.card)}! `),

@@ -7,12 +7,12 @@ import { range } from "../../../viewer/static/words.js";
 
 // Each investor has a letter and an emblem as well as a colour.
 const INVESTORS = {
-  A: ["Aviation", "plane"],
-  B: ["Banking", "bank"],
-  C: ["Cinema", "reel"],
-  D: ["Diamonds", "gem"],
-  E: ["Electric", "bolt"],
-  F: ["Freight", "ship"],
+  A: ["Aviation", "plane", "#1f6fc0"],
+  B: ["Banking", "bank", "#23803f"],
+  C: ["Cinema", "reel", "#c5332c"],
+  D: ["Diamonds", "gem", "#8544b8"],
+  E: ["Electric", "bolt", "#b96400"],
+  F: ["Freight", "ship", "#46525c"],
 };
 const CARD_RULES = {
   clan: "stands in for its investor. You lay it by offering or proposing it, and it is spent if the deal uses it.",
@@ -21,19 +21,14 @@ const CARD_RULES = {
   boss: "makes you the boss of someone else’s deal.",
   stop: "cancels a Travel, a Recruit set or a Boss card. You are asked when one is played.",
 };
+const CARD_HUES = { travel: "#75552b", recruit: "#1c6f73", boss: "#1d1b18", stop: "#b3221a" };
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-export const ATTACK_EMBLEMS = { boss: "hat", recruit: "recruit", travel: "suitcase" };
-
 export const millions = (amount) => `$${amount}M`;
-export const inkOf = (investor) => ({ hue: `var(--investor-${investor})` });
 
 export function token(investor, state = null) {
-  return h(
-    "span.token",
-    { class: state, vars: inkOf(investor), title: `Investor ${investor}: ${INVESTORS[investor][0]}` },
-    investor,
-  );
+  const [trade, , hue] = INVESTORS[investor];
+  return h("span.token", { class: state, vars: { hue }, title: `Investor ${investor}: ${trade}` }, investor);
 }
 
 export function needTokens(groups, stateOf = () => null) {
@@ -46,14 +41,14 @@ export function needTokens(groups, stateOf = () => null) {
 
 /** An investor board, or with `clan` a clan card that is laid on the table. */
 export function investorPiece(investor, { away = false, clan = false } = {}) {
-  const [trade, emblem] = INVESTORS[investor];
+  const [trade, emblem, hue] = INVESTORS[investor];
   const label = `${clan ? "Clan card" : "Board"} ${investor}${away ? ", travelling" : ""}`;
   return h(
     "span.investor",
     {
       key: label,
       class: [away && "away", clan && "clan"],
-      vars: inkOf(investor),
+      vars: { hue },
       role: "img",
       "aria-label": label,
       title: `${label}. ${away ? "It comes home when this turn ends." : `Its holder can bring ${investor} to ${clan ? "this" : "any"} deal.`}`,
@@ -74,7 +69,8 @@ export function cardFacts(name) {
     boss: ["Boss", "hat", "Take over the deal"],
     stop: ["Stop", "stop", "Cancels an attack"],
   }[kind];
-  const props = { vars: investor && inkOf(investor), title: `${title}: ${CARD_RULES[kind]}` };
+  const hue = investor ? INVESTORS[investor][2] : CARD_HUES[kind];
+  const props = { vars: { hue }, title: `${title}: ${CARD_RULES[kind]}` };
   return { kind, title, emblem, text, props };
 }
 

@@ -16,11 +16,11 @@ function actionCards(turn, withText) {
   const idle = !view.factories[view.seat].buildings.some(
     (id) => Object.keys(view.content.buildings[id].output).length,
   );
-  const card = ([action, { text }]) =>
+  const card = ([action, { hue, text }]) =>
     h(
       "button.action-card",
       {
-        class: `does-${action}`,
+        vars: { hue },
         "aria-pressed": draft.action === action,
         "data-leads-to": view.decision === "plan" ? "plan" : "announce",
         onclick: () => turn.edit({ action }),

@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
 import { lastSpeech, seatColour, seatLabel, seatTitle, thinking } from "../../../viewer/static/pieces.js";
 import { recordTag } from "../../../viewer/static/pledge_record.js";
 import { count, range } from "../../../viewer/static/words.js";
-import { actionFace, building, goods, stockOf, titlesOf } from "./parts.js";
+import { ACTIONS, actionFace, building, goods, stockOf, titlesOf } from "./parts.js";
 
 const COLUMNS = 4;
 const PHASES = { talk: "Talk", plan: "Plan in secret", execute: "Reveal and act" };
@@ -55,9 +55,10 @@ function tradeTerms({ seat, partner, give, take }, names) {
 
 function planCard({ view, waiting, sealed }, seat) {
   const action = view.plans?.[seat];
-  if (action) return h("div.plan.revealed", { key: "up", class: `does-${action}` }, actionFace(action));
+  if (action) return h("div.plan.revealed", { key: "up", vars: { hue: ACTIONS[action].hue } }, actionFace(action));
   if (seat === view.seat && sealed?.type === "plan") {
-    return h("div.plan", { class: `does-${sealed.action}` }, actionFace(sealed.action), h("small", "secret"));
+    const { hue } = ACTIONS[sealed.action];
+    return h("div.plan", { vars: { hue } }, actionFace(sealed.action), h("small", "secret"));
   }
   const down = view.decision === "plan" && waiting && !waiting.includes(seat);
   return down

@@ -4,31 +4,26 @@ import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
 import { capital, count, listed, range, spelled } from "../../../viewer/static/words.js";
 
-export const GOODS = ["iron", "coal", "dollars", "tokens"];
-
-const WORTH = {
-  iron: "Every 2 give a point.",
-  coal: "Every 2 give a point.",
-  dollars: "Every $5 gives a point.",
-  tokens: "Each gives a point.",
+const GOODS = {
+  iron: { hue: "#4d6a86", worth: "Every 2 give a point." },
+  coal: { hue: "#211f1f", worth: "Every 2 give a point." },
+  dollars: { hue: "#27713f", worth: "Every $5 gives a point." },
+  tokens: { hue: "var(--brass)", worth: "Each gives a point." },
 };
 
 export const ACTIONS = {
-  extract: { emblem: "pick", text: "Each worker digs 1 iron or 1 coal" },
-  trade: { emblem: "swap", text: "Each worker buys or sells 1 iron or coal" },
-  produce: { emblem: "gear", text: "Each worker runs one of your buildings" },
-  buy: { emblem: "works", text: "Each worker buys a building from the row" },
+  extract: { emblem: "pick", hue: "#46586b", text: "Each worker digs 1 iron or 1 coal" },
+  trade: { emblem: "swap", hue: "#1d6e63", text: "Each worker buys or sells 1 iron or coal" },
+  produce: { emblem: "gear", hue: "#b1470f", text: "Each worker runs one of your buildings" },
+  buy: { emblem: "works", hue: "#6f4391", text: "Each worker buys a building from the row" },
 };
 
 function goodInWords(name, amount) {
-  return name === "dollars"
-    ? `$${amount}`
-    : name === "tokens"
-      ? count(amount, "score token")
-      : `${amount} ${name}`;
+  if (name === "dollars") return `$${amount}`;
+  return name === "tokens" ? count(amount, "score token") : `${amount} ${name}`;
 }
 
-const present = (amounts) => GOODS.filter((name) => amounts[name]);
+const present = (amounts) => Object.keys(GOODS).filter((name) => amounts[name]);
 
 export const goodsInWords = (amounts) =>
   listed(present(amounts).map((name) => goodInWords(name, amounts[name]))) || "nothing";
@@ -36,7 +31,7 @@ export const goodsInWords = (amounts) =>
 export function good(name, amount) {
   const label = goodInWords(name, amount);
   const face = name === "dollars" ? `$${amount}` : [icon(name === "tokens" ? "star" : name), amount];
-  return h("span.good-chip", { class: name, role: "img", "aria-label": label }, face);
+  return h("span.good-chip", { class: name, vars: { hue: GOODS[name].hue }, role: "img", "aria-label": label }, face);
 }
 
 export const goods = (amounts) => present(amounts).map((name) => good(name, amounts[name]));
@@ -45,7 +40,7 @@ export function stockOf(stock, change = {}) {
   const pile = (name) =>
     h(
       "div.pile",
-      { title: `${capital(goodInWords(name, stock[name]))}. ${WORTH[name]}` },
+      { title: `${capital(goodInWords(name, stock[name]))}. ${GOODS[name].worth}` },
       good(name, stock[name]),
       h(
         "small",
@@ -53,7 +48,7 @@ export function stockOf(stock, change = {}) {
         name,
       ),
     );
-  return h("div.stock", GOODS.map(pile));
+  return h("div.stock", Object.keys(GOODS).map(pile));
 }
 
 const EFFECT_EMBLEMS = { iron: "pick", coal: "pick", sell: "swap", buy: "swap", discount: "works" };
