@@ -11,6 +11,7 @@ const SPEECH_LASTS_STEPS = 3;
 
 export const seatColour = (seat) => ({ seat: `var(--seat-${seat % 6})` });
 export const hidden = (text) => h("span.unseen", text);
+export const eachSeat = (scene, draw) => range(scene.view.seats).map((seat) => draw(scene, seat));
 export const named = (names, seat) => h("bdi.name", names[seat]);
 
 /** Bots and models call each other by seat, so the number always shows. */

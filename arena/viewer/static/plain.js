@@ -1,8 +1,8 @@
 // The stand-in for a game that has no drawing: its seats, and its view as a list.
 
 import { h } from "./dom.js";
-import { lastSpeech, seatColour, seatTitle, thinking } from "./pieces.js";
-import { range, spelled } from "./words.js";
+import { eachSeat, lastSpeech, seatColour, seatTitle, thinking } from "./pieces.js";
+import { spelled } from "./words.js";
 
 const COMMON = new Set(["game", "seat", "seats", "step", "decision", "asked", "menu", "options", "content"]);
 
@@ -39,10 +39,7 @@ export const PLAIN = {
   draw: (scene) =>
     h(
       "div.stage.plain",
-      h(
-        "div.seats",
-        range(scene.view.seats).map((seat) => seatPanel(scene, seat)),
-      ),
+      h("div.seats", eachSeat(scene, seatPanel)),
       h("section.panel", { "aria-label": "The position" }, facts(ownFacts(scene.view))),
     ),
   scoreInWords: String,

@@ -9,6 +9,8 @@ import { listed, sum, toggled } from "../../../viewer/static/words.js";
 import { clamp, moveButton, stepper, toggle } from "../../../seats/static/controls/widgets.js";
 
 const choicesIn = (subset) => subset.items?.enum ?? [];
+const suppliersOf = (shares) =>
+  Object.fromEntries(shares.flatMap(({ seat, investors }) => investors.map((investor) => [investor, seat])));
 
 /** An investor to pick. One that is not on the table yet is a clan card, which picking shows to all. */
 function investorToggle({ view }, seat, owner, investor, on, onclick) {
@@ -93,11 +95,8 @@ function termsOf(turn) {
 /** A change starts from the proposal that stands, however that was made. */
 function standingTerms({ boss, proposal }) {
   if (!proposal) return { amounts: {} };
-  const all = [{ seat: boss, investors: proposal.own }, ...proposal.partners];
   return {
-    suppliers: Object.fromEntries(
-      all.flatMap(({ seat, investors }) => investors.map((each) => [each, seat])),
-    ),
+    suppliers: suppliersOf([{ seat: boss, investors: proposal.own }, ...proposal.partners]),
     amounts: Object.fromEntries(
       proposal.partners.map(({ seat, investors, amount }) => [seat, { amount, forPeace: !investors.length }]),
     ),
@@ -119,12 +118,9 @@ function seatRow(turn, rows, row, accepted) {
   const { seat, possible, investors, offer, amount } = row;
   const isBoss = seat === turn.view.seat;
   const name = isBoss ? "you" : turn.names[seat];
-  const suppliers = Object.fromEntries(
-    rows.flatMap((each) => each.investors.map((investor) => [investor, each.seat])),
-  );
   const pick = (investor) => {
     const on = investors.includes(investor);
-    const onclick = () => turn.edit({ suppliers: { ...suppliers, [investor]: on ? null : seat } });
+    const onclick = () => turn.edit({ suppliers: { ...suppliersOf(rows), [investor]: on ? null : seat } });
     return investorToggle(turn, seat, name, investor, on, onclick);
   };
   const pay = (value) =>
@@ -170,10 +166,8 @@ export function proposalBuilder(turn) {
     among: among.filter((investor) => !picked.includes(investor)),
     extra: among.filter((investor) => picked.includes(investor)),
   }));
-  const [missing, surplus] = [
-    groups.filter((group) => group.number > 0),
-    groups.find((group) => group.number < 0),
-  ];
+  const missing = groups.filter((group) => group.number > 0);
+  const surplus = groups.find((group) => group.number < 0);
   const partners = rows.filter((row) => row.partner);
   const keeps = pot - sum(partners.map((row) => row.amount));
   const ready = !missing.length && !surplus && keeps >= 0;
@@ -193,10 +187,7 @@ export function proposalBuilder(turn) {
     turn.view.deal.rounds_left
       ? h("p.soft", "Tap who brings each investor, then set their pay.")
       : lastRoundNotice(turn, rows),
-    h(
-      "div",
-      rows.map((row) => seatRow(turn, rows, row, accepted)),
-    ),
+    rows.map((row) => seatRow(turn, rows, row, accepted)),
   );
   const reckoning = h(
     "div.row.reckoning",

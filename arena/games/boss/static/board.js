@@ -4,7 +4,7 @@ import { h } from "../../../viewer/static/dom.js";
 import { icon } from "./icons.js";
 import { hidden, named, seatBadge, seatColour } from "../../../viewer/static/pieces.js";
 import { capital, count, listed, range } from "../../../viewer/static/words.js";
-import { attackInWords, cardFacts, die, investorPiece, millions, needTokens, token } from "./parts.js";
+import { attackInWords, cardFacts, die, investorPiece, millions, needTokens, tokens } from "./parts.js";
 
 const MOST_SPEECHES = 5;
 
@@ -130,8 +130,7 @@ function lastOutcome(events, names) {
 
 function dealInHand({ view: { deal, seat }, names, glossary }) {
   const { proposal } = deal;
-  const used = proposal && [proposal.own, ...proposal.partners.map((partner) => partner.investors)].flat();
-  const stateOf = (investor) => used && !used.includes(investor) && "unused";
+  const used = proposal?.own.concat(proposal.partners.flatMap((partner) => partner.investors));
   return [
     h(
       "p.eyebrow",
@@ -139,7 +138,7 @@ function dealInHand({ view: { deal, seat }, names, glossary }) {
       deal.boss === seat ? "You are" : [named(names, deal.boss), " is"],
       " the boss",
     ),
-    h("div.headline", h("p.pot", millions(deal.pot)), needTokens(glossary.needs[deal.needs], stateOf)),
+    h("div.headline", h("p.pot", millions(deal.pot)), needTokens(glossary.needs[deal.needs], used)),
     proposal && split(deal, names, seat),
     h(
       "p.aside",
@@ -162,11 +161,7 @@ function split({ boss, proposal }, names, viewer) {
         title: `${names[seat]} ${state === "undecided" ? "has not agreed yet" : state === "keeps" ? "is the boss, and keeps the rest" : "has agreed"}`,
       },
       h("span.who", icon(mark), seat === viewer ? "You" : named(names, seat), hidden(` ${state}: `)),
-      h(
-        "span.what",
-        h("b", millions(amount)),
-        investors.map((investor) => token(investor)),
-      ),
+      h("span.what", h("b", millions(amount)), tokens(investors)),
     );
   };
   const shares = [{ seat: boss, investors: proposal.own, amount: proposal.keeps }, ...proposal.partners];

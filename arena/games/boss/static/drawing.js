@@ -3,11 +3,11 @@
 import { h } from "../../../viewer/static/dom.js";
 import { explainOnTap } from "../../../viewer/static/explain.js";
 import { icon } from "./icons.js";
-import { lastSpeech, seatColour, seatTitle, thinking } from "../../../viewer/static/pieces.js";
+import { eachSeat, lastSpeech, seatColour, seatTitle, thinking } from "../../../viewer/static/pieces.js";
 import { recordTag } from "../../../viewer/static/pledge_record.js";
-import { count, range, tally } from "../../../viewer/static/words.js";
+import { count, tally } from "../../../viewer/static/words.js";
 import { board } from "./board.js";
-import { card, cardChip, investorPiece, millions, pledgeInBrief, token } from "./parts.js";
+import { card, cardChip, investorPiece, millions, pledgeInBrief, tokens } from "./parts.js";
 
 const sorted = (hand) => [...tally(hand.toSorted())];
 
@@ -68,13 +68,7 @@ function stance({ deal, active, decision }, seat) {
       "Asks ",
       price,
     );
-  return h(
-    "span.tag",
-    h("span.wordy", "Offers "),
-    left.map((each) => token(each)),
-    " for ",
-    price,
-  );
+  return h("span.tag", h("span.wordy", "Offers "), tokens(left), " for ", price);
 }
 
 function ownHand({ view, onCard, picked }) {
@@ -93,10 +87,7 @@ export const DRAWING = {
     h(
       "div.stage.boss",
       { class: scene.view.deal && "dealing", onclick: explainOnTap },
-      h(
-        "div.seats",
-        range(scene.view.seats).map((seat) => seatPanel(scene, seat)),
-      ),
+      h("div.seats", eachSeat(scene, seatPanel)),
       board(scene),
       scene.view.hand && ownHand(scene),
     ),

@@ -31,10 +31,13 @@ export function token(investor, state = null) {
   return h("span.token", { class: state, vars: { hue }, title: `Investor ${investor}: ${trade}` }, investor);
 }
 
-export function needTokens(groups, stateOf = () => null) {
+export const tokens = (investors, used = investors) =>
+  investors.map((investor) => token(investor, !used.includes(investor) && "unused"));
+
+export function needTokens(groups, used) {
   const group = ({ number, among }) => {
-    const tokens = among.map((investor) => token(investor, stateOf(investor)));
-    return among.length === number ? tokens : h("span.any-of", h("small", `${number} of`), tokens);
+    const pieces = tokens(among, used);
+    return among.length === number ? pieces : h("span.any-of", h("small", `${number} of`), pieces);
   };
   return h("span.needs", groups.map(group));
 }

@@ -3,7 +3,7 @@
 import { h } from "../../../viewer/static/dom.js";
 import { explainOnTap } from "../../../viewer/static/explain.js";
 import { icon } from "./icons.js";
-import { lastSpeech, seatColour, seatLabel, seatTitle, thinking } from "../../../viewer/static/pieces.js";
+import { eachSeat, lastSpeech, seatColour, seatLabel, seatTitle, thinking } from "../../../viewer/static/pieces.js";
 import { recordTag } from "../../../viewer/static/pledge_record.js";
 import { count, range } from "../../../viewer/static/words.js";
 import { ACTIONS, actionFace, building, goods, stockOf, titlesOf } from "./parts.js";
@@ -139,10 +139,7 @@ export const DRAWING = {
       market(scene),
       view.proposals.length > 0 &&
         h("ul.trades", { "aria-label": "Trades on offer" }, view.proposals.map(trade)),
-      h(
-        "div.factories",
-        range(view.seats).map((seat) => factory(scene, seat)),
-      ),
+      h("div.factories", eachSeat(scene, factory)),
     );
   },
   scoreInWords: (score) => count(score, "point"),

@@ -24,13 +24,6 @@ export class Talk {
     this.session.change();
   }
 
-  heard() {
-    const { entries, seen } = this.session;
-    return entries.filter(
-      ({ event }) => ["speech", "pledged"].includes(event.type) && event.seat !== seen.view.seat,
-    );
-  }
-
   focus() {
     this.keep({ open: true });
     (document.querySelector(".chat input") ?? document.querySelector(".log")).focus({ preventScroll: true });
@@ -38,12 +31,15 @@ export class Talk {
 
   /** For a phone, where the log is out of sight: the last thing said, and the way in and out. */
   bar() {
-    const heard = this.heard();
+    const { entries, seen } = this.session;
+    const heard = entries.filter(
+      ({ event }) => ["speech", "pledged"].includes(event.type) && event.seat !== seen.view.seat,
+    );
     if (this.read === null || this.open) this.read = heard.length;
     const unread = heard.length - this.read;
     const whispered = heard.slice(this.read).some((each) => each.event.to.length > 0);
     const { event, line } = heard.at(-1) ?? {};
-    const recent = event && event.step >= this.session.seen.view.step - 3;
+    const recent = event && event.step >= seen.view.step - 3;
     const latest = recent && [
       seatBadge(event.seat),
       event.to.length > 0 && icon("lock"),

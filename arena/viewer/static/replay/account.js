@@ -17,15 +17,7 @@ export function drawAccount(viewer) {
     : "This match is not graded.";
   /** @param {string} title @param {Swing[]} all */
   const swings = (title, all) =>
-    all.length > 0 &&
-    h(
-      "section.panel.swings",
-      h("h3", title),
-      h(
-        "div.moments",
-        all.map((each) => swing(viewer, each)),
-      ),
-    );
+    all.length > 0 && h("section.panel.swings", h("h3", title), moments(viewer, all, swing));
   return h(
     "section.account",
     { "aria-label": "The account of the match" },
@@ -37,6 +29,12 @@ export function drawAccount(viewer) {
     !(method || viewer.grading) &&
       h("small.soft", `${why} Run `, h("code", "arena grade"), " on it for its turning points and mistakes."),
   );
+}
+
+/** @template T @param {ReplayViewer} viewer @param {T[]} all @param {(viewer: ReplayViewer, each: T) => unknown} draw */
+function moments(viewer, all, draw) {
+  const cards = all.map((each) => draw(viewer, each));
+  return h("div.moments", cards);
 }
 
 /** @param {ReplayViewer} viewer @param {Moment} place @param {unknown[]} content */
@@ -91,10 +89,7 @@ function seatAccount(viewer, own) {
     open &&
       own.players.map(({ summary, dearest }) => [
         h("small.soft", summary),
-        h(
-          "div.moments",
-          dearest.map((each) => dearMove(viewer, each)),
-        ),
+        moments(viewer, dearest, dearMove),
       ]),
     !open && match.chances && h("small.soft", "Choose “See all” for this player’s grades."),
   );

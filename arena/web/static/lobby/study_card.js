@@ -25,6 +25,9 @@ function meter(label, figures, value, max) {
   return h("label.meter", h("span", label), h("b", figures), h("progress", { value, max }));
 }
 
+/** @type {(tag: string, cells: unknown[]) => unknown} */
+const row = (tag, cells) => h("tr", ...cells.map((cell) => h(tag, cell)));
+
 /** @param {any} lobby @param {any} study */
 export function studyCard(lobby, study) {
   /** @type {Record<string, any>[]} */
@@ -66,17 +69,9 @@ export function studyCard(lobby, study) {
       meter("Model spend", `${study.spent} of $${study.budget}`, study.charged, study.budget),
     h(
       "table",
-      h(
-        "tr",
-        h("th", "Condition"),
-        Object.values(COLUMNS).map((title) => h("th", title)),
-      ),
+      row("th", ["Condition", ...Object.values(COLUMNS)]),
       conditions.map((each) =>
-        h(
-          "tr",
-          h("td", each.name || "Everyone"),
-          Object.keys(COLUMNS).map((column) => h("td", String(each[column]))),
-        ),
+        row("td", [each.name || "Everyone", ...Object.keys(COLUMNS).map((key) => each[key])]),
       ),
     ),
     !study.closed && h("button", { onclick: admit(false) }, "Stop admitting"),

@@ -44,18 +44,17 @@ const visitor = {
   link: Object.fromEntries(new URLSearchParams(location.search)),
   browser: forGood.get(`study ${key}`) ?? randomKey(),
 };
-/** @type {Page | null} */
-let page = null;
-let state = { busy: false, problem: "" };
+/** @type {{ page: Page | null, busy: boolean, problem: string }} */
+let state = { page: null, busy: false, problem: "" };
 
 /** @param {Partial<typeof state>} changes */
 function change(changes) {
   state = { ...state, ...changes };
-  if (page) draw(page);
+  if (state.page) draw(state.page);
   else if (state.problem) showMessage("The study cannot be opened", h("p", state.problem));
 }
 
-/** In a laboratory, the next participant sits down at the same tab. @param {string | undefined} next */
+/** In a laboratory, the next participant sits down at the same tab. @param {string} next */
 function forgetVisitor(next) {
   forThisTab.clear();
   forThisTab.set("visitor", next);
@@ -69,9 +68,9 @@ async function send(step, body = {}) {
   change({ busy: true, problem: "" });
   for (;;) {
     try {
-      page = await call(key, "POST", step, /** @type {any} */ ({ body: { ...visitor, ...body } }));
-      if (page?.visitor !== forThisTab.get("visitor") || page?.stage === "done") forgetVisitor(page?.visitor);
-      change({ busy: false, problem });
+      const page = await call(key, "POST", step, /** @type {any} */ ({ body: { ...visitor, ...body } }));
+      if (page.visitor !== forThisTab.get("visitor") || page.stage === "done") forgetVisitor(page.visitor);
+      change({ page, busy: false, problem });
       scrollTo(0, 0);
       return document.querySelector("h2")?.focus();
     } catch (error) {
@@ -89,7 +88,7 @@ async function send(step, body = {}) {
 
 function agree() {
   forGood.set(`study ${key}`, visitor.browser);
-  send("visit/consent", { version: page?.version });
+  send("visit/consent", { version: state.page?.version });
 }
 
 /** With no id in the link, only the visitor can tell us that the browser has changed hands. */
@@ -98,12 +97,6 @@ function startAfresh() {
   forGood.set(`study ${key}`, null);
   history.replaceState(null, "", location.pathname + location.search);
   location.reload();
-}
-
-/** @param {Page} now */
-function decline(now) {
-  page = { ...now, stage: "declined" };
-  change({});
 }
 
 /** @param {string} text */
@@ -125,7 +118,7 @@ const STAGES = {
     h(
       "footer.row",
       h("button.primary.big", { onclick: agree, disabled: state.busy }, "I agree to take part"),
-      h("button.quiet", { onclick: () => decline(now) }, "No, thank you"),
+      h("button.quiet", { onclick: () => change({ page: { ...now, stage: "declined" } }) }, "No, thank you"),
     ),
   ],
   game: (now) => [
