@@ -176,7 +176,7 @@ def test_a_threat_takes_two_taps_and_goes_on_the_record_and_sitting_out_can_be_c
     table.move(
         0, {"type": "propose", "own": ["A"], "partners": [{"seat": 2, "investors": ["E"], "amount": 2}]}
     )
-    expect(page.locator(".record .failed")).to_have_text("1")
+    expect(page.locator(".record .bad")).to_have_text("1")
     expect(page.locator(".news")).to_contain_text("closed the deal without paying you")
     expect(page.locator(".space.covered")).to_contain_text("$6M shared")
 

@@ -26,8 +26,8 @@ export function barButton(label, emblem, onclick) {
 export function topBar(title, ...tools) {
   return h(
     "header.top-bar",
-    h("span.emblem", icon("hat")),
-    h("h1", title),
+    h("span.emblem.centred", icon("hat")),
+    h("h1.one-line", title),
     h("nav", tools, barButton("Light or dark", "theme", switchTheme)),
   );
 }

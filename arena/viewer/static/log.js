@@ -30,9 +30,9 @@ function line({ event, line: { text, tone, speaker } }, names, present) {
     "p",
     { class: [...classes, whisper && "whisper"], vars: seatColour(event.seat) },
     h(
-      "span.speaker",
+      "span.row.speaker",
       seatLabel(event.seat, speaker ?? names[event.seat]),
-      whisper && h("span.to", icon("lock"), ` whispers to ${listeners}`),
+      whisper && h("span.soft.to", icon("lock"), ` whispers to ${listeners}`),
     ),
     h("span.said", { dir: "auto" }, event.say),
   );

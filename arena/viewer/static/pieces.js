@@ -16,7 +16,7 @@ export const named = (names, seat) => h("bdi.name", names[seat]);
 
 /** Bots and models call each other by seat, so the number always shows. */
 export function seatBadge(seat) {
-  return h("span.seat-badge", { vars: seatColour(seat), title: `Seat ${seat}`, "aria-hidden": true }, seat);
+  return h("span.seat-badge.centred", { vars: seatColour(seat), title: `Seat ${seat}`, "aria-hidden": true }, seat);
 }
 
 export const seatLabel = (seat, name) => [seatBadge(seat), h("bdi.name", name)];
@@ -28,13 +28,8 @@ export function seatTitle(scene, seat) {
 
 export function thinking(scene, seat) {
   if (!scene.waiting?.includes(seat)) return null;
-  return h(
-    "span.thinking",
-    { role: "img", "aria-label": "to move", title: "To move" },
-    h("i"),
-    h("i"),
-    h("i"),
-  );
+  const dots = range(3).map((dot) => h("i", { vars: { dot } }));
+  return h("span.thinking", { role: "img", "aria-label": "to move", title: "To move" }, dots);
 }
 
 export function lastSpeech(scene, seat) {
@@ -42,7 +37,7 @@ export function lastSpeech(scene, seat) {
   if (!said || said.step < scene.view.step - SPEECH_LASTS_STEPS) return null;
   const whisper = said.to.length > 0;
   return h(
-    "p.bubble",
+    "p.bubble.one-line",
     { key: said.id, class: whisper && "whisper", title: said.say, "aria-hidden": true },
     whisper && icon("lock"),
     h("bdi", said.say),

@@ -9,7 +9,7 @@ const COMMON = new Set(["game", "seat", "seats", "step", "decision", "asked", "m
 function facts(pairs) {
   return h(
     "dl.facts",
-    pairs.map(([name, value]) => h("div", h("dt", spelled(name)), h("dd", shown(value)))),
+    pairs.map(([name, value]) => h("div", h("dt.soft", spelled(name)), h("dd", shown(value)))),
   );
 }
 

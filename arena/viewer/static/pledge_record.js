@@ -54,8 +54,8 @@ export const recordTag = ({ events }, seat, inWords) => {
   return h(
     "span.record",
     { title, role: "img", "aria-label": `Pledges: ${title}` },
-    held > 0 && h("b.held", icon("check"), held),
-    failed > 0 && h("b.failed", icon("cross"), failed),
+    held > 0 && h("b.good", icon("check"), held),
+    failed > 0 && h("b.bad", icon("cross"), failed),
     said.length > 0 && h("b.open", icon("ribbon"), open.length || ""),
   );
 };

@@ -66,7 +66,7 @@ function space({ view, events, names, glossary }, index, [row, column]) {
     { key: index, class: here && "here", vars, role: "img", "aria-label": label, title: label },
     h("span.worth", h("b", pot), h("small", count(shares, "share")), h("i", index)),
     needTokens(glossary.needs[needs]),
-    here && h("span.marker", icon("hat")),
+    here && h("span.marker.centred", icon("hat")),
   );
 }
 
@@ -78,11 +78,11 @@ function middle(scene) {
     chatter(scene),
     view.attack ? attackCall(scene) : view.decision === "last_call" && lastCall(scene),
     h(
-      "div.supply",
+      "div.row.supply",
       tileTrack(view),
       view.centre.length > 0 &&
         h(
-          "div.unowned",
+          "div.row.unowned",
           h("small", "To recruit"),
           view.centre.map((each) => investorPiece(each)),
         ),
@@ -96,7 +96,7 @@ function chatter({ view, events }) {
   const since = events.findLastIndex((event) => event.type === "deal_opened");
   const speeches = view.deal ? events.slice(since).filter((event) => event.type === "speech") : [];
   const line = ({ id, seat, to, say }) =>
-    h("p", { key: id }, seatBadge(seat), to.length > 0 && icon("lock"), h("bdi", say));
+    h("p", { key: id }, seatBadge(seat), to.length > 0 && icon("lock"), h("bdi.one-line", say));
   return h("div.chatter", { "aria-hidden": true }, speeches.slice(-MOST_SPEECHES).reverse().map(line));
 }
 
@@ -110,7 +110,7 @@ function onOffer({ view, names, events, glossary }) {
   return [
     h("p.eyebrow", `Turn ${view.turn} · `, named(names, view.active)),
     h(
-      "div.headline",
+      "div.row.headline",
       roll && die(roll.die, roll.step),
       h("p.pot", millions(pot)),
       needTokens(glossary.needs[needs]),
@@ -121,11 +121,11 @@ function onOffer({ view, names, events, glossary }) {
 
 function lastOutcome(events, names) {
   const last = events.findLast((event) => event.type === "deal_done" || event.type === "deal_failed");
-  if (!last) return h("p.aside", "Whoever opens a deal is its boss.");
-  if (last.type === "deal_failed") return h("p.aside", "The last deal fell through.");
+  if (!last) return h("p.row.aside", "Whoever opens a deal is its boss.");
+  if (last.type === "deal_failed") return h("p.row.aside", "The last deal fell through.");
   const paid = (amount, seat) =>
     amount > 0 && h("span.payout", seatBadge(seat), hidden(names[seat]), `+${millions(amount)}`);
-  return h("p.aside", { key: last.deal }, "The last deal paid", last.payouts.map(paid));
+  return h("p.row.aside", { key: last.deal }, "The last deal paid", last.payouts.map(paid));
 }
 
 function dealInHand({ view: { deal, seat }, names, glossary }) {
@@ -138,10 +138,10 @@ function dealInHand({ view: { deal, seat }, names, glossary }) {
       deal.boss === seat ? "You are" : [named(names, deal.boss), " is"],
       " the boss",
     ),
-    h("div.headline", h("p.pot", millions(deal.pot)), needTokens(glossary.needs[deal.needs], used)),
+    h("div.row.headline", h("p.pot", millions(deal.pot)), needTokens(glossary.needs[deal.needs], used)),
     proposal && split(deal, names, seat),
     h(
-      "p.aside",
+      "p.row.aside",
       `${proposal ? `Proposal ${proposal.number}` : "No proposal yet"} · ${count(deal.rounds_left, "more round")}`,
     ),
   ];
@@ -170,7 +170,7 @@ function split({ boss, proposal }, names, viewer) {
 
 function attackCall({ view: { attack, step }, names }) {
   return h(
-    "div.call.attack",
+    "div.row.call.attack",
     { key: step },
     icon(cardFacts(attack.card).emblem),
     h(
@@ -183,7 +183,7 @@ function attackCall({ view: { attack, step }, names }) {
 
 function lastCall({ view, windowSeconds = 0 }) {
   return h(
-    "div.call.last-call",
+    "div.row.call.last-call",
     { key: view.step, vars: { window: `${windowSeconds}s` } },
     h("span", "Going once…"),
     h("span.twice", "going twice…"),

@@ -32,7 +32,7 @@ function seatPanel(scene, seat) {
         "div.purse",
         h("b.score", { key: view.money[seat] }, millions(view.money[seat])),
         h(
-          "small",
+          "small.soft",
           { title: `${count(cards, "card")} in hand` },
           icon("cards"),
           ` ${cards}`,
@@ -41,13 +41,13 @@ function seatPanel(scene, seat) {
       ),
     ),
     h(
-      "p.stance",
+      "p.row.stance",
       stance(view, seat),
       recordTag(scene, seat, (pledge) => pledgeInBrief(pledge, scene.names)),
     ),
     hand &&
       h(
-        "div.open-hand",
+        "div.row.open-hand",
         sorted(hand).map(([name, copies]) => cardChip(name, copies)),
       ),
     lastSpeech(scene, seat),

@@ -28,7 +28,7 @@ export const millions = (amount) => `$${amount}M`;
 
 export function token(investor, state = null) {
   const [trade, , hue] = INVESTORS[investor];
-  return h("span.token", { class: state, vars: { hue }, title: `Investor ${investor}: ${trade}` }, investor);
+  return h("span.token.centred", { class: state, vars: { hue }, title: `Investor ${investor}: ${trade}` }, investor);
 }
 
 export const tokens = (investors, used = investors) =>
@@ -83,7 +83,7 @@ export function card(name, copies, onclick, picked) {
     `${onclick ? "button" : "div"}.card.card-${kind}`,
     { ...props, key: name, class: copies > 1 && "stacked", onclick, "aria-pressed": onclick && picked },
     h("b", title),
-    h("span.art", icon(emblem)),
+    h("span.art.centred", icon(emblem)),
     h("small", text),
     copies > 1 && h("span.copies", `×${copies}`),
   );

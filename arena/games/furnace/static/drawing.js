@@ -34,7 +34,7 @@ function market(scene) {
     "section.market",
     { "aria-label": "The row of buildings" },
     h(
-      "header",
+      "header.row",
       h("h2", view.decision === null ? "Game over" : ["Round ", view.round, h("small", ` of ${rounds}`)]),
       h(
         "ol.phases",
@@ -49,21 +49,21 @@ function market(scene) {
 }
 
 function tradeTerms({ seat, partner, give, take }, names) {
-  const side = (who, what) => h("span.side", seatLabel(who, names[who]), " gives ", goods(what));
-  return h("span.terms", side(seat, give), icon("swap"), side(partner, take));
+  const side = (who, what) => h("span.row.side", seatLabel(who, names[who]), " gives ", goods(what));
+  return h("span.row.terms", side(seat, give), icon("swap"), side(partner, take));
 }
 
 function planCard({ view, waiting, sealed }, seat) {
   const action = view.plans?.[seat];
-  if (action) return h("div.plan.revealed", { key: "up", vars: { hue: ACTIONS[action].hue } }, actionFace(action));
+  if (action) return h("div.row.plan.revealed", { key: "up", vars: { hue: ACTIONS[action].hue } }, actionFace(action));
   if (seat === view.seat && sealed?.type === "plan") {
     const { hue } = ACTIONS[sealed.action];
-    return h("div.plan", { vars: { hue } }, actionFace(sealed.action), h("small", "secret"));
+    return h("div.row.plan", { vars: { hue } }, actionFace(sealed.action), h("small", "secret"));
   }
   const down = view.decision === "plan" && waiting && !waiting.includes(seat);
   return down
-    ? h("div.plan.down", { key: "down" }, icon("lock"), h("b", "Chosen"))
-    : h("div.plan.empty", h("small", "No card yet"));
+    ? h("div.row.plan.down", { key: "down" }, icon("lock"), h("b", "Chosen"))
+    : h("div.row.plan.empty", h("small", "No card yet"));
 }
 
 /** The card decides whether an announcement was kept, but each building that it named is settled later. */
@@ -101,7 +101,7 @@ function factory(scene, seat) {
   const column = (place) =>
     buildings[place]
       ? building(scene, buildings[place], { key: `built ${place}`, owned: true })
-      : h("div.empty-column", { role: "img", "aria-label": "An empty column" }, icon("works"));
+      : h("div.empty-column.centred", { role: "img", "aria-label": "An empty column" }, icon("works"));
   return h(
     "section.seat.slim.factory",
     {
@@ -119,7 +119,7 @@ function factory(scene, seat) {
         "span.total",
         { title: `Points from ${sources}` },
         h("b.score", { key: score }, score),
-        h("small", "points"),
+        h("small.soft", "points"),
       ),
     ),
     h("div.yard", stockOf(stock), planCard(scene, seat)),
@@ -132,13 +132,13 @@ export const DRAWING = {
   draw(scene) {
     const { view, names } = scene;
     const trade = (each) =>
-      h("li", { key: each.proposal }, h("small", `Trade ${each.proposal}`), tradeTerms(each, names));
+      h("li.row", { key: each.proposal }, h("small", `Trade ${each.proposal}`), tradeTerms(each, names));
     return h(
       "div.stage.furnace",
       { onclick: explainOnTap },
       market(scene),
       view.proposals.length > 0 &&
-        h("ul.trades", { "aria-label": "Trades on offer" }, view.proposals.map(trade)),
+        h("ul.row.trades", { "aria-label": "Trades on offer" }, view.proposals.map(trade)),
       h("div.factories", eachSeat(scene, factory)),
     );
   },

@@ -43,7 +43,7 @@ export function stockOf(stock, change = {}) {
       { title: `${capital(goodInWords(name, stock[name]))}. ${GOODS[name].worth}` },
       good(name, stock[name]),
       h(
-        "small",
+        "small.soft",
         change[name] ? h("b", `${change[name] > 0 ? "+" : "−"}${Math.abs(change[name])} `) : null,
         name,
       ),
@@ -51,21 +51,22 @@ export function stockOf(stock, change = {}) {
   return h("div.stock", Object.keys(GOODS).map(pile));
 }
 
+const SKYLINE_FILLS = { smoke: "#fff7", walls: "#2a201c", windows: "#ffcf6b" };
 const EFFECT_EMBLEMS = { iron: "pick", coal: "pick", sell: "swap", buy: "swap", discount: "works" };
 
 export function productionLine({ input, output }) {
   return h(
-    "span.line",
+    "span.row.line",
     goods(input),
     h("span", { role: "img", "aria-label": "makes" }, icon("arrow")),
-    h("span.line", goods(output)),
+    h("span.row.line", goods(output)),
   );
 }
 
 function abilities(entry, words) {
   return [
     present(entry.output).length > 0 && productionLine(entry),
-    present(entry.income).length > 0 && h("span.line", goods(entry.income), " a round"),
+    present(entry.income).length > 0 && h("span.row.line", goods(entry.income), " a round"),
     entry.effect && h("span", capital(words.at(-1))),
   ];
 }
@@ -93,7 +94,7 @@ function skyline(id) {
       shapes.smoke += `M${at + 2} ${tip}q2 -7 10 -6t14 -3q2 7 -9 7t-15 2z`;
     }
   }
-  const paths = ["smoke", "walls", "windows"].map((part) => h(`path.${part}`, { d: shapes[part] }));
+  const paths = Object.entries(SKYLINE_FILLS).map(([part, fill]) => h("path", { d: shapes[part], fill }));
   return h(
     "svg.skyline",
     { viewBox: "0 0 120 44", preserveAspectRatio: "xMidYMax meet", "aria-hidden": true },
@@ -120,10 +121,10 @@ export function building({ view, glossary }, id, { key, onclick, chosen, owned }
       h("span.kind", icon(emblemOf(entry))),
       h("span.era", "I".repeat(entry.era)),
     ),
-    h("span.points", { role: "img", "aria-label": count(entry.points, "point") }, entry.points),
+    h("span.points.centred", { role: "img", "aria-label": count(entry.points, "point") }, entry.points),
     h("b.title", chosen && icon("check"), entry.name),
     h("span.does", abilities(entry, glossary.abilities[id])),
-    !owned && h("span.cost", h("small", "Cost"), goods(entry.cost)),
+    !owned && h("span.row.cost", h("small", "Cost"), goods(entry.cost)),
   );
 }
 

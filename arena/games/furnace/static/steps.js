@@ -89,7 +89,7 @@ function producing(turn, { buildings }) {
 
 function buying(turn) {
   const entries = turn.view.content.buildings;
-  const choice = (id) => [id, entries[id].name, h("span.line", goods(entries[id].cost))];
+  const choice = (id) => [id, entries[id].name, h("span.row.line", goods(entries[id].cost))];
   return sequence(turn, "buy", "buildings", [...new Set(turn.view.row)].map(choice), "The row is empty.");
 }
 

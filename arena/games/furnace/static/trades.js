@@ -78,7 +78,7 @@ const tradeOnOffer = (turn, { proposal, seat, give, take }) => {
   };
   return h(
     "div.group.stack.trade-offer",
-    h("p.terms", h("b", named(names, seat)), "gives you", goods(give), "for your", goods(take)),
+    h("p.row.terms", h("b", named(names, seat)), "gives you", goods(give), "for your", goods(take)),
     lacking &&
       h(
         "small.danger",

@@ -76,7 +76,7 @@ export class Guide {
     const welcome = this.showing === "welcome";
     const lessons = welcome && table.coach ? [controls.primer[0], COACHED] : controls.primer;
     const lesson = ([emblem, title, text]) =>
-      h("li", h("span.emblem", controls.icon(emblem)), h("p", h("b", `${title} `), text));
+      h("li", h("span.emblem.centred", controls.icon(emblem)), h("p", h("b", `${title} `), text));
     const problem = this.problem && h("p.notice.bad", { role: "alert" }, this.problem);
     return h(
       "dialog.panel.guide",

@@ -43,7 +43,7 @@ export class Talk {
     const latest = recent && [
       seatBadge(event.seat),
       event.to.length > 0 && icon("lock"),
-      h("bdi.latest", event.say ?? line.text),
+      h("bdi.latest.one-line", event.say ?? line.text),
     ];
     return h(
       "button.quiet.to-talk",

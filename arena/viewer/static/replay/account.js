@@ -40,7 +40,7 @@ function moments(viewer, all, draw) {
 /** @param {ReplayViewer} viewer @param {Moment} place @param {unknown[]} content */
 function moment(viewer, { step, seat, chapter }, ...content) {
   const place = h("small.place", chapter ? `${chapter}, step ${step}` : `Step ${step}`, " ", icon("on"));
-  return h("button.moment", { onclick: () => viewer.open(step, seat) }, place, content);
+  return h("button.stack.moment", { onclick: () => viewer.open(step, seat) }, place, content);
 }
 
 /** A card that names a mistake opens that mistake. @param {ReplayViewer} viewer @param {Swing} point */
@@ -82,7 +82,7 @@ function seatAccount(viewer, own) {
         ),
       ),
       h(
-        "ul.sources",
+        "ul.row.sources",
         sources.map(({ text }, index) => h("li", { vars: shade(index) }, text)),
       ),
     ],

@@ -3,10 +3,11 @@
 import { h } from "../dom.js";
 import { capital } from "../words.js";
 
-const MARKS = { fine: "", inaccuracy: "?!", mistake: "?", blunder: "??" };
+export const MARKS = { fine: "", inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 /** @param {Verdict["label"]} label */
-export const gradeMark = (label) => h("span.grade-mark", { class: label, "aria-hidden": true }, MARKS[label]);
+export const gradeMark = (label) =>
+  h("span.grade-mark.centred", { class: label, "aria-hidden": true }, MARKS[label]);
 
 /** Both moves, and what each leads to. @param {Verdict} verdict */
 export function drawVerdict({ label, made, best, cost, leads_to: leads, outlooks }) {

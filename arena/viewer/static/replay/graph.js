@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { seatColour, seatLabel } from "../pieces.js";
-import { gradeMark } from "./grades.js";
+import { MARKS } from "./grades.js";
 import { mistakesOf } from "./match.js";
 
 const ABOUT =
@@ -30,7 +30,7 @@ export function drawGraph(viewer) {
     const title = `Step ${grade.step}, ${grade.player}: ${grade.label}`;
     const down = `${100 - chances[after(grade.step)][grade.seat]}%`;
     return h(
-      "button.marked",
+      "button.marked.grade-mark.centred",
       {
         key: `${grade.step}.${grade.seat}`,
         class: grade.label,
@@ -40,7 +40,7 @@ export function drawGraph(viewer) {
         tabindex: -1,
         onclick: () => viewer.open(grade.step, grade.seat),
       },
-      gradeMark(grade.label),
+      MARKS[grade.label],
     );
   };
   /** @param {MouseEvent & { currentTarget: Element }} event */

@@ -177,7 +177,7 @@ export class NewTable {
       [ANY_MODEL]: text("Model", "provider/model", true),
     }[seat.spec];
     return h(
-      "div.seat-row",
+      "div.row.seat-row",
       seatBadge(index),
       select(`Seat ${index}`, seat.spec, this.kinds(), change),
       detail ?? h("small.soft.grow", game.bots[seat.spec]),

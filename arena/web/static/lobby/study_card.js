@@ -54,7 +54,7 @@ export function studyCard(lobby, study) {
       ),
     lobby.problems.study && h("p.notice.bad", { role: "alert" }, lobby.problems.study),
     h(
-      "div.invitation",
+      "div.row.invitation",
       !study.require_id && lobby.links.qrCode(study.url),
       h(
         "div.stack",

@@ -77,7 +77,7 @@ function invitation(lobby, table) {
   const url = lobby.links.find(table, "join");
   const renew = () => renewLink(lobby, table, "join", "Make a new invitation? Any earlier one stops working.");
   return h(
-    "div.invitation",
+    "div.row.invitation",
     url && lobby.links.qrCode(url),
     h(
       "div.stack",

@@ -183,7 +183,7 @@ function steps(now) {
     h(
       "li",
       { class: index < at && "past", "aria-current": index === at ? "step" : null },
-      h("span", index < at ? icon("check") : String(index + 1)),
+      h("span.centred", index < at ? icon("check") : String(index + 1)),
       title,
     );
   return at >= 0 && h("ol.steps", names.map(step));
