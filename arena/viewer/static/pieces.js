@@ -16,7 +16,8 @@ export const named = (names, seat) => h("bdi.name", names[seat]);
 
 /** Bots and models call each other by seat, so the number always shows. */
 export function seatBadge(seat) {
-  return h("span.seat-badge.centred", { vars: seatColour(seat), title: `Seat ${seat}`, "aria-hidden": true }, seat);
+  const title = `Seat ${seat}`;
+  return h("span.seat-badge.centred", { vars: seatColour(seat), title, "aria-hidden": true }, seat);
 }
 
 export const seatLabel = (seat, name) => [seatBadge(seat), h("bdi.name", name)];

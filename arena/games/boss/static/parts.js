@@ -28,7 +28,8 @@ export const millions = (amount) => `$${amount}M`;
 
 export function token(investor, state = null) {
   const [trade, , hue] = INVESTORS[investor];
-  return h("span.token.centred", { class: state, vars: { hue }, title: `Investor ${investor}: ${trade}` }, investor);
+  const title = `Investor ${investor}: ${trade}`;
+  return h("span.token.centred", { class: state, vars: { hue }, title }, investor);
 }
 
 export const tokens = (investors, used = investors) =>

@@ -53,12 +53,13 @@ function tradeTerms({ seat, partner, give, take }, names) {
   return h("span.row.terms", side(seat, give), icon("swap"), side(partner, take));
 }
 
+const inkOf = (action) => ({ hue: ACTIONS[action].hue });
+
 function planCard({ view, waiting, sealed }, seat) {
   const action = view.plans?.[seat];
-  if (action) return h("div.row.plan.revealed", { key: "up", vars: { hue: ACTIONS[action].hue } }, actionFace(action));
+  if (action) return h("div.row.plan.revealed", { key: "up", vars: inkOf(action) }, actionFace(action));
   if (seat === view.seat && sealed?.type === "plan") {
-    const { hue } = ACTIONS[sealed.action];
-    return h("div.row.plan", { vars: { hue } }, actionFace(sealed.action), h("small", "secret"));
+    return h("div.row.plan", { vars: inkOf(sealed.action) }, actionFace(sealed.action), h("small", "secret"));
   }
   const down = view.decision === "plan" && waiting && !waiting.includes(seat);
   return down

@@ -31,7 +31,8 @@ export const goodsInWords = (amounts) =>
 export function good(name, amount) {
   const label = goodInWords(name, amount);
   const face = name === "dollars" ? `$${amount}` : [icon(name === "tokens" ? "star" : name), amount];
-  return h("span.good-chip", { class: name, vars: { hue: GOODS[name].hue }, role: "img", "aria-label": label }, face);
+  const { hue } = GOODS[name];
+  return h("span.good-chip", { class: name, vars: { hue }, role: "img", "aria-label": label }, face);
 }
 
 export const goods = (amounts) => present(amounts).map((name) => good(name, amounts[name]));
