@@ -45,7 +45,7 @@ async def test_a_finished_table_is_graded_into_its_replay(tmp_path):
 async def test_a_persons_game_is_graded_unasked_and_the_hints_that_it_followed_are_no_errors(tmp_path):
     async with open_hall(tmp_path) as hall:
         table, clients = await hall.create(
-            "furnace", ["human", "random"], options={"rounds": 3}, pace_seconds=0
+            "furnace", ["human", "random"], options={"rounds": 3}, pace_seconds=0, seed=1
         )
         person, grades = clients[0], grades_path(table.transcript_path)
         while not table.live.finished:
