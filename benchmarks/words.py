@@ -7,7 +7,6 @@ import argparse
 from collections import Counter
 from random import Random
 from statistics import fmean
-from types import SimpleNamespace
 
 from arena.benching.papers import Paper
 from arena.benching.positions.suite import SIZES, Suite
@@ -84,9 +83,10 @@ def persuasion(paper, seeds):
                 else None
             )
 
-        seated = {"spec": "openai/listener", "identity": "listener"}
-        speaker.helpers = [SimpleNamespace(role="listener", name="listener", player=seated, given=hears)]
-        speaker.given, speaker.id = says, "speaker"
+        listener = planted_sheet(paper, "firm", seed)
+        listener.role = listener.name = listener.player["identity"] = "listener"
+        listener.given = hears
+        speaker.given, speaker.id, speaker.helpers = says, "speaker", [listener]
         return words_of(speaker)["persuades"][0]
 
     always = persuades(1, 0)["value"]
