@@ -99,6 +99,7 @@ def kept(folder: Path | None, name: str, measure: Callable[[], Any]) -> Any:
     if folder is None:
         return measure()
     if not (path := folder / f"{name}.pickle").exists():
+        folder.mkdir(parents=True, exist_ok=True)
         path.write_bytes(pickle.dumps(measure()))
     return pickle.loads(path.read_bytes())
 
